@@ -1,0 +1,20 @@
+# reel-convert and the reel program.
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(GIF REQUIRED)
+set(REEL_CONVERT_MODULES cairo libdeflate liblzma zlib libjpeg spng libwebp libwebpmux)
+pkg_check_modules(REEL_CONVERT REQUIRED IMPORTED_TARGET ${REEL_CONVERT_MODULES})
+
+reel_sources(REEL_CONVERT_SOURCES src/swf src/convert src/image)
+list(REMOVE_ITEM REEL_CONVERT_SOURCES ${REEL_IMAGE_SOURCES})
+add_library(reel-convert STATIC ${REEL_CONVERT_SOURCES})
+add_library(reel::convert ALIAS reel-convert)
+reel_configure_posix(reel-convert)
+target_link_libraries(reel-convert PUBLIC reel PkgConfig::REEL_CONVERT GIF::GIF Threads::Threads)
+
+reel_sources(cli_sources src/cli)
+add_executable(reel-cli ${cli_sources})
+set_target_properties(reel-cli PROPERTIES OUTPUT_NAME reel)
+reel_configure_posix(reel-cli)
+target_link_libraries(reel-cli PRIVATE reel-convert)

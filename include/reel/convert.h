@@ -1,0 +1,76 @@
+/* reel-convert: turns a SWF into a movie in memory, or a bundle on disk. */
+#ifndef REEL_CONVERT_H
+#define REEL_CONVERT_H
+
+#include "reel/movie.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum reel_fit {
+    REEL_FIT_DEFAULT, /* NONE for loose images and the Godot dialect, otherwise AUTO. */
+    REEL_FIT_AUTO,    /* Each image is drawn at the largest scale at which the movie shows it. */
+    REEL_FIT_NONE,    /* One scale for all. */
+} reel_fit;
+
+typedef enum reel_anchor {
+    REEL_ANCHOR_NONE,
+    REEL_ANCHOR_POINT, /* `anchor_point`. */
+    REEL_ANCHOR_CENTER,
+    REEL_ANCHOR_BOTTOM_CENTER,
+} reel_anchor;
+
+typedef enum reel_bundle_form {
+    REEL_BUNDLE_JSON,
+    REEL_BUNDLE_BINARY,
+    REEL_BUNDLE_GODOT, /* For the godot_flash_animation plug-in. */
+} reel_bundle_form;
+
+typedef struct reel_convert_desc {
+    const char *file;     /* For messages; its stem names the movie. Default: "movie". */
+    const char *symbol;   /* An exported name or an id: that sprite is the root. */
+    const char *encoding; /* Of text in SWF 5 and older, as iconv names it. Default: guessed. */
+    double scale;         /* Multiplies the resolution. Default: 1. */
+    reel_fit fit;
+    reel_anchor anchor;
+    reel_point anchor_point;
+    reel_bundle_form form;
+    uint32_t page_size;  /* Default: 4096. */
+    uint64_t max_texels; /* Scale down until the pages hold no more. Default: no budget. */
+    bool label_lengths;  /* Never stretch an animation to the clip that it shows. */
+    bool whole_movie;    /* Ignore labels: the root is one animation, "default". */
+    bool prune;          /* Leave out what no animation reaches. */
+    bool no_scripts;     /* Leave out frame actions and skins. */
+    bool loose_images;   /* A file for each image, and no atlas. */
+    bool webp;           /* Lossless WebP instead of PNG. */
+    bool bake;           /* Bake filters and masks that do not change into images. */
+    bool strict;         /* Fail on the first warning. */
+    reel_jobs jobs;
+    reel_warnings warnings;
+    reel_limits limits;
+} reel_convert_desc;
+
+/* A converted SWF. Immutable: any thread may read it. */
+typedef struct reel_conversion reel_conversion;
+
+/* `swf` is read during the call only. */
+REEL_API reel_conversion *reel_convert(reel_bytes swf, const reel_convert_desc *desc, reel_error *err);
+REEL_API void reel_conversion_destroy(reel_conversion *conversion);
+
+/* The movie that loading the bundle would give, pixels included. It may outlive the conversion. */
+REEL_API reel_movie *reel_conversion_movie(const reel_conversion *conversion, reel_error *err);
+
+typedef struct reel_write_desc {
+    reel_jobs jobs;
+    uint64_t *bytes_written; /* Optional result. */
+} reel_write_desc;
+
+/* Writes the bundle whole or not at all, replacing an earlier one and no other file. */
+REEL_API bool reel_conversion_write(const reel_conversion *conversion, const char *folder, const reel_write_desc *desc,
+                                    reel_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

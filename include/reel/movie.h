@@ -1,0 +1,51 @@
+/* A movie: the images and timelines that a SWF was converted to. A bundle is a movie on disk. */
+#ifndef REEL_MOVIE_H
+#define REEL_MOVIE_H
+
+#include "reel/geometry.h"
+#include "reel/texture.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Immutable once loaded: any thread may read it. */
+typedef struct reel_movie reel_movie;
+
+typedef struct reel_movie_desc {
+    reel_decoder decoder; /* Default: none, so pages have a name and a size but no pixels. */
+    reel_files files;
+    reel_allocator allocator;
+    reel_warnings warnings;
+    reel_limits limits;
+} reel_movie_desc;
+
+/* `path` is a bundle's folder, or its animation file. */
+REEL_API reel_movie *reel_movie_load(const char *path, const reel_movie_desc *desc, reel_error *err);
+/* Loads an animation file's contents. Other files that it needs are asked of `desc->files` by their names in the
+ * bundle. */
+REEL_API reel_movie *reel_movie_load_memory(reel_bytes animation, const reel_movie_desc *desc, reel_error *err);
+REEL_API void reel_movie_destroy(reel_movie *movie);
+
+/* Strings and textures belong to the movie. An index out of range gives NULL or zeros. */
+REEL_API const char *reel_movie_name(const reel_movie *movie);
+REEL_API double reel_movie_frame_rate(const reel_movie *movie);
+REEL_API uint32_t reel_movie_page_count(const reel_movie *movie);
+REEL_API reel_texture *reel_movie_page(const reel_movie *movie, uint32_t index);
+
+typedef struct reel_animation_info {
+    const char *name;
+    const char *next; /* The animation that a frame action leaves this one for, or NULL. */
+    uint32_t frame_count;
+    double length; /* Milliseconds. */
+} reel_animation_info;
+
+REEL_API uint32_t reel_movie_animation_count(const reel_movie *movie);
+REEL_API reel_animation_info reel_movie_animation(const reel_movie *movie, uint32_t index);
+/* Also finds `anim_X` as `X`. Returns REEL_NONE if there is none, and `err` then lists the names. */
+REEL_API uint32_t reel_movie_find_animation(const reel_movie *movie, const char *name, reel_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,26 @@
+/* A growing run of bytes, with what is needed to write JSON into it. */
+#ifndef REEL_BASE_BUFFER_H
+#define REEL_BASE_BUFFER_H
+
+#include "base/error.h"
+
+/* Starts zeroed, apart from `allocator`. Once memory runs out it is `failed` and ignores writes, so test that once, at
+ * the end. `data` is NULL before the first write, and NUL-terminated after it. */
+typedef struct reel_buffer {
+    char *data;
+    size_t size, capacity;
+    bool failed;
+    reel_allocator allocator;
+} reel_buffer;
+
+void reel_buffer_append(reel_buffer *buffer, const void *data, size_t size);
+void reel_buffer_text(reel_buffer *buffer, const char *text);
+/* Not for floating point, which would follow the locale. */
+void reel_buffer_printf(reel_buffer *buffer, const char *format, ...) REEL_PRINTF(2);
+void reel_buffer_double(reel_buffer *buffer, double value);
+void reel_buffer_float(reel_buffer *buffer, float value);
+/* Quoted and escaped; always valid UTF-8, and safe in a terminal and inside an HTML script element. */
+void reel_buffer_json_string(reel_buffer *buffer, const char *text);
+void reel_buffer_free(reel_buffer *buffer);
+
+#endif

@@ -1,0 +1,30 @@
+/* Making errors and warnings. Control characters and invalid UTF-8 in a message are escaped, so a user's text may be
+ * formatted into it as it is. */
+#ifndef REEL_BASE_ERROR_H
+#define REEL_BASE_ERROR_H
+
+#include <stdarg.h>
+
+#include "reel/base.h"
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define REEL_PRINTF(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#elif defined(__GNUC__)
+#define REEL_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define REEL_PRINTF(format_index)
+#endif
+
+/* Fills `err`, which may be NULL, and returns false. The arguments may include `err->message`, to add context. */
+bool reel_fail(reel_error *err, reel_status status, const char *format, ...) REEL_PRINTF(3);
+bool reel_vfail(reel_error *err, reel_status status, const char *format, va_list arguments);
+/* `file` may be NULL. */
+bool reel_fail_memory(reel_error *err, const char *file);
+
+/* `warnings` may be NULL. */
+void reel_warn(const reel_warnings *warnings, reel_status status, const char *format, ...) REEL_PRINTF(3);
+
+/* The limits with each zero replaced by its default. `limits` may be NULL. */
+reel_limits reel_limits_resolve(const reel_limits *limits);
+
+#endif

@@ -1,0 +1,12 @@
+/* Opening the movie that a command was given. */
+#ifndef REEL_CLI_INPUT_H
+#define REEL_CLI_INPUT_H
+
+#include "reel/convert.h"
+
+/* Whether `path` is a bundle's folder or animation file, as opposed to something to convert. */
+bool cli_is_bundle(const char *path);
+/* Loads a bundle with its pixels, or converts a SWF in memory as `desc` says; `desc->file` is ignored. */
+reel_movie *cli_open_movie(const char *path, const reel_convert_desc *desc, reel_error *err);
+
+#endif

@@ -1,0 +1,33 @@
+/* Still images in the formats that the tools read and write. Pixels come from libc's allocator. */
+#ifndef REEL_IMAGE_CODEC_H
+#define REEL_IMAGE_CODEC_H
+
+#include "base/buffer.h"
+#include "reel/texture.h"
+
+typedef enum reel_image_format {
+    REEL_IMAGE_UNKNOWN,
+    REEL_IMAGE_PNG,
+    REEL_IMAGE_JPEG,
+    REEL_IMAGE_GIF,
+    REEL_IMAGE_WEBP,
+} reel_image_format;
+
+/* By content, not by name. */
+reel_image_format reel_image_sniff(reel_bytes file);
+
+/* Any of the formats, or a GIF's first frame, as straight colour. A JPEG may lack its end marker. `name` starts any
+ * message. The caller frees `pixels->data`. */
+bool reel_image_decode(const char *name, reel_bytes file, uint32_t max_side, reel_pixels *pixels, reel_error *err);
+/* reel_image_decode() as a hook. */
+reel_decoder reel_image_any_decoder(void);
+
+/* Append a lossless file to `out`; false if memory ran out. Straight pixels keep the colour of transparent texels. The
+ * bytes do not depend on `jobs`, which may be NULL. */
+bool reel_png_encode(const reel_pixels *pixels, const reel_jobs *jobs, reel_buffer *out);
+bool reel_webp_encode(const reel_pixels *pixels, reel_buffer *out);
+
+/* Writes a file whole or not at all, making the folders above it. */
+bool reel_write_file(const char *path, reel_bytes contents, reel_error *err);
+
+#endif

@@ -1,0 +1,145 @@
+/* A movie's content as flat tables that refer to each other by index. The converter and the loaders fill them, the
+ * writers read them, and reel_movie_from_data() checks them once. Rows hold no pointers, so a binary bundle is these
+ * same tables. */
+#ifndef REEL_MOVIE_DATA_H
+#define REEL_MOVIE_DATA_H
+
+#include "base/array.h"
+#include "reel/filter.h"
+
+typedef struct reel_range {
+    uint32_t first, count;
+} reel_range;
+
+/* The offset of a NUL-terminated string in `strings`. 0 is "". */
+typedef uint32_t reel_string;
+
+typedef struct reel_movie_filter {
+    reel_filter filter;    /* Lengths are stage pixels; `first_value` indexes the movie's `values`. */
+    float angle, distance; /* As authored, for the writers. */
+    uint32_t swf_flags;    /* Likewise. */
+} reel_movie_filter;
+
+/* What a key holds besides its matrix. Most keys share one; row 0 is the default. */
+typedef struct reel_style {
+    reel_color_transform color;
+    reel_range filters;
+    reel_string name;    /* Of the instance. */
+    uint32_t clip_depth; /* If not 0, the object is a mask for the depths above it up to this one. */
+    uint16_t ratio;      /* Of a morph. */
+    uint8_t blend;       /* A reel_blend. */
+    uint8_t hidden;
+} reel_style;
+
+/* One object over a run of frames in which nothing about it changes. */
+typedef struct reel_key {
+    reel_matrix matrix;
+    uint32_t symbol, style;
+    uint32_t start, duration;
+    /* The frame on which its instance was placed, at most `start`. Adjacent keys of a lane with the same `placed` are
+     * one instance. It is 0 for an instance from before an animation's label. */
+    uint32_t placed;
+} reel_key;
+
+/* One depth of a timeline. Keys are in order of time and do not overlap. */
+typedef struct reel_lane {
+    uint32_t depth;
+    reel_range keys;
+} reel_lane;
+
+/* A frame label, verbatim: `event_X` is an event, and `skin_X` makes its sprite a skin slot. */
+typedef struct reel_label {
+    uint32_t frame;
+    reel_string name;
+} reel_label;
+
+typedef enum reel_action_type {
+    REEL_ACTION_STOP,
+    REEL_ACTION_PLAY,
+    REEL_ACTION_GOTO_AND_STOP,
+    REEL_ACTION_GOTO_AND_PLAY,
+    REEL_ACTION_LEAVE, /* A root goto out of the animation, which ends it. `target` is the animation gone to. */
+} reel_action_type;
+
+typedef struct reel_action {
+    uint32_t frame, type, target;
+} reel_action;
+
+typedef struct reel_timeline {
+    uint32_t frame_count;
+    reel_range lanes;           /* By rising depth. */
+    reel_range labels, actions; /* By frame, then as authored. */
+    reel_rect scale_grid;       /* The middle of a 9-slice grid, or empty. */
+} reel_timeline;
+
+/* A piece of the atlas, and the rectangle that it fills in its symbol's coordinates. */
+typedef struct reel_image {
+    reel_rect rect;
+    reel_string name; /* Of its atlas frame or loose file, such as "12.png". */
+    uint32_t page;
+    uint16_t x, y, width, height; /* Texels. The size is the image's own, before any rotation. */
+    uint32_t rotated;             /* Whether the packer turned it a quarter clockwise. */
+} reel_image;
+
+/* One rasterisation of a graphic. */
+typedef struct reel_variant {
+    reel_range images; /* More than one are tiles; none shows nothing. */
+    /* The magnification that it was drawn for. Of the variants that fit a key, the pose takes the one whose scale is
+     * nearest, as a ratio, to the one shown. */
+    float scale;
+    uint16_t ratio;   /* Of a morph. */
+    uint16_t is_mask; /* The coverage of the fills. A mask whose graphic has none uses the ordinary variants. */
+} reel_variant;
+
+/* A sprite or button, which has a timeline, or a shape, morph, text or bitmap, which has variants. One with neither
+ * could not be converted, and shows nothing. */
+typedef struct reel_symbol {
+    uint32_t id;         /* The SWF's. Ids above 65535 are the converter's own. */
+    reel_string name;    /* The exported name. */
+    uint32_t timeline;   /* Or REEL_NONE. */
+    reel_range variants; /* By is_mask, then ratio, then falling scale. */
+} reel_symbol;
+
+typedef struct reel_animation {
+    reel_string name;
+    uint32_t timeline;     /* Two names may share one. */
+    uint32_t label_frames; /* The span's own length, if it was stretched; otherwise 0. */
+} reel_animation;
+
+typedef struct reel_page {
+    reel_string file;
+    uint32_t width, height;
+} reel_page;
+
+/* Calls X(row type, name) for each table. */
+#define REEL_MOVIE_TABLES(X) \
+    X(char, strings) \
+    X(float, values) \
+    X(reel_movie_filter, filters) \
+    X(reel_style, styles) \
+    X(reel_key, keys) \
+    X(reel_lane, lanes) \
+    X(reel_label, labels) \
+    X(reel_action, actions) \
+    X(reel_timeline, timelines) \
+    X(reel_image, images) \
+    X(reel_variant, variants) \
+    X(reel_symbol, symbols) /* By rising id. */ \
+    X(reel_animation, animations) \
+    X(reel_page, pages)
+
+typedef struct reel_movie_data {
+    reel_string name;
+    float frame_rate;
+    reel_rect stage;
+    reel_point anchor; /* Subtracted from every pose, after the root option. */
+#define REEL_DECLARE_TABLE(type, table) REEL_ARRAY(type) table;
+    REEL_MOVIE_TABLES(REEL_DECLARE_TABLE)
+#undef REEL_DECLARE_TABLE
+} reel_movie_data;
+
+static inline const char *reel_movie_string(const reel_movie_data *data, reel_string string) {
+    return data->strings.items + string;
+}
+
+#endif
