@@ -58,6 +58,24 @@ typedef struct reel_conversion reel_conversion;
 REEL_API reel_conversion *reel_convert(reel_bytes swf, const reel_convert_desc *desc, reel_error *err);
 REEL_API void reel_conversion_destroy(reel_conversion *conversion);
 
+/* What a conversion made, and where it had to give way. */
+typedef struct reel_conversion_summary {
+    uint32_t animations;
+    uint32_t images; /* Identical ones count once. */
+    uint32_t pages;
+    uint32_t warnings;
+    uint64_t texture_bytes; /* Of all pages, at four bytes a texel. */
+    double page_use;        /* The share of the pages' area that images fill, from 0 to 1. */
+    double budget_scale;    /* What `max_texels` multiplied the resolution by; 1 if it changed nothing. */
+    uint32_t reduced;       /* Graphics drawn at a lower resolution than asked for, because of their size. */
+    uint32_t split;         /* Graphics cut into tiles, because they are larger than a page. */
+    /* With `bake`: the filtered objects and masks that became images, and those that change and were left. */
+    uint32_t filters_baked, filters_left, masks_baked, masks_left;
+    uint32_t blends_left; /* With `bake`: objects with a blend mode, which needs the backdrop and cannot be baked. */
+} reel_conversion_summary;
+
+REEL_API reel_conversion_summary reel_conversion_summarize(const reel_conversion *conversion);
+
 /* The movie that loading the bundle would give, pixels included. It may outlive the conversion. */
 REEL_API reel_movie *reel_conversion_movie(const reel_conversion *conversion, reel_error *err);
 
