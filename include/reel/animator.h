@@ -1,0 +1,180 @@
+/* The animator: a layered state machine that plays clips and cross-fades any state to any state, itself included.
+ * Every play, fade and spawn makes a new track with a playhead of its own; a state's handle holds the overrides that
+ * outlive them. Calls act at once, and one that is refused changes nothing. See docs/animator.md. */
+#ifndef REEL_ANIMATOR_H
+#define REEL_ANIMATOR_H
+
+#include "reel/controller.h"
+#include "reel/player.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One thread at a time; animators are independent. */
+typedef struct reel_animator reel_animator;
+/* One for each state of each layer. It belongs to the animator and lasts as long. */
+typedef struct reel_handle reel_handle;
+/* Counts from 1 in each animator and is never reused. 0 is no track. */
+typedef uint64_t reel_track_id;
+
+/* Has a controller or a movie, which must outlive the animator. */
+typedef struct reel_animator_desc {
+    const reel_controller *controller;
+    const reel_movie *movie; /* Without a controller: there is a looping state for each of its animations. */
+    reel_root root;
+    bool smooth;     /* Interpolate between frames instead of stepping as Flash does. */
+    bool no_scripts; /* Ignore frame actions, and hold no skins. */
+    reel_allocator allocator;
+} reel_animator_desc;
+
+/* Layers are empty until the first update takes their entry or default state, or until a call fills them. */
+REEL_API reel_animator *reel_animator_create(const reel_animator_desc *desc, reel_error *err);
+REEL_API void reel_animator_destroy(reel_animator *animator);
+/* The one that it was given, or the one that it made for its movie. */
+REEL_API const reel_controller *reel_animator_controller(const reel_animator *animator);
+
+/* Advances by `ms`, which may be 0, and replaces the events. Pools keep their largest size, so a steady state allocates
+ * nothing. It refuses a negative or non-finite `ms`. If memory runs out, the time passes but events are lost. */
+REEL_API bool reel_animator_update(reel_animator *animator, double ms, reel_error *err);
+
+/* Each starts a new track of `state`, on the first layer that has it, and returns its id or 0. A cross-fade is never
+ * ignored: to the state that is playing, it is a smooth restart. */
+REEL_API reel_track_id reel_animator_play(reel_animator *animator, const char *state, reel_error *err);
+REEL_API reel_track_id reel_animator_cross_fade(reel_animator *animator, const char *state, double ms, reel_error *err);
+
+typedef struct reel_switch_desc {
+    const char *state;
+    const char *layer;          /* Default: the first that has the state. */
+    const reel_handle *handle;  /* Instead of both names, which saves looking them up. */
+    double offset;              /* Where to start, as a fraction of the state's length. */
+    double duration;            /* Of the fade. */
+    double normalized_duration; /* Instead: a fraction of one pass of the state. */
+    reel_fade_mode mode;
+} reel_switch_desc;
+
+/* A play or cross-fade with every option. */
+REEL_API reel_track_id reel_animator_switch(reel_animator *animator, const reel_switch_desc *desc, reel_error *err);
+
+typedef struct reel_spawn_desc {
+    const char *state;
+    const char *layer;         /* Default: the first that has the state. */
+    const reel_handle *handle; /* Instead of both names. */
+    double offset;             /* Where to start, as a fraction of the state's length. */
+    double weight;             /* Up to 1. Default: 1. See REEL_ZERO. */
+} reel_spawn_desc;
+
+/* Adds a track outside the state machine, drawn over the layer's others. It ends when it finishes or is stopped. */
+REEL_API reel_track_id reel_animator_spawn(reel_animator *animator, const reel_spawn_desc *desc, reel_error *err);
+
+/* A spawned track fades out over `ms`. A fading one freezes into the held pose. The current one fades to nothing, and
+ * its layer takes no transition until the next play or cross-fade. */
+REEL_API bool reel_animator_stop_track(reel_animator *animator, reel_track_id track, double ms, reel_error *err);
+/* Stops the layer's current and spawned tracks. A NULL `layer` is the first. */
+REEL_API bool reel_animator_stop_layer(reel_animator *animator, const char *layer, double ms, reel_error *err);
+
+/* Parameters by name. Each refuses a parameter of another type. */
+REEL_API bool reel_animator_set_number(reel_animator *animator, const char *name, double value, reel_error *err);
+REEL_API bool reel_animator_set_bool(reel_animator *animator, const char *name, bool value, reel_error *err);
+REEL_API bool reel_animator_trigger(reel_animator *animator, const char *name, reel_error *err);
+REEL_API bool reel_animator_reset_trigger(reel_animator *animator, const char *name, reel_error *err);
+/* Parameters of any type by index, from reel_controller_find_parameter(). Bools and triggers are 0 or 1. */
+REEL_API bool reel_animator_set_parameter(reel_animator *animator, uint32_t parameter, double value, reel_error *err);
+REEL_API double reel_animator_parameter(const reel_animator *animator, uint32_t parameter);
+
+/* Multiplies the speed of every track, and of fades. It may be 0 or negative. At first it is 1. */
+REEL_API bool reel_animator_set_speed(reel_animator *animator, double speed, reel_error *err);
+REEL_API double reel_animator_speed(const reel_animator *animator);
+/* `weight` is 0 to 1. A NULL `layer` is the first. */
+REEL_API bool reel_animator_set_layer_weight(reel_animator *animator, const char *layer, double weight,
+                                             reel_error *err);
+
+/* `layer` may be NULL for the first that has the state. */
+REEL_API reel_handle *reel_animator_handle(reel_animator *animator, const char *layer, const char *state,
+                                           reel_error *err);
+/* An override replaces the state's value for all of its tracks, live or future. REEL_WRAP_DEFAULT clears that one. */
+REEL_API bool reel_handle_set_speed(reel_handle *handle, double speed, reel_error *err);
+REEL_API void reel_handle_clear_speed(reel_handle *handle);
+REEL_API void reel_handle_set_wrap(reel_handle *handle, reel_wrap wrap);
+/* The override, or else the state's value. */
+REEL_API double reel_handle_speed(const reel_handle *handle);
+REEL_API reel_wrap reel_handle_wrap(const reel_handle *handle);
+
+typedef enum reel_animator_event_type {
+    REEL_ANIMATOR_EVENT,    /* A playhead crossed an event of its state, or an `event_` label of the movie. */
+    REEL_ANIMATOR_ENTER,    /* A track was created. */
+    REEL_ANIMATOR_EXIT,     /* A track ended. */
+    REEL_ANIMATOR_FINISH,   /* A track that plays once reached its far end. */
+    REEL_ANIMATOR_LOOP,     /* A track wrapped. */
+    REEL_ANIMATOR_CYCLE,    /* Transitions led round in a circle in no time. */
+    REEL_ANIMATOR_OVERFLOW, /* The update queued `max_events` entries, and dropped the rest of its time. */
+} reel_animator_event_type;
+
+/* Strings belong to the controller or the movie. */
+typedef struct reel_animator_event {
+    reel_animator_event_type type;
+    double time;         /* On the animator's clock. */
+    const char *layer;   /* NULL for OVERFLOW. */
+    reel_track_id track; /* 0 for OVERFLOW, and for a CYCLE on an empty layer. */
+    const char *state;   /* Of the track, or NULL. */
+    const char *name;    /* Of an EVENT, otherwise NULL. */
+    const char *data;    /* Of an EVENT that has any, otherwise NULL. */
+} reel_animator_event;
+
+typedef struct reel_animator_event_list {
+    const reel_animator_event *items;
+    uint32_t count;
+} reel_animator_event_list;
+
+/* What the last update and the calls before it queued, in order. The list is valid until the next update, so the
+ * animator may be called while reading it. */
+REEL_API reel_animator_event_list reel_animator_events(const reel_animator *animator);
+/* The sum of the updates, unscaled, less any time dropped. */
+REEL_API double reel_animator_time(const reel_animator *animator);
+
+typedef enum reel_track_role {
+    REEL_TRACK_CURRENT,
+    REEL_TRACK_FADING,
+    REEL_TRACK_SPAWNED,
+} reel_track_role;
+
+typedef struct reel_track_info {
+    reel_track_id id;
+    const char *state;
+    reel_track_role role;
+    double clip_time;
+    double progress; /* The playhead as a fraction of the state's length. */
+    double weight;   /* Without the layer's. */
+    bool finished;
+} reel_track_info;
+
+typedef struct reel_layer_info {
+    const char *name;
+    double weight;
+    double rest; /* 1 less the weights of the current and fading tracks: that of the held pose, and of nothing. */
+    uint32_t track_count;
+    reel_track_info current; /* Zeros if there is no current track. */
+    bool fading;
+} reel_layer_info;
+
+/* Layers are numbered as in the controller, and a layer's tracks by rising id. Out of range gives zeros. */
+REEL_API reel_layer_info reel_animator_layer(const reel_animator *animator, uint32_t layer);
+REEL_API reel_track_info reel_animator_track(const reel_animator *animator, uint32_t layer, uint32_t index);
+/* Gives zeros if the track has ended. */
+REEL_API reel_track_info reel_animator_find_track(const reel_animator *animator, reel_track_id track);
+
+/* Places the movie in the world. Keyframe clips move, turn and scale it about its origin, inside this transform. */
+REEL_API void reel_animator_set_transform(reel_animator *animator, reel_matrix transform);
+/* Fades the character as one picture, over the real backdrop. */
+REEL_API void reel_animator_set_alpha(reel_animator *animator, float alpha);
+
+/* Appends the blend of the movie's tracks, with the keyframe values applied to the whole. Returns false if memory ran
+ * out. It is not const because the animator remembers which parts it has paired. */
+REEL_API bool reel_animator_draw(reel_animator *animator, reel_draw_list *list);
+/* Around what reel_animator_draw() would draw, in the world, filters included. */
+REEL_API reel_rect reel_animator_bounds(reel_animator *animator);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
