@@ -30,6 +30,10 @@ REEL_API void reel_movie_destroy(reel_movie *movie);
 /* Strings and textures belong to the movie. An index out of range gives NULL or zeros. */
 REEL_API const char *reel_movie_name(const reel_movie *movie);
 REEL_API double reel_movie_frame_rate(const reel_movie *movie);
+/* The SWF's stage, and the point that `--anchor` made the origin. */
+REEL_API reel_rect reel_movie_stage(const reel_movie *movie);
+REEL_API reel_point reel_movie_anchor(const reel_movie *movie);
+/* The atlas pages. A host that loaded without a decoder finds each one's file by reel_texture_name(). */
 REEL_API uint32_t reel_movie_page_count(const reel_movie *movie);
 REEL_API reel_texture *reel_movie_page(const reel_movie *movie, uint32_t index);
 
@@ -37,7 +41,8 @@ typedef struct reel_animation_info {
     const char *name;
     const char *next; /* The animation that a frame action leaves this one for, or NULL. */
     uint32_t frame_count;
-    double length; /* Milliseconds. */
+    uint32_t label_frames; /* The length that its label had, if it was stretched to the clip it shows; otherwise 0. */
+    double length;         /* Milliseconds. */
 } reel_animation_info;
 
 REEL_API uint32_t reel_movie_animation_count(const reel_movie *movie);

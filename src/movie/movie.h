@@ -11,11 +11,12 @@ struct reel_movie {
     reel_movie_data data; /* Every index is in range, every number finite, and no sprite contains itself. */
     reel_texture **pages;
     reel_pose_index *index;
+    void *storage; /* The binary bundle that the tables point into, if the movie owns it. */
     reel_allocator allocator;
 };
 
-/* Checks `data` and takes it over, also on failure; its tables came from `desc->allocator`. The pages have no pixels
- * yet. `file` is for messages. */
+/* Checks `data` as check.h says and takes it over, also on failure. Its tables came from `desc->allocator`, except that
+ * one with no capacity is borrowed. The pages have no pixels yet. `file` is for messages. */
 reel_movie *reel_movie_from_data(reel_movie_data *data, const char *file, const reel_movie_desc *desc, reel_error *err);
 
 #endif

@@ -1,0 +1,146 @@
+#include "movie/movie.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "movie/builder.h"
+#include "movie/check.h"
+
+static bool movie_create_pages(reel_movie *movie, const char *file, reel_error *err) {
+    const reel_movie_data *data = &movie->data;
+    movie->pages = reel_allocate(&movie->allocator, data->pages.count, sizeof(reel_texture *));
+    if (!movie->pages) return reel_fail_memory(err, file);
+    for (uint32_t i = 0; i < data->pages.count; i++) {
+        const reel_page *page = &data->pages.items[i];
+        reel_texture_desc desc = {.name = reel_movie_string(data, page->file),
+                                  .pixels = {.width = page->width, .height = page->height},
+                                  .allocator = movie->allocator};
+        movie->pages[i] = reel_texture_create(&desc, err);
+        if (!movie->pages[i]) return false;
+    }
+    return true;
+}
+
+static void movie_free_tables(reel_movie_data *data, const reel_allocator *allocator) {
+#define MOVIE_FORGET_BORROWED(type, table) \
+    if (data->table.capacity == 0) data->table.items = NULL;
+    REEL_MOVIE_TABLES(MOVIE_FORGET_BORROWED)
+#undef MOVIE_FORGET_BORROWED
+    reel_movie_data_free(data, allocator);
+}
+
+reel_movie *reel_movie_from_data(reel_movie_data *data, const char *file, const reel_movie_desc *desc,
+                                 reel_error *err) {
+    reel_allocator allocator = desc ? desc->allocator : (reel_allocator){0};
+    reel_limits limits = reel_limits_resolve(desc ? &desc->limits : NULL);
+    if (!file) file = "movie";
+    reel_movie *movie = reel_allocate(&allocator, 1, sizeof *movie);
+    if (!movie) {
+        movie_free_tables(data, &allocator);
+        reel_fail_memory(err, file);
+        return NULL;
+    }
+    movie->data = *data;
+    movie->allocator = allocator;
+    *data = (reel_movie_data){0};
+    if (!reel_movie_check(&movie->data, file, &limits, &allocator, err) || !movie_create_pages(movie, file, err)) {
+        reel_movie_destroy(movie);
+        return NULL;
+    }
+    return movie;
+}
+
+void reel_movie_destroy(reel_movie *movie) {
+    if (!movie) return;
+    reel_allocator allocator = movie->allocator;
+    for (uint32_t i = 0; movie->pages && i < movie->data.pages.count; i++) reel_texture_destroy(movie->pages[i]);
+    reel_free(&allocator, movie->pages);
+    movie_free_tables(&movie->data, &allocator);
+    reel_free(&allocator, movie->storage);
+    reel_free(&allocator, movie);
+}
+
+const char *reel_movie_name(const reel_movie *movie) {
+    return reel_movie_string(&movie->data, movie->data.name);
+}
+
+double reel_movie_frame_rate(const reel_movie *movie) {
+    return movie->data.frame_rate;
+}
+
+reel_rect reel_movie_stage(const reel_movie *movie) {
+    return movie->data.stage;
+}
+
+reel_point reel_movie_anchor(const reel_movie *movie) {
+    return movie->data.anchor;
+}
+
+uint32_t reel_movie_page_count(const reel_movie *movie) {
+    return movie->data.pages.count;
+}
+
+reel_texture *reel_movie_page(const reel_movie *movie, uint32_t index) {
+    return index < movie->data.pages.count ? movie->pages[index] : NULL;
+}
+
+uint32_t reel_movie_animation_count(const reel_movie *movie) {
+    return movie->data.animations.count;
+}
+
+static const char *movie_animation_name(const reel_movie_data *data, uint32_t index) {
+    return reel_movie_string(data, data->animations.items[index].name);
+}
+
+reel_animation_info reel_movie_animation(const reel_movie *movie, uint32_t index) {
+    const reel_movie_data *data = &movie->data;
+    if (index >= data->animations.count) return (reel_animation_info){0};
+    const reel_timeline *timeline = &data->timelines.items[data->animations.items[index].timeline];
+    reel_animation_info info = {.name = movie_animation_name(data, index),
+                                .frame_count = timeline->frame_count,
+                                .length = timeline->frame_count * 1000.0 / data->frame_rate,
+                                .label_frames = data->animations.items[index].label_frames};
+    for (uint32_t i = 0; i < timeline->actions.count && !info.next; i++) {
+        const reel_action *action = &data->actions.items[timeline->actions.first + i];
+        if (action->type == REEL_ACTION_LEAVE) info.next = movie_animation_name(data, action->target);
+    }
+    return info;
+}
+
+/* Lists as many names as a message has room for, without allocating. */
+static void movie_refuse_animation(const reel_movie *movie, const char *name, reel_error *err) {
+    const reel_movie_data *data = &movie->data;
+    if (data->animations.count == 0) {
+        reel_fail(err, REEL_UNKNOWN_ANIMATION, "%s: there is no animation \"%.200s\": it has none",
+                  reel_movie_name(movie), name);
+        return;
+    }
+    char list[700];
+    size_t size = 0;
+    uint32_t listed = 0;
+    for (; listed < data->animations.count; listed++) {
+        const char *known = movie_animation_name(data, listed);
+        size_t length = strlen(known);
+        if (length + 2 >= sizeof list - size) break;
+        memcpy(list + size, known, length);
+        memcpy(list + size + length, ", ", 2);
+        size += length + 2;
+    }
+    bool all = listed == data->animations.count;
+    list[all ? size - 2 : size] = '\0';
+    reel_fail(err, REEL_UNKNOWN_ANIMATION, "%s: there is no animation \"%.200s\"; it has %s%s", reel_movie_name(movie),
+              name, list, all ? "" : "...");
+}
+
+uint32_t reel_movie_find_animation(const reel_movie *movie, const char *name, reel_error *err) {
+    const reel_movie_data *data = &movie->data;
+    if (!name) name = "";
+    uint32_t prefixed = REEL_NONE;
+    for (uint32_t i = 0; i < data->animations.count; i++) {
+        const char *known = movie_animation_name(data, i);
+        if (strcmp(known, name) == 0) return i;
+        if (prefixed == REEL_NONE && strncmp(known, "anim_", 5) == 0 && strcmp(known + 5, name) == 0) prefixed = i;
+    }
+    if (prefixed == REEL_NONE && err) movie_refuse_animation(movie, name, err);
+    return prefixed;
+}
