@@ -13,10 +13,13 @@ typedef struct reel_buffer {
     reel_allocator allocator;
 } reel_buffer;
 
+/* Adds `size` bytes for the caller to fill, or returns NULL. */
+char *reel_buffer_extend(reel_buffer *buffer, size_t size);
 void reel_buffer_append(reel_buffer *buffer, const void *data, size_t size);
 void reel_buffer_text(reel_buffer *buffer, const char *text);
 /* Not for floating point, which would follow the locale. */
 void reel_buffer_printf(reel_buffer *buffer, const char *format, ...) REEL_PRINTF(2);
+void reel_buffer_vprintf(reel_buffer *buffer, const char *format, va_list arguments);
 void reel_buffer_double(reel_buffer *buffer, double value);
 void reel_buffer_float(reel_buffer *buffer, float value);
 /* Quoted and escaped; always valid UTF-8, and safe in a terminal and inside an HTML script element. */

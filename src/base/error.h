@@ -15,11 +15,21 @@
 #define REEL_PRINTF(format_index)
 #endif
 
-/* Fills `err`, which may be NULL, and returns false. The arguments may include `err->message`, to add context. */
-bool reel_fail(reel_error *err, reel_status status, const char *format, ...) REEL_PRINTF(3);
+/* Fills `err`, which may be NULL. The arguments may include `err->message`, to add context. */
+void reel_set_error(reel_error *err, reel_status status, const char *format, ...) REEL_PRINTF(3);
 bool reel_vfail(reel_error *err, reel_status status, const char *format, va_list arguments);
+
+static inline bool reel_failed(void) {
+    return false;
+}
+
+/* reel_set_error() that gives false. It is a macro so that the compiler and the static analyser can see that. */
+#define reel_fail(...) (reel_set_error(__VA_ARGS__), reel_failed())
+
 /* `file` may be NULL. */
-bool reel_fail_memory(reel_error *err, const char *file);
+static inline bool reel_fail_memory(reel_error *err, const char *file) {
+    return reel_fail(err, REEL_NO_MEMORY, "%s%sout of memory", file ? file : "", file ? ": " : "");
+}
 
 /* `warnings` may be NULL. */
 void reel_warn(const reel_warnings *warnings, reel_status status, const char *format, ...) REEL_PRINTF(3);

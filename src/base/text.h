@@ -16,6 +16,8 @@ bool reel_utf8_is_valid(const char *text, size_t size);
  * its `size` bytes. What is invalid becomes U+FFFD. The caller frees it; NULL if memory ran out. */
 char *reel_text_decode(const reel_allocator *allocator, reel_bytes file, size_t *size);
 
+/* Whether a character would steer a terminal, end a line or reorder text, instead of showing. */
+bool reel_is_control(uint32_t character);
 /* Copies `text` with control characters and invalid bytes escaped, for a terminal. What does not fit is cut with "...";
  * `capacity` is at least 4. Returns `out`. */
 char *reel_text_printable(const char *text, char *out, size_t capacity);

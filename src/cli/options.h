@@ -41,7 +41,7 @@ void cli_args_free(cli_args *args);
 /* Each getter takes the last use of an option. A bad value prints a usage error, sets `misused` and gives the
  * fallback, so read them all and test `misused` once. */
 bool cli_has(const cli_args *args, const char *name);
-const char *cli_text(const cli_args *args, const char *name); /* NULL if absent. */
+const char *cli_text(const cli_args *args, const char *name);                  /* NULL if absent. */
 const char *cli_text_at(const cli_args *args, const char *name, uint32_t use); /* For options that repeat. */
 double cli_number(cli_args *args, const char *name, double least, double most, double fallback);
 uint64_t cli_integer(cli_args *args, const char *name, uint64_t least, uint64_t most, uint64_t fallback);

@@ -1,0 +1,16 @@
+/* Help text, made from the commands' tables. */
+#ifndef REEL_CLI_HELP_H
+#define REEL_CLI_HELP_H
+
+#include <stdio.h>
+
+#include "cli/options.h"
+
+/* Every command, in the order of the help; NULL ends it. */
+extern const cli_command *const cli_commands[];
+
+void cli_print_usage(FILE *out, const cli_command *command);
+void cli_print_help(FILE *out, const cli_command *command);
+void cli_print_overview(FILE *out);
+
+#endif

@@ -1,0 +1,68 @@
+#include <errno.h>
+#include <string.h>
+
+#include "cli/help.h"
+#include "cli/report.h"
+
+#define COMMAND(name) extern const cli_command cli_##name##_command;
+#include "cli/commands.def"
+#undef COMMAND
+
+const cli_command *const cli_commands[] = {
+#define COMMAND(name) &cli_##name##_command,
+#include "cli/commands.def"
+#undef COMMAND
+    NULL,
+};
+
+static bool is_help(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static int run_command(const cli_command *command, int argc, char **argv) {
+    for (int i = 0; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        if (!is_help(argv[i])) continue;
+        cli_print_help(stdout, command);
+        return CLI_OK;
+    }
+    cli_args args;
+    int status = cli_parse(&args, command, argc, argv) ? command->run(&args) : CLI_BAD_USAGE;
+    cli_args_free(&args);
+    return status;
+}
+
+static int run(int argc, char **argv) {
+    if (argc < 2) {
+        cli_print_overview(stderr);
+        return CLI_BAD_USAGE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("reel %s\n", reel_version());
+        return CLI_OK;
+    }
+    bool wants_help = is_help(argv[1]) || strcmp(argv[1], "help") == 0;
+    if (wants_help && argc == 2) {
+        cli_print_overview(stdout);
+        return CLI_OK;
+    }
+    const char *name = argv[wants_help ? 2 : 1];
+    for (const cli_command *const *command = cli_commands; *command; command++) {
+        if (strcmp((*command)->name, name) != 0) continue;
+        if (!wants_help) return run_command(*command, argc - 2, argv + 2);
+        cli_print_help(stdout, *command);
+        return CLI_OK;
+    }
+    reel_error err;
+    reel_set_error(&err, REEL_BAD_VALUE, "unknown command \"%s\"", name);
+    fprintf(stderr, "reel: %s\n", err.message);
+    cli_print_overview(stderr);
+    return CLI_BAD_USAGE;
+}
+
+int main(int argc, char **argv) {
+    int status = run(argc, argv);
+    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+    reel_error err;
+    reel_set_error(&err, REEL_UNWRITABLE, "standard output: cannot write: %s", strerror(errno));
+    return cli_error(&err);
+}

@@ -1,0 +1,99 @@
+#include "render/texture.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/memory.h"
+
+static size_t texture_stride(const reel_pixels *pixels) {
+    return pixels->stride ? pixels->stride : (size_t)pixels->width * 4;
+}
+
+void reel_pixels_premultiply(reel_pixels *pixels) {
+    if (pixels->premultiplied) return;
+    pixels->premultiplied = true;
+    for (uint32_t y = 0; pixels->data && y < pixels->height; y++) {
+        uint8_t *pixel = pixels->data + y * texture_stride(pixels);
+        for (uint32_t x = 0; x < pixels->width; x++, pixel += 4) {
+            for (int i = 0; i < 3; i++) pixel[i] = (uint8_t)((pixel[i] * pixel[3] + 127) / 255);
+        }
+    }
+}
+
+void reel_pixels_unpremultiply(reel_pixels *pixels) {
+    if (!pixels->premultiplied) return;
+    pixels->premultiplied = false;
+    for (uint32_t y = 0; pixels->data && y < pixels->height; y++) {
+        uint8_t *pixel = pixels->data + y * texture_stride(pixels);
+        for (uint32_t x = 0; x < pixels->width; x++, pixel += 4) {
+            unsigned alpha = pixel[3];
+            if (alpha == 0 || alpha == 255) continue;
+            for (int i = 0; i < 3; i++) {
+                pixel[i] = pixel[i] >= alpha ? 255 : (uint8_t)((pixel[i] * 255u + alpha / 2) / alpha);
+            }
+        }
+    }
+}
+
+reel_texture *reel_texture_create(const reel_texture_desc *desc, reel_error *err) {
+    const char *name = desc && desc->name ? desc->name : "";
+    if (!desc || desc->pixels.width == 0 || desc->pixels.height == 0) {
+        reel_set_error(err, REEL_BAD_VALUE, "texture \"%s\" has no size", name);
+        return NULL;
+    }
+    reel_texture *texture = reel_allocate(&desc->allocator, 1, sizeof *texture);
+    if (texture) {
+        texture->allocator = desc->allocator;
+        texture->name = reel_copy_string(&desc->allocator, name);
+        texture->pixels = (reel_pixels){.width = desc->pixels.width, .height = desc->pixels.height};
+        texture->pixels.stride = texture_stride(&texture->pixels);
+        texture->pixels.premultiplied = true;
+    }
+    bool ok = (texture && texture->name) || reel_fail_memory(err, NULL);
+    if (ok && (!desc->pixels.data || reel_texture_set_pixels(texture, &desc->pixels, err))) return texture;
+    reel_texture_destroy(texture);
+    return NULL;
+}
+
+void reel_texture_destroy(reel_texture *texture) {
+    if (!texture) return;
+    reel_allocator allocator = texture->allocator;
+    reel_free(&allocator, texture->pixels.data);
+    reel_free(&allocator, texture->name);
+    reel_free(&allocator, texture);
+}
+
+bool reel_texture_set_pixels(reel_texture *texture, const reel_pixels *pixels, reel_error *err) {
+    reel_pixels *own = &texture->pixels;
+    if (!pixels->data || pixels->width != own->width || pixels->height != own->height) {
+        return reel_fail(err, REEL_BAD_VALUE, "%s: the image is %ux%u, but should be %ux%u", texture->name,
+                         (unsigned)pixels->width, (unsigned)pixels->height, (unsigned)own->width,
+                         (unsigned)own->height);
+    }
+    if (!own->data) own->data = reel_resize(&texture->allocator, NULL, own->height, own->stride);
+    if (!own->data) return reel_fail_memory(err, texture->name);
+    for (uint32_t y = 0; y < own->height; y++) {
+        memcpy(own->data + y * own->stride, pixels->data + y * texture_stride(pixels), own->stride);
+    }
+    own->premultiplied = pixels->premultiplied;
+    reel_pixels_premultiply(own);
+    texture->content_hash = reel_hash(own->data, own->height * own->stride, own->width) | 1;
+    return true;
+}
+
+reel_pixels reel_texture_pixels(const reel_texture *texture) {
+    return texture->pixels;
+}
+
+const char *reel_texture_name(const reel_texture *texture) {
+    return texture->name;
+}
+
+void reel_texture_set_user(reel_texture *texture, void *user) {
+    texture->user = user;
+}
+
+void *reel_texture_user(const reel_texture *texture) {
+    return texture->user;
+}
