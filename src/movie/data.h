@@ -104,6 +104,7 @@ typedef struct reel_animation {
     reel_string name;
     uint32_t timeline;     /* Two names may share one. */
     uint32_t label_frames; /* The span's own length, if it was stretched; otherwise 0. */
+    uint32_t whole_movie;  /* 1 if it is a whole root, which stops and loops just as in Flash; otherwise 0. */
 } reel_animation;
 
 typedef struct reel_page {
