@@ -134,17 +134,17 @@ REEL_API uint32_t reel_builtin_count(void);
 REEL_API const char *reel_builtin_name(uint32_t index);
 
 /* One channel's value at one time. */
-typedef struct reel_key {
+typedef struct reel_channel_key {
     double time;
     reel_channel channel;
     double value;
     reel_ease ease; /* Of the way to this key. */
-} reel_key;
+} reel_channel_key;
 
 typedef struct reel_keys_desc {
     /* In any order. Neighbours with the same time and easing form one keyframe, until a channel repeats: that is a
      * jump. */
-    const reel_key *keys;
+    const reel_channel_key *keys;
     uint32_t key_count;
     bool absolute;                      /* JSON's "relative": false. */
     bool no_inherit;                    /* JSON's "inherit": false. */

@@ -1,0 +1,22 @@
+/* Easings. The common ones are inline, since sampling is little else. */
+#ifndef REEL_KEYFRAMES_EASE_H
+#define REEL_KEYFRAMES_EASE_H
+
+#include "reel/keyframes.h"
+
+/* The default exit's. It has no name, so no file can ask for it. */
+enum { REEL_EASE_CUBIC_IN = REEL_EASE_COUNT };
+
+/* Returns false, and leaves `ease` alone, if there is no such name. */
+bool reel_ease_find(const char *name, reel_ease *ease);
+
+double reel_ease_any(unsigned ease, double p);
+
+/* `p` is within 0..1. */
+static inline double reel_ease_weight(unsigned ease, double p) {
+    if (ease == REEL_EASE_LINEAR) return p;
+    if (ease != REEL_EASE_IN_OUT) return reel_ease_any(ease, p);
+    return p <= 0.5 ? 2 * p * p : 1 - 2 * (1 - p) * (1 - p);
+}
+
+#endif

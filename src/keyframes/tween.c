@@ -1,0 +1,205 @@
+#include "keyframes/tween.h"
+
+#include <math.h>
+#include <string.h>
+
+void reel_tween_init(reel_tween *tween, const reel_tween_desc *desc) {
+    const reel_transform *transform = desc && desc->transform ? desc->transform : reel_transform_default();
+    *tween = (reel_tween){.state = *transform, .rest = *transform, .settled = *transform};
+    if (desc) tween->allocator = desc->allocator;
+}
+
+static void tween_drop_keyframes(reel_tween_layer *layer) {
+    if (layer->owns_keyframes) reel_keyframes_destroy((reel_keyframes *)layer->keyframes);
+    layer->keyframes = NULL;
+}
+
+void reel_tween_release(reel_tween *tween) {
+    for (uint32_t i = 0; i < tween->layers.count; i++) tween_drop_keyframes(&tween->layers.items[i]);
+    REEL_ARRAY_FREE(&tween->allocator, &tween->layers);
+    REEL_ARRAY_FREE(&tween->allocator, &tween->finished);
+}
+
+reel_tween *reel_tween_create(const reel_tween_desc *desc, reel_error *err) {
+    reel_tween *tween = reel_allocate(desc ? &desc->allocator : NULL, 1, sizeof *tween);
+    if (!tween) {
+        reel_fail_memory(err, NULL);
+        return NULL;
+    }
+    reel_tween_init(tween, desc);
+    return tween;
+}
+
+void reel_tween_destroy(reel_tween *tween) {
+    if (!tween) return;
+    reel_allocator allocator = tween->allocator;
+    reel_tween_release(tween);
+    reel_free(&allocator, tween);
+}
+
+/* Passes `transform` up through a layer. At a `now` of infinity the layer is at its last points. */
+static inline void tween_apply_layer(const reel_tween_layer *layer, double now, reel_transform *transform) {
+    if (!layer->keyframes) return;
+    if (layer->resets) *transform = *reel_transform_default();
+    const double *base = layer->from_default ? reel_transform_default()->values : transform->values;
+    double ms = now < layer->end ? now - layer->start : INFINITY;
+    reel_keyframes_apply(layer->keyframes, ms, base, layer->zero_based, transform->values);
+}
+
+/* Returns whether a layer has finished that has not been reported. */
+static inline bool tween_evaluate(reel_tween *tween) {
+    for (reel_channels left = tween->moving; left; left &= left - 1) {
+        reel_channel channel = reel_channels_first(left);
+        tween->state.values[channel] = tween->rest.values[channel];
+    }
+    bool any_finished = false;
+    for (uint32_t i = 0; i < tween->layers.count; i++) {
+        const reel_tween_layer *layer = &tween->layers.items[i];
+        tween_apply_layer(layer, tween->now, &tween->state);
+        any_finished |= tween->now >= layer->end && !layer->reported;
+    }
+    return any_finished;
+}
+
+static void tween_report_finished(reel_tween *tween) {
+    for (uint32_t i = 0; i < tween->layers.count; i++) {
+        reel_tween_layer *layer = &tween->layers.items[i];
+        if (tween->now < layer->end || layer->reported) continue;
+        layer->reported = true;
+        tween->finished.items[tween->finished.count++] = (reel_finished){layer->tag, layer->end, layer->cut};
+    }
+}
+
+/* Folds the finished layers at the bottom of the stack into the rest state, which changes no value. */
+static void tween_merge_finished(reel_tween *tween) {
+    reel_tween_layer *layers = tween->layers.items;
+    uint32_t merged = 0;
+    for (; merged < tween->layers.count && layers[merged].reported; merged++) {
+        tween_apply_layer(&layers[merged], INFINITY, &tween->rest);
+        tween_drop_keyframes(&layers[merged]);
+    }
+    tween->layers.count -= merged;
+    memmove(layers, layers + merged, tween->layers.count * sizeof *layers);
+    tween->first_uncut = tween->first_uncut > merged ? tween->first_uncut - merged : 0;
+    tween->first_unskipped = tween->first_unskipped > merged ? tween->first_unskipped - merged : 0;
+    if (tween->layers.count == 0) tween->moving = 0;
+}
+
+const reel_transform *reel_tween_update(reel_tween *tween, double ms) {
+    if (ms > 0 && isfinite(tween->now + ms)) tween->now += ms;
+    tween->finished.count = 0;
+    if (tween_evaluate(tween)) {
+        tween_report_finished(tween);
+        tween_merge_finished(tween);
+    }
+    return &tween->state;
+}
+
+void reel_tween_skip(reel_tween *tween, bool kept_too) {
+    for (uint32_t i = kept_too ? tween->first_uncut : tween->first_unskipped; i < tween->layers.count; i++) {
+        reel_tween_layer *layer = &tween->layers.items[i];
+        if (layer->end <= tween->now || (layer->keep && !kept_too)) continue;
+        layer->end = tween->now;
+        layer->cut = true;
+    }
+    tween->first_unskipped = tween->layers.count;
+    if (kept_too) tween->first_uncut = tween->layers.count;
+}
+
+void reel_tween_freeze(reel_tween *tween) {
+    reel_transform present = tween->rest;
+    for (uint32_t i = 0; i < tween->layers.count; i++) {
+        tween_apply_layer(&tween->layers.items[i], tween->now, &present);
+        tween_drop_keyframes(&tween->layers.items[i]);
+    }
+    tween->rest = tween->settled = present;
+    reel_tween_skip(tween, true);
+}
+
+bool reel_tween_reserve(reel_tween *tween) {
+    if (!REEL_RESERVE(&tween->allocator, &tween->layers, 1)) return false;
+    size_t wanted = (size_t)tween->layers.count + 1;
+    return wanted <= tween->finished.capacity ||
+           REEL_RESERVE(&tween->allocator, &tween->finished, wanted - tween->finished.count);
+}
+
+void reel_tween_start(reel_tween *tween, const reel_keyframes *keyframes, bool owned, const reel_start_desc *desc) {
+    if (!desc->parallel) reel_tween_skip(tween, true);
+    const reel_transform *base = desc->from_default ? reel_transform_default() : &tween->settled;
+    reel_tween_layer layer = {
+        .keyframes = keyframes,
+        .start = tween->now,
+        .end = tween->now + keyframes->length,
+        .zero_based = reel_keyframes_zero_based(keyframes, base->values),
+        .tag = desc->tag,
+        .from_default = desc->from_default,
+        .resets = desc->reset && desc->from_default && keyframes->options.version_1 && keyframes->frame_count,
+        .keep = desc->keep,
+        .owns_keyframes = owned,
+    };
+    tween_apply_layer(&layer, INFINITY, &tween->settled);
+    tween->moving |= layer.resets ? REEL_ALL_CHANNELS : keyframes->channels;
+    tween->layers.items[tween->layers.count++] = layer;
+}
+
+bool reel_tween_play(reel_tween *tween, const reel_keyframes *keyframes, const reel_start_desc *desc, reel_error *err) {
+    if (!keyframes) return reel_fail(err, REEL_BAD_VALUE, "there is no animation to play");
+    if (!reel_tween_reserve(tween)) return reel_fail_memory(err, NULL);
+    reel_tween_start(tween, keyframes, false, desc ? desc : &(reel_start_desc){0});
+    return true;
+}
+
+static bool tween_check_goal(const reel_goal *goal, reel_error *err) {
+    if (!goal) return reel_fail(err, REEL_BAD_VALUE, "there is no goal");
+    if (!isfinite(goal->duration) || goal->duration < 0) {
+        return reel_fail(err, REEL_BAD_VALUE, "the goal's duration is negative or not finite");
+    }
+    if (!reel_ease_name(goal->ease)) return reel_fail(err, REEL_BAD_VALUE, "the goal has no such easing");
+    if (goal->channels & ~REEL_ALL_CHANNELS) return reel_fail(err, REEL_BAD_VALUE, "the goal has no such channel");
+    for (reel_channels left = goal->channels; left; left &= left - 1) {
+        reel_channel channel = reel_channels_first(left);
+        if (isfinite(goal->transform.values[channel])) continue;
+        return reel_fail(err, REEL_BAD_VALUE, "the goal's %s is not finite", reel_channel_name(channel));
+    }
+    return true;
+}
+
+bool reel_tween_to(reel_tween *tween, const reel_goal *goal, const reel_start_desc *desc, reel_error *err) {
+    if (!tween_check_goal(goal, err)) return false;
+    if (!reel_tween_reserve(tween)) return reel_fail_memory(err, NULL);
+    reel_start_desc start = desc ? *desc : (reel_start_desc){0};
+    start.from_default = false;
+    reel_named_values values = {goal->channels, goal->transform};
+    reel_keyframes *keyframes =
+        reel_keyframes_toward(&values, start.reset, goal->duration, goal->ease, &tween->allocator, err);
+    if (!keyframes) return false;
+    reel_tween_start(tween, keyframes, true, &start);
+    return true;
+}
+
+void reel_tween_set(reel_tween *tween, reel_channel channel, double value) {
+    if ((unsigned)channel >= REEL_CHANNEL_COUNT) return;
+    tween->rest.values[channel] = value;
+    tween->moving |= REEL_CHANNEL_BIT(channel);
+    tween->settled = tween->rest;
+    for (uint32_t i = 0; i < tween->layers.count; i++) {
+        tween_apply_layer(&tween->layers.items[i], INFINITY, &tween->settled);
+    }
+}
+
+const reel_transform *reel_tween_transform(const reel_tween *tween) {
+    return &tween->state;
+}
+
+const reel_transform *reel_tween_settled(const reel_tween *tween) {
+    return &tween->settled;
+}
+
+bool reel_tween_is_idle(const reel_tween *tween) {
+    return tween->layers.count == 0;
+}
+
+const reel_finished *reel_tween_finished(const reel_tween *tween, uint32_t *count) {
+    *count = tween->finished.count;
+    return tween->finished.items;
+}
