@@ -1,11 +1,12 @@
-/* Lossless WebP stills. */
+/* Lossless WebP, still and animated. */
 #include <stdlib.h>
 #include <string.h>
 
 #include <webp/encode.h>
+#include <webp/mux.h>
 
 #include "image/codec.h"
-#include "image/pixels.h"
+#include "image/sequence.h"
 
 static int collect(const uint8_t *data, size_t size, const WebPPicture *picture) {
     reel_buffer *out = picture->custom_ptr;
@@ -40,3 +41,37 @@ bool reel_webp_encode(const reel_pixels *pixels, reel_buffer *out) {
     free(copy.data);
     return ok;
 }
+
+static void encode_frame(const reel_pixels *previous, const reel_pixels *frame, const reel_pixels *next,
+                         reel_encoded_frame *encoded) {
+    (void)next;
+    reel_area area = reel_changed_area(previous, frame);
+    /* The format stores offsets halved. */
+    encoded->area = (reel_area){area.x & ~1u, area.y & ~1u, area.width + area.x % 2, area.height + area.y % 2};
+    reel_pixels changed = reel_pixels_crop(frame, encoded->area);
+    if (!encode_straight(&changed, &encoded->data)) encoded->data.failed = true;
+}
+
+static void assemble(const reel_encoded_frame *frames, uint32_t count, uint32_t width, uint32_t height,
+                     reel_buffer *out) {
+    WebPMux *mux = WebPMuxNew();
+    bool ok = mux && WebPMuxSetCanvasSize(mux, (int)width, (int)height) == WEBP_MUX_OK &&
+              WebPMuxSetAnimationParams(mux, &(WebPMuxAnimParams){0}) == WEBP_MUX_OK;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        WebPMuxFrameInfo info = {.bitstream = {(const uint8_t *)frames[i].data.data, frames[i].data.size},
+                                 .x_offset = (int)frames[i].area.x,
+                                 .y_offset = (int)frames[i].area.y,
+                                 .duration = (int)reel_frame_ticks(&frames[i], 1),
+                                 .id = WEBP_CHUNK_ANMF,
+                                 .dispose_method = WEBP_MUX_DISPOSE_NONE,
+                                 .blend_method = WEBP_MUX_NO_BLEND};
+        ok = WebPMuxPushFrame(mux, &info, 0) == WEBP_MUX_OK;
+    }
+    WebPData file = {0};
+    out->failed |= !ok || WebPMuxAssemble(mux, &file) != WEBP_MUX_OK;
+    reel_buffer_append(out, file.bytes, file.size);
+    WebPDataClear(&file);
+    WebPMuxDelete(mux);
+}
+
+const reel_sequence_format reel_webp_format = {WEBP_MAX_DIMENSION, encode_frame, assemble};
