@@ -2,10 +2,14 @@
 #ifndef REEL_CLI_INPUT_H
 #define REEL_CLI_INPUT_H
 
+#include "cli/options.h"
 #include "reel/convert.h"
 
 /* Whether `path` is a bundle's folder or animation file, as opposed to something to convert. */
 bool cli_is_bundle(const char *path);
+/* Reads those of --symbol, --encoding, --length, --whole-movie, --no-scripts and --strict that the command has.
+ * Warnings are printed. */
+reel_convert_desc cli_read_swf_options(cli_args *args);
 /* Loads a bundle with its pixels, or converts a SWF in memory as `desc` says; `desc->file` is ignored. */
 reel_movie *cli_open_movie(const char *path, const reel_convert_desc *desc, reel_error *err);
 

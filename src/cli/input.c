@@ -1,0 +1,44 @@
+#include "cli/input.h"
+
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "cli/report.h"
+#include "image/codec.h"
+
+bool cli_is_bundle(const char *path) {
+    struct stat status;
+    return reel_path_has_extension(path, ".json") || reel_path_has_extension(path, ".reel") ||
+           (stat(path, &status) == 0 && S_ISDIR(status.st_mode));
+}
+
+reel_convert_desc cli_read_swf_options(cli_args *args) {
+    return (reel_convert_desc){.symbol = cli_text(args, "symbol"),
+                               .encoding = cli_text(args, "encoding"),
+                               .label_lengths = cli_choice(args, "length", 0) == 1,
+                               .whole_movie = cli_has(args, "whole-movie"),
+                               .no_scripts = cli_has(args, "no-scripts"),
+                               .strict = cli_has(args, "strict"),
+                               .warnings = cli_warnings()};
+}
+
+static reel_movie *convert_in_memory(const char *path, reel_convert_desc desc, reel_error *err) {
+    reel_file swf;
+    if (!reel_file_read(&swf, path, NULL, NULL, desc.limits.max_bytes, err)) return NULL;
+    desc.file = path;
+    reel_conversion *conversion = reel_convert(swf.contents, &desc, err);
+    reel_file_release(&swf);
+    reel_movie *movie = conversion ? reel_conversion_movie(conversion, err) : NULL;
+    reel_conversion_destroy(conversion);
+    return movie;
+}
+
+reel_movie *cli_open_movie(const char *path, const reel_convert_desc *desc, reel_error *err) {
+    if (!cli_is_bundle(path)) return convert_in_memory(path, *desc, err);
+    if (desc->symbol || desc->encoding || desc->label_lengths) {
+        reel_warn(&desc->warnings, REEL_UNSUPPORTED,
+                  "%s: --symbol, --encoding and --length apply when a SWF is converted, not to a bundle", path);
+    }
+    reel_movie_desc load = {.decoder = reel_image_any_decoder(), .warnings = desc->warnings, .limits = desc->limits};
+    return reel_movie_load(path, &load, err);
+}
