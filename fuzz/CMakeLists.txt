@@ -1,4 +1,5 @@
 # Each fuzz_NAME.c is a libFuzzer target, fuzz-NAME. run.sh seeds and runs them.
+add_custom_target(fuzzers)
 file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fuzz_*.c)
 foreach(target ${targets})
   string(REGEX REPLACE "fuzz_(.*)\\.c" "fuzz-\\1" name ${target})
@@ -6,4 +7,5 @@ foreach(target ${targets})
   reel_configure_posix(${name})
   target_link_options(${name} PRIVATE -fsanitize=fuzzer)
   target_link_libraries(${name} PRIVATE reel-test-support)
+  add_dependencies(fuzzers ${name})
 endforeach()

@@ -20,6 +20,9 @@ function(reel_add_shared_check name script)
   reel_add_test(${name} sh ${PROJECT_SOURCE_DIR}/tests/support/shared_check.sh ${REEL_PYTHON} ${script} ${ARGN})
 endfunction()
 
+# What ThreadSanitizer runs: the tests with "threads" in their name.
+add_custom_target(thread-tests DEPENDS reel-cli)
+
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c */test_*.py)
 foreach(test ${tests})
   string(REGEX REPLACE "/test_(.*)\\.(c|py)$" "-\\1" name ${test})
@@ -30,6 +33,9 @@ foreach(test ${tests})
     reel_configure_posix(test-${name})
     target_link_libraries(test-${name} PRIVATE reel-test-support PkgConfig::REEL_TEST)
     reel_add_test(${name} test-${name})
+    if(name MATCHES threads)
+      add_dependencies(thread-tests test-${name})
+    endif()
   endif()
 endforeach()
 

@@ -1,0 +1,81 @@
+# A thin front for CMake. Each target first installs the packages that it needs; see docs/building.md.
+
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_OPTIONS ?=
+PREFIX ?= /usr/local
+
+# $(call configure,FOLDER,OPTIONS). The generator is chosen only once, as CMake demands.
+configure = cmake -S . -B $(1) $(if $(wildcard $(1)/CMakeCache.txt),,-G Ninja) --log-level=WARNING $(2) $(CMAKE_OPTIONS)
+CHECKED = -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None "-DCMAKE_C_FLAGS=-O1 -gline-tables-only" -DREEL_WERROR=ON
+
+.PHONY: all demo test bench sanitize fuzz lint format install package clean npm
+.NOTPARALLEL:
+
+all:
+	@tools/setup.sh build
+	$(call configure,$(BUILD))
+	cmake --build $(BUILD) -j $(JOBS) --target reel-cli
+
+demo: all
+	$(BUILD)/reel demo -o output/demo
+
+test:
+	@tools/setup.sh build test package
+	@$(MAKE) --no-print-directory npm
+	$(call configure,$(BUILD),-DREEL_BUILD_TESTS=ON)
+	cmake --build $(BUILD) -j $(JOBS)
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
+	@tools/skipped.sh $(BUILD)
+
+bench:
+	@tools/setup.sh build bench
+	@$(MAKE) --no-print-directory npm
+	$(call configure,$(BUILD),-DREEL_BUILD_BENCH=ON)
+	cmake --build $(BUILD) -j $(JOBS)
+	@bench/run.sh $(BUILD)
+
+# Tests labelled `toolchain` drive other compilers and browsers, so a sanitizer adds nothing to them.
+sanitize:
+	@tools/setup.sh build test ci
+	$(call configure,$(BUILD)-asan,$(CHECKED) -DREEL_BUILD_TESTS=ON -DREEL_SANITIZE=address$(COMMA)undefined)
+	cmake --build $(BUILD)-asan -j $(JOBS)
+	ctest --test-dir $(BUILD)-asan -j $(JOBS) --output-on-failure -LE toolchain
+	$(call configure,$(BUILD)-tsan,$(CHECKED) -DREEL_BUILD_TESTS=ON -DREEL_SANITIZE=thread)
+	cmake --build $(BUILD)-tsan -j $(JOBS) --target thread-tests
+	ctest --test-dir $(BUILD)-tsan -j $(JOBS) --output-on-failure -R threads
+COMMA := ,
+
+FUZZ_SECONDS ?= 600
+fuzz:
+	@tools/setup.sh build ci
+	$(call configure,$(BUILD)-fuzz,$(CHECKED) -DREEL_BUILD_FUZZ=ON -DREEL_SANITIZE=address$(COMMA)undefined)
+	cmake --build $(BUILD)-fuzz -j $(JOBS) --target fuzzers
+	@fuzz/run.sh $(BUILD)-fuzz $(FUZZ_SECONDS) $(FUZZERS)
+
+lint format:
+	@tools/setup.sh build test bench ci
+	@$(MAKE) --no-print-directory npm
+	@tools/lint.sh $@
+
+install:
+	@tools/setup.sh build
+	$(call configure,$(BUILD),-DCMAKE_INSTALL_PREFIX=$(PREFIX))
+	cmake --build $(BUILD) -j $(JOBS)
+	cmake --install $(BUILD)
+
+package:
+	@tools/setup.sh build package
+	@$(MAKE) --no-print-directory npm
+	$(call configure,$(BUILD))
+	cmake --build $(BUILD) -j $(JOBS)
+	@tools/package.sh $(BUILD)
+
+npm: node_modules/.package-lock.json
+	@:
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund
+
+clean:
+	rm -rf $(BUILD) $(BUILD)-asan $(BUILD)-tsan $(BUILD)-fuzz $(BUILD)-lint
