@@ -22,6 +22,7 @@ endif()
 
 include(cmake/Targets.cmake)
 include(cmake/Runtime.cmake)
+include(cmake/Gl.cmake)
 if(REEL_BUILD_TOOLS)
   include(cmake/Tools.cmake)
 endif()

@@ -12,5 +12,6 @@ typedef struct cli_painter {
 } cli_painter;
 
 bool cli_open_cpu_painter(const reel_jobs *jobs, cli_painter *painter, reel_error *err);
+bool cli_open_gl_painter(cli_painter *painter, reel_error *err);
 
 #endif

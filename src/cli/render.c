@@ -118,8 +118,8 @@ static int open_source(cli_args *args, const cli_source_desc *desc, cli_source *
 }
 
 static bool open_painter(cli_args *args, const reel_jobs *jobs, cli_painter *painter, reel_error *err) {
-    (void)args;
-    return cli_open_cpu_painter(jobs, painter, err);
+    bool gl = cli_choice(args, "renderer", 0) == 1;
+    return gl ? cli_open_gl_painter(painter, err) : cli_open_cpu_painter(jobs, painter, err);
 }
 
 static int render_input(cli_args *args, const request *r, cli_output *output) {
@@ -163,6 +163,7 @@ static const cli_option options[] = {
     {"scale", "S", "Output pixels to one of the view. A SWF is rasterised at this scale.", 0},
     {"background", "COLOUR", "As '#rrggbb'. Default: transparent.", 0},
     {"jobs", "N", "Threads. Default: one for each core.", 'j'},
+    {"renderer", "cpu|gl", "Draw on the CPU, or with OpenGL through EGL. Default: cpu.", 0},
 
     {"animation", "NAME", "The animation to play. Default: the first.", 'a'},
     {"whole-movie", NULL, "Play a SWF's root as Flash would, ignoring its labels. Implies --root keep.", 0},

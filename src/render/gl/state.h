@@ -1,0 +1,41 @@
+/* Borrowing the host's GL context: saving its state, setting ours, and putting the host's back. */
+#ifndef REEL_RENDER_GL_STATE_H
+#define REEL_RENDER_GL_STATE_H
+
+#include "render/gl/api.h"
+
+enum { REEL_GL_UNITS = 8, REEL_GL_UNPACK_SETTINGS = 4 };
+
+typedef struct reel_gl_state {
+    const reel_gl_api *gl;
+    bool restore_all;
+
+    /* The host's. These say where to draw, so they are always read. */
+    GLint draw_framebuffer, read_framebuffer, viewport[4], scissor[4];
+    bool scissor_test;
+
+    /* The host's, read only for `restore_all`. */
+    uint32_t enabled; /* A bit for each capability that is switched off. */
+    GLint program, vertex_array, array_buffer, unpack_buffer, active_texture;
+    GLint unpack[REEL_GL_UNPACK_SETTINGS], color_mask[4], polygon_mode[2];
+    GLint blend_factors[4], blend_equations[2];
+    float blend_color[4];
+    GLint textures[REEL_GL_UNITS], samplers[REEL_GL_UNITS];
+
+    /* Ours. A unit is saved when it is first used. */
+    uint32_t used_units;
+    GLuint bound[REEL_GL_UNITS];
+} reel_gl_state;
+
+/* Leaves the scissor test on and everything else that could alter a pixel off. */
+void reel_gl_state_borrow(reel_gl_state *state, const reel_gl_api *gl, bool restore_all);
+void reel_gl_state_return(reel_gl_state *state);
+
+void reel_gl_bind_texture(reel_gl_state *state, uint32_t unit, GLuint texture);
+/* Gives `texture`, or a new one for 0, its size and its pixels, which may be NULL. `format` is GL_RGBA8 or GL_RGB8. It
+ * rebinds unit 0. */
+GLuint reel_gl_fill_texture(reel_gl_state *state, GLuint texture, GLint format, GLsizei width, GLsizei height,
+                            const void *pixels);
+void reel_gl_delete_texture(reel_gl_state *state, GLuint texture);
+
+#endif
