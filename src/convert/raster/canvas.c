@@ -1,0 +1,163 @@
+#include "convert/raster/canvas.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "convert/raster/texel.h"
+
+/* Cairo samples some rows and integrates others, so two fills that share a texel may fall this far short of it. */
+enum { SEAM_SLACK = 18 };
+/* Rows of bytes are read a word at a time, so a word may be read past the last. */
+enum { WORD = sizeof(uint64_t) };
+
+static const reel_area NO_AREA = {INT32_MAX, INT32_MAX, 0, 0};
+
+bool reel_canvas_init(reel_canvas *canvas, int width, int height) {
+    *canvas = (reel_canvas){.width = width, .height = height, .gathered_area = NO_AREA};
+    int stride = cairo_format_stride_for_width(CAIRO_FORMAT_A8, width);
+    canvas->coverage_stride = (size_t)stride;
+    canvas->coverage = reel_allocate(NULL, (size_t)stride * height + WORD, 1);
+    canvas->texels = reel_allocate(NULL, (size_t)width * height, sizeof *canvas->texels);
+    canvas->span = reel_allocate(NULL, (size_t)width, sizeof *canvas->span);
+    if (!canvas->coverage || !canvas->texels || !canvas->span) return false;
+    cairo_surface_t *surface = cairo_image_surface_create_for_data(canvas->coverage, CAIRO_FORMAT_A8, width, height, stride);
+    canvas->cr = cairo_create(surface);
+    cairo_surface_destroy(surface);
+    return cairo_status(canvas->cr) == CAIRO_STATUS_SUCCESS;
+}
+
+void reel_canvas_free(reel_canvas *canvas) {
+    cairo_destroy(canvas->cr);
+    free(canvas->texels);
+    free(canvas->coverage);
+    free(canvas->gathered);
+    free(canvas->claimed);
+    free(canvas->span);
+}
+
+static int clamp_to(double value, int most) {
+    return value > 0 ? (value < most ? (int)value : most) : 0;
+}
+
+reel_area reel_canvas_area(const reel_canvas *canvas, reel_box box) {
+    return (reel_area){clamp_to(box.left - 1, canvas->width), clamp_to(box.top - 1, canvas->height),
+                       clamp_to(box.right + 2, canvas->width), clamp_to(box.bottom + 2, canvas->height)};
+}
+
+static uint64_t word_at(const uint8_t *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, WORD);
+    return word;
+}
+
+/* Finds the next run of bytes that are not 0, from `*x` up to `end`. Returns its length, with `*x` at its start. */
+static int next_run(const uint8_t *row, int *x, int end) {
+    int start = *x;
+    while (start < end && word_at(row + start) == 0) start += WORD;
+    while (start < end && row[start] == 0) start++;
+    if (start >= end) return 0;
+    const uint8_t *zero = memchr(row + start, 0, (size_t)(end - start));
+    *x = start;
+    return zero ? (int)(zero - row) - start : end - start;
+}
+
+/* Whether the next WORD bytes all have the value that fills `pattern`. */
+static bool is_solid(const uint8_t *bytes, int left, uint64_t pattern) {
+    return left >= WORD && word_at(bytes) == pattern;
+}
+
+static void draw_opaque_or_over(uint32_t *restrict out, const uint32_t *restrict colors, int count) {
+    uint32_t alphas = UINT32_MAX, below = 0;
+    for (int i = 0; i < count; i++) {
+        alphas &= colors[i];
+        below |= out[i];
+    }
+    if (alphas >> 24 == 255 || below == 0) {
+        memcpy(out, colors, (size_t)count * sizeof *out);
+    } else {
+        for (int i = 0; i < count; i++) out[i] = reel_texel_over(colors[i], out[i]);
+    }
+}
+
+static void draw_run(uint32_t *out, const uint32_t *colors, const uint8_t *coverage, int count) {
+    for (int i = 0; i < count;) {
+        if (is_solid(coverage + i, count - i, UINT64_MAX)) {
+            draw_opaque_or_over(out + i, colors + i, WORD);
+            i += WORD;
+        } else {
+            out[i] = reel_texel_over(reel_texel_scale(colors[i], coverage[i]), out[i]);
+            i++;
+        }
+    }
+}
+
+void reel_canvas_draw(reel_canvas *canvas, const reel_paint *paint, reel_area area) {
+    for (int y = area.top; y < area.bottom; y++) {
+        uint8_t *coverage = canvas->coverage + y * canvas->coverage_stride;
+        uint32_t *out = canvas->texels + (size_t)y * canvas->width;
+        for (int x = area.left, count; (count = next_run(coverage, &x, area.right)); x += count) {
+            draw_run(out + x, reel_paint_span(paint, x, y, count, canvas->span), coverage + x, count);
+            memset(coverage + x, 0, (size_t)count);
+        }
+    }
+}
+
+static void gather_texel(uint32_t *out, uint8_t *claimed, uint32_t color, uint32_t coverage) {
+    uint32_t room = 255 - *claimed, share = coverage;
+    if (*claimed && coverage + SEAM_SLACK >= room) {
+        /* What does not fit overlaps the fills above, and shows as far as they are transparent. */
+        uint32_t overlap = coverage > room + SEAM_SLACK ? coverage - room : 0;
+        share = room + overlap * (*claimed - (*out >> 24)) / *claimed;
+        coverage = room;
+    }
+    *out += reel_texel_scale(color, share);
+    *claimed += coverage;
+}
+
+static void gather_run(uint32_t *out, uint8_t *claimed, const uint32_t *colors, const uint8_t *coverage, int count) {
+    for (int i = 0; i < count;) {
+        if (is_solid(coverage + i, count - i, UINT64_MAX) && word_at(claimed + i) == 0) {
+            memcpy(out + i, colors + i, WORD * sizeof *out);
+            memset(claimed + i, 255, WORD);
+            i += WORD;
+        } else {
+            gather_texel(out + i, claimed + i, colors[i], coverage[i]);
+            i++;
+        }
+    }
+}
+
+bool reel_canvas_gather(reel_canvas *canvas, const reel_paint *paint, reel_area area) {
+    size_t texels = (size_t)canvas->width * canvas->height;
+    if (!canvas->gathered) canvas->gathered = reel_allocate(NULL, texels, sizeof *canvas->gathered);
+    if (!canvas->claimed) canvas->claimed = reel_allocate(NULL, texels + WORD, 1);
+    if (!canvas->gathered || !canvas->claimed) return false;
+    for (int y = area.top; y < area.bottom; y++) {
+        uint8_t *coverage = canvas->coverage + y * canvas->coverage_stride;
+        size_t row = (size_t)y * canvas->width;
+        for (int x = area.left, count; (count = next_run(coverage, &x, area.right)); x += count) {
+            gather_run(canvas->gathered + row + x, canvas->claimed + row + x,
+                       reel_paint_span(paint, x, y, count, canvas->span), coverage + x, count);
+            memset(coverage + x, 0, (size_t)count);
+        }
+    }
+    reel_area *all = &canvas->gathered_area;
+    all->left = area.left < all->left ? area.left : all->left;
+    all->top = area.top < all->top ? area.top : all->top;
+    all->right = area.right > all->right ? area.right : all->right;
+    all->bottom = area.bottom > all->bottom ? area.bottom : all->bottom;
+    return true;
+}
+
+void reel_canvas_close_layer(reel_canvas *canvas) {
+    reel_area area = canvas->gathered_area;
+    for (int y = area.top; y < area.bottom; y++) {
+        size_t row = (size_t)y * canvas->width;
+        for (int x = area.left, count; (count = next_run(canvas->claimed + row, &x, area.right)); x += count) {
+            draw_opaque_or_over(canvas->texels + row + x, canvas->gathered + row + x, count);
+            memset(canvas->gathered + row + x, 0, (size_t)count * sizeof *canvas->gathered);
+            memset(canvas->claimed + row + x, 0, (size_t)count);
+        }
+    }
+    canvas->gathered_area = NO_AREA;
+}

@@ -1,0 +1,36 @@
+/* Composites paint through the coverage that Cairo has drawn.
+ *
+ * Drawing two fills that share an edge one over the other would leave a seam, since half covered twice is only three
+ * quarters covered. So the fills of a layer are gathered first, each into the part of a texel that the others left. */
+#ifndef REEL_CONVERT_CANVAS_H
+#define REEL_CONVERT_CANVAS_H
+
+#include "convert/raster/box.h"
+#include "convert/raster/paint.h"
+
+typedef struct reel_canvas {
+    uint32_t *texels; /* ARGB32. */
+    int width, height;
+    cairo_t *cr; /* Draws the coverage, which each call below uses up. */
+    uint8_t *coverage;
+    size_t coverage_stride;
+    uint32_t *gathered; /* The fills of the open layer. */
+    uint8_t *claimed;   /* How much of each texel they cover. */
+    reel_area gathered_area;
+    uint32_t *span;
+} reel_canvas;
+
+/* False if memory ran out; free it either way. */
+bool reel_canvas_init(reel_canvas *canvas, int width, int height);
+void reel_canvas_free(reel_canvas *canvas);
+
+/* The canvas's texels that a box touches. */
+reel_area reel_canvas_area(const reel_canvas *canvas, reel_box box);
+
+void reel_canvas_draw(reel_canvas *canvas, const reel_paint *paint, reel_area area);
+/* Adds a fill to the open layer, beneath those that it has. False if memory ran out. */
+bool reel_canvas_gather(reel_canvas *canvas, const reel_paint *paint, reel_area area);
+/* Draws the open layer, and empties it. */
+void reel_canvas_close_layer(reel_canvas *canvas);
+
+#endif

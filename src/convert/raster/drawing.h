@@ -1,0 +1,42 @@
+/* Any graphic (shape, morph, text, edit field or bitmap) as a list of shapes to draw. */
+#ifndef REEL_CONVERT_DRAWING_H
+#define REEL_CONVERT_DRAWING_H
+
+#include <cairo.h>
+
+#include "base/array.h"
+#include "swf/swf.h"
+
+typedef struct reel_piece {
+    const swf_shape *shape;
+    cairo_matrix_t matrix; /* From the shape's coordinates to the graphic's twips. */
+    swf_color color;       /* Of a glyph. */
+    bool is_glyph;
+} reel_piece;
+
+/* Starts zeroed. It borrows from the file. */
+typedef struct reel_drawing {
+    REEL_ARRAY(reel_piece) pieces;
+    reel_arena arena;
+    bool clipped;
+    swf_rect clip;
+    bool lacks_glyphs; /* Some text was left out, because its font is not embedded. */
+} reel_drawing;
+
+/* These return false if memory ran out. Any thread may call them. */
+bool reel_drawing_make(reel_drawing *drawing, const swf_file *swf, const swf_character *character, uint16_t ratio);
+/* The glyph's baseline starts at (x, y), and `height` is that of the em. */
+bool reel_drawing_add_glyph(reel_drawing *drawing, const swf_font *font, uint32_t glyph, double x, double y,
+                            double height, swf_color color);
+/* `stroke` may be NULL. Both styles are copied. */
+bool reel_drawing_add_box(reel_drawing *drawing, swf_rect box, const swf_fill *fill, const swf_stroke *stroke);
+void reel_drawing_free(reel_drawing *drawing);
+
+/* The font with this id, or NULL. */
+const swf_font *reel_find_font(const swf_file *swf, uint32_t id);
+
+static inline cairo_matrix_t reel_cairo_matrix(swf_matrix m) {
+    return (cairo_matrix_t){m.a, m.b, m.c, m.d, m.tx, m.ty};
+}
+
+#endif

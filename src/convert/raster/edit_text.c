@@ -1,0 +1,180 @@
+#include "convert/raster/edit_text.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "convert/raster/markup.h"
+
+/* Flash keeps two pixels free inside a field's bounds. */
+enum { GUTTER = 2 * SWF_TWIPS };
+
+typedef struct set_letter {
+    const reel_text_format *format;
+    uint32_t code;
+    uint32_t glyph; /* Or REEL_NONE. */
+    double advance;
+} set_letter;
+
+typedef struct line {
+    const set_letter *letters;
+    uint32_t count; /* Without the break and the spaces at its end. */
+    uint32_t taken; /* With them. */
+    double width;
+    bool wrapped;
+} line;
+
+static uint32_t find_glyph(const swf_font *font, uint32_t code) {
+    for (uint32_t i = 0; font && i < font->glyph_count; i++) {
+        if (font->glyphs[i].code == code) return i;
+    }
+    return REEL_NONE;
+}
+
+static int32_t find_kerning(const swf_font *font, uint32_t left, uint32_t right) {
+    for (uint32_t i = 0; i < font->kerning_count; i++) {
+        if (font->kerning[i].left == left && font->kerning[i].right == right) return font->kerning[i].adjustment;
+    }
+    return 0;
+}
+
+/* For a font without layout: the outline's width, and a gap. */
+static double guess_advance(const swf_font *font, const swf_shape *shape) {
+    int32_t right = font->em / 5;
+    for (uint32_t i = 0; shape->layer_count > 0 && i < shape->layers[0].path_count; i++) {
+        const swf_path *path = &shape->layers[0].paths[i];
+        for (uint32_t edge = 0; edge < path->edge_count; edge++) {
+            if (path->edges[edge].to.x > right) right = path->edges[edge].to.x;
+        }
+    }
+    return right + font->em / 16.0;
+}
+
+static set_letter set(const reel_markup *markup, uint32_t index) {
+    reel_letter letter = markup->letters.items[index];
+    const reel_text_format *format = &markup->formats.items[letter.format];
+    const swf_font *font = format->font;
+    uint32_t code = letter.code == 0xa0 || letter.code == '\t' ? ' ' : letter.code;
+    set_letter result = {format, letter.code, code == '\n' ? REEL_NONE : find_glyph(font, code), 0};
+    if (result.glyph == REEL_NONE) {
+        result.advance = code == ' ' ? format->height / 4 : 0;
+        return result;
+    }
+    const swf_glyph *glyph = &font->glyphs[result.glyph];
+    double units = font->has_layout ? glyph->advance : guess_advance(font, &glyph->shape);
+    if (format->kerning && index + 1 < markup->letters.count) {
+        units += find_kerning(font, code, markup->letters.items[index + 1].code);
+    }
+    result.advance = units * format->height / font->em + format->letter_spacing;
+    return result;
+}
+
+/* Chinese and Japanese have no spaces, and may break anywhere. */
+static bool may_break_after(uint32_t code) {
+    return code == ' ' || code == '-' || (code >= 0x2e80 && code < 0xa000) || (code >= 0xff00 && code < 0xfff0);
+}
+
+static line next_line(const set_letter *letters, uint32_t count, double room) {
+    line result = {.letters = letters};
+    uint32_t end = 0, last_break = 0;
+    for (double width = 0; end < count && letters[end].code != '\n'; end++) {
+        width += letters[end].advance;
+        if (width > room && end > 0 && letters[end].code != ' ') {
+            end = last_break ? last_break : end;
+            result.wrapped = true;
+            break;
+        }
+        if (may_break_after(letters[end].code)) last_break = end + 1;
+    }
+    result.taken = end + (!result.wrapped && end < count);
+    while (end > 0 && letters[end - 1].code == ' ') end--;
+    result.count = end;
+    for (uint32_t i = 0; i < end; i++) result.width += letters[i].advance;
+    return result;
+}
+
+static void line_heights(const line *l, double *ascent, double *descent) {
+    *ascent = *descent = 0;
+    for (uint32_t i = 0; i < (l->count ? l->count : 1); i++) {
+        const reel_text_format *format = l->letters[i].format;
+        const swf_font *font = format->font;
+        bool known = font && font->has_layout;
+        *ascent = fmax(*ascent, format->height * (known ? (double)font->ascent / font->em : 0.9));
+        *descent = fmax(*descent, format->height * (known ? (double)font->descent / font->em : 0.2));
+    }
+}
+
+static int32_t to_twips(double value) {
+    return (int32_t)fmin(fmax(round(value), -SWF_MAX_COORDINATE), SWF_MAX_COORDINATE);
+}
+
+static bool underline(reel_drawing *drawing, const reel_text_format *format, double from, double to, double baseline) {
+    double top = baseline + format->height / 10;
+    swf_rect box = {to_twips(from), to_twips(to), to_twips(top), to_twips(top + fmax(format->height / 16, SWF_TWIPS))};
+    return reel_drawing_add_box(drawing, box, &(swf_fill){.color = format->color}, NULL);
+}
+
+static bool draw_line(reel_drawing *drawing, const line *l, double x, double room, double baseline) {
+    swf_align align = l->letters[0].format->align;
+    double spare = fmax(room - l->width, 0), stretch = 0;
+    if (align == SWF_ALIGN_RIGHT || align == SWF_ALIGN_CENTER) x += align == SWF_ALIGN_RIGHT ? spare : spare / 2;
+    if (align == SWF_ALIGN_JUSTIFY && l->wrapped) {
+        uint32_t spaces = 0;
+        for (uint32_t i = 0; i < l->count; i++) spaces += l->letters[i].code == ' ';
+        stretch = spaces ? spare / spaces : 0;
+    }
+    double run_start = x;
+    for (uint32_t i = 0; i < l->count; i++) {
+        const set_letter *letter = &l->letters[i];
+        const reel_text_format *format = letter->format;
+        if (letter->glyph != REEL_NONE &&
+            !reel_drawing_add_glyph(drawing, format->font, letter->glyph, x, baseline, format->height, format->color)) {
+            return false;
+        }
+        drawing->lacks_glyphs |= letter->glyph == REEL_NONE && letter->code > ' ' && letter->code != 0xa0;
+        x += letter->advance + (letter->code == ' ' ? stretch : 0);
+        if (i + 1 < l->count && letter[1].format == format) continue;
+        if (format->underline && letter->glyph != REEL_NONE && !underline(drawing, format, run_start, x, baseline)) return false;
+        run_start = x;
+    }
+    return true;
+}
+
+static bool draw_lines(reel_drawing *drawing, const swf_edit_text *field, const set_letter *letters, uint32_t count) {
+    double top = (double)field->bounds.y_min + GUTTER;
+    bool starts_paragraph = true;
+    for (uint32_t first = 0; first < count && (field->auto_size || top < field->bounds.y_max);) {
+        const reel_text_format *format = letters[first].format;
+        double left = (double)field->bounds.x_min + GUTTER + format->left_margin + (starts_paragraph ? format->indent : 0);
+        double room = (double)field->bounds.x_max - GUTTER - format->right_margin - left;
+        line l = next_line(letters + first, count - first, field->word_wrap ? room : INFINITY);
+        double ascent, descent;
+        line_heights(&l, &ascent, &descent);
+        if (!draw_line(drawing, &l, left, room, top + ascent)) return false;
+        top += ascent + descent + format->leading;
+        starts_paragraph = !l.wrapped;
+        first += l.taken;
+    }
+    return true;
+}
+
+static bool draw_border(reel_drawing *drawing, swf_rect bounds) {
+    swf_stroke hairline = {.fill.color.a = 255, .join = SWF_JOIN_MITER, .miter_limit = 2};
+    int32_t half = SWF_TWIPS / 2;
+    swf_rect inside = {to_twips((double)bounds.x_min + half), to_twips((double)bounds.x_max - half),
+                       to_twips((double)bounds.y_min + half), to_twips((double)bounds.y_max - half)};
+    return reel_drawing_add_box(drawing, inside, &(swf_fill){.color = {255, 255, 255, 255}}, &hairline);
+}
+
+bool reel_edit_text_draw(reel_drawing *drawing, const swf_file *swf, const swf_edit_text *field) {
+    drawing->clipped = !field->auto_size;
+    drawing->clip = field->bounds;
+    if (field->border && !draw_border(drawing, field->bounds)) return false;
+    reel_markup markup = {0};
+    bool ok = reel_markup_read(&markup, swf, field);
+    set_letter *letters = ok ? reel_allocate(NULL, markup.letters.count, sizeof *letters) : NULL;
+    for (uint32_t i = 0; letters && i < markup.letters.count; i++) letters[i] = set(&markup, i);
+    ok = letters && draw_lines(drawing, field, letters, markup.letters.count);
+    free(letters);
+    reel_markup_free(&markup);
+    return ok;
+}

@@ -1,0 +1,176 @@
+/* Gradients are not left to Cairo, which has no linear-light interpolation and is several times slower. */
+#include "convert/raster/paint.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "convert/raster/texel.h"
+
+static const double GRADIENT_RADIUS = 16384;
+static const float MAX_FOCUS = 0.98f;
+
+void reel_paint_solid(reel_paint *paint, swf_color color) {
+    paint->type = SWF_FILL_SOLID;
+    paint->color = reel_texel_from_straight(color.r, color.g, color.b, color.a);
+    paint->texels = NULL;
+}
+
+static float to_linear(float value) {
+    value /= 255;
+    return value <= 0.04045f ? value / 12.92f : powf((value + 0.055f) / 1.055f, 2.4f);
+}
+
+static float to_srgb(float value) {
+    return 255 * (value <= 0.0031308f ? value * 12.92f : 1.055f * powf(value, 1 / 2.4f) - 0.055f);
+}
+
+/* Fills `count` entries from `from` up to but not including `to`. Flash interpolates straight colour. */
+static void ramp_between(uint32_t *ramp, int count, swf_color from, swf_color to, bool linear_rgb) {
+    float start[4] = {from.r, from.g, from.b, from.a}, end[4] = {to.r, to.g, to.b, to.a};
+    for (int c = 0; linear_rgb && c < 3; c++) {
+        start[c] = to_linear(start[c]);
+        end[c] = to_linear(end[c]);
+    }
+    for (int i = 0; i < count; i++) {
+        float at = (float)i / (float)count, mixed[4];
+        for (int c = 0; c < 4; c++) mixed[c] = start[c] + (end[c] - start[c]) * at;
+        for (int c = 0; linear_rgb && c < 3; c++) mixed[c] = to_srgb(mixed[c]);
+        ramp[i] = reel_texel_from_straight((int)(mixed[0] + 0.5f), (int)(mixed[1] + 0.5f), (int)(mixed[2] + 0.5f),
+                                           (int)(mixed[3] + 0.5f));
+    }
+}
+
+static void make_ramp(uint32_t *ramp, const swf_fill *fill) {
+    swf_stop last = {0, fill->stops[0].color};
+    for (uint32_t i = 0; i < fill->stop_count; i++) {
+        swf_stop stop = fill->stops[i];
+        if (stop.ratio < last.ratio) stop.ratio = last.ratio;
+        ramp_between(ramp + last.ratio, stop.ratio - last.ratio, last.color, stop.color, fill->linear_rgb);
+        last = stop;
+    }
+    uint32_t final = reel_texel_from_straight(last.color.r, last.color.g, last.color.b, last.color.a);
+    for (int i = last.ratio; i < 256; i++) ramp[i] = final;
+}
+
+static void begin_gradient(reel_paint *paint, const swf_fill *fill, cairo_matrix_t from_texels) {
+    double radius = fill->type == SWF_FILL_LINEAR ? 2 * GRADIENT_RADIUS : GRADIENT_RADIUS;
+    paint->focus = fill->type == SWF_FILL_LINEAR ? 0 : fminf(fmaxf(fill->focus, -MAX_FOCUS), MAX_FOCUS);
+    cairo_matrix_t to_unit = {1 / radius, 0, 0, 1 / radius, fill->type == SWF_FILL_LINEAR ? 0.5 : -paint->focus, 0};
+    cairo_matrix_multiply(&paint->to_gradient, &from_texels, &to_unit);
+    cairo_matrix_translate(&paint->to_gradient, 0.5, 0.5);
+    paint->type = fill->type;
+    paint->spread = fill->spread;
+    make_ramp(paint->ramp, fill);
+}
+
+static cairo_filter_t bitmap_filter(const swf_fill *fill, const cairo_matrix_t *from_texels) {
+    double step = fmax(hypot(from_texels->xx, from_texels->yx), hypot(from_texels->xy, from_texels->yy));
+    if (step > 1.01) return CAIRO_FILTER_GOOD;
+    return fill->smooth ? CAIRO_FILTER_BILINEAR : CAIRO_FILTER_NEAREST;
+}
+
+static cairo_surface_t *surface_of(uint32_t *texels, int width, int height) {
+    return cairo_image_surface_create_for_data((unsigned char *)texels, CAIRO_FORMAT_ARGB32, width, height, 4 * width);
+}
+
+static bool begin_bitmap(reel_paint *paint, const swf_fill *fill, const reel_bitmap *bitmap, cairo_matrix_t from_texels,
+                         reel_area area) {
+    int width = area.right - area.left, height = area.bottom - area.top;
+    paint->texels = reel_allocate(NULL, (size_t)width * height, sizeof *paint->texels);
+    if (!paint->texels) return false;
+    paint->type = SWF_FILL_BITMAP;
+    paint->area = area;
+    cairo_matrix_translate(&from_texels, area.left, area.top);
+    if (fill->repeat) { /* Cairo's fixed point cannot reach far. */
+        from_texels.x0 = fmod(from_texels.x0, bitmap->width);
+        from_texels.y0 = fmod(from_texels.y0, bitmap->height);
+    }
+    cairo_surface_t *source = surface_of(bitmap->texels, (int)bitmap->width, (int)bitmap->height);
+    cairo_surface_t *target = surface_of(paint->texels, width, height);
+    cairo_t *cr = cairo_create(target);
+    cairo_pattern_t *pattern = cairo_pattern_create_for_surface(source);
+    cairo_pattern_set_matrix(pattern, &from_texels);
+    cairo_pattern_set_extend(pattern, fill->repeat ? CAIRO_EXTEND_REPEAT : CAIRO_EXTEND_PAD);
+    cairo_pattern_set_filter(pattern, bitmap_filter(fill, &from_texels));
+    cairo_set_source(cr, pattern);
+    cairo_set_operator(cr, CAIRO_OPERATOR_SOURCE);
+    cairo_paint(cr);
+    bool ok = cairo_status(cr) != CAIRO_STATUS_NO_MEMORY;
+    cairo_destroy(cr);
+    cairo_pattern_destroy(pattern);
+    cairo_surface_destroy(target);
+    cairo_surface_destroy(source);
+    return ok;
+}
+
+bool reel_paint_begin(reel_paint *paint, const swf_fill *fill, const reel_bitmap *bitmap, const cairo_matrix_t *matrix,
+                      reel_area area) {
+    reel_paint_solid(paint, fill->type == SWF_FILL_SOLID ? fill->color : (swf_color){0});
+    if (fill->type == SWF_FILL_SOLID) return true;
+    cairo_matrix_t from_texels = reel_cairo_matrix(fill->matrix);
+    cairo_matrix_multiply(&from_texels, &from_texels, matrix);
+    bool invertible = cairo_matrix_invert(&from_texels) == CAIRO_STATUS_SUCCESS;
+    if (fill->type == SWF_FILL_BITMAP) return !bitmap || !invertible || begin_bitmap(paint, fill, bitmap, from_texels, area);
+    if (fill->stop_count == 0) return true;
+    if (invertible) {
+        begin_gradient(paint, fill, from_texels);
+    } else {
+        reel_paint_solid(paint, fill->stops[fill->stop_count - 1].color);
+    }
+    return true;
+}
+
+/* Positions are turned into indices a span at a time, in loops that the compiler can vectorise. */
+static void look_up(const reel_paint *paint, const float *positions, int count, uint32_t *out) {
+    const float far = 1 << 20;
+    int32_t *steps = (int32_t *)out;
+    for (int i = 0; i < count; i++) {
+        float at = positions[i] > -far ? positions[i] : -far;
+        steps[i] = (int32_t)((at < far ? at : far) * 256 + (at < 0 ? -1.0f : 0.0f));
+    }
+    if (paint->spread == SWF_SPREAD_PAD) {
+        for (int i = 0; i < count; i++) steps[i] = steps[i] < 0 ? 0 : steps[i] > 255 ? 255 : steps[i];
+    } else if (paint->spread == SWF_SPREAD_REFLECT) {
+        for (int i = 0; i < count; i++) steps[i] = steps[i] & 256 ? ~steps[i] : steps[i];
+    }
+    for (int i = 0; i < count; i++) out[i] = paint->ramp[steps[i] & 255];
+}
+
+static void gradient_span(const reel_paint *paint, int x, int y, int count, uint32_t *out) {
+    enum { CHUNK = 64 };
+    const cairo_matrix_t *m = &paint->to_gradient;
+    float positions[CHUNK], step_u = (float)m->xx, step_v = (float)m->yx;
+    float focus = paint->focus, squeeze = 1 - focus * focus, stretch = 1 / squeeze;
+    for (; count > 0; x += CHUNK, out += CHUNK, count -= CHUNK) {
+        int length = count < CHUNK ? count : CHUNK;
+        float first_u = (float)(m->xx * x + m->xy * y + m->x0), first_v = (float)(m->yx * x + m->yy * y + m->y0);
+        if (paint->type == SWF_FILL_LINEAR) {
+            for (int i = 0; i < length; i++) positions[i] = first_u + step_u * (float)i;
+        } else {
+            /* The distance from the focus, over that from the focus to the unit circle in the same direction. */
+            for (int i = 0; i < length; i++) {
+                float u = first_u + step_u * (float)i, v = first_v + step_v * (float)i;
+                positions[i] = (focus * u + sqrtf(u * u + squeeze * v * v)) * stretch;
+            }
+        }
+        look_up(paint, positions, length, out);
+    }
+}
+
+const uint32_t *reel_paint_span(const reel_paint *paint, int x, int y, int count, uint32_t *scratch) {
+    if (paint->type == SWF_FILL_BITMAP) {
+        reel_area area = paint->area;
+        return paint->texels + (size_t)(y - area.top) * (area.right - area.left) + (x - area.left);
+    }
+    if (paint->type == SWF_FILL_SOLID) {
+        uint32_t color = paint->color;
+        for (int i = 0; i < count; i++) scratch[i] = color;
+    } else {
+        gradient_span(paint, x, y, count, scratch);
+    }
+    return scratch;
+}
+
+void reel_paint_end(reel_paint *paint) {
+    free(paint->texels);
+}

@@ -1,0 +1,35 @@
+/* The colours of a fill style, a span of texels at a time. */
+#ifndef REEL_CONVERT_PAINT_H
+#define REEL_CONVERT_PAINT_H
+
+#include "convert/raster/bitmap.h"
+#include "convert/raster/drawing.h"
+
+/* Texels from `left` and `top`, up to but not including `right` and `bottom`. */
+typedef struct reel_area {
+    int left, top, right, bottom;
+} reel_area;
+
+typedef struct reel_paint {
+    swf_fill_type type;
+    uint32_t color; /* Of a solid paint. */
+    /* A gradient is looked up here, by a position from 0 to 1 along x or away from the focus. */
+    uint32_t ramp[256];
+    cairo_matrix_t to_gradient;
+    swf_spread spread;
+    float focus;
+    /* A bitmap is resampled in advance. */
+    uint32_t *texels;
+    reel_area area;
+} reel_paint;
+
+void reel_paint_solid(reel_paint *paint, swf_color color);
+/* `matrix` maps twips to texels, and only `area` will be asked for. `bitmap` is the fill's, or NULL if that is missing.
+ * False if memory ran out. */
+bool reel_paint_begin(reel_paint *paint, const swf_fill *fill, const reel_bitmap *bitmap, const cairo_matrix_t *matrix,
+                      reel_area area);
+/* The `count` texels from (x, y) rightwards, either in `scratch` or in the paint's own memory. */
+const uint32_t *reel_paint_span(const reel_paint *paint, int x, int y, int count, uint32_t *scratch);
+void reel_paint_end(reel_paint *paint);
+
+#endif

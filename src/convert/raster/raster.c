@@ -1,0 +1,94 @@
+#include "convert/raster/raster.h"
+
+#include "convert/raster/canvas.h"
+#include "convert/raster/outline.h"
+
+typedef struct rasteriser {
+    const reel_raster_desc *desc;
+    reel_canvas canvas;
+    reel_contours contours;
+    const reel_piece *piece;
+    cairo_matrix_t matrix; /* From the piece to texels. */
+} rasteriser;
+
+static const reel_bitmap *bitmap_of(const rasteriser *r, const swf_fill *fill) {
+    const swf_file *swf = r->desc->swf;
+    const swf_character *character = fill->type == SWF_FILL_BITMAP ? swf_find(swf, fill->bitmap) : NULL;
+    const reel_bitmap *bitmap = character ? &r->desc->bitmaps[character - swf->characters] : NULL;
+    return bitmap && bitmap->texels ? bitmap : NULL;
+}
+
+/* Paints what was just covered, inside `box`. */
+static bool paint_covered(rasteriser *r, const swf_fill *fill, reel_box box, bool gather) {
+    reel_area area = reel_canvas_area(&r->canvas, box);
+    if (area.left >= area.right || area.top >= area.bottom) return true;
+    reel_paint paint;
+    bool ok = true;
+    if (r->desc->is_mask) {
+        reel_paint_solid(&paint, (swf_color){255, 255, 255, 255});
+    } else if (r->piece->is_glyph) {
+        reel_paint_solid(&paint, r->piece->color);
+    } else {
+        ok = reel_paint_begin(&paint, fill, bitmap_of(r, fill), &r->matrix, area);
+    }
+    if (ok && gather) {
+        ok = reel_canvas_gather(&r->canvas, &paint, area);
+    } else if (ok) {
+        reel_canvas_draw(&r->canvas, &paint, area);
+    }
+    reel_paint_end(&paint);
+    return ok;
+}
+
+static bool draw_fills(rasteriser *r, const swf_layer *layer) {
+    if (!reel_contours_of_fills(&r->contours, layer)) return false;
+    reel_contour *contours = r->contours.items;
+    uint32_t end = r->contours.count;
+    bool several = end > 0 && contours[0].style != contours[end - 1].style;
+    for (uint32_t start = end; end > 0; end = start) {
+        uint16_t style = contours[end - 1].style;
+        while (start > 0 && contours[start - 1].style == style) start--;
+        reel_box box = reel_outline_fill(r->canvas.cr, &r->matrix, contours + start, end - start, r->piece->shape->nonzero);
+        if (!paint_covered(r, &layer->fills[style - 1], box, several)) return false;
+    }
+    reel_canvas_close_layer(&r->canvas);
+    return true;
+}
+
+static bool draw_strokes(rasteriser *r, const swf_layer *layer) {
+    if (!reel_contours_of_strokes(&r->contours, layer)) return false;
+    const reel_contour *contours = r->contours.items;
+    double pixel = 1 / r->desc->stroke_scale;
+    for (uint32_t start = 0, end = 0; start < r->contours.count; start = end) {
+        while (end < r->contours.count && contours[end].style == contours[start].style) end++;
+        const swf_stroke *stroke = &layer->strokes[contours[start].style - 1];
+        double width = fmax(reel_stroke_own_width(stroke) * (reel_stroke_scales(stroke) ? 1 : pixel), pixel);
+        reel_box box = reel_outline_stroke(r->canvas.cr, &r->matrix, contours + start, end - start, stroke, width * SWF_TWIPS);
+        if (!paint_covered(r, &stroke->fill, box, false)) return false;
+    }
+    return true;
+}
+
+static bool draw_piece(rasteriser *r, const reel_piece *piece) {
+    r->piece = piece;
+    cairo_matrix_multiply(&r->matrix, &piece->matrix, &r->desc->matrix);
+    for (uint32_t i = 0; i < piece->shape->layer_count; i++) {
+        const swf_layer *layer = &piece->shape->layers[i];
+        if (!draw_fills(r, layer) || (!r->desc->is_mask && !draw_strokes(r, layer))) return false;
+    }
+    return true;
+}
+
+uint32_t *reel_raster(const reel_drawing *drawing, const reel_raster_desc *desc) {
+    rasteriser r = {.desc = desc};
+    bool ok = reel_canvas_init(&r.canvas, (int)desc->width, (int)desc->height);
+    for (uint32_t i = 0; ok && i < drawing->pieces.count; i++) ok = draw_piece(&r, &drawing->pieces.items[i]);
+    uint32_t *texels = NULL;
+    if (ok && cairo_status(r.canvas.cr) != CAIRO_STATUS_NO_MEMORY) {
+        texels = r.canvas.texels;
+        r.canvas.texels = NULL;
+    }
+    reel_canvas_free(&r.canvas);
+    REEL_ARRAY_FREE(NULL, &r.contours);
+    return texels;
+}

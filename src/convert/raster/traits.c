@@ -1,0 +1,133 @@
+#include "convert/raster/traits.h"
+
+#include "convert/raster/outline.h"
+
+/* Flash's own tools name this id in fills that show nothing. */
+enum { NO_BITMAP = 65535 };
+
+typedef struct survey {
+    reel_traits *traits;
+    reel_id_list *bitmaps;
+    bool has_vector_paint, has_curves;
+} survey;
+
+static bool fill_is_opaque(const swf_fill *fill) {
+    if (fill->type == SWF_FILL_SOLID) return fill->color.a == 255;
+    if (fill->type == SWF_FILL_BITMAP) return false;
+    for (uint32_t i = 0; i < fill->stop_count; i++) {
+        if (fill->stops[i].color.a != 255) return false;
+    }
+    return fill->stop_count > 0;
+}
+
+static bool note_fill(survey *s, const swf_fill *fill) {
+    reel_traits *traits = s->traits;
+    traits->is_coverage &= fill_is_opaque(fill);
+    if (fill->type != SWF_FILL_BITMAP) {
+        s->has_vector_paint = true;
+        return true;
+    }
+    if (fill->bitmap == NO_BITMAP) return true;
+    cairo_matrix_t to_texels = reel_cairo_matrix(fill->matrix);
+    if (cairo_matrix_invert(&to_texels) == CAIRO_STATUS_SUCCESS) {
+        traits->bitmap_density_x = fmax(traits->bitmap_density_x, SWF_TWIPS * hypot(to_texels.xx, to_texels.yx));
+        traits->bitmap_density_y = fmax(traits->bitmap_density_y, SWF_TWIPS * hypot(to_texels.xy, to_texels.yy));
+        traits->bitmap_upright &= fill->matrix.b == 0 && fill->matrix.c == 0;
+        traits->bitmap_x = (double)fill->matrix.tx / SWF_TWIPS;
+        traits->bitmap_y = (double)fill->matrix.ty / SWF_TWIPS;
+    }
+    return REEL_PUSH(NULL, s->bitmaps, fill->bitmap);
+}
+
+static bool note_stroke(survey *s, const swf_stroke *stroke) {
+    reel_traits *traits = s->traits;
+    double width = reel_stroke_own_width(stroke), reach = reel_stroke_reach(stroke);
+    bool scales = reel_stroke_scales(stroke);
+    traits->thinnest = fmin(traits->thinnest, scales ? width : 0);
+    traits->scaled_reach = fmax(traits->scaled_reach, scales ? width * reach : 0);
+    traits->shown_reach = fmax(traits->shown_reach, (scales ? 1 : fmax(width, 1)) * reach);
+    traits->is_coverage = false;
+    s->has_vector_paint = true;
+    return note_fill(s, &stroke->fill);
+}
+
+static void note_edges(survey *s, const swf_path *path, reel_box *box) {
+    swf_point pen = path->from;
+    reel_box_add(box, pen.x, pen.y);
+    for (const swf_edge *edge = path->edges; edge != path->edges + path->edge_count; pen = edge++->to) {
+        reel_box_add(box, edge->to.x, edge->to.y);
+        if (edge->curved) {
+            /* The curve lies inside the hull of its two halves. */
+            reel_box_add(box, ((double)pen.x + edge->control.x) / 2, ((double)pen.y + edge->control.y) / 2);
+            reel_box_add(box, ((double)edge->to.x + edge->control.x) / 2, ((double)edge->to.y + edge->control.y) / 2);
+            s->has_curves = true;
+        }
+        s->traits->bitmap_upright &= pen.x == edge->to.x || pen.y == edge->to.y;
+    }
+}
+
+static reel_box box_to_pixels(reel_box box, const cairo_matrix_t *matrix) {
+    reel_box moved = reel_box_none();
+    for (int corner = 0; corner < 4; corner++) {
+        double x = corner & 1 ? box.left : box.right, y = corner & 2 ? box.top : box.bottom;
+        cairo_matrix_transform_point(matrix, &x, &y);
+        reel_box_add(&moved, x / SWF_TWIPS, y / SWF_TWIPS);
+    }
+    return moved;
+}
+
+/* Files often define styles that no path uses, and those must not count. */
+static bool note_layer(survey *s, const reel_piece *piece, const swf_layer *layer, reel_arena *arena) {
+    bool *fills = reel_arena_allocate(arena, (size_t)layer->fill_count + layer->stroke_count + 2, sizeof *fills);
+    if (!fills) return false;
+    bool *strokes = fills + layer->fill_count + 1;
+    reel_box box = reel_box_none();
+    for (uint32_t i = 0; i < layer->path_count; i++) {
+        const swf_path *path = &layer->paths[i];
+        fills[path->fill0] = fills[path->fill1] = strokes[path->stroke] = true;
+        if (path->fill0 || path->fill1 || path->stroke) note_edges(s, path, &box);
+    }
+    if (reel_box_is_none(box)) return true;
+
+    uint32_t styles = 0;
+    for (uint32_t i = 0; i < layer->fill_count; styles += fills[++i]) {
+        if (fills[i + 1] && !note_fill(s, &layer->fills[i])) return false;
+    }
+    for (uint32_t i = 0; i < layer->stroke_count; styles += strokes[++i]) {
+        if (strokes[i + 1] && !note_stroke(s, &layer->strokes[i])) return false;
+    }
+    box = box_to_pixels(box, &piece->matrix);
+    s->traits->edges = reel_box_union(s->traits->edges, box);
+    box = reel_box_intersect(reel_box_grow(box, s->traits->scaled_reach, s->traits->scaled_reach), s->traits->clip);
+    if (!reel_box_is_none(box)) s->traits->painted_area += styles * (box.right - box.left) * (box.bottom - box.top);
+    return true;
+}
+
+bool reel_traits_measure(reel_traits *traits, reel_drawing *drawing, reel_id_list *bitmaps) {
+    *traits = (reel_traits){.edges = reel_box_none(),
+                            .clip = {-INFINITY, -INFINITY, INFINITY, INFINITY},
+                            .thinnest = INFINITY,
+                            .is_coverage = true,
+                            .bitmap_upright = true};
+    if (drawing->clipped) {
+        swf_rect clip = drawing->clip;
+        traits->clip = box_to_pixels((reel_box){clip.x_min, clip.y_min, clip.x_max, clip.y_max},
+                                     &(cairo_matrix_t){1, 0, 0, 1, 0, 0});
+    }
+    survey s = {.traits = traits, .bitmaps = bitmaps};
+    for (uint32_t i = 0; i < drawing->pieces.count; i++) {
+        const reel_piece *piece = &drawing->pieces.items[i];
+        traits->is_coverage &= !piece->is_glyph || piece->color.a == 255;
+        for (uint32_t layer = 0; layer < piece->shape->layer_count; layer++) {
+            if (!note_layer(&s, piece, &piece->shape->layers[layer], &drawing->arena)) return false;
+        }
+    }
+    if (s.has_vector_paint || s.has_curves) traits->bitmap_density_x = traits->bitmap_density_y = 0;
+    traits->bitmap_upright &= traits->bitmap_density_x > 0;
+    return true;
+}
+
+reel_box reel_traits_bounds(const reel_traits *traits, double stroke_scale) {
+    double reach = fmax(traits->scaled_reach, traits->shown_reach / stroke_scale);
+    return reel_box_intersect(reel_box_grow(traits->edges, reach, reach), traits->clip);
+}
