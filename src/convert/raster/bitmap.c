@@ -75,7 +75,8 @@ static size_t inflate_into(reel_bytes stream, uint8_t *out, size_t size) {
     libdeflate_free_decompressor(fast);
     if (whole) return made;
 
-    z_stream z = {.next_in = (Bytef *)stream.data, .avail_in = (uInt)stream.size, .next_out = out, .avail_out = (uInt)size};
+    z_stream z = {
+        .next_in = (Bytef *)stream.data, .avail_in = (uInt)stream.size, .next_out = out, .avail_out = (uInt)size};
     if (inflateInit(&z) != Z_OK) return 0;
     inflate(&z, Z_FINISH);
     made = z.total_out;
@@ -99,7 +100,8 @@ static void unpack_row(const swf_bitmap *source, const uint32_t *palette, const 
     } else if (source->format == SWF_BITMAP_RGB15) {
         for (uint32_t x = 0; x < source->width; x++, row += 2) {
             uint32_t bits = big_endian(row, 2);
-            out[x] = reel_texel(five_to_eight_bits(bits >> 10), five_to_eight_bits(bits >> 5), five_to_eight_bits(bits), 255);
+            out[x] = reel_texel(five_to_eight_bits(bits >> 10), five_to_eight_bits(bits >> 5), five_to_eight_bits(bits),
+                                255);
         }
     } else {
         for (uint32_t x = 0; x < source->width; x++, row += 4) {
@@ -171,7 +173,8 @@ static bool decode_image(const swf_file *swf, const swf_bitmap *source, reel_bit
     uint32_t *texels = (void *)pixels.data;
     for (size_t i = 0; i < count; i++) {
         const uint8_t *p = pixels.data + 4 * i;
-        texels[i] = alpha ? clamped_texel(p[0], p[1], p[2], alpha[i]) : reel_texel_from_straight(p[0], p[1], p[2], p[3]);
+        texels[i] =
+            alpha ? clamped_texel(p[0], p[1], p[2], alpha[i]) : reel_texel_from_straight(p[0], p[1], p[2], p[3]);
     }
     free(alpha);
     *bitmap = (reel_bitmap){texels, pixels.width, pixels.height};

@@ -10,17 +10,16 @@ enum { SEAM_SLACK = 18 };
 /* Rows of bytes are read a word at a time, so a word may be read past the last. */
 enum { WORD = sizeof(uint64_t) };
 
-static const reel_area NO_AREA = {INT32_MAX, INT32_MAX, 0, 0};
-
 bool reel_canvas_init(reel_canvas *canvas, int width, int height) {
-    *canvas = (reel_canvas){.width = width, .height = height, .gathered_area = NO_AREA};
+    *canvas = (reel_canvas){.width = width, .height = height};
     int stride = cairo_format_stride_for_width(CAIRO_FORMAT_A8, width);
     canvas->coverage_stride = (size_t)stride;
     canvas->coverage = reel_allocate(NULL, (size_t)stride * height + WORD, 1);
     canvas->texels = reel_allocate(NULL, (size_t)width * height, sizeof *canvas->texels);
     canvas->span = reel_allocate(NULL, (size_t)width, sizeof *canvas->span);
     if (!canvas->coverage || !canvas->texels || !canvas->span) return false;
-    cairo_surface_t *surface = cairo_image_surface_create_for_data(canvas->coverage, CAIRO_FORMAT_A8, width, height, stride);
+    cairo_surface_t *surface =
+        cairo_image_surface_create_for_data(canvas->coverage, CAIRO_FORMAT_A8, width, height, stride);
     canvas->cr = cairo_create(surface);
     cairo_surface_destroy(surface);
     return cairo_status(canvas->cr) == CAIRO_STATUS_SUCCESS;
@@ -39,9 +38,9 @@ static int clamp_to(double value, int most) {
     return value > 0 ? (value < most ? (int)value : most) : 0;
 }
 
-reel_area reel_canvas_area(const reel_canvas *canvas, reel_box box) {
-    return (reel_area){clamp_to(box.left - 1, canvas->width), clamp_to(box.top - 1, canvas->height),
-                       clamp_to(box.right + 2, canvas->width), clamp_to(box.bottom + 2, canvas->height)};
+reel_box reel_canvas_area(const reel_canvas *canvas, reel_extent box) {
+    return (reel_box){clamp_to(box.left - 1, canvas->width), clamp_to(box.top - 1, canvas->height),
+                      clamp_to(box.right + 2, canvas->width), clamp_to(box.bottom + 2, canvas->height)};
 }
 
 static uint64_t word_at(const uint8_t *bytes) {
@@ -91,11 +90,11 @@ static void draw_run(uint32_t *out, const uint32_t *colors, const uint8_t *cover
     }
 }
 
-void reel_canvas_draw(reel_canvas *canvas, const reel_paint *paint, reel_area area) {
-    for (int y = area.top; y < area.bottom; y++) {
+void reel_canvas_draw(reel_canvas *canvas, const reel_paint *paint, reel_box area) {
+    for (int y = area.y0; y < area.y1; y++) {
         uint8_t *coverage = canvas->coverage + y * canvas->coverage_stride;
         uint32_t *out = canvas->texels + (size_t)y * canvas->width;
-        for (int x = area.left, count; (count = next_run(coverage, &x, area.right)); x += count) {
+        for (int x = area.x0, count; (count = next_run(coverage, &x, area.x1)); x += count) {
             draw_run(out + x, reel_paint_span(paint, x, y, count, canvas->span), coverage + x, count);
             memset(coverage + x, 0, (size_t)count);
         }
@@ -127,37 +126,33 @@ static void gather_run(uint32_t *out, uint8_t *claimed, const uint32_t *colors, 
     }
 }
 
-bool reel_canvas_gather(reel_canvas *canvas, const reel_paint *paint, reel_area area) {
+bool reel_canvas_gather(reel_canvas *canvas, const reel_paint *paint, reel_box area) {
     size_t texels = (size_t)canvas->width * canvas->height;
     if (!canvas->gathered) canvas->gathered = reel_allocate(NULL, texels, sizeof *canvas->gathered);
     if (!canvas->claimed) canvas->claimed = reel_allocate(NULL, texels + WORD, 1);
     if (!canvas->gathered || !canvas->claimed) return false;
-    for (int y = area.top; y < area.bottom; y++) {
+    for (int y = area.y0; y < area.y1; y++) {
         uint8_t *coverage = canvas->coverage + y * canvas->coverage_stride;
         size_t row = (size_t)y * canvas->width;
-        for (int x = area.left, count; (count = next_run(coverage, &x, area.right)); x += count) {
+        for (int x = area.x0, count; (count = next_run(coverage, &x, area.x1)); x += count) {
             gather_run(canvas->gathered + row + x, canvas->claimed + row + x,
                        reel_paint_span(paint, x, y, count, canvas->span), coverage + x, count);
             memset(coverage + x, 0, (size_t)count);
         }
     }
-    reel_area *all = &canvas->gathered_area;
-    all->left = area.left < all->left ? area.left : all->left;
-    all->top = area.top < all->top ? area.top : all->top;
-    all->right = area.right > all->right ? area.right : all->right;
-    all->bottom = area.bottom > all->bottom ? area.bottom : all->bottom;
+    canvas->gathered_area = reel_box_union(canvas->gathered_area, area);
     return true;
 }
 
 void reel_canvas_close_layer(reel_canvas *canvas) {
-    reel_area area = canvas->gathered_area;
-    for (int y = area.top; y < area.bottom; y++) {
+    reel_box area = canvas->gathered_area;
+    for (int y = area.y0; y < area.y1; y++) {
         size_t row = (size_t)y * canvas->width;
-        for (int x = area.left, count; (count = next_run(canvas->claimed + row, &x, area.right)); x += count) {
+        for (int x = area.x0, count; (count = next_run(canvas->claimed + row, &x, area.x1)); x += count) {
             draw_opaque_or_over(canvas->texels + row + x, canvas->gathered + row + x, count);
             memset(canvas->gathered + row + x, 0, (size_t)count * sizeof *canvas->gathered);
             memset(canvas->claimed + row + x, 0, (size_t)count);
         }
     }
-    canvas->gathered_area = NO_AREA;
+    canvas->gathered_area = (reel_box){0};
 }

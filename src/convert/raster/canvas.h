@@ -5,7 +5,7 @@
 #ifndef REEL_CONVERT_CANVAS_H
 #define REEL_CONVERT_CANVAS_H
 
-#include "convert/raster/box.h"
+#include "convert/raster/extent.h"
 #include "convert/raster/paint.h"
 
 typedef struct reel_canvas {
@@ -16,7 +16,7 @@ typedef struct reel_canvas {
     size_t coverage_stride;
     uint32_t *gathered; /* The fills of the open layer. */
     uint8_t *claimed;   /* How much of each texel they cover. */
-    reel_area gathered_area;
+    reel_box gathered_area;
     uint32_t *span;
 } reel_canvas;
 
@@ -25,11 +25,11 @@ bool reel_canvas_init(reel_canvas *canvas, int width, int height);
 void reel_canvas_free(reel_canvas *canvas);
 
 /* The canvas's texels that a box touches. */
-reel_area reel_canvas_area(const reel_canvas *canvas, reel_box box);
+reel_box reel_canvas_area(const reel_canvas *canvas, reel_extent box);
 
-void reel_canvas_draw(reel_canvas *canvas, const reel_paint *paint, reel_area area);
+void reel_canvas_draw(reel_canvas *canvas, const reel_paint *paint, reel_box area);
 /* Adds a fill to the open layer, beneath those that it has. False if memory ran out. */
-bool reel_canvas_gather(reel_canvas *canvas, const reel_paint *paint, reel_area area);
+bool reel_canvas_gather(reel_canvas *canvas, const reel_paint *paint, reel_box area);
 /* Draws the open layer, and empties it. */
 void reel_canvas_close_layer(reel_canvas *canvas);
 

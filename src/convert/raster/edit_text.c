@@ -133,7 +133,8 @@ static bool draw_line(reel_drawing *drawing, const line *l, double x, double roo
         drawing->lacks_glyphs |= letter->glyph == REEL_NONE && letter->code > ' ' && letter->code != 0xa0;
         x += letter->advance + (letter->code == ' ' ? stretch : 0);
         if (i + 1 < l->count && letter[1].format == format) continue;
-        if (format->underline && letter->glyph != REEL_NONE && !underline(drawing, format, run_start, x, baseline)) return false;
+        if (format->underline && letter->glyph != REEL_NONE && !underline(drawing, format, run_start, x, baseline))
+            return false;
         run_start = x;
     }
     return true;
@@ -144,7 +145,8 @@ static bool draw_lines(reel_drawing *drawing, const swf_edit_text *field, const 
     bool starts_paragraph = true;
     for (uint32_t first = 0; first < count && (field->auto_size || top < field->bounds.y_max);) {
         const reel_text_format *format = letters[first].format;
-        double left = (double)field->bounds.x_min + GUTTER + format->left_margin + (starts_paragraph ? format->indent : 0);
+        double left =
+            (double)field->bounds.x_min + GUTTER + format->left_margin + (starts_paragraph ? format->indent : 0);
         double room = (double)field->bounds.x_max - GUTTER - format->right_margin - left;
         line l = next_line(letters + first, count - first, field->word_wrap ? room : INFINITY);
         double ascent, descent;

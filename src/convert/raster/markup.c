@@ -150,7 +150,8 @@ static size_t read_entity(const char *at, uint32_t *code) {
     static const struct {
         const char *name;
         uint32_t code;
-    } named[] = {{"&lt;", '<'}, {"&gt;", '>'}, {"&amp;", '&'}, {"&quot;", '"'}, {"&apos;", '\''}, {"&nbsp;", NO_BREAK_SPACE}};
+    } named[] = {{"&lt;", '<'},   {"&gt;", '>'},    {"&amp;", '&'},
+                 {"&quot;", '"'}, {"&apos;", '\''}, {"&nbsp;", NO_BREAK_SPACE}};
     for (size_t i = 0; i < REEL_COUNT(named); i++) {
         if (strncasecmp(at, named[i].name, strlen(named[i].name)) != 0) continue;
         *code = named[i].code;

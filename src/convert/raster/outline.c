@@ -56,7 +56,8 @@ bool reel_contours_of_fills(reel_contours *contours, const swf_layer *layer) {
     for (uint32_t i = 0; i < layer->path_count; i++) {
         const swf_path *path = &layer->paths[i];
         if (path->fill0 == path->fill1) continue;
-        if (path->fill0) contours->items[contours->count++] = (reel_contour){path, path_end(path), 0, path->fill0, true};
+        if (path->fill0)
+            contours->items[contours->count++] = (reel_contour){path, path_end(path), 0, path->fill0, true};
         if (path->fill1) contours->items[contours->count++] = (reel_contour){path, path->from, 0, path->fill1, false};
     }
     sort_contours(contours);
@@ -68,7 +69,8 @@ bool reel_contours_of_strokes(reel_contours *contours, const swf_layer *layer) {
     contours->count = 0;
     for (uint32_t i = 0; i < layer->path_count; i++) {
         const swf_path *path = &layer->paths[i];
-        if (path->stroke && !REEL_PUSH(NULL, contours, (reel_contour){.path = path, .style = path->stroke})) return false;
+        if (path->stroke && !REEL_PUSH(NULL, contours, (reel_contour){.path = path, .style = path->stroke}))
+            return false;
     }
     sort_contours(contours);
     return true;
@@ -79,7 +81,7 @@ bool reel_contours_of_strokes(reel_contours *contours, const swf_layer *layer) {
 typedef struct tracer {
     cairo_t *cr;
     const cairo_matrix_t *matrix;
-    reel_box box;
+    reel_extent box;
 } tracer;
 
 static vector to_texels(const tracer *t, swf_point point) {
@@ -89,7 +91,7 @@ static vector to_texels(const tracer *t, swf_point point) {
 
 static void trace_line(tracer *t, vector to) {
     cairo_line_to(t->cr, to.x, to.y);
-    reel_box_add(&t->box, to.x, to.y);
+    reel_extent_add(&t->box, to.x, to.y);
 }
 
 /* Even steps give the same points in both directions, so two fills that share a curve meet exactly. */
@@ -155,15 +157,16 @@ static bool is_near(swf_point a, swf_point b) {
 static const reel_contour *take_near(reel_contour *contours, uint32_t count, swf_point point) {
     uint32_t first = first_from(contours, count, (swf_point){point.x - MAX_GAP, INT32_MIN});
     for (uint32_t i = first; i < count && i - first < MAX_GAP_SEARCH && contours[i].from.x <= point.x + MAX_GAP; i++) {
-        const reel_contour *contour = is_near(contours[i].from, point) ? take_from(contours, count, contours[i].from) : NULL;
+        const reel_contour *contour =
+            is_near(contours[i].from, point) ? take_from(contours, count, contours[i].from) : NULL;
         if (contour) return contour;
     }
     return NULL;
 }
 
-reel_box reel_outline_fill(cairo_t *cr, const cairo_matrix_t *matrix, reel_contour *contours, uint32_t count,
-                           bool nonzero) {
-    tracer t = {cr, matrix, reel_box_none()};
+reel_extent reel_outline_fill(cairo_t *cr, const cairo_matrix_t *matrix, reel_contour *contours, uint32_t count,
+                              bool nonzero) {
+    tracer t = {cr, matrix, reel_extent_none()};
     for (uint32_t i = 0; i < count; i++) {
         swf_point start = contours[i].from;
         const reel_contour *contour = take_from(contours, count, start);
@@ -204,7 +207,7 @@ static bool chain_is_closed(const stroker *s, const reel_contour *chain, uint32_
 
 static vector trace_point(tracer *t, swf_point point) {
     vector texel = to_texels(t, point);
-    reel_box_add(&t->box, texel.x, texel.y);
+    reel_extent_add(&t->box, texel.x, texel.y);
     return texel;
 }
 
@@ -304,11 +307,11 @@ static void finish_chain(const stroker *s, const reel_contour *chain, uint32_t l
     cairo_fill(s->tracer.cr);
 }
 
-reel_box reel_outline_stroke(cairo_t *cr, const cairo_matrix_t *matrix, const reel_contour *contours, uint32_t count,
-                             const swf_stroke *stroke, double width) {
+reel_extent reel_outline_stroke(cairo_t *cr, const cairo_matrix_t *matrix, const reel_contour *contours, uint32_t count,
+                                const swf_stroke *stroke, double width) {
     static const cairo_line_cap_t caps[] = {CAIRO_LINE_CAP_ROUND, CAIRO_LINE_CAP_BUTT, CAIRO_LINE_CAP_SQUARE};
     static const cairo_line_join_t joins[] = {CAIRO_LINE_JOIN_ROUND, CAIRO_LINE_JOIN_BEVEL, CAIRO_LINE_JOIN_MITER};
-    stroker s = {{cr, matrix, reel_box_none()}, stroke, width};
+    stroker s = {{cr, matrix, reel_extent_none()}, stroke, width};
     for (uint32_t i = 0, length; i < count; i += length) {
         length = chain_length(contours + i, count - i);
         trace_chain(&s, contours + i, length);
@@ -329,5 +332,5 @@ reel_box reel_outline_stroke(cairo_t *cr, const cairo_matrix_t *matrix, const re
     }
     cairo_identity_matrix(cr);
     double reach = width * reel_stroke_reach(stroke);
-    return reel_box_grow(s.tracer.box, reach * hypot(matrix->xx, matrix->xy), reach * hypot(matrix->yx, matrix->yy));
+    return reel_extent_grow(s.tracer.box, reach * hypot(matrix->xx, matrix->xy), reach * hypot(matrix->yx, matrix->yy));
 }

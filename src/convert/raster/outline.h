@@ -2,8 +2,8 @@
 #ifndef REEL_CONVERT_OUTLINE_H
 #define REEL_CONVERT_OUTLINE_H
 
-#include "convert/raster/box.h"
 #include "convert/raster/drawing.h"
+#include "convert/raster/extent.h"
 
 /* A path as one of its styles sees it. Those of a fill all have the fill on the same side. */
 typedef struct reel_contour {
@@ -22,10 +22,10 @@ bool reel_contours_of_strokes(reel_contours *contours, const swf_layer *layer);
 
 /* Each takes the contours of one style, draws with `cr`'s source, and returns a box around that in texels. `matrix`
  * maps twips to texels and `width` is in twips. */
-reel_box reel_outline_fill(cairo_t *cr, const cairo_matrix_t *matrix, reel_contour *contours, uint32_t count,
-                           bool nonzero);
-reel_box reel_outline_stroke(cairo_t *cr, const cairo_matrix_t *matrix, const reel_contour *contours, uint32_t count,
-                             const swf_stroke *stroke, double width);
+reel_extent reel_outline_fill(cairo_t *cr, const cairo_matrix_t *matrix, reel_contour *contours, uint32_t count,
+                              bool nonzero);
+reel_extent reel_outline_stroke(cairo_t *cr, const cairo_matrix_t *matrix, const reel_contour *contours, uint32_t count,
+                                const swf_stroke *stroke, double width);
 
 /* In pixels; 0 for a hairline. */
 double reel_stroke_own_width(const swf_stroke *stroke);

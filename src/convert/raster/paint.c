@@ -74,13 +74,13 @@ static cairo_surface_t *surface_of(uint32_t *texels, int width, int height) {
 }
 
 static bool begin_bitmap(reel_paint *paint, const swf_fill *fill, const reel_bitmap *bitmap, cairo_matrix_t from_texels,
-                         reel_area area) {
-    int width = area.right - area.left, height = area.bottom - area.top;
+                         reel_box area) {
+    int width = reel_box_width(area), height = reel_box_height(area);
     paint->texels = reel_allocate(NULL, (size_t)width * height, sizeof *paint->texels);
     if (!paint->texels) return false;
     paint->type = SWF_FILL_BITMAP;
     paint->area = area;
-    cairo_matrix_translate(&from_texels, area.left, area.top);
+    cairo_matrix_translate(&from_texels, area.x0, area.y0);
     if (fill->repeat) { /* Cairo's fixed point cannot reach far. */
         from_texels.x0 = fmod(from_texels.x0, bitmap->width);
         from_texels.y0 = fmod(from_texels.y0, bitmap->height);
@@ -104,13 +104,14 @@ static bool begin_bitmap(reel_paint *paint, const swf_fill *fill, const reel_bit
 }
 
 bool reel_paint_begin(reel_paint *paint, const swf_fill *fill, const reel_bitmap *bitmap, const cairo_matrix_t *matrix,
-                      reel_area area) {
+                      reel_box area) {
     reel_paint_solid(paint, fill->type == SWF_FILL_SOLID ? fill->color : (swf_color){0});
     if (fill->type == SWF_FILL_SOLID) return true;
     cairo_matrix_t from_texels = reel_cairo_matrix(fill->matrix);
     cairo_matrix_multiply(&from_texels, &from_texels, matrix);
     bool invertible = cairo_matrix_invert(&from_texels) == CAIRO_STATUS_SUCCESS;
-    if (fill->type == SWF_FILL_BITMAP) return !bitmap || !invertible || begin_bitmap(paint, fill, bitmap, from_texels, area);
+    if (fill->type == SWF_FILL_BITMAP)
+        return !bitmap || !invertible || begin_bitmap(paint, fill, bitmap, from_texels, area);
     if (fill->stop_count == 0) return true;
     if (invertible) {
         begin_gradient(paint, fill, from_texels);
@@ -159,8 +160,8 @@ static void gradient_span(const reel_paint *paint, int x, int y, int count, uint
 
 const uint32_t *reel_paint_span(const reel_paint *paint, int x, int y, int count, uint32_t *scratch) {
     if (paint->type == SWF_FILL_BITMAP) {
-        reel_area area = paint->area;
-        return paint->texels + (size_t)(y - area.top) * (area.right - area.left) + (x - area.left);
+        reel_box area = paint->area;
+        return paint->texels + (size_t)(y - area.y0) * reel_box_width(area) + (x - area.x0);
     }
     if (paint->type == SWF_FILL_SOLID) {
         uint32_t color = paint->color;

@@ -4,11 +4,7 @@
 
 #include "convert/raster/bitmap.h"
 #include "convert/raster/drawing.h"
-
-/* Texels from `left` and `top`, up to but not including `right` and `bottom`. */
-typedef struct reel_area {
-    int left, top, right, bottom;
-} reel_area;
+#include "render/box.h"
 
 typedef struct reel_paint {
     swf_fill_type type;
@@ -20,14 +16,14 @@ typedef struct reel_paint {
     float focus;
     /* A bitmap is resampled in advance. */
     uint32_t *texels;
-    reel_area area;
+    reel_box area;
 } reel_paint;
 
 void reel_paint_solid(reel_paint *paint, swf_color color);
 /* `matrix` maps twips to texels, and only `area` will be asked for. `bitmap` is the fill's, or NULL if that is missing.
  * False if memory ran out. */
 bool reel_paint_begin(reel_paint *paint, const swf_fill *fill, const reel_bitmap *bitmap, const cairo_matrix_t *matrix,
-                      reel_area area);
+                      reel_box area);
 /* The `count` texels from (x, y) rightwards, either in `scratch` or in the paint's own memory. */
 const uint32_t *reel_paint_span(const reel_paint *paint, int x, int y, int count, uint32_t *scratch);
 void reel_paint_end(reel_paint *paint);

@@ -19,9 +19,9 @@ static const reel_bitmap *bitmap_of(const rasteriser *r, const swf_fill *fill) {
 }
 
 /* Paints what was just covered, inside `box`. */
-static bool paint_covered(rasteriser *r, const swf_fill *fill, reel_box box, bool gather) {
-    reel_area area = reel_canvas_area(&r->canvas, box);
-    if (area.left >= area.right || area.top >= area.bottom) return true;
+static bool paint_covered(rasteriser *r, const swf_fill *fill, reel_extent box, bool gather) {
+    reel_box area = reel_canvas_area(&r->canvas, box);
+    if (reel_box_is_empty(area)) return true;
     reel_paint paint;
     bool ok = true;
     if (r->desc->is_mask) {
@@ -48,7 +48,8 @@ static bool draw_fills(rasteriser *r, const swf_layer *layer) {
     for (uint32_t start = end; end > 0; end = start) {
         uint16_t style = contours[end - 1].style;
         while (start > 0 && contours[start - 1].style == style) start--;
-        reel_box box = reel_outline_fill(r->canvas.cr, &r->matrix, contours + start, end - start, r->piece->shape->nonzero);
+        reel_extent box =
+            reel_outline_fill(r->canvas.cr, &r->matrix, contours + start, end - start, r->piece->shape->nonzero);
         if (!paint_covered(r, &layer->fills[style - 1], box, several)) return false;
     }
     reel_canvas_close_layer(&r->canvas);
@@ -63,7 +64,8 @@ static bool draw_strokes(rasteriser *r, const swf_layer *layer) {
         while (end < r->contours.count && contours[end].style == contours[start].style) end++;
         const swf_stroke *stroke = &layer->strokes[contours[start].style - 1];
         double width = fmax(reel_stroke_own_width(stroke) * (reel_stroke_scales(stroke) ? 1 : pixel), pixel);
-        reel_box box = reel_outline_stroke(r->canvas.cr, &r->matrix, contours + start, end - start, stroke, width * SWF_TWIPS);
+        reel_extent box =
+            reel_outline_stroke(r->canvas.cr, &r->matrix, contours + start, end - start, stroke, width * SWF_TWIPS);
         if (!paint_covered(r, &stroke->fill, box, false)) return false;
     }
     return true;

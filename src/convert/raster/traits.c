@@ -51,27 +51,28 @@ static bool note_stroke(survey *s, const swf_stroke *stroke) {
     return note_fill(s, &stroke->fill);
 }
 
-static void note_edges(survey *s, const swf_path *path, reel_box *box) {
+static void note_edges(survey *s, const swf_path *path, reel_extent *box) {
     swf_point pen = path->from;
-    reel_box_add(box, pen.x, pen.y);
+    reel_extent_add(box, pen.x, pen.y);
     for (const swf_edge *edge = path->edges; edge != path->edges + path->edge_count; pen = edge++->to) {
-        reel_box_add(box, edge->to.x, edge->to.y);
+        reel_extent_add(box, edge->to.x, edge->to.y);
         if (edge->curved) {
             /* The curve lies inside the hull of its two halves. */
-            reel_box_add(box, ((double)pen.x + edge->control.x) / 2, ((double)pen.y + edge->control.y) / 2);
-            reel_box_add(box, ((double)edge->to.x + edge->control.x) / 2, ((double)edge->to.y + edge->control.y) / 2);
+            reel_extent_add(box, ((double)pen.x + edge->control.x) / 2, ((double)pen.y + edge->control.y) / 2);
+            reel_extent_add(box, ((double)edge->to.x + edge->control.x) / 2,
+                            ((double)edge->to.y + edge->control.y) / 2);
             s->has_curves = true;
         }
         s->traits->bitmap_upright &= pen.x == edge->to.x || pen.y == edge->to.y;
     }
 }
 
-static reel_box box_to_pixels(reel_box box, const cairo_matrix_t *matrix) {
-    reel_box moved = reel_box_none();
+static reel_extent box_to_pixels(reel_extent box, const cairo_matrix_t *matrix) {
+    reel_extent moved = reel_extent_none();
     for (int corner = 0; corner < 4; corner++) {
         double x = corner & 1 ? box.left : box.right, y = corner & 2 ? box.top : box.bottom;
         cairo_matrix_transform_point(matrix, &x, &y);
-        reel_box_add(&moved, x / SWF_TWIPS, y / SWF_TWIPS);
+        reel_extent_add(&moved, x / SWF_TWIPS, y / SWF_TWIPS);
     }
     return moved;
 }
@@ -81,13 +82,13 @@ static bool note_layer(survey *s, const reel_piece *piece, const swf_layer *laye
     bool *fills = reel_arena_allocate(arena, (size_t)layer->fill_count + layer->stroke_count + 2, sizeof *fills);
     if (!fills) return false;
     bool *strokes = fills + layer->fill_count + 1;
-    reel_box box = reel_box_none();
+    reel_extent box = reel_extent_none();
     for (uint32_t i = 0; i < layer->path_count; i++) {
         const swf_path *path = &layer->paths[i];
         fills[path->fill0] = fills[path->fill1] = strokes[path->stroke] = true;
         if (path->fill0 || path->fill1 || path->stroke) note_edges(s, path, &box);
     }
-    if (reel_box_is_none(box)) return true;
+    if (reel_extent_is_none(box)) return true;
 
     uint32_t styles = 0;
     for (uint32_t i = 0; i < layer->fill_count; styles += fills[++i]) {
@@ -97,21 +98,22 @@ static bool note_layer(survey *s, const reel_piece *piece, const swf_layer *laye
         if (strokes[i + 1] && !note_stroke(s, &layer->strokes[i])) return false;
     }
     box = box_to_pixels(box, &piece->matrix);
-    s->traits->edges = reel_box_union(s->traits->edges, box);
-    box = reel_box_intersect(reel_box_grow(box, s->traits->scaled_reach, s->traits->scaled_reach), s->traits->clip);
-    if (!reel_box_is_none(box)) s->traits->painted_area += styles * (box.right - box.left) * (box.bottom - box.top);
+    s->traits->edges = reel_extent_union(s->traits->edges, box);
+    box =
+        reel_extent_intersect(reel_extent_grow(box, s->traits->scaled_reach, s->traits->scaled_reach), s->traits->clip);
+    if (!reel_extent_is_none(box)) s->traits->painted_area += styles * (box.right - box.left) * (box.bottom - box.top);
     return true;
 }
 
 bool reel_traits_measure(reel_traits *traits, reel_drawing *drawing, reel_id_list *bitmaps) {
-    *traits = (reel_traits){.edges = reel_box_none(),
+    *traits = (reel_traits){.edges = reel_extent_none(),
                             .clip = {-INFINITY, -INFINITY, INFINITY, INFINITY},
                             .thinnest = INFINITY,
                             .is_coverage = true,
                             .bitmap_upright = true};
     if (drawing->clipped) {
         swf_rect clip = drawing->clip;
-        traits->clip = box_to_pixels((reel_box){clip.x_min, clip.y_min, clip.x_max, clip.y_max},
+        traits->clip = box_to_pixels((reel_extent){clip.x_min, clip.y_min, clip.x_max, clip.y_max},
                                      &(cairo_matrix_t){1, 0, 0, 1, 0, 0});
     }
     survey s = {.traits = traits, .bitmaps = bitmaps};
@@ -127,7 +129,7 @@ bool reel_traits_measure(reel_traits *traits, reel_drawing *drawing, reel_id_lis
     return true;
 }
 
-reel_box reel_traits_bounds(const reel_traits *traits, double stroke_scale) {
+reel_extent reel_traits_bounds(const reel_traits *traits, double stroke_scale) {
     double reach = fmax(traits->scaled_reach, traits->shown_reach / stroke_scale);
-    return reel_box_intersect(reel_box_grow(traits->edges, reach, reach), traits->clip);
+    return reel_extent_intersect(reel_extent_grow(traits->edges, reach, reach), traits->clip);
 }

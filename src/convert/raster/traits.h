@@ -2,14 +2,14 @@
 #ifndef REEL_CONVERT_TRAITS_H
 #define REEL_CONVERT_TRAITS_H
 
-#include "convert/raster/box.h"
 #include "convert/raster/drawing.h"
+#include "convert/raster/extent.h"
 
 typedef REEL_ARRAY(uint16_t) reel_id_list;
 
 typedef struct reel_traits {
-    reel_box edges; /* Without the strokes' width. */
-    reel_box clip;
+    reel_extent edges; /* Without the strokes' width. */
+    reel_extent clip;
     double painted_area; /* An upper bound, over all styles: what drawing it costs. */
     double thinnest;     /* Of the strokes: 0 if one does not scale, and infinite if there are none. */
     double scaled_reach; /* How far strokes reach past the edges at their own width. */
@@ -24,6 +24,6 @@ typedef struct reel_traits {
 /* Appends the ids of the bitmaps that it uses, some maybe twice. False if memory ran out. */
 bool reel_traits_measure(reel_traits *traits, reel_drawing *drawing, reel_id_list *bitmaps);
 /* Around all that is drawn, when a pixel of the graphic is shown `stroke_scale` pixels long. */
-reel_box reel_traits_bounds(const reel_traits *traits, double stroke_scale);
+reel_extent reel_traits_bounds(const reel_traits *traits, double stroke_scale);
 
 #endif

@@ -1,0 +1,40 @@
+/* What can be done with a finished conversion, apart from writing it. */
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "convert/converter.h"
+#include "movie/movie.h"
+
+reel_movie *reel_movie_of(const reel_movie_data *data, const reel_pixels *pages, const char *file,
+                          const reel_limits *limits, reel_error *err) {
+    reel_movie_data copy;
+    if (!reel_movie_data_copy(&copy, data, NULL)) {
+        reel_fail_memory(err, file);
+        return NULL;
+    }
+    reel_movie *movie = reel_movie_from_data(&copy, file, &(reel_movie_desc){.limits = *limits}, err);
+    for (uint32_t i = 0; movie && pages && i < data->pages.count; i++) {
+        if (!reel_texture_set_pixels(movie->pages[i], &pages[i], err)) {
+            reel_movie_destroy(movie);
+            return NULL;
+        }
+    }
+    return movie;
+}
+
+reel_movie *reel_conversion_movie(const reel_conversion *conversion, reel_error *err) {
+    return reel_movie_of(&conversion->data, conversion->pages, conversion->file, &conversion->limits, err);
+}
+
+reel_conversion_summary reel_conversion_summarize(const reel_conversion *conversion) {
+    return conversion->summary;
+}
+
+void reel_conversion_destroy(reel_conversion *conversion) {
+    if (!conversion) return;
+    for (uint32_t i = 0; i < conversion->data.pages.count; i++) free(conversion->pages[i].data);
+    reel_movie_data_free(&conversion->data, NULL);
+    free(conversion->pages);
+    free(conversion->file);
+    free(conversion);
+}

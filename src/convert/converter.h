@@ -1,0 +1,45 @@
+/* A conversion in progress, and its steps in the order in which they run. Each fills `err` on failure. */
+#ifndef REEL_CONVERT_CONVERTER_H
+#define REEL_CONVERT_CONVERTER_H
+
+#include "convert/conversion.h"
+#include "convert/picture.h"
+#include "convert/raster/traits.h"
+#include "movie/builder.h"
+
+typedef struct reel_converter {
+    reel_convert_desc desc; /* With no default left to choose. */
+    reel_error *err;
+    swf_file *swf;
+    reel_movie_builder builder;
+    REEL_ARRAY(reel_picture) pictures; /* Those of a symbol are adjacent, and in the order of its variants. */
+    reel_id_list bitmaps;              /* What the pictures' `bitmaps` index. */
+    bool *unreadable;                  /* For each character: a bitmap that it is or needs has been warned of. */
+    reel_pixels *pages;
+    uint32_t page_count;
+    reel_conversion_summary summary;
+} reel_converter;
+
+/* Decides which pictures the graphics need, and the resolution that each should have. */
+bool reel_plan_pictures(reel_converter *converter);
+/* Lowers the resolutions that a limit forbids. */
+void reel_limit_pictures(reel_converter *converter);
+/* Rasterises the pictures, or does so again, with their resolution multiplied by `factor`. */
+bool reel_draw_pictures(reel_converter *converter, double factor);
+/* Makes the pages, and the movie's variants and images, in place of any that it has. */
+bool reel_make_atlas(reel_converter *converter);
+void reel_free_pages(reel_converter *converter);
+
+/* Adds a symbol with an id of the converter's own. False if memory ran out. */
+bool reel_add_symbol(reel_converter *converter, uint32_t timeline, uint32_t *index);
+
+/* Room on a page for one image. */
+static inline uint32_t reel_page_room(const reel_convert_desc *desc) {
+    return desc->loose_images ? desc->limits.max_image_side : desc->page_size - 2 * REEL_RING;
+}
+
+/* The movie that `data` and its pages make. It copies both. */
+reel_movie *reel_movie_of(const reel_movie_data *data, const reel_pixels *pages, const char *file,
+                          const reel_limits *limits, reel_error *err);
+
+#endif

@@ -1,0 +1,213 @@
+/* Rasterises the planned pictures on the host's threads. They go in waves, so that only some bitmaps are decoded at a
+ * time. */
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/jobs.h"
+#include "convert/converter.h"
+#include "convert/raster/raster.h"
+
+/* A sliver of a texel is not worth a row of them. */
+static const double GRID_SLACK = 0.01;
+/* Multiples of `max_bytes`: the bitmaps of one wave, and all that may ever be decoded. */
+static const double WAVE_BITMAPS = 0.25, ALL_BITMAPS = 8;
+/* Pictures drawn at once share this many texels, so that more threads do not take more memory. */
+static const double TEXELS_AT_ONCE = 1 << 24;
+
+typedef struct decoding {
+    uint32_t character;
+    reel_error *failure; /* Only if it failed, and there was memory to say why. */
+    bool ok;
+} decoding;
+
+typedef struct task {
+    double texels;
+    uint32_t picture;
+    bool ok;
+} task;
+
+typedef struct wave {
+    reel_converter *converter;
+    double factor;
+    reel_bitmap *bitmaps; /* For each character. */
+    bool *wanted;         /* Likewise. */
+    REEL_ARRAY(decoding) decodings;
+    REEL_ARRAY(task) tasks;
+    task *running;
+    double bytes, all_bytes; /* Of the bitmaps. */
+} wave;
+
+static void decode_task(void *context, uint32_t index) {
+    wave *w = context;
+    const swf_file *swf = w->converter->swf;
+    decoding *d = &w->decodings.items[index];
+    reel_error err;
+    d->ok = reel_bitmap_decode(swf, &swf->characters[d->character].bitmap, &w->bitmaps[d->character], &err);
+    if (!d->ok) d->failure = malloc(sizeof err);
+    if (d->failure) *d->failure = err;
+}
+
+/* Moves the ends outwards onto the grid of texels, and returns how many lie between them. */
+static uint32_t snap(double *low, double *high, double corner, double density) {
+    corner = fmod(corner, 1 / density);
+    double first = floor((*low - corner) * density + GRID_SLACK);
+    double count = fmax(ceil((*high - corner) * density - GRID_SLACK) - first, 1);
+    *low = corner + first / density;
+    *high = corner + (first + count) / density;
+    return (uint32_t)count;
+}
+
+static bool draw_picture(const wave *w, reel_picture *picture) {
+    const swf_file *swf = w->converter->swf;
+    double x = picture->density_x * w->factor, y = picture->density_y * w->factor;
+    reel_extent rect = picture->bounds;
+    reel_raster_desc desc = {
+        .swf = swf, .bitmaps = w->bitmaps, .stroke_scale = picture->stroke_scale, .is_mask = picture->is_mask};
+    desc.width = snap(&rect.left, &rect.right, picture->corner_x, x);
+    desc.height = snap(&rect.top, &rect.bottom, picture->corner_y, y);
+    desc.matrix = (cairo_matrix_t){x / SWF_TWIPS, 0, 0, y / SWF_TWIPS, -rect.left * x, -rect.top * y};
+
+    reel_drawing drawing = {0};
+    uint32_t *drawn =
+        reel_drawing_make(&drawing, swf, picture->character, picture->ratio) ? reel_raster(&drawing, &desc) : NULL;
+    bool ok = drawn && reel_picture_set(picture, drawn, desc.width, desc.height, rect);
+    reel_drawing_free(&drawing);
+    free(drawn);
+    return ok;
+}
+
+static void draw_task(void *context, uint32_t index) {
+    wave *w = context;
+    w->running[index].ok = draw_picture(w, &w->converter->pictures.items[w->running[index].picture]);
+}
+
+static bool want_bitmap(wave *w, const reel_picture *picture, uint32_t id) {
+    reel_converter *c = w->converter;
+    const swf_character *character = swf_find(c->swf, id);
+    if (!character || character->kind != SWF_BITMAP) {
+        uint32_t user = (uint32_t)(picture->character - c->swf->characters);
+        if (!c->unreadable[user] && (!character || character->kind != SWF_DAMAGED)) {
+            reel_warn(&c->desc.warnings, REEL_BAD_REFERENCE,
+                      "%s: offset 0x%zx: shape %u is filled with bitmap %u, which is not defined", c->desc.file,
+                      picture->character->offset, picture->character->id, id);
+        }
+        c->unreadable[user] = true;
+        return true;
+    }
+    uint32_t index = (uint32_t)(character - c->swf->characters), width, height;
+    if (w->wanted[index] || c->unreadable[index]) return true;
+    reel_bitmap_size(&character->bitmap, &width, &height);
+    const reel_limits *limits = &c->desc.limits;
+    if (width > limits->max_image_side || height > limits->max_image_side) {
+        return reel_fail(c->err, REEL_OVER_LIMIT,
+                         "%s: offset 0x%zx: bitmap %u is %ux%u, past the limit of %u on an image's side", c->desc.file,
+                         character->offset, id, width, height, limits->max_image_side);
+    }
+    w->bytes += 4.0 * width * height;
+    w->all_bytes += 4.0 * width * height;
+    if (w->bytes > (double)limits->max_bytes || w->all_bytes > ALL_BITMAPS * (double)limits->max_bytes) {
+        return reel_fail(
+            c->err, REEL_OVER_LIMIT,
+            "%s: offset 0x%zx: bitmap %u, of %ux%u, takes the bitmaps past the limit of %zu MiB decompressed",
+            c->desc.file, character->offset, id, width, height, limits->max_bytes >> 20);
+    }
+    w->wanted[index] = true;
+    return REEL_PUSH(NULL, &w->decodings, (decoding){.character = index}) || reel_fail_memory(c->err, c->desc.file);
+}
+
+static bool add_task(wave *w, uint32_t index) {
+    reel_converter *c = w->converter;
+    reel_picture *picture = &c->pictures.items[index];
+    if (!picture->character) return true;
+    free(picture->texels);
+    picture->texels = NULL;
+    for (uint32_t i = 0; !picture->is_mask && i < picture->bitmaps.count; i++) {
+        if (!want_bitmap(w, picture, c->bitmaps.items[picture->bitmaps.first + i])) return false;
+    }
+    reel_extent box = picture->bounds;
+    if (reel_extent_is_none(box)) return true;
+    double texels = (box.right - box.left) * (box.bottom - box.top) * picture->density_x * picture->density_y;
+    return REEL_PUSH(NULL, &w->tasks, (task){texels * w->factor * w->factor, index, false}) ||
+           reel_fail_memory(c->err, c->desc.file);
+}
+
+static bool decode_bitmaps(wave *w) {
+    reel_converter *c = w->converter;
+    reel_jobs_run(&c->desc.jobs, decode_task, w, w->decodings.count);
+    for (uint32_t i = 0; i < w->decodings.count; i++) {
+        const decoding *d = &w->decodings.items[i];
+        if (d->ok) continue;
+        if (!d->failure || d->failure->status == REEL_NO_MEMORY) return reel_fail_memory(c->err, c->desc.file);
+        const swf_character *character = &c->swf->characters[d->character];
+        reel_warn(&c->desc.warnings, d->failure->status, "%s: offset 0x%zx: bitmap %u is left out: %s", c->desc.file,
+                  character->offset, character->id, d->failure->message);
+        c->unreadable[d->character] = true;
+    }
+    return true;
+}
+
+static int largest_first(const void *left, const void *right) {
+    const task *a = left, *b = right;
+    return (a->texels < b->texels) - (a->texels > b->texels);
+}
+
+static bool run_tasks(wave *w) {
+    reel_converter *c = w->converter;
+    task *tasks = w->tasks.items;
+    uint32_t count = w->tasks.count, threads = reel_jobs_threads(&c->desc.jobs);
+    if (count > 1) qsort(tasks, count, sizeof *tasks, largest_first);
+    for (uint32_t done = 0, batch; done < count; done += batch) {
+        double at_once = fmax(TEXELS_AT_ONCE / (tasks[done].texels + 1), 1);
+        batch = at_once < threads && at_once < count - done ? (uint32_t)at_once : count - done;
+        w->running = tasks + done;
+        reel_jobs_run(&c->desc.jobs, draw_task, w, batch);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!tasks[i].ok) return reel_fail_memory(c->err, c->desc.file);
+    }
+    return true;
+}
+
+static void end_wave(wave *w) {
+    for (uint32_t i = 0; i < w->decodings.count; i++) {
+        const decoding *d = &w->decodings.items[i];
+        free(d->failure);
+        free(w->bitmaps[d->character].texels);
+        w->bitmaps[d->character].texels = NULL;
+        w->wanted[d->character] = false;
+    }
+    w->decodings.count = w->tasks.count = 0;
+    w->bytes = 0;
+}
+
+/* Whether the picture needs a bitmap that the wave does not have. */
+static bool needs_more(const wave *w, const reel_picture *picture) {
+    const reel_converter *c = w->converter;
+    for (uint32_t i = 0; i < picture->bitmaps.count; i++) {
+        const swf_character *character = swf_find(c->swf, c->bitmaps.items[picture->bitmaps.first + i]);
+        if (character && !w->wanted[character - c->swf->characters]) return true;
+    }
+    return false;
+}
+
+bool reel_draw_pictures(reel_converter *c, double factor) {
+    uint32_t characters = c->swf->character_count;
+    wave w = {.converter = c, .factor = factor};
+    w.bitmaps = reel_allocate(NULL, characters, sizeof *w.bitmaps);
+    w.wanted = reel_allocate(NULL, characters, sizeof *w.wanted);
+    if (!c->unreadable) c->unreadable = reel_allocate(NULL, characters, sizeof *c->unreadable);
+    bool ok = (w.bitmaps && w.wanted && c->unreadable) || reel_fail_memory(c->err, c->desc.file);
+    double full = WAVE_BITMAPS * (double)c->desc.limits.max_bytes;
+    for (uint32_t next = 0; ok && next < c->pictures.count;) {
+        while (ok && next < c->pictures.count && (w.bytes <= full || !needs_more(&w, &c->pictures.items[next]))) {
+            ok = add_task(&w, next++);
+        }
+        ok = ok && decode_bitmaps(&w) && run_tasks(&w);
+        end_wave(&w);
+    }
+    REEL_ARRAY_FREE(NULL, &w.decodings);
+    REEL_ARRAY_FREE(NULL, &w.tasks);
+    free(w.bitmaps);
+    free(w.wanted);
+    return ok;
+}

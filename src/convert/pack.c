@@ -1,0 +1,133 @@
+#include "convert/pack.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define STB_RECT_PACK_IMPLEMENTATION
+#define STBRP_STATIC
+#include <stb/stb_rect_pack.h>
+
+/* A page is closed after this many misses, so that packing many pages stays linear. */
+enum { MAX_MISSES = 2048 };
+/* Block-compressed texture formats need sides that are multiples of this. */
+enum { SIDE_STEP = 4 };
+/* No other widths are tried once the last page is this full. */
+static const double FULL_ENOUGH = 0.97;
+
+typedef struct entry {
+    reel_slot *slot;
+} entry;
+
+typedef struct packer {
+    entry *waiting; /* Tallest first. */
+    uint32_t count, page_size;
+    stbrp_context context;
+    stbrp_node *nodes;
+    reel_page_size used;
+} packer;
+
+/* A total order: stb's own leaves ties to qsort, and so to the C library. */
+static int tallest_first(const void *left, const void *right) {
+    const reel_slot *a = ((const entry *)left)->slot, *b = ((const entry *)right)->slot;
+    if (a->height != b->height) return a->height < b->height ? 1 : -1;
+    if (a->width != b->width) return a->width < b->width ? 1 : -1;
+    return (a > b) - (a < b);
+}
+
+static void open_page(packer *p, uint32_t width) {
+    stbrp_init_target(&p->context, (int)width, (int)p->page_size, p->nodes, (int)width);
+    stbrp_setup_heuristic(&p->context, STBRP_HEURISTIC_Skyline_BL_sortHeight);
+    p->used = (reel_page_size){0, 0};
+}
+
+static uint32_t side_for(const packer *p, uint32_t side, uint32_t end) {
+    end = (end + SIDE_STEP - 1) / SIDE_STEP * SIDE_STEP;
+    return end <= side ? side : end < p->page_size ? end : p->page_size;
+}
+
+static bool place(packer *p, reel_slot *slot, uint32_t page) {
+    stbrp_rect rect = {.w = (stbrp_coord)slot->width, .h = (stbrp_coord)slot->height};
+    if (!stbrp_pack_rects(&p->context, &rect, 1)) return false;
+    *slot = (reel_slot){slot->width, slot->height, page, (uint32_t)rect.x, (uint32_t)rect.y};
+    p->used.width = side_for(p, p->used.width, slot->x + slot->width);
+    p->used.height = side_for(p, p->used.height, slot->y + slot->height);
+    return true;
+}
+
+/* Returns the area that all that wait take on one page of this width, or infinity if they do not fit. */
+static double place_all(packer *p, const entry *entries, uint32_t count, uint32_t width, uint32_t page) {
+    open_page(p, width);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!place(p, entries[i].slot, page)) return INFINITY;
+    }
+    return (double)p->used.width * p->used.height;
+}
+
+/* Places all that wait on a page that is as small as can be found, if they fit on one. */
+static bool fill_last_page(packer *p, double area, uint32_t page) {
+    if (area > (double)p->page_size * p->page_size) return false;
+    uint32_t widest = 0, best_width = 0;
+    for (uint32_t i = 0; i < p->count; i++)
+        widest = p->waiting[i].slot->width > widest ? p->waiting[i].slot->width : widest;
+    /* From a square outwards, since a page of equal use is best square. */
+    double best = INFINITY, square = fmax(sqrt(area), widest);
+    for (int attempt = 0; attempt <= 32 && area < best * FULL_ENOUGH; attempt++) {
+        int step = attempt % 3 == 2 ? -(attempt + 1) / 3 : attempt - attempt / 3;
+        uint32_t width = side_for(p, 0, (uint32_t)ceil(square * pow(1.04, step)));
+        if (attempt == 32 && best_width == 0) width = p->page_size;
+        double taken = width >= widest ? place_all(p, p->waiting, p->count, width, page) : INFINITY;
+        if (taken < best) {
+            best = taken;
+            best_width = width;
+        }
+    }
+    if (best_width) place_all(p, p->waiting, p->count, best_width, page);
+    return best_width != 0;
+}
+
+/* Places what fits on a whole page, and returns its area. */
+static double fill_page(packer *p, uint32_t page) {
+    open_page(p, p->page_size);
+    double area = 0;
+    uint32_t seen = 0;
+    for (uint32_t misses = 0; seen < p->count && misses < MAX_MISSES; seen++) {
+        reel_slot *slot = p->waiting[seen].slot;
+        if (place(p, slot, page)) {
+            area += (double)slot->width * slot->height;
+            p->waiting[seen].slot = NULL;
+        } else {
+            misses++;
+        }
+    }
+    uint32_t first_kept = seen;
+    while (seen-- > 0) {
+        if (p->waiting[seen].slot) p->waiting[--first_kept] = p->waiting[seen];
+    }
+    p->waiting += first_kept;
+    p->count -= first_kept;
+    return area;
+}
+
+bool reel_pack(reel_slot *slots, uint32_t count, uint32_t page_size, reel_page_sizes *pages) {
+    entry *entries = reel_allocate(NULL, count, sizeof *entries);
+    packer p = {.waiting = entries, .count = count, .page_size = page_size};
+    p.nodes = reel_allocate(NULL, page_size, sizeof *p.nodes);
+    bool ok = entries && p.nodes;
+    double area = 0;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        entries[i].slot = &slots[i];
+        area += (double)slots[i].width * slots[i].height;
+    }
+    if (ok) qsort(entries, count, sizeof *entries, tallest_first);
+    while (ok && p.count > 0) {
+        if (fill_last_page(&p, area, pages->count)) {
+            p.count = 0;
+        } else {
+            area -= fill_page(&p, pages->count);
+        }
+        ok = REEL_PUSH(NULL, pages, p.used);
+    }
+    free(entries);
+    free(p.nodes);
+    return ok;
+}

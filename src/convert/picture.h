@@ -1,0 +1,39 @@
+/* One rasterisation of a graphic, before it has a place on a page. */
+#ifndef REEL_CONVERT_PICTURE_H
+#define REEL_CONVERT_PICTURE_H
+
+#include "convert/raster/extent.h"
+#include "movie/data.h"
+#include "render/box.h"
+#include "swf/swf.h"
+
+/* Transparent texels around each image on a page, which hold the colour of its edge. */
+enum { REEL_RING = 1 };
+
+typedef struct reel_picture {
+    uint32_t symbol;
+    uint16_t ratio;
+    bool is_mask;
+    float scale; /* The variant's. */
+
+    const swf_character *character; /* NULL for a baked picture. */
+    reel_range bitmaps;
+    reel_extent bounds;          /* In the graphic's pixels. */
+    double density_x, density_y; /* Texels to one of those. */
+    double corner_x, corner_y;   /* A point at which four texels meet. */
+    double stroke_scale;
+    double painted_area;
+
+    uint8_t *texels;        /* Straight RGBA, with the ring. NULL if it shows nothing. */
+    uint32_t width, height; /* Without the ring. */
+    reel_extent rect;       /* What those texels fill. */
+} reel_picture;
+
+static inline size_t reel_picture_stride(const reel_picture *picture) {
+    return 4 * ((size_t)picture->width + 2 * REEL_RING);
+}
+
+/* Gives it the part of `drawn`, which is ARGB32 and fills `rect`, that shows anything. False if memory ran out. */
+bool reel_picture_set(reel_picture *picture, const uint32_t *drawn, uint32_t width, uint32_t height, reel_extent rect);
+
+#endif

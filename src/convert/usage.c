@@ -1,0 +1,215 @@
+#include "convert/usage.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/hash.h"
+
+static const double MIN_SCALE = 1.0 / 1024, MAX_SCALE = 4096;
+
+typedef struct usage_search {
+    reel_usage *usage;
+    const reel_movie_data *data;
+    reel_hash_index index;
+    uint32_t *waiting; /* For each symbol, the keys that place it and have not been followed yet. */
+    uint32_t *ready;   /* Symbols with none, each after all that place it. */
+    uint32_t ready_count;
+} usage_search;
+
+double reel_shown_scale(reel_matrix m) {
+    return sqrt(((double)m.a * m.a + (double)m.b * m.b + (double)m.c * m.c + (double)m.d * m.d) / 2);
+}
+
+static reel_use own_size(uint32_t symbol, double weight, bool assumed) {
+    return (reel_use){.xx = 1,
+                      .yy = 1,
+                      .scale = 1,
+                      .typical_scale = 1,
+                      .typical = reel_matrix_identity(),
+                      .weight = weight,
+                      .heaviest = weight,
+                      .symbol = symbol,
+                      .assumed = assumed};
+}
+
+/* Widens `use` to the smallest ellipse around both, by adding the positive part of their difference. */
+static void cover(reel_use *use, const reel_use *other) {
+    double xx = other->xx - use->xx, xy = other->xy - use->xy, yy = other->yy - use->yy;
+    double mean = (xx + yy) / 2, spread = sqrt((xx - yy) * (xx - yy) / 4 + xy * xy);
+    double high = mean + spread, low = mean - spread;
+    if (high <= 0) return;
+    double share = low >= 0 ? 1 : high / (high - low), shift = fmin(low, 0);
+    use->xx += share * (xx - shift);
+    use->xy += share * xy;
+    use->yy += share * (yy - shift);
+}
+
+static void merge(reel_use *use, const reel_use *other) {
+    cover(use, other);
+    use->scale = fmax(use->scale, other->scale);
+    use->weight += other->weight;
+    if (other->heaviest > use->heaviest) {
+        use->heaviest = other->heaviest;
+        use->typical = other->typical;
+        use->typical_scale = other->typical_scale;
+    }
+}
+
+static bool add_use(usage_search *s, reel_use use) {
+    reel_usage *usage = s->usage;
+    use.step = (int16_t)lround(4 * log2(use.scale));
+    uint32_t key[] = {use.symbol, use.ratio, (uint32_t)use.step, 2u * use.is_mask + use.assumed};
+    uint64_t hash = reel_hash(key, sizeof key, 0);
+    for (uint32_t cursor = 0, row; (row = reel_hash_index_next(&s->index, hash, &cursor)) != REEL_NONE;) {
+        reel_use *known = &usage->uses.items[row];
+        if (known->symbol == use.symbol && known->ratio == use.ratio && known->step == use.step &&
+            known->is_mask == use.is_mask && known->assumed == use.assumed) {
+            merge(known, &use);
+            return true;
+        }
+    }
+    use.next = usage->first[use.symbol];
+    if (!REEL_PUSH(NULL, &usage->uses, use)) return false;
+    usage->first[use.symbol] = usage->uses.count - 1;
+    return reel_hash_index_add(&s->index, NULL, hash, usage->uses.count - 1);
+}
+
+/* `use` as it becomes for a child placed by `m`. */
+static reel_use placed_by(reel_use use, reel_matrix m) {
+    double xx = use.xx, xy = use.xy, yy = use.yy, a = m.a, b = m.b, c = m.c, d = m.d;
+    use.xx = xx * a * a + 2 * xy * a * b + yy * b * b;
+    use.xy = xx * a * c + xy * (a * d + b * c) + yy * b * d;
+    use.yy = xx * c * c + 2 * xy * c * d + yy * d * d;
+    use.scale *= sqrt(fmax(use.xx + use.yy, 0) / (xx + yy));
+    use.typical = reel_matrix_multiply(use.typical, (reel_matrix){m.a, m.b, m.c, m.d, 0, 0});
+    use.typical_scale = reel_shown_scale(use.typical);
+    if (!(use.scale >= MIN_SCALE && use.scale <= MAX_SCALE)) {
+        use.scale = use.scale > MAX_SCALE ? MAX_SCALE : MIN_SCALE;
+        use.xx = use.yy = use.scale * use.scale;
+        use.xy = 0;
+    }
+    if (!(use.typical_scale >= MIN_SCALE && use.typical_scale <= MAX_SCALE)) {
+        use.typical_scale = use.scale;
+        use.typical = reel_matrix_at(0, 0, (float)use.scale);
+    }
+    return use;
+}
+
+static bool follow_key(usage_search *s, const reel_use *parent, const reel_key *key, double share) {
+    const reel_movie_data *data = s->data;
+    const reel_style *style = &data->styles.items[key->style];
+    reel_use use = *parent;
+    use.symbol = key->symbol;
+    use.ratio = style->ratio;
+    use.is_mask |= style->clip_depth != 0;
+    use.weight *= share;
+    use.heaviest *= share;
+    reel_use placed = placed_by(use, key->matrix);
+    /* The corners of a 9-slice grid keep their parent's scale. */
+    uint32_t timeline = data->symbols.items[key->symbol].timeline;
+    bool sliced = timeline != REEL_NONE && !reel_rect_is_empty(data->timelines.items[timeline].scale_grid);
+    if (sliced && placed.scale * 1.5 < use.scale && !add_use(s, use)) return false;
+    if (sliced) cover(&placed, &use);
+    return add_use(s, placed);
+}
+
+static bool shown_alike(const reel_movie_data *data, const reel_key *a, const reel_key *b) {
+    const reel_style *first = &data->styles.items[a->style], *second = &data->styles.items[b->style];
+    return a->symbol == b->symbol && a->matrix.a == b->matrix.a && a->matrix.b == b->matrix.b &&
+           a->matrix.c == b->matrix.c && a->matrix.d == b->matrix.d && first->ratio == second->ratio &&
+           !first->clip_depth == !second->clip_depth;
+}
+
+static bool follow_timeline(usage_search *s, const reel_timeline *timeline, reel_use parent) {
+    const reel_movie_data *data = s->data;
+    for (uint32_t lane = 0; lane < timeline->lanes.count; lane++) {
+        reel_range keys = data->lanes.items[timeline->lanes.first + lane].keys;
+        for (uint32_t i = keys.first, end = keys.first + keys.count; i < end;) {
+            const reel_key *key = &data->keys.items[i];
+            double frames = 0;
+            while (i < end && shown_alike(data, key, &data->keys.items[i])) frames += data->keys.items[i++].duration;
+            if (!follow_key(s, &parent, key, frames / timeline->frame_count)) return false;
+        }
+    }
+    return true;
+}
+
+/* Adds `change` to the count of each symbol that the sprite places. */
+static void count_placements(usage_search *s, const reel_symbol *symbol, int change) {
+    if (symbol->timeline == REEL_NONE) return;
+    const reel_movie_data *data = s->data;
+    reel_range lanes = data->timelines.items[symbol->timeline].lanes;
+    for (uint32_t lane = 0; lane < lanes.count; lane++) {
+        reel_range keys = data->lanes.items[lanes.first + lane].keys;
+        for (uint32_t i = 0; i < keys.count; i++) {
+            uint32_t child = data->keys.items[keys.first + i].symbol;
+            s->waiting[child] += change;
+            if (s->waiting[child] == 0) s->ready[s->ready_count++] = child;
+        }
+    }
+}
+
+/* A guess must not enlarge what the movie really shows. An exported symbol is there to be swapped in, so it counts. */
+static bool settle_uses(usage_search *s, uint32_t symbol) {
+    reel_usage *usage = s->usage;
+    if (usage->first[symbol] == REEL_NONE) return add_use(s, own_size(symbol, 1, !s->data->symbols.items[symbol].name));
+    bool shown = false;
+    for (uint32_t i = usage->first[symbol]; i != REEL_NONE; i = usage->uses.items[i].next) {
+        shown |= !usage->uses.items[i].assumed;
+    }
+    for (uint32_t *link = &usage->first[symbol]; shown && *link != REEL_NONE;) {
+        reel_use *use = &usage->uses.items[*link];
+        if (use->assumed) {
+            *link = use->next;
+        } else {
+            link = &use->next;
+        }
+    }
+    return true;
+}
+
+static bool search(usage_search *s) {
+    const reel_movie_data *data = s->data;
+    reel_usage *usage = s->usage;
+    for (uint32_t i = 0; i < data->symbols.count; i++) {
+        usage->first[i] = REEL_NONE;
+        count_placements(s, &data->symbols.items[i], 1);
+    }
+    for (uint32_t i = 0; i < data->symbols.count; i++) {
+        if (s->waiting[i] == 0) s->ready[s->ready_count++] = i;
+    }
+    for (uint32_t i = 0; i < data->animations.count; i++) {
+        uint32_t index = data->animations.items[i].timeline;
+        if (i > 0 && index == data->animations.items[i - 1].timeline) continue;
+        const reel_timeline *timeline = &data->timelines.items[index];
+        if (!follow_timeline(s, timeline, own_size(REEL_NONE, timeline->frame_count, false))) return false;
+    }
+    for (uint32_t done = 0; done < s->ready_count; done++) {
+        const reel_symbol *symbol = &data->symbols.items[s->ready[done]];
+        if (!settle_uses(s, s->ready[done])) return false;
+        if (symbol->timeline == REEL_NONE) continue;
+        for (uint32_t i = usage->first[s->ready[done]]; i != REEL_NONE; i = usage->uses.items[i].next) {
+            if (!follow_timeline(s, &data->timelines.items[symbol->timeline], usage->uses.items[i])) return false;
+        }
+        count_placements(s, symbol, -1);
+    }
+    return true;
+}
+
+bool reel_usage_find(reel_usage *usage, const reel_movie_data *data) {
+    *usage = (reel_usage){.first = reel_allocate(NULL, data->symbols.count, sizeof *usage->first)};
+    usage_search s = {.usage = usage, .data = data};
+    s.waiting = reel_allocate(NULL, data->symbols.count, sizeof *s.waiting);
+    s.ready = reel_allocate(NULL, data->symbols.count, sizeof *s.ready);
+    bool ok = usage->first && s.waiting && s.ready && search(&s);
+    reel_hash_index_free(&s.index, NULL);
+    free(s.waiting);
+    free(s.ready);
+    return ok;
+}
+
+void reel_usage_free(reel_usage *usage) {
+    REEL_ARRAY_FREE(NULL, &usage->uses);
+    free(usage->first);
+    usage->first = NULL;
+}
