@@ -7,11 +7,16 @@ project(reel VERSION ${version} DESCRIPTION "Flash animation for games" LANGUAGE
 
 # Inside another project the defaults give the runtime and reel-image, which need nothing installed.
 option(REEL_BUILD_TOOLS "Build reel-convert and the reel program" ${PROJECT_IS_TOP_LEVEL})
+option(REEL_IMAGE_WEBP "Let reel-image read WebP pages, through libwebp" ${REEL_BUILD_TOOLS})
+option(REEL_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(REEL_BUILD_TESTS "Build the tests" OFF)
 option(REEL_BUILD_BENCH "Build the benchmarks" OFF)
 option(REEL_BUILD_FUZZ "Build the libFuzzer targets (needs clang)" OFF)
 option(REEL_WERROR "Treat warnings as errors" OFF)
 set(REEL_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+include(CMakeDependentOption)
+cmake_dependent_option(REEL_BUILD_SHARED "Install shared libraries beside the static ones" ON
+  "REEL_INSTALL;UNIX;NOT APPLE;NOT REEL_SANITIZE" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -25,6 +30,9 @@ include(cmake/Runtime.cmake)
 include(cmake/Gl.cmake)
 if(REEL_BUILD_TOOLS)
   include(cmake/Tools.cmake)
+endif()
+if(REEL_INSTALL)
+  include(cmake/Install.cmake)
 endif()
 
 if(REEL_BUILD_TESTS)

@@ -26,8 +26,8 @@
 #include "image/webp_decode.h"
 #endif
 
-static bool decode(void *user, const char *name, reel_bytes file, uint32_t max_side, reel_pixels *pixels,
-                   reel_error *err) {
+static bool portable_decode(void *user, const char *name, reel_bytes file, uint32_t max_side, reel_pixels *pixels,
+                            reel_error *err) {
     (void)user;
     if (file.size >= 12 && memcmp((const char *)file.data + 8, "WEBP", 4) == 0) {
 #ifdef REEL_IMAGE_WEBP
@@ -50,11 +50,11 @@ static bool decode(void *user, const char *name, reel_bytes file, uint32_t max_s
     return true;
 }
 
-static void release(void *user, reel_pixels *pixels) {
+static void portable_release(void *user, reel_pixels *pixels) {
     (void)user;
     free(pixels->data);
 }
 
 reel_decoder reel_image_decoder(void) {
-    return (reel_decoder){decode, release, NULL};
+    return (reel_decoder){portable_decode, portable_release, NULL};
 }

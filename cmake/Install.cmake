@@ -1,0 +1,88 @@
+# Shared libraries, installation and the CPack packages.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/reel)
+
+# A shared twin of a static library, from the same objects. The add-ons use some of the runtime's private helpers, which
+# libreel.so hides, so each takes its own hidden copy of those; they have no state.
+function(reel_add_shared target export_name)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  add_library(${target}-shared SHARED $<TARGET_OBJECTS:${target}>)
+  set_target_properties(${target}-shared PROPERTIES
+    OUTPUT_NAME ${target} EXPORT_NAME ${export_name}-shared LINKER_LANGUAGE C INSTALL_RPATH $ORIGIN
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  target_link_options(${target}-shared PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+  if(NOT target STREQUAL reel)
+    target_link_libraries(${target}-shared PUBLIC reel-shared)
+  endif()
+  target_link_libraries(${target}-shared PRIVATE $<TARGET_PROPERTY:${target},LINK_LIBRARIES>)
+endfunction()
+
+# Installs a library with its CMake targets and its pkg-config file.
+function(reel_install target export_name description requires_private libs_private)
+  if(NOT TARGET ${target})
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${export_name})
+  set(targets ${target})
+  if(REEL_BUILD_SHARED)
+    reel_add_shared(${target} ${export_name})
+    list(APPEND targets ${target}-shared)
+  endif()
+  install(TARGETS ${targets} EXPORT ${export_name} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT ${export_name} NAMESPACE reel:: FILE reel-targets.${export_name}.cmake DESTINATION ${config_folder})
+
+  if(NOT target STREQUAL reel)
+    set(requires "reel = ${PROJECT_VERSION}")
+  endif()
+  file(RELATIVE_PATH to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  string(REPLACE ";" " " requires_private "${requires_private}")
+  configure_file(cmake/reel.pc.in ${target}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${target}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+reel_install(reel reel "The runtime: movies, keyframes, the animator and the CPU renderer" "" -lm)
+reel_install(reel-image image "Loads a reel bundle with its images" "${REEL_IMAGE_MODULES}" "")
+reel_install(reel-gl gl "The OpenGL ES 3 renderer for reel" "" "")
+reel_install(reel-convert convert "Converts SWF files to reel bundles" "${REEL_CONVERT_MODULES}" "-lgif -pthread")
+
+configure_package_config_file(cmake/reel-config.cmake.in reel-config.cmake INSTALL_DESTINATION ${config_folder})
+write_basic_package_version_file(reel-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/reel-config.cmake ${PROJECT_BINARY_DIR}/reel-config-version.cmake
+  DESTINATION ${config_folder})
+install(DIRECTORY include/reel TYPE INCLUDE)
+install(DIRECTORY schema DESTINATION ${CMAKE_INSTALL_DATADIR}/reel)
+install(DIRECTORY docs TYPE DOC)
+install(FILES README.md LICENSE TYPE DOC)
+
+if(TARGET reel-cli)
+  install(TARGETS reel-cli)
+endif()
+if(TARGET reel-cli AND NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(OUTPUT reel.1 reel.bash reel.zsh DEPENDS reel-cli
+    COMMAND reel-cli manual > reel.1
+    COMMAND reel-cli completion bash > reel.bash
+    COMMAND reel-cli completion zsh > reel.zsh)
+  add_custom_target(reel-manual ALL DEPENDS reel.1 reel.bash reel.zsh)
+  install(FILES ${PROJECT_BINARY_DIR}/reel.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${PROJECT_BINARY_DIR}/reel.bash RENAME reel
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  install(FILES ${PROJECT_BINARY_DIR}/reel.zsh RENAME _reel DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ DEB)
+  set(CPACK_PACKAGE_CONTACT "The reel authors")
+  set(CPACK_PACKAGE_FILE_NAME reel-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+  string(TOLOWER ${CPACK_PACKAGE_FILE_NAME} CPACK_PACKAGE_FILE_NAME)
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libwebp-dev)
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libegl1, libgl1-mesa-dri")
+  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Turns a SWF into a texture atlas and timelines, and plays them from C.")
+  include(CPack)
+endif()
