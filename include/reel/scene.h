@@ -44,7 +44,7 @@ typedef struct reel_scene_picture {
 REEL_API uint32_t reel_scene_picture_count(const reel_scene *scene);
 REEL_API reel_scene_picture reel_scene_picture_at(const reel_scene *scene, uint32_t index);
 
-/* A command that reel steps over, such as "bgm". */
+/* A command that reel steps over, such as "bgm", or the condition "-when". */
 typedef struct reel_skipped_command {
     const char *name;
     uint32_t count;

@@ -21,12 +21,13 @@ typedef struct reel_stage reel_stage;
 typedef struct reel_picture {
     const reel_texture *texture;
     const reel_movie *movie;
+    reel_rect bounds; /* What is fitted to the stage. Default: the texture's size, or reel_stage_movie_bounds(). */
 } reel_picture;
 
 /* Gives a scene its pictures; the runtime neither decodes nor converts. Default: objects show nothing. */
 typedef struct reel_pictures {
-    /* Called as each object enters, so keep what is loaded, by `file->index`. The result must outlive the stage. A file
-     * that cannot be had is the host's to report; zeros then show nothing. */
+    /* Called as each object enters, so keep what is loaded, by `file->index`. It must last until that object is gone. A
+     * file that cannot be had is the host's to report; zeros then show nothing. */
     reel_picture (*get)(void *user, const reel_scene_picture *file);
     void *user;
 } reel_pictures;
@@ -111,6 +112,7 @@ typedef struct reel_object_info {
     reel_object object;
     const char *id;
     const reel_transform *transform; /* As of the last update. */
+    reel_picture picture;
     bool leaving;
 } reel_object_info;
 
@@ -139,7 +141,7 @@ REEL_API const reel_stage_event *reel_stage_events(const reel_stage *stage, uint
 REEL_API bool reel_stage_draw(reel_stage *stage, reel_draw_list *list);
 
 /* The rectangle around all of a movie's animations, by which the stage fits it; empty if it draws nothing. */
-REEL_API bool reel_stage_movie_bounds(const reel_movie *movie, reel_rect *bounds, reel_error *err);
+REEL_API reel_rect reel_stage_movie_bounds(const reel_movie *movie);
 /* The scale at which the stage shows a picture of this size: convert a SWF at that, and it is sharp. */
 REEL_API double reel_stage_fit(reel_rect bounds, reel_place place);
 

@@ -11,7 +11,8 @@ static const reel_keyframes_desc keys_default_desc = {0};
 static reel_keyframes *keys_parse(const char *file, reel_bytes json, const reel_keyframes_desc *desc, reel_error *err) {
     reel_limits limits = reel_limits_resolve(&desc->limits);
     if (json.size > limits.max_bytes) {
-        reel_fail(err, REEL_OVER_LIMIT, "%s: larger than the limit of %zu bytes", file, limits.max_bytes);
+        reel_set_error(err, REEL_OVER_LIMIT, "%s: larger than %llu bytes, the limit max_bytes", file,
+                       (unsigned long long)limits.max_bytes);
         return NULL;
     }
     reel_json_desc json_desc = {.file = file, .max_depth = limits.max_json_depth, .allocator = desc->allocator};
@@ -94,9 +95,10 @@ reel_keyframes *reel_keyframes_find(const char *folder, const char *name, const 
         return keys_parse(name, (reel_bytes){json, strlen(json)}, &builtin, err);
     }
     if (folder && *folder) {
-        reel_fail(err, REEL_UNKNOWN_ANIMATION, "there is no animation \"%.200s\", in %s or built in", name, folder);
+        reel_set_error(err, REEL_UNKNOWN_ANIMATION, "there is no animation \"%.200s\", in %s or built in", name,
+                       folder);
     } else {
-        reel_fail(err, REEL_UNKNOWN_ANIMATION, "there is no animation \"%.200s\"", name);
+        reel_set_error(err, REEL_UNKNOWN_ANIMATION, "there is no animation \"%.200s\"", name);
     }
     return NULL;
 }

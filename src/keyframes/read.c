@@ -17,7 +17,7 @@ static void keys_warn(keys_reader *reader, const reel_json *value, const char *c
     if (!reader->warnings || !reader->warnings->report || reader->warning_count > KEYS_MAX_WARNINGS) return;
     if (reader->warning_count++ == KEYS_MAX_WARNINGS) cause = "from here on, invalid values are not listed";
     reel_error warning;
-    reel_json_fail(reader->document, value, &warning, REEL_BAD_VALUE, "%s", cause);
+    reel_json_set_error(reader->document, value, &warning, REEL_BAD_VALUE, "%s", cause);
     reader->warnings->report(reader->warnings->user, &warning);
 }
 

@@ -1,0 +1,49 @@
+/* `reel normalize`: prints an animation in the one form that reel plays. */
+#include <string.h>
+
+#include "cli/options.h"
+#include "cli/report.h"
+#include "keyframes/write.h"
+
+static bool read_override(const cli_args *args, const char *name, reel_override *override, reel_error *err) {
+    const char *text = cli_text(args, name);
+    if (!text) return true;
+    *override = strcmp(text, "true") == 0 ? REEL_OVERRIDE_TRUE : REEL_OVERRIDE_FALSE;
+    return *override == REEL_OVERRIDE_TRUE || strcmp(text, "false") == 0 ||
+           reel_fail(err, REEL_BAD_VALUE, "--%s takes true or false, not \"%.200s\"", name, text);
+}
+
+static int run(cli_args *args) {
+    if (args->input_count != 1) return cli_misuse(args, "give one animation file");
+    reel_error err;
+    reel_keyframes_desc desc = {.warnings = cli_warnings()};
+    if (!read_override(args, "relative", &desc.relative, &err) || !read_override(args, "inherit", &desc.inherit, &err)) {
+        return cli_error(&err);
+    }
+    reel_keyframes *keyframes = reel_keyframes_load(args->inputs[0], &desc, &err);
+    if (!keyframes) return cli_error(&err);
+    reel_buffer json = {0};
+    reel_keyframes_write(keyframes, cli_has(args, "upgrade"), &json);
+    reel_buffer_text(&json, "\n");
+    reel_keyframes_destroy(keyframes);
+    return cli_print_buffer(&json);
+}
+
+static const cli_option options[] = {
+    {"relative", "true|false", "Override the field, as setTempAnimation's -relative does.", 0},
+    {"inherit", "true|false", "Override the field, as setTempAnimation's -inherit does.", 0},
+    {"upgrade", NULL, "Print a version 1 animation as the version 2 that plays the same.", 0},
+    {0},
+};
+
+const cli_command cli_normalize_command = {
+    .name = "normalize",
+    .summary = "Check a keyframe animation, and print it with every default filled in",
+    .usage = "FILE.json [--relative=true|false] [--inherit=true|false] [--upgrade]",
+    .description = "Prints the animation as one line of JSON, sorted by time, and warns about each\n"
+                   "invalid value and unknown name. The file is not changed. An upgraded animation\n"
+                   "no longer resets the properties that it does not name under -writeDefault or\n"
+                   "-transformFrom=default: only version 1 does that.",
+    .options = options,
+    .run = run,
+};

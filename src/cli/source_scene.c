@@ -1,0 +1,117 @@
+/* A WebGAL scene as something to render. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/file.h"
+#include "cli/game.h"
+#include "cli/input.h"
+#include "cli/report.h"
+#include "cli/scene_pictures.h"
+#include "cli/source.h"
+
+enum { DEFAULT_LINE_MS = 1500, SCENE_FRAME_RATE = 30 };
+
+typedef struct scene_source {
+    char *game;
+    reel_scene *scene;
+    cli_scene_pictures *pictures;
+    reel_stage *stage;
+    bool strict, refused; /* Under --strict the first warning is `refusal`. */
+    reel_error refusal;
+} scene_source;
+
+static void report_warning(void *user, const reel_error *warning) {
+    scene_source *s = user;
+    reel_warnings printed = cli_warnings();
+    if (!s->strict) printed.report(printed.user, warning);
+    if (s->strict && !s->refused) s->refusal = *warning;
+    s->refused = s->strict;
+}
+
+/* What reel does not run is counted in one notice instead. */
+static void report_script_warning(void *user, const reel_error *warning) {
+    if (warning->status != REEL_UNSUPPORTED) report_warning(user, warning);
+}
+
+static bool check_warnings(const scene_source *s, reel_error *err) {
+    if (s->refused) *err = s->refusal;
+    return !s->refused;
+}
+
+static void print_skipped(const reel_scene *scene) {
+    uint32_t kinds = 0;
+    const reel_skipped_command *skipped = reel_scene_skipped(scene, &kinds);
+    if (kinds == 0) return;
+    unsigned long total = 0;
+    for (uint32_t i = 0; i < kinds; i++) total += skipped[i].count;
+    fprintf(stderr, "reel: note: stepped over %lu command%s that reel does not run", total, total == 1 ? "" : "s");
+    for (uint32_t i = 0; i < kinds; i++) fprintf(stderr, "%s %s (%u)", i ? "," : ":", skipped[i].name, skipped[i].count);
+    fputc('\n', stderr);
+}
+
+static bool draw_scene(void *state, double ms, reel_draw_list *list, reel_error *err) {
+    scene_source *s = state;
+    if (!reel_stage_seek(s->stage, ms, err) || !check_warnings(s, err)) return false;
+    cli_scene_pictures_trim(s->pictures, s->stage);
+    return reel_stage_draw(s->stage, list) || reel_fail_memory(err, NULL);
+}
+
+static void close_scene(void *state) {
+    scene_source *s = state;
+    reel_stage_destroy(s->stage);
+    cli_scene_pictures_close(s->pictures);
+    reel_scene_destroy(s->scene);
+    free(s->game);
+    free(s);
+}
+
+static bool load_scene(scene_source *s, const cli_args *args, const char *path, double line_ms, reel_error *err) {
+    const char *game = cli_text(args, "game"), *animations = cli_text(args, "animations");
+    s->game = game ? reel_path_join(NULL, game, "") : cli_find_game(path);
+    char *own_animations = s->game ? reel_path_join(NULL, s->game, "animation") : NULL;
+    if (!own_animations) return reel_fail_memory(err, path);
+    reel_scene_desc desc = {.animations = animations ? animations : own_animations, .line_ms = line_ms};
+    desc.warnings = (reel_warnings){report_script_warning, s};
+    s->scene = reel_scene_load(path, &desc, err);
+    free(own_animations);
+    return s->scene != NULL;
+}
+
+static bool set_stage(scene_source *s, const char *path, const reel_convert_desc *convert, reel_error *err) {
+    reel_warnings warnings = {report_warning, s};
+    cli_scene_pictures_desc pictures = {s->scene, path, s->game, *convert, warnings};
+    s->pictures = cli_scene_pictures_open(&pictures, err);
+    if (!s->pictures) return false;
+    reel_stage_desc desc = {.scene = s->scene, .pictures = cli_scene_pictures_hook(s->pictures), .warnings = warnings};
+    s->stage = reel_stage_create(&desc, err);
+    return s->stage && check_warnings(s, err);
+}
+
+int cli_open_scene_source(cli_args *args, const cli_source_desc *desc, cli_source *source) {
+    double line_ms = cli_number(args, "line-ms", 0, 1e9, DEFAULT_LINE_MS);
+    reel_convert_desc convert = cli_read_swf_options(args);
+    convert.scale = desc->scale;
+    convert.jobs = desc->jobs;
+    if (cli_has(args, "animation")) cli_misuse(args, "a scene chooses its animations itself, with -motion");
+    if (args->misused) return CLI_BAD_USAGE;
+
+    reel_error err;
+    scene_source *s = calloc(1, sizeof *s);
+    if (!s) {
+        reel_fail_memory(&err, desc->path);
+        return cli_error(&err);
+    }
+    s->strict = convert.strict;
+    if (!load_scene(s, args, desc->path, line_ms, &err) || !set_stage(s, desc->path, &convert, &err)) {
+        close_scene(s);
+        return cli_error(&err);
+    }
+    print_skipped(s->scene);
+    *source = (cli_source){.bounds = {0, 0, REEL_STAGE_WIDTH, REEL_STAGE_HEIGHT},
+                           .length = reel_scene_length(s->scene),
+                           .frame_rate = SCENE_FRAME_RATE,
+                           .draw = draw_scene,
+                           .close = close_scene,
+                           .state = s};
+    return CLI_OK;
+}

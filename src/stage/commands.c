@@ -1,0 +1,273 @@
+/* What each of a script's commands adds to the timetable. */
+#include <math.h>
+#include <string.h>
+
+#include "stage/director.h"
+
+enum {
+    COMMAND_TRANSFORM_MS = 500,
+    COMMAND_FIGURE_ENTER_MS = 300,
+    COMMAND_FIGURE_EXIT_MS = 450,
+    COMMAND_BACKGROUND_MS = 1500,
+};
+
+static double command_duration(const reel_statement *statement, const char *name, double fallback) {
+    return fmax(reel_statement_number(statement, name, fallback), 0);
+}
+
+static reel_ease command_ease(const reel_statement *statement) {
+    reel_ease ease = REEL_EASE_IN_OUT;
+    const char *name = reel_statement_text(statement, "ease");
+    if (name) reel_ease_find(name, &ease);
+    return ease;
+}
+
+static reel_start_desc command_start(const reel_statement *statement) {
+    reel_start_desc start = {
+        .parallel = reel_statement_flag(statement, "parallel"),
+        .keep = reel_statement_flag(statement, "keep"),
+        .tag = statement->line,
+    };
+    const char *from = reel_statement_text(statement, "transformFrom");
+    start.from_default = from ? strcmp(from, "default") == 0 : reel_statement_flag(statement, "writeDefault");
+    start.reset = start.from_default && !start.parallel && (from || !reel_statement_flag(statement, "ignoreDefault"));
+    return start;
+}
+
+/* Gives the name that -target is, or REEL_NONE, and returns its actor, or REEL_NONE after a warning. */
+static uint32_t command_target(reel_director *director, uint32_t *name) {
+    const char *target = reel_statement_text(&director->statement, "target");
+    *name = target ? reel_director_find_name(director, REEL_NAME_ID, target) : REEL_NONE;
+    uint32_t actor = *name != REEL_NONE ? director->names.items[*name].index : REEL_NONE;
+    if (!target) {
+        reel_director_warn(director, REEL_UNKNOWN_TARGET, "%s has no -target", director->statement.command);
+    } else if (actor == REEL_NONE) {
+        reel_director_warn(director, REEL_UNKNOWN_TARGET, "there is no \"%.200s\" on the stage", target);
+    }
+    return actor;
+}
+
+static void command_animate(reel_director *director, const reel_keyframes *keyframes, reel_start_desc start) {
+    uint32_t name = REEL_NONE, actor = command_target(director, &name);
+    if (director->failed) return;
+    if (name != REEL_NONE && !start.parallel) reel_director_cancel_holds(director, name);
+    if (!start.keep) {
+        reel_director_hold(director, keyframes->length, name, reel_statement_flag(&director->statement, "continue"));
+    }
+    if (actor == REEL_NONE) return;
+
+    reel_role *role = &director->roles.items[actor];
+    role->targeted = true;
+    if (!start.parallel) role->kept_until = 0;
+    if (start.keep) {
+        role->kept_until = fmax(role->kept_until, director->now + keyframes->length);
+    } else {
+        reel_director_occupy(director, actor, keyframes->length);
+    }
+    reel_director_cue(director,
+                      (reel_cue){.type = REEL_CUE_PLAY, .actor = actor, .keyframes = keyframes, .start = start});
+}
+
+void reel_director_set_animation(reel_director *director) {
+    const reel_statement *statement = &director->statement;
+    command_animate(director, reel_director_named_animation(director, statement->content->value),
+                    command_start(statement));
+}
+
+void reel_director_set_temp_animation(reel_director *director) {
+    command_animate(director, reel_director_inline_animation(director), command_start(&director->statement));
+}
+
+void reel_director_set_transform(reel_director *director) {
+    const reel_statement *statement = &director->statement;
+    reel_start_desc start = command_start(statement);
+    start.from_default = false;
+    const reel_keyframes *keyframes = director->empty;
+    reel_named_values goal;
+    if (reel_director_transform(director, statement->content, &goal)) {
+        double duration = command_duration(statement, "duration", COMMAND_TRANSFORM_MS);
+        keyframes =
+            reel_director_own(director, reel_keyframes_toward(&goal, start.reset, duration, command_ease(statement),
+                                                              &director->scene->allocator, NULL));
+    }
+    command_animate(director, keyframes, start);
+}
+
+static void command_set_exit(reel_director *director, uint32_t actor) {
+    const char *exit = reel_statement_text(&director->statement, "exit");
+    if (exit) director->roles.items[actor].exit = reel_director_named_animation(director, exit);
+}
+
+void reel_director_set_transition(reel_director *director) {
+    uint32_t name = REEL_NONE, actor = command_target(director, &name);
+    if (actor == REEL_NONE) return;
+    command_set_exit(director, actor);
+    const reel_role *role = &director->roles.items[actor];
+    const char *enter = reel_statement_text(&director->statement, "enter");
+    if (!enter || role->group != director->group || role->targeted) return;
+    const reel_keyframes *entrance = reel_director_named_animation(director, enter);
+    if (director->failed) return;
+    director->scene->cues.items[role->entrance_cue].keyframes = entrance;
+    director->holds.items[role->entrance_hold].length = entrance->length;
+    reel_director_occupy(director, actor, entrance->length);
+}
+
+void reel_director_wait(reel_director *director) {
+    double ms = 0;
+    if (!reel_script_decimal(director->statement.content->value, &ms)) ms = 0;
+    director->wait = fmax(director->wait, fmax(ms, 0));
+}
+
+/* What changeFigure and changeBg differ in. */
+typedef struct command_change {
+    const char *id, *file;
+    reel_place place;
+    double enter_ms, exit_ms;
+} command_change;
+
+static uint32_t command_picture(reel_director *director, const command_change *change) {
+    bool background = change->place == REEL_PLACE_BACKGROUND;
+    uint32_t row =
+        reel_director_find_name(director, background ? REEL_NAME_BACKGROUND : REEL_NAME_FIGURE, change->file);
+    if (director->failed) return REEL_NONE;
+    reel_scene *scene = director->scene;
+    reel_director_name *name = &director->names.items[row];
+    if (name->index == REEL_NONE) {
+        name->index = scene->pictures.count;
+        reel_scene_picture picture = {name->text, background, name->index, director->statement.line};
+        reel_director_check(director, REEL_PUSH(&scene->allocator, &scene->pictures, picture));
+    }
+    return name->index;
+}
+
+static void command_leave(reel_director *director, uint32_t name) {
+    uint32_t actor = director->names.items[name].index;
+    reel_role *role = &director->roles.items[actor];
+    const reel_keyframes *exit = role->group == director->group ? director->empty : role->exit;
+    if (!exit) {
+        exit = reel_director_own(director, reel_keyframes_fade_out(role->exit_ms, &director->scene->allocator, NULL));
+    }
+    if (!exit) return;
+    role->busy_until = 0;
+    role->kept_until = director->scene->actors.items[actor].gone_at = director->now + exit->length;
+    director->names.items[name].index = REEL_NONE;
+    reel_director_cancel_holds(director, name);
+    reel_director_cue(director, (reel_cue){.type = REEL_CUE_LEAVE, .actor = actor, .keyframes = exit});
+}
+
+/* The entrance that the statement gives or would give, since it holds for that long either way. */
+static const reel_keyframes *command_entrance(reel_director *director, const command_change *change) {
+    const reel_statement *statement = &director->statement;
+    const char *enter = reel_statement_text(statement, "enter");
+    if (enter && *change->file) return reel_director_named_animation(director, enter);
+    reel_named_values pose;
+    reel_director_transform(director, reel_statement_argument(statement, "transform"), &pose);
+    double duration =
+        command_duration(statement, "enterDuration", reel_statement_number(statement, "duration", change->enter_ms));
+    return reel_director_own(
+        director, reel_keyframes_fade_in(&pose, duration, command_ease(statement), &director->scene->allocator, NULL));
+}
+
+static void command_enter(reel_director *director, uint32_t name, reel_actor actor, const reel_keyframes *entrance) {
+    reel_scene *scene = director->scene;
+    reel_role role = {.group = director->group, .entrance_cue = scene->cues.count};
+    role.entrance_hold = director->holds.count;
+    bool added =
+        REEL_PUSH(&scene->allocator, &scene->actors, actor) && REEL_PUSH(&scene->allocator, &director->roles, role);
+    if (!reel_director_check(director, added)) return;
+    uint32_t index = director->names.items[name].index = scene->actors.count - 1;
+    reel_director_cancel_holds(director, name);
+    reel_director_occupy(director, index, entrance->length);
+    reel_director_cue(director, (reel_cue){.type = REEL_CUE_ENTER, .actor = index, .keyframes = entrance});
+}
+
+static void command_motion(reel_director *director, uint32_t actor, double fade_ms) {
+    const char *motion = reel_statement_text(&director->statement, "motion");
+    if (!motion) return;
+    reel_cue cue = {.type = REEL_CUE_MOTION, .actor = actor, .fade_ms = fade_ms};
+    cue.motion = reel_arena_string(&director->scene->strings, motion, strlen(motion));
+    if (reel_director_check(director, cue.motion != NULL)) reel_director_cue(director, cue);
+}
+
+static void command_order(reel_director *director, uint32_t actor) {
+    static const struct {
+        const char *name;
+        reel_blend blend;
+    } modes[] = {
+        {"normal", REEL_BLEND_NORMAL},
+        {"add", REEL_BLEND_ADD},
+        {"multiply", REEL_BLEND_MULTIPLY},
+        {"screen", REEL_BLEND_SCREEN},
+    };
+    reel_role *role = &director->roles.items[actor];
+    reel_cue cue = {.type = REEL_CUE_ORDER, .actor = actor, .blend = role->blend};
+    cue.z_index = reel_statement_number(&director->statement, "zIndex", role->z_index);
+    const char *mode = reel_statement_text(&director->statement, "blendMode");
+    for (size_t i = 0; mode && i < REEL_COUNT(modes); i++) {
+        if (strcmp(mode, modes[i].name) == 0) cue.blend = modes[i].blend;
+    }
+    if (cue.z_index == role->z_index && cue.blend == role->blend) return;
+    role->z_index = cue.z_index;
+    role->blend = cue.blend;
+    reel_director_cue(director, cue);
+}
+
+static void command_change_object(reel_director *director, const command_change *change) {
+    const reel_statement *statement = &director->statement;
+    uint32_t name = reel_director_find_name(director, REEL_NAME_ID, change->id);
+    uint32_t picture = *change->file ? command_picture(director, change) : REEL_NONE;
+    const reel_keyframes *entrance = command_entrance(director, change);
+    if (director->failed) return;
+
+    uint32_t actor = director->names.items[name].index;
+    const reel_actor *present = actor != REEL_NONE ? &director->scene->actors.items[actor] : NULL;
+    bool stays = present && present->picture == picture && present->place == change->place;
+    bool enters = !stays && picture != REEL_NONE;
+    if (present && !stays) command_leave(director, name);
+    if (enters) {
+        reel_actor newcomer = {director->names.items[name].text, picture, change->place, INFINITY};
+        command_enter(director, name, newcomer, entrance);
+    }
+    reel_director_hold(director, entrance->length, enters ? name : REEL_NONE,
+                       reel_statement_flag(statement, "continue"));
+
+    actor = director->names.items[name].index;
+    if (director->failed || actor == REEL_NONE) return;
+    double exit_ms = reel_statement_number(statement, "exitDuration", -1);
+    director->roles.items[actor].exit_ms = exit_ms >= 0 ? exit_ms : change->exit_ms;
+    command_set_exit(director, actor);
+    command_motion(director, actor, stays ? command_duration(statement, "fade", 0) : 0);
+    if (change->place != REEL_PLACE_BACKGROUND) command_order(director, actor);
+}
+
+static bool command_is_reserved_id(const char *id) {
+    size_t length = strlen(id);
+    return strcmp(id, "stage-main") == 0 || strcmp(id, "bg-main") == 0 ||
+           (length >= 4 && strcmp(id + length - 4, "-off") == 0);
+}
+
+void reel_director_change_figure(reel_director *director) {
+    static const char *const side_ids[] = {
+        [REEL_PLACE_CENTER] = "fig-center", [REEL_PLACE_LEFT] = "fig-left", [REEL_PLACE_RIGHT] = "fig-right"};
+    const reel_statement *statement = &director->statement;
+    command_change change = {
+        .id = reel_statement_text(statement, "id"),
+        .file = reel_statement_flag(statement, "clear") ? "" : statement->content->value,
+        .enter_ms = COMMAND_FIGURE_ENTER_MS,
+        .exit_ms = COMMAND_FIGURE_EXIT_MS,
+    };
+    if (reel_statement_flag(statement, "left")) change.place = REEL_PLACE_LEFT;
+    if (reel_statement_flag(statement, "right")) change.place = REEL_PLACE_RIGHT;
+    if (!change.id) change.id = side_ids[change.place];
+    if (command_is_reserved_id(change.id)) {
+        reel_director_warn(director, REEL_RESERVED_ID, "a figure cannot have the id \"%.200s\"", change.id);
+        return;
+    }
+    command_change_object(director, &change);
+}
+
+void reel_director_change_background(reel_director *director) {
+    command_change change = {"bg-main", director->statement.content->value, REEL_PLACE_BACKGROUND,
+                             COMMAND_BACKGROUND_MS, COMMAND_BACKGROUND_MS};
+    command_change_object(director, &change);
+}

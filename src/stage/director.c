@@ -1,0 +1,152 @@
+/* Runs through the statements of a script, and keeps the tables that its commands share. */
+#include "stage/director.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { DIRECTOR_CHAINS = 1, DIRECTOR_UNSUPPORTED = 2 };
+
+/* WebGAL's commands. Those without a function are stepped over, and anything else is dialogue. */
+static const struct director_command {
+    const char *name;
+    void (*run)(reel_director *director);
+    unsigned flags;
+} director_commands[] = {
+    {"setAnimation", reel_director_set_animation, 0},
+    {"setTempAnimation", reel_director_set_temp_animation, 0},
+    {"setTransform", reel_director_set_transform, 0},
+    {"setTransition", reel_director_set_transition, DIRECTOR_CHAINS},
+    {"changeFigure", reel_director_change_figure, 0},
+    {"changeBg", reel_director_change_background, 0},
+    {"wait", reel_director_wait, 0},
+    {"applyStyle", NULL, DIRECTOR_CHAINS},
+    {"bgm", NULL, DIRECTOR_CHAINS},
+    {"callScene", NULL, DIRECTOR_UNSUPPORTED},
+    {"callSteam", NULL, DIRECTOR_CHAINS},
+    {"changeScene", NULL, DIRECTOR_UNSUPPORTED},
+    {"choose", NULL, DIRECTOR_UNSUPPORTED},
+    {"end", NULL, DIRECTOR_UNSUPPORTED},
+    {"filmMode", NULL, DIRECTOR_CHAINS},
+    {"getUserInput", NULL, 0},
+    {"intro", NULL, 0},
+    {"jumpLabel", NULL, DIRECTOR_CHAINS | DIRECTOR_UNSUPPORTED},
+    {"label", NULL, DIRECTOR_CHAINS},
+    {"miniAvatar", NULL, DIRECTOR_CHAINS},
+    {"pixiInit", NULL, DIRECTOR_CHAINS},
+    {"pixiPerform", NULL, DIRECTOR_CHAINS | DIRECTOR_UNSUPPORTED},
+    {"playEffect", NULL, DIRECTOR_CHAINS},
+    {"playVideo", NULL, DIRECTOR_UNSUPPORTED},
+    {"setComplexAnimation", NULL, DIRECTOR_UNSUPPORTED},
+    {"setFilter", NULL, DIRECTOR_UNSUPPORTED},
+    {"setTextbox", NULL, 0},
+    {"setVar", NULL, DIRECTOR_CHAINS},
+    {"showVars", NULL, 0},
+    {"unlockBgm", NULL, DIRECTOR_CHAINS},
+    {"unlockCg", NULL, DIRECTOR_CHAINS},
+};
+
+bool reel_director_check(reel_director *director, bool ok) {
+    if (!ok && !director->failed) reel_fail_memory(director->err, director->scene->file);
+    director->failed |= !ok;
+    return !director->failed;
+}
+
+void reel_director_warn(reel_director *director, reel_status status, const char *format, ...) {
+    const reel_warnings *warnings = &director->desc->warnings;
+    if (!warnings->report || director->failed) return;
+    reel_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    reel_vfail(&warning, status, format, arguments);
+    va_end(arguments);
+    uint32_t line = director->statement.line;
+    reel_set_error(&warning, status, "%s:%lu: %s", director->scene->file, (unsigned long)line, warning.message);
+    warning.line = line;
+    warnings->report(warnings->user, &warning);
+}
+
+uint32_t reel_director_find_name(reel_director *director, reel_director_name_kind kind, const char *text) {
+    size_t length = strlen(text);
+    uint64_t hash = reel_hash(text, length, kind);
+    uint32_t cursor = 0;
+    for (uint32_t row; (row = reel_hash_index_next(&director->name_index, hash, &cursor)) != REEL_NONE;) {
+        const reel_director_name *name = &director->names.items[row];
+        if (name->kind == kind && strcmp(name->text, text) == 0) return row;
+    }
+    reel_scene *scene = director->scene;
+    reel_director_name name = {.text = reel_arena_string(&scene->strings, text, length), .kind = kind};
+    name.index = REEL_NONE;
+    bool added = name.text && REEL_PUSH(&scene->allocator, &director->names, name) &&
+                 reel_hash_index_add(&director->name_index, &scene->allocator, hash, director->names.count - 1);
+    return reel_director_check(director, added) ? director->names.count - 1 : REEL_NONE;
+}
+
+void reel_director_cue(reel_director *director, reel_cue cue) {
+    cue.time = director->now;
+    cue.line = director->statement.line;
+    reel_director_check(director, REEL_PUSH(&director->scene->allocator, &director->scene->cues, cue));
+}
+
+static void director_count_skipped(reel_director *director, const char *name) {
+    reel_scene *scene = director->scene;
+    for (uint32_t i = 0; i < scene->skipped.count; i++) {
+        if (strcmp(scene->skipped.items[i].name, name) != 0) continue;
+        scene->skipped.items[i].count++;
+        return;
+    }
+    reel_director_check(director, REEL_PUSH(&scene->allocator, &scene->skipped, (reel_skipped_command){name, 1}));
+}
+
+/* Returns whether the statement chains to the next. */
+static bool director_run_statement(reel_director *director) {
+    const reel_statement *statement = &director->statement;
+    if (reel_statement_argument(statement, "when")) {
+        reel_director_warn(director, REEL_UNSUPPORTED, "-when is ignored, so the statement always runs");
+        director_count_skipped(director, "-when");
+    }
+    const struct director_command *command = NULL;
+    for (size_t i = 0; i < REEL_COUNT(director_commands) && !command; i++) {
+        if (strcmp(statement->command, director_commands[i].name) == 0) command = &director_commands[i];
+    }
+    if (!command) {
+        reel_director_hold(director, director->desc->line_ms, REEL_NONE, false);
+    } else if (command->run) {
+        command->run(director);
+    } else {
+        if (command->flags & DIRECTOR_UNSUPPORTED) {
+            reel_director_warn(director, REEL_UNSUPPORTED, "%s is not run", command->name);
+        }
+        director_count_skipped(director, command->name);
+    }
+    return (command && command->flags & DIRECTOR_CHAINS) || reel_statement_flag(statement, "next");
+}
+
+static void director_begin(reel_director *director) {
+    reel_scene *scene = director->scene;
+    director->empty = reel_director_own(director, reel_keyframes_empty(&scene->allocator, NULL));
+    uint32_t name = reel_director_find_name(director, REEL_NAME_ID, "stage-main");
+    if (director->failed) return;
+    director->names.items[name].index = 0;
+    reel_actor actor = {.id = "stage-main", .picture = REEL_NONE, .gone_at = INFINITY};
+    reel_director_check(director, REEL_PUSH(&scene->allocator, &scene->actors, actor) &&
+                                      REEL_PUSH(&scene->allocator, &director->roles, (reel_role){0}));
+}
+
+bool reel_director_write(reel_scene *scene, reel_bytes text, const reel_scene_desc *desc, reel_error *err) {
+    /* Groups count from 1, so that none of them created stage-main. */
+    reel_director director = {.scene = scene, .desc = desc, .group = 1, .wait = -1, .err = err};
+    director_begin(&director);
+    reel_script script;
+    reel_script_open(&script, text, &scene->allocator);
+    while (!director.failed && reel_script_next(&script, &director.statement)) {
+        if (!director_run_statement(&director)) reel_director_end_group(&director);
+    }
+    if (reel_director_check(&director, !script.failed)) reel_director_end_scene(&director);
+    reel_script_close(&script);
+    REEL_ARRAY_FREE(&scene->allocator, &director.names);
+    REEL_ARRAY_FREE(&scene->allocator, &director.roles);
+    REEL_ARRAY_FREE(&scene->allocator, &director.holds);
+    REEL_ARRAY_FREE(&scene->allocator, &director.touched);
+    reel_hash_index_free(&director.name_index, &scene->allocator);
+    return !director.failed;
+}

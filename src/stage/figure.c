@@ -1,0 +1,83 @@
+/* What an object shows: where its picture stands on the stage, and the playing of a movie. */
+#include <math.h>
+
+#include "reel/pose.h"
+#include "stage/stage.h"
+
+/* An animator drops the rest of an update after some thousands of loops. This many updates cover hours of even the
+ * shortest loop, and keep a seek to an absurd time from hanging. */
+enum { FIGURE_MAX_UPDATES = 64 };
+
+reel_rect reel_stage_movie_bounds(const reel_movie *movie) {
+    reel_rect bounds = {0};
+    for (uint32_t i = 0; i < reel_movie_animation_count(movie); i++) {
+        bounds = reel_rect_union(bounds, reel_pose_animation_bounds(&(reel_pose){.movie = movie, .animation = i}));
+    }
+    return bounds;
+}
+
+double reel_stage_fit(reel_rect bounds, reel_place place) {
+    if (reel_rect_is_empty(bounds)) return 1;
+    double across = REEL_STAGE_WIDTH / (double)bounds.width, down = REEL_STAGE_HEIGHT / (double)bounds.height;
+    return place == REEL_PLACE_BACKGROUND ? fmax(across, down) : fmin(across, down);
+}
+
+reel_matrix reel_figure_matrix(const reel_figure *figure, const reel_transform *transform) {
+    reel_rect bounds = figure->bounds;
+    float scale = (float)fmin(reel_stage_fit(bounds, figure->place), 1e9);
+    float half_width = bounds.width * scale / 2, half_height = bounds.height * scale / 2;
+    reel_point center = {REEL_STAGE_WIDTH / 2.0f, REEL_STAGE_HEIGHT - half_height};
+    if (figure->place == REEL_PLACE_LEFT) center.x = half_width;
+    if (figure->place == REEL_PLACE_RIGHT) center.x = REEL_STAGE_WIDTH - half_width;
+    if (figure->place == REEL_PLACE_BACKGROUND) center.y = REEL_STAGE_HEIGHT / 2.0f;
+
+    reel_matrix centered = reel_matrix_at(-bounds.x * scale - half_width, -bounds.y * scale - half_height, scale);
+    reel_matrix moved = reel_matrix_multiply(reel_matrix_at(center.x, center.y, 1), reel_transform_matrix(transform));
+    return reel_matrix_multiply(moved, centered);
+}
+
+bool reel_figure_init(reel_figure *figure, const reel_object_desc *desc, double now, const reel_allocator *allocator,
+                      reel_error *err) {
+    if ((unsigned)desc->place > REEL_PLACE_BACKGROUND) return reel_fail(err, REEL_BAD_VALUE, "there is no such place");
+    const reel_picture *picture = &desc->picture;
+    *figure =
+        (reel_figure){.movie = picture->movie, .movie_time = now, .bounds = picture->bounds, .place = desc->place};
+    bool measure = reel_rect_is_empty(figure->bounds);
+    if (!picture->movie) {
+        figure->texture = picture->texture;
+        reel_pixels pixels = picture->texture ? reel_texture_pixels(picture->texture) : (reel_pixels){0};
+        if (measure) figure->bounds = (reel_rect){0, 0, (float)pixels.width, (float)pixels.height};
+        return true;
+    }
+    if (measure) figure->bounds = reel_stage_movie_bounds(picture->movie);
+    figure->animator =
+        reel_animator_create(&(reel_animator_desc){.movie = picture->movie, .allocator = *allocator}, err);
+    if (!figure->animator) return false;
+    const char *motion = desc->motion ? desc->motion : reel_movie_animation(picture->movie, 0).name;
+    return !motion || reel_figure_set_motion(figure, now, motion, 0, err);
+}
+
+void reel_figure_release(reel_figure *figure) {
+    if (figure->animator) reel_animator_destroy(figure->animator);
+}
+
+void reel_figure_advance(reel_figure *figure, double now) {
+    if (!figure->animator) return;
+    double left = now - figure->movie_time;
+    figure->movie_time = now;
+    for (int i = 0; i < FIGURE_MAX_UPDATES; i++) {
+        double before = reel_animator_time(figure->animator);
+        reel_animator_update(figure->animator, left, NULL); /* It can only lose events, which nobody reads. */
+        left -= reel_animator_time(figure->animator) - before;
+        if (left < 1e-3) return;
+    }
+}
+
+bool reel_figure_set_motion(reel_figure *figure, double now, const char *motion, double fade_ms, reel_error *err) {
+    if (!figure->movie) return reel_fail(err, REEL_BAD_VALUE, "only a movie has motions");
+    uint32_t animation = reel_movie_find_animation(figure->movie, motion ? motion : "", err);
+    if (animation == REEL_NONE) return false;
+    if (now > figure->movie_time) reel_figure_advance(figure, now);
+    const char *state = reel_movie_animation(figure->movie, animation).name;
+    return reel_animator_cross_fade(figure->animator, state, fade_ms, err) != 0;
+}

@@ -1,0 +1,212 @@
+#include "stage/script.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/text.h"
+
+typedef struct script_span {
+    char *start, *end;
+} script_span;
+
+static const char *const script_blanks[] = {" ", "\t", "\xc2\xa0", "\xe3\x80\x80"};
+
+/* The length of the blank with which the span starts or ends, or 0. */
+static size_t script_blank_length(script_span span, bool at_end) {
+    for (size_t i = 0; i < REEL_COUNT(script_blanks); i++) {
+        size_t length = strlen(script_blanks[i]);
+        if (length > (size_t)(span.end - span.start)) continue;
+        if (memcmp(at_end ? span.end - length : span.start, script_blanks[i], length) == 0) return length;
+    }
+    return 0;
+}
+
+static script_span script_trim(script_span span) {
+    for (size_t length; (length = script_blank_length(span, false)) > 0;) span.start += length;
+    for (size_t length; (length = script_blank_length(span, true)) > 0;) span.end -= length;
+    return span;
+}
+
+static bool script_contains(script_span span, const char *text) {
+    size_t length = strlen(text);
+    for (const char *at = span.start; (size_t)(span.end - at) >= length; at++) {
+        if (*at == *text && memcmp(at, text, length) == 0) return true;
+    }
+    return false;
+}
+
+void reel_script_open(reel_script *script, reel_bytes file, const reel_allocator *allocator) {
+    *script = (reel_script){.allocator = *allocator, .joined.allocator = *allocator, .command.allocator = *allocator};
+    size_t size = 0;
+    script->text = reel_text_decode(allocator, file, &size);
+    script->failed = !script->text;
+    for (size_t i = 0; script->text && i < size; i++) {
+        /* Statements are C strings, so another control character, SUB, stands in for a NUL. */
+        if (script->text[i] != '\r') script->text[script->size++] = script->text[i] ? script->text[i] : '\x1a';
+    }
+}
+
+void reel_script_close(reel_script *script) {
+    reel_free(&script->allocator, script->text);
+    reel_buffer_free(&script->joined);
+    reel_buffer_free(&script->command);
+    REEL_ARRAY_FREE(&script->allocator, &script->pieces);
+}
+
+static script_span script_peek_line(const reel_script *script) {
+    char *start = script->text + script->at;
+    char *end = memchr(start, '\n', script->size - script->at);
+    return (script_span){start, end ? end : script->text + script->size};
+}
+
+static bool script_is_indented_continuation(script_span line) {
+    if (line.start == line.end || *line.start != ' ') return false;
+    script_span text = script_trim(line);
+    return text.start < text.end && (*text.start == '-' || *text.start == '|') && !script_contains(line, "-concat");
+}
+
+/* Reads a line and those that continue it into `joined`. */
+static void script_join_lines(reel_script *script) {
+    script->joined.size = 0;
+    reel_buffer_text(&script->joined, " "); /* So that an empty line has storage too; it is not part of the line. */
+    bool first = true, open = true;
+    while (script->at < script->size) {
+        script_span line = script_peek_line(script);
+        if (!open && !script_is_indented_continuation(line)) break;
+        script->at = (size_t)(line.end - script->text) + 1;
+        script->lines_read++;
+        open = line.start < line.end && line.end[-1] == '\\';
+        line.end -= open;
+        if (!first) line = script_trim(line);
+        if (!first && line.start < line.end && *line.start == '-') reel_buffer_text(&script->joined, " ");
+        reel_buffer_append(&script->joined, line.start, (size_t)(line.end - line.start));
+        first = false;
+    }
+}
+
+/* Drops, in place, each backslash that comes before one of `characters`, and ends the text with a NUL. */
+static char *script_unescape(script_span span, const char *characters) {
+    char *out = span.start;
+    for (const char *at = span.start; at < span.end; at++) {
+        if (*at != '\\' || at + 1 == span.end || !strchr(characters, at[1])) *out++ = *at;
+    }
+    *out = '\0';
+    return out;
+}
+
+static script_span script_drop_comment(char *line) {
+    char *end = line;
+    while (*end && (*end != ';' || (end > line && end[-1] == '\\'))) end++;
+    return (script_span){line, script_unescape((script_span){line, end}, ";")};
+}
+
+static uint32_t script_count_characters(const char *start, const char *end) {
+    uint32_t count = 0;
+    for (; start < end; start++) count += (*start & 0xc0) != 0x80;
+    return count;
+}
+
+/* Cuts the name and the value out in place. `column` is that of the span's start. */
+static reel_script_piece script_read_piece(script_span span, bool is_content, uint32_t column) {
+    char *equals = is_content ? NULL : memchr(span.start, '=', (size_t)(span.end - span.start));
+    reel_script_piece piece = {.value = "true", .column = column};
+    if (is_content || equals) {
+        script_span value = script_trim((script_span){equals ? equals + 1 : span.start, span.end});
+        piece.column += script_count_characters(span.start, value.start);
+        script_unescape(value, "{}");
+        piece.value = is_content && strcmp(value.start, "none") == 0 ? "" : value.start;
+    }
+    if (!is_content) {
+        script_span name = script_trim((script_span){span.start, equals ? equals : span.end});
+        *name.end = '\0';
+        piece.name = name.start;
+    }
+    return piece;
+}
+
+static bool script_split(reel_script *script, script_span line) {
+    char *colon = strchr(line.start, ':');
+    script->command.size = 0;
+    reel_buffer_append(&script->command, line.start, (size_t)((colon ? colon : line.end) - line.start));
+    reel_buffer_append(&script->command, "", 1);
+    script->pieces.count = 0;
+    char *start = colon ? colon + 1 : line.start;
+    uint32_t column = 1 + script_count_characters(line.start, start);
+    while (start) {
+        char *end = start;
+        while (*end && !(end[0] == ' ' && end[1] == '-')) end++;
+        char *next = *end ? end + 2 : NULL;
+        uint32_t width = script_count_characters(start, end) + 2;
+        reel_script_piece piece = script_read_piece((script_span){start, end}, script->pieces.count == 0, column);
+        piece.cut_short = next && *next >= '0' && *next <= '9';
+        if (!REEL_PUSH(&script->allocator, &script->pieces, piece)) return false;
+        column += width;
+        start = next;
+    }
+    return !script->command.failed;
+}
+
+bool reel_script_next(reel_script *script, reel_statement *statement) {
+    while (!script->failed && script->at < script->size) {
+        uint32_t first_line = script->lines_read + 1;
+        script_join_lines(script);
+        script->failed = script->joined.failed;
+        if (script->failed) break;
+        script_span line = script_drop_comment(script->joined.data + 1), text = script_trim(line);
+        if (text.start == text.end) continue;
+        script->failed = !script_split(script, line);
+        if (script->failed) break;
+        *statement = (reel_statement){first_line, script->command.data, script->pieces.items, script->pieces.items + 1,
+                                      script->pieces.count - 1};
+        return true;
+    }
+    return false;
+}
+
+const reel_script_piece *reel_statement_argument(const reel_statement *statement, const char *name) {
+    for (uint32_t i = 0; i < statement->argument_count; i++) {
+        if (strcmp(statement->arguments[i].name, name) == 0) return &statement->arguments[i];
+    }
+    return NULL;
+}
+
+const char *reel_statement_text(const reel_statement *statement, const char *name) {
+    const reel_script_piece *argument = reel_statement_argument(statement, name);
+    return argument && *argument->value ? argument->value : NULL;
+}
+
+bool reel_script_decimal(const char *text, double *value) {
+    size_t length = strlen(text);
+    return length > 0 && reel_parse_number(text, length, value) == length && isfinite(*value);
+}
+
+static bool script_read_number(const char *text, double *value) {
+    *value = strcmp(text, "true") == 0;
+    return *value != 0 || !*text || strcmp(text, "false") == 0 || reel_script_decimal(text, value);
+}
+
+double reel_statement_number(const reel_statement *statement, const char *name, double fallback) {
+    const reel_script_piece *argument = reel_statement_argument(statement, name);
+    double value = 0;
+    return argument && script_read_number(argument->value, &value) ? value : fallback;
+}
+
+/* `word` is in lower case. */
+static bool script_is_word(const char *text, const char *word) {
+    while (*word && (*text == *word || *text == *word - 'a' + 'A')) text++, word++;
+    return !*text && !*word;
+}
+
+reel_override reel_statement_override(const reel_statement *statement, const char *name) {
+    const reel_script_piece *argument = reel_statement_argument(statement, name);
+    if (!argument) return REEL_OVERRIDE_NONE;
+    if (script_is_word(argument->value, "true")) return REEL_OVERRIDE_TRUE;
+    if (script_is_word(argument->value, "false")) return REEL_OVERRIDE_FALSE;
+    double value = 0;
+    if (!script_read_number(argument->value, &value)) return REEL_OVERRIDE_NONE;
+    return value != 0 ? REEL_OVERRIDE_TRUE : REEL_OVERRIDE_FALSE;
+}
+
+bool reel_statement_flag(const reel_statement *statement, const char *name) {
+    return reel_statement_override(statement, name) == REEL_OVERRIDE_TRUE;
+}

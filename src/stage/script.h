@@ -1,0 +1,51 @@
+/* The syntax of a WebGAL script: from text to statements, and from their arguments to values. */
+#ifndef REEL_STAGE_SCRIPT_H
+#define REEL_STAGE_SCRIPT_H
+
+#include "base/array.h"
+#include "base/buffer.h"
+#include "reel/keyframes.h"
+
+/* The content or one argument. */
+typedef struct reel_script_piece {
+    const char *name; /* NULL for the content. */
+    const char *value;
+    uint32_t column; /* Of the value in the joined line, from 1. */
+    bool cut_short;  /* It ends where a space came before a minus sign and a digit. */
+} reel_script_piece;
+
+/* Valid until the next one is read. */
+typedef struct reel_statement {
+    uint32_t line; /* Its first. */
+    const char *command;
+    const reel_script_piece *content, *arguments;
+    uint32_t argument_count;
+} reel_statement;
+
+typedef struct reel_script {
+    char *text;
+    size_t size, at;
+    uint32_t lines_read;
+    reel_buffer joined, command;
+    REEL_ARRAY(reel_script_piece) pieces;
+    bool failed; /* Memory ran out. */
+    reel_allocator allocator;
+} reel_script;
+
+void reel_script_open(reel_script *script, reel_bytes file, const reel_allocator *allocator);
+/* Returns false at the end, or once the script has `failed`. */
+bool reel_script_next(reel_script *script, reel_statement *statement);
+void reel_script_close(reel_script *script);
+
+/* The first argument of that name, or NULL. */
+const reel_script_piece *reel_statement_argument(const reel_statement *statement, const char *name);
+/* An argument that does not fit the type counts as absent. Then these give NULL, `fallback`, NONE and false. */
+const char *reel_statement_text(const reel_statement *statement, const char *name);
+double reel_statement_number(const reel_statement *statement, const char *name, double fallback);
+reel_override reel_statement_override(const reel_statement *statement, const char *name);
+bool reel_statement_flag(const reel_statement *statement, const char *name);
+
+/* Whether the whole text is a finite decimal. */
+bool reel_script_decimal(const char *text, double *value);
+
+#endif

@@ -1,0 +1,63 @@
+/* A stage's insides. */
+#ifndef REEL_STAGE_STAGE_H
+#define REEL_STAGE_STAGE_H
+
+#include "keyframes/tween.h"
+#include "reel/animator.h"
+#include "stage/scene.h"
+
+/* What an object shows, and where it stands before its channels move it. */
+typedef struct reel_figure {
+    const reel_texture *texture;
+    const reel_movie *movie;
+    reel_animator *animator; /* With a movie. */
+    double movie_time;       /* On the stage's clock: how far the animator has run. */
+    reel_rect bounds;        /* In the picture's own units. */
+    reel_place place;
+} reel_figure;
+
+typedef struct reel_stage_item {
+    reel_tween tween; /* Its clock is set to the stage's before each use. */
+    reel_object object;
+    reel_figure figure;
+    double z_index;
+    reel_blend blend;
+    bool leaving;
+    char id[];
+} reel_stage_item;
+
+struct reel_stage {
+    REEL_ARRAY(reel_stage_item *) items;      /* Oldest first, and so by rising `object`. */
+    REEL_ARRAY(reel_stage_item *) draw_order; /* Has room for all items; empty when it has to be sorted again. */
+    REEL_ARRAY(reel_stage_event) events;      /* Has room for `unreported` more. */
+    size_t unreported;
+    reel_object last_object;
+    double now;
+
+    const reel_scene *scene;
+    reel_object *cast; /* The object of each of the scene's actors. */
+    uint32_t next_cue;
+
+    reel_pictures pictures;
+    reel_warnings warnings;
+    reel_allocator allocator;
+};
+
+/* stage.c */
+/* NULL, with REEL_UNKNOWN_TARGET, if the object is leaving or gone. */
+reel_stage_item *reel_stage_target(reel_stage *stage, reel_object object, reel_error *err);
+/* Brings every tween to the stage's time, adds what has finished to the events, and removes what is gone. */
+void reel_stage_sweep(reel_stage *stage);
+/* Back to time 0, with nothing but stage-main in its default state. */
+void reel_stage_clear(reel_stage *stage);
+
+/* figure.c */
+bool reel_figure_init(reel_figure *figure, const reel_object_desc *desc, double now, const reel_allocator *allocator,
+                      reel_error *err);
+void reel_figure_release(reel_figure *figure);
+void reel_figure_advance(reel_figure *figure, double now);
+bool reel_figure_set_motion(reel_figure *figure, double now, const char *motion, double fade_ms, reel_error *err);
+/* From the picture's own units to the stage. */
+reel_matrix reel_figure_matrix(const reel_figure *figure, const reel_transform *transform);
+
+#endif
