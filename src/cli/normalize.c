@@ -17,7 +17,8 @@ static int run(cli_args *args) {
     if (args->input_count != 1) return cli_misuse(args, "give one animation file");
     reel_error err;
     reel_keyframes_desc desc = {.warnings = cli_warnings()};
-    if (!read_override(args, "relative", &desc.relative, &err) || !read_override(args, "inherit", &desc.inherit, &err)) {
+    if (!read_override(args, "relative", &desc.relative, &err) ||
+        !read_override(args, "inherit", &desc.inherit, &err)) {
         return cli_error(&err);
     }
     reel_keyframes *keyframes = reel_keyframes_load(args->inputs[0], &desc, &err);

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "cli/output.h"
 #include "cli/painter.h"
 #include "cli/report.h"
@@ -114,6 +115,7 @@ static int render_source(const request *r, const cli_source *source, const cli_p
 }
 
 static int open_source(cli_args *args, const cli_source_desc *desc, cli_source *source) {
+    if (reel_path_has_extension(desc->path, ".txt")) return cli_open_scene_source(args, desc, source);
     return cli_open_movie_source(args, desc, source);
 }
 
@@ -173,7 +175,11 @@ static const cli_option options[] = {
     {"root", "auto|drop|keep", "What becomes of the translation on the root timeline. Default: auto.", 0},
     {"no-scripts", NULL, "Ignore frame actions, and hold no skins.", 0},
     {"smooth", NULL, "Interpolate between frames; use it with --fps.", 0},
-    {"strict", NULL, "Fail on a warning about a SWF.", 0},
+    {"strict", NULL, "Fail on a warning about a SWF or a scene.", 0},
+
+    {"line-ms", "MS", "How long a line of a scene's dialogue holds the picture. Default: 1500.", 0},
+    {"game", "DIR", "Holds a scene's figure/ and background/. Default: the folder above the scene's.", 0},
+    {"animations", "DIR", "A scene's animation files. Default: the game's animation/.", 0},
 
     {0},
 };

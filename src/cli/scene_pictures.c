@@ -100,7 +100,8 @@ static uint64_t count_texels(const reel_texture *texture) {
 
 static bool load_image(slot *s, reel_bytes contents, reel_error *err) {
     reel_texture_desc desc = {.name = s->path};
-    if (!reel_image_decode(s->path, contents, reel_limits_resolve(NULL).max_image_side, &desc.pixels, err)) return false;
+    if (!reel_image_decode(s->path, contents, reel_limits_resolve(NULL).max_image_side, &desc.pixels, err))
+        return false;
     s->texture = reel_texture_create(&desc, err);
     free(desc.pixels.data);
     if (s->texture) s->texels = count_texels(s->texture);
@@ -113,7 +114,8 @@ static bool load_movie(slot *s, const reel_convert_desc *desc, reel_error *err) 
     if (!s->movie) return false;
     s->bounds = reel_stage_movie_bounds(s->movie);
     s->texels = 0;
-    for (uint32_t i = 0; i < reel_movie_page_count(s->movie); i++) s->texels += count_texels(reel_movie_page(s->movie, i));
+    for (uint32_t i = 0; i < reel_movie_page_count(s->movie); i++)
+        s->texels += count_texels(reel_movie_page(s->movie, i));
     return true;
 }
 

@@ -10,7 +10,7 @@ typedef struct cli_source {
     double length;     /* Milliseconds. */
     double frame_rate; /* The default for --fps, and what --frame counts in. */
     /* Appends the picture at `ms`, which never falls from one call to the next. What the list borrows stays valid until
-     * the source is closed. */
+     * the next call. */
     bool (*draw)(void *state, double ms, reel_draw_list *list, reel_error *err);
     void (*close)(void *state);
     void *state;

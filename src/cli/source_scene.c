@@ -45,7 +45,8 @@ static void print_skipped(const reel_scene *scene) {
     unsigned long total = 0;
     for (uint32_t i = 0; i < kinds; i++) total += skipped[i].count;
     fprintf(stderr, "reel: note: stepped over %lu command%s that reel does not run", total, total == 1 ? "" : "s");
-    for (uint32_t i = 0; i < kinds; i++) fprintf(stderr, "%s %s (%u)", i ? "," : ":", skipped[i].name, skipped[i].count);
+    for (uint32_t i = 0; i < kinds; i++)
+        fprintf(stderr, "%s %s (%u)", i ? "," : ":", skipped[i].name, skipped[i].count);
     fputc('\n', stderr);
 }
 

@@ -45,7 +45,8 @@ static bool read_times(const char *text, sample_list *samples, reel_error *err) 
     free(times);
     if (!ok) return false;
     if (!valid) {
-        return reel_fail(err, REEL_BAD_VALUE, "--at takes times of 0 or more, such as 0,250,1000, not \"%.200s\"", text);
+        return reel_fail(err, REEL_BAD_VALUE, "--at takes times of 0 or more, such as 0,250,1000, not \"%.200s\"",
+                         text);
     }
     samples->count = count;
     qsort(samples->by_time, count, sizeof(sample *), compare_times);

@@ -1,0 +1,1 @@
+reel_add_shared_check(stage-conformance conformance/check_stage.py)
