@@ -69,6 +69,7 @@ typedef struct swf_file {
     float frame_rate; /* Above 0. */
     swf_rect stage;
     swf_color background; /* Transparent if the file sets none. */
+    bool has_code, has_sound_stream;
     reel_bytes jpeg_tables;
     swf_timeline root;
     const swf_character *characters; /* By rising id. */

@@ -1,0 +1,131 @@
+/* Chooses the symbols of a movie, and converts the timeline of each sprite and then the root's. */
+#include "convert/timeline_context.h"
+#include "movie/check.h"
+
+enum { ID_COUNT = 65536, DEPTH_COUNT = 65536 };
+
+static bool can_be_shown(const swf_character *character) {
+    return character->kind != SWF_FONT && character->kind < SWF_SOUND;
+}
+
+/* Marks what `timeline` places, and queues the clips among it that were not marked yet. */
+static void mark_placed(timeline_context *context, const swf_timeline *timeline, uint32_t *queue, uint32_t *count) {
+    for (uint32_t i = 0; i < timeline->change_count; i++) {
+        const swf_change *change = &timeline->changes[i];
+        if (!(change->flags & SWF_HAS_CHARACTER) || context->symbol_of_id[change->character]) continue;
+        const swf_character *character = swf_find(context->swf, change->character);
+        if (!character || !can_be_shown(character)) continue;
+        context->symbol_of_id[character->id] = 1;
+        if (timeline_is_clip(character)) queue[(*count)++] = (uint32_t)(character - context->swf->characters);
+    }
+}
+
+static bool mark_symbols(timeline_context *context, const swf_timeline *root) {
+    const swf_file *swf = context->swf;
+    uint32_t *queue = reel_allocate(context->allocator, swf->character_count, sizeof *queue), count = 0;
+    if (!queue) return timeline_no_memory(context);
+    for (uint32_t i = 0; i < swf->character_count && !context->desc->prune; i++) {
+        const swf_character *character = &swf->characters[i];
+        context->symbol_of_id[character->id] = can_be_shown(character) && character->kind != SWF_BITMAP;
+        if (timeline_is_clip(character)) queue[count++] = i;
+    }
+    mark_placed(context, root, queue, &count);
+    for (uint32_t i = 0; i < count; i++) mark_placed(context, &swf->characters[queue[i]].timeline, queue, &count);
+    reel_free(context->allocator, queue);
+    return true;
+}
+
+static bool add_symbols(timeline_context *context) {
+    for (uint32_t i = 0; i < context->swf->character_count; i++) {
+        const swf_character *character = &context->swf->characters[i];
+        if (!context->symbol_of_id[character->id]) continue;
+        reel_symbol symbol = {.id = character->id, .timeline = REEL_NONE};
+        if (!reel_builder_string(context->builder, character->name, &symbol.name)) return timeline_no_memory(context);
+        if (!TIMELINE_PUSH(context, &context->data->symbols, symbol)) return false;
+        context->symbol_of_id[character->id] = context->data->symbols.count;
+    }
+    return true;
+}
+
+static bool draft_timeline(timeline_context *context, const swf_timeline *timeline, uint32_t owner) {
+    timeline_draft *draft = &context->draft;
+    draft->owner = owner;
+    draft->frame_count = timeline->frame_count;
+    draft->first_shown = REEL_NONE;
+    draft->lanes.count = draft->keys.count = draft->labels.count = draft->actions.count = 0;
+    return reel_draft_keys(context, timeline) && reel_draft_labels(context, timeline) &&
+           (context->desc->no_scripts || reel_draft_actions(context, timeline));
+}
+
+static bool store_sprite(timeline_context *context, const swf_character *sprite) {
+    const timeline_draft *draft = &context->draft;
+    reel_movie_data *data = context->data;
+    reel_timeline timeline = {.labels.first = data->labels.count, .actions = {data->actions.count, draft->actions.count}};
+    reel_rect grid = timeline_rect(sprite->scale_grid);
+    if (!reel_rect_is_empty(grid)) timeline.scale_grid = grid;
+    for (uint32_t i = 0; i < draft->labels.count; i++) {
+        const char *name = reel_movie_string(data, draft->labels.items[i].name);
+        if (context->desc->no_scripts && timeline_has_prefix(name, REEL_SKIN_PREFIX)) continue;
+        if (!TIMELINE_PUSH(context, &data->labels, draft->labels.items[i])) return false;
+        timeline.labels.count++;
+    }
+    for (uint32_t i = 0; i < draft->actions.count; i++) {
+        if (!TIMELINE_PUSH(context, &data->actions, draft->actions.items[i])) return false;
+    }
+    return reel_store_keys(context, 0, draft->frame_count, &timeline) && TIMELINE_PUSH(context, &data->timelines, timeline);
+}
+
+static bool add_sprites(timeline_context *context) {
+    reel_movie_data *data = context->data;
+    for (uint32_t i = 0; i < data->symbols.count; i++) {
+        const swf_character *character = swf_find(context->swf, data->symbols.items[i].id);
+        if (!timeline_is_clip(character)) continue;
+        data->symbols.items[i].timeline = data->timelines.count;
+        if (!draft_timeline(context, &character->timeline, character->id)) return false;
+        if (!store_sprite(context, character)) return false;
+    }
+    return true;
+}
+
+static bool convert_timelines(timeline_context *context) {
+    const swf_file *swf = context->swf;
+    const swf_character *chosen = NULL;
+    if (!reel_check_has_art(context)) return false;
+    if (context->desc->symbol && !(chosen = reel_find_root_symbol(context))) return false;
+    const swf_timeline *root = chosen ? &chosen->timeline : &swf->root;
+    context->data->frame_rate = swf->frame_rate;
+    context->data->stage = timeline_rect(swf->stage);
+
+    if (!mark_symbols(context, root) || !add_symbols(context) || !add_sprites(context)) return false;
+    if (!draft_timeline(context, root, chosen ? chosen->id : REEL_NONE) || !reel_store_animations(context)) return false;
+    if (!reel_movie_check_nesting(context->data, swf->file, &context->limits, context->allocator, context->err)) {
+        return false;
+    }
+    if (!context->desc->label_lengths && !reel_stretch_animations(context)) return false;
+    reel_warn_of_timelines(context);
+    return true;
+}
+
+bool reel_convert_timelines(reel_movie_builder *builder, const swf_file *swf, const reel_convert_desc *desc,
+                            reel_error *err) {
+    static const reel_convert_desc defaults = {0};
+    timeline_context context = {
+        .builder = builder,
+        .data = &builder->data,
+        .allocator = &builder->allocator,
+        .swf = swf,
+        .desc = desc ? desc : &defaults,
+        .limits = reel_limits_resolve(desc ? &desc->limits : NULL),
+        .err = err,
+        .symbol_of_id = reel_allocate(&builder->allocator, ID_COUNT, sizeof(uint32_t)),
+        .last_at_depth = reel_allocate(&builder->allocator, DEPTH_COUNT, sizeof(uint32_t)),
+    };
+    bool ok = context.symbol_of_id && context.last_at_depth ? convert_timelines(&context) : timeline_no_memory(&context);
+    reel_free(context.allocator, context.symbol_of_id);
+    reel_free(context.allocator, context.last_at_depth);
+    REEL_ARRAY_FREE(context.allocator, &context.draft.lanes);
+    REEL_ARRAY_FREE(context.allocator, &context.draft.keys);
+    REEL_ARRAY_FREE(context.allocator, &context.draft.labels);
+    REEL_ARRAY_FREE(context.allocator, &context.draft.actions);
+    return ok;
+}

@@ -1,0 +1,141 @@
+/* A timeline's labels and events, and its frame actions with their targets resolved to frames. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/buffer.h"
+#include "convert/timeline_context.h"
+
+static bool add_label(timeline_context *context, uint32_t frame, const char *name) {
+    reel_label label = {.frame = frame};
+    if (!reel_builder_string(context->builder, name, &label.name)) return timeline_no_memory(context);
+    return TIMELINE_PUSH(context, &context->draft.labels, label);
+}
+
+static bool add_sound_event(timeline_context *context, const swf_sound_start *start) {
+    const swf_character *sound = swf_find(context->swf, start->sound);
+    const char *name = start->class_name ? start->class_name : sound ? sound->name : "";
+    char id[8];
+    snprintf(id, sizeof id, "%u", start->sound);
+    reel_buffer event = {.allocator = *context->allocator};
+    reel_buffer_text(&event, REEL_EVENT_PREFIX "sound:");
+    reel_buffer_text(&event, name[0] && strnlen(name, UINT8_MAX + 1) <= UINT8_MAX ? name : id);
+    bool ok = event.failed ? timeline_no_memory(context) : add_label(context, start->frame, event.data);
+    reel_buffer_free(&event);
+    return ok;
+}
+
+bool reel_draft_labels(timeline_context *context, const swf_timeline *timeline) {
+    bool ok = true;
+    for (uint32_t label = 0, sound = 0; ok && (label < timeline->label_count || sound < timeline->sound_count);) {
+        if (sound == timeline->sound_count ||
+            (label < timeline->label_count && timeline->labels[label].frame <= timeline->sounds[sound].frame)) {
+            ok = add_label(context, timeline->labels[label].frame, timeline->labels[label].name);
+            label++;
+        } else {
+            ok = add_sound_event(context, &timeline->sounds[sound++]);
+        }
+    }
+    return ok;
+}
+
+/* Labels or scenes, sorted to be found by name. */
+typedef struct name_index {
+    swf_label *items;
+    uint32_t count;
+} name_index;
+
+static int compare_any_case(const swf_label *a, const swf_label *b) {
+    return strcasecmp(a->name, b->name);
+}
+
+static int compare_exactly(const swf_label *a, const swf_label *b) {
+    int order = compare_any_case(a, b);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+static int compare_for_index(const void *a, const void *b) {
+    const swf_label *first = a, *second = b;
+    int order = compare_exactly(first, second);
+    return order ? order : (first->frame > second->frame) - (first->frame < second->frame);
+}
+
+static bool index_names(timeline_context *context, const swf_label *labels, uint32_t count, name_index *index) {
+    if (count == 0) return true;
+    *index = (name_index){reel_resize(context->allocator, NULL, count, sizeof *labels), count};
+    if (!index->items) return timeline_no_memory(context);
+    memcpy(index->items, labels, count * sizeof *labels);
+    qsort(index->items, count, sizeof *labels, compare_for_index);
+    return true;
+}
+
+static uint32_t find_first(const name_index *index, const char *name, int (*compare)(const swf_label *, const swf_label *)) {
+    swf_label wanted = {.name = name};
+    uint32_t low = 0;
+    for (uint32_t high = index->count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (compare(&index->items[middle], &wanted) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < index->count && compare(&index->items[low], &wanted) == 0 ? index->items[low].frame : REEL_NONE;
+}
+
+/* ActionScript 1 and 2 take a label in any letter case. */
+static uint32_t frame_named(const name_index *index, const char *name) {
+    uint32_t frame = find_first(index, name, compare_exactly);
+    return frame != REEL_NONE ? frame : find_first(index, name, compare_any_case);
+}
+
+typedef struct goto_resolver {
+    name_index labels, scenes;
+    uint32_t next_scene, scene_start; /* Follow the actions, which come by frame. */
+    bool is_root;
+} goto_resolver;
+
+/* REEL_NONE if the label or scene does not exist. */
+static uint32_t resolve_target(const swf_file *swf, goto_resolver *resolver, const swf_action *action) {
+    while (resolver->is_root && resolver->next_scene < swf->scene_count &&
+           swf->scenes[resolver->next_scene].frame <= action->frame) {
+        resolver->scene_start = swf->scenes[resolver->next_scene++].frame;
+    }
+    if (action->label) return frame_named(&resolver->labels, action->label);
+    uint32_t start = action->in_scene ? resolver->scene_start : 0;
+    if (action->scene && resolver->scenes.count > 0) start = frame_named(&resolver->scenes, action->scene);
+    if (start == REEL_NONE) return REEL_NONE;
+    return (uint64_t)start + action->target < REEL_NONE ? start + action->target : REEL_NONE - 1;
+}
+
+static bool add_action(timeline_context *context, goto_resolver *resolver, const swf_action *action) {
+    static const reel_action_type types[] = {
+        [SWF_ACTION_STOP] = REEL_ACTION_STOP,
+        [SWF_ACTION_PLAY] = REEL_ACTION_PLAY,
+        [SWF_ACTION_GOTO_AND_STOP] = REEL_ACTION_GOTO_AND_STOP,
+        [SWF_ACTION_GOTO_AND_PLAY] = REEL_ACTION_GOTO_AND_PLAY,
+    };
+    reel_action row = {.frame = action->frame, .type = types[action->type]};
+    if (action->type == SWF_ACTION_GOTO_AND_STOP || action->type == SWF_ACTION_GOTO_AND_PLAY) {
+        row.target = resolve_target(context->swf, resolver, action);
+        if (row.target == REEL_NONE) {
+            timeline_note_skip(context, &context->unknown_label, row.frame, 0, action->label ? action->label : action->scene);
+            return true;
+        }
+        if (row.target >= context->draft.frame_count) row.target = context->draft.frame_count - 1;
+    }
+    return TIMELINE_PUSH(context, &context->draft.actions, row);
+}
+
+bool reel_draft_actions(timeline_context *context, const swf_timeline *timeline) {
+    if (timeline->action_count == 0) return true;
+    const swf_file *swf = context->swf;
+    goto_resolver resolver = {.is_root = timeline == &swf->root};
+    bool ok = index_names(context, timeline->labels, timeline->label_count, &resolver.labels) &&
+              (!resolver.is_root || index_names(context, swf->scenes, swf->scene_count, &resolver.scenes));
+    for (uint32_t i = 0; ok && i < timeline->action_count; i++) ok = add_action(context, &resolver, &timeline->actions[i]);
+    reel_free(context->allocator, resolver.labels.items);
+    reel_free(context->allocator, resolver.scenes.items);
+    return ok;
+}

@@ -1,0 +1,159 @@
+/* What a user is told about a SWF's timelines: what was skipped, and where the animations may really be. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "convert/timeline_context.h"
+
+enum { LIST_SIZE = 400, PHRASE_SIZE = 160, SHOWN_NAME = 100 };
+
+static uint32_t count_kind(const swf_file *swf, swf_kind kind) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < swf->character_count; i++) count += swf->characters[i].kind == kind;
+    return count;
+}
+
+static bool has_art(const swf_file *swf) {
+    return count_kind(swf, SWF_SHAPE) || count_kind(swf, SWF_MORPH) || count_kind(swf, SWF_BITMAP) ||
+           count_kind(swf, SWF_TEXT) || count_kind(swf, SWF_EDIT_TEXT);
+}
+
+bool reel_check_has_art(const timeline_context *context) {
+    const swf_file *swf = context->swf;
+    if (has_art(swf)) return true;
+    if (count_kind(swf, SWF_BINARY)) {
+        return reel_fail(context->err, REEL_UNSUPPORTED,
+                         "%s: it is a loader, with no art of its own: the movie is likely packed or encrypted in its "
+                         "binary data; extract that with a SWF editor, and convert it",
+                         swf->file);
+    }
+    if (!swf->has_code && !count_kind(swf, SWF_IMPORT)) return true;
+    return reel_fail(context->err, REEL_UNSUPPORTED,
+                     "%s: it is a loader, with code and no art of its own; convert the SWFs that it loads", swf->file);
+}
+
+static uint32_t count_animation_labels(const swf_timeline *timeline) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < timeline->label_count; i++) {
+        count += !timeline_has_prefix(timeline->labels[i].name, REEL_EVENT_PREFIX);
+    }
+    return count;
+}
+
+static bool is_skin_slot(const swf_timeline *timeline) {
+    for (uint32_t i = 0; i < timeline->label_count; i++) {
+        if (timeline_has_prefix(timeline->labels[i].name, REEL_SKIN_PREFIX)) return true;
+    }
+    return false;
+}
+
+/* Adds to a list separated by commas, which ends in "..." when it is full. */
+static void list_name(char list[LIST_SIZE], const char *name) {
+    size_t used = strlen(list);
+    if (used > 3 && strcmp(list + used - 3, "...") == 0) return;
+    bool fits = used + strnlen(name, LIST_SIZE) + sizeof ", , ..." < LIST_SIZE;
+    snprintf(list + used, LIST_SIZE - used, "%s%s", used ? ", " : "", fits ? name : "...");
+}
+
+/* What to give --symbol. */
+static const char *symbol_argument(const swf_character *sprite, char id[8]) {
+    snprintf(id, 8, "%u", sprite->id);
+    return sprite->name[0] ? sprite->name : id;
+}
+
+static void list_root_choices(const swf_file *swf, char list[LIST_SIZE]) {
+    char id[8];
+    list[0] = '\0';
+    for (uint32_t i = 0; i < swf->character_count; i++) {
+        const swf_character *sprite = &swf->characters[i];
+        if (sprite->kind != SWF_SPRITE || (!sprite->name[0] && !count_animation_labels(&sprite->timeline))) continue;
+        list_name(list, symbol_argument(sprite, id));
+    }
+}
+
+const swf_character *reel_find_root_symbol(const timeline_context *context) {
+    const swf_file *swf = context->swf;
+    const char *wanted = context->desc->symbol;
+    const swf_character *found = swf_find_export(swf, wanted);
+    size_t digits = strspn(wanted, "0123456789");
+    if (!found && digits > 0 && digits <= 9 && !wanted[digits]) found = swf_find(swf, (uint32_t)strtoul(wanted, NULL, 10));
+    if (found && timeline_is_clip(found)) return found;
+
+    char choices[LIST_SIZE];
+    list_root_choices(swf, choices);
+    reel_set_error(context->err, REEL_BAD_REFERENCE, "%s: %s \"%.*s\"; %s%s", swf->file,
+                   found ? "--symbol needs a sprite, and not" : "there is no symbol", SHOWN_NAME, wanted,
+                   choices[0] ? "its exported or labelled sprites are " : "it has no exported or labelled sprite", choices);
+    return NULL;
+}
+
+static const swf_character *most_labelled_sprite(const swf_file *swf) {
+    const swf_character *best = NULL;
+    uint32_t most = 0;
+    for (uint32_t i = 0; i < swf->character_count; i++) {
+        const swf_character *sprite = &swf->characters[i];
+        if (sprite->kind != SWF_SPRITE || is_skin_slot(&sprite->timeline)) continue;
+        uint32_t count = count_animation_labels(&sprite->timeline);
+        if (count <= most) continue;
+        most = count;
+        best = sprite;
+    }
+    return best;
+}
+
+static void point_to_symbols(const timeline_context *context) {
+    const swf_file *swf = context->swf;
+    const reel_warnings *warnings = &context->desc->warnings;
+    bool is_empty = context->data->animations.count == 0;
+    if (context->desc->symbol) {
+        if (is_empty) reel_warn(warnings, REEL_UNKNOWN_ANIMATION, "%s: that symbol shows nothing, so there are no animations", swf->file);
+        return;
+    }
+    if (!is_empty && (context->desc->whole_movie || count_animation_labels(&swf->root) > 0)) return;
+
+    char list[LIST_SIZE] = "", id[8];
+    const swf_character *sprite = most_labelled_sprite(swf);
+    if (sprite) {
+        for (uint32_t i = 0; i < sprite->timeline.label_count; i++) list_name(list, sprite->timeline.labels[i].name);
+        reel_warn(warnings, REEL_UNKNOWN_ANIMATION, "%s: the root %s, but sprite %u has labels (%s); to make them the animations, use --symbol %s",
+                  swf->file, is_empty ? "shows nothing" : "has no labels", sprite->id, list, symbol_argument(sprite, id));
+    } else if (is_empty) {
+        list_root_choices(swf, list);
+        reel_warn(warnings, REEL_UNKNOWN_ANIMATION, "%s: the root shows nothing, so there are no animations%s%s", swf->file,
+                  list[0] ? "; use --symbol with one of " : has_art(swf) ? "" : "; the file has no art", list);
+    }
+}
+
+static void warn_of_skip(const timeline_context *context, const timeline_skip *skip, reel_status status, const char *cause) {
+    if (skip->count == 0) return;
+    char owner[32] = "the root", more[48] = "";
+    if (skip->owner != REEL_NONE) snprintf(owner, sizeof owner, "sprite %u", skip->owner);
+    if (skip->count > 1) snprintf(more, sizeof more, " (and %u more like it)", skip->count - 1);
+    reel_warn(&context->desc->warnings, status, "%s: %s, frame %u: %s%s", context->swf->file, owner, skip->frame, cause, more);
+}
+
+static void warn_of_skips(const timeline_context *context) {
+    char cause[PHRASE_SIZE + SHOWN_NAME];
+    snprintf(cause, sizeof cause, "id %u is undefined as a picture, and is left out", context->undefined.id);
+    warn_of_skip(context, &context->undefined, REEL_BAD_REFERENCE, cause);
+    snprintf(cause, sizeof cause, "id %u is a video, which is skipped", context->video.id);
+    warn_of_skip(context, &context->video, REEL_UNSUPPORTED, cause);
+    if (context->imported.count) {
+        snprintf(cause, sizeof cause, "\"%.*s\" is imported from another SWF, and is left out", SHOWN_NAME, context->imported.name);
+        warn_of_skip(context, &context->imported, REEL_UNSUPPORTED, cause);
+    }
+    if (context->unknown_label.count) {
+        snprintf(cause, sizeof cause, "a goto to \"%.*s\" is ignored, as there is no such label or scene", SHOWN_NAME, context->unknown_label.name);
+        warn_of_skip(context, &context->unknown_label, REEL_BAD_REFERENCE, cause);
+    }
+}
+
+void reel_warn_of_timelines(const timeline_context *context) {
+    const swf_file *swf = context->swf;
+    warn_of_skips(context);
+    if (swf->has_sound_stream || count_kind(swf, SWF_SOUND)) {
+        reel_warn(&context->desc->warnings, REEL_UNSUPPORTED, "%s: sound is skipped%s", swf->file,
+                  count_kind(swf, SWF_SOUND) ? "; each start of one is kept as an event, sound:NAME or sound:ID" : "");
+    }
+    point_to_symbols(context);
+}

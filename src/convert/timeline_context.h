@@ -1,0 +1,92 @@
+/* What the files behind reel_convert_timelines() share. */
+#ifndef REEL_CONVERT_TIMELINE_CONTEXT_H
+#define REEL_CONVERT_TIMELINE_CONTEXT_H
+
+#include "base/error.h"
+#include "convert/timeline.h"
+
+#define REEL_EVENT_PREFIX "event_"
+#define REEL_SKIN_PREFIX "skin_"
+
+/* Something skipped, for a warning that describes the first case and counts the rest. */
+typedef struct timeline_skip {
+    uint32_t count;
+    uint32_t owner; /* A sprite's id, or REEL_NONE for the root. */
+    uint32_t frame;
+    uint32_t id;
+    const char *name;
+} timeline_skip;
+
+/* One of the SWF's timelines in the movie's terms, before it is stored whole or cut into animations. */
+typedef struct timeline_draft {
+    uint32_t owner; /* As in timeline_skip. */
+    uint32_t frame_count;
+    uint32_t first_shown; /* The first frame with anything placed, drawable or not; or REEL_NONE. */
+    REEL_ARRAY(reel_lane) lanes;
+    REEL_ARRAY(reel_key) keys;
+    REEL_ARRAY(reel_label) labels;
+    REEL_ARRAY(reel_action) actions;
+} timeline_draft;
+
+typedef struct timeline_context {
+    reel_movie_builder *builder;
+    reel_movie_data *data;
+    const reel_allocator *allocator;
+    const swf_file *swf;
+    const reel_convert_desc *desc;
+    reel_limits limits;
+    reel_error *err;
+
+    uint32_t *symbol_of_id;  /* 1 + a row of `symbols`, or 0. */
+    uint32_t *last_at_depth; /* All 0 between drafts. */
+    timeline_draft draft;
+    timeline_skip undefined, imported, video, unknown_label;
+} timeline_context;
+
+static inline bool timeline_no_memory(const timeline_context *context) {
+    return reel_fail_memory(context->err, context->swf->file);
+}
+
+#define TIMELINE_PUSH(context, array, ...) \
+    (REEL_PUSH((context)->allocator, array, __VA_ARGS__) || timeline_no_memory(context))
+
+static inline void timeline_note_skip(const timeline_context *context, timeline_skip *skip, uint32_t frame, uint32_t id,
+                                      const char *name) {
+    if (skip->count++ == 0) *skip = (timeline_skip){1, context->draft.owner, frame, id, name};
+}
+
+static inline bool timeline_has_prefix(const char *name, const char *prefix) {
+    while (*prefix && *name == *prefix) name++, prefix++;
+    return !*prefix;
+}
+
+static inline bool timeline_is_clip(const swf_character *character) {
+    return character->kind == SWF_SPRITE || character->kind == SWF_BUTTON;
+}
+
+static inline reel_rect timeline_rect(swf_rect rect) {
+    return (reel_rect){(float)rect.x_min / SWF_TWIPS, (float)rect.y_min / SWF_TWIPS,
+                       (float)(rect.x_max - rect.x_min) / SWF_TWIPS, (float)(rect.y_max - rect.y_min) / SWF_TWIPS};
+}
+
+/* timeline_keys.c: the draft's lanes and keys. */
+bool reel_draft_keys(timeline_context *context, const swf_timeline *timeline);
+/* Stores the draft's lanes and keys from frame `start` up to `end`, counting frames from `start`. */
+bool reel_store_keys(timeline_context *context, uint32_t start, uint32_t end, reel_timeline *timeline);
+
+/* timeline_actions.c: the draft's labels, with an event for each sound, and its actions. */
+bool reel_draft_labels(timeline_context *context, const swf_timeline *timeline);
+bool reel_draft_actions(timeline_context *context, const swf_timeline *timeline);
+
+/* timeline_animations.c: cuts the draft, which is of the root, into animations. */
+bool reel_store_animations(timeline_context *context);
+/* Gives each animation in which nothing changes the length of its longest clip. No sprite may contain itself. */
+bool reel_stretch_animations(timeline_context *context);
+
+/* timeline_advice.c. This fails for a loader, which has nothing to convert. */
+bool reel_check_has_art(const timeline_context *context);
+/* The sprite that `desc->symbol` names, or NULL with the error filled. */
+const swf_character *reel_find_root_symbol(const timeline_context *context);
+void reel_warn_of_timelines(const timeline_context *context);
+
+#endif

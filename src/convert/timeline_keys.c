@@ -1,0 +1,227 @@
+/* Plays a timeline's place and remove tags, one depth at a time, and records what is there as keys. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "convert/timeline_context.h"
+
+enum { BYTES_PER_KEY = 128, LEAST_KEY_LIMIT = 65536 };
+
+/* The object at one depth. */
+typedef struct depth_slot {
+    bool occupied; /* Also by something that cannot be shown, and so has no symbol. */
+    bool is_morph;
+    bool style_changed;
+    uint16_t character, ratio;
+    reel_style style;
+    reel_key key; /* Its `start` and `duration` are not used. */
+} depth_slot;
+
+static reel_matrix to_matrix(swf_matrix m) {
+    return (reel_matrix){m.a, m.b, m.c, m.d, (float)m.tx / SWF_TWIPS, (float)m.ty / SWF_TWIPS};
+}
+
+static reel_color_transform to_color(const swf_color_transform *color) {
+    reel_color_transform result;
+    for (int i = 0; i < 4; i++) {
+        result.multiply[i] = (float)color->multiply[i] / 256;
+        result.add[i] = (float)color->add[i] / 255;
+    }
+    return result;
+}
+
+static reel_movie_filter to_filter(const swf_filter *filter, uint32_t first_value) {
+    swf_color color = filter->color, highlight = filter->highlight;
+    reel_movie_filter row = {.angle = filter->angle, .distance = filter->distance, .swf_flags = filter->flags};
+    row.filter = (reel_filter){
+        .type = (uint8_t)filter->type,
+        .color = {color.r, color.g, color.b, color.a},
+        .highlight = {highlight.r, highlight.g, highlight.b, highlight.a},
+        .blur_x = filter->blur_x,
+        .blur_y = filter->blur_y,
+        .strength = filter->strength,
+        .first_value = first_value,
+        .value_count = filter->value_count,
+    };
+    return row;
+}
+
+static bool add_filters(timeline_context *context, const swf_change *change, reel_range *range) {
+    reel_movie_filter filters[UINT8_MAX];
+    uint32_t value_count = 0;
+    for (uint32_t i = 0; i < change->filter_count; i++) {
+        filters[i] = to_filter(&change->filters[i], value_count);
+        value_count += change->filters[i].value_count;
+    }
+    float *values = reel_allocate(context->allocator, value_count, sizeof *values);
+    for (uint32_t i = 0; values && i < change->filter_count; i++) {
+        const reel_filter *filter = &filters[i].filter;
+        if (filter->value_count == 0) continue;
+        memcpy(values + filter->first_value, change->filters[i].values, filter->value_count * sizeof *values);
+    }
+    bool ok = values && reel_builder_filters(context->builder, filters, change->filter_count, values, range);
+    reel_free(context->allocator, values);
+    return ok || timeline_no_memory(context);
+}
+
+static void note_unshown(timeline_context *context, const swf_change *change, const swf_character *character) {
+    timeline_skip *skip = &context->undefined;
+    if (character && character->kind == SWF_DAMAGED) return;
+    if (character && character->kind == SWF_VIDEO) skip = &context->video;
+    if (character && character->kind == SWF_IMPORT) skip = &context->imported;
+    timeline_note_skip(context, skip, change->frame, change->character, character ? character->name : "");
+}
+
+/* Another character is another instance, even where it takes over the old one's matrix and colour. */
+static void set_character(timeline_context *context, depth_slot *slot, const swf_change *change) {
+    const swf_character *character = swf_find(context->swf, change->character);
+    uint32_t symbol = context->symbol_of_id[change->character];
+    slot->character = change->character;
+    slot->is_morph = character && character->kind == SWF_MORPH;
+    slot->key.symbol = symbol ? symbol - 1 : REEL_NONE;
+    slot->key.placed = change->frame;
+    slot->style_changed = true;
+    if (!symbol) note_unshown(context, change, character);
+}
+
+/* A name and a mask's range belong to an instance from its start: the player ignores them in a move. */
+static bool start_instance(timeline_context *context, depth_slot *slot, const swf_change *change) {
+    *slot = (depth_slot){.occupied = true, .style.color = reel_color_identity(), .key.matrix = reel_matrix_identity()};
+    set_character(context, slot, change);
+    if (change->flags & SWF_HAS_CLIP_DEPTH) slot->style.clip_depth = change->clip_depth;
+    return !(change->flags & SWF_HAS_NAME) || reel_builder_string(context->builder, change->name, &slot->style.name) ||
+           timeline_no_memory(context);
+}
+
+static bool apply_change(timeline_context *context, depth_slot *slot, const swf_change *change) {
+    uint32_t flags = change->flags;
+    if (flags & (SWF_REMOVE | SWF_OVERWRITE)) slot->occupied = false;
+    if ((flags & (SWF_HAS_CLASS | SWF_HAS_CHARACTER | SWF_MOVE)) == SWF_HAS_CLASS) {
+        timeline_note_skip(context, &context->imported, change->frame, 0, change->class_name);
+    }
+    /* Flash neither moves what is absent nor places onto an occupied depth. */
+    if (!(flags & (SWF_MOVE | SWF_HAS_CHARACTER)) || ((flags & SWF_MOVE) != 0) != slot->occupied) return true;
+    if (!slot->occupied) {
+        if (!start_instance(context, slot, change)) return false;
+    } else if ((flags & SWF_HAS_CHARACTER) && change->character != slot->character) {
+        set_character(context, slot, change);
+    }
+
+    if (flags & SWF_HAS_MATRIX) slot->key.matrix = to_matrix(change->matrix);
+    if (flags & SWF_HAS_COLOR) slot->style.color = to_color(&change->color);
+    if (flags & SWF_HAS_RATIO) slot->ratio = change->ratio;
+    if (flags & SWF_HAS_BLEND) slot->style.blend = change->blend;
+    if (flags & SWF_HAS_VISIBLE) slot->style.hidden = !change->visible;
+    slot->style_changed |= flags & (SWF_HAS_COLOR | SWF_HAS_RATIO | SWF_HAS_BLEND | SWF_HAS_VISIBLE | SWF_HAS_FILTERS);
+    return !(flags & SWF_HAS_FILTERS) || add_filters(context, change, &slot->style.filters);
+}
+
+static bool looks_the_same(const reel_key *a, const reel_key *b) {
+    reel_matrix m = a->matrix, n = b->matrix;
+    return a->symbol == b->symbol && a->style == b->style && a->placed == b->placed && m.a == n.a && m.b == n.b &&
+           m.c == n.c && m.d == n.d && m.tx == n.tx && m.ty == n.ty;
+}
+
+/* Records that the slot is shown from `start` up to `end`. */
+static bool show_slot(timeline_context *context, depth_slot *slot, uint32_t start, uint32_t end, reel_lane *lane) {
+    timeline_draft *draft = &context->draft;
+    if (!slot->occupied || start == end) return true;
+    if (start < draft->first_shown) draft->first_shown = start;
+    if (slot->key.symbol == REEL_NONE) return true;
+    if (slot->style_changed) {
+        slot->style.ratio = slot->is_morph ? slot->ratio : 0;
+        slot->style_changed = false;
+        if (!reel_builder_style(context->builder, &slot->style, &slot->key.style)) return timeline_no_memory(context);
+    }
+    reel_key *last = lane->keys.count ? &draft->keys.items[draft->keys.count - 1] : NULL;
+    if (last && last->start + last->duration == start && looks_the_same(last, &slot->key)) {
+        last->duration = end - last->start;
+        return true;
+    }
+    slot->key.start = start;
+    slot->key.duration = end - start;
+    lane->keys.count++;
+    return TIMELINE_PUSH(context, &draft->keys, slot->key);
+}
+
+/* `next` links the changes of one depth, from `first` to REEL_NONE. */
+static bool draft_lane(timeline_context *context, const swf_timeline *timeline, uint32_t first, const uint32_t *next) {
+    reel_lane lane = {.depth = timeline->changes[first].depth, .keys.first = context->draft.keys.count};
+    depth_slot slot = {0};
+    for (uint32_t i = first; i != REEL_NONE; i = next[i]) {
+        uint32_t until = next[i] == REEL_NONE ? timeline->frame_count : timeline->changes[next[i]].frame;
+        if (!apply_change(context, &slot, &timeline->changes[i])) return false;
+        if (!show_slot(context, &slot, timeline->changes[i].frame, until, &lane)) return false;
+    }
+    return lane.keys.count == 0 || TIMELINE_PUSH(context, &context->draft.lanes, lane);
+}
+
+static int compare_u64(const void *a, const void *b) {
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+bool reel_draft_keys(timeline_context *context, const swf_timeline *timeline) {
+    uint32_t *next = reel_resize(context->allocator, NULL, timeline->change_count + 1, sizeof *next);
+    REEL_ARRAY(uint64_t) firsts = {0}; /* A depth in the high half, and its first change in the low. */
+    bool ok = next || timeline_no_memory(context);
+    for (uint32_t i = 0; ok && i < timeline->change_count; i++) {
+        uint64_t depth = timeline->changes[i].depth;
+        uint32_t *last = &context->last_at_depth[depth];
+        if (*last) next[*last - 1] = i;
+        if (!*last) ok = TIMELINE_PUSH(context, &firsts, depth << 32 | i);
+        next[i] = REEL_NONE;
+        *last = i + 1;
+    }
+    if (firsts.count > 1) qsort(firsts.items, firsts.count, sizeof *firsts.items, compare_u64);
+    for (uint32_t i = 0; ok && i < firsts.count; i++) {
+        context->last_at_depth[firsts.items[i] >> 32] = 0;
+        ok = draft_lane(context, timeline, (uint32_t)firsts.items[i], next);
+    }
+    REEL_ARRAY_FREE(context->allocator, &firsts);
+    reel_free(context->allocator, next);
+    return ok;
+}
+
+static const reel_key *first_key_ending_after(const reel_key *keys, uint32_t count, uint32_t frame) {
+    while (count > 0) {
+        uint32_t half = count / 2;
+        bool later = keys[half].start + keys[half].duration <= frame;
+        keys += later ? half + 1 : 0;
+        count = later ? count - half - 1 : half;
+    }
+    return keys;
+}
+
+static reel_key cut_key(reel_key key, uint32_t start, uint32_t end) {
+    uint32_t from = key.start > start ? key.start : start;
+    uint32_t until = key.start + key.duration < end ? key.start + key.duration : end;
+    key.start = from - start;
+    key.duration = until - from;
+    key.placed = key.placed > start ? key.placed - start : 0;
+    return key;
+}
+
+bool reel_store_keys(timeline_context *context, uint32_t start, uint32_t end, reel_timeline *timeline) {
+    const timeline_draft *draft = &context->draft;
+    reel_movie_data *data = context->data;
+    timeline->frame_count = end - start;
+    timeline->lanes.first = data->lanes.count;
+    for (uint32_t i = 0; i < draft->lanes.count; i++) {
+        const reel_lane *from = &draft->lanes.items[i];
+        reel_lane lane = {.depth = from->depth, .keys.first = data->keys.count};
+        const reel_key *keys = draft->keys.items + from->keys.first, *keys_end = keys + from->keys.count;
+        const reel_key *key = first_key_ending_after(keys, from->keys.count, start);
+        for (; key < keys_end && key->start < end; key++, lane.keys.count++) {
+            if (!TIMELINE_PUSH(context, &data->keys, cut_key(*key, start, end))) return false;
+        }
+        if (lane.keys.count > 0 && !TIMELINE_PUSH(context, &data->lanes, lane)) return false;
+    }
+    timeline->lanes.count = data->lanes.count - timeline->lanes.first;
+
+    /* What stays on the root across many labels is stored once for each. */
+    size_t max_keys = context->limits.max_bytes / BYTES_PER_KEY;
+    if (max_keys < LEAST_KEY_LIMIT) max_keys = LEAST_KEY_LIMIT;
+    return data->keys.count <= max_keys ||
+           reel_fail(context->err, REEL_OVER_LIMIT, "%s: its timelines have more than the limit of %zu keys",
+                     context->swf->file, max_keys);
+}

@@ -1,0 +1,238 @@
+/* Walks the tags of the root or of a sprite, and gathers those that make up its frames. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/hash.h"
+#include "swf/reader.h"
+
+enum {
+    MAX_FRAMES = 65535,  /* What a header can declare. */
+    BYTES_PER_TAG = 128, /* The limit on bytes over the limit on tags. */
+    LEAST_TAG_LIMIT = 65536,
+    LONG_TAG = 63,
+    SOUND_STOP = 0x20,
+};
+
+typedef enum ending { ENDED, UNENDED, CUT_IN_TAG } ending;
+
+/* How many rows the four stacks hold. */
+typedef struct row_counts {
+    uint32_t changes, labels, sounds, actions;
+} row_counts;
+
+typedef struct open_timeline {
+    row_counts first, shown; /* At its start, and at its last ShowFrame. */
+    uint32_t frames;
+} open_timeline;
+
+static row_counts count_rows(const swf_storage *storage) {
+    return (row_counts){storage->changes.count, storage->labels.count, storage->sounds.count, storage->actions.count};
+}
+
+static void drop_rows_after(swf_storage *storage, row_counts counts) {
+    storage->changes.count = counts.changes;
+    storage->labels.count = counts.labels;
+    storage->sounds.count = counts.sounds;
+    storage->actions.count = counts.actions;
+}
+
+static void show_frame(swf_reader *reader, open_timeline *timeline) {
+    timeline->shown = count_rows(reader->storage);
+    if (++timeline->frames > MAX_FRAMES) {
+        swf_refuse(reader, REEL_OVER_LIMIT, "a timeline is longer than the limit of %d frames", MAX_FRAMES);
+    }
+}
+
+static bool read_sound_start(swf_reader *reader, swf_stream *in, swf_tag_code code, uint32_t frame) {
+    swf_sound_start start = {.frame = frame};
+    if (code == SWF_TAG_START_SOUND2) {
+        start.class_name = swf_read_string(reader, in);
+    } else {
+        start.sound = swf_u16(in);
+    }
+    bool stops = swf_u8(in) & SOUND_STOP;
+    return stops || in->failed || SWF_PUSH(reader, &reader->storage->sounds, start);
+}
+
+static bool read_frame_change(swf_reader *reader, swf_stream *in, swf_tag_code code, uint32_t frame) {
+    swf_change change = swf_read_change(reader, in, code);
+    change.frame = frame;
+    return in->failed || SWF_PUSH(reader, &reader->storage->changes, change);
+}
+
+static bool read_label(swf_reader *reader, swf_stream *in, uint32_t frame) {
+    swf_label label = {swf_read_string(reader, in), frame};
+    return SWF_PUSH(reader, &reader->storage->labels, label);
+}
+
+static void read_tag(swf_reader *reader, open_timeline *timeline, swf_tag_code code, swf_stream *in) {
+    switch (code) {
+    case SWF_TAG_SHOW_FRAME: show_frame(reader, timeline); break;
+    case SWF_TAG_PLACE:
+    case SWF_TAG_PLACE2:
+    case SWF_TAG_PLACE3:
+    case SWF_TAG_PLACE4:
+    case SWF_TAG_REMOVE:
+    case SWF_TAG_REMOVE2: read_frame_change(reader, in, code, timeline->frames); break;
+    case SWF_TAG_LABEL: read_label(reader, in, timeline->frames); break;
+    case SWF_TAG_START_SOUND:
+    case SWF_TAG_START_SOUND2: read_sound_start(reader, in, code, timeline->frames); break;
+    case SWF_TAG_DO_ACTION:
+        reader->file->has_code |= swf_left(in) > 1;
+        if (!reader->is_as3 && !reader->desc->no_scripts) swf_read_frame_script(reader, *in, timeline->frames);
+        break;
+    default:
+        if (swf_read_definition(reader, code, in)) break;
+        swf_damaged(reader, SWF_DAMAGE_UNKNOWN_TAG, REEL_UNSUPPORTED, "a tag of unknown kind %d is skipped", code);
+    }
+}
+
+static size_t offset_of(const swf_reader *reader, const swf_stream *in) {
+    return SWF_HEADER_SIZE + (size_t)(in->at - reader->body);
+}
+
+static ending read_tags(swf_reader *reader, swf_stream *in, open_timeline *timeline) {
+    size_t max_tags = reader->limits.max_bytes / BYTES_PER_TAG;
+    if (max_tags < LEAST_TAG_LIMIT) max_tags = LEAST_TAG_LIMIT;
+    *timeline = (open_timeline){.first = count_rows(reader->storage), .shown = count_rows(reader->storage)};
+    while (!reader->failed) {
+        size_t offset = reader->offset = offset_of(reader, in);
+        if (swf_left(in) == 0) return UNENDED;
+        uint16_t header = swf_u16(in);
+        swf_tag_code code = (swf_tag_code)(header >> 6);
+        if (in->failed) return CUT_IN_TAG;
+        swf_stream tag = swf_substream(in, (header & LONG_TAG) == LONG_TAG ? swf_u32(in) : header & LONG_TAG);
+        if (code == SWF_TAG_END) break;
+        if (in->failed) return CUT_IN_TAG;
+        if (++reader->tag_count > max_tags) {
+            swf_refuse(reader, REEL_OVER_LIMIT, "it has more than the limit of %zu tags", max_tags);
+            break;
+        }
+        read_tag(reader, timeline, code, &tag);
+        if (tag.failed) {
+            reader->offset = offset;
+            swf_damaged(reader, SWF_DAMAGE_TAG, REEL_BAD_FORMAT,
+                        "a tag of kind %d is damaged; what cannot be read of it is skipped", code);
+        }
+    }
+    return ENDED;
+}
+
+static swf_timeline count_timeline(const open_timeline *open) {
+    return (swf_timeline){
+        .change_count = open->shown.changes - open->first.changes,
+        .label_count = open->shown.labels - open->first.labels,
+        .sound_count = open->shown.sounds - open->first.sounds,
+        .action_count = open->shown.actions - open->first.actions,
+        .frame_count = open->frames,
+    };
+}
+
+void swf_read_sprite(swf_reader *reader, swf_stream *in, swf_timeline *timeline) {
+    if (reader->nesting >= reader->limits.max_nesting) {
+        swf_refuse(reader, REEL_OVER_LIMIT, "sprites are nested deeper than the limit of %u", reader->limits.max_nesting);
+        return;
+    }
+    uint32_t declared_frames = swf_u16(in);
+    open_timeline open;
+    reader->nesting++;
+    read_tags(reader, in, &open);
+    reader->nesting--;
+
+    /* The player takes a sprite's end for the ShowFrame that it lacks. */
+    swf_storage *storage = reader->storage;
+    bool unshown = storage->changes.count > open.shown.changes || storage->actions.count > open.shown.actions;
+    if (open.frames == 0 || (unshown && open.frames < declared_frames)) show_frame(reader, &open);
+    *timeline = count_timeline(&open);
+    row_counts first = open.first;
+    timeline->changes = swf_keep(reader, storage->changes.items, first.changes, timeline->change_count, sizeof(swf_change));
+    timeline->labels = swf_keep(reader, storage->labels.items, first.labels, timeline->label_count, sizeof(swf_label));
+    timeline->sounds = swf_keep(reader, storage->sounds.items, first.sounds, timeline->sound_count, sizeof(swf_sound_start));
+    timeline->actions = swf_keep(reader, storage->actions.items, first.actions, timeline->action_count, sizeof(swf_action));
+    drop_rows_after(storage, first);
+}
+
+static uint64_t hash_label(swf_label label) {
+    return reel_hash(label.name, strlen(label.name), label.frame);
+}
+
+static bool index_has_label(const reel_hash_index *index, const swf_label *labels, swf_label label) {
+    uint64_t hash = hash_label(label);
+    uint32_t cursor = 0;
+    for (uint32_t row; (row = reel_hash_index_next(index, hash, &cursor)) != REEL_NONE;) {
+        if (labels[row].frame == label.frame && strcmp(labels[row].name, label.name) == 0) return true;
+    }
+    return false;
+}
+
+/* The scene tag lists the root's labels again, and some tools write them only there. Both lists are by frame. */
+static void merge_root_labels(swf_reader *reader, swf_timeline *root) {
+    const swf_label *tagged = reader->storage->labels.items, *listed = reader->scene_labels.items;
+    uint32_t tagged_count = reader->storage->labels.count, listed_count = reader->scene_labels.count, count = 0;
+    swf_label *merged = swf_allocate(reader, (size_t)tagged_count + listed_count, sizeof *merged);
+    reel_hash_index seen = {0};
+    for (uint32_t i = 0, j = 0; merged && !reader->failed && (i < tagged_count || j < listed_count);) {
+        bool tag_first = j == listed_count || (i < tagged_count && tagged[i].frame <= listed[j].frame);
+        swf_label label = tag_first ? tagged[i++] : listed[j++];
+        if (label.frame >= root->frame_count || index_has_label(&seen, merged, label)) continue;
+        if (!reel_hash_index_add(&seen, reader->allocator, hash_label(label), count)) swf_out_of_memory(reader);
+        merged[count++] = label;
+    }
+    reel_hash_index_free(&seen, reader->allocator);
+    root->labels = merged;
+    root->label_count = count;
+}
+
+/* Without an End tag, a file is whole if no more than that tag is missing, or if its header's frames are all there. */
+static bool is_truncated(const swf_reader *reader, ending end, uint32_t frames, uint32_t declared_frames) {
+    if (end == ENDED) return false;
+    if (end == CUT_IN_TAG || reader->cut) return true;
+    return frames < declared_frames && reader->body_size + 2 < reader->declared_size;
+}
+
+static void check_whole_root(swf_reader *reader, const swf_stream *in, ending end, uint32_t frames,
+                             uint32_t declared_frames) {
+    if (end == UNENDED) {
+        swf_damaged(reader, SWF_DAMAGE_END, REEL_TRUNCATED, "the End tag is missing");
+    } else if (swf_left(in) > 0) {
+        swf_damaged(reader, SWF_DAMAGE_END, REEL_BAD_FORMAT, "%zu trailing bytes are ignored", swf_left(in));
+    }
+    reader->offset = 0;
+    size_t length = offset_of(reader, in), declared = SWF_HEADER_SIZE + reader->declared_size;
+    if (end == ENDED && length != declared && reader->body_size != reader->declared_size) {
+        swf_damaged(reader, SWF_DAMAGE_LENGTH, REEL_BAD_VALUE, "its header gives a length of %zu bytes, but it has %zu",
+                    declared, length);
+    } else if (reader->cut) {
+        swf_damaged(reader, SWF_DAMAGE_LENGTH, REEL_TRUNCATED, "the file is truncated after its last tag");
+    }
+    if (frames != declared_frames) {
+        swf_damaged(reader, SWF_DAMAGE_FRAME_COUNT, REEL_BAD_VALUE, "its header gives a frame count of %u, but it has %u",
+                    declared_frames, frames);
+    }
+}
+
+void swf_read_root(swf_reader *reader, swf_stream *in, uint32_t declared_frames) {
+    open_timeline open;
+    ending end = read_tags(reader, in, &open);
+    if (reader->failed) return;
+    if (!is_truncated(reader, end, open.frames, declared_frames)) {
+        if (open.frames == 0) show_frame(reader, &open);
+        check_whole_root(reader, in, end, open.frames, declared_frames);
+    } else if (open.frames > 0) {
+        swf_damaged(reader, SWF_DAMAGE_END, REEL_TRUNCATED,
+                    "the file is truncated; its complete frames are kept, %u of %u", open.frames, declared_frames);
+    } else {
+        swf_refuse(reader, REEL_TRUNCATED, "the file is %s before the end of its first frame; download it again",
+                   reader->notes[SWF_DAMAGE_STREAM].count ? "corrupt" : "truncated");
+        return;
+    }
+
+    swf_storage *storage = reader->storage;
+    drop_rows_after(storage, open.shown);
+    swf_timeline *root = &reader->file->root;
+    *root = count_timeline(&open);
+    root->changes = storage->changes.items;
+    root->sounds = storage->sounds.items;
+    root->actions = storage->actions.items;
+    merge_root_labels(reader, root);
+}
