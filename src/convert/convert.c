@@ -161,6 +161,10 @@ static bool run_steps(reel_converter *c, reel_bytes swf) {
     if (!resolve_options(&c->desc, c->err) || !read_timelines(c, swf) || !may_go_on(c) || !reel_plan_pictures(c))
         return false;
     reel_limit_pictures(c);
+    if (c->desc.bake) {
+        if (!may_go_on(c) || !reel_draw_pictures(c, 1) || !reel_make_atlas(c) || !reel_bake(c)) return false;
+        reel_limit_pictures(c);
+    }
     if (c->desc.form == REEL_BUNDLE_GODOT && !give_ratios_symbols(c)) return false;
     return may_go_on(c) && draw_within_budget(c) && place_anchor(c);
 }
@@ -202,6 +206,7 @@ reel_conversion *reel_convert(reel_bytes swf, const reel_convert_desc *desc, ree
     REEL_ARRAY_FREE(NULL, &c.pictures);
     REEL_ARRAY_FREE(NULL, &c.bitmaps);
     free(c.unreadable);
+    reel_movie_destroy(c.bake_source);
     reel_free_pages(&c);
     reel_builder_free(&c.builder);
     swf_free(c.swf);

@@ -15,6 +15,7 @@ typedef struct reel_converter {
     REEL_ARRAY(reel_picture) pictures; /* Those of a symbol are adjacent, and in the order of its variants. */
     reel_id_list bitmaps;              /* What the pictures' `bitmaps` index. */
     bool *unreadable;                  /* For each character: a bitmap that it is or needs has been warned of. */
+    reel_movie *bake_source;           /* Draws the baked pictures. */
     reel_pixels *pages;
     uint32_t page_count;
     reel_conversion_summary summary;
@@ -29,6 +30,12 @@ bool reel_draw_pictures(reel_converter *converter, double factor);
 /* Makes the pages, and the movie's variants and images, in place of any that it has. */
 bool reel_make_atlas(reel_converter *converter);
 void reel_free_pages(reel_converter *converter);
+/* Replaces still filters and masks with pictures, which are then to be limited, drawn and packed with the rest. */
+bool reel_bake(reel_converter *converter);
+
+/* A baked picture as ARGB32, which the caller frees; NULL if memory ran out. Any thread may call it. */
+uint32_t *reel_bake_draw(const reel_converter *converter, uint32_t recipe, reel_matrix camera, uint32_t width,
+                         uint32_t height);
 
 /* Adds a symbol with an id of the converter's own. False if memory ran out. */
 bool reel_add_symbol(reel_converter *converter, uint32_t timeline, uint32_t *index);

@@ -57,21 +57,27 @@ static uint32_t snap(double *low, double *high, double corner, double density) {
     return (uint32_t)count;
 }
 
-static bool draw_picture(const wave *w, reel_picture *picture) {
+static uint32_t *draw_graphic(const wave *w, const reel_picture *picture, cairo_matrix_t matrix, uint32_t width,
+                              uint32_t height) {
     const swf_file *swf = w->converter->swf;
+    reel_raster_desc desc = {swf, w->bitmaps, matrix, width, height, picture->stroke_scale, picture->is_mask};
+    reel_drawing drawing = {0};
+    bool made = reel_drawing_make(&drawing, swf, picture->character, picture->ratio);
+    uint32_t *drawn = made ? reel_raster(&drawing, &desc) : NULL;
+    reel_drawing_free(&drawing);
+    return drawn;
+}
+
+static bool draw_picture(const wave *w, reel_picture *picture) {
     double x = picture->density_x * w->factor, y = picture->density_y * w->factor;
     reel_extent rect = picture->bounds;
-    reel_raster_desc desc = {
-        .swf = swf, .bitmaps = w->bitmaps, .stroke_scale = picture->stroke_scale, .is_mask = picture->is_mask};
-    desc.width = snap(&rect.left, &rect.right, picture->corner_x, x);
-    desc.height = snap(&rect.top, &rect.bottom, picture->corner_y, y);
-    desc.matrix = (cairo_matrix_t){x / SWF_TWIPS, 0, 0, y / SWF_TWIPS, -rect.left * x, -rect.top * y};
-
-    reel_drawing drawing = {0};
-    uint32_t *drawn =
-        reel_drawing_make(&drawing, swf, picture->character, picture->ratio) ? reel_raster(&drawing, &desc) : NULL;
-    bool ok = drawn && reel_picture_set(picture, drawn, desc.width, desc.height, rect);
-    reel_drawing_free(&drawing);
+    uint32_t width = snap(&rect.left, &rect.right, picture->corner_x, x);
+    uint32_t height = snap(&rect.top, &rect.bottom, picture->corner_y, y);
+    cairo_matrix_t from_twips = {x / SWF_TWIPS, 0, 0, y / SWF_TWIPS, -rect.left * x, -rect.top * y};
+    reel_matrix camera = reel_matrix_at((float)from_twips.x0, (float)from_twips.y0, (float)x);
+    uint32_t *drawn = picture->character ? draw_graphic(w, picture, from_twips, width, height)
+                                         : reel_bake_draw(w->converter, picture->recipe, camera, width, height);
+    bool ok = drawn && reel_picture_set(picture, drawn, width, height, rect);
     free(drawn);
     return ok;
 }
@@ -118,7 +124,7 @@ static bool want_bitmap(wave *w, const reel_picture *picture, uint32_t id) {
 static bool add_task(wave *w, uint32_t index) {
     reel_converter *c = w->converter;
     reel_picture *picture = &c->pictures.items[index];
-    if (!picture->character) return true;
+
     free(picture->texels);
     picture->texels = NULL;
     for (uint32_t i = 0; !picture->is_mask && i < picture->bitmaps.count; i++) {

@@ -29,6 +29,12 @@ static double own_factor(const reel_convert_desc *desc, const reel_picture *pict
     return painted > MAX_PAINTED ? fmin(factor, sqrt(MAX_PAINTED / painted)) : factor;
 }
 
+/* What brings texels_of() down to `most`: the root of a quadratic, since the margin does not shrink. */
+static double area_factor(const reel_picture *picture, double most) {
+    double across = texels_across(picture), down = texels_down(picture), half = across + down;
+    return texels_of(picture) <= most ? 1 : (most - 4) / (half + sqrt(half * half + across * down * (most - 4)));
+}
+
 static double total_under(const reel_converter *c, double most) {
     double total = 0;
     for (uint32_t i = 0; i < c->pictures.count; i++) {
@@ -50,24 +56,25 @@ static double largest_picture(const reel_converter *c) {
 
 void reel_limit_pictures(reel_converter *c) {
     double most = largest_picture(c), least_factor = 1;
-    uint32_t last = REEL_NONE, worst = 0;
+    uint32_t last = REEL_NONE, worst = 0, count = 0;
     for (uint32_t i = 0; i < c->pictures.count; i++) {
         reel_picture *picture = &c->pictures.items[i];
-        double factor = fmin(own_factor(&c->desc, picture), sqrt(most / texels_of(picture)));
-        if (factor >= 1) continue;
+        double factor = fmin(own_factor(&c->desc, picture), area_factor(picture, most));
+        if (factor > 1 - 1e-6) continue;
         picture->density_x *= factor;
         picture->density_y *= factor;
-        c->summary.reduced += picture->symbol != last;
+        count += picture->symbol != last;
         last = picture->symbol;
         if (factor < least_factor) {
             least_factor = factor;
-            worst = picture->character->id;
+            worst = c->builder.data.symbols.items[picture->symbol].id;
         }
     }
-    if (c->summary.reduced == 0) return;
+    if (count == 0) return;
+    c->summary.reduced += count;
     reel_warn(
         &c->desc.warnings, REEL_OVER_LIMIT,
         "%s: %u %s too large for the limits on an image's side and on texture memory, and reduced: id %u to %.3g of "
         "its resolution; a larger --max-texels allows more memory",
-        c->desc.file, c->summary.reduced, c->summary.reduced == 1 ? "graphic is" : "graphics are", worst, least_factor);
+        c->desc.file, count, count == 1 ? "graphic is" : "graphics are", worst, least_factor);
 }

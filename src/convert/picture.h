@@ -17,6 +17,7 @@ typedef struct reel_picture {
     float scale; /* The variant's. */
 
     const swf_character *character; /* NULL for a baked picture. */
+    uint32_t recipe;                /* Of a baked picture. */
     reel_range bitmaps;
     reel_extent bounds;          /* In the graphic's pixels. */
     double density_x, density_y; /* Texels to one of those. */
