@@ -152,6 +152,7 @@ static bool bake_filters(finder *f, const setting *s, uint32_t first, uint32_t e
     if (!filter_recipe(f, *largest, world, s->enlargement, &sprite)) return false;
     for (uint32_t i = first; i < end; i++) {
         reel_key *key = &f->data->keys.items[i];
+        if (key->symbol == REEL_NONE) continue;
         reel_style plain = source->styles.items[key->style];
         plain.filters = (reel_range){0, 0};
         plain.ratio = 0;
