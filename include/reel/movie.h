@@ -18,13 +18,21 @@ typedef struct reel_movie_desc {
     reel_allocator allocator;
     reel_warnings warnings;
     reel_limits limits;
+    uint64_t max_texture_bytes; /* Of all pages together, decoded. Default: 2 GiB. */
+    /* A packer's JSON files, by their names in the bundle, for an animation file that lists none; NULL ends them.
+     * Default: atlas.json or atlas-N.json, and the same for `texture`, `spritesheet` and `pack-result`. */
+    const char *const *atlases;
+    const char *name; /* From memory: what messages call the animation file. Default: "animation". */
+    bool in_place;    /* From memory: a binary bundle is not copied, so its bytes must outlive the movie unchanged. */
 } reel_movie_desc;
 
-/* `path` is a bundle's folder, or its animation file. */
+/* Loads a bundle of any form. `path` is its folder, or its animation file. The bundle need not be trusted: it is
+ * checked in full, and can name no file outside its folder. The caller releases the movie with reel_movie_destroy(). */
 REEL_API reel_movie *reel_movie_load(const char *path, const reel_movie_desc *desc, reel_error *err);
 /* Loads an animation file's contents. Other files that it needs are asked of `desc->files` by their names in the
  * bundle. */
 REEL_API reel_movie *reel_movie_load_memory(reel_bytes animation, const reel_movie_desc *desc, reel_error *err);
+/* Its players, animators and draw lists must no longer be used. */
 REEL_API void reel_movie_destroy(reel_movie *movie);
 
 /* Strings and textures belong to the movie. An index out of range gives NULL or zeros. */

@@ -21,7 +21,7 @@ static bool movie_create_pages(reel_movie *movie, const char *file, reel_error *
     return true;
 }
 
-static void movie_free_tables(reel_movie_data *data, const reel_allocator *allocator) {
+void reel_movie_release_data(reel_movie_data *data, const reel_allocator *allocator) {
 #define MOVIE_FORGET_BORROWED(type, table) \
     if (data->table.capacity == 0) data->table.items = NULL;
     REEL_MOVIE_TABLES(MOVIE_FORGET_BORROWED)
@@ -36,7 +36,7 @@ reel_movie *reel_movie_from_data(reel_movie_data *data, const char *file, const 
     if (!file) file = "movie";
     reel_movie *movie = reel_allocate(&allocator, 1, sizeof *movie);
     if (!movie) {
-        movie_free_tables(data, &allocator);
+        reel_movie_release_data(data, &allocator);
         reel_fail_memory(err, file);
         return NULL;
     }
@@ -55,7 +55,7 @@ void reel_movie_destroy(reel_movie *movie) {
     reel_allocator allocator = movie->allocator;
     for (uint32_t i = 0; movie->pages && i < movie->data.pages.count; i++) reel_texture_destroy(movie->pages[i]);
     reel_free(&allocator, movie->pages);
-    movie_free_tables(&movie->data, &allocator);
+    reel_movie_release_data(&movie->data, &allocator);
     reel_free(&allocator, movie->storage);
     reel_free(&allocator, movie);
 }

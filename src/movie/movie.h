@@ -18,5 +18,7 @@ struct reel_movie {
 /* Checks `data` as check.h says and takes it over, also on failure. Its tables came from `desc->allocator`, except that
  * one with no capacity is borrowed. The pages have no pixels yet. `file` is for messages. */
 reel_movie *reel_movie_from_data(reel_movie_data *data, const char *file, const reel_movie_desc *desc, reel_error *err);
+/* Frees the tables that are not borrowed. */
+void reel_movie_release_data(reel_movie_data *data, const reel_allocator *allocator);
 
 #endif

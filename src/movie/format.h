@@ -1,0 +1,81 @@
+/* What the writers and the loaders of a bundle agree on. docs/bundle.md describes the files. */
+#ifndef REEL_MOVIE_FORMAT_H
+#define REEL_MOVIE_FORMAT_H
+
+#include "movie/data.h"
+
+/* Each rises only when an older reader would get a file wrong. New fields and tables alone do not raise it. */
+enum { REEL_JSON_VERSION = 1, REEL_BINARY_VERSION = 1 };
+
+#define REEL_JSON_FILE "animation.json"
+#define REEL_BINARY_FILE "animation.reel"
+/* Lists the files that reel wrote in a folder, and names the animation file among them. */
+#define REEL_MANIFEST_FILE ".reel-bundle"
+/* While this holds a manifest, it holds those files of the bundle that have yet to be moved into place. */
+#define REEL_PENDING_FOLDER ".reel-pending"
+/* After the movie's name, the folder of the Godot form's resources and pages. */
+#define REEL_GODOT_SUFFIX ".sprites"
+#define REEL_EVENT_PREFIX "event_"
+
+/* Indexed by reel_blend and reel_action_type; NULL ends each. */
+extern const char *const reel_blend_names[];
+extern const char *const reel_action_names[];
+
+/* What a key's `placed` is unless it says otherwise: the same symbol on the very next frame is the same instance.
+ * `previous` is the key before it in its lane, or NULL. */
+static inline uint32_t reel_default_placed(const reel_key *key, const reel_key *previous) {
+    bool continues = previous && previous->symbol == key->symbol && previous->start + previous->duration == key->start;
+    return continues ? previous->placed : key->start;
+}
+
+typedef enum reel_field_kind {
+    REEL_FIELD_NUMBER,      /* A float at `at` in reel_movie_filter. */
+    REEL_FIELD_COLOR,       /* Four bytes at `at`. */
+    REEL_FIELD_FLAGS,       /* `swf_flags`. */
+    REEL_FIELD_VALUE,       /* The filter's value number `at`. */
+    REEL_FIELD_VALUES_FROM, /* An array of its values from number `at` on. */
+    REEL_FIELD_STOPS,       /* All of its values, as gradient stops. */
+} reel_field_kind;
+
+typedef struct reel_filter_field {
+    const char *name; /* NULL ends the fields. */
+    reel_field_kind kind;
+    uint32_t at;
+} reel_filter_field;
+
+/* How a filter is spelled in JSON. */
+typedef struct reel_filter_format {
+    const char *name;
+    reel_filter_field fields[9];
+} reel_filter_format;
+
+enum { REEL_FLASH_FILTER_COUNT = REEL_FILTER_GRADIENT_BEVEL + 1 };
+extern const reel_filter_format reel_filter_formats[REEL_FLASH_FILTER_COUNT];
+
+/* A binary bundle is this header, `table_count` entries, and the tables that they point to. */
+#define REEL_BINARY_MAGIC "\x89REEL\r\n\x1a"
+
+typedef struct reel_binary_header {
+    char magic[8];
+    uint32_t version, file_size, table_count, reserved;
+} reel_binary_header;
+
+typedef struct reel_binary_entry {
+    char name[12]; /* Of the table in reel_movie_data, or "movie"; padded with NULs. */
+    uint32_t offset, row_count, row_size;
+} reel_binary_entry;
+
+/* The one row of the table "movie". */
+typedef struct reel_binary_movie {
+    reel_string name;
+    float frame_rate;
+    reel_rect stage;
+    reel_point anchor;
+} reel_binary_movie;
+
+static inline bool reel_is_little_endian(void) {
+    const uint32_t one = 1;
+    return *(const unsigned char *)&one == 1;
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* Reading typed values out of a JSON document. The first fault is kept, with its place, and the readers go on giving
+ * fallbacks, so test `failed` once for each record. */
+#ifndef REEL_MOVIE_LOAD_FIELDS_H
+#define REEL_MOVIE_LOAD_FIELDS_H
+
+#include "base/json.h"
+
+typedef struct reel_fields {
+    const reel_json_document *document;
+    reel_error *err;
+    bool failed;
+} reel_fields;
+
+void reel_fields_fail(reel_fields *fields, const reel_json *value, reel_status status, const char *format, ...)
+    REEL_PRINTF(4);
+/* Fails for lack of memory unless `ok`, which it returns. */
+bool reel_fields_allocated(reel_fields *fields, bool ok);
+
+/* A member that has to be there. */
+const reel_json *reel_fields_need(reel_fields *fields, const reel_json *object, const char *key);
+
+/* In all of these, a `value` that is NULL or null gives NULL or the fallback, and one of another kind is a fault. */
+const reel_json *reel_fields_as(reel_fields *fields, const reel_json *value, reel_json_type type);
+const char *reel_fields_string(reel_fields *fields, const reel_json *value, const char *fallback);
+bool reel_fields_bool(reel_fields *fields, const reel_json *value, bool fallback);
+float reel_fields_float(reel_fields *fields, const reel_json *value, float fallback);
+uint32_t reel_fields_integer(reel_fields *fields, const reel_json *value, uint32_t most, uint32_t fallback);
+/* An array of exactly `count` numbers. Returns whether `out` was filled. */
+bool reel_fields_floats(reel_fields *fields, const reel_json *value, float *out, uint32_t count);
+/* The position of a string among `names`, which NULL ends. The fallback is 0. */
+uint32_t reel_fields_choice(reel_fields *fields, const reel_json *value, const char *const *names);
+
+/* The member's key, as a whole number. `what` is "an id" or "a depth". */
+uint32_t reel_fields_key_number(reel_fields *fields, const reel_json *member, const char *what);
+
+/* How many items an array or object has, or 0 for NULL. */
+static inline uint32_t reel_fields_count(const reel_json *value) {
+    return value ? value->count : 0;
+}
+
+#endif

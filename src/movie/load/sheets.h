@@ -1,0 +1,34 @@
+/* Where a JSON bundle's images are: in the sheets of a texture packer, reel's own included, or in loose files. */
+#ifndef REEL_MOVIE_LOAD_SHEETS_H
+#define REEL_MOVIE_LOAD_SHEETS_H
+
+#include "movie/load/reader.h"
+
+/* What is left of an image after a packer trimmed it. Everything is in texels. */
+typedef struct reel_sheet_frame {
+    const char *stem;
+    uint32_t page;
+    uint16_t x, y, width, height;
+    uint16_t left, top, full_width, full_height; /* Its place in the whole image, and the size of that. */
+    bool rotated;
+} reel_sheet_frame;
+
+typedef struct reel_sheets {
+    reel_json_reader *reader;
+    REEL_ARRAY(reel_sheet_frame) frames;
+    REEL_ARRAY(const char *) files; /* The sheets that have been named so far. */
+    reel_hash_index frames_by_stem, files_by_name;
+    reel_arena arena;
+    uint64_t bytes_read;
+} reel_sheets;
+
+/* Reads the bundle's sheets and adds their pages to the movie. Failures go to the reader's fields. */
+void reel_sheets_read(reel_sheets *sheets, reel_json_reader *reader);
+void reel_sheets_free(reel_sheets *sheets);
+
+/* Finds an image by its file name, whatever folder and extension the packer gave it. One that is in no sheet is looked
+ * for as a loose file, which becomes a page; `width` and `height` are its size if the bundle gives it, otherwise 0.
+ * NULL if it is nowhere, or on failure. The result lasts until the next call. */
+const reel_sheet_frame *reel_sheets_find(reel_sheets *sheets, const char *file, uint32_t width, uint32_t height);
+
+#endif
