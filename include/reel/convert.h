@@ -81,12 +81,15 @@ REEL_API reel_movie *reel_conversion_movie(const reel_conversion *conversion, re
 
 typedef struct reel_write_desc {
     reel_jobs jobs;
+    const char *stamp;       /* Any text that stands for the input and the options, for reel_bundle_is_current(). */
     uint64_t *bytes_written; /* Optional result. */
 } reel_write_desc;
 
 /* Writes the bundle whole or not at all, replacing an earlier one and no other file. */
 REEL_API bool reel_conversion_write(const reel_conversion *conversion, const char *folder, const reel_write_desc *desc,
                                     reel_error *err);
+/* Whether `folder` holds a bundle that was written with this stamp, and none of its files has changed since. */
+REEL_API bool reel_bundle_is_current(const char *folder, const char *stamp);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,116 @@
+#include "convert/write/manifest.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "convert/write/folder.h"
+#include "movie/format.h"
+#include "reel/convert.h"
+
+enum { DIGEST_SIZE = 40 };
+
+static void digest(const reel_buffer *contents, char out[DIGEST_SIZE]) {
+    snprintf(out, DIGEST_SIZE, "%zu-%016" PRIx64, contents->size, reel_hash(contents->data, contents->size, 0));
+}
+
+void reel_manifest_write(reel_buffer *out, const reel_bundle_file *files, uint32_t count, const char *stamp) {
+    reel_buffer_text(out, "{\n \"animation\":");
+    reel_buffer_json_string(out, files[0].name);
+    if (stamp) {
+        reel_buffer_text(out, ",\n \"stamp\":");
+        reel_buffer_json_string(out, stamp);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        char text[DIGEST_SIZE];
+        digest(&files[i].contents, text);
+        reel_buffer_text(out, i > 0 ? ",\n  " : ",\n \"files\":{\n  ");
+        reel_buffer_json_string(out, files[i].name);
+        reel_buffer_printf(out, ":\"%s\"", text);
+    }
+    reel_buffer_text(out, "\n }\n}\n");
+}
+
+static bool is_plain_name(const char *name, size_t length) {
+    return length > 2 || (length > 0 && strspn(name, ".") < length);
+}
+
+/* A manifest can come with a downloaded bundle, so it is not trusted to name what may be removed. */
+static bool is_sound_entry(const reel_json *entry) {
+    const char *slash = strchr(entry->key, '/');
+    const char *name = slash ? slash + 1 : entry->key;
+    return entry->type == REEL_JSON_STRING && !strchr(name, '/') && is_plain_name(name, strlen(name)) &&
+           (!slash || is_plain_name(entry->key, (size_t)(slash - entry->key)));
+}
+
+static uint64_t name_hash(const char *name) {
+    return reel_hash(name, strlen(name), 0);
+}
+
+bool reel_manifest_read(reel_manifest *manifest, int folder) {
+    *manifest = (reel_manifest){0};
+    reel_buffer text = {0};
+    reel_error err = {0};
+    manifest->found = reel_folder_read(folder, REEL_MANIFEST_FILE, &text) &&
+                      reel_json_parse(&manifest->document, (reel_bytes){text.data, text.size},
+                                      &(reel_json_desc){.file = REEL_MANIFEST_FILE}, &err);
+    bool out_of_memory = text.failed || err.status == REEL_NO_MEMORY;
+    reel_buffer_free(&text);
+    if (!manifest->found) return !out_of_memory;
+
+    const reel_json *files = reel_json_get(&manifest->document.root, "files");
+    if (!reel_json_is(files, REEL_JSON_OBJECT)) return true;
+    for (uint32_t i = 0; i < files->count; i++) {
+        if (!is_sound_entry(&files->items[i])) return true;
+    }
+    for (uint32_t i = 0; i < files->count; i++) {
+        if (reel_hash_index_add(&manifest->index, NULL, name_hash(files->items[i].key), i)) continue;
+        reel_manifest_free(manifest);
+        return false;
+    }
+    manifest->files = files->items;
+    manifest->count = files->count;
+    return true;
+}
+
+void reel_manifest_free(reel_manifest *manifest) {
+    if (manifest->found) reel_json_free(&manifest->document);
+    reel_hash_index_free(&manifest->index, NULL);
+    *manifest = (reel_manifest){0};
+}
+
+const reel_json *reel_manifest_find(const reel_manifest *manifest, const char *name) {
+    if (manifest->count == 0) return NULL;
+    uint64_t hash = name_hash(name);
+    for (uint32_t cursor = 0, row; (row = reel_hash_index_next(&manifest->index, hash, &cursor)) != REEL_NONE;) {
+        if (strcmp(manifest->files[row].key, name) == 0) return &manifest->files[row];
+    }
+    return NULL;
+}
+
+bool reel_manifest_matches(const reel_json *entry, int folder) {
+    reel_buffer contents = {0};
+    char text[DIGEST_SIZE] = "";
+    bool readable = reel_folder_read(folder, entry->key, &contents);
+    if (readable) digest(&contents, text);
+    reel_buffer_free(&contents);
+    return readable && strcmp(text, entry->string) == 0;
+}
+
+bool reel_bundle_is_current(const char *folder, const char *stamp) {
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    reel_manifest manifest;
+    bool current = reel_manifest_read(&manifest, descriptor) && manifest.count > 0;
+    const reel_json *written = current ? reel_json_get(&manifest.document.root, "stamp") : NULL;
+    current = reel_json_is(written, REEL_JSON_STRING) && strcmp(written->string, stamp) == 0 &&
+              !reel_folder_has(descriptor, REEL_PENDING_FOLDER);
+    for (uint32_t i = 0; current && i < manifest.count; i++) {
+        current = reel_manifest_matches(&manifest.files[i], descriptor);
+    }
+    reel_manifest_free(&manifest);
+    close(descriptor);
+    return current;
+}
