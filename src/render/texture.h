@@ -4,6 +4,12 @@
 
 #include "reel/texture.h"
 
+enum {
+    REEL_MAX_TEXTURE_SIDE = 32768,
+    /* A row and this many texels more follow the pixels, for vector loads that overshoot. */
+    REEL_TEXTURE_SPARE_TEXELS = 64,
+};
+
 struct reel_texture {
     reel_pixels pixels;    /* Premultiplied; the stride is never 0. */
     uint64_t content_hash; /* Keys the renderers' caches, since an address can be reused. 0 without pixels. */

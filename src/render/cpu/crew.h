@@ -1,0 +1,28 @@
+/* Splitting work among threads. Shares are fixed, so that no lock is needed and each worker keeps its own memory. */
+#ifndef REEL_RENDER_CPU_CREW_H
+#define REEL_RENDER_CPU_CREW_H
+
+#include "base/jobs.h"
+#include "render/cpu/kernels.h"
+
+enum {
+    REEL_MAX_WORKERS = 32,
+    REEL_BAND_ROWS = 64, /* The most rows that are drawn at once: offscreen buffers for them stay in the cache. */
+};
+
+typedef struct reel_crew {
+    const reel_kernels *kernels;
+    const reel_jobs *jobs;
+    uint32_t workers;
+    uint8_t *scratch; /* `scratch_bytes` for each worker, aligned for vectors. */
+    size_t scratch_bytes;
+    uint8_t *spare; /* Shared by all: room for a filter's second picture. */
+} reel_crew;
+
+typedef void reel_crew_task(void *context, reel_box part, uint8_t *scratch);
+
+/* Run `task` on every part of `box`: bands of at most REEL_BAND_ROWS, or strips of columns. */
+void reel_crew_bands(const reel_crew *crew, reel_box box, reel_crew_task *task, void *context);
+void reel_crew_strips(const reel_crew *crew, reel_box box, reel_crew_task *task, void *context);
+
+#endif

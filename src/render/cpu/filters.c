@@ -1,0 +1,219 @@
+#include "render/cpu/filters.h"
+
+#include "render/cpu/blur.h"
+
+/* One filter on one picture. */
+typedef struct filters_step {
+    const reel_crew *crew;
+    const reel_surface *picture;
+    const reel_filter *filter;
+    const float *values; /* The whole list's. */
+    reel_box input;      /* Around what the filter is given, even where that is outside the picture. */
+    reel_box output;     /* What it has to make, inside the picture. */
+} filters_step;
+
+typedef struct filters_shading {
+    const filters_step *step;
+    reel_plane plane;
+    reel_point offset;
+    reel_shade shade;
+} filters_shading;
+
+typedef struct filters_matrix {
+    const filters_step *step;
+    float matrix[20];
+} filters_matrix;
+
+typedef struct filters_convolving {
+    const filters_step *step;
+    reel_surface straight;
+    reel_convolution convolution;
+} filters_convolving;
+
+static reel_margins filters_convolution_margins(void) {
+    const int32_t side = REEL_MAX_CONVOLUTION_SIDE / 2;
+    return (reel_margins){side, side, side, side};
+}
+
+uint64_t reel_filters_scratch_bytes(reel_box area) {
+    return reel_blur_lines_bytes(reel_most(reel_box_width(area), reel_box_height(area)));
+}
+
+uint64_t reel_filters_spare_bytes(const reel_draw_data *data, const reel_mark *group, reel_box area) {
+    for (uint32_t i = group->first; i < group->first + group->count; i++) {
+        if (data->filters[i].type == REEL_FILTER_CONVOLUTION || data->filters[i].type == REEL_FILTER_EFFECTS) {
+            return reel_surface_bytes(reel_box_grow(area, filters_convolution_margins()));
+        }
+    }
+    return ((uint64_t)reel_plane_stride(area) * (uint64_t)reel_box_height(area) + 63) / 64 * 64;
+}
+
+static reel_blur filters_blur_of(const reel_filter *filter) {
+    return (reel_blur){reel_box_blur_make(filter->blur_x, filter->passes),
+                       reel_box_blur_make(filter->blur_y, filter->passes), true};
+}
+
+static float filters_finite(float value) {
+    return isnan(value) ? 0 : reel_within(value, -1e6f, 1e6f);
+}
+
+static void filters_copy_plane_row(uint8_t *out, const reel_plane *plane, int32_t x, int32_t y, int32_t count) {
+    reel_box part = reel_box_intersect((reel_box){x, y, x + count, y + 1}, plane->box);
+    if (reel_box_width(part) < count) memset(out, 0, (size_t)count);
+    if (reel_box_is_empty(part)) return;
+    const uint8_t *row = plane->bytes + (size_t)(y - plane->box.y0) * plane->stride;
+    memcpy(out + (part.x0 - x), row + (part.x0 - plane->box.x0), (size_t)reel_box_width(part));
+}
+
+/* The blurred alpha for row `y` of `band`, read `way` offsets along. `scratch` has room for two padded rows. */
+static const uint8_t *filters_read_plane(const filters_shading *shading, reel_box band, int32_t y, int32_t way,
+                                         uint8_t *scratch) {
+    const int32_t bias = REEL_MAX_FILTER_REACH, count = (int32_t)reel_plane_stride(band);
+    int32_t shift_x = way * (int32_t)(shading->offset.x * 256) + bias * 256;
+    int32_t shift_y = way * (int32_t)(shading->offset.y * 256) + bias * 256;
+    int32_t x = band.x0 + shift_x / 256 - bias;
+    y += shift_y / 256 - bias;
+    const reel_plane *plane = &shading->plane;
+    if (shift_x % 256 == 0 && shift_y % 256 == 0 && y >= plane->box.y0 && y < plane->box.y1 && x >= plane->box.x0 &&
+        x + reel_box_width(band) <= plane->box.x1) {
+        return plane->bytes + (size_t)(y - plane->box.y0) * plane->stride + (x - plane->box.x0);
+    }
+    const reel_kernels *kernels = shading->step->crew->kernels;
+    filters_copy_plane_row(scratch, plane, x, y, count);
+    if (shift_y % 256 != 0) {
+        filters_copy_plane_row(scratch + count, plane, x, y + 1, count);
+        kernels->mix(scratch, scratch, scratch + count, count / 4, (uint32_t)shift_y % 256);
+    }
+    if (shift_x % 256 == 0) return scratch;
+    kernels->mix(scratch + count, scratch, scratch + 1, count / 4 - 1, (uint32_t)shift_x % 256);
+    return scratch + count;
+}
+
+static void filters_shade_band(void *context, reel_box band, uint8_t *scratch) {
+    const filters_shading *shading = context;
+    for (int32_t y = band.y0; y < band.y1; y++) {
+        const uint8_t *behind = filters_read_plane(shading, band, y, -1, scratch), *ahead = behind;
+        if (shading->shade.is_bevel)
+            ahead = filters_read_plane(shading, band, y, 1, scratch + 2 * reel_plane_stride(band));
+        shading->step->crew->kernels->shade(reel_surface_at(shading->step->picture, band.x0, y), behind, ahead,
+                                            reel_box_width(band), &shading->shade);
+    }
+}
+
+/* Glows, shadows and bevels, with a colour or a gradient. */
+static void filters_shade(const filters_step *step) {
+    const reel_filter *filter = step->filter;
+    bool has_ramp = filter->type == REEL_FILTER_GRADIENT_GLOW || filter->type == REEL_FILTER_GRADIENT_BEVEL;
+    reel_shade shade = {
+        .is_bevel = filter->type == REEL_FILTER_BEVEL || filter->type == REEL_FILTER_GRADIENT_BEVEL,
+        .keeps_object = !(filter->flags & (REEL_FILTER_KNOCKOUT | REEL_FILTER_HIDE_OBJECT)),
+        .place = filter->flags & REEL_FILTER_INNER ? REEL_SHADE_INNER : REEL_SHADE_OUTER,
+        .strength = reel_within(filter->strength, 0, 65536),
+    };
+    if ((filter->flags & REEL_FILTER_ON_TOP) && (shade.is_bevel || has_ramp)) shade.place = REEL_SHADE_ON_TOP;
+    bool is_whole_shadow = !shade.keeps_object && !(filter->flags & REEL_FILTER_KNOCKOUT);
+    shade.is_cut_by_object = shade.place == REEL_SHADE_INNER || (shade.place == REEL_SHADE_OUTER && !is_whole_shadow);
+    step->crew->kernels->premultiply(&shade.color, filter->color, 1);
+    step->crew->kernels->premultiply(&shade.highlight, filter->highlight, 1);
+    uint32_t ramp[256 + 3];
+    if (has_ramp) {
+        memset(ramp, 0, sizeof ramp);
+        reel_filter_ramp(filter, step->values, (uint8_t(*)[4])ramp);
+        shade.ramp = ramp;
+    }
+    reel_box live = reel_box_intersect(step->input, step->picture->box);
+    filters_shading shading = {step, reel_blur_alpha(step->crew, step->picture, live, filters_blur_of(filter)),
+                               reel_filter_offset(filter), shade};
+    reel_crew_bands(step->crew, shade.place == REEL_SHADE_INNER ? live : step->output, filters_shade_band, &shading);
+}
+
+static void filters_matrix_band(void *context, reel_box band, uint8_t *scratch) {
+    (void)scratch;
+    const filters_matrix *work = context;
+    for (int32_t y = band.y0; y < band.y1; y++) {
+        uint32_t *row = reel_surface_at(work->step->picture, band.x0, y);
+        work->step->crew->kernels->color_matrix(row, reel_box_width(band), work->matrix);
+    }
+}
+
+static void filters_color_matrix(const filters_step *step) {
+    filters_matrix work = {.step = step};
+    for (uint32_t i = 0; i < 20; i++) work.matrix[i] = filters_finite(step->values[step->filter->first_value + i]);
+    reel_crew_bands(step->crew, step->output, filters_matrix_band, &work);
+}
+
+/* Makes the straight copy that a convolution reads, with what it takes to lie beyond the object. */
+static void filters_surround_band(void *context, reel_box band, uint8_t *scratch) {
+    (void)scratch;
+    const filters_convolving *work = context;
+    const filters_step *step = work->step;
+    reel_box live = reel_box_intersect(step->input, step->picture->box);
+    bool clamps = step->filter->flags & REEL_FILTER_CLAMP;
+    uint32_t beyond;
+    memcpy(&beyond, step->filter->color, sizeof beyond);
+    for (int32_t y = band.y0; y < band.y1; y++) {
+        int32_t nearest = reel_least(reel_most(y, live.y0), live.y1 - 1);
+        uint32_t *row = reel_surface_at(&work->straight, band.x0, y);
+        int32_t first = 0, last = 0;
+        if (!reel_box_is_empty(live) && (clamps || y == nearest)) {
+            first = live.x0 - band.x0;
+            last = live.x1 - band.x0;
+            step->crew->kernels->unpremultiply(row + first, reel_surface_at(step->picture, live.x0, nearest),
+                                               last - first);
+        }
+        bool repeats = clamps && last > first;
+        for (int32_t x = 0; x < first; x++) row[x] = repeats ? row[first] : beyond;
+        for (int32_t x = last; x < reel_box_width(band); x++) row[x] = repeats ? row[last - 1] : beyond;
+    }
+}
+
+static void filters_convolve_band(void *context, reel_box band, uint8_t *scratch) {
+    (void)scratch;
+    const filters_convolving *work = context;
+    const reel_convolution *convolution = &work->convolution;
+    for (int32_t y = band.y0; y < band.y1; y++) {
+        const uint32_t *corner =
+            reel_surface_at(&work->straight, band.x0 - convolution->columns / 2, y - convolution->rows / 2);
+        work->step->crew->kernels->convolve(reel_surface_at(work->step->picture, band.x0, y), corner,
+                                            work->straight.stride, reel_box_width(band), convolution);
+    }
+}
+
+static void filters_convolve(const filters_step *step) {
+    const float *values = step->values + step->filter->first_value;
+    filters_convolving work = {
+        .step = step,
+        .straight = reel_surface_make(step->crew->spare, reel_box_grow(step->output, filters_convolution_margins())),
+        .convolution = {.columns = (int32_t)values[0],
+                        .rows = (int32_t)values[1],
+                        .bias = filters_finite(values[3]),
+                        .preserves_alpha = step->filter->flags & REEL_FILTER_PRESERVE_ALPHA},
+    };
+    float divisor = values[2] == 0 ? 1 : values[2];
+    for (int32_t i = 0; i < work.convolution.columns * work.convolution.rows; i++) {
+        work.convolution.weights[i] = filters_finite(values[4 + i] / divisor);
+    }
+    reel_crew_bands(step->crew, work.straight.box, filters_surround_band, &work);
+    reel_crew_bands(step->crew, step->output, filters_convolve_band, &work);
+}
+
+void reel_filters_apply(const reel_crew *crew, const reel_draw_data *data, const reel_scope *scope,
+                        const reel_surface *picture) {
+    const reel_mark *group = &data->marks[scope->index];
+    filters_step step = {.crew = crew, .picture = picture, .values = data->values, .input = scope->content};
+    for (uint32_t i = group->first; i < group->first + group->count; i++) {
+        step.filter = &data->filters[i];
+        if (!reel_filter_is_usable(step.filter, step.values)) continue;
+        reel_box bounds = reel_filter_bounds(step.filter, step.values, step.input);
+        reel_box live = reel_box_intersect(step.input, picture->box);
+        step.output = reel_box_intersect(bounds, picture->box);
+        switch (step.filter->type) {
+        case REEL_FILTER_BLUR: reel_blur_picture(crew, picture, live, filters_blur_of(step.filter)); break;
+        case REEL_FILTER_COLOR_MATRIX: filters_color_matrix(&step); break;
+        case REEL_FILTER_CONVOLUTION: filters_convolve(&step); break;
+        case REEL_FILTER_EFFECTS: break;
+        default: filters_shade(&step);
+        }
+        step.input = bounds;
+    }
+}

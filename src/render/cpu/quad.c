@@ -1,0 +1,101 @@
+#include "render/cpu/quad.h"
+
+#include "render/sampling.h"
+
+typedef struct quad_point {
+    double x, y;
+} quad_point;
+
+/* A texture coordinate in texels. One that was meant to be whole is made so. */
+static double quad_texel(float coordinate, uint32_t side) {
+    double texel = (double)reel_within(coordinate, 0, 1) * side, whole = (int32_t)(texel + 0.5);
+    return fabs(texel - whole) < 1.0 / 128 ? whole : texel;
+}
+
+/* `from` and `to` are the texels at the quad's edges, and `gradient` that of the way from one to the other. Returns the
+ * first texel that may be read, or -1 if the quad shows nothing. */
+static int32_t quad_prepare_axis(reel_quad_axis *axis, double from, double to, quad_point gradient, quad_point corner,
+                                 uint32_t side, bool tiled) {
+    double start = from < to ? from : to, end = from < to ? to : from;
+    int32_t first = (int32_t)start, last = (int32_t)end + (end > (int32_t)end);
+    if (tiled) {
+        first = reel_most(first - 1, 0);
+        last = reel_least(last + 1, (int32_t)side);
+    }
+    double per_x = gradient.x * (to - from), per_y = gradient.y * (to - from);
+    double footprint = sqrt(per_x * per_x + per_y * per_y);
+    if (!(footprint > 1e-20 && footprint < 512 * (end - start))) return -1;
+
+    float width = reel_sample_width((float)footprint);
+    axis->step = reel_sample_step(width);
+    double unit = 1.0 / axis->step, pixels = (end - start) / footprint;
+    axis->at = (from - first + (0.5 - corner.x) * per_x + (0.5 - corner.y) * per_y) * unit;
+    axis->per_x = per_x * unit;
+    axis->per_y = per_y * unit;
+    axis->size = (float)((last - first) * unit);
+    axis->start = tiled ? -1e9f : (float)((start - first) * unit);
+    axis->end = tiled ? 1e9f : (float)((end - first) * unit);
+    axis->sharpness = tiled ? 1 : (float)(axis->step / footprint);
+    axis->most_coverage = tiled || pixels > 1 ? 1 : (float)pixels;
+    axis->width = reel_within(width * (float)unit, 1, 32);
+    int32_t whole = (int32_t)axis->width, units = (last - first + axis->step - 1) / axis->step;
+    axis->taps = reel_least(whole + (axis->width > (float)whole) + 1, units);
+    axis->last_start = (float)(units - axis->taps);
+    return first;
+}
+
+/* A level edge of a tile, which bounds rows instead of spans. */
+static void quad_cut_rows(reel_quad_walk *walk, double y, bool is_top) {
+    double row = ceil(y - 0.5) + walk->origin_y;
+    if (is_top && row > walk->box.y0) walk->box.y0 = row < walk->box.y1 ? (int32_t)row : walk->box.y1;
+    if (!is_top && row < walk->box.y1) walk->box.y1 = row > walk->box.y0 ? (int32_t)row : walk->box.y0;
+}
+
+static void quad_prepare_edges(reel_quad_walk *walk, const quad_point corners[4], bool clockwise, bool tiled) {
+    for (int i = 0; i < 2; i++) {
+        walk->left[i] = (reel_quad_edge){.x = -1e18};
+        walk->right[i] = (reel_quad_edge){.x = 1e18};
+    }
+    for (int i = 0; i < 4; i++) {
+        quad_point from = corners[i], to = corners[(i + 1) % 4];
+        /* Taken from the top, an edge that two tiles share is the same line in both. */
+        quad_point top = from.y < to.y ? from : to, bottom = from.y < to.y ? to : from;
+        if (bottom.y - top.y <= 2.0 / 256) {
+            if (tiled) quad_cut_rows(walk, top.y, (to.x > from.x) == clockwise);
+            continue;
+        }
+        bool is_right = (to.y > from.y) == clockwise;
+        double slope = (bottom.x - top.x) / (bottom.y - top.y);
+        double fringe = tiled ? 0 : 0.5 * sqrt(1 + slope * slope);
+        reel_quad_edge *side = is_right ? walk->right : walk->left;
+        side[i % 2] = (reel_quad_edge){top.x - 0.5 + (is_right ? fringe : -fringe), top.y - 0.5, slope};
+    }
+}
+
+bool reel_quad_prepare(reel_quad_walk *walk, const reel_quad *quad, const reel_pixels *texture, bool tiled,
+                       reel_box clip) {
+    walk->box = clip;
+    const float limit = REEL_BOX_LIMIT;
+    walk->origin_x = (int32_t)floorf(reel_within((float)reel_quad_snap(quad->corners[0].x), -limit, limit));
+    walk->origin_y = (int32_t)floorf(reel_within((float)reel_quad_snap(quad->corners[0].y), -limit, limit));
+    quad_point corners[4];
+    for (int i = 0; i < 4; i++) {
+        corners[i] = (quad_point){reel_quad_snap(quad->corners[i].x) - walk->origin_x,
+                                  reel_quad_snap(quad->corners[i].y) - walk->origin_y};
+    }
+    quad_point across = {corners[1].x - corners[0].x, corners[1].y - corners[0].y};
+    quad_point down = {corners[3].x - corners[0].x, corners[3].y - corners[0].y};
+    double area = across.x * down.y - across.y * down.x;
+    if (area == 0) return false;
+
+    uint32_t width = texture->width, height = texture->height;
+    int32_t column = quad_prepare_axis(&walk->u, quad_texel(quad->u0, width), quad_texel(quad->u1, width),
+                                       (quad_point){down.y / area, -down.x / area}, corners[0], width, tiled);
+    int32_t row = quad_prepare_axis(&walk->v, quad_texel(quad->v0, height), quad_texel(quad->v1, height),
+                                    (quad_point){-across.y / area, across.x / area}, corners[0], height, tiled);
+    if (column < 0 || row < 0) return false;
+    walk->stride = texture->stride / 4;
+    walk->texels = (const uint32_t *)(const void *)texture->data + (size_t)row * walk->stride + (size_t)column;
+    quad_prepare_edges(walk, corners, area > 0, tiled);
+    return !reel_box_is_empty(walk->box);
+}

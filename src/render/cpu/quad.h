@@ -1,0 +1,64 @@
+/* A quad, prepared for the span loops. render/sampling.h has the rules. */
+#ifndef REEL_RENDER_CPU_QUAD_H
+#define REEL_RENDER_CPU_QUAD_H
+
+#include "reel/draw.h"
+#include "render/box.h"
+
+enum { REEL_MAX_TAPS = 36 };
+
+/* One of the texture's axes. Its unit is `step` texels, and 0 is the first texel that may be read. */
+typedef struct reel_quad_axis {
+    double at, per_x, per_y; /* The coordinate at the centre of the origin's pixel, and its gradient. */
+    float size;              /* Of what may be read. */
+    float start, end;        /* The quad's own edges. */
+    float sharpness;         /* Pixels to a unit. */
+    float most_coverage;     /* Under 1 for a quad that is thinner than a pixel. */
+    float width;             /* Of the box filter. */
+    float last_start;        /* The last place at which all the taps fit. */
+    int32_t taps, step;
+} reel_quad_axis;
+
+/* In row y, the first pixel past this edge is the ceiling of `x + slope * (y - y0)`. */
+typedef struct reel_quad_edge {
+    double x, y0, slope;
+} reel_quad_edge;
+
+/* Everything is relative to the origin, so that a quad moved by whole pixels gives the same pixels. */
+typedef struct reel_quad_walk {
+    int32_t origin_x, origin_y;
+    reel_box box; /* On the target, not relative. */
+    reel_quad_edge left[2], right[2];
+    reel_quad_axis u, v;
+    const uint32_t *texels; /* At 0 on both axes. */
+    size_t stride;
+} reel_quad_walk;
+
+/* A corner's coordinate as it is drawn: to the nearest 1/256 of a pixel, as on a GPU. */
+static inline double reel_quad_snap(float coordinate) {
+    if (!(fabsf(coordinate) < REEL_BOX_LIMIT)) return coordinate;
+    const int64_t bias = (int64_t)REEL_BOX_LIMIT * 256;
+    return (double)((int64_t)((double)coordinate * 256 + ((double)bias + 0.5)) - bias) / 256;
+}
+
+/* The corners must be finite. False if nothing of the quad shows in `clip`. */
+bool reel_quad_prepare(reel_quad_walk *walk, const reel_quad *quad, const reel_pixels *texture, bool tiled,
+                       reel_box clip);
+
+/* The pixels of row `y` that the quad covers: from `*x0` up to the result. */
+static inline int32_t reel_quad_span(const reel_quad_walk *walk, int32_t y, int32_t *x0) {
+    double row = y - walk->origin_y;
+    double first = walk->box.x0 - walk->origin_x, last = walk->box.x1 - walk->origin_x, left = first, right = last;
+    for (int i = 0; i < 2; i++) {
+        double from = walk->left[i].x + walk->left[i].slope * (row - walk->left[i].y0);
+        double to = walk->right[i].x + walk->right[i].slope * (row - walk->right[i].y0);
+        left = from > left ? from : left;
+        right = to < right ? to : right;
+    }
+    if (left >= right) return *x0 = 0;
+    /* Truncating a distance from the last pixel rounds up. */
+    *x0 = walk->box.x1 - (int32_t)(last - left);
+    return walk->box.x1 - (int32_t)(last - right);
+}
+
+#endif

@@ -1,0 +1,245 @@
+#include "render/cpu/renderer.h"
+
+#include "base/error.h"
+#include "render/cpu/compose.h"
+#include "render/cpu/filters.h"
+#include "render/draw_list.h"
+
+enum {
+    CPU_DEFAULT_CACHE_BYTES = 64 << 20,
+    CPU_DEFAULT_FRAME_BYTES = 256 << 20,
+    CPU_MAX_TARGET_SIDE = 1 << 16,
+    CPU_MAX_SPLITS = 5, /* A frame that needs too much memory is halved, this many times at most. */
+};
+
+/* Work on the picture of one filtered group, or on the target. */
+typedef struct cpu_job {
+    const reel_plan *plan;
+    reel_crew crew;
+    uint32_t scope;
+    reel_surface surface;
+    const reel_pixels *target;
+} cpu_job;
+
+/* Tasks that the workers draw side by side. */
+typedef struct cpu_level {
+    const reel_plan *plan;
+    const reel_crew *crew;
+    uint32_t first, end;
+} cpu_level;
+
+reel_cpu_renderer *reel_cpu_create(const reel_cpu_desc *desc, reel_error *err) {
+    reel_cpu_desc chosen = desc ? *desc : (reel_cpu_desc){0};
+    reel_cpu_renderer *renderer = reel_allocate(&chosen.allocator, 1, sizeof *renderer);
+    if (!renderer) {
+        reel_fail_memory(err, NULL);
+        return NULL;
+    }
+    const reel_kernels *sets[REEL_MAX_KERNEL_SETS];
+    uint32_t set_count = reel_kernels_list(sets);
+    renderer->kernels = sets[set_count - 1];
+    renderer->allocator = chosen.allocator;
+    renderer->jobs = chosen.jobs;
+    if (!chosen.no_cache)
+        renderer->cache_bytes = (chosen.cache_bytes ? chosen.cache_bytes : CPU_DEFAULT_CACHE_BYTES) / 64 * 64;
+    renderer->max_frame_bytes = chosen.max_frame_bytes ? chosen.max_frame_bytes : CPU_DEFAULT_FRAME_BYTES;
+    return renderer;
+}
+
+void reel_cpu_destroy(reel_cpu_renderer *renderer) {
+    if (!renderer) return;
+    reel_allocator allocator = renderer->allocator;
+    reel_plan_free(&renderer->plan, &allocator);
+    reel_free(&allocator, renderer->cache.slots);
+    reel_free(&allocator, renderer->cache_memory);
+    reel_free(&allocator, renderer->frame_memory);
+    reel_free(&allocator, renderer);
+}
+
+reel_cpu_stats reel_cpu_last_stats(const reel_cpu_renderer *renderer) {
+    reel_cpu_stats stats = renderer->stats;
+    stats.instruction_set = renderer->kernels->name;
+    stats.held_bytes = renderer->frame_bytes + renderer->cache.capacity;
+    return stats;
+}
+
+static uint8_t *cpu_align(void *memory) {
+    return (uint8_t *)memory + (REEL_VECTOR_BYTES - (uintptr_t)memory % REEL_VECTOR_BYTES) % REEL_VECTOR_BYTES;
+}
+
+/* Memory that has room to be aligned. It is not zeroed, so pages that are never used cost nothing. */
+static void *cpu_allocate(const reel_cpu_renderer *renderer, size_t bytes) {
+    return reel_resize(&renderer->allocator, NULL, bytes / REEL_VECTOR_BYTES + 2, REEL_VECTOR_BYTES);
+}
+
+static bool cpu_open_cache(reel_cpu_renderer *renderer) {
+    reel_cache *cache = &renderer->cache;
+    if (!cache->slots) cache->slots = reel_allocate(&renderer->allocator, REEL_CACHE_SLOTS, sizeof *cache->slots);
+    if (cache->slots && !renderer->cache_memory) renderer->cache_memory = cpu_allocate(renderer, renderer->cache_bytes);
+    if (!renderer->cache_memory) return false;
+    cache->ring = cpu_align(renderer->cache_memory);
+    cache->capacity = renderer->cache_bytes;
+    reel_cache_begin_frame(cache);
+    return true;
+}
+
+static bool cpu_reserve_frame(reel_cpu_renderer *renderer, size_t bytes) {
+    if (renderer->frame_memory && bytes <= renderer->frame_bytes) return true;
+    /* With room to grow, the frames of an animation soon stop asking for more. */
+    size_t roomy = bytes <= renderer->max_frame_bytes / 2 ? bytes * 2 : renderer->max_frame_bytes;
+    reel_free(&renderer->allocator, renderer->frame_memory);
+    renderer->frame_memory = cpu_allocate(renderer, roomy);
+    renderer->frame_bytes = renderer->frame_memory ? roomy : 0;
+    return renderer->frame_memory != NULL;
+}
+
+static void cpu_draw_picture_band(void *context, reel_box band, uint8_t *scratch) {
+    const cpu_job *job = context;
+    reel_surface_clear(&job->surface, band);
+    reel_compose(job->plan, job->crew.kernels, job->scope, &job->surface, band, scratch);
+}
+
+static void cpu_draw_picture(const reel_plan *plan, const reel_crew *crew, uint32_t index) {
+    const reel_scope *scope = &plan->scopes.tree.items[index];
+    cpu_job job = {plan, *crew, index, reel_surface_make(plan->entries.items[index].picture, scope->area), NULL};
+    reel_crew_bands(crew, scope->area, cpu_draw_picture_band, &job);
+    reel_filters_apply(crew, &plan->data, scope, &job.surface);
+}
+
+static void cpu_draw_own_tasks(void *context, uint32_t worker) {
+    const cpu_level *level = context;
+    reel_crew alone = *level->crew;
+    alone.workers = 1;
+    alone.scratch += worker * alone.scratch_bytes;
+    alone.spare += worker * (size_t)level->plan->spare_bytes;
+    for (uint32_t i = level->first; i < level->end; i++) {
+        const reel_plan_task *task = &level->plan->tasks.items[i];
+        if (task->worker == worker) cpu_draw_picture(level->plan, &alone, task->scope);
+    }
+}
+
+static void cpu_draw_pictures(const reel_plan *plan, const reel_crew *crew) {
+    const reel_plan_task *tasks = plan->tasks.items;
+    for (cpu_level level = {plan, crew, 0, 0}; level.first < plan->tasks.count; level.first = level.end) {
+        uint32_t busy = 0;
+        for (; level.end < plan->tasks.count && tasks[level.end].level == tasks[level.first].level; level.end++) {
+            uint32_t worker = tasks[level.end].worker;
+            if (worker == REEL_NONE) {
+                cpu_draw_picture(plan, crew, tasks[level.end].scope);
+            } else if (worker >= busy) {
+                busy = worker + 1;
+            }
+        }
+        reel_jobs_run(crew->jobs, cpu_draw_own_tasks, &level, busy);
+    }
+}
+
+static bool cpu_can_draw_in_place(const reel_pixels *target) {
+    return target->premultiplied && (uintptr_t)target->data % 4 == 0 && target->stride % 4 == 0;
+}
+
+static void cpu_draw_target_band(void *context, reel_box band, uint8_t *scratch) {
+    const cpu_job *job = context;
+    const reel_pixels *target = job->target;
+    const reel_kernels *kernels = job->crew.kernels;
+    uint8_t *corner = target->data + (size_t)band.y0 * target->stride + (size_t)band.x0 * 4;
+    if (cpu_can_draw_in_place(target)) {
+        reel_surface surface = {(uint32_t *)(void *)corner, target->stride / 4, band};
+        reel_compose(job->plan, kernels, 0, &surface, band, scratch);
+        return;
+    }
+    reel_surface copy = reel_surface_make(scratch, band);
+    int32_t width = reel_box_width(band);
+    for (size_t y = 0; y < (size_t)reel_box_height(band); y++) {
+        if (target->premultiplied) {
+            memcpy(copy.pixels + y * copy.stride, corner + y * target->stride, (size_t)width * 4);
+        } else {
+            kernels->premultiply(copy.pixels + y * copy.stride, corner + y * target->stride, width);
+        }
+    }
+    reel_compose(job->plan, kernels, 0, &copy, band, scratch + reel_surface_bytes(band));
+    for (size_t y = 0; y < (size_t)reel_box_height(band); y++) {
+        if (target->premultiplied) {
+            memcpy(corner + y * target->stride, copy.pixels + y * copy.stride, (size_t)width * 4);
+        } else {
+            kernels->store_changes(corner + y * target->stride, copy.pixels + y * copy.stride, width);
+        }
+    }
+}
+
+/* Adds up the frame's memory. If that is within the limit, it also sets up the crew. */
+static bool cpu_prepare(reel_cpu_renderer *renderer, const reel_pixels *target, reel_crew *crew, uint64_t *bytes) {
+    reel_plan *plan = &renderer->plan;
+    bool uses_cache = renderer->cache_bytes > 0 && plan->filtered_count > 0;
+    if (uses_cache && !cpu_open_cache(renderer)) return false;
+    reel_plan_finish(plan, uses_cache ? &renderer->cache : NULL, crew->workers);
+    reel_box band = {0, 0, reel_box_width(plan->scopes.tree.items[0].bounds), REEL_BAND_ROWS};
+    uint64_t scratch = plan->scratch_bytes + (cpu_can_draw_in_place(target) ? 0 : reel_surface_bytes(band));
+    uint64_t spare = plan->spare_bytes * crew->workers;
+    if (plan->shared_spare_bytes > spare) spare = plan->shared_spare_bytes;
+    *bytes = scratch * crew->workers + spare + plan->picture_bytes;
+    if (*bytes > renderer->max_frame_bytes || !cpu_reserve_frame(renderer, (size_t)*bytes)) {
+        reel_cache_clear(&renderer->cache);
+        return false;
+    }
+    crew->scratch = cpu_align(renderer->frame_memory);
+    crew->scratch_bytes = (size_t)scratch;
+    crew->spare = crew->scratch + crew->scratch_bytes * crew->workers;
+    reel_plan_place_pictures(plan, crew->spare + spare);
+    return true;
+}
+
+static bool cpu_draw_part(reel_cpu_renderer *renderer, const reel_draw_data *data, const reel_pixels *target,
+                          reel_box part, int splits, reel_error *err) {
+    reel_plan *plan = &renderer->plan;
+    reel_box whole = {0, 0, (int32_t)target->width, (int32_t)target->height};
+    if (!reel_plan_begin(plan, &renderer->allocator, data, whole, part, err)) return false;
+    uint32_t threads = reel_jobs_threads(&renderer->jobs);
+    cpu_job job = {.plan = plan, .target = target};
+    job.crew = (reel_crew){.kernels = renderer->kernels,
+                           .jobs = &renderer->jobs,
+                           .workers = threads < REEL_MAX_WORKERS ? threads : REEL_MAX_WORKERS};
+    /* One worker needs the least memory, and whether a frame can be drawn must not depend on the threads. */
+    if (splits == CPU_MAX_SPLITS) job.crew.workers = 1;
+    uint64_t bytes = 0;
+    if (cpu_prepare(renderer, target, &job.crew, &bytes)) {
+        cpu_draw_pictures(plan, &job.crew);
+        reel_crew_bands(&job.crew, plan->scopes.tree.items[0].bounds, cpu_draw_target_band, &job);
+        renderer->stats.filtered_groups += plan->tasks.count;
+        renderer->stats.cached_groups += plan->cached_count;
+        return true;
+    }
+    if (bytes <= renderer->max_frame_bytes) return reel_fail_memory(err, NULL);
+    if (splits == CPU_MAX_SPLITS) {
+        return reel_fail(err, REEL_OVER_LIMIT,
+                         "the frame's groups and filters need %.0f MiB, over the limit of %.0f MiB",
+                         ceil((double)bytes / (1 << 20)), (double)renderer->max_frame_bytes / (1 << 20));
+    }
+    reel_box upper = part, lower = part;
+    upper.y1 = lower.y0 = part.y0 + reel_box_height(part) / 2;
+    return cpu_draw_part(renderer, data, target, upper, splits + 1, err) &&
+           cpu_draw_part(renderer, data, target, lower, splits + 1, err);
+}
+
+bool reel_cpu_draw(reel_cpu_renderer *renderer, const reel_draw_list *list, const reel_pixels *target,
+                   reel_error *err) {
+    if (!renderer || !list || !target)
+        return reel_fail(err, REEL_BAD_VALUE, "drawing needs a renderer, a list and a target");
+    renderer->stats = (reel_cpu_stats){0};
+    if (list->failed) return reel_fail(err, REEL_NO_MEMORY, "memory ran out while the draw list was being built");
+    reel_pixels pixels = *target;
+    if (pixels.width == 0 || pixels.height == 0) return true;
+    if (pixels.width > CPU_MAX_TARGET_SIDE || pixels.height > CPU_MAX_TARGET_SIDE) {
+        return reel_fail(err, REEL_OVER_LIMIT, "a target of %u x %u pixels is over the limit of %d a side",
+                         (unsigned)pixels.width, (unsigned)pixels.height, CPU_MAX_TARGET_SIDE);
+    }
+    if (pixels.stride == 0) pixels.stride = (size_t)pixels.width * 4;
+    if (!pixels.data) return reel_fail(err, REEL_BAD_VALUE, "the target has no pixels");
+    if (pixels.stride < (size_t)pixels.width * 4) {
+        return reel_fail(err, REEL_BAD_VALUE, "the target's stride of %zu bytes is too short for %u pixels",
+                         pixels.stride, (unsigned)pixels.width);
+    }
+    reel_draw_data data = reel_draw_list_data(list);
+    return cpu_draw_part(renderer, &data, &pixels, (reel_box){0, 0, (int32_t)pixels.width, (int32_t)pixels.height}, 0,
+                         err);
+}

@@ -1,0 +1,20 @@
+/* The CPU renderer's state. */
+#ifndef REEL_RENDER_CPU_RENDERER_H
+#define REEL_RENDER_CPU_RENDERER_H
+
+#include "reel/cpu.h"
+#include "render/cpu/crew.h"
+#include "render/cpu/plan.h"
+
+struct reel_cpu_renderer {
+    reel_allocator allocator;
+    reel_jobs jobs;
+    const reel_kernels *kernels;
+    reel_plan plan;
+    reel_cache cache;
+    void *cache_memory, *frame_memory;
+    size_t cache_bytes, frame_bytes, max_frame_bytes;
+    reel_cpu_stats stats;
+};
+
+#endif
