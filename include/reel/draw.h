@@ -92,6 +92,9 @@ REEL_API void reel_draw_list_begin(reel_draw_list *list, const reel_view *view);
  * NULL. Returns false if memory ran out. */
 REEL_API bool reel_draw_list_add_texture(reel_draw_list *list, const reel_texture *texture, reel_matrix transform,
                                          const reel_color_transform *color);
+/* Appends a copy of another list, which was begun with the same view: threads can each fill one of their own. Returns
+ * false if memory ran out for either. */
+REEL_API bool reel_draw_list_append(reel_draw_list *list, const reel_draw_list *other);
 /* The frame so far. It is empty if memory ran out since reel_draw_list_begin(). */
 REEL_API reel_draw_data reel_draw_list_data(const reel_draw_list *list);
 

@@ -13,7 +13,7 @@ enum { REEL_MAX_PART_STEPS = 30 };
 /* A path to instances of one movie, with its names already looked up, so that using it compares no strings. Copy it
  * freely; its fields are the library's. A `length` of 0 is no part. */
 typedef struct reel_part {
-    uint32_t length, from_root;
+    uint32_t length, kinds;
     uint32_t steps[REEL_MAX_PART_STEPS];
 } reel_part;
 

@@ -46,6 +46,8 @@ REEL_API double reel_player_speed(const reel_player *player);
 
 /* The present animation's index, or REEL_NONE if the movie has none. */
 REEL_API uint32_t reel_player_animation(const reel_player *player);
+/* Of one pass through the animation. A goto can make it differ from the length of its frames. */
+REEL_API double reel_player_length(const reel_player *player);
 /* Since the animation began, over all its loops. */
 REEL_API double reel_player_time(const reel_player *player);
 /* The frame that the animation's own playhead is on, and how many loops it has finished. */

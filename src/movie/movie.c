@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "movie/builder.h"
 #include "movie/check.h"
+#include "movie/pose/index.h"
 
 static bool movie_create_pages(reel_movie *movie, const char *file, reel_error *err) {
     const reel_movie_data *data = &movie->data;
@@ -47,6 +48,11 @@ reel_movie *reel_movie_from_data(reel_movie_data *data, const char *file, const 
         reel_movie_destroy(movie);
         return NULL;
     }
+    if (!reel_pose_index_build(movie)) {
+        reel_movie_destroy(movie);
+        reel_fail_memory(err, file);
+        return NULL;
+    }
     return movie;
 }
 
@@ -56,6 +62,7 @@ void reel_movie_destroy(reel_movie *movie) {
     for (uint32_t i = 0; movie->pages && i < movie->data.pages.count; i++) reel_texture_destroy(movie->pages[i]);
     reel_free(&allocator, movie->pages);
     reel_movie_release_data(&movie->data, &allocator);
+    reel_pose_index_destroy(movie->index, &allocator);
     reel_free(&allocator, movie->storage);
     reel_free(&allocator, movie);
 }

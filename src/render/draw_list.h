@@ -6,29 +6,57 @@
 #include "base/array.h"
 #include "reel/draw.h"
 
-/* An open mark, and what the batches inside it inherit for hosts that ignore marks. */
+/* What holds inside an open mark. */
 typedef struct reel_draw_scope {
-    reel_blend flat_blend;
+    /* The part of the target from which a quad can still be seen, the open groups' filters included, as
+     * (left, top, -right, -bottom). Only a list with a `visible` rectangle has one. */
+    float view[4];
+    reel_blend flat_blend; /* These two are for hosts that ignore marks. */
     float flat_alpha;
+    uint32_t mark, first_quad, first_mask_batch, first_filter, first_value; /* Where it began. */
 } reel_draw_scope;
+
+typedef struct reel_draw_helper {
+    reel_draw_list *list;
+} reel_draw_helper;
 
 struct reel_draw_list {
     REEL_ARRAY(reel_quad) quads;
+    /* The batch that the next quad can join, if `open_texture` is not NULL. */
+    const reel_texture *open_texture;
+    reel_batch *open_batch;
+    uint32_t open_kind;
+    bool in_mask_shape, failed;
+    reel_draw_scope scope;
     REEL_ARRAY(reel_batch) batches, mask_batches;
     REEL_ARRAY(reel_mark) marks;
     REEL_ARRAY(reel_filter) filters;
     REEL_ARRAY(float) values;
-    REEL_ARRAY(reel_draw_scope) scopes; /* The scope outside each open mark. */
-    reel_draw_scope scope;
+    REEL_ARRAY(reel_draw_scope) scopes;   /* The scope outside each open mark. */
+    REEL_ARRAY(reel_draw_helper) helpers; /* Lists that other threads fill, kept from frame to frame. */
     reel_matrix camera;
     reel_rect visible;
-    bool in_mask_shape, batch_is_open, failed;
     reel_allocator allocator;
 };
 
 /* Appends `count` quads for the caller to fill, or returns NULL. */
 reel_quad *reel_draw_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend, uint32_t flags,
                            uint32_t count);
+
+static inline uint32_t reel_draw_kind(reel_blend blend, uint32_t flags) {
+    return (uint32_t)blend | flags << 8;
+}
+
+/* The same for one quad, and cheaper. */
+static inline reel_quad *reel_draw_quad(reel_draw_list *list, const reel_texture *texture, reel_blend blend,
+                                        uint32_t flags) {
+    if (texture != list->open_texture || reel_draw_kind(blend, flags) != list->open_kind ||
+        list->quads.count == list->quads.capacity) {
+        return reel_draw_quads(list, texture, blend, flags, 1);
+    }
+    list->open_batch->quad_count++;
+    return &list->quads.items[list->quads.count++];
+}
 
 /* Quads added between these two calls are the mask; no mark may come between them. */
 void reel_draw_begin_mask_shape(reel_draw_list *list);
@@ -44,5 +72,12 @@ void reel_draw_branch(reel_draw_list *list, float weight);
 
 /* Closes the innermost mask, group or mix. */
 void reel_draw_end(reel_draw_list *list);
+/* The same, but takes its marks back if the picture is the same without an offscreen pass. */
+void reel_draw_end_or_undo(reel_draw_list *list);
+
+/* Makes sure of `count` helpers, each empty and with the list's view. */
+bool reel_draw_begin_helpers(reel_draw_list *list, uint32_t count);
+/* Appends all of `other` but leaves its quads for the caller to copy, to the index returned. */
+uint32_t reel_draw_append_but_quads(reel_draw_list *list, const reel_draw_list *other);
 
 #endif

@@ -46,7 +46,7 @@ enum { REEL_MAX_WATCHED = 32 };
 typedef struct reel_watch {
     const reel_part *parts;
     uint32_t count;
-    uint32_t found;                         /* Result: a bit for each part that is in the pose, hidden or not. */
+    uint32_t found; /* Result: a bit for each part that is in the pose, and not inside a hidden one. */
     reel_matrix matrices[REEL_MAX_WATCHED]; /* Result: of the first instance of each found, in the movie's space. */
 } reel_watch;
 

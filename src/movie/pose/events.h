@@ -9,6 +9,12 @@
 double reel_movie_ticks(const reel_movie *movie, double ms);
 double reel_movie_tick_time(const reel_movie *movie, int64_t tick);
 
+/* For what reel_movie_ticks() gives. */
+static inline int64_t reel_ticks_floor(double ticks) {
+    int64_t whole = (int64_t)ticks;
+    return whole - (ticks < (double)whole);
+}
+
 /* Whether any timeline that the pose's animation can show has an event. */
 bool reel_pose_has_events(const reel_pose *pose);
 

@@ -1,0 +1,89 @@
+/* What is worked out once for a movie so that any pose is cheap. Its size, and the time to build it, are linear in the
+ * size of the movie's tables, whatever they hold. */
+#ifndef REEL_MOVIE_POSE_INDEX_H
+#define REEL_MOVIE_POSE_INDEX_H
+
+#include "movie/movie.h"
+#include "movie/pose/playhead.h"
+
+/* Reasons why a key cannot take the short way to its quads. Styles and symbols each have some. */
+enum reel_trait {
+    REEL_TRAIT_ANY = 1, /* Every style has it. */
+    REEL_TRAIT_NAMED = 2,
+    REEL_TRAIT_HIDDEN = 4,
+    REEL_TRAIT_MASK = 8,
+    REEL_TRAIT_BLEND = 16,
+    REEL_TRAIT_FILTERS = 32,
+    REEL_TRAIT_LIVE = 64,    /* A symbol that is not just its `leaves`. */
+    REEL_TRAIT_EVENTS = 128, /* A symbol with an event at any level. */
+};
+
+/* An image as a quad, in the space of a symbol. */
+typedef struct reel_cell {
+    reel_point corners[4];
+    float uv[4];
+    const reel_texture *texture;
+} reel_cell;
+
+/* One shape of a symbol that never changes, with the levels between them multiplied out. */
+typedef struct reel_leaf {
+    reel_cell cell; /* It has no texture if the shape has several `variants` to choose from, or tiles. */
+    reel_color_transform color;
+    reel_matrix matrix;
+    uint32_t symbol;
+    reel_range variants;
+} reel_leaf;
+
+typedef struct reel_symbol_index {
+    uint32_t first_leaf;
+    uint16_t leaf_count;
+    uint8_t traits;
+    uint8_t inner_traits; /* Of the styles and symbols at any level inside it. */
+    uint32_t timeline;
+    float margin;  /* How far its filters can draw past `rect`, in stage pixels. */
+    float rect[4]; /* The centre and half the size of all that it can show. */
+} reel_symbol_index;
+
+typedef struct reel_timeline_index {
+    reel_playhead playhead; /* As a sprite. */
+    /* Time is cut into slices of 2^shift frames, each with a list of the keys that touch it, by depth. A slice is one
+     * frame unless that would take too much memory. */
+    uint32_t first_slice, shift;
+    uint32_t skin_frame; /* Of its first skin, or REEL_NONE if it is not a slot. */
+    bool has_grid, has_events;
+    reel_symbol_index content;
+} reel_timeline_index;
+
+typedef struct reel_key_index {
+    uint32_t lane;
+    uint32_t end; /* The frame after the last of its instance. */
+} reel_key_index;
+
+typedef struct reel_animation_index {
+    reel_playhead playhead;
+    reel_point opening; /* What REEL_ROOT_AUTO subtracts. */
+} reel_animation_index;
+
+struct reel_pose_index {
+    uint8_t *style_traits;
+    bool *label_is_event;
+    reel_symbol_index *symbols;
+    reel_timeline_index *timelines;
+    reel_key_index *keys;
+    reel_animation_index *animations;
+    reel_cell *cells;                 /* One for each image. */
+    REEL_ARRAY(uint32_t) slice_start; /* In `slice_keys`; a slice ends where the next starts. */
+    REEL_ARRAY(uint32_t) slice_keys;
+    REEL_ARRAY(reel_leaf) leaves;
+    reel_runs runs;
+    bool has_events; /* On any timeline. */
+};
+
+/* Sets `movie->index`, for checked tables and their pages. Returns false if memory ran out. */
+bool reel_pose_index_build(reel_movie *movie);
+void reel_pose_index_destroy(reel_pose_index *index, const reel_allocator *allocator);
+
+/* The step of that which fills `keys` and the slices. */
+bool reel_pose_index_slices(reel_movie *movie);
+
+#endif

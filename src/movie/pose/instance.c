@@ -1,0 +1,173 @@
+#include "movie/pose/instance.h"
+
+#include <math.h>
+
+#include "movie/pose/events.h"
+
+/* Ticks stay whole numbers as doubles, with room for sums. */
+#define INSTANCE_MAX_TICKS 1e15
+
+double reel_movie_ticks(const reel_movie *movie, double ms) {
+    double ticks = ms * (movie->data.frame_rate * 0.001);
+    if (!(fabs(ticks) < INSTANCE_MAX_TICKS)) return isnan(ticks) ? 0 : copysign(INSTANCE_MAX_TICKS, ticks);
+    double whole = (double)(int64_t)(ticks + copysign(0.5, ticks));
+    return fabs(ticks - whole) < 1e-5 ? whole : ticks;
+}
+
+double reel_movie_tick_time(const reel_movie *movie, int64_t tick) {
+    return (double)tick * 1000.0 / movie->data.frame_rate;
+}
+
+reel_playhead reel_pose_playhead(const reel_pose *pose) {
+    const reel_playhead *scripted = &pose->movie->index->animations[pose->animation].playhead;
+    return pose->no_scripts ? reel_playhead_plain(scripted->frame_count) : *scripted;
+}
+
+static inline void instance_list_keys(const reel_moment *moment, reel_clip *clip) {
+    const reel_pose_index *index = moment->index;
+    const reel_timeline_index *timeline = &index->timelines[clip->timeline];
+    const uint32_t *start =
+        &index->slice_start.items[timeline->first_slice + (clip->position.frame >> timeline->shift)];
+    clip->keys = index->slice_keys.items + start[0];
+    clip->keys_end = index->slice_keys.items + start[1];
+    clip->next_frame = clip->position.frame;
+    if (moment->fraction > 0 && clip->playhead) {
+        clip->next_frame = reel_playhead_at(clip->playhead, index->runs.items, clip->position.age + 1).frame;
+    }
+}
+
+static bool instance_begin(reel_moment *moment, const reel_pose *pose, int64_t tick, float fraction, reel_clip *root) {
+    const reel_movie *movie = pose->movie;
+    if (pose->animation >= movie->data.animations.count) return false;
+    const reel_animation *animation = &movie->data.animations.items[pose->animation];
+    const reel_overrides *overrides = pose->overrides && pose->overrides->movie == movie ? pose->overrides : NULL;
+    moment->data = &movie->data;
+    moment->index = movie->index;
+    moment->overrides = overrides;
+    moment->rules = overrides ? overrides->rules.items : NULL;
+    moment->rule_count = overrides ? overrides->rules.count : 0;
+    moment->root = reel_pose_playhead(pose);
+    moment->scripts = !pose->no_scripts;
+    moment->drops_root = pose->root == REEL_ROOT_DROP;
+    moment->stretched = animation->label_frames > 0;
+    moment->origin = movie->data.anchor;
+    if (pose->root == REEL_ROOT_AUTO) {
+        moment->origin.x += movie->index->animations[pose->animation].opening.x;
+        moment->origin.y += movie->index->animations[pose->animation].opening.y;
+    }
+    if (pose->once && (uint64_t)tick >= moment->root.pass - 1) {
+        tick = tick < 0 ? 0 : moment->root.pass - 1;
+        fraction = 0;
+    }
+    moment->tick = tick;
+    moment->fraction = fraction;
+
+    root->owner = NULL;
+    root->playhead = &moment->root;
+    root->position = reel_playhead_at(&moment->root, movie->index->runs.items, tick);
+    root->timeline = animation->timeline;
+    root->repeats = moment->scripts && !animation->whole_movie && moment->root.cycle > 0;
+    instance_list_keys(moment, root);
+    return true;
+}
+
+bool reel_moment_begin(reel_moment *moment, const reel_pose *pose, reel_clip *root) {
+    double ticks = reel_movie_ticks(pose->movie, pose->time);
+    int64_t tick = reel_ticks_floor(ticks);
+    return instance_begin(moment, pose, tick, pose->smooth ? (float)(ticks - (double)tick) : 0, root);
+}
+
+bool reel_moment_begin_at(reel_moment *moment, const reel_pose *pose, int64_t tick, reel_clip *root) {
+    return instance_begin(moment, pose, tick, 0, root);
+}
+
+uint32_t reel_pose_frame(const reel_pose *pose) {
+    reel_moment moment;
+    reel_clip root;
+    return reel_moment_begin(&moment, pose, &root) ? root.position.frame : 0;
+}
+
+static uint32_t instance_skin_frame(const reel_moment *moment, uint32_t timeline) {
+    const uint32_t *chosen = moment->overrides ? moment->overrides->skin_frames : NULL;
+    if (chosen && chosen[timeline] != REEL_NONE) return chosen[timeline];
+    return moment->scripts ? moment->index->timelines[timeline].skin_frame : REEL_NONE;
+}
+
+void reel_clip_open(const reel_moment *moment, const reel_clip *parent, reel_instance *instance, reel_clip *clip) {
+    const reel_pose_index *index = moment->index;
+    const reel_run *runs = index->runs.items;
+    int64_t age = parent->position.age;
+    if (parent->playhead) {
+        age = reel_playhead_child_age(parent->playhead, runs, &parent->position,
+                                      moment->data->keys.items[instance->key].placed, index->keys[instance->key].end);
+    }
+    clip->owner = instance;
+    clip->timeline = index->symbols[instance->symbol].timeline;
+    clip->repeats = false;
+
+    const reel_timeline_index *timeline = &index->timelines[clip->timeline];
+    const reel_playhead *playhead = &timeline->playhead;
+    uint32_t held = instance->frame;
+    if (timeline->skin_frame != REEL_NONE && held == REEL_NONE) held = instance_skin_frame(moment, clip->timeline);
+    if (held != REEL_NONE) {
+        clip->playhead = NULL;
+        clip->position = (reel_position){age, held < playhead->frame_count ? held : playhead->frame_count - 1, 0, 0};
+        instance->frame = clip->position.frame;
+        instance_list_keys(moment, clip);
+        return;
+    }
+    if (!moment->scripts && playhead->runs.count > 0) {
+        clip->plain = reel_playhead_plain(playhead->frame_count);
+        playhead = &clip->plain;
+    }
+    if (parent->repeats) {
+        /* A clip that never moves only wraps the action, so the rule passes through it to the clips inside. */
+        bool stops = playhead->cycle == 0;
+        clip->repeats = stops ? playhead->prefix == 0 : playhead->frame_count == 1 && moment->stretched;
+        if (stops && !clip->repeats) age = reel_playhead_repeat(&moment->root, moment->tick, age, playhead->prefix);
+    }
+    clip->playhead = playhead;
+    clip->position = reel_playhead_at(playhead, runs, age);
+    instance->frame = clip->position.frame;
+    instance_list_keys(moment, clip);
+}
+
+/* A symbol that holds the instance that it replaces would otherwise hold itself. */
+static bool instance_is_inside_swap(const reel_instance *instance, const reel_rule *rule) {
+    for (const reel_instance *above = instance->parent; above; above = above->parent) {
+        if (above->swapped_by == rule) return true;
+    }
+    return false;
+}
+
+void reel_instance_override(const reel_moment *moment, reel_instance *instance) {
+    if (!instance->style->name && !moment->overrides->by_depth) return;
+    reel_label_choice label = {{0}}, skin = {{0}};
+    for (const reel_rule *rule = moment->rules; rule < moment->rules + moment->rule_count; rule++) {
+        if (!reel_part_means(moment, &rule->part, instance)) continue;
+        if (rule->sets_hidden) instance->hidden = instance->hidden_by_rule = rule->hidden;
+        if (rule->tints) {
+            instance->own_color = reel_color_multiply(*instance->color, rule->tint);
+            instance->color = &instance->own_color;
+        }
+        if (rule->transforms) {
+            instance->own_matrix = reel_matrix_multiply(*instance->matrix, rule->transform);
+            instance->matrix = &instance->own_matrix;
+        }
+        if (rule->symbol != REEL_NONE && !instance_is_inside_swap(instance, rule)) {
+            instance->symbol = rule->symbol;
+            instance->swapped_by = rule;
+        }
+        if (rule->frame != REEL_NONE || rule->label.names[0]) {
+            instance->frame = rule->frame;
+            label = rule->label;
+        }
+        if (rule->skin.names[0]) skin = rule->skin;
+    }
+    uint32_t timeline = moment->index->symbols[instance->symbol].timeline;
+    if (timeline == REEL_NONE) return;
+    if (label.names[0]) instance->frame = reel_label_frame(moment->data, timeline, label);
+    if (skin.names[0] && instance->frame == REEL_NONE) {
+        instance->frame = reel_label_frame(moment->data, timeline, skin);
+    }
+}

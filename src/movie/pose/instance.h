@@ -1,0 +1,104 @@
+/* The tree of a pose, one step at a time: from a clip to the instances on its present frame, and from an instance to
+ * its clip. Clocks, `smooth` and overrides are settled here, so that everything that walks the tree agrees. */
+#ifndef REEL_MOVIE_POSE_INSTANCE_H
+#define REEL_MOVIE_POSE_INSTANCE_H
+
+#include "movie/pose/entries.h"
+#include "movie/pose/index.h"
+#include "movie/pose/overrides.h"
+
+/* What stays the same throughout one pose. */
+typedef struct reel_moment {
+    const reel_movie_data *data;
+    const reel_pose_index *index;
+    const reel_overrides *overrides;
+    const reel_rule *rules;
+    uint32_t rule_count;
+    reel_playhead root;
+    int64_t tick;
+    float fraction;    /* Of the way to the next tick; 0 unless the pose is smooth. */
+    reel_point origin; /* The point of the root timeline that is the movie's origin. */
+    bool scripts, drops_root, stretched;
+} reel_moment;
+
+typedef struct reel_instance {
+    const struct reel_instance *parent; /* NULL on the root timeline. */
+    const reel_style *style;
+    const reel_color_transform *color;
+    const reel_matrix *matrix; /* These two point into the movie, or to the copies below. */
+    uint32_t key, symbol;
+    uint32_t frame; /* That an override holds it on, or REEL_NONE. Once its clip is open, the frame of that. */
+    reel_entry_filters filters;
+    const reel_rule *swapped_by;
+    bool hidden; /* By the artist or by an override. */
+    bool hidden_by_rule;
+    reel_color_transform own_color;
+    reel_matrix own_matrix;
+} reel_instance;
+
+typedef struct reel_clip {
+    const reel_instance *owner;    /* NULL for the root. */
+    const reel_playhead *playhead; /* NULL while it is held. */
+    reel_position position;
+    const uint32_t *keys, *keys_end; /* By depth. Those that reel_clip_shows() are on its frame. */
+    uint32_t timeline;
+    uint32_t next_frame; /* On the next tick, if the moment has a fraction. */
+    bool repeats;        /* Clips in it that have stopped start again when the animation loops. */
+    reel_playhead plain; /* What `playhead` points to without scripts. */
+} reel_clip;
+
+/* Return false if the pose has no such animation. The second is at a whole tick, whatever the pose's time. */
+bool reel_moment_begin(reel_moment *moment, const reel_pose *pose, reel_clip *root);
+bool reel_moment_begin_at(reel_moment *moment, const reel_pose *pose, int64_t tick, reel_clip *root);
+
+/* For a pose whose animation exists. */
+reel_playhead reel_pose_playhead(const reel_pose *pose);
+
+static inline bool reel_pose_is_empty(const reel_pose *pose) {
+    const reel_movie_data *data = &pose->movie->data;
+    return data->timelines.items[data->animations.items[pose->animation].timeline].frame_count == 0;
+}
+
+static inline bool reel_clip_shows(const reel_clip *clip, const reel_key *key) {
+    return clip->position.frame - key->start < key->duration;
+}
+
+static inline uint32_t reel_key_depth(const reel_moment *moment, uint32_t key) {
+    return moment->data->lanes.items[moment->index->keys[key].lane].depth;
+}
+
+/* The parts of reel_instance_read() that most instances do without. */
+void reel_instance_smooth(const reel_moment *moment, const reel_clip *clip, reel_instance *instance);
+void reel_instance_override(const reel_moment *moment, reel_instance *instance);
+
+static inline void reel_instance_read(const reel_moment *moment, const reel_clip *clip, uint32_t key_index,
+                                      reel_instance *instance) {
+    const reel_key *key = &moment->data->keys.items[key_index];
+    instance->parent = clip->owner;
+    instance->style = &moment->data->styles.items[key->style];
+    instance->color = &instance->style->color;
+    instance->matrix = &key->matrix;
+    instance->key = key_index;
+    instance->symbol = key->symbol;
+    instance->frame = REEL_NONE;
+    instance->filters = (reel_entry_filters){key->style, key->style, 0};
+    instance->swapped_by = NULL;
+    instance->hidden = instance->style->hidden;
+    instance->hidden_by_rule = false;
+    if (clip->next_frame - key->start >= key->duration) reel_instance_smooth(moment, clip, instance);
+    if (moment->drops_root && !clip->owner) {
+        instance->own_matrix = *instance->matrix;
+        instance->own_matrix.tx = instance->own_matrix.ty = 0;
+        instance->matrix = &instance->own_matrix;
+    }
+    if (moment->rule_count > 0) reel_instance_override(moment, instance);
+}
+
+/* `instance`, which `parent` shows, is of a symbol that has a timeline. */
+void reel_clip_open(const reel_moment *moment, const reel_clip *parent, reel_instance *instance, reel_clip *clip);
+
+bool reel_part_means(const reel_moment *moment, const reel_part *part, const reel_instance *instance);
+/* The path to an instance from the root. */
+reel_part reel_instance_part(const reel_moment *moment, const reel_instance *instance);
+
+#endif

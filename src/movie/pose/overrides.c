@@ -1,0 +1,287 @@
+#include "movie/pose/overrides.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "movie/pose/index.h"
+#include "movie/pose/labels.h"
+#include "movie/pose/name_list.h"
+
+reel_overrides *reel_overrides_create(const reel_movie *movie, const reel_overrides_desc *desc, reel_error *err) {
+    if (!movie) {
+        reel_fail(err, REEL_BAD_VALUE, "overrides need a movie");
+        return NULL;
+    }
+    reel_allocator allocator = desc ? desc->allocator : (reel_allocator){0};
+    reel_overrides *overrides = reel_allocate(&allocator, 1, sizeof *overrides);
+    if (!overrides) {
+        reel_fail_memory(err, reel_movie_name(movie));
+        return NULL;
+    }
+    *overrides = (reel_overrides){.movie = movie, .allocator = allocator};
+    return overrides;
+}
+
+void reel_overrides_destroy(reel_overrides *overrides) {
+    if (!overrides) return;
+    reel_allocator allocator = overrides->allocator;
+    reel_free(&allocator, overrides->rules.items);
+    reel_free(&allocator, overrides->skin_frames);
+    reel_free(&allocator, overrides);
+}
+
+static const char *overrides_file(const reel_overrides *overrides) {
+    return reel_movie_name(overrides->movie);
+}
+
+static reel_rule *overrides_find_rule(const reel_overrides *overrides, const reel_part *part) {
+    for (uint32_t i = 0; i < overrides->rules.count; i++) {
+        reel_rule *rule = &overrides->rules.items[i];
+        if (rule->part.length == part->length && rule->part.kinds == part->kinds &&
+            memcmp(rule->part.steps, part->steps, part->length * sizeof *part->steps) == 0) {
+            return rule;
+        }
+    }
+    return NULL;
+}
+
+/* The path's rule, which is added if it has none. */
+static reel_rule *overrides_rule(reel_overrides *overrides, const reel_part *part, reel_error *err) {
+    if (part->length - 1 >= REEL_MAX_PART_STEPS) {
+        reel_fail(err, REEL_UNKNOWN_PART, "%s: the part to change was not found", overrides_file(overrides));
+        return NULL;
+    }
+    reel_rule *rule = overrides_find_rule(overrides, part);
+    if (rule) return rule;
+    reel_rule added = {.part = *part, .frame = REEL_NONE, .symbol = REEL_NONE};
+    if (!REEL_PUSH(&overrides->allocator, &overrides->rules, added)) {
+        reel_fail_memory(err, overrides_file(overrides));
+        return NULL;
+    }
+    overrides->by_depth |= reel_part_ends_in_depth(part);
+    return &overrides->rules.items[overrides->rules.count - 1];
+}
+
+static void overrides_summarize(reel_overrides *overrides) {
+    overrides->by_depth = overrides->swaps = overrides->moves = false;
+    for (uint32_t i = 0; i < overrides->rules.count; i++) {
+        const reel_rule *rule = &overrides->rules.items[i];
+        overrides->by_depth |= reel_part_ends_in_depth(&rule->part);
+        overrides->swaps |= rule->symbol != REEL_NONE;
+        overrides->moves |= rule->transforms;
+    }
+}
+
+bool reel_overrides_hide(reel_overrides *overrides, reel_part part, bool hidden, reel_error *err) {
+    reel_rule *rule = overrides_rule(overrides, &part, err);
+    if (!rule) return false;
+    rule->sets_hidden = true;
+    rule->hidden = hidden;
+    return true;
+}
+
+bool reel_overrides_tint(reel_overrides *overrides, reel_part part, reel_color_transform tint, reel_error *err) {
+    for (int i = 0; i < 4; i++) {
+        if (isfinite(tint.multiply[i]) && isfinite(tint.add[i])) continue;
+        return reel_fail(err, REEL_BAD_VALUE, "%s: a tint must be finite", overrides_file(overrides));
+    }
+    reel_rule *rule = overrides_rule(overrides, &part, err);
+    if (!rule) return false;
+    rule->tints = true;
+    rule->tint = tint;
+    return true;
+}
+
+bool reel_overrides_transform(reel_overrides *overrides, reel_part part, reel_matrix transform, reel_error *err) {
+    if (!reel_matrix_is_finite(&transform)) {
+        return reel_fail(err, REEL_BAD_VALUE, "%s: a transform must be finite", overrides_file(overrides));
+    }
+    reel_rule *rule = overrides_rule(overrides, &part, err);
+    if (!rule) return false;
+    rule->transforms = overrides->moves = true;
+    rule->transform = transform;
+    return true;
+}
+
+static bool overrides_hold(reel_overrides *overrides, const reel_part *part, uint32_t frame, reel_label_choice label,
+                           reel_error *err) {
+    reel_rule *rule = overrides_rule(overrides, part, err);
+    if (!rule) return false;
+    rule->frame = frame;
+    rule->label = label;
+    return true;
+}
+
+bool reel_overrides_hold_frame(reel_overrides *overrides, reel_part part, uint32_t frame, reel_error *err) {
+    return overrides_hold(overrides, &part, frame, (reel_label_choice){{0}}, err);
+}
+
+bool reel_overrides_hold_label(reel_overrides *overrides, reel_part part, const char *label, reel_error *err) {
+    if (!label) return reel_overrides_hold_frame(overrides, part, REEL_NONE, err);
+    const reel_movie_data *data = &overrides->movie->data;
+    reel_name_list known = {0};
+    for (uint32_t i = 0; i < data->labels.count; i++) {
+        reel_string name = data->labels.items[i].name;
+        if (name && strcmp(reel_movie_string(data, name), label) == 0) {
+            return overrides_hold(overrides, &part, REEL_NONE, (reel_label_choice){{name}}, err);
+        }
+        reel_name_list_add(&known, reel_movie_string(data, name));
+    }
+    return reel_fail(err, REEL_BAD_REFERENCE, "%s: no timeline has the label \"%.200s\"; it has %s",
+                     overrides_file(overrides), label, reel_name_list_text(&known));
+}
+
+uint32_t reel_label_frame(const reel_movie_data *data, uint32_t timeline, reel_label_choice choice) {
+    reel_range labels = data->timelines.items[timeline].labels;
+    for (uint32_t i = labels.first; i < labels.first + labels.count; i++) {
+        reel_string name = data->labels.items[i].name;
+        if (name && (name == choice.names[0] || name == choice.names[1])) return data->labels.items[i].frame;
+    }
+    return REEL_NONE;
+}
+
+/* By its exported name, or else its id. */
+static uint32_t overrides_find_symbol(const reel_movie_data *data, const char *text) {
+    for (uint32_t i = 0; *text && i < data->symbols.count; i++) {
+        if (strcmp(reel_movie_string(data, data->symbols.items[i].name), text) == 0) return i;
+    }
+    uint64_t id = 0;
+    const char *at = text;
+    for (; *at >= '0' && *at <= '9' && id <= UINT32_MAX; at++) id = id * 10 + (uint64_t)(*at - '0');
+    for (uint32_t i = 0; at > text && !*at && i < data->symbols.count; i++) {
+        if (data->symbols.items[i].id == id) return i;
+    }
+    return REEL_NONE;
+}
+
+bool reel_overrides_swap(reel_overrides *overrides, reel_part part, const char *symbol, reel_error *err) {
+    const reel_movie_data *data = &overrides->movie->data;
+    uint32_t found = symbol ? overrides_find_symbol(data, symbol) : REEL_NONE;
+    if (symbol && found == REEL_NONE) {
+        reel_name_list known = {0};
+        for (uint32_t i = 0; i < data->symbols.count; i++) {
+            reel_name_list_add(&known, reel_movie_string(data, data->symbols.items[i].name));
+        }
+        return reel_fail(err, REEL_BAD_REFERENCE, "%s: no symbol has the name or id \"%.200s\"; it exports %s",
+                         overrides_file(overrides), symbol, reel_name_list_text(&known));
+    }
+    reel_rule *rule = overrides_rule(overrides, &part, err);
+    if (!rule) return false;
+    rule->symbol = found;
+    overrides_summarize(overrides);
+    return true;
+}
+
+/* A search through some slots for a skin. */
+typedef struct overrides_skin_search {
+    const reel_movie *movie;
+    const char *skin;
+    reel_label_choice found;
+    reel_name_list known;
+    uint32_t last_timeline;
+} overrides_skin_search;
+
+static void overrides_search_slot(overrides_skin_search *search, uint32_t timeline) {
+    const reel_movie_data *data = &search->movie->data;
+    if (timeline == REEL_NONE || timeline == search->last_timeline) return;
+    if (search->movie->index->timelines[timeline].skin_frame == REEL_NONE) return;
+    search->last_timeline = timeline;
+    reel_range labels = data->timelines.items[timeline].labels;
+    for (uint32_t i = labels.first; i < labels.first + labels.count; i++) {
+        reel_string name = data->labels.items[i].name;
+        const char *label = reel_movie_string(data, name), *skin = reel_label_skin(label);
+        if (!name || reel_label_event(label)) continue;
+        reel_name_list_add(&search->known, skin ? skin : label);
+        if (strcmp(label, search->skin) != 0 && !(skin && strcmp(skin, search->skin) == 0)) continue;
+        if (search->found.names[0] != name) search->found = (reel_label_choice){{name, search->found.names[0]}};
+    }
+}
+
+/* Looks in every slot that the last step of the path can mean, which a swap may have put there. */
+static void overrides_search_part(overrides_skin_search *search, const reel_overrides *overrides,
+                                  const reel_part *part) {
+    const reel_movie_data *data = &search->movie->data;
+    uint32_t last = part->steps[part->length - 1];
+    for (uint32_t lane = 0; lane < data->lanes.count; lane++) {
+        reel_range keys = data->lanes.items[lane].keys;
+        for (uint32_t i = keys.first; i < keys.first + keys.count; i++) {
+            const reel_key *key = &data->keys.items[i];
+            uint32_t step =
+                reel_part_ends_in_depth(part) ? data->lanes.items[lane].depth : data->styles.items[key->style].name;
+            if (step == last) overrides_search_slot(search, data->symbols.items[key->symbol].timeline);
+        }
+    }
+    const reel_rule *rule = overrides_find_rule(overrides, part);
+    if (rule && rule->symbol != REEL_NONE) overrides_search_slot(search, data->symbols.items[rule->symbol].timeline);
+}
+
+/* `symbol` is REEL_NONE for every slot. */
+static bool overrides_choose_skin(reel_overrides *overrides, uint32_t symbol, reel_label_choice skin, reel_error *err) {
+    const reel_movie *movie = overrides->movie;
+    uint32_t count = movie->data.timelines.count;
+    if (!overrides->skin_frames) {
+        overrides->skin_frames = reel_allocate(&overrides->allocator, count, sizeof *overrides->skin_frames);
+        if (!overrides->skin_frames) return reel_fail_memory(err, overrides_file(overrides));
+        memset(overrides->skin_frames, 0xff, count * sizeof *overrides->skin_frames);
+    }
+    for (uint32_t timeline = 0; timeline < count; timeline++) {
+        if (symbol != REEL_NONE && timeline != movie->data.symbols.items[symbol].timeline) continue;
+        uint32_t frame = reel_label_frame(&movie->data, timeline, skin);
+        if (frame != REEL_NONE) overrides->skin_frames[timeline] = frame;
+    }
+    return true;
+}
+
+static bool overrides_refuse_slot(const reel_movie *movie, const char *slot, reel_error *err) {
+    const reel_movie_data *data = &movie->data;
+    reel_name_list known = {0};
+    for (uint32_t i = 0; i < data->keys.count; i++) {
+        const reel_symbol *symbol = &data->symbols.items[data->keys.items[i].symbol];
+        if (symbol->timeline == REEL_NONE || movie->index->timelines[symbol->timeline].skin_frame == REEL_NONE)
+            continue;
+        reel_string name = data->styles.items[data->keys.items[i].style].name;
+        reel_name_list_add(&known, reel_movie_string(data, name ? name : symbol->name));
+    }
+    return reel_fail(err, REEL_UNKNOWN_PART, "%s: there is no skin slot \"%.200s\"; its named slots are %s",
+                     reel_movie_name(movie), slot, reel_name_list_text(&known));
+}
+
+bool reel_overrides_skin(reel_overrides *overrides, const char *slot, const char *skin, reel_error *err) {
+    const reel_movie *movie = overrides->movie;
+    const reel_movie_data *data = &movie->data;
+    overrides_skin_search search = {.movie = movie, .skin = skin ? skin : "", .last_timeline = REEL_NONE};
+    reel_part part = slot ? reel_movie_find_part(movie, slot, NULL) : (reel_part){0};
+    if (part.length > 0) overrides_search_part(&search, overrides, &part);
+    bool by_path = search.last_timeline != REEL_NONE;
+    uint32_t symbol = slot && !by_path ? overrides_find_symbol(data, slot) : REEL_NONE;
+    if (symbol != REEL_NONE) overrides_search_slot(&search, data->symbols.items[symbol].timeline);
+    for (uint32_t i = 0; !slot && i < data->symbols.count; i++) {
+        overrides_search_slot(&search, data->symbols.items[i].timeline);
+    }
+    if (slot && search.last_timeline == REEL_NONE) return overrides_refuse_slot(movie, slot, err);
+    if (!search.found.names[0]) {
+        return reel_fail(err, REEL_BAD_REFERENCE, "%s: there is no skin \"%.200s\"%s%.200s; it has %s",
+                         reel_movie_name(movie), search.skin, slot ? " for " : "", slot ? slot : "",
+                         reel_name_list_text(&search.known));
+    }
+    if (!by_path) return overrides_choose_skin(overrides, symbol, search.found, err);
+    reel_rule *rule = overrides_rule(overrides, &part, err);
+    if (rule) rule->skin = search.found;
+    return rule != NULL;
+}
+
+void reel_overrides_clear(reel_overrides *overrides, reel_part part) {
+    reel_rule *rule = overrides_find_rule(overrides, &part);
+    if (!rule) return;
+    reel_rule *end = overrides->rules.items + --overrides->rules.count;
+    memmove(rule, rule + 1, (size_t)(end - rule) * sizeof *rule);
+    overrides_summarize(overrides);
+}
+
+void reel_overrides_reset(reel_overrides *overrides) {
+    overrides->rules.count = 0;
+    overrides_summarize(overrides);
+    size_t size = overrides->movie->data.timelines.count * sizeof *overrides->skin_frames;
+    if (overrides->skin_frames) memset(overrides->skin_frames, 0xff, size);
+}

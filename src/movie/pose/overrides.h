@@ -1,0 +1,48 @@
+/* Overrides as the pose reads them, and how a path picks its instances. */
+#ifndef REEL_MOVIE_POSE_OVERRIDES_H
+#define REEL_MOVIE_POSE_OVERRIDES_H
+
+#include <math.h>
+
+#include "movie/data.h"
+#include "reel/overrides.h"
+
+/* In a part's `kinds`, bit i says that step i is a depth; otherwise it is a name, as a reel_string. */
+#define REEL_PART_FROM_ROOT (1u << 31)
+
+static inline bool reel_part_ends_in_depth(const reel_part *part) {
+    return part->length - 1 < REEL_MAX_PART_STEPS && (part->kinds >> (part->length - 1) & 1);
+}
+
+static inline bool reel_matrix_is_finite(const reel_matrix *m) {
+    return isfinite(m->a) && isfinite(m->b) && isfinite(m->c) && isfinite(m->d) && isfinite(m->tx) && isfinite(m->ty);
+}
+
+/* The two spellings of a skin's label, `skin_X` and `X`, or the one of any other. 0 stands for none. */
+typedef struct reel_label_choice {
+    reel_string names[2];
+} reel_label_choice;
+
+/* Everything that is changed about one path. */
+typedef struct reel_rule {
+    reel_part part;
+    bool sets_hidden, hidden, tints, transforms;
+    uint32_t frame, symbol; /* Or REEL_NONE. */
+    reel_label_choice label, skin;
+    reel_color_transform tint;
+    reel_matrix transform;
+} reel_rule;
+
+struct reel_overrides {
+    const reel_movie *movie;
+    REEL_ARRAY(reel_rule) rules; /* Later ones win. */
+    uint32_t *skin_frames;       /* For each timeline, the skin chosen or REEL_NONE. NULL until one is. */
+    bool by_depth;               /* Some rule can mean an instance that has no name. */
+    bool swaps, moves;           /* Some rule does, so a symbol can show more than the index says. */
+    reel_allocator allocator;
+};
+
+/* The frame of a timeline's first label of that choice, or REEL_NONE. */
+uint32_t reel_label_frame(const reel_movie_data *data, uint32_t timeline, reel_label_choice choice);
+
+#endif

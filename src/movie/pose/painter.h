@@ -1,0 +1,64 @@
+/* Putting a movie's shapes and groups into a draw list. Matrices here lead to the target. */
+#ifndef REEL_MOVIE_POSE_PAINTER_H
+#define REEL_MOVIE_POSE_PAINTER_H
+
+#include "movie/pose/entries.h"
+#include "movie/pose/index.h"
+#include "movie/pose/variants.h"
+#include "render/draw_list.h"
+
+typedef struct reel_painter {
+    const reel_movie *movie;
+    reel_draw_list *list;
+    reel_point filter_scale;
+    bool culls; /* Whether anything from here on may be out of view. */
+} reel_painter;
+
+/* Returns the matrix from the movie to the target. `transform` may be NULL. */
+reel_matrix reel_painter_begin(reel_painter *painter, const reel_movie *movie, const reel_matrix *transform,
+                               reel_draw_list *list);
+
+/* `crop` may be NULL. */
+void reel_paint_shape(const reel_painter *painter, uint32_t symbol, uint32_t ratio, const reel_affine *matrix,
+                      const reel_tint *tint, const reel_rect *crop);
+void reel_paint_group(const reel_painter *painter, reel_blend blend, const reel_color_transform *color,
+                      reel_entry_filters filters);
+
+REEL_POSE_INLINE void reel_paint_cell(const reel_painter *painter, const reel_cell *cell, const reel_affine *matrix,
+                                      const reel_tint *tint, reel_blend blend, uint32_t flags) {
+    reel_wide first = reel_affine_apply(matrix, reel_wide_load(cell->corners));
+    reel_wide second = reel_affine_apply(matrix, reel_wide_load(cell->corners + 2));
+    reel_draw_list *list = painter->list;
+    if (painter->culls && reel_wide_boxes_apart(reel_wide_box(first, second), reel_wide_load(list->scope.view))) return;
+    reel_quad *quad = reel_draw_quad(list, cell->texture, blend, flags);
+    if (!quad) return;
+    reel_wide_store(quad->corners, first);
+    reel_wide_store(quad->corners + 2, second);
+    reel_wide_store((char *)quad + offsetof(reel_quad, u0), reel_wide_load(cell->uv));
+    reel_tint_store(&quad->color, tint);
+}
+
+REEL_POSE_INLINE void reel_paint_variants(const reel_painter *painter, reel_range fitting, const reel_affine *matrix,
+                                          const reel_tint *tint, reel_blend blend) {
+    reel_range images = reel_variants_images(&painter->movie->data, fitting, matrix);
+    const reel_cell *cells = painter->movie->index->cells + images.first;
+    uint32_t flags = images.count > 1 ? REEL_BATCH_TILED : 0;
+    for (uint32_t i = 0; i < images.count; i++) reel_paint_cell(painter, &cells[i], matrix, tint, blend, flags);
+}
+
+/* Not for the shape of a mask. `blend` applies to each leaf by itself. */
+REEL_POSE_INLINE void reel_paint_leaves(const reel_painter *painter, const reel_symbol_index *symbol,
+                                        const reel_affine *matrix, const reel_tint *tint, reel_blend blend) {
+    const reel_leaf *leaf = painter->movie->index->leaves.items + symbol->first_leaf;
+    for (const reel_leaf *end = leaf + symbol->leaf_count; leaf < end; leaf++) {
+        reel_tint own = reel_tint_multiply(tint, &leaf->color);
+        if (leaf->cell.texture) {
+            reel_paint_cell(painter, &leaf->cell, matrix, &own, blend, 0);
+        } else {
+            reel_affine placed = reel_affine_multiply(matrix, &leaf->matrix);
+            reel_paint_variants(painter, leaf->variants, &placed, &own, blend);
+        }
+    }
+}
+
+#endif
