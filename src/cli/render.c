@@ -173,6 +173,8 @@ static const cli_option options[] = {
     {"length", "auto|label", "Whether a label is stretched to the clip that it shows. Default: auto.", 0},
     {"encoding", "NAME", "The code page of the text in an old SWF, such as GBK.", 0},
     {"root", "auto|drop|keep", "What becomes of the translation on the root timeline. Default: auto.", 0},
+    {"skin", "[SLOT=]NAME", "Choose a skin, for one slot or all that have it. May repeat.", 0},
+    {"hide", "PATH", "Hide the instances of this name or path. May repeat.", 0},
     {"no-scripts", NULL, "Ignore frame actions, and hold no skins.", 0},
     {"smooth", NULL, "Interpolate between frames; use it with --fps.", 0},
     {"strict", NULL, "Fail on a warning about a SWF or a scene.", 0},

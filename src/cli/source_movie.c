@@ -1,5 +1,6 @@
 /* One animation of a movie, for `reel render`. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/input.h"
 #include "cli/report.h"
@@ -9,6 +10,7 @@
 typedef struct movie_source {
     reel_movie *movie;
     reel_player *player;
+    reel_overrides *overrides;
 } movie_source;
 
 static bool draw(void *state, double ms, reel_draw_list *list, reel_error *err) {
@@ -21,6 +23,7 @@ static void close_source(void *state) {
     movie_source *source = state;
     if (!source) return;
     reel_player_destroy(source->player);
+    reel_overrides_destroy(source->overrides);
     reel_movie_destroy(source->movie);
     free(source);
 }
@@ -32,6 +35,30 @@ static uint32_t choose_animation(const reel_movie *movie, const char *name, cons
         return REEL_NONE;
     }
     return name ? reel_movie_find_animation(movie, name, err) : 0;
+}
+
+/* `choice` is SLOT=NAME, or NAME for every slot that has it. */
+static bool choose_skin(reel_overrides *overrides, const char *choice, reel_error *err) {
+    const char *equals = strchr(choice, '=');
+    if (!equals) return reel_overrides_skin(overrides, NULL, choice, err);
+    char *slot = strndup(choice, (size_t)(equals - choice));
+    bool ok = slot ? reel_overrides_skin(overrides, slot, equals + 1, err) : reel_fail_memory(err, NULL);
+    free(slot);
+    return ok;
+}
+
+static bool dress(movie_source *source, const cli_args *args, reel_error *err) {
+    source->overrides = reel_overrides_create(source->movie, NULL, err);
+    if (!source->overrides) return false;
+    const char *value;
+    for (uint32_t use = 0; (value = cli_text_at(args, "skin", use)); use++) {
+        if (!choose_skin(source->overrides, value, err)) return false;
+    }
+    for (uint32_t use = 0; (value = cli_text_at(args, "hide", use)); use++) {
+        reel_part part = reel_movie_find_part(source->movie, value, err);
+        if (part.length == 0 || !reel_overrides_hide(source->overrides, part, true, err)) return false;
+    }
+    return reel_player_set_overrides(source->player, source->overrides, err);
 }
 
 int cli_open_movie_source(cli_args *args, const cli_source_desc *desc, cli_source *source) {
@@ -55,7 +82,7 @@ int cli_open_movie_source(cli_args *args, const cli_source_desc *desc, cli_sourc
     uint32_t index =
         state && state->movie ? choose_animation(state->movie, play.animation, desc->path, &err) : REEL_NONE;
     if (index != REEL_NONE) state->player = reel_player_create(state->movie, &play, &err);
-    if (index == REEL_NONE || !state->player) {
+    if (index == REEL_NONE || !state->player || !dress(state, args, &err)) {
         close_source(state);
         return cli_error(&err);
     }
@@ -64,7 +91,7 @@ int cli_open_movie_source(cli_args *args, const cli_source_desc *desc, cli_sourc
                   "%s: this bundle was not converted with --whole-movie, so its first animation is drawn", desc->path);
     }
     *source = (cli_source){.bounds = reel_player_animation_bounds(state->player),
-                           .length = reel_movie_animation(state->movie, index).length,
+                           .length = reel_player_length(state->player),
                            .frame_rate = reel_movie_frame_rate(state->movie),
                            .draw = draw,
                            .close = close_source,
