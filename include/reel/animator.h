@@ -35,7 +35,8 @@ REEL_API void reel_animator_destroy(reel_animator *animator);
 REEL_API const reel_controller *reel_animator_controller(const reel_animator *animator);
 
 /* Advances by `ms`, which may be 0, and replaces the events. Pools keep their largest size, so a steady state allocates
- * nothing. It refuses a negative or non-finite `ms`. If memory runs out, the time passes but events are lost. */
+ * nothing. For a negative or non-finite `ms` it returns false and no time passes, but the events are still replaced. If
+ * memory runs out, the time passes but events may be lost. */
 REEL_API bool reel_animator_update(reel_animator *animator, double ms, reel_error *err);
 
 /* Each starts a new track of `state`, on the first layer that has it, and returns its id or 0. A cross-fade is never
@@ -110,6 +111,9 @@ typedef enum reel_animator_event_type {
     REEL_ANIMATOR_OVERFLOW, /* The update queued `max_events` entries, and dropped the rest of its time. */
 } reel_animator_event_type;
 
+/* As a trace spells it, such as "enter". NULL if there is no such type. */
+REEL_API const char *reel_animator_event_name(reel_animator_event_type type);
+
 /* Strings belong to the controller or the movie. */
 typedef struct reel_animator_event {
     reel_animator_event_type type;
@@ -119,6 +123,7 @@ typedef struct reel_animator_event {
     const char *state;   /* Of the track, or NULL. */
     const char *name;    /* Of an EVENT, otherwise NULL. */
     const char *data;    /* Of an EVENT that has any, otherwise NULL. */
+    const char *part;    /* Of a movie's EVENT: the innermost named instance around its label, or "". Otherwise NULL. */
 } reel_animator_event;
 
 typedef struct reel_animator_event_list {
@@ -143,6 +148,7 @@ typedef struct reel_track_info {
     const char *state;
     reel_track_role role;
     double clip_time;
+    double length;   /* Of its state. */
     double progress; /* The playhead as a fraction of the state's length. */
     double weight;   /* Without the layer's. */
     bool finished;
@@ -163,16 +169,29 @@ REEL_API reel_track_info reel_animator_track(const reel_animator *animator, uint
 /* Gives zeros if the track has ended. */
 REEL_API reel_track_info reel_animator_find_track(const reel_animator *animator, reel_track_id track);
 
+/* Writes what the keyframe clips add up to, over the defaults. reel_controller_channels() tells which can differ. */
+REEL_API void reel_animator_values(const reel_animator *animator, reel_transform *values);
+
 /* Places the movie in the world. Keyframe clips move, turn and scale it about its origin, inside this transform. */
 REEL_API void reel_animator_set_transform(reel_animator *animator, reel_matrix transform);
 /* Fades the character as one picture, over the real backdrop. */
 REEL_API void reel_animator_set_alpha(reel_animator *animator, float alpha);
+REEL_API void reel_animator_set_smooth(reel_animator *animator, bool smooth);
+/* Hides, tints, skins and the like, for every track. It borrows `overrides` until others, or NULL, are set. Returns
+ * false if they are another movie's. */
+REEL_API bool reel_animator_set_overrides(reel_animator *animator, const reel_overrides *overrides, reel_error *err);
 
 /* Appends the blend of the movie's tracks, with the keyframe values applied to the whole. Returns false if memory ran
  * out. It is not const because the animator remembers which parts it has paired. */
 REEL_API bool reel_animator_draw(reel_animator *animator, reel_draw_list *list);
 /* Around what reel_animator_draw() would draw, in the world, filters included. */
 REEL_API reel_rect reel_animator_bounds(reel_animator *animator);
+/* Gives the world matrix of the first instance that `part` means, as it is drawn: to attach things to, through fades
+ * and layers. Returns false if no track shows one. */
+REEL_API bool reel_animator_find_part(reel_animator *animator, reel_part part, reel_matrix *matrix);
+/* The pose of the heaviest track of the lowest layer that has one, for hit tests and the other questions of
+ * reel/pose.h. It points into the animator. With no such track it shows nothing. */
+REEL_API reel_pose reel_animator_pose(reel_animator *animator);
 
 #ifdef __cplusplus
 }

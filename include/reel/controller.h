@@ -3,6 +3,7 @@
 #ifndef REEL_CONTROLLER_H
 #define REEL_CONTROLLER_H
 
+#include "reel/keyframes.h"
 #include "reel/movie.h"
 
 #ifdef __cplusplus
@@ -159,6 +160,8 @@ REEL_API uint32_t reel_controller_state_count(const reel_controller *controller,
 REEL_API reel_state_info reel_controller_state(const reel_controller *controller, uint32_t layer, uint32_t state);
 REEL_API uint32_t reel_controller_parameter_count(const reel_controller *controller);
 REEL_API reel_parameter_def reel_controller_parameter(const reel_controller *controller, uint32_t parameter);
+/* The properties that any of its keyframe clips has. */
+REEL_API reel_channels reel_controller_channels(const reel_controller *controller);
 
 /* Each returns an index, or REEL_NONE with an `err` that lists the names there are. */
 REEL_API uint32_t reel_controller_find_layer(const reel_controller *controller, const char *name, reel_error *err);

@@ -116,6 +116,7 @@ static int render_source(const request *r, const cli_source *source, const cli_p
 
 static int open_source(cli_args *args, const cli_source_desc *desc, cli_source *source) {
     if (reel_path_has_extension(desc->path, ".txt")) return cli_open_scene_source(args, desc, source);
+    if (cli_has(args, "controller") || cli_has(args, "actions")) return cli_open_animator_source(args, desc, source);
     return cli_open_movie_source(args, desc, source);
 }
 
@@ -178,6 +179,9 @@ static const cli_option options[] = {
     {"no-scripts", NULL, "Ignore frame actions, and hold no skins.", 0},
     {"smooth", NULL, "Interpolate between frames; use it with --fps.", 0},
     {"strict", NULL, "Fail on a warning about a SWF or a scene.", 0},
+
+    {"actions", "ACTIONS.jsonl", "Play the movie with an animator that makes these calls, such as cross-fades.", 0},
+    {"controller", "C.json", "That animator's state machine. Default: a looping state for each animation.", 0},
 
     {"line-ms", "MS", "How long a line of a scene's dialogue holds the picture. Default: 1500.", 0},
     {"game", "DIR", "Holds a scene's figure/ and background/. Default: the folder above the scene's.", 0},

@@ -1,0 +1,193 @@
+/* An animator's life, its queue, and the questions that it answers. */
+#include "animator/machine.h"
+#include "base/error.h"
+
+static bool animator_set_up_layer(reel_animator *animator, const reel_layer *def, reel_layer_run *layer) {
+    *layer = (reel_layer_run){.def = def, .weight = def->weight, .must_decide = true};
+    for (uint32_t i = 0; i < def->state_count; i++) {
+        const reel_state *state = &def->states[i];
+        animator->handles[state->number] = (reel_handle){state, state->speed, state->wrap};
+    }
+    if (animator->controller->channels) {
+        layer->held.sums = reel_allocate(&animator->allocator, 2 * REEL_CHANNEL_COUNT, sizeof *layer->held.sums);
+        if (!layer->held.sums) return false;
+        layer->held.shares = layer->held.sums + REEL_CHANNEL_COUNT;
+    }
+    return REEL_RESERVE(&animator->allocator, &layer->tracks, def->max_tracks);
+}
+
+static bool animator_set_up(reel_animator *animator) {
+    const reel_controller *controller = animator->controller;
+    const reel_allocator *allocator = &animator->allocator;
+    uint32_t most_transitions = 0;
+    for (uint32_t i = 0; i < controller->layer_count; i++) {
+        if (controller->layers[i].transition_count > most_transitions) {
+            most_transitions = controller->layers[i].transition_count;
+        }
+    }
+    animator->layers = reel_allocate(allocator, controller->layer_count, sizeof *animator->layers);
+    animator->handles = reel_allocate(allocator, controller->state_count, sizeof *animator->handles);
+    animator->parameters = reel_allocate(allocator, controller->parameter_count, sizeof *animator->parameters);
+    animator->taken = reel_allocate(allocator, most_transitions, sizeof *animator->taken);
+    if (!animator->layers || !animator->handles || !animator->parameters || !animator->taken) return false;
+
+    for (uint32_t i = 0; i < controller->parameter_count; i++)
+        animator->parameters[i] = controller->parameters[i].value;
+    for (uint32_t i = 0; i < controller->layer_count; i++) {
+        if (!animator_set_up_layer(animator, &controller->layers[i], &animator->layers[i])) return false;
+    }
+    return true;
+}
+
+static bool animator_check_desc(const reel_animator_desc *desc, reel_error *err) {
+    if (!desc || (!desc->controller && !desc->movie)) {
+        return reel_fail(err, REEL_BAD_VALUE, "an animator needs a controller or a movie");
+    }
+    if (desc->controller && desc->movie && desc->controller->movie != desc->movie) {
+        return reel_fail(err, REEL_BAD_VALUE, "the controller was not made for this movie");
+    }
+    return (unsigned)desc->root <= REEL_ROOT_KEEP || reel_fail(err, REEL_BAD_VALUE, "there is no such root option");
+}
+
+reel_animator *reel_animator_create(const reel_animator_desc *desc, reel_error *err) {
+    if (!animator_check_desc(desc, err)) return NULL;
+    reel_animator *animator = reel_allocate(&desc->allocator, 1, sizeof *animator);
+    if (!animator) {
+        reel_fail_memory(err, NULL);
+        return NULL;
+    }
+    *animator = (reel_animator){
+        .controller = desc->controller,
+        .speed = 1,
+        .pose = {.root = desc->root, .smooth = desc->smooth, .no_scripts = desc->no_scripts},
+        .transform = reel_matrix_identity(),
+        .alpha = 1,
+        .allocator = desc->allocator,
+    };
+    if (!desc->controller) {
+        reel_controller_desc options = {.movie = desc->movie, .allocator = desc->allocator};
+        animator->controller = animator->own_controller = reel_controller_create(NULL, &options, err);
+    }
+    if (animator->controller) {
+        animator->pose.movie = animator->controller->movie;
+        if (animator_set_up(animator)) return animator;
+        reel_fail_memory(err, NULL);
+    }
+    reel_animator_destroy(animator);
+    return NULL;
+}
+
+void reel_animator_destroy(reel_animator *animator) {
+    if (!animator) return;
+    reel_allocator allocator = animator->allocator;
+    for (uint32_t i = 0; animator->layers && i < animator->controller->layer_count; i++) {
+        reel_layer_run *layer = &animator->layers[i];
+        REEL_ARRAY_FREE(&allocator, &layer->tracks);
+        REEL_ARRAY_FREE(&allocator, &layer->held.stills);
+        reel_free(&allocator, layer->held.sums);
+    }
+    REEL_ARRAY_FREE(&allocator, &animator->queued);
+    REEL_ARRAY_FREE(&allocator, &animator->reported);
+    reel_free(&allocator, animator->layers);
+    reel_free(&allocator, animator->handles);
+    reel_free(&allocator, animator->parameters);
+    reel_free(&allocator, animator->taken);
+    reel_controller_destroy(animator->own_controller);
+    reel_free(&allocator, animator);
+}
+
+reel_animator_event *reel_animator_queue(reel_animator *animator, reel_animator_event_type type,
+                                         const reel_layer_run *layer, const reel_track *track) {
+    animator->queue_total++;
+    if (!REEL_RESERVE(&animator->allocator, &animator->queued, 1)) {
+        animator->starved = true;
+        return NULL;
+    }
+    reel_animator_event *entry = &animator->queued.items[animator->queued.count++];
+    *entry = (reel_animator_event){.type = type, .time = animator->time, .layer = layer ? layer->def->name : NULL};
+    if (track) {
+        entry->track = track->id;
+        entry->state = track->handle->state->name;
+    }
+    return entry;
+}
+
+reel_track *reel_animator_locate(const reel_animator *animator, reel_track_id id, reel_layer_run **layer) {
+    for (uint32_t i = 0; i < animator->controller->layer_count; i++) {
+        *layer = &animator->layers[i];
+        for (uint32_t t = 0; t < (*layer)->tracks.count; t++) {
+            if ((*layer)->tracks.items[t].id == id) return &(*layer)->tracks.items[t];
+        }
+    }
+    return NULL;
+}
+
+const reel_controller *reel_animator_controller(const reel_animator *animator) {
+    return animator->controller;
+}
+
+reel_animator_event_list reel_animator_events(const reel_animator *animator) {
+    return (reel_animator_event_list){animator->reported.items, animator->reported.count};
+}
+
+const char *reel_animator_event_name(reel_animator_event_type type) {
+    static const char *const names[] = {"event", "enter", "exit", "finish", "loop", "cycle", "overflow"};
+    return (unsigned)type < REEL_COUNT(names) ? names[type] : NULL;
+}
+
+double reel_animator_time(const reel_animator *animator) {
+    return animator->time;
+}
+
+double reel_animator_speed(const reel_animator *animator) {
+    return animator->speed;
+}
+
+double reel_animator_parameter(const reel_animator *animator, uint32_t parameter) {
+    return parameter < animator->controller->parameter_count ? animator->parameters[parameter] : 0;
+}
+
+static reel_track_info animator_describe_track(const reel_layer_run *layer, const reel_track *track) {
+    if (!track) return (reel_track_info){0};
+    const reel_state *state = track->handle->state;
+    return (reel_track_info){
+        .id = track->id,
+        .state = state->name,
+        .role = (reel_track_role)track->role,
+        .clip_time = reel_track_clip_time(track),
+        .length = state->length,
+        .progress = state->length > 0 ? track->playhead / state->length : 1,
+        .weight = reel_track_weight(layer, track),
+        .finished = track->finished,
+    };
+}
+
+reel_layer_info reel_animator_layer(const reel_animator *animator, uint32_t layer) {
+    if (layer >= animator->controller->layer_count) return (reel_layer_info){0};
+    const reel_layer_run *run = &animator->layers[layer];
+    double rest = 1;
+    for (uint32_t i = 0; i < run->tracks.count; i++) {
+        const reel_track *track = &run->tracks.items[i];
+        if (track->role != REEL_TRACK_SPAWNED) rest -= reel_track_weight(run, track);
+    }
+    return (reel_layer_info){
+        .name = run->def->name,
+        .weight = run->weight,
+        .rest = rest > 1e-14 ? rest : 0, /* Less is the rounding of the weights. */
+        .track_count = run->tracks.count,
+        .current = animator_describe_track(run, reel_layer_current(run)),
+        .fading = run->fade.duration > 0,
+    };
+}
+
+reel_track_info reel_animator_track(const reel_animator *animator, uint32_t layer, uint32_t index) {
+    if (layer >= animator->controller->layer_count) return (reel_track_info){0};
+    const reel_layer_run *run = &animator->layers[layer];
+    return animator_describe_track(run, index < run->tracks.count ? &run->tracks.items[index] : NULL);
+}
+
+reel_track_info reel_animator_find_track(const reel_animator *animator, reel_track_id track) {
+    reel_layer_run *layer = NULL;
+    const reel_track *found = reel_animator_locate(animator, track, &layer);
+    return animator_describe_track(layer, found);
+}

@@ -1,0 +1,223 @@
+/* What a host asks of an animator. Each call checks everything and finds its memory before it changes anything. */
+#include <float.h>
+
+#include "animator/machine.h"
+#include "base/error.h"
+
+static bool calls_check_fraction(const char *what, double value, reel_error *err) {
+    return (value >= 0 && value <= 1) || reel_fail(err, REEL_BAD_VALUE, "%s must be from 0 to 1", what);
+}
+
+static bool calls_check_duration(double value, reel_error *err) {
+    return (value >= 0 && value <= DBL_MAX) ||
+           reel_fail(err, REEL_BAD_VALUE, "a duration must be finite, and 0 or more");
+}
+
+static bool calls_check_speed(double value, reel_error *err) {
+    return fabs(value) <= REEL_MAX_SPEED || reel_fail(err, REEL_BAD_VALUE, "a speed must be from -1000000 to 1000000");
+}
+
+/* Room for an `exit` of each of the layer's tracks, and one `enter`. */
+static bool calls_reserve_events(reel_animator *animator, const reel_layer_run *layer, reel_error *err) {
+    return REEL_RESERVE(&animator->allocator, &animator->queued, layer->tracks.count + 1) ||
+           reel_fail_memory(err, NULL);
+}
+
+static const reel_state *calls_find_state(const reel_animator *animator, const reel_handle *handle, const char *layer,
+                                          const char *state, reel_error *err) {
+    const reel_controller *controller = animator->controller;
+    if (!handle) return reel_controller_find_state(controller, layer, state, err);
+    uint32_t number = handle->state->number;
+    if (number < controller->state_count && handle == &animator->handles[number]) return handle->state;
+    reel_set_error(err, REEL_BAD_VALUE, "the handle is another animator's");
+    return NULL;
+}
+
+static reel_layer_run *calls_find_layer(const reel_animator *animator, const char *name, reel_error *err) {
+    if (!name && animator->controller->layer_count) return animator->layers;
+    uint32_t layer = reel_controller_find_layer(animator->controller, name, err);
+    return layer == REEL_NONE ? NULL : &animator->layers[layer];
+}
+
+static bool calls_read_fade(const reel_switch_desc *desc, reel_fade_spec *fade, reel_error *err) {
+    if (desc->duration != 0 && desc->normalized_duration != 0) {
+        return reel_fail(err, REEL_BAD_VALUE, "a fade has a duration or a normalized duration, not both");
+    }
+    if ((unsigned)desc->mode > REEL_FADE_DISSOLVE) return reel_fail(err, REEL_BAD_VALUE, "there is no such fade mode");
+    bool normalized = desc->normalized_duration != 0;
+    double duration = reel_given_or(normalized ? desc->normalized_duration : desc->duration, 0);
+    *fade = (reel_fade_spec){duration, normalized, desc->mode};
+    return calls_check_duration(duration, err);
+}
+
+reel_track_id reel_animator_switch(reel_animator *animator, const reel_switch_desc *desc, reel_error *err) {
+    reel_switch_desc options = desc ? *desc : (reel_switch_desc){0};
+    const reel_state *state = calls_find_state(animator, options.handle, options.layer, options.state, err);
+    reel_fade_spec fade;
+    if (!state || !calls_read_fade(&options, &fade, err) || !calls_check_fraction("an offset", options.offset, err)) {
+        return 0;
+    }
+    reel_layer_run *layer = &animator->layers[state->layer];
+    if (!calls_reserve_events(animator, layer, err)) return 0;
+    layer->halted = false;
+    layer->must_decide = true;
+    return reel_layer_switch(animator, layer, state, options.offset, fade)->id;
+}
+
+reel_track_id reel_animator_play(reel_animator *animator, const char *state, reel_error *err) {
+    return reel_animator_switch(animator, &(reel_switch_desc){.state = state}, err);
+}
+
+reel_track_id reel_animator_cross_fade(reel_animator *animator, const char *state, double ms, reel_error *err) {
+    return reel_animator_switch(animator, &(reel_switch_desc){.state = state, .duration = ms}, err);
+}
+
+reel_track_id reel_animator_spawn(reel_animator *animator, const reel_spawn_desc *desc, reel_error *err) {
+    reel_spawn_desc options = desc ? *desc : (reel_spawn_desc){0};
+    const reel_state *state = calls_find_state(animator, options.handle, options.layer, options.state, err);
+    double weight = reel_given_or(options.weight, 1);
+    if (!state || !calls_check_fraction("an offset", options.offset, err) ||
+        !calls_check_fraction("a weight", weight, err)) {
+        return 0;
+    }
+    reel_layer_run *layer = &animator->layers[state->layer];
+    if (layer->spawn_count == layer->def->max_spawns) {
+        reel_set_error(err, REEL_SPAWN_LIMIT, "the layer \"%s\" already has its max_spawns of %lu spawned tracks",
+                       layer->def->name, (unsigned long)layer->def->max_spawns);
+        return 0;
+    }
+    uint32_t needed = layer->def->max_tracks + layer->spawn_count + 1;
+    if (!REEL_RESERVE(&animator->allocator, &layer->tracks, needed - layer->tracks.count) ||
+        !REEL_RESERVE(&animator->allocator, &animator->queued, 1)) {
+        reel_fail_memory(err, NULL);
+        return 0;
+    }
+    reel_track *track = reel_layer_add_track(animator, layer, state, options.offset, REEL_TRACK_SPAWNED);
+    track->share = weight;
+    return track->id;
+}
+
+static void calls_stop_spawned(const reel_layer_run *layer, reel_track *track, double ms) {
+    track->share = reel_track_weight(layer, track);
+    track->stop = (reel_fade){0, ms};
+    track->ending = ms < REEL_SHORTEST_SPAN;
+}
+
+static void calls_halt(reel_animator *animator, reel_layer_run *layer, double ms) {
+    reel_layer_switch(animator, layer, NULL, 0, (reel_fade_spec){.duration = ms});
+    layer->halted = true;
+}
+
+bool reel_animator_stop_track(reel_animator *animator, reel_track_id track, double ms, reel_error *err) {
+    reel_layer_run *layer = NULL;
+    reel_track *found = reel_animator_locate(animator, track, &layer);
+    if (!calls_check_duration(ms, err)) return false;
+    if (!found) return reel_fail(err, REEL_UNKNOWN_TRACK, "there is no track %llu", (unsigned long long)track);
+    if (!calls_reserve_events(animator, layer, err)) return false;
+    switch ((reel_track_role)found->role) {
+    case REEL_TRACK_CURRENT: calls_halt(animator, layer, ms); break;
+    case REEL_TRACK_FADING: reel_layer_fold(animator, layer, found); break;
+    case REEL_TRACK_SPAWNED: calls_stop_spawned(layer, found, ms); break;
+    }
+    reel_layer_sweep(animator, layer);
+    return true;
+}
+
+bool reel_animator_stop_layer(reel_animator *animator, const char *layer, double ms, reel_error *err) {
+    reel_layer_run *found = calls_find_layer(animator, layer, err);
+    if (!found || !calls_check_duration(ms, err) || !calls_reserve_events(animator, found, err)) return false;
+    calls_halt(animator, found, ms);
+    for (uint32_t i = 0; i < found->tracks.count; i++) {
+        reel_track *track = &found->tracks.items[i];
+        if (track->role == REEL_TRACK_SPAWNED) calls_stop_spawned(found, track, ms);
+    }
+    reel_layer_sweep(animator, found);
+    return true;
+}
+
+bool reel_animator_set_parameter(reel_animator *animator, uint32_t parameter, double value, reel_error *err) {
+    const reel_controller *controller = animator->controller;
+    if (parameter >= controller->parameter_count) {
+        return reel_fail(err, REEL_UNKNOWN_PARAMETER, "there is no parameter %lu", (unsigned long)parameter);
+    }
+    const reel_parameter_def *def = &controller->parameters[parameter];
+    if (!isfinite(value)) return reel_fail(err, REEL_BAD_VALUE, "the value of \"%s\" must be finite", def->name);
+    if (def->type != REEL_PARAMETER_NUMBER) value = value != 0;
+    if (animator->parameters[parameter] == value) return true;
+    animator->parameters[parameter] = value;
+    for (uint32_t i = 0; i < controller->layer_count; i++) animator->layers[i].must_decide = true;
+    return true;
+}
+
+static bool calls_set_named(reel_animator *animator, const char *name, reel_parameter_type type, double value,
+                            reel_error *err) {
+    static const char *const type_names[] = {"number", "bool", "trigger"};
+    uint32_t parameter = reel_controller_find_parameter(animator->controller, name, err);
+    if (parameter == REEL_NONE) return false;
+    reel_parameter_type actual = animator->controller->parameters[parameter].type;
+    if (actual != type) {
+        return reel_fail(err, REEL_BAD_VALUE, "\"%s\" is a %s, not a %s", name, type_names[actual], type_names[type]);
+    }
+    return reel_animator_set_parameter(animator, parameter, value, err);
+}
+
+bool reel_animator_set_number(reel_animator *animator, const char *name, double value, reel_error *err) {
+    return calls_set_named(animator, name, REEL_PARAMETER_NUMBER, value, err);
+}
+
+bool reel_animator_set_bool(reel_animator *animator, const char *name, bool value, reel_error *err) {
+    return calls_set_named(animator, name, REEL_PARAMETER_BOOL, value, err);
+}
+
+bool reel_animator_trigger(reel_animator *animator, const char *name, reel_error *err) {
+    return calls_set_named(animator, name, REEL_PARAMETER_TRIGGER, 1, err);
+}
+
+bool reel_animator_reset_trigger(reel_animator *animator, const char *name, reel_error *err) {
+    return calls_set_named(animator, name, REEL_PARAMETER_TRIGGER, 0, err);
+}
+
+bool reel_animator_set_speed(reel_animator *animator, double speed, reel_error *err) {
+    if (!calls_check_speed(speed, err)) return false;
+    animator->speed = speed;
+    return true;
+}
+
+bool reel_animator_set_layer_weight(reel_animator *animator, const char *layer, double weight, reel_error *err) {
+    reel_layer_run *found = calls_find_layer(animator, layer, err);
+    if (!found || !calls_check_fraction("a weight", weight, err)) return false;
+    found->weight = weight;
+    return true;
+}
+
+reel_handle *reel_animator_handle(reel_animator *animator, const char *layer, const char *state, reel_error *err) {
+    const reel_state *found = reel_controller_find_state(animator->controller, layer, state, err);
+    return found ? &animator->handles[found->number] : NULL;
+}
+
+static bool calls_refuse_handle(reel_error *err) {
+    return reel_fail(err, REEL_UNKNOWN_STATE, "there is no handle");
+}
+
+bool reel_handle_set_speed(reel_handle *handle, double speed, reel_error *err) {
+    if (!handle) return calls_refuse_handle(err);
+    if (!calls_check_speed(speed, err)) return false;
+    handle->speed = speed;
+    return true;
+}
+
+void reel_handle_clear_speed(reel_handle *handle) {
+    if (handle) handle->speed = handle->state->speed;
+}
+
+void reel_handle_set_wrap(reel_handle *handle, reel_wrap wrap) {
+    if (handle) handle->wrap = wrap == REEL_WRAP_LOOP || wrap == REEL_WRAP_ONCE ? wrap : handle->state->wrap;
+}
+
+double reel_handle_speed(const reel_handle *handle) {
+    return handle ? handle->speed : 0;
+}
+
+reel_wrap reel_handle_wrap(const reel_handle *handle) {
+    return handle ? handle->wrap : REEL_WRAP_DEFAULT;
+}

@@ -1,0 +1,191 @@
+/* An animator's state, and the steps that its files share. docs/animator.md has the rules that they follow. */
+#ifndef REEL_ANIMATOR_MACHINE_H
+#define REEL_ANIMATOR_MACHINE_H
+
+#include <math.h>
+
+#include "animator/tables.h"
+#include "reel/animator.h"
+
+/* A playhead or a fade this many milliseconds from a mark has reached it. */
+#define REEL_MARK_TOLERANCE 1e-6
+
+struct reel_handle {
+    const reel_state *state;
+    double speed;
+    reel_wrap wrap;
+};
+
+/* A linear fade. It is running while `duration` is not 0. */
+typedef struct reel_fade {
+    double elapsed, duration;
+} reel_fade;
+
+/* All the playback state of one play of one state. Tracks share nothing that changes but their handle. */
+typedef struct reel_track {
+    reel_track_id id;
+    const reel_handle *handle;
+    double playhead;
+    double loops;          /* Wraps so far; backward ones count as -1. */
+    double distance;       /* Played, for exit times above 1. */
+    double share;          /* FADING: its weight at the last switch. SPAWNED: its weight before `stop` began. */
+    reel_fade stop;        /* SPAWNED. */
+    double mark;           /* The next position that matters, in `mark_direction`. */
+    double came_from;      /* The playhead before it `arrived`: what was within tolerance then is not reached again. */
+    double switch_time;    /* Its movie's time at the animator's last switch. */
+    int8_t mark_direction; /* 0 if `mark` is out of date. */
+    uint8_t role;          /* A reel_track_role. */
+    uint8_t mode;          /* The reel_fade_mode that it came in with. */
+    bool started, finished;
+    bool arrived; /* In this instant, it started or came to a mark. */
+    bool ending;
+} reel_track;
+
+/* A folded track of a movie: the picture that it had, and its part of the held pose. */
+typedef struct reel_still {
+    reel_track_id id;
+    double time, share;
+    uint32_t animation;
+    uint8_t mode;
+    bool once;
+} reel_still;
+
+enum { REEL_MAX_STILLS = 16 };
+
+/* The folded tracks of a layer, as they weighed at the last switch. */
+typedef struct reel_held_pose {
+    reel_channels channels;
+    double *sums, *shares; /* By channel; NULL if the controller has no keyframe clips. */
+    REEL_ARRAY(reel_still) stills;
+} reel_held_pose;
+
+typedef struct reel_layer_run {
+    const reel_layer *def;
+    REEL_ARRAY(reel_track) tracks; /* By id. It always has room for `max_tracks` besides the spawned ones. */
+    uint32_t spawn_count;
+    double weight;
+    reel_fade fade;
+    reel_held_pose held;
+    uint32_t exits;    /* Counts the switches to nothing. */
+    uint8_t exit_mode; /* The reel_fade_mode of the last of them. */
+    bool must_decide;
+    bool halted; /* By `stop`, until the next play or cross-fade. */
+} reel_layer_run;
+
+typedef REEL_ARRAY(reel_animator_event) reel_event_queue;
+
+struct reel_animator {
+    const reel_controller *controller;
+    reel_layer_run *layers;
+    reel_handle *handles;
+    double *parameters;
+    uint8_t *taken; /* During a decision, by transition number. */
+    double time, speed;
+    reel_track_id last_id;
+    reel_event_queue queued, reported;
+    uint64_t queue_total; /* Entries ever queued, lost ones included. */
+    bool starved;         /* Memory ran out since the last update ended. */
+
+    reel_pose pose; /* What every track's pose starts from. */
+    reel_matrix transform;
+    float alpha;
+    struct reel_animator_canvas *canvas; /* What drawing keeps; made on first use. */
+
+    reel_controller *own_controller;
+    reel_allocator allocator;
+};
+
+static inline bool reel_is_near(double a, double b) {
+    return fabs(a - b) <= REEL_MARK_TOLERANCE;
+}
+
+static inline double reel_fade_progress(reel_fade fade) {
+    return fade.duration > 0 ? fade.elapsed / fade.duration : 1;
+}
+
+static inline bool reel_fade_is_over(reel_fade fade) {
+    return fade.duration > 0 && fade.elapsed == fade.duration;
+}
+
+static inline double reel_track_rate(const reel_animator *animator, const reel_track *track) {
+    return track->handle->speed * animator->speed;
+}
+
+static inline bool reel_track_at_far_end(const reel_track *track, double rate) {
+    return rate != 0 && reel_is_near(track->playhead, rate > 0 ? track->handle->state->length : 0);
+}
+
+/* Whether it started on `position`, or came to it, in this instant. */
+static inline bool reel_track_reached(const reel_track *track, double position) {
+    return track->arrived && reel_is_near(track->playhead, position) && !reel_is_near(track->came_from, position);
+}
+
+static inline double reel_track_clip_time(const reel_track *track) {
+    return track->handle->state->start + track->playhead;
+}
+
+static inline double reel_track_weight(const reel_layer_run *layer, const reel_track *track) {
+    if (track->role == REEL_TRACK_CURRENT) return reel_fade_progress(layer->fade);
+    if (track->role == REEL_TRACK_FADING) return track->share * (1 - reel_fade_progress(layer->fade));
+    return track->stop.duration > 0 ? track->share * (1 - reel_fade_progress(track->stop)) : track->share;
+}
+
+static inline reel_track *reel_layer_current(const reel_layer_run *layer) {
+    for (uint32_t i = layer->tracks.count; i-- > 0;) {
+        if (layer->tracks.items[i].role == REEL_TRACK_CURRENT) return &layer->tracks.items[i];
+    }
+    return NULL;
+}
+
+/* animator.c */
+
+/* `layer` and `track` may be NULL. Returns the entry, or NULL if memory ran out. */
+reel_animator_event *reel_animator_queue(reel_animator *animator, reel_animator_event_type type,
+                                         const reel_layer_run *layer, const reel_track *track);
+/* NULL if no layer has it. */
+reel_track *reel_animator_locate(const reel_animator *animator, reel_track_id id, reel_layer_run **layer);
+
+/* track.c: one playhead. */
+
+/* Starts the track if it is new, and queues its events and its finish. Returns whether it finished just now. */
+bool reel_track_arrive(reel_animator *animator, const reel_layer_run *layer, reel_track *track);
+/* Wraps it if it loops and is at its far end, and so ends its instant. */
+void reel_track_wrap(reel_animator *animator, const reel_layer_run *layer, reel_track *track);
+/* Animator time until it comes to its next mark; infinite if it stands still. */
+double reel_track_time_to_mark(const reel_animator *animator, const reel_layer_run *layer, reel_track *track);
+/* `ms` is at most that time. */
+void reel_track_advance(const reel_animator *animator, reel_layer_run *layer, reel_track *track, double ms);
+
+/* movie_track.c: what a playhead means in a movie. */
+
+reel_pose reel_track_pose(const reel_animator *animator, const reel_track *track);
+/* The first position past the playhead, and before `limit`, at which the movie has an event; or else `limit`. */
+double reel_track_next_movie_event(const reel_animator *animator, const reel_track *track, int direction, double limit);
+void reel_track_queue_movie_events(reel_animator *animator, const reel_layer_run *layer, const reel_track *track);
+
+/* fade.c: switches and the held pose. */
+
+/* Adds a track, for which there must be room, and queues its `enter`. */
+reel_track *reel_layer_add_track(reel_animator *animator, reel_layer_run *layer, const reel_state *state, double offset,
+                                 reel_track_role role);
+/* Removes the tracks that are `ending`, and queues their `exit`. */
+void reel_layer_sweep(reel_animator *animator, reel_layer_run *layer);
+/* Makes a new track of `state` current and returns it; or, with no `state`, nothing. */
+reel_track *reel_layer_switch(reel_animator *animator, reel_layer_run *layer, const reel_state *state, double offset,
+                              reel_fade_spec fade);
+/* Moves a fading track into the held pose, and marks it `ending`. */
+void reel_layer_fold(reel_animator *animator, reel_layer_run *layer, reel_track *track);
+/* Marks every fading track `ending`, and clears the held pose. */
+void reel_layer_end_fade(reel_layer_run *layer);
+
+/* decide.c: transitions. */
+
+/* Whether the current track has come to an exit time of 1 or less in this instant. */
+bool reel_layer_at_exit_time(const reel_animator *animator, const reel_layer_run *layer, const reel_track *current);
+void reel_layer_decide(reel_animator *animator, reel_layer_run *layer);
+
+/* draw.c */
+
+void reel_animator_free_canvas(reel_animator *animator);
+
+#endif

@@ -1,0 +1,110 @@
+/* An update: all layers move together from one instant to the next. */
+#include "animator/machine.h"
+#include "base/error.h"
+
+/* A remainder within the tolerance is no overflow, but at the highest rates even that holds a billion loops. It may
+ * queue this many entries past the limit. */
+enum { UPDATE_REMAINDER_EVENTS = 4096 };
+
+static void update_end_tracks(reel_animator *animator, reel_layer_run *layer) {
+    bool any = reel_fade_is_over(layer->fade);
+    if (any) {
+        reel_layer_end_fade(layer);
+        layer->must_decide = true;
+    }
+    for (uint32_t i = 0; layer->spawn_count && i < layer->tracks.count; i++) {
+        reel_track *track = &layer->tracks.items[i];
+        if (track->role != REEL_TRACK_SPAWNED || !(track->finished || reel_fade_is_over(track->stop))) continue;
+        track->ending = any = true;
+    }
+    if (any) reel_layer_sweep(animator, layer);
+}
+
+static void update_instant(reel_animator *animator, reel_layer_run *layer) {
+    for (uint32_t i = 0; i < layer->tracks.count; i++) {
+        reel_track *track = &layer->tracks.items[i];
+        bool just_finished = reel_track_arrive(animator, layer, track);
+        if (track->role != REEL_TRACK_CURRENT) continue;
+        if (just_finished || reel_layer_at_exit_time(animator, layer, track)) layer->must_decide = true;
+    }
+    update_end_tracks(animator, layer);
+    if (layer->must_decide && !layer->halted) reel_layer_decide(animator, layer);
+    layer->must_decide = false;
+    for (uint32_t i = 0; i < layer->tracks.count; i++) reel_track_wrap(animator, layer, &layer->tracks.items[i]);
+}
+
+static double update_time_to_end(reel_fade fade, double speed) {
+    return fade.duration > 0 && speed > 0 ? (fade.duration - fade.elapsed) / speed : INFINITY;
+}
+
+static void update_advance_fade(reel_fade *fade, double speed, double ms) {
+    if (fade->duration == 0) return;
+    bool ends = ms >= update_time_to_end(*fade, speed);
+    fade->elapsed += speed * ms;
+    if (ends || fade->duration - fade->elapsed <= REEL_MARK_TOLERANCE) fade->elapsed = fade->duration;
+}
+
+static double update_lesser(double a, double b) {
+    return b < a ? b : a;
+}
+
+/* Moves everything on to the next instant, or by `most` if that is sooner, and returns how far. */
+static double update_step(reel_animator *animator, double most) {
+    reel_layer_run *first = animator->layers, *end = first + animator->controller->layer_count;
+    double speed = fabs(animator->speed), step = most;
+    for (reel_layer_run *layer = first; layer != end; layer++) {
+        step = update_lesser(step, update_time_to_end(layer->fade, speed));
+        for (uint32_t i = 0; i < layer->tracks.count; i++) {
+            reel_track *track = &layer->tracks.items[i];
+            step = update_lesser(step, reel_track_time_to_mark(animator, layer, track));
+            step = update_lesser(step, update_time_to_end(track->stop, speed));
+        }
+    }
+    for (reel_layer_run *layer = first; layer != end; layer++) {
+        update_advance_fade(&layer->fade, speed, step);
+        for (uint32_t i = 0; i < layer->tracks.count; i++) {
+            reel_track_advance(animator, layer, &layer->tracks.items[i], step);
+            update_advance_fade(&layer->tracks.items[i].stop, speed, step);
+        }
+    }
+    return step;
+}
+
+static void update_run(reel_animator *animator, double ms) {
+    const reel_controller *controller = animator->controller;
+    uint64_t counted_from = animator->queue_total;
+    double start = animator->time, done = 0;
+    for (;;) {
+        for (uint32_t i = 0; i < controller->layer_count; i++) update_instant(animator, &animator->layers[i]);
+        double left = ms - done;
+        if (left <= 0) return;
+
+        uint64_t allowed = controller->max_events + (left > REEL_MARK_TOLERANCE ? 0 : UPDATE_REMAINDER_EVENTS);
+        if (animator->queue_total - counted_from >= allowed) {
+            reel_animator_queue(animator, REEL_ANIMATOR_OVERFLOW, NULL, NULL);
+            return;
+        }
+        double step = update_step(animator, left);
+        done = step == left ? ms : done + step;
+        animator->time = start + done;
+    }
+}
+
+/* The two queues trade places, so that the host may make calls while it reads the one that was filled. */
+static bool update_report(reel_animator *animator) {
+    reel_event_queue filled = animator->queued;
+    animator->queued = animator->reported;
+    animator->queued.count = 0;
+    animator->reported = filled;
+    bool fed = REEL_RESERVE(&animator->allocator, &animator->queued, filled.capacity) && !animator->starved;
+    animator->starved = false;
+    return fed;
+}
+
+bool reel_animator_update(reel_animator *animator, double ms, reel_error *err) {
+    bool valid = ms >= 0 && isfinite(ms);
+    if (valid) update_run(animator, ms);
+    bool fed = update_report(animator);
+    if (!valid) return reel_fail(err, REEL_BAD_VALUE, "an update's time must be finite, and 0 or more");
+    return fed || reel_fail_memory(err, NULL);
+}

@@ -1,0 +1,1 @@
+reel_add_shared_check(animator-conformance conformance/check_animator.py)
