@@ -20,7 +20,7 @@ typedef struct reel_movie_desc {
     reel_limits limits;
     uint64_t max_texture_bytes; /* Of all pages together, decoded. Default: 2 GiB. */
     /* A packer's JSON files, by their names in the bundle, for an animation file that lists none; NULL ends them.
-     * Default: atlas.json or atlas-N.json, and the same for `texture`, `spritesheet` and `pack-result`. */
+     * Default: those found in its folder; through `files`, atlas.json or atlas-N.json. */
     const char *const *atlases;
     const char *name; /* From memory: what messages call the animation file. Default: "animation". */
     bool in_place;    /* From memory: a binary bundle is not copied, so its bytes must outlive the movie unchanged. */

@@ -1,8 +1,6 @@
 /* reel convert: its options, and the summary for one file. */
-#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/batch.h"
 #include "cli/convert_file.h"
@@ -10,25 +8,10 @@
 #include "cli/report.h"
 #include "convert/conversion.h"
 
-static void read_anchor(cli_args *args, reel_convert_desc *desc) {
-    const char *text = cli_text(args, "anchor");
-    double point[2];
-    if (!text) return;
-    if (strcmp(text, "center") == 0) {
-        desc->anchor = REEL_ANCHOR_CENTER;
-    } else if (strcmp(text, "bottom-center") == 0) {
-        desc->anchor = REEL_ANCHOR_BOTTOM_CENTER;
-    } else if (cli_parse_numbers(text, point, 2) && fabs(point[0]) <= 1e9 && fabs(point[1]) <= 1e9) {
-        desc->anchor = REEL_ANCHOR_POINT;
-        desc->anchor_point = (reel_point){(float)point[0], (float)point[1]};
-    } else {
-        cli_misuse(args, "--anchor must be X,Y, center or bottom-center, not \"%s\"", text);
-    }
-}
-
 static reel_convert_desc read_conversion(cli_args *args) {
     reel_convert_desc desc = cli_read_swf_options(args);
     desc.scale = cli_number(args, "scale", 0.001, 1000, 1);
+    cli_read_anchor(args, &desc);
     desc.fit = (reel_fit)(REEL_FIT_AUTO + cli_choice(args, "fit", REEL_FIT_DEFAULT - REEL_FIT_AUTO));
     desc.page_size = (uint32_t)cli_integer(args, "page-size", 16, reel_limits_resolve(NULL).max_image_side, 0);
     desc.max_texels = cli_integer(args, "max-texels", 1, (uint64_t)1 << 40, 0);
@@ -36,7 +19,6 @@ static reel_convert_desc read_conversion(cli_args *args) {
     desc.loose_images = cli_has(args, "images");
     desc.webp = cli_has(args, "webp");
     desc.bake = cli_has(args, "bake");
-    read_anchor(args, &desc);
     if (cli_choice(args, "dialect", 0) == 1) desc.form = REEL_BUNDLE_GODOT;
     if (cli_has(args, "binary")) {
         if (desc.form == REEL_BUNDLE_GODOT) cli_misuse(args, "--binary cannot go with --dialect godot, which is JSON");

@@ -1,5 +1,7 @@
 #include "cli/input.h"
 
+#include <math.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
@@ -22,6 +24,22 @@ reel_convert_desc cli_read_swf_options(cli_args *args) {
                                .warnings = cli_warnings()};
 }
 
+void cli_read_anchor(cli_args *args, reel_convert_desc *desc) {
+    const char *text = cli_text(args, "anchor");
+    double point[2];
+    if (!text) return;
+    if (strcmp(text, "center") == 0) {
+        desc->anchor = REEL_ANCHOR_CENTER;
+    } else if (strcmp(text, "bottom-center") == 0) {
+        desc->anchor = REEL_ANCHOR_BOTTOM_CENTER;
+    } else if (cli_parse_numbers(text, point, 2) && fabs(point[0]) <= 1e9 && fabs(point[1]) <= 1e9) {
+        desc->anchor = REEL_ANCHOR_POINT;
+        desc->anchor_point = (reel_point){(float)point[0], (float)point[1]};
+    } else {
+        cli_misuse(args, "--anchor must be X,Y, center or bottom-center, not \"%s\"", text);
+    }
+}
+
 static reel_movie *convert_in_memory(const char *path, reel_convert_desc desc, reel_error *err) {
     reel_file swf;
     if (!reel_file_read(&swf, path, NULL, NULL, desc.limits.max_bytes, err)) return NULL;
@@ -35,9 +53,10 @@ static reel_movie *convert_in_memory(const char *path, reel_convert_desc desc, r
 
 reel_movie *cli_open_movie(const char *path, const reel_convert_desc *desc, reel_error *err) {
     if (!cli_is_bundle(path)) return convert_in_memory(path, *desc, err);
-    if (desc->symbol || desc->encoding || desc->label_lengths) {
+    if (desc->symbol || desc->encoding || desc->label_lengths || desc->anchor) {
         reel_warn(&desc->warnings, REEL_UNSUPPORTED,
-                  "%s: --symbol, --encoding and --length apply when a SWF is converted, not to a bundle", path);
+                  "%s: --symbol, --encoding, --length and --anchor apply when a SWF is converted, not to a bundle",
+                  path);
     }
     reel_movie_desc load = {.decoder = reel_image_any_decoder(), .warnings = desc->warnings, .limits = desc->limits};
     return reel_movie_load(path, &load, err);

@@ -5,9 +5,6 @@
 #include "base/error.h"
 #include "convert/timeline.h"
 
-#define REEL_EVENT_PREFIX "event_"
-#define REEL_SKIN_PREFIX "skin_"
-
 /* Something skipped, for a warning that describes the first case and counts the rest. */
 typedef struct timeline_skip {
     uint32_t count;

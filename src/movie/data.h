@@ -47,6 +47,9 @@ typedef struct reel_lane {
     reel_range keys;
 } reel_lane;
 
+#define REEL_EVENT_PREFIX "event_"
+#define REEL_SKIN_PREFIX "skin_"
+
 /* A frame label, verbatim: `event_X` is an event, and `skin_X` makes its sprite a skin slot. */
 typedef struct reel_label {
     uint32_t frame;

@@ -15,7 +15,6 @@ enum { REEL_JSON_VERSION = 1, REEL_BINARY_VERSION = 1 };
 #define REEL_PENDING_FOLDER ".reel-pending"
 /* After the movie's name, the folder of the Godot form's resources and pages. */
 #define REEL_GODOT_SUFFIX ".sprites"
-#define REEL_EVENT_PREFIX "event_"
 
 /* Indexed by reel_blend and reel_action_type; NULL ends each. */
 extern const char *const reel_blend_names[];

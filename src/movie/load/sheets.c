@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "movie/format.h"
+#include "movie/load/listing.h"
 
 static size_t sheets_stem_length(const char *name) {
     const char *dot = strrchr(name, '.');
@@ -141,6 +142,15 @@ static void sheets_read_document(reel_sheets *sheets, const reel_json_document *
     sheets->reader->fields.failed |= fields.failed;
 }
 
+static bool sheets_parse(const reel_bundle_source *source, const reel_bundle_entry *entry,
+                         reel_json_document *document) {
+    reel_json_desc desc = {.file = entry->path,
+                           .lenient = true,
+                           .max_depth = source->limits.max_json_depth,
+                           .allocator = source->desc->allocator};
+    return reel_json_parse(document, entry->file.contents, &desc, source->err);
+}
+
 static void sheets_read_file(reel_sheets *sheets, const char *file) {
     const reel_bundle_source *source = sheets->reader->source;
     reel_bundle_entry entry;
@@ -148,10 +158,6 @@ static void sheets_read_file(reel_sheets *sheets, const char *file) {
         sheets->reader->fields.failed = true;
         return;
     }
-    reel_json_desc desc = {.file = entry.path,
-                           .lenient = true,
-                           .max_depth = source->limits.max_json_depth,
-                           .allocator = source->desc->allocator};
     reel_json_document document;
     /* One file can be named in any number of spellings. */
     sheets->bytes_read += entry.file.contents.size;
@@ -159,7 +165,7 @@ static void sheets_read_file(reel_sheets *sheets, const char *file) {
         reel_set_error(source->err, REEL_OVER_LIMIT, "%s: its atlas files together are over the limit of %llu bytes",
                        source->file, (unsigned long long)source->limits.max_bytes);
         sheets->reader->fields.failed = true;
-    } else if (reel_json_parse(&document, entry.file.contents, &desc, source->err)) {
+    } else if (sheets_parse(source, &entry, &document)) {
         sheets_read_document(sheets, &document, file);
         reel_json_free(&document);
     } else {
@@ -181,7 +187,7 @@ static bool sheets_name_if_there(reel_sheets *sheets, const char *file) {
     return true;
 }
 
-/* The C library cannot list a folder, so this tries the names that packers use, each alone and numbered from 0 or 1. */
+/* A host's files cannot be listed, so this tries the names that packers use, each alone and numbered from 0 or 1. */
 static void sheets_guess_files(reel_sheets *sheets) {
     static const char *const stems[] = {"atlas", "texture", "spritesheet", "pack-result"};
     for (size_t i = 0; i < REEL_COUNT(stems) && sheets->files.count == 0; i++) {
@@ -193,6 +199,39 @@ static void sheets_guess_files(reel_sheets *sheets) {
             if (!sheets_name_if_there(sheets, file) && number > 0) break;
         }
     }
+}
+
+static bool sheets_is_sheet(reel_sheets *sheets, const char *file) {
+    const reel_bundle_source *source = sheets->reader->source;
+    reel_bundle_entry entry;
+    reel_json_document document;
+    bool parsed = reel_source_open(source, file, &entry);
+    if (parsed) {
+        parsed = sheets_parse(source, &entry, &document);
+        reel_source_close(source, &entry);
+    }
+    if (!parsed) {
+        sheets->reader->fields.failed |= source->err->status == REEL_NO_MEMORY;
+        return false;
+    }
+    const reel_json *root = &document.root;
+    bool is_sheet = reel_json_get(root, "meta") && (reel_json_get(root, "frames") || reel_json_get(root, "textures"));
+    reel_json_free(&document);
+    return is_sheet;
+}
+
+/* Takes whatever sheets lie beside animation.json. Beside a file of another name they may be another movie's. */
+static void sheets_search_folder(reel_sheets *sheets) {
+    const reel_bundle_source *source = sheets->reader->source;
+    if (!source->folder || source->desc->files.read || strcmp(reel_path_name(source->file), REEL_JSON_FILE) != 0)
+        return;
+    reel_file_names names = {0};
+    reel_fields_allocated(&sheets->reader->fields, reel_list_files(source->folder, ".json", &sheets->arena, &names));
+    for (uint32_t i = 0; i < names.count && !sheets->reader->fields.failed; i++) {
+        const char *name = names.items[i];
+        if (strcmp(name, REEL_JSON_FILE) != 0 && sheets_is_sheet(sheets, name)) sheets_name_file(sheets, name);
+    }
+    REEL_ARRAY_FREE(&sheets->arena.allocator, &names);
 }
 
 void reel_sheets_read(reel_sheets *sheets, reel_json_reader *reader) {
@@ -208,6 +247,7 @@ void reel_sheets_read(reel_sheets *sheets, reel_json_reader *reader) {
         for (; *given; given++) sheets_name_file(sheets, *given);
     } else {
         sheets_guess_files(sheets);
+        if (sheets->files.count == 0 && !fields->failed) sheets_search_folder(sheets);
     }
     for (uint32_t i = 0; i < sheets->files.count && !fields->failed; i++)
         sheets_read_file(sheets, sheets->files.items[i]);
