@@ -75,7 +75,7 @@ static reel_gl_canvas take_lit(reel_gl_frame *frame, const reel_gl_canvas *pictu
     bool shows_picture = !knockout && !hidden;
     reel_point offset = reel_filter_offset(filter);
     float values[5][4] = {
-        {offset.x, offset.y, reel_within(filter->strength, 0, 255)},
+        {offset.x, offset.y, reel_within(filter->strength, 0, 65536)},
         [3] = {bevel, gradient, inner && !bevel},
         [4] = {!inner, !outer || (hidden && !knockout), shows_picture, shows_picture && outer},
     };

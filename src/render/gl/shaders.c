@@ -51,7 +51,8 @@ static const char quad_vertex[] = GLSL(
         vec2 across = first.zw - first.xy, down = second.zw - first.xy;
         float area = across.x * down.y - across.y * down.x;
         vec4 texture_values = values[int(quad_page.x)];
-        vec4 texels = round(uv * texture_values.xyxy * 256.0) / 256.0;
+        vec4 texels = clamp(uv, 0.0, 1.0) * texture_values.xyxy;
+        texels = mix(texels, round(texels), lessThan(abs(texels - round(texels)), vec4(1.0 / 128.0)));
         anchor = vec4(first.xy, texels.xy);
         gradient = vec4(down.y, -down.x, -across.y, across.x) * (texels.zzww - texels.xxyy) / area;
         rectangle = vec4(min(texels.xy, texels.zw), max(texels.xy, texels.zw));

@@ -1,14 +1,13 @@
 /* Walking the scopes of a draw list: masks, groups and mixes. */
 #include "render/gl/filters.h"
 
-/* Where a scope draws: on the canvas of a group, or on a stand-in for it inside a mask or a branch. */
-typedef struct layer {
+/* Where a scope draws. Inside a mask or a branch, these are stand-ins for the canvases outside it. */
+typedef struct destination {
     const reel_gl_canvas *canvas;
-    uint32_t group; /* Its scope; 0 for the host. */
-    const struct layer *outer;
-} layer;
+    const reel_gl_canvas *layer; /* What Alpha and Erase act on, or NULL. */
+} destination;
 
-static void draw_children(reel_gl_frame *frame, const layer *onto, uint32_t index);
+static void draw_children(reel_gl_frame *frame, destination onto, uint32_t index);
 
 static const reel_scope *scope_at(const reel_gl_frame *frame, uint32_t index) {
     return &frame->renderer->scopes.tree.items[index];
@@ -37,33 +36,42 @@ static bool only_covers(const reel_gl_frame *frame, uint32_t index) {
 }
 
 /* What a mask's or a branch's children are drawn over. */
-static reel_gl_canvas take_backdrop(reel_gl_frame *frame, const layer *onto, reel_box box, bool covers) {
-    return covers ? reel_gl_canvas_take_clear(frame, box) : reel_gl_canvas_take_copy(frame, onto->canvas, box);
+static reel_gl_canvas take_backdrop(reel_gl_frame *frame, destination onto, reel_box box, bool covers) {
+    return covers ? reel_gl_canvas_take_clear(frame, box) : reel_gl_canvas_take_copy(frame, onto.canvas, box);
 }
 
-static void draw_children_on(reel_gl_frame *frame, const layer *onto, uint32_t index, const reel_gl_canvas *stand_in) {
-    draw_children(frame, &(layer){stand_in, onto->group, onto->outer}, index);
+static destination redirect(destination onto, const reel_gl_canvas *stand_in) {
+    return (destination){stand_in, onto.layer == onto.canvas ? stand_in : onto.layer};
 }
 
-static reel_gl_canvas take_mask_shape(reel_gl_frame *frame, uint32_t index, reel_box box) {
+/* Mixes a changed copy of the canvas into it by the alpha of `shape`. */
+static void replace_through(reel_gl_frame *frame, const reel_gl_canvas *canvas, const reel_gl_canvas *copy,
+                            const reel_gl_canvas *shape) {
+    reel_gl_paint_on(frame, canvas, copy->box, (reel_gl_paint){shape, NULL, REEL_GL_ERASE});
+    reel_gl_paint_on(frame, canvas, copy->box, (reel_gl_paint){copy, shape, REEL_GL_SUM});
+}
+
+static void draw_mask(reel_gl_frame *frame, destination onto, uint32_t index, reel_box box) {
+    bool covers = only_covers(frame, index), has_outer_layer = !covers && onto.layer && onto.layer != onto.canvas;
+    reel_gl_canvas picture = take_backdrop(frame, onto, box, covers), layer = {0};
+    if (has_outer_layer) layer = reel_gl_canvas_take_copy(frame, onto.layer, box);
+    draw_children(frame, has_outer_layer ? (destination){&picture, &layer} : redirect(onto, &picture), index);
+
     const reel_mark *mark = mark_of(frame, index);
     reel_gl_canvas shape = reel_gl_canvas_take_clear(frame, box);
     reel_gl_draw_mask_batches(frame, &shape, &frame->data.mask_batches[mark->first], mark->count);
-    return shape;
-}
-
-static void draw_mask(reel_gl_frame *frame, const layer *onto, uint32_t index, reel_box box) {
-    bool covers = only_covers(frame, index);
-    reel_gl_canvas picture = take_backdrop(frame, onto, box, covers);
-    draw_children_on(frame, onto, index, &picture);
-    reel_gl_canvas shape = take_mask_shape(frame, index, box);
-    if (!covers) reel_gl_paint_on(frame, onto->canvas, box, (reel_gl_paint){&shape, NULL, REEL_GL_ERASE});
-    reel_gl_paint_on(frame, onto->canvas, box, (reel_gl_paint){&picture, &shape, covers ? REEL_GL_OVER : REEL_GL_SUM});
+    if (covers) {
+        reel_gl_paint_on(frame, onto.canvas, box, (reel_gl_paint){&picture, &shape, REEL_GL_OVER});
+    } else {
+        replace_through(frame, onto.canvas, &picture, &shape);
+    }
+    if (has_outer_layer) replace_through(frame, onto.layer, &layer, &shape);
     reel_gl_canvas_return(frame, &shape);
+    reel_gl_canvas_return(frame, &layer);
     reel_gl_canvas_return(frame, &picture);
 }
 
-static void draw_mix(reel_gl_frame *frame, const layer *onto, uint32_t index, reel_box box) {
+static void draw_mix(reel_gl_frame *frame, destination onto, uint32_t index, reel_box box) {
     uint32_t end = scope_at(frame, index)->end;
     float unclaimed = 1;
     for (uint32_t i = index + 1; i < end; i = scope_at(frame, i)->end) {
@@ -82,7 +90,7 @@ static void draw_mix(reel_gl_frame *frame, const layer *onto, uint32_t index, re
     for (uint32_t i = index + 1; i < end; i = scope_at(frame, i)->end) {
         if (reel_box_is_empty(scope_at(frame, i)->bounds)) continue;
         reel_gl_canvas picture = take_backdrop(frame, onto, box, covers);
-        draw_children_on(frame, onto, i, &picture);
+        draw_children(frame, redirect(onto, &picture), i);
         /* A running mean, unlike a sum of rounded shares, keeps what is opaque in every branch opaque. */
         float weight = reel_branch_weight(mark_of(frame, i));
         weight_so_far += weight;
@@ -90,7 +98,7 @@ static void draw_mix(reel_gl_frame *frame, const layer *onto, uint32_t index, re
         reel_gl_paint_on(frame, &sum, box, (reel_gl_paint){&picture, NULL, REEL_GL_CROSS_FADE});
         reel_gl_canvas_return(frame, &picture);
     }
-    reel_gl_paint_on(frame, onto->canvas, box, (reel_gl_paint){&sum, NULL, covers ? REEL_GL_OVER : REEL_GL_REPLACE});
+    reel_gl_paint_on(frame, onto.canvas, box, (reel_gl_paint){&sum, NULL, covers ? REEL_GL_OVER : REEL_GL_REPLACE});
     reel_gl_canvas_return(frame, &sum);
 }
 
@@ -101,12 +109,13 @@ static reel_box fit_area(reel_box area, reel_box needed, int32_t largest) {
     return reel_box_intersect(area, reel_box_grow(needed, (reel_margins){x, y, x, y}));
 }
 
-static void draw_group(reel_gl_frame *frame, const layer *onto, uint32_t index, reel_box box) {
+static void draw_group(reel_gl_frame *frame, destination onto, uint32_t index, reel_box box) {
     const reel_scope *scope = scope_at(frame, index);
     const reel_mark *mark = mark_of(frame, index);
     reel_box area = fit_area(scope->area, box, frame->gl->max_texture_size);
     reel_gl_canvas picture = reel_gl_canvas_take_clear(frame, reel_box_intersect(area, scope->content));
-    draw_children(frame, &(layer){&picture, index, onto}, index);
+    bool is_layer = mark->blend == REEL_BLEND_LAYER || mark->count > 0;
+    draw_children(frame, (destination){&picture, is_layer ? &picture : onto.layer}, index);
 
     reel_gl_filtering filtering = {.area = area, .content = scope->content};
     for (uint32_t i = mark->first; i < mark->first + mark->count; i++) {
@@ -117,13 +126,13 @@ static void draw_group(reel_gl_frame *frame, const layer *onto, uint32_t index, 
         filtering.content = reel_filter_bounds(filter, frame->data.values, filtering.content);
     }
 
-    while (scope->layer != REEL_NONE && onto->group != scope->layer && onto->outer) onto = onto->outer;
-    reel_gl_blend_onto(frame, onto->canvas, box, &picture, mark->blend, &mark->color);
+    const reel_gl_canvas *backdrop = scope->layer != REEL_NONE && onto.layer ? onto.layer : onto.canvas;
+    reel_gl_blend_onto(frame, backdrop, box, &picture, mark->blend, &mark->color);
     reel_gl_canvas_return(frame, &picture);
 }
 
 /* Draws the batch at `index` and those that directly follow it. Returns the scope after them. */
-static uint32_t draw_batch_run(reel_gl_frame *frame, const layer *onto, uint32_t index, uint32_t end) {
+static uint32_t draw_batch_run(reel_gl_frame *frame, destination onto, uint32_t index, uint32_t end) {
     reel_box box = {0};
     uint32_t next = index, visible = 0;
     for (; next < end && scope_at(frame, next)->type == REEL_SCOPE_BATCH; next++) {
@@ -131,15 +140,15 @@ static uint32_t draw_batch_run(reel_gl_frame *frame, const layer *onto, uint32_t
         if (!reel_box_is_empty(bounds)) visible = next + 1 - index;
         box = reel_box_union(box, bounds);
     }
-    reel_gl_draw_batches(frame, onto->canvas, box, &frame->data.batches[scope_at(frame, index)->index], visible);
+    reel_gl_draw_batches(frame, onto.canvas, box, &frame->data.batches[scope_at(frame, index)->index], visible);
     return next;
 }
 
-static void draw_children(reel_gl_frame *frame, const layer *onto, uint32_t index) {
+static void draw_children(reel_gl_frame *frame, destination onto, uint32_t index) {
     uint32_t end = scope_at(frame, index)->end;
     for (uint32_t i = index + 1; i < end && !frame->failed;) {
         const reel_scope *scope = scope_at(frame, i);
-        reel_box box = reel_box_intersect(scope->bounds, onto->canvas->box);
+        reel_box box = reel_box_intersect(scope->bounds, onto.canvas->box);
         uint32_t next = scope->end;
         if (!reel_box_is_empty(box)) {
             if (scope->type == REEL_SCOPE_BATCH) next = draw_batch_run(frame, onto, i, end);
@@ -152,5 +161,5 @@ static void draw_children(reel_gl_frame *frame, const layer *onto, uint32_t inde
 }
 
 void reel_gl_draw_scopes(reel_gl_frame *frame, const reel_gl_canvas *host) {
-    draw_children(frame, &(layer){.canvas = host}, 0);
+    draw_children(frame, (destination){host, NULL}, 0);
 }
