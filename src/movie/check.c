@@ -312,6 +312,19 @@ static bool check_symbols(const movie_checker *checker, uint8_t *timeline_seen) 
     return true;
 }
 
+/* Variants may share images, but not so many that visiting them all takes quadratic time. */
+static bool check_image_uses(const movie_checker *checker) {
+    const reel_movie_data *data = checker->data;
+    uint64_t uses = 0;
+    for (uint32_t i = 0; i < data->variants.count; i++) {
+        uses += data->variants.items[i].images.count;
+        if (uses > 16 * ((uint64_t)data->images.count + data->variants.count)) {
+            return check_refuse(checker, "variant", i, "too many of its images are other variants' too");
+        }
+    }
+    return true;
+}
+
 static bool check_animations(const movie_checker *checker) {
     const reel_movie_data *data = checker->data;
     for (uint32_t i = 0; i < data->animations.count; i++) {
@@ -343,7 +356,7 @@ bool reel_movie_check(const reel_movie_data *data, const char *file, const reel_
 
     bool ok = check_header(&checker) && check_filters(&checker) && check_styles(&checker) &&
               check_timelines(&checker) && check_pages(&checker) && check_images(&checker) &&
-              check_symbols(&checker, checker.variant_owned + data->variants.count) && check_animations(&checker) &&
+              check_symbols(&checker, checker.variant_owned + data->variants.count) && check_image_uses(&checker) && check_animations(&checker) &&
               check_all_owned(&checker, "lane", checker.lane_owned, data->lanes.count) &&
               check_all_owned(&checker, "key", checker.key_owned, data->keys.count) &&
               check_all_owned(&checker, "label", checker.label_owned, data->labels.count) &&
