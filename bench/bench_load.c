@@ -1,5 +1,5 @@
-/* Loading a bundle from memory, images aside: the binary form beside our own JSON. Both times include the check of the
- * tables, all that the pose precomputes, and destroying the movie. */
+/* Loading a bundle from memory, images aside: the binary form beside our own JSON, which is animation.json and the
+ * atlas files. Both times include the check of the tables, all that the pose precomputes, and destroying the movie. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -26,7 +26,8 @@ static test_bundle convert(const char *path, reel_bundle_form form) {
     size_t size;
     char *swf = test_read_file(path, &size);
     reel_error err;
-    reel_conversion *conversion = reel_convert((reel_bytes){swf, size}, &(reel_convert_desc){.file = path, .form = form}, &err);
+    reel_conversion *conversion =
+        reel_convert((reel_bytes){swf, size}, &(reel_convert_desc){.file = path, .form = form}, &err);
     test_path folder = test_scratch_path("bundle");
     bench_require(conversion && reel_conversion_write(conversion, folder.text, NULL, &err), &err);
     reel_conversion_destroy(conversion);
@@ -34,12 +35,21 @@ static test_bundle convert(const char *path, reel_bundle_form form) {
     return test_bundle_read(folder.text);
 }
 
+static double size_without_images(const test_bundle *bundle) {
+    size_t size = 0;
+    for (uint32_t i = 0; i < bundle->files.count; i++) {
+        const test_bundle_file *file = &bundle->files.items[i];
+        if (!reel_path_has_extension(file->name, ".png")) size += file->contents.size;
+    }
+    return (double)size;
+}
+
 static void measure(const char *path) {
     test_bundle json = convert(path, REEL_BUNDLE_JSON), binary = convert(path, REEL_BUNDLE_BINARY);
     load_work loads[] = {{&json, false}, {&binary, false}, {&binary, true}};
     bench_work work[] = {{load, &loads[0], 0}, {load, &loads[1], 0}, {load, &loads[2], 0}};
     bench_compare(work, 3, 0.6);
-    double json_size = (double)test_bundle_animation(&json).size, size = (double)test_bundle_animation(&binary).size;
+    double json_size = size_without_images(&json), size = size_without_images(&binary);
     const char *name = reel_path_name(path);
     bench_row("Load a binary bundle", name, "%.1f us, %.0fx faster than JSON (%.0f us); %.0f kB, %.0f%% of its size",
               work[1].seconds * 1e6, work[0].seconds / work[1].seconds, work[0].seconds * 1e6, size / 1000,

@@ -356,8 +356,8 @@ bool reel_movie_check(const reel_movie_data *data, const char *file, const reel_
 
     bool ok = check_header(&checker) && check_filters(&checker) && check_styles(&checker) &&
               check_timelines(&checker) && check_pages(&checker) && check_images(&checker) &&
-              check_symbols(&checker, checker.variant_owned + data->variants.count) && check_image_uses(&checker) && check_animations(&checker) &&
-              check_all_owned(&checker, "lane", checker.lane_owned, data->lanes.count) &&
+              check_symbols(&checker, checker.variant_owned + data->variants.count) && check_image_uses(&checker) &&
+              check_animations(&checker) && check_all_owned(&checker, "lane", checker.lane_owned, data->lanes.count) &&
               check_all_owned(&checker, "key", checker.key_owned, data->keys.count) &&
               check_all_owned(&checker, "label", checker.label_owned, data->labels.count) &&
               check_all_owned(&checker, "action", checker.action_owned, data->actions.count) &&

@@ -60,9 +60,20 @@ typedef struct reel_binary_header {
 } reel_binary_header;
 
 typedef struct reel_binary_entry {
-    char name[12]; /* Of the table in reel_movie_data, or "movie"; padded with NULs. */
-    uint32_t offset, row_count, row_size;
+    char name[16]; /* Of the table in reel_movie_data, or "movie"; padded with NULs. */
+    uint32_t offset, row_count;
+    uint32_t row_size; /* In the file. */
+    uint32_t packing;  /* Two bits for each of a row's first 32-bit words, lowest first: how it is stored. */
 } reel_binary_entry;
+
+enum { REEL_WORD_WHOLE, REEL_WORD_HALF, REEL_WORD_ZERO };
+enum { REEL_PACKED_WORDS = 16 };
+
+/* How many bytes of a row's word are in the file: its low ones, the rest being zero. */
+static inline uint32_t reel_packed_size(uint32_t packing, uint32_t word) {
+    uint32_t kind = word < REEL_PACKED_WORDS ? packing >> 2 * word & 3 : REEL_WORD_WHOLE;
+    return kind == REEL_WORD_WHOLE ? 4 : kind == REEL_WORD_HALF ? 2 : 0;
+}
 
 /* The one row of the table "movie". */
 typedef struct reel_binary_movie {

@@ -1,4 +1,4 @@
-/* animation.reel. Only its directory is read here: the tables are used as they lie, and checked like any others. */
+/* animation.reel. Its large tables are used as they lie, and all are checked like those of any other movie. */
 #include <string.h>
 
 #include "movie/format.h"
@@ -65,16 +65,27 @@ static reel_binary_entry binary_find_table(binary_reader *reader, const char *na
     return (reel_binary_entry){0};
 }
 
-/* A later version's longer rows lose their extra fields, and an earlier one's keep the zeros of `rows`. */
-static void binary_copy_rows(const binary_reader *reader, const reel_binary_entry *entry, void *rows, size_t row_size) {
-    const char *from = reader->bytes + entry->offset;
-    if (entry->row_size == row_size) {
-        memcpy(rows, from, entry->row_count * row_size);
-        return;
+static bool binary_is_plain(const reel_binary_entry *entry, size_t row_size) {
+    return entry->packing == 0 && entry->row_size == row_size;
+}
+
+/* Widens rows into zeroed `rows`, a word at a time. A later version's longer rows lose their extra fields, and an
+ * earlier one's get zeros. */
+static void binary_unpack_rows(const binary_reader *reader, const reel_binary_entry *entry, char *rows,
+                               size_t row_size) {
+    const size_t count = entry->row_count, stride = entry->row_size;
+    for (uint32_t word = 0, at = 0; word < row_size / 4; word++) {
+        uint32_t size = reel_packed_size(entry->packing, word);
+        if (size > stride - at) return;
+        const char *from = reader->bytes + entry->offset + at;
+        char *to = rows + word * 4;
+        if (size == 4) {
+            for (size_t i = 0; i < count; i++) memcpy(to + i * row_size, from + i * stride, 4);
+        } else if (size == 2) {
+            for (size_t i = 0; i < count; i++) memcpy(to + i * row_size, from + i * stride, 2);
+        }
+        at += size;
     }
-    size_t shared = entry->row_size < row_size ? entry->row_size : row_size;
-    for (size_t i = 0; i < entry->row_count; i++)
-        memcpy((char *)rows + i * row_size, from + i * entry->row_size, shared);
 }
 
 static void *binary_read_table(binary_reader *reader, const char *name, size_t row_size, uint32_t *count,
@@ -82,19 +93,24 @@ static void *binary_read_table(binary_reader *reader, const char *name, size_t r
     reel_binary_entry entry = binary_find_table(reader, name, row_size);
     if (entry.row_count == 0) return NULL;
     const char *in_file = reader->bytes + entry.offset;
-    if (reader->borrow && entry.row_size == row_size && (uintptr_t)in_file % sizeof(uint32_t) == 0) {
+    bool is_plain = binary_is_plain(&entry, row_size);
+    if (reader->borrow && is_plain && (uintptr_t)in_file % sizeof(uint32_t) == 0) {
         *count = entry.row_count;
         return (void *)in_file;
     }
     const reel_allocator *allocator = &reader->source->desc->allocator;
-    void *rows = entry.row_size < row_size ? reel_allocate(allocator, entry.row_count, row_size)
-                                           : reel_resize(allocator, NULL, entry.row_count, row_size);
+    void *rows = is_plain ? reel_resize(allocator, NULL, entry.row_count, row_size)
+                          : reel_allocate(allocator, entry.row_count, row_size);
     if (!rows) {
         reader->failed = true;
         reel_fail_memory(reader->source->err, reader->source->file);
         return NULL;
     }
-    binary_copy_rows(reader, &entry, rows, row_size);
+    if (is_plain) {
+        memcpy(rows, in_file, entry.row_count * row_size);
+    } else {
+        binary_unpack_rows(reader, &entry, rows, row_size);
+    }
     *count = *capacity = entry.row_count;
     return rows;
 }
@@ -104,7 +120,7 @@ reel_movie *reel_load_binary(const reel_bundle_source *source, reel_bytes bytes,
     if (!binary_read_header(&reader, bytes.size)) return NULL;
     reel_binary_movie movie = {0};
     reel_binary_entry entry = binary_find_table(&reader, "movie", sizeof movie);
-    if (entry.row_count == 1) binary_copy_rows(&reader, &entry, &movie, sizeof movie);
+    if (entry.row_count == 1) binary_unpack_rows(&reader, &entry, (char *)&movie, sizeof movie);
 
     reel_movie_data data = {
         .name = movie.name, .frame_rate = movie.frame_rate, .stage = movie.stage, .anchor = movie.anchor};
