@@ -60,7 +60,8 @@ static bool draft_timeline(timeline_context *context, const swf_timeline *timeli
 static bool store_sprite(timeline_context *context, const swf_character *sprite) {
     const timeline_draft *draft = &context->draft;
     reel_movie_data *data = context->data;
-    reel_timeline timeline = {.labels.first = data->labels.count, .actions = {data->actions.count, draft->actions.count}};
+    reel_timeline timeline = {.labels.first = data->labels.count,
+                              .actions = {data->actions.count, draft->actions.count}};
     reel_rect grid = timeline_rect(sprite->scale_grid);
     if (!reel_rect_is_empty(grid)) timeline.scale_grid = grid;
     for (uint32_t i = 0; i < draft->labels.count; i++) {
@@ -72,7 +73,8 @@ static bool store_sprite(timeline_context *context, const swf_character *sprite)
     for (uint32_t i = 0; i < draft->actions.count; i++) {
         if (!TIMELINE_PUSH(context, &data->actions, draft->actions.items[i])) return false;
     }
-    return reel_store_keys(context, 0, draft->frame_count, &timeline) && TIMELINE_PUSH(context, &data->timelines, timeline);
+    return reel_store_keys(context, 0, draft->frame_count, &timeline) &&
+           TIMELINE_PUSH(context, &data->timelines, timeline);
 }
 
 static bool add_sprites(timeline_context *context) {
@@ -97,7 +99,8 @@ static bool convert_timelines(timeline_context *context) {
     context->data->stage = timeline_rect(swf->stage);
 
     if (!mark_symbols(context, root) || !add_symbols(context) || !add_sprites(context)) return false;
-    if (!draft_timeline(context, root, chosen ? chosen->id : REEL_NONE) || !reel_store_animations(context)) return false;
+    if (!draft_timeline(context, root, chosen ? chosen->id : REEL_NONE) || !reel_store_animations(context))
+        return false;
     if (!reel_movie_check_nesting(context->data, swf->file, &context->limits, context->allocator, context->err)) {
         return false;
     }
@@ -120,7 +123,8 @@ bool reel_convert_timelines(reel_movie_builder *builder, const swf_file *swf, co
         .symbol_of_id = reel_allocate(&builder->allocator, ID_COUNT, sizeof(uint32_t)),
         .last_at_depth = reel_allocate(&builder->allocator, DEPTH_COUNT, sizeof(uint32_t)),
     };
-    bool ok = context.symbol_of_id && context.last_at_depth ? convert_timelines(&context) : timeline_no_memory(&context);
+    bool ok =
+        context.symbol_of_id && context.last_at_depth ? convert_timelines(&context) : timeline_no_memory(&context);
     reel_free(context.allocator, context.symbol_of_id);
     reel_free(context.allocator, context.last_at_depth);
     REEL_ARRAY_FREE(context.allocator, &context.draft.lanes);

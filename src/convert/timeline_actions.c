@@ -70,7 +70,8 @@ static bool index_names(timeline_context *context, const swf_label *labels, uint
     return true;
 }
 
-static uint32_t find_first(const name_index *index, const char *name, int (*compare)(const swf_label *, const swf_label *)) {
+static uint32_t find_first(const name_index *index, const char *name,
+                           int (*compare)(const swf_label *, const swf_label *)) {
     swf_label wanted = {.name = name};
     uint32_t low = 0;
     for (uint32_t high = index->count; low < high;) {
@@ -120,7 +121,8 @@ static bool add_action(timeline_context *context, goto_resolver *resolver, const
     if (action->type == SWF_ACTION_GOTO_AND_STOP || action->type == SWF_ACTION_GOTO_AND_PLAY) {
         row.target = resolve_target(context->swf, resolver, action);
         if (row.target == REEL_NONE) {
-            timeline_note_skip(context, &context->unknown_label, row.frame, 0, action->label ? action->label : action->scene);
+            timeline_note_skip(context, &context->unknown_label, row.frame, 0,
+                               action->label ? action->label : action->scene);
             return true;
         }
         if (row.target >= context->draft.frame_count) row.target = context->draft.frame_count - 1;
@@ -134,7 +136,8 @@ bool reel_draft_actions(timeline_context *context, const swf_timeline *timeline)
     goto_resolver resolver = {.is_root = timeline == &swf->root};
     bool ok = index_names(context, timeline->labels, timeline->label_count, &resolver.labels) &&
               (!resolver.is_root || index_names(context, swf->scenes, swf->scene_count, &resolver.scenes));
-    for (uint32_t i = 0; ok && i < timeline->action_count; i++) ok = add_action(context, &resolver, &timeline->actions[i]);
+    for (uint32_t i = 0; ok && i < timeline->action_count; i++)
+        ok = add_action(context, &resolver, &timeline->actions[i]);
     reel_free(context->allocator, resolver.labels.items);
     reel_free(context->allocator, resolver.scenes.items);
     return ok;

@@ -76,14 +76,16 @@ const swf_character *reel_find_root_symbol(const timeline_context *context) {
     const char *wanted = context->desc->symbol;
     const swf_character *found = swf_find_export(swf, wanted);
     size_t digits = strspn(wanted, "0123456789");
-    if (!found && digits > 0 && digits <= 9 && !wanted[digits]) found = swf_find(swf, (uint32_t)strtoul(wanted, NULL, 10));
+    if (!found && digits > 0 && digits <= 9 && !wanted[digits])
+        found = swf_find(swf, (uint32_t)strtoul(wanted, NULL, 10));
     if (found && timeline_is_clip(found)) return found;
 
     char choices[LIST_SIZE];
     list_root_choices(swf, choices);
     reel_set_error(context->err, REEL_BAD_REFERENCE, "%s: %s \"%.*s\"; %s%s", swf->file,
                    found ? "--symbol needs a sprite, and not" : "there is no symbol", SHOWN_NAME, wanted,
-                   choices[0] ? "its exported or labelled sprites are " : "it has no exported or labelled sprite", choices);
+                   choices[0] ? "its exported or labelled sprites are " : "it has no exported or labelled sprite",
+                   choices);
     return NULL;
 }
 
@@ -106,7 +108,9 @@ static void point_to_symbols(const timeline_context *context) {
     const reel_warnings *warnings = &context->desc->warnings;
     bool is_empty = context->data->animations.count == 0;
     if (context->desc->symbol) {
-        if (is_empty) reel_warn(warnings, REEL_UNKNOWN_ANIMATION, "%s: that symbol shows nothing, so there are no animations", swf->file);
+        if (is_empty)
+            reel_warn(warnings, REEL_UNKNOWN_ANIMATION, "%s: that symbol shows nothing, so there are no animations",
+                      swf->file);
         return;
     }
     if (!is_empty && (context->desc->whole_movie || count_animation_labels(&swf->root) > 0)) return;
@@ -115,21 +119,29 @@ static void point_to_symbols(const timeline_context *context) {
     const swf_character *sprite = most_labelled_sprite(swf);
     if (sprite) {
         for (uint32_t i = 0; i < sprite->timeline.label_count; i++) list_name(list, sprite->timeline.labels[i].name);
-        reel_warn(warnings, REEL_UNKNOWN_ANIMATION, "%s: the root %s, but sprite %u has labels (%s); to make them the animations, use --symbol %s",
-                  swf->file, is_empty ? "shows nothing" : "has no labels", sprite->id, list, symbol_argument(sprite, id));
+        reel_warn(warnings, REEL_UNKNOWN_ANIMATION,
+                  "%s: the root %s, but sprite %u has labels (%s); to make them the animations, use --symbol %s",
+                  swf->file, is_empty ? "shows nothing" : "has no labels", sprite->id, list,
+                  symbol_argument(sprite, id));
     } else if (is_empty) {
         list_root_choices(swf, list);
-        reel_warn(warnings, REEL_UNKNOWN_ANIMATION, "%s: the root shows nothing, so there are no animations%s%s", swf->file,
-                  list[0] ? "; use --symbol with one of " : has_art(swf) ? "" : "; the file has no art", list);
+        reel_warn(warnings, REEL_UNKNOWN_ANIMATION, "%s: the root shows nothing, so there are no animations%s%s",
+                  swf->file,
+                  list[0]        ? "; use --symbol with one of "
+                  : has_art(swf) ? ""
+                                 : "; the file has no art",
+                  list);
     }
 }
 
-static void warn_of_skip(const timeline_context *context, const timeline_skip *skip, reel_status status, const char *cause) {
+static void warn_of_skip(const timeline_context *context, const timeline_skip *skip, reel_status status,
+                         const char *cause) {
     if (skip->count == 0) return;
     char owner[32] = "the root", more[48] = "";
     if (skip->owner != REEL_NONE) snprintf(owner, sizeof owner, "sprite %u", skip->owner);
     if (skip->count > 1) snprintf(more, sizeof more, " (and %u more like it)", skip->count - 1);
-    reel_warn(&context->desc->warnings, status, "%s: %s, frame %u: %s%s", context->swf->file, owner, skip->frame, cause, more);
+    reel_warn(&context->desc->warnings, status, "%s: %s, frame %u: %s%s", context->swf->file, owner, skip->frame, cause,
+              more);
 }
 
 static void warn_of_skips(const timeline_context *context) {
@@ -139,11 +151,13 @@ static void warn_of_skips(const timeline_context *context) {
     snprintf(cause, sizeof cause, "id %u is a video, which is skipped", context->video.id);
     warn_of_skip(context, &context->video, REEL_UNSUPPORTED, cause);
     if (context->imported.count) {
-        snprintf(cause, sizeof cause, "\"%.*s\" is imported from another SWF, and is left out", SHOWN_NAME, context->imported.name);
+        snprintf(cause, sizeof cause, "\"%.*s\" is imported from another SWF, and is left out", SHOWN_NAME,
+                 context->imported.name);
         warn_of_skip(context, &context->imported, REEL_UNSUPPORTED, cause);
     }
     if (context->unknown_label.count) {
-        snprintf(cause, sizeof cause, "a goto to \"%.*s\" is ignored, as there is no such label or scene", SHOWN_NAME, context->unknown_label.name);
+        snprintf(cause, sizeof cause, "a goto to \"%.*s\" is ignored, as there is no such label or scene", SHOWN_NAME,
+                 context->unknown_label.name);
         warn_of_skip(context, &context->unknown_label, REEL_BAD_REFERENCE, cause);
     }
 }

@@ -42,7 +42,8 @@ static bool plan_animations(timeline_context *context, root_plan *plan) {
     for (uint32_t i = 0; i < draft->labels.count && !context->desc->whole_movie; i++) {
         reel_label label = draft->labels.items[i];
         if (is_event(context, label)) continue;
-        if (plan->spans.count == 0 && draft->first_shown < label.frame && !plan_animation(context, plan, 0, 0)) return false;
+        if (plan->spans.count == 0 && draft->first_shown < label.frame && !plan_animation(context, plan, 0, 0))
+            return false;
         if (!plan_animation(context, plan, label.frame, label.name)) return false;
     }
     if (context->data->animations.count > MAX_ANIMATIONS ||
@@ -150,7 +151,8 @@ static bool store_span(timeline_context *context, root_plan *plan, const root_sp
     }
     timeline.labels.count = data->labels.count - timeline.labels.first;
     timeline.actions.count = data->actions.count - timeline.actions.first;
-    return reel_store_keys(context, span->start, span->end, &timeline) && TIMELINE_PUSH(context, &data->timelines, timeline);
+    return reel_store_keys(context, span->start, span->end, &timeline) &&
+           TIMELINE_PUSH(context, &data->timelines, timeline);
 }
 
 bool reel_store_animations(timeline_context *context) {

@@ -130,7 +130,8 @@ static bool goto_popped_frame(swf_script *script, swf_stream operands) {
 /* gotoAndPlay is compiled as a goto, which stops, and a play. */
 static void play(avm1 *vm) {
     swf_storage *storage = vm->script.reader->storage;
-    swf_action *last = storage->actions.count > vm->first_action ? &storage->actions.items[storage->actions.count - 1] : NULL;
+    swf_action *last =
+        storage->actions.count > vm->first_action ? &storage->actions.items[storage->actions.count - 1] : NULL;
     if (last && last->type == SWF_ACTION_GOTO_AND_STOP) {
         last->type = SWF_ACTION_GOTO_AND_PLAY;
     } else {
@@ -168,7 +169,8 @@ static bool evaluate(avm1 *vm, avm1_op op, swf_stream operands) {
     swf_script *script = &vm->script;
     switch (op) {
     case OP_PUSH:
-        while (swf_left(&operands) > 0 && swf_script_spend(script, 1)) swf_script_push(script, read_constant(vm, &operands));
+        while (swf_left(&operands) > 0 && swf_script_spend(script, 1))
+            swf_script_push(script, read_constant(vm, &operands));
         return !operands.failed;
     case OP_POP: swf_script_pop(script); return true;
     case OP_NOT: {
@@ -235,7 +237,8 @@ static bool step(avm1 *vm) {
 
 void swf_read_frame_script(swf_reader *reader, swf_stream in, uint32_t frame) {
     avm1 vm = {
-        .script = {.reader = reader, .frame = frame, .is_root = reader->nesting == 0, .start = in.at, .certain_from = in.at},
+        .script =
+            {.reader = reader, .frame = frame, .is_root = reader->nesting == 0, .start = in.at, .certain_from = in.at},
         .code = in,
         .first_action = reader->storage->actions.count,
     };

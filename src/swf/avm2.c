@@ -169,7 +169,8 @@ static swf_value pushed_value(const avm2 *vm, avm2_instruction instruction, abc_
     case OP_PUSH_INT: return number(ABC_AT(block->integers, index, double));
     case OP_PUSH_UINT: return number(ABC_AT(block->unsigned_integers, index, double));
     case OP_PUSH_DOUBLE: return number(ABC_AT(block->doubles, index, double));
-    case OP_PUSH_STRING: return (swf_value){.type = SWF_VALUE_STRING, .text = ABC_AT(block->strings, index, reel_bytes)};
+    case OP_PUSH_STRING:
+        return (swf_value){.type = SWF_VALUE_STRING, .text = ABC_AT(block->strings, index, reel_bytes)};
     case OP_GET_LOCAL0: return self;
     case OP_GET_LOCAL: return index == 0 ? self : unknown;
     case OP_FIND_PROPERTY:
@@ -219,7 +220,8 @@ static bool step(avm2 *vm) {
     bool certain = swf_script_is_certain(&vm->script, start);
     avm2_instruction instruction = read_instruction(&vm->code);
     avm2_op op = instruction.op;
-    if (vm->code.failed || op == OP_RETURN_VOID || op == OP_RETURN_VALUE || !swf_script_spend(&vm->script, 1)) return false;
+    if (vm->code.failed || op == OP_RETURN_VOID || op == OP_RETURN_VALUE || !swf_script_spend(&vm->script, 1))
+        return false;
     if (op >= OP_FIRST_BRANCH && op <= OP_LAST_BRANCH) {
         branch(vm, op, certain);
     } else if (op == OP_SWITCH) {

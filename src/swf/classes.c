@@ -39,7 +39,8 @@ static bool is_usable(abc_name name) {
 }
 
 static uint64_t hash_name(abc_name name) {
-    return reel_hash(name.name.data, name.name.size, name.package.size ? reel_hash(name.package.data, name.package.size, 0) : 0);
+    return reel_hash(name.name.data, name.name.size,
+                     name.package.size ? reel_hash(name.package.data, name.package.size, 0) : 0);
 }
 
 static const class_entry *find_class(const class_table *table, abc_name name) {
@@ -47,7 +48,8 @@ static const class_entry *find_class(const class_table *table, abc_name name) {
     uint64_t hash = hash_name(name);
     for (uint32_t cursor = 0, row; (row = reel_hash_index_next(&table->by_name, hash, &cursor)) != REEL_NONE;) {
         abc_name other = table->entries.items[row].class->name;
-        if (same_text(other.name, name.name) && same_text(other.package, name.package)) return &table->entries.items[row];
+        if (same_text(other.name, name.name) && same_text(other.package, name.package))
+            return &table->entries.items[row];
     }
     return NULL;
 }
@@ -58,7 +60,8 @@ static bool index_classes(class_table *table, const abc_block *block) {
         const abc_class *class = &block->classes.items[i];
         if (!is_usable(class->name) || find_class(table, class->name)) continue;
         if (!SWF_PUSH(reader, &table->entries, (class_entry){block, class})) return false;
-        if (!reel_hash_index_add(&table->by_name, reader->allocator, hash_name(class->name), table->entries.count - 1)) {
+        if (!reel_hash_index_add(&table->by_name, reader->allocator, hash_name(class->name),
+                                 table->entries.count - 1)) {
             return swf_out_of_memory(reader);
         }
     }
@@ -69,7 +72,8 @@ static bool read_blocks(class_table *table) {
     swf_reader *reader = table->reader;
     for (uint32_t i = 0; i < reader->abc_blocks.count && !reader->failed; i++) {
         abc_block block;
-        if (swf_abc_read(reader, reader->abc_blocks.items[i], &block) && SWF_PUSH(reader, &table->blocks, block)) continue;
+        if (swf_abc_read(reader, reader->abc_blocks.items[i], &block) && SWF_PUSH(reader, &table->blocks, block))
+            continue;
         swf_abc_free(reader, &block);
         swf_other_script(reader);
     }
@@ -110,12 +114,14 @@ static bool find_method(swf_reader *reader, const lineage *line, reel_bytes name
     return false;
 }
 
-static void follow_class(swf_reader *reader, const lineage *line, reel_bytes *frame_scripts, const swf_timeline *timeline) {
+static void follow_class(swf_reader *reader, const lineage *line, reel_bytes *frame_scripts,
+                         const swf_timeline *timeline) {
     bool is_root = timeline == &reader->file->root, understood = true;
     uint32_t method_count = 0, script_count = 0;
     for (uint32_t i = line->count; i-- > 0;) {
         const class_entry *entry = &line->classes[i];
-        avm2_method constructor = {entry->block, entry->class->constructor, 0, is_root, frame_scripts, timeline->frame_count};
+        avm2_method constructor = {entry->block,  entry->class->constructor, 0, is_root,
+                                   frame_scripts, timeline->frame_count};
         understood &= swf_follow_method(reader, &constructor);
         method_count += entry->class->method_count;
     }
@@ -161,7 +167,8 @@ void swf_read_class_scripts(swf_reader *reader) {
         /* The stack of actions is about to be used again. */
         swf_timeline *root = &reader->file->root;
         root->actions = swf_keep(reader, root->actions, 0, root->action_count, sizeof(swf_action));
-        for (uint32_t i = 0; i < reader->classes.count && !reader->failed; i++) attach_class(&table, reader->classes.items[i]);
+        for (uint32_t i = 0; i < reader->classes.count && !reader->failed; i++)
+            attach_class(&table, reader->classes.items[i]);
     }
     for (uint32_t i = 0; i < table.blocks.count; i++) swf_abc_free(reader, &table.blocks.items[i]);
     REEL_ARRAY_FREE(reader->allocator, &table.blocks);

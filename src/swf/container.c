@@ -87,7 +87,8 @@ static bool inflate_salvaging(swf_reader *reader, swf_stream in, size_t *used) {
     if (status == Z_MEM_ERROR) return swf_out_of_memory(reader);
     reader->cut = status != Z_STREAM_END;
     if (status == Z_DATA_ERROR) {
-        swf_damaged(reader, SWF_DAMAGE_STREAM, REEL_BAD_FORMAT, "its compressed data is corrupt after %zu bytes", *used);
+        swf_damaged(reader, SWF_DAMAGE_STREAM, REEL_BAD_FORMAT, "its compressed data is corrupt after %zu bytes",
+                    *used);
     }
     return !reader->failed;
 }

@@ -50,18 +50,18 @@ static bool kind_of_tag(swf_tag_code code, swf_kind *kind, int *version) {
         swf_kind kind;
         int version;
     } kinds[] = {
-        [SWF_TAG_SHAPE] = {SWF_SHAPE, 1},      [SWF_TAG_SHAPE2] = {SWF_SHAPE, 2},
-        [SWF_TAG_SHAPE3] = {SWF_SHAPE, 3},     [SWF_TAG_SHAPE4] = {SWF_SHAPE, 4},
-        [SWF_TAG_MORPH] = {SWF_MORPH, 1},      [SWF_TAG_MORPH2] = {SWF_MORPH, 2},
-        [SWF_TAG_BITS] = {SWF_BITMAP, 1},      [SWF_TAG_JPEG2] = {SWF_BITMAP, 2},
-        [SWF_TAG_JPEG3] = {SWF_BITMAP, 3},     [SWF_TAG_JPEG4] = {SWF_BITMAP, 4},
-        [SWF_TAG_LOSSLESS] = {SWF_BITMAP, 1},  [SWF_TAG_LOSSLESS2] = {SWF_BITMAP, 2},
-        [SWF_TAG_FONT] = {SWF_FONT, 1},        [SWF_TAG_FONT2] = {SWF_FONT, 2},
-        [SWF_TAG_FONT3] = {SWF_FONT, 3},       [SWF_TAG_FONT4] = {SWF_FONT, 4},
-        [SWF_TAG_TEXT] = {SWF_TEXT, 1},        [SWF_TAG_TEXT2] = {SWF_TEXT, 2},
-        [SWF_TAG_BUTTON] = {SWF_BUTTON, 1},    [SWF_TAG_BUTTON2] = {SWF_BUTTON, 2},
-        [SWF_TAG_SPRITE] = {SWF_SPRITE, 1},    [SWF_TAG_EDIT_TEXT] = {SWF_EDIT_TEXT, 1},
-        [SWF_TAG_SOUND] = {SWF_SOUND, 1},      [SWF_TAG_VIDEO] = {SWF_VIDEO, 1},
+        [SWF_TAG_SHAPE] = {SWF_SHAPE, 1},     [SWF_TAG_SHAPE2] = {SWF_SHAPE, 2},
+        [SWF_TAG_SHAPE3] = {SWF_SHAPE, 3},    [SWF_TAG_SHAPE4] = {SWF_SHAPE, 4},
+        [SWF_TAG_MORPH] = {SWF_MORPH, 1},     [SWF_TAG_MORPH2] = {SWF_MORPH, 2},
+        [SWF_TAG_BITS] = {SWF_BITMAP, 1},     [SWF_TAG_JPEG2] = {SWF_BITMAP, 2},
+        [SWF_TAG_JPEG3] = {SWF_BITMAP, 3},    [SWF_TAG_JPEG4] = {SWF_BITMAP, 4},
+        [SWF_TAG_LOSSLESS] = {SWF_BITMAP, 1}, [SWF_TAG_LOSSLESS2] = {SWF_BITMAP, 2},
+        [SWF_TAG_FONT] = {SWF_FONT, 1},       [SWF_TAG_FONT2] = {SWF_FONT, 2},
+        [SWF_TAG_FONT3] = {SWF_FONT, 3},      [SWF_TAG_FONT4] = {SWF_FONT, 4},
+        [SWF_TAG_TEXT] = {SWF_TEXT, 1},       [SWF_TAG_TEXT2] = {SWF_TEXT, 2},
+        [SWF_TAG_BUTTON] = {SWF_BUTTON, 1},   [SWF_TAG_BUTTON2] = {SWF_BUTTON, 2},
+        [SWF_TAG_SPRITE] = {SWF_SPRITE, 1},   [SWF_TAG_EDIT_TEXT] = {SWF_EDIT_TEXT, 1},
+        [SWF_TAG_SOUND] = {SWF_SOUND, 1},     [SWF_TAG_VIDEO] = {SWF_VIDEO, 1},
         [SWF_TAG_BINARY] = {SWF_BINARY, 1},
     };
     if ((size_t)code >= REEL_COUNT(kinds) || kinds[code].version == 0) return false;
@@ -193,7 +193,8 @@ static void read_button_color(swf_reader *reader, swf_stream *in) {
 /* Documented tags that have no bearing on the picture: protection, debugging, metadata, sound and video data, and
  * hints for text. */
 static bool is_harmless(swf_tag_code code) {
-    static const uint8_t codes[] = {3, 17, 18, 24, 25, 29, 31, 40, 41, 45, 49, 51, 58, 61, 63, 64, 65, 66, 73, 74, 77, 88, 92, 93};
+    static const uint8_t codes[] = {3,  17, 18, 24, 25, 29, 31, 40, 41, 45, 49, 51,
+                                    58, 61, 63, 64, 65, 66, 73, 74, 77, 88, 92, 93};
     return code <= UINT8_MAX && memchr(codes, (int)code, sizeof codes);
 }
 

@@ -62,12 +62,20 @@ static int rate_cyrillic(const code_page *page, const uint8_t *text, size_t at, 
 /* A tie goes to the earlier. */
 enum { GBK, SHIFT_JIS, BIG5, KOREAN, WESTERN, CYRILLIC };
 static const code_page code_pages[] = {
-    [GBK] = {"GBK", rate_double_byte,
-             {{0xb0, 0xd7, 0xa1, COMMON}, {0xa1, 0xa3, 0xa1, FAIR}, {0xa4, 0xf7, 0xa1, UNUSUAL}, {0x81, 0xfe, 0x40, RARE}}},
-    [SHIFT_JIS] = {"CP932", rate_shift_jis,
-                   {{0x81, 0x83, 0x40, COMMON}, {0x88, 0x98, 0x40, COMMON}, {0x84, 0x9f, 0x40, RARE}, {0xe0, 0xfc, 0x40, RARE}}},
-    [BIG5] = {"BIG5", rate_double_byte, {{0xa4, 0xc6, 0x40, COMMON}, {0xa1, 0xa3, 0x40, FAIR}, {0xc9, 0xf9, 0x40, RARE}}},
-    [KOREAN] = {"CP949", rate_double_byte, {{0xb0, 0xc8, 0xa1, COMMON}, {0xa1, 0xa4, 0xa1, FAIR}, {0x81, 0xfe, 0x41, RARE}}},
+    [GBK] =
+        {"GBK",
+         rate_double_byte,
+         {{0xb0, 0xd7, 0xa1, COMMON}, {0xa1, 0xa3, 0xa1, FAIR}, {0xa4, 0xf7, 0xa1, UNUSUAL}, {0x81, 0xfe, 0x40, RARE}}},
+    [SHIFT_JIS] =
+        {"CP932",
+         rate_shift_jis,
+         {{0x81, 0x83, 0x40, COMMON}, {0x88, 0x98, 0x40, COMMON}, {0x84, 0x9f, 0x40, RARE}, {0xe0, 0xfc, 0x40, RARE}}},
+    [BIG5] = {"BIG5",
+              rate_double_byte,
+              {{0xa4, 0xc6, 0x40, COMMON}, {0xa1, 0xa3, 0x40, FAIR}, {0xc9, 0xf9, 0x40, RARE}}},
+    [KOREAN] = {"CP949",
+                rate_double_byte,
+                {{0xb0, 0xc8, 0xa1, COMMON}, {0xa1, 0xa4, 0xa1, FAIR}, {0x81, 0xfe, 0x41, RARE}}},
     [WESTERN] = {"CP1252", rate_western, {{0}}},
     [CYRILLIC] = {"CP1251", rate_cyrillic, {{0}}},
 };
@@ -153,9 +161,10 @@ bool swf_decode_text(swf_reader *reader) {
     }
     iconv_close(converter);
     if (!reader->failed && !reader->desc->encoding && reader->legacy_strings.count > 0) {
-        reel_warn(&reader->desc->warnings, REEL_BAD_VALUE,
-                  "%s: its text is in an old code page, guessed to be %s; if \"%.60s\" is wrong, name it with --encoding",
-                  reader->file->file, encoding, reader->legacy_strings.items[0]);
+        reel_warn(
+            &reader->desc->warnings, REEL_BAD_VALUE,
+            "%s: its text is in an old code page, guessed to be %s; if \"%.60s\" is wrong, name it with --encoding",
+            reader->file->file, encoding, reader->legacy_strings.items[0]);
     }
     return !reader->failed;
 }

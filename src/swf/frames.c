@@ -130,7 +130,8 @@ static swf_timeline count_timeline(const open_timeline *open) {
 
 void swf_read_sprite(swf_reader *reader, swf_stream *in, swf_timeline *timeline) {
     if (reader->nesting >= reader->limits.max_nesting) {
-        swf_refuse(reader, REEL_OVER_LIMIT, "sprites are nested deeper than the limit of %u", reader->limits.max_nesting);
+        swf_refuse(reader, REEL_OVER_LIMIT, "sprites are nested deeper than the limit of %u",
+                   reader->limits.max_nesting);
         return;
     }
     uint32_t declared_frames = swf_u16(in);
@@ -145,10 +146,13 @@ void swf_read_sprite(swf_reader *reader, swf_stream *in, swf_timeline *timeline)
     if (open.frames == 0 || (unshown && open.frames < declared_frames)) show_frame(reader, &open);
     *timeline = count_timeline(&open);
     row_counts first = open.first;
-    timeline->changes = swf_keep(reader, storage->changes.items, first.changes, timeline->change_count, sizeof(swf_change));
+    timeline->changes =
+        swf_keep(reader, storage->changes.items, first.changes, timeline->change_count, sizeof(swf_change));
     timeline->labels = swf_keep(reader, storage->labels.items, first.labels, timeline->label_count, sizeof(swf_label));
-    timeline->sounds = swf_keep(reader, storage->sounds.items, first.sounds, timeline->sound_count, sizeof(swf_sound_start));
-    timeline->actions = swf_keep(reader, storage->actions.items, first.actions, timeline->action_count, sizeof(swf_action));
+    timeline->sounds =
+        swf_keep(reader, storage->sounds.items, first.sounds, timeline->sound_count, sizeof(swf_sound_start));
+    timeline->actions =
+        swf_keep(reader, storage->actions.items, first.actions, timeline->action_count, sizeof(swf_action));
     drop_rows_after(storage, first);
 }
 
@@ -206,8 +210,8 @@ static void check_whole_root(swf_reader *reader, const swf_stream *in, ending en
         swf_damaged(reader, SWF_DAMAGE_LENGTH, REEL_TRUNCATED, "the file is truncated after its last tag");
     }
     if (frames != declared_frames) {
-        swf_damaged(reader, SWF_DAMAGE_FRAME_COUNT, REEL_BAD_VALUE, "its header gives a frame count of %u, but it has %u",
-                    declared_frames, frames);
+        swf_damaged(reader, SWF_DAMAGE_FRAME_COUNT, REEL_BAD_VALUE,
+                    "its header gives a frame count of %u, but it has %u", declared_frames, frames);
     }
 }
 

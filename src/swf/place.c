@@ -30,7 +30,8 @@ static void read_gradient_stops(swf_reader *reader, swf_stream *in, swf_filter *
     float *values = colors && ratios ? allocate_values(reader, filter, STOP_VALUES * count) : NULL;
     for (uint32_t i = 0; values && i < count; i++) {
         values[STOP_VALUES * i] = ratios[i];
-        for (uint32_t channel = 0; channel < 4; channel++) values[STOP_VALUES * i + 1 + channel] = colors[4 * i + channel];
+        for (uint32_t channel = 0; channel < 4; channel++)
+            values[STOP_VALUES * i + 1 + channel] = colors[4 * i + channel];
     }
 }
 

@@ -18,7 +18,8 @@ static bool read_body(swf_reader *reader) {
     reader->file->stage = swf_read_rect(&in);
     reader->file->frame_rate = (float)swf_u16(&in) / 256;
     uint32_t declared_frames = swf_u16(&in);
-    if (in.failed) return swf_refuse(reader, REEL_TRUNCATED, "the file is truncated inside its header; download it again");
+    if (in.failed)
+        return swf_refuse(reader, REEL_TRUNCATED, "the file is truncated inside its header; download it again");
     if (reader->file->frame_rate == 0) {
         reader->file->frame_rate = FALLBACK_FRAME_RATE;
         swf_damaged(reader, SWF_DAMAGE_FRAME_RATE, REEL_BAD_VALUE, "its frame rate is 0; %d is used",

@@ -48,7 +48,8 @@ void swf_script_branch(swf_script *script, swf_stream *code, int64_t offset, boo
 void swf_script_add(swf_script *script, swf_action action) {
     action.frame = script->frame;
     if (!swf_script_spend(script, STEPS_PER_ACTION)) return;
-    if (!REEL_PUSH(script->reader->allocator, &script->reader->storage->actions, action)) swf_out_of_memory(script->reader);
+    if (!REEL_PUSH(script->reader->allocator, &script->reader->storage->actions, action))
+        swf_out_of_memory(script->reader);
 }
 
 /* The player takes "12" for a frame's number. */
@@ -82,7 +83,8 @@ bool swf_script_goto(swf_script *script, swf_action action, swf_value frame) {
 }
 
 static bool is_method(const swf_script *script, reel_bytes name, const char *method) {
-    if (script->is_as3 || script->reader->file->version >= FIRST_CASE_SENSITIVE_VERSION) return swf_text_is(name, method);
+    if (script->is_as3 || script->reader->file->version >= FIRST_CASE_SENSITIVE_VERSION)
+        return swf_text_is(name, method);
     return name.size == strlen(method) && strncasecmp(name.data, method, name.size) == 0;
 }
 

@@ -24,7 +24,8 @@ static swf_stop read_stop(swf_stream *in, int version) {
     return stop;
 }
 
-static void read_gradient(swf_reader *reader, swf_stream *in, int version, uint8_t type, swf_fill *start, swf_fill *end) {
+static void read_gradient(swf_reader *reader, swf_stream *in, int version, uint8_t type, swf_fill *start,
+                          swf_fill *end) {
     start->type = type == FILL_LINEAR ? SWF_FILL_LINEAR : SWF_FILL_RADIAL;
     start->matrix = swf_read_matrix(in);
     swf_matrix end_matrix = end ? swf_read_matrix(in) : start->matrix;
