@@ -3,22 +3,12 @@
 #define REEL_RENDER_CPU_BLUR_H
 
 #include "render/cpu/crew.h"
+#include "render/cpu/plane.h"
 
 typedef struct reel_blur {
     reel_box_blur x, y;
     bool rounds_down; /* As Flash does, which shortens the faint end of a strong glow. */
 } reel_blur;
-
-/* A byte for each pixel of a box. Rows are padded, so that a whole vector can be read at any of their pixels. */
-typedef struct reel_plane {
-    uint8_t *bytes;
-    size_t stride;
-    reel_box box;
-} reel_plane;
-
-static inline size_t reel_plane_stride(reel_box box) {
-    return ((size_t)reel_box_width(box) + 15) / 16 * 16 + 16;
-}
 
 /* In place. `picture` is transparent outside `live`, which lies in it. */
 void reel_blur_picture(const reel_crew *crew, const reel_surface *picture, reel_box live, reel_blur blur);

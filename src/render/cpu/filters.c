@@ -1,6 +1,7 @@
 #include "render/cpu/filters.h"
 
 #include "render/cpu/blur.h"
+#include "render/cpu/stage_effects.h"
 
 /* One filter on one picture. */
 typedef struct filters_step {
@@ -57,46 +58,17 @@ static float filters_finite(float value) {
     return isnan(value) ? 0 : reel_within(value, -1e6f, 1e6f);
 }
 
-static void filters_copy_plane_row(uint8_t *out, const reel_plane *plane, int32_t x, int32_t y, int32_t count) {
-    reel_box part = reel_box_intersect((reel_box){x, y, x + count, y + 1}, plane->box);
-    if (reel_box_width(part) < count) memset(out, 0, (size_t)count);
-    if (reel_box_is_empty(part)) return;
-    const uint8_t *row = plane->bytes + (size_t)(y - plane->box.y0) * plane->stride;
-    memcpy(out + (part.x0 - x), row + (part.x0 - plane->box.x0), (size_t)reel_box_width(part));
-}
-
-/* The blurred alpha for row `y` of `band`, read `way` offsets along. `scratch` has room for two padded rows. */
-static const uint8_t *filters_read_plane(const filters_shading *shading, reel_box band, int32_t y, int32_t way,
-                                         uint8_t *scratch) {
-    const int32_t bias = REEL_MAX_FILTER_REACH, count = (int32_t)reel_plane_stride(band);
-    int32_t shift_x = way * (int32_t)(shading->offset.x * 256) + bias * 256;
-    int32_t shift_y = way * (int32_t)(shading->offset.y * 256) + bias * 256;
-    int32_t x = band.x0 + shift_x / 256 - bias;
-    y += shift_y / 256 - bias;
-    const reel_plane *plane = &shading->plane;
-    if (shift_x % 256 == 0 && shift_y % 256 == 0 && y >= plane->box.y0 && y < plane->box.y1 && x >= plane->box.x0 &&
-        x + reel_box_width(band) <= plane->box.x1) {
-        return plane->bytes + (size_t)(y - plane->box.y0) * plane->stride + (x - plane->box.x0);
-    }
-    const reel_kernels *kernels = shading->step->crew->kernels;
-    filters_copy_plane_row(scratch, plane, x, y, count);
-    if (shift_y % 256 != 0) {
-        filters_copy_plane_row(scratch + count, plane, x, y + 1, count);
-        kernels->mix(scratch, scratch, scratch + count, count / 4, (uint32_t)shift_y % 256);
-    }
-    if (shift_x % 256 == 0) return scratch;
-    kernels->mix(scratch + count, scratch, scratch + 1, count / 4 - 1, (uint32_t)shift_x % 256);
-    return scratch + count;
-}
-
 static void filters_shade_band(void *context, reel_box band, uint8_t *scratch) {
     const filters_shading *shading = context;
-    for (int32_t y = band.y0; y < band.y1; y++) {
-        const uint8_t *behind = filters_read_plane(shading, band, y, -1, scratch), *ahead = behind;
-        if (shading->shade.is_bevel)
-            ahead = filters_read_plane(shading, band, y, 1, scratch + 2 * reel_plane_stride(band));
-        shading->step->crew->kernels->shade(reel_surface_at(shading->step->picture, band.x0, y), behind, ahead,
-                                            reel_box_width(band), &shading->shade);
+    const reel_kernels *kernels = shading->step->crew->kernels;
+    reel_point along = shading->offset, back = {-along.x, -along.y};
+    for (reel_box row = {band.x0, band.y0, band.x1, band.y0 + 1}; row.y0 < band.y1; row.y0 = row.y1++) {
+        const uint8_t *behind = reel_plane_read(&shading->plane, kernels, row, back, scratch), *ahead = behind;
+        if (shading->shade.is_bevel) {
+            ahead = reel_plane_read(&shading->plane, kernels, row, along, scratch + 2 * reel_plane_stride(row));
+        }
+        kernels->shade(reel_surface_at(shading->step->picture, row.x0, row.y0), behind, ahead, reel_box_width(row),
+                       &shading->shade);
     }
 }
 
@@ -132,7 +104,7 @@ static void filters_matrix_band(void *context, reel_box band, uint8_t *scratch) 
     const filters_matrix *work = context;
     for (int32_t y = band.y0; y < band.y1; y++) {
         uint32_t *row = reel_surface_at(work->step->picture, band.x0, y);
-        work->step->crew->kernels->color_matrix(row, reel_box_width(band), work->matrix);
+        work->step->crew->kernels->color_matrix(row, reel_box_width(band), work->matrix, NULL);
     }
 }
 
@@ -211,7 +183,11 @@ void reel_filters_apply(const reel_crew *crew, const reel_draw_data *data, const
         case REEL_FILTER_BLUR: reel_blur_picture(crew, picture, live, filters_blur_of(step.filter)); break;
         case REEL_FILTER_COLOR_MATRIX: filters_color_matrix(&step); break;
         case REEL_FILTER_CONVOLUTION: filters_convolve(&step); break;
-        case REEL_FILTER_EFFECTS: break;
+        case REEL_FILTER_EFFECTS: {
+            reel_effects effects = reel_effects_read(step.filter, step.values);
+            reel_stage_effects_apply(crew, &effects, picture, step.input);
+            break;
+        }
         default: filters_shade(&step);
         }
         step.input = bounds;

@@ -6,7 +6,7 @@
 #include "render/cpu/paint.h"
 #include "render/cpu/quad.h"
 #include "render/cpu/surface.h"
-#include "render/filter_math.h"
+#include "render/effects.h"
 
 enum {
     REEL_VECTOR_BYTES = 64, /* No set has wider vectors. */
@@ -44,6 +44,26 @@ typedef struct reel_convolution {
     bool preserves_alpha;
 } reel_convolution;
 
+/* The parts of the stage's effects that work on every pixel, and what each reads besides the row's own pixels. */
+typedef enum reel_effect_pass {
+    REEL_PASS_BEVEL,  /* `first`: the bytes of a(P - d), padded to a whole vector. */
+    REEL_PASS_RAYS,   /* `first`: REEL_RAY_COUNT words, and three to spare. */
+    REEL_PASS_BRIGHT, /* `first`: the picture, of which the row is to hold what glows. */
+    REEL_PASS_BLOOM,  /* `first`: the glow. */
+    REEL_PASS_OLD_FILM,
+    REEL_PASS_DOTS,
+    REEL_PASS_SPLIT,     /* `first` and `second`: the pixels that red and green come from. */
+    REEL_PASS_SHOCKWAVE, /* `first`: a reel_surface with a copy of the picture, and a row and three pixels to spare. */
+    REEL_PASS_DISC,
+} reel_effect_pass;
+
+typedef struct reel_effect_row {
+    const reel_effects *effects;
+    uint32_t *pixels;
+    int32_t x, y, count;
+    const void *first, *second;
+} reel_effect_row;
+
 typedef struct reel_kernels {
     const char *name;
     /* Reads up to a row and three texels past the quad's rectangle, with no effect. */
@@ -67,10 +87,12 @@ typedef struct reel_kernels {
     /* `behind` and `ahead` are blurred alpha against and along the offset, each padded to a whole vector. */
     void (*shade)(uint32_t *pixels, const uint8_t *behind, const uint8_t *ahead, int32_t count,
                   const reel_shade *shade);
-    void (*color_matrix)(uint32_t *pixels, int32_t count, const float matrix[20]);
+    /* `curve` may be NULL. It first maps straight colour to 256ths of a level, and has three entries to spare. */
+    void (*color_matrix)(uint32_t *pixels, int32_t count, const float matrix[20], const uint32_t *curve);
     /* `straight` is the top left of the first pixel's neighbourhood. */
     void (*convolve)(uint32_t *pixels, const uint32_t *straight, size_t stride, int32_t count,
                      const reel_convolution *convolution);
+    void (*effect)(reel_effect_pass pass, const reel_effect_row *row);
 } reel_kernels;
 
 enum { REEL_MAX_KERNEL_SETS = 4 };

@@ -6,6 +6,8 @@
 #include "render/cpu/kernels/filter.inc"
 #include "render/cpu/kernels/sample.inc"
 
+#include "render/cpu/kernels/effects.inc"
+
 const reel_kernels LANES_OWN(reel_kernels) = {
     .name = LANES_TITLE,
     .quad = kernel_quad,
@@ -21,6 +23,7 @@ const reel_kernels LANES_OWN(reel_kernels) = {
     .shade = kernel_shade,
     .color_matrix = kernel_color_matrix,
     .convolve = kernel_convolve,
+    .effect = kernel_effect,
 };
 
 #undef LANES

@@ -33,7 +33,11 @@ LANES_INLINE lanes_f lanes_matrix_row(lanes_color color, const float row[5]) {
     return color.r * row[0] + color.g * row[1] + color.b * row[2] + color.a * row[3] + row[4];
 }
 
-LANES_LOOP void kernel_color_matrix(uint32_t *pixels, int32_t count, const float shared[20]) {
+LANES_INLINE lanes_f lanes_curve(const uint32_t *curve, lanes_f level) {
+    return lanes_to_float(lanes_look_up(curve, lanes_round(level))) * (1.0f / 256);
+}
+
+LANES_LOOP void kernel_color_matrix(uint32_t *pixels, int32_t count, const float shared[20], const uint32_t *curve) {
     float matrix[20];
     memcpy(matrix, shared, sizeof matrix);
     bool fills_gaps = matrix[19] > 0;
@@ -41,6 +45,9 @@ LANES_LOOP void kernel_color_matrix(uint32_t *pixels, int32_t count, const float
         lanes_u source = lanes_load(pixels + x, count - x);
         if (!lanes_any(source) && !fills_gaps) continue;
         lanes_color color = lanes_unpack_straight(source);
+        if (curve)
+            color = (lanes_color){lanes_curve(curve, color.r), lanes_curve(curve, color.g), lanes_curve(curve, color.b),
+                                  color.a};
         color = (lanes_color){lanes_matrix_row(color, matrix), lanes_matrix_row(color, matrix + 5),
                               lanes_matrix_row(color, matrix + 10), lanes_matrix_row(color, matrix + 15)};
         lanes_store(pixels + x, lanes_pack_straight(color), count - x);
