@@ -25,7 +25,8 @@ typedef struct bounds_meter {
     reel_wide box;
     bounds_scope scopes[BOUNDS_MAX_DEPTH];
     uint32_t depth;
-    bool of_part, in_mask_shape;
+    const reel_part *part; /* If not NULL, only what it means is measured, even where that is transparent. */
+    bool in_mask_shape;
 } bounds_meter;
 
 static reel_wide bounds_nothing(void) {
@@ -49,7 +50,8 @@ static void bounds_begin(bounds_meter *meter, const reel_movie *movie, const ree
     meter->filter_scale = reel_filters_scale(&matrix);
     meter->box = bounds_nothing();
     meter->depth = 0;
-    meter->of_part = meter->in_mask_shape = false;
+    meter->part = NULL;
+    meter->in_mask_shape = false;
 }
 
 static reel_rect bounds_shape_rect(const reel_movie *movie, const reel_entry *shape, const reel_affine *matrix,
@@ -64,14 +66,8 @@ static reel_rect bounds_shape_rect(const reel_movie *movie, const reel_entry *sh
     return rect;
 }
 
-reel_rect reel_entry_rect(const reel_movie *movie, const reel_entry *shape) {
-    reel_affine matrix = reel_affine_from(&shape->matrix);
-    return bounds_shape_rect(movie, shape, &matrix, false);
-}
-
 static void bounds_add_shape(bounds_meter *meter, const reel_entry *shape) {
-    bool counts = meter->of_part ? shape->watched != 0 : meter->in_mask_shape || reel_entry_shows(shape);
-    if (!counts) return;
+    if (!meter->part && !meter->in_mask_shape && !reel_entry_shows(shape)) return;
     reel_affine matrix = reel_affine_multiply(&meter->transform, &shape->matrix);
     reel_rect rect = bounds_shape_rect(meter->movie, shape, &matrix, meter->in_mask_shape);
     if (reel_rect_is_empty(rect)) return;
@@ -82,14 +78,13 @@ static void bounds_add_shape(bounds_meter *meter, const reel_entry *shape) {
 }
 
 static void bounds_open(bounds_meter *meter, const reel_entry *entry) {
-    bool counts = !meter->of_part || entry->watched;
     bounds_scope scope = {.outside = meter->box, .spread = reel_wide_all(0), .clip = reel_wide_all(-INFINITY)};
-    if (entry->type == REEL_ENTRY_GROUP && counts) {
+    if (entry->type == REEL_ENTRY_GROUP) {
         reel_spread spread = reel_filters_spread(&meter->movie->data, entry->filters);
         reel_point scale = meter->filter_scale;
         scope.spread =
             REEL_WIDE(spread.left * scale.x, spread.top * scale.y, spread.right * scale.x, spread.bottom * scale.y);
-        scope.hides = !meter->of_part && !reel_entry_shows(entry);
+        scope.hides = !meter->part && !reel_entry_shows(entry);
     }
     meter->in_mask_shape = entry->type == REEL_ENTRY_MASK;
     if (meter->depth++ < BOUNDS_MAX_DEPTH) {
@@ -108,7 +103,7 @@ static void bounds_add(bounds_meter *meter, const reel_entry *entry) {
         bounds_open(meter, entry);
     } else if (entry->type == REEL_ENTRY_MASKED) {
         meter->in_mask_shape = false;
-        if (meter->depth - 1 >= BOUNDS_MAX_DEPTH || (meter->of_part && !entry->watched)) return;
+        if (meter->depth - 1 >= BOUNDS_MAX_DEPTH) return;
         meter->scopes[meter->depth - 1].clip = meter->box;
         meter->box = bounds_nothing();
     } else if (meter->depth > 0 && --meter->depth < BOUNDS_MAX_DEPTH) {
@@ -126,16 +121,24 @@ reel_rect reel_entries_bounds(const reel_movie *movie, const reel_entry *entries
     return bounds_rect(meter.box);
 }
 
+static bool bounds_is_inside(const reel_moment *moment, const reel_part *part, const reel_instance *instance) {
+    while (instance && !reel_part_means(moment, part, instance)) instance = instance->parent;
+    return instance != NULL;
+}
+
 static void bounds_read(void *user, const reel_moment *moment, const reel_entry *entry, const reel_instance *instance) {
-    (void)moment;
-    (void)instance;
-    bounds_add(user, entry);
+    bounds_meter *meter = user;
+    /* A mask counts with the clip that it is in, so that a mask that is asked about gives its own area. */
+    bool of_mask = instance->style->clip_depth && entry->type != REEL_ENTRY_SHAPE;
+    if (!meter->part || bounds_is_inside(moment, meter->part, of_mask ? instance->parent : instance)) {
+        bounds_add(meter, entry);
+    }
 }
 
 reel_rect reel_pose_bounds(const reel_pose *pose) {
     bounds_meter meter;
     bounds_begin(&meter, pose->movie, pose->transform);
-    reel_pose_read(pose, NULL, &(reel_entry_reader){.read = bounds_read, .user = &meter});
+    reel_pose_read(pose, bounds_read, &meter);
     return bounds_rect(meter.box);
 }
 
@@ -143,9 +146,8 @@ reel_rect reel_pose_part_bounds(const reel_pose *pose, reel_part part) {
     if (part.length - 1 >= REEL_MAX_PART_STEPS) return (reel_rect){0};
     bounds_meter meter;
     bounds_begin(&meter, pose->movie, pose->transform);
-    meter.of_part = true;
-    reel_watch watch = {.parts = &part, .count = 1};
-    reel_pose_read(pose, &watch, &(reel_entry_reader){.read = bounds_read, .user = &meter});
+    meter.part = &part;
+    reel_pose_read(pose, bounds_read, &meter);
     return bounds_rect(meter.box);
 }
 
@@ -172,7 +174,7 @@ reel_rect reel_pose_animation_bounds(const reel_pose *pose) {
     uint64_t work = 0;
     for (uint32_t i = 0; i < count; i++) {
         frame.time = reel_movie_tick_time(pose->movie, i) / steps;
-        work += reel_pose_read(&frame, NULL, &(reel_entry_reader){.read = bounds_read, .user = &meter});
+        work += reel_pose_read(&frame, bounds_read, &meter);
         if (work > BOUNDS_BUDGET) return bounds_rect(reel_wide_min(bounds_from_index(&meter, pose), meter.box));
     }
     return bounds_rect(meter.box);

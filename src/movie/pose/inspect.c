@@ -179,6 +179,6 @@ static void inspect_probe_entry(void *user, const reel_moment *moment, const ree
 
 bool reel_pose_hit(const reel_pose *pose, reel_point point, reel_hit *hit) {
     inspect_probe probe = {.pose = pose, .point = point, .hit = hit};
-    reel_pose_read(pose, NULL, &(reel_entry_reader){inspect_probe_entry, &probe, hit != NULL});
+    reel_pose_read(pose, inspect_probe_entry, &probe);
     return probe.found;
 }

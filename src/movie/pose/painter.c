@@ -58,33 +58,3 @@ void reel_paint_group(const reel_painter *painter, reel_blend blend, const reel_
     reel_draw_begin_group(painter->list, blend, color);
     reel_filters_draw(&painter->movie->data, filters, painter->filter_scale, painter->list);
 }
-
-bool reel_entries_draw(const reel_movie *movie, const reel_entry *entries, uint32_t count, reel_matrix transform,
-                       reel_draw_list *list) {
-    reel_painter painter;
-    reel_matrix to_target = reel_painter_begin(&painter, movie, &transform, list);
-    reel_affine base = reel_affine_from(&to_target);
-    const reel_pose_index *index = movie->index;
-    for (uint32_t i = 0; i < count; i++) {
-        const reel_entry *entry = &entries[i];
-        if (entry->type == REEL_ENTRY_SHAPE) {
-            reel_affine matrix = reel_affine_multiply(&base, &entry->matrix);
-            reel_tint tint = reel_tint_from(&entry->color);
-            const reel_symbol_index *symbol = &index->symbols[entry->symbol];
-            if (symbol->leaf_count != 1 || list->in_mask_shape || entry->crop.width > 0) {
-                reel_paint_shape(&painter, entry->symbol, entry->ratio, &matrix, &tint, &entry->crop);
-            } else if (!reel_tint_is_clear(&tint)) {
-                reel_paint_leaves(&painter, symbol, &matrix, &tint, REEL_BLEND_NORMAL);
-            }
-        } else if (entry->type == REEL_ENTRY_GROUP) {
-            reel_paint_group(&painter, (reel_blend)entry->blend, &entry->color, entry->filters);
-        } else if (entry->type == REEL_ENTRY_MASK) {
-            reel_draw_begin_mask_shape(list);
-        } else if (entry->type == REEL_ENTRY_MASKED) {
-            reel_draw_begin_masked(list);
-        } else {
-            reel_draw_end_or_undo(list);
-        }
-    }
-    return !list->failed;
-}

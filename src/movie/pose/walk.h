@@ -1,4 +1,4 @@
-/* A pose's entries one at a time, for the questions that need no array of them. */
+/* A pose's entries, one at a time. */
 #ifndef REEL_MOVIE_POSE_WALK_H
 #define REEL_MOVIE_POSE_WALK_H
 
@@ -7,12 +7,9 @@
 /* Masks nested deeper than this inside each other are left out, which bounds the stack. */
 enum { REEL_MAX_MASK_NESTING = 256 };
 
-typedef struct reel_entry_reader {
-    /* `instance` is the one that shows a SHAPE if `wants_instances`, which is slower. Both last for the call only. */
-    void (*read)(void *user, const reel_moment *moment, const reel_entry *entry, const reel_instance *instance);
-    void *user;
-    bool wants_instances;
-} reel_entry_reader;
+/* `instance` is the shape, the group or the mask itself. The arguments last for the call only. */
+typedef void reel_entry_reader(void *user, const reel_moment *moment, const reel_entry *entry,
+                               const reel_instance *instance);
 
 /* Whether a shape or a group adds anything to the picture. */
 static inline bool reel_entry_shows(const reel_entry *entry) {
@@ -21,7 +18,8 @@ static inline bool reel_entry_shows(const reel_entry *entry) {
     return !cuts && (entry->color.multiply[3] > 0 || entry->color.add[3] > 0);
 }
 
-/* As reel_pose_sample(). Returns the work done, as about the number of keys looked at. */
-uint64_t reel_pose_read(const reel_pose *pose, reel_watch *watch, const reel_entry_reader *reader);
+/* Reads the entries, leaving out the pose's `transform`. Transparent shapes are among them; hidden ones are not.
+ * Returns the number of keys that it looked at. */
+uint64_t reel_pose_read(const reel_pose *pose, reel_entry_reader *read, void *user);
 
 #endif
