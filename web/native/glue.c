@@ -1,0 +1,71 @@
+#include "glue.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "render/gl/api.h"
+
+#define IMPORT(module, name) __attribute__((import_module(module), import_name(name)))
+
+/* On success `contents` is a block from malloc. */
+IMPORT("host", "read") bool host_read(const char *path, reel_bytes *contents);
+IMPORT("host", "warn") void host_warn(const reel_error *warning);
+IMPORT("host", "picture") void host_picture(uint32_t index, reel_picture *picture);
+IMPORT("host", "visit") void host_visit(const reel_part_info *part);
+
+#define GL_IMPORT(result, name, parameters) IMPORT("gl", #name) result web_gl##name parameters;
+REEL_GL_FUNCTIONS(GL_IMPORT)
+
+static bool web_read(void *user, const char *path, reel_bytes *contents) {
+    (void)user;
+    return host_read(path, contents);
+}
+
+static void web_release(void *user, reel_bytes contents) {
+    (void)user;
+    free((void *)contents.data);
+}
+
+static void web_warn(void *user, const reel_error *warning) {
+    (void)user;
+    host_warn(warning);
+}
+
+static reel_picture web_picture(void *user, const reel_scene_picture *file) {
+    (void)user;
+    reel_picture picture = {0};
+    host_picture(file->index, &picture);
+    return picture;
+}
+
+static bool web_visit(void *user, const reel_part_info *part) {
+    (void)user;
+    host_visit(part);
+    return true;
+}
+
+reel_web_hooks reel_web_get_hooks(void) {
+    return (reel_web_hooks){{.read = web_read, .release = web_release}, {.report = web_warn}, {.get = web_picture}};
+}
+
+void reel_web_visit(const reel_pose *pose) {
+    reel_pose_visit(pose, web_visit, NULL);
+}
+
+static void *web_load_gl(const char *name) {
+#define GL_ENTRY(result, function, parameters) {"gl" #function, (void *)web_gl##function},
+    static const struct {
+        const char *name;
+        void *function;
+    } functions[] = {REEL_GL_FUNCTIONS(GL_ENTRY)};
+    for (size_t i = 0; i < REEL_COUNT(functions); i++) {
+        if (strcmp(functions[i].name, name) == 0) return functions[i].function;
+    }
+    return NULL;
+}
+
+reel_gl_renderer *reel_web_gl_create(bool skip_restore, size_t texture_budget, reel_error *err) {
+    reel_gl_desc desc = {.load = web_load_gl, .skip_restore = skip_restore, .texture_budget = texture_budget};
+    return reel_gl_create(&desc, err);
+}

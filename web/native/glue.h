@@ -1,0 +1,24 @@
+/* All that the TypeScript may call: the public API, and hooks that lead back to it. */
+#ifndef REEL_WEB_GLUE_H
+#define REEL_WEB_GLUE_H
+
+#include "reel/animator.h"
+#include "reel/catalog.h"
+#include "reel/gl.h"
+#include "reel/player.h"
+#include "reel/stage.h"
+
+/* Each calls the JavaScript host that is current. */
+typedef struct reel_web_hooks {
+    reel_files files;
+    reel_warnings warnings;
+    reel_pictures pictures;
+} reel_web_hooks;
+
+reel_web_hooks reel_web_get_hooks(void);
+void reel_web_visit(const reel_pose *pose);
+
+/* A renderer on the WebGL context that the TypeScript has made current. */
+reel_gl_renderer *reel_web_gl_create(bool skip_restore, size_t texture_budget, reel_error *err);
+
+#endif

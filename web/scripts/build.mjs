@@ -1,0 +1,145 @@
+// Builds the web player. It needs clang, lld, wasi-libc and esbuild, and no npm package except for --package's tsc.
+//
+//   build.mjs --bindings      only src/generated/api.ts, which tsc needs
+//   build.mjs [--out FOLDER]  reel.wasm, reel.js and reel.standalone.js; the default folder is web/dist
+//   build.mjs --package ...   also the types, and all else that `npm pack` wants in the folder above
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { dirname, join, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs, promisify } from "node:util";
+import { gzipSync } from "node:zlib";
+import { generateBindings } from "./bindings.mjs";
+import { Headers } from "./headers.mjs";
+
+const WEB = fileURLToPath(new URL("..", import.meta.url));
+const ROOT = resolve(WEB, "..");
+const { values: options } = parseArgs({
+  options: { bindings: { type: "boolean" }, package: { type: "boolean" }, out: { type: "string" } },
+});
+const OUT = resolve(options.out ?? join(WEB, "dist"));
+const OBJECTS = options.out ? `${OUT}-objects` : join(WEB, "build");
+
+const CLANG = process.env.REEL_CLANG ?? "clang";
+const ESBUILD = process.env.REEL_ESBUILD ?? "esbuild";
+const TARGET = ["--target=wasm32-wasi", ...(process.env.WASI_SYSROOT ? [`--sysroot=${process.env.WASI_SYSROOT}`] : [])];
+const FLAGS = [
+  ...TARGET,
+  ..."-std=c11 -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext -ffp-contract=off -fno-math-errno".split(" "),
+  ..."-Wall -Wextra -DNDEBUG -DREEL_NO_STDIO -DREEL_API=".split(" "),
+  ...["include", "src", "web/native"].map((folder) => `-I${join(ROOT, folder)}`),
+];
+const SOURCE_FOLDERS = "src/base src/movie src/keyframes src/animator src/stage src/render web/native".split(" ");
+const LEFT_OUT = /render[\\/](cpu|gl[\\/]headless)[\\/]/;
+/** What runs for every part in every frame is built for speed, and the rest for size. */
+const HOT = /movie[\\/](pose|blend)[\\/]|draw_list|scopes/;
+
+const run = (program, list) => promisify(execFile)(program, list, { cwd: ROOT });
+
+function filesUnder(folder) {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    return entry.isDirectory() ? filesUnder(path) : [path];
+  });
+}
+
+/** Whole or not at all, since several builds may share a checkout; and untouched if it is the same. */
+function writeIfChanged(path, text) {
+  if (existsSync(path) && readFileSync(path, "utf8") === text) return;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.${process.pid}`, text);
+  renameSync(`${path}.${process.pid}`, path);
+}
+
+function writeBindings() {
+  const sources = filesUnder(join(WEB, "src")).filter((path) => !relative(WEB, path).includes("generated"));
+  const names = sources.flatMap((path) => readFileSync(path, "utf8").match(/\breel_\w+/g) ?? []);
+  const headers = new Headers(CLANG, FLAGS, join(WEB, "native/glue.h"));
+  const bindings = generateBindings(headers, [...new Set(names.map((name) => name.replace(/_input$/, "")))].sort());
+  writeIfChanged(join(WEB, "src/generated/api.ts"), bindings.typeScript);
+  return bindings;
+}
+
+function isCurrent(object) {
+  if (!existsSync(object) || !existsSync(`${object}.d`)) return false;
+  const inputs = readFileSync(`${object}.d`, "utf8")
+    .match(/(\\ |[^\s\\])+/g)
+    .slice(1);
+  return [...inputs.map((path) => path.replaceAll("\\ ", " ")), fileURLToPath(import.meta.url)].every(
+    (path) => existsSync(path) && statSync(path).mtimeMs < statSync(object).mtimeMs,
+  );
+}
+
+async function compileAll(sources) {
+  const objectOf = (source) => join(OBJECTS, `${relative(ROOT, source).replace(/\W/g, "_")}.o`);
+  const queue = sources.filter((source) => !isCurrent(objectOf(source)));
+  async function work() {
+    for (let source = queue.pop(); source; source = queue.pop()) {
+      const object = objectOf(source);
+      const level = HOT.test(relative(ROOT, source)) ? "-O2" : "-Oz";
+      const { stderr } = await run(CLANG, [...FLAGS, level, "-MMD", "-MF", `${object}.d`, "-c", source, "-o", object]);
+      process.stderr.write(stderr);
+    }
+  }
+  await Promise.all(cpus().slice(0, 8).map(work));
+  return sources.map(objectOf);
+}
+
+async function buildWasm({ exports, checks }) {
+  const checksFile = join(OBJECTS, "layout_checks.c");
+  writeIfChanged(checksFile, checks);
+  const sources = SOURCE_FOLDERS.flatMap((folder) => filesUnder(join(ROOT, folder)))
+    .filter((path) => path.endsWith(".c") && !LEFT_OUT.test(relative(ROOT, path)))
+    .sort();
+  const objects = await compileAll([...sources, checksFile]);
+  // The stack comes first, so that running out of it traps. A pose recurses through up to 256 sprites.
+  const linking = ["-z,stack-size=1048576", "--stack-first", "--strip-all", "--compress-relocations"];
+  const exported = [...exports, "malloc", "free"].map((name) => `--export=${name}`);
+  const wasm = join(OUT, "reel.wasm");
+  const linkerFlags = [...linking, ...exported].map((flag) => `-Wl,${flag}`);
+  await run(CLANG, [...TARGET, "-mexec-model=reactor", ...linkerFlags, ...objects, "-o", wasm]);
+  return readFileSync(wasm);
+}
+
+async function buildScripts(wasm) {
+  const bundle = (entry, file, ...flags) =>
+    run(ESBUILD, [
+      join(WEB, "src", entry),
+      ...["--bundle", "--minify", "--target=es2022", "--log-level=error", `--outfile=${join(OUT, file)}`],
+      ...flags,
+    ]);
+  await bundle("index.ts", "reel.js", "--format=esm");
+  await bundle("standalone.ts", "reel.standalone.js", "--global-name=reel", '--define:PACKED_WASM="PACKED_WASM"');
+  const standalone = join(OUT, "reel.standalone.js");
+  const packed = gzipSync(wasm, { level: 9 }).toString("base64");
+  writeFileSync(standalone, readFileSync(standalone, "utf8").replace("PACKED_WASM", packed));
+}
+
+async function buildPackage() {
+  const types = join(OUT, "types");
+  rmSync(types, { recursive: true, force: true });
+  const flags = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--outDir", types];
+  await run(process.execPath, [join(ROOT, "node_modules/typescript/bin/tsc"), "-p", WEB, ...flags]);
+  for (const [folder, name] of [
+    [ROOT, "LICENSE"],
+    [WEB, "README.md"],
+    [WEB, "package.json"],
+  ]) {
+    writeIfChanged(join(OUT, "..", name), readFileSync(join(folder, name), "utf8"));
+  }
+}
+
+try {
+  const bindings = writeBindings();
+  if (!options.bindings) {
+    mkdirSync(OUT, { recursive: true });
+    await buildScripts(await buildWasm(bindings));
+    if (options.package) await buildPackage();
+  }
+} catch (error) {
+  const missing = error.code === "ENOENT" && error.syscall?.startsWith("spawn");
+  const output = `${error.stdout ?? ""}${error.stderr ?? ""}`;
+  console.error(missing ? `the web player needs ${error.path}; see docs/web.md` : output || error.stack);
+  process.exit(1);
+}

@@ -1,0 +1,218 @@
+import { Character, type CharacterOptions } from "./character.js";
+import { Controller } from "./controller.js";
+import type { DrawList } from "./draw-list.js";
+import type { Matrix } from "./geometry.js";
+import { readTransform, type Transform } from "./keyframes.js";
+import { sizeOf } from "./marshal.js";
+import type { Movie } from "./movie.js";
+import { c, heap, requireMemory, times } from "./native.js";
+
+export interface TrackOptions {
+  /** Default: the first that has the state. */
+  layer?: string | undefined;
+  /** Where to start, as a fraction of the state's length. */
+  offset?: number | undefined;
+}
+
+export interface FadeOptions extends TrackOptions {
+  /** "pose" moves paired parts; "dissolve" blends whole pictures; "auto", the default, picks by how much pairs up. */
+  mode?: "auto" | "pose" | "dissolve" | undefined;
+}
+
+export interface SpawnOptions extends TrackOptions {
+  /** Up to 1, the default. */
+  weight?: number | undefined;
+}
+
+/** Overrides of a state for all of its tracks, live or future. `null` clears one. */
+export interface StateOverrides {
+  layer?: string | undefined;
+  speed?: number | null | undefined;
+  wrap?: "loop" | "once" | null | undefined;
+}
+
+export interface Track {
+  /** Counts from 1 in each animator, and is never reused. */
+  id: number;
+  state: string;
+  role: "current" | "fading" | "spawned";
+  clipTime: number;
+  /** The playhead as a fraction of the state's length. */
+  progress: number;
+  /** Of its state. */
+  length: number;
+  /** Without the layer's. */
+  weight: number;
+  finished: boolean;
+}
+
+export interface Layer {
+  name: string;
+  weight: number;
+  /** 1 less the weights of the current and fading tracks: that of the held pose, and of nothing. */
+  rest: number;
+  fading: boolean;
+  /** By rising id. */
+  tracks: Track[];
+}
+
+export interface AnimatorEvent {
+  type: "event" | "enter" | "exit" | "finish" | "loop" | "cycle" | "overflow";
+  /** On the animator's clock. */
+  time: number;
+  layer: string | null;
+  /** Its id, or 0. */
+  track: number;
+  state: string | null;
+  /** These three are an "event"'s: one of the state's, or an `event_` label of the movie. */
+  name: string | null;
+  data: string | null;
+  part: string | null;
+}
+
+/** C reads a weight of 0 as the default, and this as 0. */
+const ZERO = 1e-300;
+
+function create(source: Movie | Controller, options: CharacterOptions): number {
+  const from = source instanceof Controller ? { controller: source.pointer } : { movie: source.pointer };
+  return c.reel_animator_create({ ...options, ...from });
+}
+
+/**
+ * A layered state machine that cross-fades any state to any state, itself included. A refused call throws and changes
+ * nothing.
+ */
+export class Animator extends Character {
+  #smooth: boolean;
+
+  /** A movie alone gives one layer, with a looping state for each animation. The first update starts the first. */
+  constructor(source: Movie | Controller, options: CharacterOptions = {}) {
+    super(create(source, options), source instanceof Controller ? source.movie : source, {
+      destroy: c.reel_animator_destroy,
+      setTransform: c.reel_animator_set_transform,
+      setAlpha: c.reel_animator_set_alpha,
+      setOverrides: c.reel_animator_set_overrides,
+      bounds: c.reel_animator_bounds,
+      pose: c.reel_animator_pose,
+    });
+    this.borrow(source);
+    this.#smooth = options.smooth ?? false;
+  }
+
+  update(ms: number): void {
+    c.reel_animator_update(this.pointer, ms);
+  }
+
+  draw(list: DrawList): void {
+    list.borrow(this.movie);
+    requireMemory(c.reel_animator_draw(this.pointer, list.pointer));
+  }
+
+  /** Switches at once. Returns the new track's id. */
+  play(state: string, options: TrackOptions = {}): number {
+    return this.crossFade(state, 0, options);
+  }
+
+  /** It is never ignored: to the state that is playing, it is a smooth restart. Returns the new track's id. */
+  crossFade(state: string, ms: number, options: FadeOptions = {}): number {
+    return c.reel_animator_switch(this.pointer, { ...options, state, duration: ms });
+  }
+
+  /** Adds a track outside the state machine, which ends when it finishes or is stopped. Returns its id. */
+  spawn(state: string, { weight = 1, ...options }: SpawnOptions = {}): number {
+    return c.reel_animator_spawn(this.pointer, { ...options, state, weight: weight === 0 ? ZERO : weight });
+  }
+
+  /** Fades out a track, by its id, or a layer, by its name. Default: the first layer. */
+  stop(what?: number | string, ms = 0): void {
+    if (typeof what === "number") c.reel_animator_stop_track(this.pointer, what, ms);
+    else c.reel_animator_stop_layer(this.pointer, what ?? null, ms);
+  }
+
+  /** Sets a number or bool parameter. */
+  set(name: string, value: number | boolean): void {
+    if (typeof value === "boolean") c.reel_animator_set_bool(this.pointer, name, value);
+    else c.reel_animator_set_number(this.pointer, name, value);
+  }
+
+  /** A parameter's value. Bools and triggers are 0 or 1. */
+  get(name: string): number {
+    const controller = c.reel_animator_controller(this.pointer);
+    return c.reel_animator_parameter(this.pointer, c.reel_controller_find_parameter(controller, name));
+  }
+
+  /** It stays set until a transition that tests it is taken. */
+  trigger(name: string): void {
+    c.reel_animator_trigger(this.pointer, name);
+  }
+
+  resetTrigger(name: string): void {
+    c.reel_animator_reset_trigger(this.pointer, name);
+  }
+
+  /** As in `setState("hit", { wrap: "once" })`. */
+  setState(state: string, { layer, speed, wrap }: StateOverrides): void {
+    const handle = c.reel_animator_handle(this.pointer, layer ?? null, state);
+    if (speed === null) c.reel_handle_clear_speed(handle);
+    else if (speed !== undefined) c.reel_handle_set_speed(handle, speed);
+    if (wrap !== undefined) c.reel_handle_set_wrap(handle, wrap ?? "default");
+  }
+
+  setLayerWeight(layer: string, weight: number): void {
+    c.reel_animator_set_layer_weight(this.pointer, layer, weight);
+  }
+
+  /** The world matrix of an instance as it is drawn, through fades and layers, or null if no track shows it. */
+  attachment(path: string): Matrix | null {
+    const part = c.reel_movie_find_part(this.movie.pointer, path);
+    return heap.readFilled("reel_matrix", (matrix) => c.reel_animator_find_part(this.pointer, part, matrix));
+  }
+
+  /** Of every track, and of fades. It may be 0 or negative. */
+  get speed(): number {
+    return c.reel_animator_speed(this.pointer);
+  }
+
+  set speed(speed: number) {
+    c.reel_animator_set_speed(this.pointer, speed);
+  }
+
+  get smooth(): boolean {
+    return this.#smooth;
+  }
+
+  set smooth(smooth: boolean) {
+    c.reel_animator_set_smooth(this.pointer, smooth);
+    this.#smooth = smooth;
+  }
+
+  /** The sum of the updates. */
+  get time(): number {
+    return c.reel_animator_time(this.pointer);
+  }
+
+  /** What the last update and the calls before it queued, in order. */
+  get events(): AnimatorEvent[] {
+    const { items, count } = c.reel_animator_events(this.pointer);
+    return heap.readArray("reel_animator_event", items, count);
+  }
+
+  /** A snapshot of the layers, bottom first, with their live tracks and weights. */
+  get layers(): Layer[] {
+    const animator = this.pointer;
+    return times(c.reel_controller_layer_count(c.reel_animator_controller(animator)), (layer) => {
+      const { name, weight, rest, fading, trackCount } = c.reel_animator_layer(animator, layer);
+      const tracks = times(trackCount, (index) => c.reel_animator_track(animator, layer, index) as Track);
+      return { name: name ?? "", weight, rest, fading, tracks };
+    });
+  }
+
+  /** What the keyframe clips add up to. Drawing applies it to the whole movie. */
+  get values(): Transform {
+    return heap.scoped(() => {
+      const values = heap.temporary(sizeOf("reel_transform"));
+      c.reel_animator_values(this.pointer, values);
+      return readTransform(values);
+    });
+  }
+}

@@ -1,0 +1,184 @@
+import type { DrawList, Playable } from "./draw-list.js";
+import { ReelError } from "./error.js";
+import type { reel_part_info, reel_pose } from "./generated/api.js";
+import { type Blend, type Matrix, matrixAt, type Point, type Rect } from "./geometry.js";
+import type { Movie, Root } from "./movie.js";
+import { c, heap, readText, withHost } from "./native.js";
+import { Overrides } from "./overrides.js";
+import { Resource } from "./resource.js";
+
+export interface CharacterOptions {
+  /** Default: "auto". */
+  root?: Root | undefined;
+  /** Interpolate between frames instead of stepping as Flash does. */
+  smooth?: boolean | undefined;
+  /** Ignore frame actions, and hold no skin that was not chosen. */
+  noScripts?: boolean | undefined;
+}
+
+/** One instance in the present pose. */
+export interface Part {
+  /** Finds this very instance, named or not. */
+  path: string;
+  /** Of the instance, or "". */
+  name: string;
+  /** The exported name of what it shows, or "". */
+  symbolName: string;
+  symbolId: number;
+  /** 0 on the root timeline. */
+  level: number;
+  /** In its parent's timeline. */
+  depth: number;
+  /** Of a clip. A shape has no frames. */
+  frame: number;
+  frameCount: number;
+  /** To the world: where to attach things. */
+  matrix: Matrix;
+  blend: Blend;
+  filterCount: number;
+  isMask: boolean;
+  /** Itself, or with an ancestor. */
+  hidden: boolean;
+}
+
+export interface PartNode extends Part {
+  /** In drawing order. */
+  children: PartNode[];
+}
+
+export interface Hit {
+  /** The topmost shape under the point. */
+  shape: Part;
+  /** The innermost named instance around it, or the shape again if there is none. */
+  named: Part;
+}
+
+/** @internal The C functions in which a player and an animator differ. */
+export interface CharacterFunctions {
+  destroy(pointer: number): void;
+  setTransform(pointer: number, transform: Matrix): void;
+  setAlpha(pointer: number, alpha: number): void;
+  setOverrides(pointer: number, overrides: number): boolean;
+  bounds(pointer: number): Rect;
+  pose(pointer: number): reel_pose;
+}
+
+/** What players and animators share: a place in the world, overrides, and questions about the present pose. */
+export abstract class Character extends Resource implements Playable {
+  readonly #movie: Movie | undefined;
+  readonly #functions: CharacterFunctions;
+  #overrides: Overrides | undefined;
+  #ownsOverrides = false;
+  #transform = matrixAt(0, 0);
+  #alpha = 1;
+
+  /** @internal */
+  protected constructor(pointer: number, movie: Movie | undefined, functions: CharacterFunctions) {
+    super(pointer, functions.destroy);
+    this.#movie = movie;
+    this.#functions = functions;
+    this.borrow(movie);
+  }
+
+  /** Advances by `ms`. */
+  abstract update(ms: number): void;
+  /** Appends the present pose. */
+  abstract draw(list: DrawList): void;
+
+  get movie(): Movie {
+    if (!this.#movie) throw new ReelError("bad_value", "the animator's controller has no movie");
+    return this.#movie;
+  }
+
+  /** Places it in the world. Assign a whole matrix, such as `matrixAt(x, y)`. */
+  get transform(): Readonly<Matrix> {
+    return this.#transform;
+  }
+
+  set transform(transform: Readonly<Matrix>) {
+    this.#functions.setTransform(this.pointer, transform);
+    this.#transform = transform;
+  }
+
+  /** Fades it as one picture, over the real backdrop. */
+  get alpha(): number {
+    return this.#alpha;
+  }
+
+  set alpha(alpha: number) {
+    this.#functions.setAlpha(this.pointer, alpha);
+    this.#alpha = alpha;
+  }
+
+  /** Its own are made on first use. Assign others to share them. */
+  get overrides(): Overrides {
+    if (!this.#overrides) {
+      this.overrides = new Overrides(this.movie);
+      this.#ownsOverrides = true;
+    }
+    return this.#overrides as Overrides;
+  }
+
+  set overrides(overrides: Overrides) {
+    if (overrides === this.#overrides) return;
+    this.#functions.setOverrides(this.pointer, overrides.pointer);
+    this.borrow(overrides);
+    this.#dropOverrides();
+    this.#overrides = overrides;
+  }
+
+  /** Around the present pose in the world, filters included. */
+  get bounds(): Rect {
+    return this.#functions.bounds(this.pointer);
+  }
+
+  /** The tree of instances. Of an animator, these questions are about its heaviest track. */
+  parts(): PartNode[] {
+    const visited: reel_part_info[] = [];
+    withHost({ visit: (info) => visited.push(info) }, () => c.reel_web_visit(this.#pose()));
+    const levels: PartNode[][] = [[]];
+    for (const info of visited) {
+      const node = { ...this.#describe(info), children: [] };
+      levels[info.level]?.push(node);
+      levels[info.level + 1] = node.children;
+    }
+    return levels[0] as PartNode[];
+  }
+
+  /** The first instance that a path means, or null if there is none at this time. */
+  find(path: string): Part | null {
+    const part = c.reel_movie_find_part(this.movie.pointer, path);
+    const info = heap.readFilled("reel_part_info", (out) => c.reel_pose_find(this.#pose(), part, out));
+    return info && this.#describe(info);
+  }
+
+  /** Around what the instances that a path means show, in the world. */
+  partBounds(path: string): Rect {
+    return c.reel_pose_part_bounds(this.#pose(), c.reel_movie_find_part(this.movie.pointer, path));
+  }
+
+  /** What shows at a point of the world, by the alpha of its pixels. */
+  hit(point: Point): Hit | null {
+    const hit = heap.readFilled("reel_hit", (out) => c.reel_pose_hit(this.#pose(), point, out));
+    return hit && { shape: this.#describe(hit.shape), named: this.#describe(hit.named) };
+  }
+
+  override destroy(): void {
+    if (this.#ownsOverrides) this.#overrides?.destroy();
+    super.destroy();
+  }
+
+  #dropOverrides(): void {
+    this.giveBack(this.#overrides);
+    this.#ownsOverrides = false;
+  }
+
+  #pose(): reel_pose {
+    return this.#functions.pose(this.pointer);
+  }
+
+  #describe({ part, name, symbolName, ...rest }: reel_part_info): Part {
+    const path = readText((text, capacity) => c.reel_movie_part_path(this.movie.pointer, part, text, capacity));
+    return { path, name: name ?? "", symbolName: symbolName ?? "", ...rest };
+  }
+}

@@ -1,0 +1,184 @@
+import { ReelError } from "./error.js";
+import { type Files, Folder, hooks, isAddress } from "./files.js";
+import type { Point, Rect } from "./geometry.js";
+import { c, heap, init, NONE, times } from "./native.js";
+import { Resource } from "./resource.js";
+import { copyPixels, decodeFile, decoderOf, type LoadOptions } from "./texture.js";
+
+export interface Label {
+  /** Of an event, without its `event_`. */
+  name: string;
+  frame: number;
+  isEvent: boolean;
+}
+
+export interface Animation {
+  name: string;
+  frameCount: number;
+  /** Milliseconds. */
+  length: number;
+  /** The animation that a frame action leaves this one for. */
+  next: string | null;
+  /** The labels and events on its own timeline, in order of time. */
+  labels: Label[];
+}
+
+/** A sprite, or a graphic such as a shape. */
+export interface MovieSymbol {
+  /** The exported name, or "". */
+  name: string;
+  /** The SWF's. */
+  id: number;
+  frameCount: number;
+  labels: Label[];
+  isSprite: boolean;
+  /** Its labels are skins. */
+  isSkinSlot: boolean;
+}
+
+/** A piece of a page. */
+export interface AtlasImage extends Rect {
+  /** Such as "12.png". */
+  name: string;
+  /** An index into the movie's pages. */
+  page: number;
+  /** A packer turned it a quarter clockwise. */
+  rotated: boolean;
+}
+
+/** A page of the atlas. */
+export interface Page {
+  /** Its file in the bundle. */
+  name: string;
+  width: number;
+  height: number;
+}
+
+/**
+ * What becomes of the translation on the root timeline: "keep" gives the SWF's stage coordinates, "drop" ignores it, and
+ * "auto" puts the one object that each animation opens on at the origin.
+ */
+export type Root = "auto" | "drop" | "keep";
+
+const ANIMATION_FILE = /\.(json|reel)$/i;
+
+/** The images and timelines that `reel convert` made of a SWF. It never changes; any number of players may share it. */
+export class Movie extends Resource {
+  readonly name: string;
+  readonly frameRate: number;
+  /** The SWF's stage. */
+  readonly stage: Rect;
+  /** The point that `--anchor` made the origin. */
+  readonly anchor: Point;
+  readonly animations: readonly Animation[];
+  readonly pages: readonly Page[];
+  /** What was skipped or repaired while loading. */
+  readonly warnings: readonly ReelError[];
+
+  private constructor(movie: number, warnings: ReelError[]) {
+    super(movie, c.reel_movie_destroy);
+    this.name = c.reel_movie_name(movie) ?? "";
+    this.frameRate = c.reel_movie_frame_rate(movie);
+    this.stage = c.reel_movie_stage(movie);
+    this.anchor = c.reel_movie_anchor(movie);
+    this.animations = times(c.reel_movie_animation_count(movie), (index) => {
+      const { name, frameCount, length, next } = c.reel_movie_animation(movie, index);
+      const labelCount = c.reel_movie_label_count(movie, index);
+      const labels = times(labelCount, (label) => c.reel_movie_label(movie, index, label) as Label);
+      return { name: name ?? "", frameCount, length, next, labels };
+    });
+    this.pages = times(c.reel_movie_page_count(movie), (index) => {
+      const texture = c.reel_movie_page(movie, index);
+      const { width, height } = c.reel_texture_pixels(texture);
+      return { name: c.reel_texture_name(texture) ?? "", width, height };
+    });
+    this.warnings = warnings;
+  }
+
+  /** Loads a bundle from the address of its folder or its animation file, or from its files in memory. */
+  static async load(source: string | URL | Files, options: LoadOptions = {}): Promise<Movie> {
+    if (!isAddress(source)) return Movie.loadFrom(new Folder(source), "", options);
+    if (/\.swf([?#]|$)/i.test(String(source))) {
+      throw new ReelError("unsupported", `${source}: a page plays bundles; make one with "reel convert"`);
+    }
+    return Movie.loadFrom(...Folder.around(source, ANIMATION_FILE, options.request), options);
+  }
+
+  /** @internal `file` is "" for the folder's own animation file. */
+  static async loadFrom(folder: Folder, file: string, options: LoadOptions): Promise<Movie> {
+    const [[name, animation]] = await Promise.all([findAnimationFile(folder, file), init()]);
+    await Promise.all(listedAtlases(animation).map((atlas) => folder.read(atlas)));
+    const load = () => c.reel_movie_load_memory(heap.copy(animation), { ...hooks(), name: folder.describe(name) });
+    const movie = new Movie(...(await folder.load(load, c.reel_movie_destroy)));
+    try {
+      if (decoderOf(options)) await Promise.all(movie.pages.map((_, page) => movie.#fill(page, folder, options)));
+      return movie;
+    } catch (error) {
+      movie.destroy();
+      throw error;
+    }
+  }
+
+  /** Also finds `anim_X` as `X`. Throws, listing the names, if there is none. */
+  animation(name: string): Animation {
+    return this.animations[this.indexOf(name)] as Animation;
+  }
+
+  /** Around every frame of an animation, or of all of them, filters included. */
+  bounds(animation?: string, root: Root = "auto"): Rect {
+    const indexes = animation === undefined ? [...this.animations.keys()] : [this.indexOf(animation)];
+    return indexes
+      .map((index) => c.reel_pose_animation_bounds({ movie: this.pointer, animation: index, root }))
+      .reduce((all, bounds) => c.reel_rect_union(all, bounds), { x: 0, y: 0, width: 0, height: 0 });
+  }
+
+  /** What the artist called the placed parts, the events, or the skins: each once, sorted. */
+  names(kind: "instances" | "events" | "skins"): string[] {
+    const names = c.reel_movie_names(this.pointer, kind, NONE);
+    const { items, count } = heap.read("reel_names", names);
+    const texts = times(count, (index) => heap.string(heap.view.getUint32(items + 4 * index, true)) ?? "");
+    c.reel_names_destroy(names);
+    return texts;
+  }
+
+  /** In order of id. */
+  symbols(): MovieSymbol[] {
+    return times(c.reel_movie_symbol_count(this.pointer), (index) => {
+      const { labelCount, ...symbol } = c.reel_movie_symbol(this.pointer, index);
+      const labels = times(labelCount, (label) => c.reel_movie_symbol_label(this.pointer, index, label));
+      return { ...symbol, labels } as MovieSymbol;
+    });
+  }
+
+  images(): AtlasImage[] {
+    const count = c.reel_movie_image_count(this.pointer);
+    return times(count, (index) => c.reel_movie_image(this.pointer, index) as AtlasImage);
+  }
+
+  /** @internal */
+  indexOf(animation: string): number {
+    return c.reel_movie_find_animation(this.pointer, animation);
+  }
+
+  async #fill(page: number, folder: Folder, options: LoadOptions): Promise<void> {
+    const { name } = this.pages[page] as Page;
+    const pixels = await decodeFile(await folder.read(name), folder.describe(name), options);
+    heap.scoped(() => c.reel_texture_set_pixels(c.reel_movie_page(this.pointer, page), copyPixels(pixels)));
+  }
+}
+
+/** Only a hint, to fetch them all at once: the loader asks for whatever this misses. */
+function listedAtlases(animation: Uint8Array): string[] {
+  const list = new TextDecoder().decode(animation).match(/"atlases"\s*:\s*\[([^\]]*)\]/)?.[1];
+  return list?.match(/(?<=")[\w-]+\.json(?=")/g) ?? [];
+}
+
+async function findAnimationFile(folder: Folder, file: string): Promise<[string, Uint8Array]> {
+  for (const name of file ? [file] : ["animation.json", "animation.reel"]) {
+    const bytes = await folder.read(name);
+    // A server for a single-page app answers every address with its page.
+    if (bytes && (file || bytes[0] !== "<".charCodeAt(0))) return [name, bytes];
+  }
+  const cause = file ? "there is no such file" : "it has no animation.json or animation.reel";
+  throw new ReelError("unreadable", `${folder.describe(file) || "the bundle"}: cannot read: ${cause}`);
+}

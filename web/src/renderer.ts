@@ -1,0 +1,107 @@
+import type { DrawList } from "./draw-list.js";
+import { ReelError } from "./error.js";
+import { Movie } from "./movie.js";
+import { c, times, withContext } from "./native.js";
+import { Resource } from "./resource.js";
+import type { Texture } from "./texture.js";
+import { GlNames } from "./webgl.js";
+
+export interface RendererOptions {
+  /** Do not save and restore the context's state: for a context that nothing else draws with. */
+  skipRestore?: boolean | undefined;
+  /** Bytes of uploaded textures above which those unused for longest are deleted. Default: 512 MiB. */
+  textureBudget?: number | undefined;
+}
+
+export interface RendererStats {
+  /** In the last draw. */
+  drawCalls: number;
+  uploads: number;
+  /** Held now. */
+  textureBytes: number;
+  offscreenBytes: number;
+}
+
+/** The two parts of a context's state that OpenGL does not have, and so the C renderer does not know. */
+const UNPACK_FLAGS = ["UNPACK_FLIP_Y_WEBGL", "UNPACK_PREMULTIPLY_ALPHA_WEBGL"] as const;
+
+/** Makes the C renderer, and the function that frees it. Neither refers to the Renderer, which can thus be collected. */
+function createNative(names: GlNames, options: RendererOptions): [number, (pointer: number) => void] {
+  const { gl } = names;
+  if (typeof gl?.createVertexArray !== "function") throw new ReelError("unsupported", "reel needs WebGL 2");
+  const pointer = withContext(names, () => c.reel_web_gl_create(!!options.skipRestore, options.textureBudget ?? 0));
+  const forget = () => {
+    c.reel_gl_context_lost(pointer);
+    names.clear();
+  };
+  gl.canvas.addEventListener("webglcontextlost", forget);
+  // The limits that it has just read from a lost context are void.
+  if (gl.isContextLost()) forget();
+  const free = () => {
+    gl.canvas.removeEventListener("webglcontextlost", forget);
+    withContext(names, () => c.reel_gl_destroy(pointer));
+  };
+  return [pointer, free];
+}
+
+/**
+ * Draws draw lists with a WebGL 2 context of yours, and leaves its state as it was. While the context is lost it draws
+ * nothing; when that is restored it carries on by itself.
+ */
+export class Renderer extends Resource {
+  readonly #names: GlNames;
+  readonly #skipRestore: boolean;
+
+  constructor(gl: WebGL2RenderingContext, options: RendererOptions = {}) {
+    const names = new GlNames(gl);
+    super(...createNative(names, options));
+    this.#names = names;
+    this.#skipRestore = !!options.skipRestore;
+  }
+
+  /**
+   * Draws over the bound framebuffer, as premultiplied colour. The list's (0, 0) is the top left of the viewport, or
+   * with `topDown` its first row, as a texture wants it.
+   */
+  draw(list: DrawList, { topDown = false } = {}): void {
+    this.#run(() => c.reel_gl_draw(this.pointer, list.pointer, { topDown }));
+  }
+
+  /** Uploads textures now, instead of in the first frame that shows them. */
+  upload(picture: Movie | Texture): void {
+    for (const texture of texturesOf(picture)) this.#run(() => c.reel_gl_upload(this.pointer, texture));
+  }
+
+  /** Compiles every shader now, instead of in the first frame that needs it. */
+  warmUp(): void {
+    this.#run(() => c.reel_gl_warm_up(this.pointer));
+  }
+
+  /** Deletes the GPU's copy of the textures without waiting for the budget to. Call it before destroying them. */
+  release(picture: Movie | Texture): void {
+    for (const texture of texturesOf(picture)) this.#run(() => c.reel_gl_release(this.pointer, texture));
+  }
+
+  get stats(): RendererStats {
+    return c.reel_gl_last_stats(this.pointer);
+  }
+
+  #run(work: () => void): void {
+    const { gl } = this.#names;
+    if (gl.isContextLost()) return;
+    const flags = this.#skipRestore ? [] : UNPACK_FLAGS.map((name) => gl[name]).filter((f) => gl.getParameter(f));
+    for (const flag of flags) gl.pixelStorei(flag, false);
+    try {
+      withContext(this.#names, work);
+    } catch (error) {
+      if (!gl.isContextLost()) throw error;
+    } finally {
+      for (const flag of flags) gl.pixelStorei(flag, true);
+    }
+  }
+}
+
+function texturesOf(picture: Movie | Texture): number[] {
+  if (!(picture instanceof Movie)) return [picture.pointer];
+  return times(picture.pages.length, (page) => c.reel_movie_page(picture.pointer, page));
+}

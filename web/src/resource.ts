@@ -1,0 +1,77 @@
+import { ReelError } from "./error.js";
+
+/** A C object. It is freed when its owner and all that borrow it have let go. */
+class Allocation {
+  pointer: number;
+  readonly borrowed = new Set<Allocation>();
+  readonly #free: (pointer: number) => void;
+  #users = 1;
+
+  constructor(pointer: number, free: (pointer: number) => void) {
+    this.pointer = pointer;
+    this.#free = free;
+  }
+
+  borrow(other: Allocation): void {
+    if (this.borrowed.has(other)) return;
+    this.borrowed.add(other);
+    other.#users++;
+  }
+
+  giveBack(other: Allocation): void {
+    if (this.borrowed.delete(other)) other.release();
+  }
+
+  release(): void {
+    if (--this.#users > 0) return;
+    this.#free(this.pointer);
+    this.pointer = 0;
+    for (const other of this.borrowed) this.giveBack(other);
+  }
+}
+
+const forgotten = new FinalizationRegistry<Allocation>((allocation) => allocation.release());
+
+/**
+ * Something that holds WebAssembly memory. The garbage collector frees it in the end, but cannot see how much that is,
+ * so call `destroy()` on large things such as movies.
+ */
+export abstract class Resource {
+  readonly #allocation: Allocation;
+
+  /** @internal `free` must not refer to this object, or it would never be collected. */
+  protected constructor(pointer: number, free: (pointer: number) => void) {
+    this.#allocation = new Allocation(pointer, free);
+    forgotten.register(this, this.#allocation, this);
+  }
+
+  /** Frees it, as soon as nothing else uses it: a movie lasts as long as its players. A second call does nothing. */
+  destroy(): void {
+    if (forgotten.unregister(this)) this.#allocation.release();
+  }
+
+  /** @internal */
+  get pointer(): number {
+    const pointer = this.#allocation.pointer;
+    if (!pointer) throw new ReelError("bad_value", "the object has been destroyed");
+    return pointer;
+  }
+
+  /** @internal Keeps `other` alive for as long as this, and gives its pointer. */
+  borrow(other: Resource | null | undefined): number {
+    if (!other) return 0;
+    const pointer = other.pointer;
+    this.#allocation.borrow(other.#allocation);
+    return pointer;
+  }
+
+  /** @internal */
+  giveBack(other: Resource | null | undefined): void {
+    if (other) this.#allocation.giveBack(other.#allocation);
+  }
+
+  /** @internal */
+  giveAllBack(): void {
+    for (const other of this.#allocation.borrowed) this.#allocation.giveBack(other);
+  }
+}

@@ -1,0 +1,209 @@
+import type { DrawList, Playable } from "./draw-list.js";
+import { ReelError } from "./error.js";
+import { hooks } from "./files.js";
+import type { Blend, Rect } from "./geometry.js";
+import { type Keyframes, namedChannels, type PartialTransform, readTransform, type Transform } from "./keyframes.js";
+import { Movie } from "./movie.js";
+import { c, heap, requireMemory, times, withHost } from "./native.js";
+import { Resource } from "./resource.js";
+import type { Picture, Scene } from "./scene.js";
+import { type Finished, type GoalOptions, type StartOptions, toGoal } from "./tween.js";
+
+/** An object of a stage: its id, such as "stage-main", or its handle, which never means another object. */
+export type Target = string | number;
+
+export interface EnterOptions {
+  id?: string | undefined;
+  picture?: Picture | undefined;
+  /** A figure is fitted inside the stage, and a background covers it. Default: "center". */
+  place?: "center" | "left" | "right" | "background" | undefined;
+  /** Higher is in front; among equals, the newer. */
+  zIndex?: number | undefined;
+  blend?: Blend | undefined;
+  /** A movie's animation to begin with. Default: its first. */
+  motion?: string | undefined;
+  /** Default: it fades in over `enterMs`, which is 0. */
+  entrance?: Keyframes | undefined;
+  enterMs?: number | undefined;
+  tag?: number | undefined;
+}
+
+export interface LeaveOptions {
+  /** Default: it fades out over `exitMs`, which is 0. */
+  exit?: Keyframes | undefined;
+  exitMs?: number | undefined;
+  tag?: number | undefined;
+}
+
+export interface StageObject {
+  handle: number;
+  id: string;
+  /** As of the last update. */
+  transform: Transform;
+  leaving: boolean;
+}
+
+/** An animation, an entrance or an exit that has finished. The tag of a scene's statement is its line. */
+export interface StageEvent extends Finished {
+  /** The object's handle. */
+  object: number;
+  /** It was the exit. */
+  gone: boolean;
+}
+
+/** What an object borrows, and how many of its animations have not been reported finished. */
+interface Loans {
+  picture: Picture | undefined;
+  keyframes: Set<Keyframes>;
+  running: number;
+}
+
+const toPicture = (picture: Picture | undefined) =>
+  picture instanceof Movie ? { movie: picture.pointer } : { texture: picture?.pointer };
+
+/** The stage of a visual novel: backgrounds and figures that enter, move and leave, by a scene or by your calls. */
+export class Stage extends Resource implements Playable {
+  /** The stage in the world. */
+  static readonly bounds: Readonly<Rect> = { x: 0, y: 0, width: 2560, height: 1440 };
+
+  readonly scene: Scene | undefined;
+  /** What finished in the last update, seek or skip, in order of time. */
+  events: readonly StageEvent[] = [];
+  /** About motions that a scene asks for and its movies lack. */
+  readonly warnings: ReelError[] = [];
+  readonly #loans = new Map<number, Loans>();
+  #lent = new Set<Resource>();
+
+  /** A scene's first statements run in the first update. */
+  constructor(scene?: Scene) {
+    super(c.reel_stage_create({ ...hooks(), scene: scene?.pointer }), c.reel_stage_destroy);
+    this.scene = scene;
+    this.borrow(scene);
+  }
+
+  /** Advances by `ms`. What your calls do shows after the next update, even one of 0. */
+  update(ms: number): void {
+    this.#advance(() => c.reel_stage_update(this.pointer, ms));
+  }
+
+  /** What a reader's click does: a scene moves to the end of its present statements, and animations are cut. */
+  skip(): void {
+    this.#advance(() => c.reel_stage_skip(this.pointer));
+  }
+
+  /** Setting it seeks. Going back replays the scene, and so forgets your calls; without a scene it is refused. */
+  get time(): number {
+    return c.reel_stage_time(this.pointer);
+  }
+
+  set time(ms: number) {
+    const goesBack = ms < this.time;
+    this.#advance(() => c.reel_stage_seek(this.pointer, ms));
+    if (!goesBack) return;
+    this.#loans.clear();
+    this.#settleLoans();
+  }
+
+  draw(list: DrawList): void {
+    list.borrow(this.scene);
+    for (const { picture } of this.#loans.values()) list.borrow(picture);
+    requireMemory(c.reel_stage_draw(this.pointer, list.pointer));
+  }
+
+  /** Adds an object and starts its entrance. Returns its handle. */
+  enter({ picture, entrance, ...rest }: EnterOptions): number {
+    const desc = { ...rest, picture: toPicture(picture), entrance: entrance?.pointer };
+    const object = c.reel_stage_enter(this.pointer, desc);
+    this.#started(object, entrance, picture);
+    return object;
+  }
+
+  /** Stops the object's animations where they are and starts its exit, after which it is gone. */
+  leave(target: Target, { exit, ...rest }: LeaveOptions = {}): void {
+    const object = this.#handle(target);
+    c.reel_stage_leave(this.pointer, object, { ...rest, exit: exit?.pointer });
+    this.#started(object, exit);
+  }
+
+  play(target: Target, keyframes: Keyframes, options: StartOptions = {}): void {
+    const object = this.#handle(target);
+    c.reel_stage_play(this.pointer, object, keyframes.pointer, options);
+    this.#started(object, keyframes);
+  }
+
+  /** Eases from the present state to absolute values, as a script's setTransform does. */
+  to(target: Target, transform: PartialTransform, options: GoalOptions = {}): void {
+    const object = this.#handle(target);
+    c.reel_stage_to(this.pointer, object, toGoal(transform, options), options);
+    this.#started(object, undefined);
+  }
+
+  /** Sets rest values at once: the base of the animations that are running. */
+  set(target: Target, transform: PartialTransform): void {
+    const object = this.#handle(target);
+    for (const [channel, value] of namedChannels(transform)) c.reel_stage_set(this.pointer, object, channel, value);
+  }
+
+  /** Cross-fades a movie figure to the start of one of its animations, even the one that is playing. */
+  setMotion(target: Target, motion: string, fadeMs = 0): void {
+    c.reel_stage_set_motion(this.pointer, this.#handle(target), motion, fadeMs);
+  }
+
+  setOrder(target: Target, zIndex: number, blend: Blend = "normal"): void {
+    c.reel_stage_set_order(this.pointer, this.#handle(target), zIndex, blend);
+  }
+
+  /** Oldest first, so "stage-main", whose transform applies to the whole picture, leads. */
+  get objects(): StageObject[] {
+    return times(c.reel_stage_object_count(this.pointer), (index) => {
+      return this.find(c.reel_stage_object_at(this.pointer, index).object) as StageObject;
+    });
+  }
+
+  /** By id, it is the newest that is not leaving. */
+  find(target: Target): StageObject | null {
+    const handle = typeof target === "string" ? c.reel_stage_find(this.pointer, target) : target;
+    const { object, id, transform, leaving } = c.reel_stage_object(this.pointer, handle);
+    return object ? { handle, id: id ?? "", transform: readTransform(transform), leaving } : null;
+  }
+
+  #handle(target: Target): number {
+    const handle = typeof target === "string" ? c.reel_stage_find(this.pointer, target) : target;
+    if (!handle) throw new ReelError("unknown_target", `the stage has no object "${target}"`);
+    return handle;
+  }
+
+  #advance(step: () => void): void {
+    const picture = (index: number) => toPicture(this.scene?.pictures[index]);
+    const warn = (warning: ReelError) => {
+      if (!this.warnings.some(({ message }) => message === warning.message)) this.warnings.push(warning);
+    };
+    withHost({ picture, warn }, step);
+    this.events = heap.readCounted("reel_stage_event", (count) => c.reel_stage_events(this.pointer, count));
+    for (const { object, gone } of this.events) {
+      const loans = this.#loans.get(object);
+      if (gone) this.#loans.delete(object);
+      // A scene starts animations that are not counted here, so its objects keep their keyframes.
+      else if (loans && !this.scene && --loans.running === 0) loans.keyframes.clear();
+    }
+    if (this.events.length > 0) this.#settleLoans();
+  }
+
+  #started(object: number, keyframes: Keyframes | undefined, picture?: Picture): void {
+    const loans = this.#loans.get(object) ?? { picture, keyframes: new Set(), running: 0 };
+    this.#loans.set(object, loans);
+    loans.running++;
+    if (keyframes) loans.keyframes.add(keyframes);
+    for (const resource of [picture, keyframes]) {
+      if (resource && this.borrow(resource)) this.#lent.add(resource);
+    }
+  }
+
+  /** Gives back what no object uses any more. */
+  #settleLoans(): void {
+    const used = [...this.#loans.values()].flatMap(({ picture, keyframes }) => [picture ?? [], ...keyframes].flat());
+    const before = this.#lent;
+    this.#lent = new Set(used);
+    for (const resource of before) if (!this.#lent.has(resource)) this.giveBack(resource);
+  }
+}

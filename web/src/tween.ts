@@ -1,0 +1,92 @@
+import {
+  type Ease,
+  easeIndex,
+  type Keyframes,
+  namedChannels,
+  type PartialTransform,
+  readTransform,
+  type Transform,
+  toValues,
+} from "./keyframes.js";
+import { c, heap } from "./native.js";
+import { Resource } from "./resource.js";
+
+export interface StartOptions {
+  /** Stack it on those that are running. Default: they are cut to their ends first. */
+  parallel?: boolean | undefined;
+  /** It runs on through a skip. */
+  keep?: boolean | undefined;
+  /** Its base is the default transform, not the object's state. */
+  fromDefault?: boolean | undefined;
+  /** A version 1 animation from default, or `to()`, also takes the channels that it does not name to their defaults. */
+  reset?: boolean | undefined;
+  /** A whole number of yours, which comes back when the animation finishes. */
+  tag?: number | undefined;
+}
+
+export interface GoalOptions extends StartOptions {
+  /** Default: 500. */
+  duration?: number | undefined;
+  /** Default: "easeInOut". */
+  ease?: Ease | undefined;
+}
+
+export interface Finished {
+  tag: number;
+  time: number;
+  /** By a skip or a later animation, before its end. */
+  cut: boolean;
+}
+
+/** @internal */
+export function toGoal(transform: PartialTransform, { duration = 500, ease }: GoalOptions) {
+  const channels = namedChannels(transform).reduce((bits, [channel]) => bits + 2 ** channel, 0);
+  return { channels, transform: toValues(transform), duration, ease: easeIndex(ease) };
+}
+
+/** The state of one object of your own, and the keyframe animations that are stacked on it. */
+export class Tween extends Resource {
+  constructor(transform: PartialTransform = {}) {
+    super(c.reel_tween_create({ transform: toValues(transform) }), c.reel_tween_destroy);
+  }
+
+  play(keyframes: Keyframes, options: StartOptions = {}): void {
+    c.reel_tween_play(this.pointer, this.borrow(keyframes), options);
+  }
+
+  /** Eases from the present state to absolute values, as a script's setTransform does. */
+  to(transform: PartialTransform, options: GoalOptions = {}): void {
+    c.reel_tween_to(this.pointer, toGoal(transform, options), options);
+  }
+
+  /** Sets rest values at once: the base of the animations that are running. */
+  set(transform: PartialTransform): void {
+    for (const [channel, value] of namedChannels(transform)) c.reel_tween_set(this.pointer, channel, value);
+  }
+
+  /** Cuts the animations to their ends. */
+  skip({ keptToo = false } = {}): void {
+    c.reel_tween_skip(this.pointer, keptToo);
+  }
+
+  /** Advances by `ms`. What was started, set or skipped shows after the next update, even one of 0. */
+  update(ms: number): void {
+    c.reel_tween_update(this.pointer, ms);
+    if (this.idle) this.giveAllBack();
+  }
+
+  /** As of the last update. */
+  get transform(): Transform {
+    return readTransform(c.reel_tween_transform(this.pointer));
+  }
+
+  /** Whether every animation has been reported finished. */
+  get idle(): boolean {
+    return c.reel_tween_is_idle(this.pointer);
+  }
+
+  /** What the last update found finished, oldest first. */
+  get finished(): Finished[] {
+    return heap.readCounted("reel_finished", (count) => c.reel_tween_finished(this.pointer, count));
+  }
+}
