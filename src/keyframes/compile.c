@@ -78,7 +78,7 @@ static compile_plan compile_make_plan(const reel_keyframe_draft *draft) {
             count += compile_has_point(&draft->options, &draft->frames.items[i], plan.curves[curve]);
         }
         plan.point_counts[curve] = count;
-        plan.point_total += count;
+        plan.point_total += count + 1;
         plan.value_total += (uint64_t)count * compile_count_channels(plan.curves[curve]);
     }
     return plan;
@@ -128,6 +128,7 @@ static reel_curve compile_curve(reel_keyframes *keyframes, reel_channels channel
             compile_add_point(room, frame, keyframes->values, channels);
         }
     }
+    *room->points++ = (reel_curve_point){.time = NAN, .before_slice = point_count};
     compile_index_slices(&curve, points);
     return curve;
 }

@@ -2,6 +2,8 @@
 #ifndef REEL_KEYFRAMES_EASE_H
 #define REEL_KEYFRAMES_EASE_H
 
+#include <math.h>
+
 #include "reel/keyframes.h"
 
 /* The default exit's. It has no name, so no file can ask for it. */
@@ -16,7 +18,8 @@ double reel_ease_any(unsigned ease, double p);
 static inline double reel_ease_weight(unsigned ease, double p) {
     if (ease == REEL_EASE_LINEAR) return p;
     if (ease != REEL_EASE_IN_OUT) return reel_ease_any(ease, p);
-    return p <= 0.5 ? 2 * p * p : 1 - 2 * (1 - p) * (1 - p);
+    double q = 2 * p - 1; /* Both parabolas at once, without a branch. */
+    return 0.5 + q - q * fabs(q) / 2;
 }
 
 #endif

@@ -53,8 +53,8 @@ typedef struct reel_curve_lane {
 
 /* The tracks of channels that are keyed at the same keyframes, and so share a search and an easing. */
 typedef struct reel_curve {
-    const reel_curve_point *points;
-    const double *values; /* A row for each point, a column for each lane. NaN stands for the base. */
+    const reel_curve_point *points; /* And one more, whose time of NaN stops any search. */
+    const double *values;           /* A row for each point, a column for each lane. NaN stands for the base. */
     const reel_curve_lane *lanes;
     uint32_t point_count, lane_count;
     double slices_per_ms;

@@ -8,7 +8,11 @@ static inline uint32_t sample_points_passed(const reel_curve *curve, double ms) 
     const reel_curve_point *points = curve->points;
     uint32_t slice = reel_curve_slice(curve, ms);
     uint32_t low = points[slice].before_slice;
-    uint32_t high = slice + 1 < curve->point_count ? points[slice + 1].before_slice : curve->point_count;
+    /* A slice seldom holds more than two, and these steps have no branch to mispredict. */
+    low += points[low].time <= ms;
+    low += points[low].time <= ms;
+    if (!(points[low].time <= ms)) return low;
+    uint32_t high = points[slice + 1].before_slice;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
         bool passed = points[middle].time <= ms;

@@ -6,6 +6,9 @@
 void reel_tween_init(reel_tween *tween, const reel_tween_desc *desc) {
     const reel_transform *transform = desc && desc->transform ? desc->transform : reel_transform_default();
     *tween = (reel_tween){.state = *transform, .rest = *transform, .settled = *transform};
+    tween->layers = tween->own_layers;
+    tween->finished = tween->own_finished;
+    tween->capacity = REEL_TWEEN_OWN_LAYERS;
     if (desc) tween->allocator = desc->allocator;
 }
 
@@ -14,10 +17,13 @@ static void tween_drop_keyframes(reel_tween_layer *layer) {
     layer->keyframes = NULL;
 }
 
+static void tween_free_layers(reel_tween *tween) {
+    if (tween->layers != tween->own_layers) reel_free(&tween->allocator, tween->layers);
+}
+
 void reel_tween_release(reel_tween *tween) {
-    for (uint32_t i = 0; i < tween->layers.count; i++) tween_drop_keyframes(&tween->layers.items[i]);
-    REEL_ARRAY_FREE(&tween->allocator, &tween->layers);
-    REEL_ARRAY_FREE(&tween->allocator, &tween->finished);
+    for (uint32_t i = 0; i < tween->layer_count; i++) tween_drop_keyframes(&tween->layers[i]);
+    tween_free_layers(tween);
 }
 
 reel_tween *reel_tween_create(const reel_tween_desc *desc, reel_error *err) {
@@ -53,8 +59,8 @@ static inline bool tween_evaluate(reel_tween *tween) {
         tween->state.values[channel] = tween->rest.values[channel];
     }
     bool any_finished = false;
-    for (uint32_t i = 0; i < tween->layers.count; i++) {
-        const reel_tween_layer *layer = &tween->layers.items[i];
+    for (uint32_t i = 0; i < tween->layer_count; i++) {
+        const reel_tween_layer *layer = &tween->layers[i];
         tween_apply_layer(layer, tween->now, &tween->state);
         any_finished |= tween->now >= layer->end && !layer->reported;
     }
@@ -62,32 +68,32 @@ static inline bool tween_evaluate(reel_tween *tween) {
 }
 
 static void tween_report_finished(reel_tween *tween) {
-    for (uint32_t i = 0; i < tween->layers.count; i++) {
-        reel_tween_layer *layer = &tween->layers.items[i];
+    for (uint32_t i = 0; i < tween->layer_count; i++) {
+        reel_tween_layer *layer = &tween->layers[i];
         if (tween->now < layer->end || layer->reported) continue;
         layer->reported = true;
-        tween->finished.items[tween->finished.count++] = (reel_finished){layer->tag, layer->end, layer->cut};
+        tween->finished[tween->finished_count++] = (reel_finished){layer->tag, layer->end, layer->cut};
     }
 }
 
 /* Folds the finished layers at the bottom of the stack into the rest state, which changes no value. */
 static void tween_merge_finished(reel_tween *tween) {
-    reel_tween_layer *layers = tween->layers.items;
+    reel_tween_layer *layers = tween->layers;
     uint32_t merged = 0;
-    for (; merged < tween->layers.count && layers[merged].reported; merged++) {
+    for (; merged < tween->layer_count && layers[merged].reported; merged++) {
         tween_apply_layer(&layers[merged], INFINITY, &tween->rest);
         tween_drop_keyframes(&layers[merged]);
     }
-    tween->layers.count -= merged;
-    memmove(layers, layers + merged, tween->layers.count * sizeof *layers);
+    tween->layer_count -= merged;
+    memmove(layers, layers + merged, tween->layer_count * sizeof *layers);
     tween->first_uncut = tween->first_uncut > merged ? tween->first_uncut - merged : 0;
     tween->first_unskipped = tween->first_unskipped > merged ? tween->first_unskipped - merged : 0;
-    if (tween->layers.count == 0) tween->moving = 0;
+    if (tween->layer_count == 0) tween->moving = 0;
 }
 
 const reel_transform *reel_tween_update(reel_tween *tween, double ms) {
     if (ms > 0 && isfinite(tween->now + ms)) tween->now += ms;
-    tween->finished.count = 0;
+    tween->finished_count = 0;
     if (tween_evaluate(tween)) {
         tween_report_finished(tween);
         tween_merge_finished(tween);
@@ -96,31 +102,38 @@ const reel_transform *reel_tween_update(reel_tween *tween, double ms) {
 }
 
 void reel_tween_skip(reel_tween *tween, bool kept_too) {
-    for (uint32_t i = kept_too ? tween->first_uncut : tween->first_unskipped; i < tween->layers.count; i++) {
-        reel_tween_layer *layer = &tween->layers.items[i];
+    for (uint32_t i = kept_too ? tween->first_uncut : tween->first_unskipped; i < tween->layer_count; i++) {
+        reel_tween_layer *layer = &tween->layers[i];
         if (layer->end <= tween->now || (layer->keep && !kept_too)) continue;
         layer->end = tween->now;
         layer->cut = true;
     }
-    tween->first_unskipped = tween->layers.count;
-    if (kept_too) tween->first_uncut = tween->layers.count;
+    tween->first_unskipped = tween->layer_count;
+    if (kept_too) tween->first_uncut = tween->layer_count;
 }
 
 void reel_tween_freeze(reel_tween *tween) {
     reel_transform present = tween->rest;
-    for (uint32_t i = 0; i < tween->layers.count; i++) {
-        tween_apply_layer(&tween->layers.items[i], tween->now, &present);
-        tween_drop_keyframes(&tween->layers.items[i]);
+    for (uint32_t i = 0; i < tween->layer_count; i++) {
+        tween_apply_layer(&tween->layers[i], tween->now, &present);
+        tween_drop_keyframes(&tween->layers[i]);
     }
     tween->rest = tween->settled = present;
     reel_tween_skip(tween, true);
 }
 
 bool reel_tween_reserve(reel_tween *tween) {
-    if (!REEL_RESERVE(&tween->allocator, &tween->layers, 1)) return false;
-    size_t wanted = (size_t)tween->layers.count + 1;
-    return wanted <= tween->finished.capacity ||
-           REEL_RESERVE(&tween->allocator, &tween->finished, wanted - tween->finished.count);
+    if (tween->layer_count < tween->capacity) return true;
+    if (tween->capacity > UINT32_MAX / 2) return false;
+    uint32_t capacity = tween->capacity * 2;
+    reel_tween_layer *layers = reel_resize(&tween->allocator, NULL, capacity, sizeof *layers + sizeof(reel_finished));
+    if (!layers) return false;
+    memcpy(layers, tween->layers, tween->layer_count * sizeof *layers);
+    tween->finished = memcpy(layers + capacity, tween->finished, tween->finished_count * sizeof(reel_finished));
+    tween_free_layers(tween);
+    tween->layers = layers;
+    tween->capacity = capacity;
+    return true;
 }
 
 void reel_tween_start(reel_tween *tween, const reel_keyframes *keyframes, bool owned, const reel_start_desc *desc) {
@@ -139,7 +152,7 @@ void reel_tween_start(reel_tween *tween, const reel_keyframes *keyframes, bool o
     };
     tween_apply_layer(&layer, INFINITY, &tween->settled);
     tween->moving |= layer.resets ? REEL_ALL_CHANNELS : keyframes->channels;
-    tween->layers.items[tween->layers.count++] = layer;
+    tween->layers[tween->layer_count++] = layer;
 }
 
 bool reel_tween_play(reel_tween *tween, const reel_keyframes *keyframes, const reel_start_desc *desc, reel_error *err) {
@@ -182,8 +195,8 @@ void reel_tween_set(reel_tween *tween, reel_channel channel, double value) {
     tween->rest.values[channel] = value;
     tween->moving |= REEL_CHANNEL_BIT(channel);
     tween->settled = tween->rest;
-    for (uint32_t i = 0; i < tween->layers.count; i++) {
-        tween_apply_layer(&tween->layers.items[i], INFINITY, &tween->settled);
+    for (uint32_t i = 0; i < tween->layer_count; i++) {
+        tween_apply_layer(&tween->layers[i], INFINITY, &tween->settled);
     }
 }
 
@@ -196,10 +209,10 @@ const reel_transform *reel_tween_settled(const reel_tween *tween) {
 }
 
 bool reel_tween_is_idle(const reel_tween *tween) {
-    return tween->layers.count == 0;
+    return tween->layer_count == 0;
 }
 
 const reel_finished *reel_tween_finished(const reel_tween *tween, uint32_t *count) {
-    *count = tween->finished.count;
-    return tween->finished.items;
+    *count = tween->finished_count;
+    return tween->finished;
 }

@@ -15,14 +15,22 @@ typedef struct reel_tween_layer {
     bool owns_keyframes;
 } reel_tween_layer;
 
+enum { REEL_TWEEN_OWN_LAYERS = 2 };
+
+/* It points into itself, so it cannot be moved. What every update reads comes first. */
 struct reel_tween {
-    REEL_ARRAY(reel_tween_layer) layers; /* Oldest first. */
-    REEL_ARRAY(reel_finished) finished;  /* Has room for every layer. */
-    double now;                          /* May be moved forward at any time. */
-    reel_channels moving;                /* Where `state` may differ from `rest`. */
+    reel_tween_layer *layers; /* Oldest first. */
+    uint32_t layer_count, finished_count;
+    double now;           /* May be moved forward at any time. */
+    reel_channels moving; /* Where `state` may differ from `rest`. */
+    reel_tween_layer own_layers[REEL_TWEEN_OWN_LAYERS];
+    reel_transform state, rest, settled;
+
+    reel_finished *finished;
+    reel_finished own_finished[REEL_TWEEN_OWN_LAYERS];
+    uint32_t capacity; /* Of `layers` and of `finished`, which share a block once they outgrow the tween's own. */
     /* The layers below these have been through a cut of all, or of all but the kept, so no cut passes a layer twice. */
     uint32_t first_uncut, first_unskipped;
-    reel_transform state, rest, settled;
     reel_allocator allocator;
 };
 

@@ -58,7 +58,7 @@ bool reel_figure_init(reel_figure *figure, const reel_object_desc *desc, double 
 }
 
 void reel_figure_release(reel_figure *figure) {
-    if (figure->animator) reel_animator_destroy(figure->animator);
+    reel_animator_destroy(figure->animator);
 }
 
 void reel_figure_advance(reel_figure *figure, double now) {

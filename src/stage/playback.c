@@ -48,7 +48,7 @@ static bool playback_run_cue(reel_stage *stage, const reel_cue *cue, double goal
 /* What a sweep costs. Waiting for as many cues between sweeps keeps a seek linear. */
 static size_t playback_sweep_cost(const reel_stage *stage) {
     size_t cost = stage->items.count;
-    for (uint32_t i = 0; i < stage->items.count; i++) cost += stage->items.items[i]->tween.layers.count;
+    for (uint32_t i = 0; i < stage->items.count; i++) cost += stage->items.items[i]->tween.layer_count;
     return cost;
 }
 

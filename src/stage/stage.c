@@ -81,13 +81,13 @@ void reel_stage_sweep(reel_stage *stage) {
         reel_tween *tween = &item->tween;
         tween->now = stage->now;
         reel_tween_update(tween, 0);
-        bool gone = item->leaving && tween->layers.count == 0;
-        for (uint32_t j = 0; j < tween->finished.count; j++) {
-            reel_finished finished = tween->finished.items[j];
+        bool gone = item->leaving && tween->layer_count == 0;
+        for (uint32_t j = 0; j < tween->finished_count; j++) {
+            reel_finished finished = tween->finished[j];
             stage->events.items[stage->events.count++] = (reel_stage_event){
-                item->object, finished.tag, finished.time, finished.cut, gone && j + 1 == tween->finished.count};
+                item->object, finished.tag, finished.time, finished.cut, gone && j + 1 == tween->finished_count};
         }
-        stage->unreported -= tween->finished.count;
+        stage->unreported -= tween->finished_count;
         if (gone) {
             stage_destroy_item(stage, item);
             stage->draw_order.count = 0;
