@@ -1,0 +1,15 @@
+function(reel_add_example name source)
+  add_executable(${name} ${source})
+  reel_configure(${name})
+  target_link_libraries(${name} PRIVATE reel::image ${ARGN})
+endfunction()
+
+reel_add_example(minimal minimal.c)
+
+find_package(SDL2 2.0.18 QUIET)
+if(SDL2_FOUND)
+  reel_add_example(game game.c reel::gl SDL2::SDL2)
+  reel_add_example(sdl-geometry sdl_geometry.c SDL2::SDL2)
+else()
+  message(NOTICE "There is no SDL2, so the examples with a window are not built")
+endif()

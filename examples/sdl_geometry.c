@@ -1,0 +1,130 @@
+/* A host that draws the quads itself, with SDL_RenderGeometry. It ignores the marks, so it shows no masks or filters;
+ * `reel convert --bake` puts those that do not change into the images.
+ *
+ * usage: sdl-geometry BUNDLE [ANIMATION [SCREENSHOT.bmp]] */
+#include <SDL.h>
+#include <reel/image.h>
+#include <reel/reel.h>
+#include <stdio.h>
+
+enum { WIDTH = 480, HEIGHT = 360, QUADS_A_CALL = 256 };
+
+/* The movie is loaded without pixels: the pages go from their files straight to SDL, as an engine's own would. */
+static bool load_page(SDL_Renderer *renderer, const char *folder, reel_texture *page, reel_error *err) {
+    char path[1024];
+    SDL_snprintf(path, sizeof path, "%s/%s", folder, reel_texture_name(page));
+    size_t size = 0;
+    void *file = SDL_LoadFile(path, &size);
+    reel_decoder decoder = reel_image_decoder();
+    reel_pixels pixels;
+    bool decoded = decoder.decode(decoder.user, path, (reel_bytes){file, size}, 0, &pixels, err);
+    SDL_free(file);
+    if (!decoded) return false;
+    SDL_Texture *texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC,
+                                             (int)pixels.width, (int)pixels.height);
+    SDL_UpdateTexture(texture, NULL, pixels.data, (int)pixels.stride);
+    SDL_SetTextureScaleMode(texture, SDL_ScaleModeLinear);
+    decoder.release(decoder.user, &pixels);
+    reel_texture_set_user(page, texture);
+    if (!texture) SDL_GetErrorMsg(err->message, sizeof err->message);
+    return texture != NULL;
+}
+
+static SDL_BlendMode nearest_blend_mode(reel_blend blend) {
+    if (blend == REEL_BLEND_ADD || blend == REEL_BLEND_SCREEN || blend == REEL_BLEND_LIGHTEN) return SDL_BLENDMODE_ADD;
+    return SDL_BLENDMODE_BLEND;
+}
+
+static Uint8 to_byte(float value) {
+    return (Uint8)(SDL_clamp(value, 0.0f, 1.0f) * 255 + 0.5f);
+}
+
+/* SDL's vertices can only multiply, so the colour transform is applied to white. */
+static void make_vertices(const reel_quad *quad, float alpha, SDL_Vertex *vertices) {
+    const float *multiply = quad->color.multiply, *add = quad->color.add;
+    SDL_Color color = {to_byte(multiply[0] + add[0]), to_byte(multiply[1] + add[1]), to_byte(multiply[2] + add[2]),
+                       to_byte((multiply[3] + add[3]) * alpha)};
+    SDL_FPoint uv[4] = {{quad->u0, quad->v0}, {quad->u1, quad->v0}, {quad->u1, quad->v1}, {quad->u0, quad->v1}};
+    for (int i = 0; i < 4; i++) vertices[i] = (SDL_Vertex){{quad->corners[i].x, quad->corners[i].y}, color, uv[i]};
+}
+
+static void draw_batch(SDL_Renderer *renderer, const reel_batch *batch, const reel_quad *quads) {
+    SDL_Texture *texture = reel_texture_user(batch->texture);
+    SDL_SetTextureBlendMode(texture, nearest_blend_mode(batch->flat_blend));
+    for (uint32_t done = 0; done < batch->quad_count; done += QUADS_A_CALL) {
+        SDL_Vertex vertices[4 * QUADS_A_CALL];
+        int indices[6 * QUADS_A_CALL], count = (int)SDL_min(batch->quad_count - done, QUADS_A_CALL);
+        for (int i = 0; i < count; i++) {
+            make_vertices(&quads[batch->first_quad + done + i], batch->flat_alpha, &vertices[4 * i]);
+            for (int k = 0; k < 6; k++) indices[6 * i + k] = 4 * i + (int[]){0, 1, 2, 0, 2, 3}[k];
+        }
+        SDL_RenderGeometry(renderer, texture, vertices, 4 * count, indices, 6 * count);
+    }
+}
+
+static void draw_frame(SDL_Renderer *renderer, const reel_player *player, reel_draw_list *list) {
+    reel_draw_list_begin(list, &(reel_view){.visible = {0, 0, WIDTH, HEIGHT}});
+    reel_player_draw(player, list);
+    SDL_SetRenderDrawColor(renderer, 0x66, 0x70, 0x7a, 255);
+    SDL_RenderClear(renderer);
+    reel_draw_data data = reel_draw_list_data(list);
+    for (uint32_t i = 0; i < data.batch_count; i++) draw_batch(renderer, &data.batches[i], data.quads);
+}
+
+static bool save_screenshot(SDL_Renderer *renderer, const char *path, reel_error *err) {
+    SDL_Surface *shot = SDL_CreateRGBSurfaceWithFormat(0, WIDTH, HEIGHT, 24, SDL_PIXELFORMAT_RGB24);
+    bool ok = shot && SDL_RenderReadPixels(renderer, NULL, SDL_PIXELFORMAT_RGB24, shot->pixels, shot->pitch) == 0 &&
+              SDL_SaveBMP(shot, path) == 0;
+    if (!ok) SDL_GetErrorMsg(err->message, sizeof err->message);
+    SDL_FreeSurface(shot);
+    return ok;
+}
+
+static bool play(SDL_Renderer *renderer, reel_player *player, const char *screenshot, reel_error *err) {
+    reel_draw_list *list = reel_draw_list_create(NULL, err);
+    if (!list) return false;
+    reel_rect bounds = reel_player_animation_bounds(player);
+    reel_player_set_transform(player, reel_matrix_at(SDL_floorf((WIDTH - bounds.width) / 2 - bounds.x),
+                                                     SDL_floorf((HEIGHT - bounds.height) / 2 - bounds.y), 1));
+    draw_frame(renderer, player, list);
+    for (Uint64 before = SDL_GetTicks64(); !screenshot && !SDL_QuitRequested();) {
+        SDL_RenderPresent(renderer);
+        Uint64 now = SDL_GetTicks64();
+        reel_player_update(player, (double)(now - before));
+        before = now;
+        draw_frame(renderer, player, list);
+    }
+    reel_draw_list_destroy(list);
+    return !screenshot || save_screenshot(renderer, screenshot, err);
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        fprintf(stderr, "usage: sdl-geometry BUNDLE [ANIMATION [SCREENSHOT.bmp]]\n");
+        return 2;
+    }
+    SDL_Window *window;
+    SDL_Renderer *renderer;
+    SDL_SetHint(SDL_HINT_RENDER_VSYNC, "1");
+    if (SDL_CreateWindowAndRenderer(WIDTH, HEIGHT, 0, &window, &renderer) != 0) {
+        fprintf(stderr, "%s\n", SDL_GetError());
+        return 1;
+    }
+    reel_error err;
+    reel_movie *movie = reel_movie_load(argv[1], NULL, &err);
+    bool ok = movie != NULL;
+    for (uint32_t i = 0; ok && i < reel_movie_page_count(movie); i++) {
+        ok = load_page(renderer, argv[1], reel_movie_page(movie, i), &err);
+    }
+    reel_player_desc desc = {.animation = argc > 2 ? argv[2] : NULL, .smooth = true};
+    reel_player *player = ok ? reel_player_create(movie, &desc, &err) : NULL;
+    ok = player && play(renderer, player, argc > 3 ? argv[3] : NULL, &err);
+    if (!ok) fprintf(stderr, "%s\n", err.message);
+
+    reel_player_destroy(player);
+    reel_movie_destroy(movie);
+    SDL_DestroyRenderer(renderer);
+    SDL_DestroyWindow(window);
+    SDL_Quit();
+    return !ok;
+}

@@ -1,0 +1,56 @@
+"""The example programs, with SDL drawing off screen."""
+
+import os
+import subprocess
+
+import numpy as np
+from PIL import Image
+from reel_test import BUILD, SOURCE, ReelTest, main
+
+
+class Examples(ReelTest):
+    def setUp(self):
+        super().setUp()
+        self.reel("convert", SOURCE / "samples/hero.swf", "-o", "hero")
+
+    def example(self, name, *arguments, **variables):
+        if not (BUILD / "examples" / name).exists():
+            self.skipTest("there is no SDL2")
+        # Mesa keeps memory to the end, which LeakSanitizer would report.
+        environment = {**os.environ, "SDL_VIDEODRIVER": "offscreen", "ASAN_OPTIONS": "detect_leaks=0", **variables}
+        return subprocess.check_output([BUILD / "examples" / name, "hero", *arguments], cwd=self.folder, env=environment)
+
+    def picture(self, name, mode="RGB"):
+        with Image.open(self.folder / name) as image:
+            return np.array(image.convert(mode), dtype=int)
+
+    def game(self, keys):
+        """Which pixels are not sky."""
+        self.example("game", "--replay", keys, "game.bmp")
+        picture = self.picture("game.bmp")
+        return abs(picture - [204, 230, 255]).max(axis=2) > 8
+
+    def test_minimal_draws_what_the_program_does(self):
+        drawn = np.frombuffer(self.example("minimal").split(b"ENDHDR\n")[1], np.uint8).reshape(256, 256, 4)
+        self.reel("render", "hero", "-a", "walk", "--at", "250", "--view=-150,-240,256,256", "-o", "want.png")
+        self.assertGreater(drawn[..., 3].mean(), 20)
+        self.assertLessEqual(abs(drawn - self.picture("want.png", "RGBA"))[drawn[..., 3] > 0].max(), 1)
+
+    def test_keys_walk_and_hit_the_hero_and_call_the_crowd(self):
+        still = self.game("...")
+        self.assertAlmostEqual(np.nonzero(still)[1].mean(), 480, delta=25)
+        self.assertAlmostEqual(np.nonzero(self.game(">" * 10))[1].mean(), 480 + 90, delta=25)
+        self.assertGreater((self.game(".hh") != still).sum(), still.sum() / 5)
+        self.assertGreater(self.game("c").mean(), 0.5)
+
+    def test_sdl_geometry_shows_the_character(self):
+        self.example("sdl-geometry", "walk", "sdl.bmp")
+        self.reel("render", "hero", "-a", "walk", "--frame", "0", "--background", "#66707a", "-o", "want.png")
+        drawn, want = self.picture("sdl.bmp"), self.picture("want.png")
+        height, width = want.shape[:2]
+        top, left = (360 - height) // 2, (480 - width) // 2
+        places = [(top + y, left + x) for y in range(-2, 3) for x in range(-2, 3)]
+        self.assertLess(min(abs(drawn[y : y + height, x : x + width] - want).mean() for y, x in places), 3)
+
+
+main()
