@@ -5,13 +5,14 @@ jobs=$(getconf _NPROCESSORS_ONLN)
 files() { git ls-files --cached --others --exclude-standard -- "$@" ':!third_party'; }
 
 if [ "$1" = format ]; then
-    files '*.c' '*.h' '*.cpp' | xargs clang-format -i
+    files '*.c' '*.h' '*.inc' | xargs clang-format -i
     npx biome check --write
+    tools/reference.py >docs/reference.md
     exit
 fi
 
 echo "== clang-format"
-files '*.c' '*.h' '*.cpp' | xargs -P "$jobs" -n 50 clang-format --dry-run --Werror
+files '*.c' '*.h' '*.inc' | xargs -P "$jobs" -n 50 clang-format --dry-run --Werror
 echo "== shellcheck, flake8, mypy"
 files '*.sh' .ci/run | xargs shellcheck
 files '*.py' | xargs /usr/bin/python3 -m flake8 --max-line-length 120 --extend-ignore E203,W503
