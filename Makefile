@@ -9,7 +9,7 @@ PREFIX ?= /usr/local
 configure = cmake -S . -B $(1) $(if $(wildcard $(1)/CMakeCache.txt),,-G Ninja) --log-level=WARNING $(2) $(CMAKE_OPTIONS)
 CHECKED = -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None "-DCMAKE_C_FLAGS=-O1 -gline-tables-only" -DREEL_WERROR=ON
 
-.PHONY: all demo test bench sanitize fuzz lint format install package clean npm
+.PHONY: all demo play test bench sanitize fuzz lint format install package clean npm
 .NOTPARALLEL:
 
 all:
@@ -20,8 +20,14 @@ all:
 demo: all
 	$(BUILD)/reel demo -o output/demo
 
+play: demo
+	@tools/setup.sh play
+	$(call configure,$(BUILD),-DREEL_BUILD_EXAMPLES=ON)
+	cmake --build $(BUILD) -j $(JOBS) --target game
+	$(BUILD)/examples/game output/demo/hero
+
 test:
-	@tools/setup.sh build test package
+	@tools/setup.sh build play test package
 	@$(MAKE) --no-print-directory npm
 	$(call configure,$(BUILD),-DREEL_BUILD_TESTS=ON)
 	cmake --build $(BUILD) -j $(JOBS)
@@ -37,7 +43,7 @@ bench:
 
 # Tests labelled `toolchain` drive other compilers and browsers, so a sanitizer adds nothing to them.
 sanitize:
-	@tools/setup.sh build test ci
+	@tools/setup.sh build play test ci
 	$(call configure,$(BUILD)-asan,$(CHECKED) -DREEL_BUILD_TESTS=ON -DREEL_SANITIZE=address$(COMMA)undefined)
 	cmake --build $(BUILD)-asan -j $(JOBS)
 	ctest --test-dir $(BUILD)-asan -j $(JOBS) --output-on-failure -LE toolchain
@@ -54,7 +60,7 @@ fuzz:
 	@fuzz/run.sh $(BUILD)-fuzz $(FUZZ_SECONDS) $(FUZZERS)
 
 lint format:
-	@tools/setup.sh build test bench ci
+	@tools/setup.sh build play test bench ci
 	@$(MAKE) --no-print-directory npm
 	@tools/lint.sh $@
 

@@ -1,0 +1,20 @@
+# Someone else's project, which takes reel from an installation or from a git URL.
+cmake_minimum_required(VERSION 3.21)
+project(consumer C)
+
+if(REEL_GIT_URL)
+  include(FetchContent)
+  FetchContent_Declare(reel GIT_REPOSITORY ${REEL_GIT_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(reel)
+else()
+  find_package(reel 0.1 REQUIRED COMPONENTS convert)
+  add_executable(minimal-shared minimal.c)
+  target_link_libraries(minimal-shared PRIVATE reel::image-shared)
+  add_executable(convert convert.c)
+  target_link_libraries(convert PRIVATE reel::convert)
+  add_executable(convert-shared convert.c)
+  target_link_libraries(convert-shared PRIVATE reel::convert-shared)
+endif()
+
+add_executable(minimal minimal.c)
+target_link_libraries(minimal PRIVATE reel::image)

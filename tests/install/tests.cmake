@@ -1,0 +1,1 @@
+set_tests_properties(install-consumers PROPERTIES LABELS toolchain COST 100)
