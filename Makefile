@@ -8,8 +8,10 @@ PREFIX ?= /usr/local
 # $(call configure,FOLDER,OPTIONS). The generator is chosen only once, as CMake demands.
 configure = cmake -S . -B $(1) $(if $(wildcard $(1)/CMakeCache.txt),,-G Ninja) --log-level=WARNING $(2) $(CMAKE_OPTIONS)
 CHECKED = -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None "-DCMAKE_C_FLAGS=-O1 -gline-tables-only" -DREEL_WERROR=ON
+MEMORY_CHECKS = address,undefined
+CROSS = -DREEL_BUILD_TOOLS=OFF -DREEL_WERROR=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O2
 
-.PHONY: all demo play test bench sanitize fuzz lint format install package clean npm
+.PHONY: all demo play test bench sanitize cross fuzz lint format install package clean npm
 .NOTPARALLEL:
 
 all:
@@ -44,18 +46,26 @@ bench:
 # Tests labelled `toolchain` drive other compilers and browsers, so a sanitizer adds nothing to them.
 sanitize:
 	@tools/setup.sh build play test ci
-	$(call configure,$(BUILD)-asan,$(CHECKED) -DREEL_BUILD_TESTS=ON -DREEL_SANITIZE=address$(COMMA)undefined)
+	$(call configure,$(BUILD)-asan,$(CHECKED) -DREEL_BUILD_TESTS=ON -DREEL_SANITIZE=$(MEMORY_CHECKS))
 	cmake --build $(BUILD)-asan -j $(JOBS)
 	ctest --test-dir $(BUILD)-asan -j $(JOBS) --output-on-failure -LE toolchain
 	$(call configure,$(BUILD)-tsan,$(CHECKED) -DREEL_BUILD_TESTS=ON -DREEL_SANITIZE=thread)
 	cmake --build $(BUILD)-tsan -j $(JOBS) --target thread-tests
 	ctest --test-dir $(BUILD)-tsan -j $(JOBS) --output-on-failure -R threads
-COMMA := ,
+
+cross:
+	@tools/setup.sh build ci
+	$(call configure,$(BUILD)-windows,$(CROSS) --toolchain cmake/mingw-w64.cmake -DREEL_BUILD_EXAMPLES=ON)
+	cmake --build $(BUILD)-windows -j $(JOBS)
+	$(call configure,$(BUILD)-aarch64,$(CROSS) --toolchain cmake/aarch64.cmake -DREEL_BUILD_TESTS=ON)
+	cmake --build $(BUILD)-aarch64 -j $(JOBS)
+	ctest --test-dir $(BUILD)-aarch64 -j $(JOBS) --output-on-failure
+	grep 'comparing .*NEON' -i $(BUILD)-aarch64/Testing/Temporary/LastTest.log
 
 FUZZ_SECONDS ?= 600
 fuzz:
 	@tools/setup.sh build ci
-	$(call configure,$(BUILD)-fuzz,$(CHECKED) -DREEL_BUILD_FUZZ=ON -DREEL_SANITIZE=address$(COMMA)undefined)
+	$(call configure,$(BUILD)-fuzz,$(CHECKED) -DREEL_BUILD_FUZZ=ON -DREEL_SANITIZE=$(MEMORY_CHECKS))
 	cmake --build $(BUILD)-fuzz -j $(JOBS) --target fuzzers
 	@fuzz/run.sh $(BUILD)-fuzz $(FUZZ_SECONDS) $(FUZZERS)
 
@@ -84,4 +94,4 @@ node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund
 
 clean:
-	rm -rf $(BUILD) $(BUILD)-asan $(BUILD)-tsan $(BUILD)-fuzz $(BUILD)-lint
+	rm -rf $(BUILD) $(addprefix $(BUILD)-,asan tsan fuzz lint windows aarch64)

@@ -13,6 +13,7 @@ CHAPTERS = {
     "geometry": ("reel", "embedding"),
     "texture": ("reel", "embedding"),
     "movie": ("reel", "bundle"),
+    "catalog": ("reel", "bundle"),
     "player": ("reel", "playing"),
     "pose": ("reel", "playing"),
     "overrides": ("reel", "playing"),

@@ -4,10 +4,7 @@
 
 #include <stdio.h>
 
-#include "cli/options.h"
-
-/* Every command, in the order of the help; NULL ends it. */
-extern const cli_command *const cli_commands[];
+#include "cli/commands.h"
 
 void cli_print_usage(FILE *out, const cli_command *command);
 void cli_print_help(FILE *out, const cli_command *command);

@@ -19,7 +19,14 @@ static bool is_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-static int run_command(const cli_command *command, int argc, char **argv) {
+const cli_command *cli_find_command(const char *name) {
+    for (const cli_command *const *command = cli_commands; *command; command++) {
+        if (strcmp((*command)->name, name) == 0) return *command;
+    }
+    return NULL;
+}
+
+int cli_run_command(const cli_command *command, int argc, char **argv) {
     for (int i = 0; i < argc && strcmp(argv[i], "--") != 0; i++) {
         if (!is_help(argv[i])) continue;
         cli_print_help(stdout, command);
@@ -46,10 +53,10 @@ static int run(int argc, char **argv) {
         return CLI_OK;
     }
     const char *name = argv[wants_help ? 2 : 1];
-    for (const cli_command *const *command = cli_commands; *command; command++) {
-        if (strcmp((*command)->name, name) != 0) continue;
-        if (!wants_help) return run_command(*command, argc - 2, argv + 2);
-        cli_print_help(stdout, *command);
+    const cli_command *command = cli_find_command(name);
+    if (command && !wants_help) return cli_run_command(command, argc - 2, argv + 2);
+    if (command) {
+        cli_print_help(stdout, command);
         return CLI_OK;
     }
     reel_error err;
