@@ -56,8 +56,10 @@ static void save_with_libpng(void *context) {
     const reel_conversion *conversion = context;
     for (uint32_t i = 0; i < conversion->data.pages.count; i++) {
         const reel_pixels *page = &conversion->pages[i];
-        png_image image = {.version = PNG_IMAGE_VERSION, .width = page->width, .height = page->height, .format = PNG_FORMAT_RGBA};
-        bench_require(png_image_write_to_file(&image, test_scratch_path("libpng.png").text, 0, page->data, 0, NULL), NULL);
+        png_image image = {
+            .version = PNG_IMAGE_VERSION, .width = page->width, .height = page->height, .format = PNG_FORMAT_RGBA};
+        bench_require(png_image_write_to_file(&image, test_scratch_path("libpng.png").text, 0, page->data, 0, NULL),
+                      NULL);
     }
 }
 
@@ -77,17 +79,20 @@ static void compare_with_ffdec(const subject *s, reel_jobs jobs) {
     bench_compare(&work, 1, 0.3);
     char baseline[80] = "";
     if (s->ffdec_seconds > 0) {
-        snprintf(baseline, sizeof baseline, "; %.0fx FFDec's stated %.1f s", s->ffdec_seconds / j.cpu_seconds, s->ffdec_seconds);
+        snprintf(baseline, sizeof baseline, "; %.0fx FFDec's stated %.1f s", s->ffdec_seconds / j.cpu_seconds,
+                 s->ffdec_seconds);
     }
-    bench_row("Convert, --fit none --images", s->name, "%.0f ms, %.0f ms of CPU%s", work.seconds * 1e3, j.cpu_seconds * 1e3, baseline);
+    bench_row("Convert, --fit none --images", s->name, "%.0f ms, %.0f ms of CPU%s", work.seconds * 1e3,
+              j.cpu_seconds * 1e3, baseline);
 }
 
 static void time_defaults(const subject *s, double scale, reel_jobs jobs) {
     job j = {s->path.text, .desc = {.scale = scale, .jobs = jobs}};
     bench_work work = {.run = convert_and_write, .context = &j};
     bench_compare(&work, 1, 0.2);
-    bench_row(scale == 1 ? "Convert" : "Convert, --scale 2", s->name, "%.0f ms; %u images use %.1f%% of %.1f MiB of pages",
-              work.seconds * 1e3, j.summary.images, j.summary.page_use * 100, (double)j.summary.texture_bytes / (1 << 20));
+    bench_row(scale == 1 ? "Convert" : "Convert, --scale 2", s->name,
+              "%.0f ms; %u images use %.1f%% of %.1f MiB of pages", work.seconds * 1e3, j.summary.images,
+              j.summary.page_use * 100, (double)j.summary.texture_bytes / (1 << 20));
 }
 
 int main(void) {

@@ -45,6 +45,7 @@ typedef struct reel_convert_desc {
     bool loose_images;   /* A file for each image, and no atlas. */
     bool webp;           /* Lossless WebP instead of PNG. */
     bool bake;           /* Bake filters and masks that do not change into images. */
+    bool fixed_strokes;  /* Strokes marked as not scaling keep their width. Default: they scale, as in Ruffle. */
     bool strict;         /* Fail on the first warning. */
     reel_jobs jobs;
     reel_warnings warnings;

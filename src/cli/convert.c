@@ -141,6 +141,7 @@ static const cli_option convert_options[] = {
     {"prune", NULL, "Leave out what no animation reaches", 0},
     {"no-scripts", NULL, "Leave out frame actions and skins", 0},
     {"bake", NULL, "Bake filters and masks that do not change into images", 0},
+    {"fixed-strokes", NULL, "Keep the width of strokes marked as not scaling. Default: they scale", 0},
     {"encoding", "NAME", "The code page of text in SWF 5 and older, such as GBK. Default: guessed", 0},
     {"strict", NULL, "Fail on any warning", 0},
     {"images", NULL, "Write loose images/ID.png for another packer, and no atlas", 0},

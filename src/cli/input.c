@@ -20,6 +20,7 @@ reel_convert_desc cli_read_swf_options(cli_args *args) {
                                .label_lengths = cli_choice(args, "length", 0) == 1,
                                .whole_movie = cli_has(args, "whole-movie"),
                                .no_scripts = cli_has(args, "no-scripts"),
+                               .fixed_strokes = cli_has(args, "fixed-strokes"),
                                .strict = cli_has(args, "strict"),
                                .warnings = cli_warnings()};
 }

@@ -172,6 +172,7 @@ static const cli_option options[] = {
     {"whole-movie", NULL, "Play a SWF's root as Flash would, ignoring its labels. Implies --root keep.", 0},
     {"symbol", "NAME|ID", "Treat this sprite of a SWF as the root.", 0},
     {"length", "auto|label", "Whether a label is stretched to the clip that it shows. Default: auto.", 0},
+    {"fixed-strokes", NULL, "Keep the width of a SWF's strokes that are marked as not scaling.", 0},
     {"encoding", "NAME", "The code page of the text in an old SWF, such as GBK.", 0},
     {"root", "auto|drop|keep", "What becomes of the translation on the root timeline. Default: auto.", 0},
     {"skin", "[SLOT=]NAME", "Choose a skin, for one slot or all that have it. May repeat.", 0},

@@ -60,28 +60,27 @@ static uint32_t cut_at(uint32_t size, uint32_t index, uint32_t pieces) {
     return (uint32_t)((uint64_t)size * index / pieces);
 }
 
-static bool add_tiles(atlas *a, const reel_picture *picture) {
+static bool add_tiles(atlas *a, uint32_t symbol, const reel_cutout *cutout) {
     uint32_t room = reel_page_room(&a->converter->desc);
-    uint32_t columns = (picture->width + room - 1) / room, rows = (picture->height + room - 1) / room;
-    if (columns * rows > 1 && a->last_split != picture->symbol) {
-        a->last_split = picture->symbol;
+    uint32_t columns = (cutout->width + room - 1) / room, rows = (cutout->height + room - 1) / room;
+    if (columns * rows > 1 && a->last_split != symbol) {
+        a->last_split = symbol;
         a->converter->summary.split++;
     }
-    reel_extent whole = picture->rect;
-    double texel_x = (whole.right - whole.left) / picture->width,
-           texel_y = (whole.bottom - whole.top) / picture->height;
-    size_t stride = reel_picture_stride(picture);
+    reel_extent whole = cutout->rect;
+    double texel_x = (whole.right - whole.left) / cutout->width, texel_y = (whole.bottom - whole.top) / cutout->height;
+    size_t stride = reel_cutout_stride(cutout);
     for (uint32_t i = 0; i < columns * rows; i++) {
-        uint32_t x = cut_at(picture->width, i % columns, columns), y = cut_at(picture->height, i / columns, rows);
-        uint32_t width = cut_at(picture->width, i % columns + 1, columns) - x;
-        uint32_t height = cut_at(picture->height, i / columns + 1, rows) - y;
-        cell tile = {.texels = picture->texels + y * stride + 4 * (size_t)x,
+        uint32_t x = cut_at(cutout->width, i % columns, columns), y = cut_at(cutout->height, i / columns, rows);
+        uint32_t width = cut_at(cutout->width, i % columns + 1, columns) - x;
+        uint32_t height = cut_at(cutout->height, i / columns + 1, rows) - y;
+        cell tile = {.texels = cutout->texels + y * stride + 4 * (size_t)x,
                      .stride = stride,
                      .width = width + 2 * REEL_RING,
                      .height = height + 2 * REEL_RING};
         reel_rect rect = {(float)(whole.left + x * texel_x), (float)(whole.top + y * texel_y), (float)(width * texel_x),
                           (float)(height * texel_y)};
-        if (!cell_is_clear(&tile) && !add_image(a, picture->symbol, tile, rect)) return false;
+        if (!cell_is_clear(&tile) && !add_image(a, symbol, tile, rect)) return false;
     }
     return true;
 }
@@ -107,8 +106,14 @@ static bool add_variants(atlas *a) {
             variants->first = data->variants.count;
             a->numbered = 0;
         }
-        reel_variant variant = {{data->images.count, 0}, picture->scale, picture->ratio, picture->is_mask};
-        if (!(picture->texels ? add_tiles(a, picture) : add_blank(a, picture))) return false;
+        reel_variant variant = {{data->images.count, 0}, picture->scale, picture->ratio, picture->is_mask, false};
+        const reel_cutout *underlay = &picture->underlay;
+        uint32_t room = reel_page_room(&c->desc);
+        variant.has_underlay =
+            picture->image.texels && underlay->texels && underlay->width <= room && underlay->height <= room;
+        if (!(picture->image.texels ? add_tiles(a, picture->symbol, &picture->image) : add_blank(a, picture)))
+            return false;
+        if (variant.has_underlay && !add_tiles(a, picture->symbol, underlay)) return false;
         variant.images.count = data->images.count - variant.images.first;
         if (!REEL_PUSH(NULL, &data->variants, variant)) return false;
     }

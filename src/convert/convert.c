@@ -202,7 +202,7 @@ reel_conversion *reel_convert(reel_bytes swf, const reel_convert_desc *desc, ree
     c.desc.warnings = (reel_warnings){watch_warning, &warnings};
     reel_conversion *conversion = run_steps(&c, swf) ? finish(&c, warnings.count) : NULL;
 
-    for (uint32_t i = 0; i < c.pictures.count; i++) free(c.pictures.items[i].texels);
+    for (uint32_t i = 0; i < c.pictures.count; i++) reel_picture_clear(&c.pictures.items[i]);
     REEL_ARRAY_FREE(NULL, &c.pictures);
     REEL_ARRAY_FREE(NULL, &c.bitmaps);
     free(c.unreadable);

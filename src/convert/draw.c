@@ -57,13 +57,21 @@ static uint32_t snap(double *low, double *high, double corner, double density) {
     return (uint32_t)count;
 }
 
-static uint32_t *draw_graphic(const wave *w, const reel_picture *picture, cairo_matrix_t matrix, uint32_t width,
-                              uint32_t height) {
+static reel_rastered draw_graphic(const wave *w, const reel_picture *picture, cairo_matrix_t matrix, uint32_t width,
+                                  uint32_t height) {
     const swf_file *swf = w->converter->swf;
-    reel_raster_desc desc = {swf, w->bitmaps, matrix, width, height, picture->stroke_scale, picture->is_mask};
+    reel_raster_desc desc = {swf,
+                             w->bitmaps,
+                             matrix,
+                             width,
+                             height,
+                             picture->stroke_scale,
+                             picture->is_mask,
+                             w->converter->desc.fixed_strokes,
+                             picture->opacity};
     reel_drawing drawing = {0};
     bool made = reel_drawing_make(&drawing, swf, picture->character, picture->ratio);
-    uint32_t *drawn = made ? reel_raster(&drawing, &desc) : NULL;
+    reel_rastered drawn = made ? reel_raster(&drawing, &desc) : (reel_rastered){0};
     reel_drawing_free(&drawing);
     return drawn;
 }
@@ -75,10 +83,16 @@ static bool draw_picture(const wave *w, reel_picture *picture) {
     uint32_t height = snap(&rect.top, &rect.bottom, picture->corner_y, y);
     cairo_matrix_t from_twips = {x / SWF_TWIPS, 0, 0, y / SWF_TWIPS, -rect.left * x, -rect.top * y};
     reel_matrix camera = reel_matrix_at((float)from_twips.x0, (float)from_twips.y0, (float)x);
-    uint32_t *drawn = picture->character ? draw_graphic(w, picture, from_twips, width, height)
-                                         : reel_bake_draw(w->converter, picture->recipe, camera, width, height);
-    bool ok = drawn && reel_picture_set(picture, drawn, width, height, rect);
-    free(drawn);
+    reel_rastered drawn = {0};
+    if (picture->character) {
+        drawn = draw_graphic(w, picture, from_twips, width, height);
+    } else {
+        drawn.texels = reel_bake_draw(w->converter, picture->recipe, camera, width, height);
+    }
+    bool ok = drawn.texels && reel_cutout_make(&picture->image, drawn.texels, width, height, rect) &&
+              (!drawn.underlay || reel_cutout_make(&picture->underlay, drawn.underlay, width, height, rect));
+    free(drawn.texels);
+    free(drawn.underlay);
     return ok;
 }
 
@@ -125,8 +139,7 @@ static bool add_task(wave *w, uint32_t index) {
     reel_converter *c = w->converter;
     reel_picture *picture = &c->pictures.items[index];
 
-    free(picture->texels);
-    picture->texels = NULL;
+    reel_picture_clear(picture);
     for (uint32_t i = 0; !picture->is_mask && i < picture->bitmaps.count; i++) {
         if (!want_bitmap(w, picture, c->bitmaps.items[picture->bitmaps.first + i])) return false;
     }

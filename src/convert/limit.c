@@ -40,7 +40,7 @@ static double total_under(const reel_converter *c, double most) {
     for (uint32_t i = 0; i < c->pictures.count; i++) {
         const reel_picture *picture = &c->pictures.items[i];
         double factor = own_factor(&c->desc, picture);
-        total += fmin(texels_of(picture) * factor * factor, most);
+        total += fmin(texels_of(picture) * factor * factor, most) * (picture->opacity ? 2 : 1);
     }
     return total;
 }

@@ -66,31 +66,37 @@ static bool bleed_row(uint8_t *row, const uint8_t *above, const uint8_t *below, 
 }
 
 /* An engine that filters straight alpha mixes in the colour of transparent texels, so they must not be black. */
-static void bleed(reel_picture *picture) {
-    size_t stride = reel_picture_stride(picture);
-    int32_t width = (int32_t)picture->width + 2 * REEL_RING, height = (int32_t)picture->height + 2 * REEL_RING;
+static void bleed(reel_cutout *cutout) {
+    size_t stride = reel_cutout_stride(cutout);
+    int32_t width = (int32_t)cutout->width + 2 * REEL_RING, height = (int32_t)cutout->height + 2 * REEL_RING;
     for (int32_t y = 0; y < height; y++) {
-        uint8_t *row = picture->texels + y * stride;
+        uint8_t *row = cutout->texels + y * stride;
         const uint8_t *above = y > 0 ? row - stride : row, *below = y + 1 < height ? row + stride : row;
         if (!bleed_row(row, above, below, width) && y > 0) memcpy(row, above, stride);
     }
 }
 
-bool reel_picture_set(reel_picture *picture, const uint32_t *drawn, uint32_t width, uint32_t height, reel_extent rect) {
+bool reel_cutout_make(reel_cutout *cutout, const uint32_t *drawn, uint32_t width, uint32_t height, reel_extent rect) {
     reel_box box = visible_box(drawn, (int32_t)width, (int32_t)height);
     if (reel_box_is_empty(box)) return true;
-    picture->width = (uint32_t)reel_box_width(box);
-    picture->height = (uint32_t)reel_box_height(box);
+    cutout->width = (uint32_t)reel_box_width(box);
+    cutout->height = (uint32_t)reel_box_height(box);
     double texel_x = (rect.right - rect.left) / width, texel_y = (rect.bottom - rect.top) / height;
-    picture->rect = (reel_extent){rect.left + box.x0 * texel_x, rect.top + box.y0 * texel_y,
-                                  rect.left + box.x1 * texel_x, rect.top + box.y1 * texel_y};
-    size_t stride = reel_picture_stride(picture);
-    picture->texels = reel_allocate(NULL, picture->height + 2 * REEL_RING, stride);
-    if (!picture->texels) return false;
-    for (size_t y = 0; y < picture->height; y++) {
-        straighten_row(picture->texels + (y + REEL_RING) * stride + 4 * REEL_RING,
-                       drawn + (y + box.y0) * width + box.x0, picture->width);
+    cutout->rect = (reel_extent){rect.left + box.x0 * texel_x, rect.top + box.y0 * texel_y,
+                                 rect.left + box.x1 * texel_x, rect.top + box.y1 * texel_y};
+    size_t stride = reel_cutout_stride(cutout);
+    cutout->texels = reel_allocate(NULL, cutout->height + 2 * REEL_RING, stride);
+    if (!cutout->texels) return false;
+    for (size_t y = 0; y < cutout->height; y++) {
+        straighten_row(cutout->texels + (y + REEL_RING) * stride + 4 * REEL_RING, drawn + (y + box.y0) * width + box.x0,
+                       cutout->width);
     }
-    bleed(picture);
+    bleed(cutout);
     return true;
+}
+
+void reel_picture_clear(reel_picture *picture) {
+    free(picture->image.texels);
+    free(picture->underlay.texels);
+    picture->image = picture->underlay = (reel_cutout){0};
 }

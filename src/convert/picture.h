@@ -10,6 +10,13 @@
 /* Transparent texels around each image on a page, which hold the colour of its edge. */
 enum { REEL_RING = 1 };
 
+/* The part of what was drawn that shows anything. */
+typedef struct reel_cutout {
+    uint8_t *texels;        /* Straight RGBA, with the ring. NULL if nothing shows. */
+    uint32_t width, height; /* Without the ring. */
+    reel_extent rect;       /* What those texels fill. */
+} reel_cutout;
+
 typedef struct reel_picture {
     uint32_t symbol;
     uint16_t ratio;
@@ -25,16 +32,18 @@ typedef struct reel_picture {
     double stroke_scale;
     double painted_area;
 
-    uint8_t *texels;        /* Straight RGBA, with the ring. NULL if it shows nothing. */
-    uint32_t width, height; /* Without the ring. */
-    reel_extent rect;       /* What those texels fill. */
+    uint8_t opacity; /* To which the movie usually fades it, if it may need an underlay. Otherwise 0. */
+
+    reel_cutout image, underlay;
 } reel_picture;
 
-static inline size_t reel_picture_stride(const reel_picture *picture) {
-    return 4 * ((size_t)picture->width + 2 * REEL_RING);
+static inline size_t reel_cutout_stride(const reel_cutout *cutout) {
+    return 4 * ((size_t)cutout->width + 2 * REEL_RING);
 }
 
-/* Gives it the part of `drawn`, which is ARGB32 and fills `rect`, that shows anything. False if memory ran out. */
-bool reel_picture_set(reel_picture *picture, const uint32_t *drawn, uint32_t width, uint32_t height, reel_extent rect);
+/* `drawn` is ARGB32, and fills `rect`. False if memory ran out. */
+bool reel_cutout_make(reel_cutout *cutout, const uint32_t *drawn, uint32_t width, uint32_t height, reel_extent rect);
+/* Frees its texels, and leaves its plan. */
+void reel_picture_clear(reel_picture *picture);
 
 #endif

@@ -16,10 +16,18 @@ static const double KEEP_BITMAP = 0.6;
 /* Of the strokes' scale, so that the least width stays a number that can be drawn. */
 static const double MIN_STROKE_SCALE = 1.0 / 64;
 
+/* Matrices are rounded, so scales that differ by this share are one. */
+static const double SAME_SCALE = 3e-4;
+/* How much finer an image may be along one axis than along the other. */
+static const double MAX_STRETCH = 256;
+/* A graphic rests in a place if it spends this share of its time there. */
+static const double RESTING_SHARE = 0.3;
+
 typedef struct planner {
     reel_converter *converter;
-    REEL_ARRAY(reel_use) uses; /* Of one symbol. */
-    uint32_t lacking_count, first_lacking;
+    REEL_ARRAY(reel_use) uses;             /* Of one symbol. */
+    uint32_t lacking_count, first_lacking; /* Text without its glyphs. */
+    uint32_t first_scaled;                 /* The id of a graphic whose fixed strokes are scaled, or REEL_NONE. */
 } planner;
 
 /* A graphic at one ratio. */
@@ -38,18 +46,23 @@ static double bitmap_limited(double wanted, double own, bool upright) {
     return fmin(wanted, fmax(upright ? own : 2 * own, 1));
 }
 
-/* The picture's densities hold the largest scales at which it is shown. */
-static void fit_density(const reel_convert_desc *desc, const reel_traits *traits, reel_picture *picture) {
-    double x = picture->density_x, y = picture->density_y;
+static void fit_density(const reel_convert_desc *desc, const reel_traits *traits, reel_picture *picture,
+                        const reel_use *uses, uint32_t count) {
+    double x = count ? 0 : picture->scale / desc->scale, y = x;
+    for (uint32_t i = 0; i < count; i++) {
+        double least = uses[i].scale / MAX_STRETCH;
+        x = fmax(x, sqrt(fmax(uses[i].xx, least * least)));
+        y = fmax(y, sqrt(fmax(uses[i].yy, least * least)));
+    }
     double width = picture->bounds.right - picture->bounds.left, height = picture->bounds.bottom - picture->bounds.top;
     bool even = desc->form == REEL_BUNDLE_GODOT || (x < y * 1.1 && y < x * 1.1);
     if (even) {
         x = y = fmax(x, y);
         width = height = fmax(width, height);
     }
-    /* Rotation leaves scales a hair from what the artist typed. */
-    x = fabs(x - round(x)) < 0.002 * x ? round(x) : x;
-    y = fabs(y - round(y)) < 0.002 * y ? round(y) : y;
+
+    x = fabs(x - round(x)) < SAME_SCALE * x ? round(x) : x;
+    y = fabs(y - round(y)) < SAME_SCALE * y ? round(y) : y;
     x = limited(x * desc->scale, fmin(x, 1) * desc->scale, width);
     y = limited(y * desc->scale, fmin(y, 1) * desc->scale, height);
     if (traits->bitmap_density_x > 0) {
@@ -61,20 +74,47 @@ static void fit_density(const reel_convert_desc *desc, const reel_traits *traits
     picture->density_y = y;
 }
 
-static void finish_picture(const reel_convert_desc *desc, const reel_traits *traits, reel_picture *picture) {
+/* A graphic that mostly rests in one place gets its texels on that place's pixels, so that nothing blurs it there. */
+static void align_to_stage(const reel_convert_desc *desc, reel_picture *picture, const reel_use *uses, uint32_t count) {
+    const reel_use *heaviest = uses;
+    double total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        total += uses[i].weight;
+        if (uses[i].heaviest > heaviest->heaviest) heaviest = &uses[i];
+    }
+    reel_matrix m = heaviest->typical;
+    if (heaviest->heaviest < total * RESTING_SHARE || m.b != 0 || m.c != 0 || !isfinite(m.tx) || !isfinite(m.ty))
+        return;
+    if (fabs(fabsf(m.a) * desc->scale / picture->density_x - 1) < SAME_SCALE) picture->corner_x = -(double)m.tx / m.a;
+    if (fabs(fabsf(m.d) * desc->scale / picture->density_y - 1) < SAME_SCALE) picture->corner_y = -(double)m.ty / m.d;
+}
+
+/* Rounding swamps the underlay at the ends of the range. */
+static uint8_t usual_opacity(const reel_use *uses, uint32_t count) {
+    double faded = 0, opacity = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        faded += uses[i].faded;
+        opacity += uses[i].faded_opacity;
+    }
+    return faded > 0 ? (uint8_t)(255 * fmin(fmax(opacity / faded, 0.3), 0.7)) : 0;
+}
+
+static void finish_picture(const reel_convert_desc *desc, const reel_traits *traits, reel_picture *picture,
+                           const reel_use *uses, uint32_t count) {
     bool fitted = desc->fit == REEL_FIT_AUTO;
     picture->stroke_scale = fmax(fitted ? picture->scale : fmin(picture->scale, desc->scale), MIN_STROKE_SCALE);
     picture->bounds = picture->is_mask ? reel_extent_intersect(traits->edges, traits->clip)
                                        : reel_traits_bounds(traits, picture->stroke_scale);
-    if (fitted) {
-        fit_density(desc, traits, picture);
-    } else {
-        picture->density_x = picture->density_y = desc->scale;
-    }
+    picture->density_x = picture->density_y = desc->scale;
+    if (fitted) fit_density(desc, traits, picture, uses, count);
     if (traits->bitmap_upright) {
         picture->corner_x = traits->bitmap_x;
         picture->corner_y = traits->bitmap_y;
+    } else if (fitted && count > 0) {
+        align_to_stage(desc, picture, uses, count);
     }
+    if (fitted && desc->form != REEL_BUNDLE_GODOT && !picture->is_mask && traits->styles > 1)
+        picture->opacity = usual_opacity(uses, count);
 }
 
 /* Above the scale at which the thinnest stroke is a pixel wide, all scales look alike. */
@@ -117,20 +157,15 @@ static bool add_pictures(reel_converter *c, const subject *s, const reel_use *us
         picture.scale = (float)(uses[0].scale * c->desc.scale);
         if (!REEL_PUSH(NULL, &c->pictures, picture)) return false;
     }
-    /* Each must be sharp enough for the uses for which the pose will pick it. */
-    reel_picture *pictures = c->pictures.items, *picked = pictures + first, *end = pictures + c->pictures.count;
-    for (uint32_t i = 0; i < count; i++) {
-        double shown = uses[i].scale * c->desc.scale;
-        while (picked + 1 < end && shown * shown < (double)picked[0].scale * picked[1].scale) picked++;
-        picked->density_x = fmax(picked->density_x, sqrt(fmax(uses[i].xx, 0)));
-        picked->density_y = fmax(picked->density_y, sqrt(fmax(uses[i].yy, 0)));
-    }
-    for (reel_picture *picture = pictures + first; picture < end; picture++) {
-        double least = picture->density_x + picture->density_y > 0 ? fmax(picture->density_x, picture->density_y) / 256
-                                                                   : picture->scale / c->desc.scale;
-        picture->density_x = fmax(picture->density_x, least);
-        picture->density_y = fmax(picture->density_y, least);
-        finish_picture(&c->desc, &s->traits, picture);
+    /* Each serves the uses for which the pose will pick it. */
+    reel_picture *end = c->pictures.items + c->pictures.count;
+    for (reel_picture *picture = c->pictures.items + first; picture < end; picture++) {
+        double least_square = picture + 1 < end ? (double)picture[0].scale * picture[1].scale : 0;
+        uint32_t served = 0;
+        while (served < count && pow(uses[served].scale * c->desc.scale, 2) >= least_square) served++;
+        finish_picture(&c->desc, &s->traits, picture, uses, served);
+        uses += served;
+        count -= served;
     }
     return true;
 }
@@ -148,7 +183,7 @@ static bool measure(planner *p, subject *s) {
     reel_drawing drawing = {0};
     s->picture.bitmaps.first = c->bitmaps.count;
     bool ok = reel_drawing_make(&drawing, c->swf, s->picture.character, s->picture.ratio) &&
-              reel_traits_measure(&s->traits, &drawing, &c->bitmaps);
+              reel_traits_measure(&s->traits, &drawing, c->desc.fixed_strokes, &c->bitmaps);
     s->picture.bitmaps.count = c->bitmaps.count - s->picture.bitmaps.first;
     s->picture.painted_area = s->traits.painted_area;
     if (drawing.lacks_glyphs && p->lacking_count++ == 0) p->first_lacking = s->picture.character->id;
@@ -170,6 +205,9 @@ static bool plan_ratio(planner *p, const swf_character *character, reel_use *use
         qsort(uses, count, sizeof *uses, compare_uses);
         ordinary = count;
     }
+    bool rescaled = ordinary > 0 && (uses[0].scale > STROKE_RANGE || uses[ordinary - 1].scale < 1 / STROKE_RANGE);
+    if (s.traits.has_fixed_strokes && !c->desc.fixed_strokes && rescaled && p->first_scaled == REEL_NONE)
+        p->first_scaled = character->id;
     if (!add_pictures(c, &s, uses, ordinary)) return false;
     s.picture.is_mask = true;
     return add_pictures(c, &s, uses + ordinary, count - ordinary);
@@ -204,7 +242,7 @@ static bool plan_symbol(planner *p, const reel_usage *usage, uint32_t symbol) {
 
 bool reel_plan_pictures(reel_converter *c) {
     const reel_movie_data *data = &c->builder.data;
-    planner p = {.converter = c};
+    planner p = {.converter = c, .first_scaled = REEL_NONE};
     reel_usage usage;
     bool ok = reel_usage_find(&usage, data);
     for (uint32_t i = 0; ok && i < data->symbols.count; i++) {
@@ -213,6 +251,12 @@ bool reel_plan_pictures(reel_converter *c) {
     reel_usage_free(&usage);
     REEL_ARRAY_FREE(NULL, &p.uses);
     if (!ok) return reel_fail_memory(c->err, c->desc.file);
+    if (p.first_scaled != REEL_NONE) {
+        reel_warn(&c->desc.warnings, REEL_UNSUPPORTED,
+                  "%s: strokes marked as not scaling (first in id %u) scale with their shapes; --fixed-strokes keeps "
+                  "their width",
+                  c->desc.file, p.first_scaled);
+    }
     if (p.lacking_count > 0) {
         reel_warn(
             &c->desc.warnings, REEL_UNSUPPORTED,

@@ -6,6 +6,8 @@
 #include "base/hash.h"
 
 static const double MIN_SCALE = 1.0 / 1024, MAX_SCALE = 4096;
+/* An opacity this near to 0 or 1 hardly lets anything show through. */
+static const double MIN_FADE = 0.04;
 
 typedef struct usage_search {
     reel_usage *usage;
@@ -48,6 +50,8 @@ static void merge(reel_use *use, const reel_use *other) {
     cover(use, other);
     use->scale = fmax(use->scale, other->scale);
     use->weight += other->weight;
+    use->faded += other->faded;
+    use->faded_opacity += other->faded_opacity;
     if (other->heaviest > use->heaviest) {
         use->heaviest = other->heaviest;
         use->typical = other->typical;
@@ -81,7 +85,7 @@ static reel_use placed_by(reel_use use, reel_matrix m) {
     use.xy = xx * a * c + xy * (a * d + b * c) + yy * b * d;
     use.yy = xx * c * c + 2 * xy * c * d + yy * d * d;
     use.scale *= sqrt(fmax(use.xx + use.yy, 0) / (xx + yy));
-    use.typical = reel_matrix_multiply(use.typical, (reel_matrix){m.a, m.b, m.c, m.d, 0, 0});
+    use.typical = reel_matrix_multiply(use.typical, m);
     use.typical_scale = reel_shown_scale(use.typical);
     if (!(use.scale >= MIN_SCALE && use.scale <= MAX_SCALE)) {
         use.scale = use.scale > MAX_SCALE ? MAX_SCALE : MIN_SCALE;
@@ -95,15 +99,28 @@ static reel_use placed_by(reel_use use, reel_matrix m) {
     return use;
 }
 
-static bool follow_key(usage_search *s, const reel_use *parent, const reel_key *key, double share) {
+/* Keys of one lane that differ at most in translation and colour. Shares are of their timeline's length. */
+typedef struct key_run {
+    const reel_key *longest;
+    double share, faded, faded_opacity;
+} key_run;
+
+static bool follow_run(usage_search *s, const reel_use *parent, key_run run, double frames) {
     const reel_movie_data *data = s->data;
+    const reel_key *key = run.longest;
     const reel_style *style = &data->styles.items[key->style];
     reel_use use = *parent;
     use.symbol = key->symbol;
     use.ratio = style->ratio;
     use.is_mask |= style->clip_depth != 0;
-    use.weight *= share;
-    use.heaviest *= share;
+    use.weight *= run.share;
+    use.heaviest *= key->duration / frames;
+    double opaque = fmax(parent->weight - parent->faded, 0);
+    use.faded = parent->faded * run.share + opaque * run.faded;
+    use.faded_opacity =
+        parent->faded_opacity * (run.share - run.faded + run.faded_opacity) + opaque * run.faded_opacity;
+    /* A filtered object is faded as one picture. */
+    if (style->filters.count > 0) use.faded = use.faded_opacity = 0;
     reel_use placed = placed_by(use, key->matrix);
     /* The corners of a 9-slice grid keep their parent's scale. */
     uint32_t timeline = data->symbols.items[key->symbol].timeline;
@@ -117,7 +134,16 @@ static bool shown_alike(const reel_movie_data *data, const reel_key *a, const re
     const reel_style *first = &data->styles.items[a->style], *second = &data->styles.items[b->style];
     return a->symbol == b->symbol && a->matrix.a == b->matrix.a && a->matrix.b == b->matrix.b &&
            a->matrix.c == b->matrix.c && a->matrix.d == b->matrix.d && first->ratio == second->ratio &&
-           !first->clip_depth == !second->clip_depth;
+           !first->clip_depth == !second->clip_depth && !first->filters.count == !second->filters.count;
+}
+
+static void extend_run(key_run *run, const reel_movie_data *data, const reel_key *key, double frames) {
+    double share = key->duration / frames, opacity = data->styles.items[key->style].color.multiply[3];
+    if (key->duration > run->longest->duration) run->longest = key;
+    run->share += share;
+    if (opacity < MIN_FADE || opacity > 1 - MIN_FADE) return;
+    run->faded += share;
+    run->faded_opacity += share * opacity;
 }
 
 static bool follow_timeline(usage_search *s, const reel_timeline *timeline, reel_use parent) {
@@ -126,9 +152,11 @@ static bool follow_timeline(usage_search *s, const reel_timeline *timeline, reel
         reel_range keys = data->lanes.items[timeline->lanes.first + lane].keys;
         for (uint32_t i = keys.first, end = keys.first + keys.count; i < end;) {
             const reel_key *key = &data->keys.items[i];
-            double frames = 0;
-            while (i < end && shown_alike(data, key, &data->keys.items[i])) frames += data->keys.items[i++].duration;
-            if (!follow_key(s, &parent, key, frames / timeline->frame_count)) return false;
+            key_run run = {.longest = key};
+            for (; i < end && shown_alike(data, key, &data->keys.items[i]); i++) {
+                extend_run(&run, data, &data->keys.items[i], timeline->frame_count);
+            }
+            if (!follow_run(s, &parent, run, timeline->frame_count)) return false;
         }
     }
     return true;
@@ -168,6 +196,20 @@ static bool settle_uses(usage_search *s, uint32_t symbol) {
     return true;
 }
 
+/* By default a player puts the one object that an animation opens on at the origin. */
+static reel_use root_use(const reel_movie_data *data, const reel_animation *animation) {
+    const reel_timeline *timeline = &data->timelines.items[animation->timeline];
+    reel_use use = own_size(REEL_NONE, timeline->frame_count, false);
+    uint32_t objects = 0;
+    for (uint32_t i = 0; i < timeline->lanes.count && !animation->whole_movie; i++) {
+        reel_range keys = data->lanes.items[timeline->lanes.first + i].keys;
+        if (keys.count == 0 || data->keys.items[keys.first].start > 0) continue;
+        reel_matrix opening = data->keys.items[keys.first].matrix;
+        use.typical = objects++ == 0 ? reel_matrix_at(-opening.tx, -opening.ty, 1) : reel_matrix_identity();
+    }
+    return use;
+}
+
 static bool search(usage_search *s) {
     const reel_movie_data *data = s->data;
     reel_usage *usage = s->usage;
@@ -181,8 +223,8 @@ static bool search(usage_search *s) {
     for (uint32_t i = 0; i < data->animations.count; i++) {
         uint32_t index = data->animations.items[i].timeline;
         if (i > 0 && index == data->animations.items[i - 1].timeline) continue;
-        const reel_timeline *timeline = &data->timelines.items[index];
-        if (!follow_timeline(s, timeline, own_size(REEL_NONE, timeline->frame_count, false))) return false;
+        if (!follow_timeline(s, &data->timelines.items[index], root_use(data, &data->animations.items[i])))
+            return false;
     }
     for (uint32_t done = 0; done < s->ready_count; done++) {
         const reel_symbol *symbol = &data->symbols.items[s->ready[done]];

@@ -11,9 +11,10 @@ typedef struct reel_use {
     double xx, xy, yy;
     double scale;         /* The largest, as the pose measures it. */
     double typical_scale; /* That of the heaviest placement. */
-    reel_matrix typical;  /* Its matrix to the stage, without translation. */
+    reel_matrix typical;  /* Its matrix to the stage. */
     double weight;        /* For how long it is shown, compared with other uses. */
     double heaviest;
+    double faded, faded_opacity; /* The part of the weight in which it is faded, and that part times the opacity. */
     uint32_t symbol;
     uint32_t next; /* The symbol's next use, or REEL_NONE. */
     uint16_t ratio;

@@ -90,8 +90,11 @@ typedef struct reel_variant {
     /* The magnification that it was drawn for. Of the variants that fit a key, the pose takes the one whose scale is
      * nearest, as a ratio, to the one shown. */
     float scale;
-    uint16_t ratio;   /* Of a morph. */
-    uint16_t is_mask; /* The coverage of the fills. A mask whose graphic has none uses the ordinary variants. */
+    uint16_t ratio;  /* Of a morph. */
+    uint8_t is_mask; /* The coverage of the fills. A mask whose graphic has none uses the ordinary variants. */
+    /* Flash fades each of a shape's fills and strokes by itself, so that those beneath show through. If this is 1, the
+     * last image is no tile but what they add: it is drawn first, and only while the shape is faded. */
+    uint8_t has_underlay;
 } reel_variant;
 
 /* A sprite or button, which has a timeline, or a shape, morph, text or bitmap, which has variants. One with neither

@@ -118,7 +118,7 @@ static bool drop_unneeded(reel_baker *b) {
         if (needed[picture.symbol]) {
             c->pictures.items[kept++] = picture;
         } else {
-            free(picture.texels);
+            reel_picture_clear(&picture);
         }
     }
     c->pictures.count = kept;

@@ -273,7 +273,7 @@ static setting setting_of(const reel_usage *usage, uint32_t symbol) {
         largest = fmax(largest, use->scale);
         is_mask |= use->is_mask;
     }
-    return (setting){heaviest->typical, fmax(largest / heaviest->typical_scale, 1), is_mask};
+    return (setting){linear_part(heaviest->typical), fmax(largest / heaviest->typical_scale, 1), is_mask};
 }
 
 bool reel_bake_keys(reel_baker *baker) {

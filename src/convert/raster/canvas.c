@@ -10,14 +10,15 @@ enum { SEAM_SLACK = 18 };
 /* Rows of bytes are read a word at a time, so a word may be read past the last. */
 enum { WORD = sizeof(uint64_t) };
 
-bool reel_canvas_init(reel_canvas *canvas, int width, int height) {
-    *canvas = (reel_canvas){.width = width, .height = height};
+bool reel_canvas_init(reel_canvas *canvas, int width, int height, uint8_t opacity) {
+    *canvas = (reel_canvas){.width = width, .height = height, .opacity = opacity};
     int stride = cairo_format_stride_for_width(CAIRO_FORMAT_A8, width);
     canvas->coverage_stride = (size_t)stride;
     canvas->coverage = reel_allocate(NULL, (size_t)stride * height + WORD, 1);
     canvas->texels = reel_allocate(NULL, (size_t)width * height, sizeof *canvas->texels);
     canvas->span = reel_allocate(NULL, (size_t)width, sizeof *canvas->span);
-    if (!canvas->coverage || !canvas->texels || !canvas->span) return false;
+    if (opacity) canvas->faded = reel_allocate(NULL, (size_t)width * height, sizeof *canvas->faded);
+    if (!canvas->coverage || !canvas->texels || !canvas->span || (opacity && !canvas->faded)) return false;
     cairo_surface_t *surface =
         cairo_image_surface_create_for_data(canvas->coverage, CAIRO_FORMAT_A8, width, height, stride);
     canvas->cr = cairo_create(surface);
@@ -28,6 +29,7 @@ bool reel_canvas_init(reel_canvas *canvas, int width, int height) {
 void reel_canvas_free(reel_canvas *canvas) {
     cairo_destroy(canvas->cr);
     free(canvas->texels);
+    free(canvas->faded);
     free(canvas->coverage);
     free(canvas->gathered);
     free(canvas->claimed);
@@ -90,12 +92,25 @@ static void draw_run(uint32_t *out, const uint32_t *colors, const uint8_t *cover
     }
 }
 
+/* `coverage` may be NULL for all of each texel. */
+static void fade_run(reel_canvas *canvas, size_t offset, const uint32_t *restrict colors,
+                     const uint8_t *restrict coverage, int count) {
+    if (!canvas->faded) return;
+    uint32_t *restrict out = canvas->faded + offset, opacity = canvas->opacity;
+    for (int i = 0; i < count; i++) {
+        uint32_t share = coverage ? reel_texel_scale(coverage[i], opacity) : opacity;
+        out[i] = reel_texel_over(reel_texel_scale(colors[i], share), out[i]);
+    }
+}
+
 void reel_canvas_draw(reel_canvas *canvas, const reel_paint *paint, reel_box area) {
     for (int y = area.y0; y < area.y1; y++) {
         uint8_t *coverage = canvas->coverage + y * canvas->coverage_stride;
-        uint32_t *out = canvas->texels + (size_t)y * canvas->width;
+        size_t row = (size_t)y * canvas->width;
         for (int x = area.x0, count; (count = next_run(coverage, &x, area.x1)); x += count) {
-            draw_run(out + x, reel_paint_span(paint, x, y, count, canvas->span), coverage + x, count);
+            const uint32_t *colors = reel_paint_span(paint, x, y, count, canvas->span);
+            draw_run(canvas->texels + row + x, colors, coverage + x, count);
+            fade_run(canvas, row + x, colors, coverage + x, count);
             memset(coverage + x, 0, (size_t)count);
         }
     }
@@ -150,6 +165,7 @@ void reel_canvas_close_layer(reel_canvas *canvas) {
         size_t row = (size_t)y * canvas->width;
         for (int x = area.x0, count; (count = next_run(canvas->claimed + row, &x, area.x1)); x += count) {
             draw_opaque_or_over(canvas->texels + row + x, canvas->gathered + row + x, count);
+            fade_run(canvas, row + x, canvas->gathered + row + x, NULL, count);
             memset(canvas->gathered + row + x, 0, (size_t)count * sizeof *canvas->gathered);
             memset(canvas->claimed + row + x, 0, (size_t)count);
         }

@@ -10,6 +10,8 @@
 
 typedef struct reel_canvas {
     uint32_t *texels; /* ARGB32. */
+    uint32_t *faded;  /* The same with each layer and stroke faded by itself to `opacity`, or NULL. */
+    uint8_t opacity;
     int width, height;
     cairo_t *cr; /* Draws the coverage, which each call below uses up. */
     uint8_t *coverage;
@@ -20,8 +22,8 @@ typedef struct reel_canvas {
     uint32_t *span;
 } reel_canvas;
 
-/* False if memory ran out; free it either way. */
-bool reel_canvas_init(reel_canvas *canvas, int width, int height);
+/* An `opacity` of 0 leaves `faded` out. False if memory ran out; free it either way. */
+bool reel_canvas_init(reel_canvas *canvas, int width, int height, uint8_t opacity);
 void reel_canvas_free(reel_canvas *canvas);
 
 /* The canvas's texels that a box touches. */

@@ -18,8 +18,8 @@ double reel_stroke_own_width(const swf_stroke *stroke) {
 }
 
 /* A stroke that scales along one axis only is drawn as if it scaled along both. */
-bool reel_stroke_scales(const swf_stroke *stroke) {
-    return !stroke->no_scale_x || !stroke->no_scale_y;
+bool reel_stroke_is_fixed(const swf_stroke *stroke) {
+    return stroke->no_scale_x && stroke->no_scale_y;
 }
 
 static double miter_limit(const swf_stroke *stroke) {
@@ -57,8 +57,9 @@ bool reel_contours_of_fills(reel_contours *contours, const swf_layer *layer) {
         const swf_path *path = &layer->paths[i];
         if (path->fill0 == path->fill1) continue;
         if (path->fill0)
-            contours->items[contours->count++] = (reel_contour){path, path_end(path), 0, path->fill0, true};
-        if (path->fill1) contours->items[contours->count++] = (reel_contour){path, path->from, 0, path->fill1, false};
+            contours->items[contours->count++] = (reel_contour){path, path_end(path), 0, 0, path->fill0, true};
+        if (path->fill1)
+            contours->items[contours->count++] = (reel_contour){path, path->from, 0, 0, path->fill1, false};
     }
     sort_contours(contours);
     return true;
@@ -164,20 +165,35 @@ static const reel_contour *take_near(reel_contour *contours, uint32_t count, swf
     return NULL;
 }
 
+static void trace_outline(tracer *t, reel_contour *contours, uint32_t count, swf_point start) {
+    const reel_contour *contour = take_from(contours, count, start);
+    if (contour) cairo_new_sub_path(t->cr);
+    while (contour) {
+        swf_point end = trace_contour(t, contour);
+        if (compare_points(end, start) == 0) break;
+        contour = take_from(contours, count, end);
+        if (!contour && !is_near(end, start)) contour = take_near(contours, count, end);
+    }
+}
+
+/* An outline that does not close must be traced from its start, or each of its pieces would be closed by itself. */
+static void trace_open_outlines(tracer *t, reel_contour *contours, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        swf_point end = contours[i].reversed ? contours[i].path->from : path_end(contours[i].path);
+        uint32_t next = first_from(contours, count, end);
+        if (next < count && compare_points(contours[next].from, end) == 0) contours[next].entered++;
+    }
+    for (uint32_t i = 0, first = 0; i < count; i++) {
+        if (compare_points(contours[i].from, contours[first].from) != 0) first = i;
+        if (i - first >= contours[first].entered) trace_outline(t, contours, count, contours[i].from);
+    }
+}
+
 reel_extent reel_outline_fill(cairo_t *cr, const cairo_matrix_t *matrix, reel_contour *contours, uint32_t count,
                               bool nonzero) {
     tracer t = {cr, matrix, reel_extent_none()};
-    for (uint32_t i = 0; i < count; i++) {
-        swf_point start = contours[i].from;
-        const reel_contour *contour = take_from(contours, count, start);
-        if (contour) cairo_new_sub_path(cr);
-        while (contour) {
-            swf_point end = trace_contour(&t, contour);
-            if (compare_points(end, start) == 0) break;
-            contour = take_from(contours, count, end);
-            if (!contour && !is_near(end, start)) contour = take_near(contours, count, end);
-        }
-    }
+    trace_open_outlines(&t, contours, count);
+    for (uint32_t i = 0; i < count; i++) trace_outline(&t, contours, count, contours[i].from);
     cairo_set_fill_rule(cr, nonzero ? CAIRO_FILL_RULE_WINDING : CAIRO_FILL_RULE_EVEN_ODD);
     cairo_fill(cr);
     return t.box;

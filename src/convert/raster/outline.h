@@ -9,7 +9,8 @@
 typedef struct reel_contour {
     const swf_path *path;
     swf_point from;
-    uint32_t taken; /* Of those from this one on that start at the same point, how many have been traced. */
+    uint32_t taken;   /* Of those from this one on that start at the same point, how many have been traced. */
+    uint32_t entered; /* How many end at that point. */
     uint16_t style;
     bool reversed;
 } reel_contour;
@@ -29,7 +30,8 @@ reel_extent reel_outline_stroke(cairo_t *cr, const cairo_matrix_t *matrix, const
 
 /* In pixels; 0 for a hairline. */
 double reel_stroke_own_width(const swf_stroke *stroke);
-bool reel_stroke_scales(const swf_stroke *stroke);
+/* Whether it is marked as not scaling. */
+bool reel_stroke_is_fixed(const swf_stroke *stroke);
 /* How many widths it may reach from its path. */
 double reel_stroke_reach(const swf_stroke *stroke);
 

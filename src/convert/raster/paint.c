@@ -27,14 +27,19 @@ static float to_srgb(float value) {
 /* Fills `count` entries from `from` up to but not including `to`. Flash interpolates straight colour. */
 static void ramp_between(uint32_t *ramp, int count, swf_color from, swf_color to, bool linear_rgb) {
     float start[4] = {from.r, from.g, from.b, from.a}, end[4] = {to.r, to.g, to.b, to.a};
-    for (int c = 0; linear_rgb && c < 3; c++) {
-        start[c] = to_linear(start[c]);
-        end[c] = to_linear(end[c]);
+    /* Linear light counts for less as the stops differ in alpha: in Ruffle a fade to nothing is the same without it. */
+    float linear = !linear_rgb ? 0 : from.a == to.a ? 1 : fminf(from.a, to.a) / fmaxf(from.a, to.a);
+    float start_light[3] = {0}, end_light[3] = {0};
+    for (int c = 0; linear > 0 && c < 3; c++) {
+        start_light[c] = to_linear(start[c]);
+        end_light[c] = to_linear(end[c]);
     }
     for (int i = 0; i < count; i++) {
         float at = (float)i / (float)count, mixed[4];
         for (int c = 0; c < 4; c++) mixed[c] = start[c] + (end[c] - start[c]) * at;
-        for (int c = 0; linear_rgb && c < 3; c++) mixed[c] = to_srgb(mixed[c]);
+        for (int c = 0; linear > 0 && c < 3; c++) {
+            mixed[c] += linear * (to_srgb(start_light[c] + (end_light[c] - start_light[c]) * at) - mixed[c]);
+        }
         ramp[i] = reel_texel_from_straight((int)(mixed[0] + 0.5f), (int)(mixed[1] + 0.5f), (int)(mixed[2] + 0.5f),
                                            (int)(mixed[3] + 0.5f));
     }

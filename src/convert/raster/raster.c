@@ -2,6 +2,7 @@
 
 #include "convert/raster/canvas.h"
 #include "convert/raster/outline.h"
+#include "convert/raster/underlay.h"
 
 typedef struct rasteriser {
     const reel_raster_desc *desc;
@@ -63,7 +64,8 @@ static bool draw_strokes(rasteriser *r, const swf_layer *layer) {
     for (uint32_t start = 0, end = 0; start < r->contours.count; start = end) {
         while (end < r->contours.count && contours[end].style == contours[start].style) end++;
         const swf_stroke *stroke = &layer->strokes[contours[start].style - 1];
-        double width = fmax(reel_stroke_own_width(stroke) * (reel_stroke_scales(stroke) ? 1 : pixel), pixel);
+        bool fixed = r->desc->fixed_strokes && reel_stroke_is_fixed(stroke);
+        double width = fmax(reel_stroke_own_width(stroke) * (fixed ? pixel : 1), pixel);
         reel_extent box =
             reel_outline_stroke(r->canvas.cr, &r->matrix, contours + start, end - start, stroke, width * SWF_TWIPS);
         if (!paint_covered(r, &stroke->fill, box, false)) return false;
@@ -81,16 +83,21 @@ static bool draw_piece(rasteriser *r, const reel_piece *piece) {
     return true;
 }
 
-uint32_t *reel_raster(const reel_drawing *drawing, const reel_raster_desc *desc) {
+reel_rastered reel_raster(const reel_drawing *drawing, const reel_raster_desc *desc) {
     rasteriser r = {.desc = desc};
-    bool ok = reel_canvas_init(&r.canvas, (int)desc->width, (int)desc->height);
+    reel_canvas *canvas = &r.canvas;
+    bool ok = reel_canvas_init(canvas, (int)desc->width, (int)desc->height, desc->opacity);
     for (uint32_t i = 0; ok && i < drawing->pieces.count; i++) ok = draw_piece(&r, &drawing->pieces.items[i]);
-    uint32_t *texels = NULL;
-    if (ok && cairo_status(r.canvas.cr) != CAIRO_STATUS_NO_MEMORY) {
-        texels = r.canvas.texels;
-        r.canvas.texels = NULL;
+    reel_rastered result = {0};
+    if (ok && cairo_status(canvas->cr) != CAIRO_STATUS_NO_MEMORY) {
+        if (canvas->faded && reel_underlay_solve(canvas)) {
+            result.underlay = canvas->faded;
+            canvas->faded = NULL;
+        }
+        result.texels = canvas->texels;
+        canvas->texels = NULL;
     }
-    reel_canvas_free(&r.canvas);
+    reel_canvas_free(canvas);
     REEL_ARRAY_FREE(NULL, &r.contours);
-    return texels;
+    return result;
 }

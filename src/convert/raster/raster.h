@@ -12,9 +12,17 @@ typedef struct reel_raster_desc {
     uint32_t width, height;
     double stroke_scale; /* Pixels shown to one of the graphic's: no stroke is thinner than one of those. */
     bool is_mask;        /* Draw the fills in white, and no strokes. */
+    bool fixed_strokes;
+    uint8_t opacity; /* If not 0, the underlay is wanted, and is to be exact when the graphic is faded to this. */
 } reel_raster_desc;
 
-/* Gives ARGB32 texels, which the caller frees, or NULL if memory ran out. Any thread may call it. */
-uint32_t *reel_raster(const reel_drawing *drawing, const reel_raster_desc *desc);
+/* ARGB32 texels, which the caller frees. */
+typedef struct reel_rastered {
+    uint32_t *texels;
+    uint32_t *underlay; /* NULL if it would not be noticed. */
+} reel_rastered;
+
+/* `texels` is NULL if memory ran out. Any thread may call it. */
+reel_rastered reel_raster(const reel_drawing *drawing, const reel_raster_desc *desc);
 
 #endif

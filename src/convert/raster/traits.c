@@ -8,7 +8,7 @@ enum { NO_BITMAP = 65535 };
 typedef struct survey {
     reel_traits *traits;
     reel_id_list *bitmaps;
-    bool has_vector_paint, has_curves;
+    bool fixed_strokes, has_vector_paint, has_curves;
 } survey;
 
 static bool fill_is_opaque(const swf_fill *fill) {
@@ -42,7 +42,8 @@ static bool note_fill(survey *s, const swf_fill *fill) {
 static bool note_stroke(survey *s, const swf_stroke *stroke) {
     reel_traits *traits = s->traits;
     double width = reel_stroke_own_width(stroke), reach = reel_stroke_reach(stroke);
-    bool scales = reel_stroke_scales(stroke);
+    bool scales = !s->fixed_strokes || !reel_stroke_is_fixed(stroke);
+    traits->has_fixed_strokes |= reel_stroke_is_fixed(stroke) && width > 0;
     traits->thinnest = fmin(traits->thinnest, scales ? width : 0);
     traits->scaled_reach = fmax(traits->scaled_reach, scales ? width * reach : 0);
     traits->shown_reach = fmax(traits->shown_reach, (scales ? 1 : fmax(width, 1)) * reach);
@@ -97,6 +98,7 @@ static bool note_layer(survey *s, const reel_piece *piece, const swf_layer *laye
     for (uint32_t i = 0; i < layer->stroke_count; styles += strokes[++i]) {
         if (strokes[i + 1] && !note_stroke(s, &layer->strokes[i])) return false;
     }
+    s->traits->styles += styles;
     box = box_to_pixels(box, &piece->matrix);
     s->traits->edges = reel_extent_union(s->traits->edges, box);
     box =
@@ -105,7 +107,7 @@ static bool note_layer(survey *s, const reel_piece *piece, const swf_layer *laye
     return true;
 }
 
-bool reel_traits_measure(reel_traits *traits, reel_drawing *drawing, reel_id_list *bitmaps) {
+bool reel_traits_measure(reel_traits *traits, reel_drawing *drawing, bool fixed_strokes, reel_id_list *bitmaps) {
     *traits = (reel_traits){.edges = reel_extent_none(),
                             .clip = {-INFINITY, -INFINITY, INFINITY, INFINITY},
                             .thinnest = INFINITY,
@@ -116,7 +118,7 @@ bool reel_traits_measure(reel_traits *traits, reel_drawing *drawing, reel_id_lis
         traits->clip = box_to_pixels((reel_extent){clip.x_min, clip.y_min, clip.x_max, clip.y_max},
                                      &(cairo_matrix_t){1, 0, 0, 1, 0, 0});
     }
-    survey s = {.traits = traits, .bitmaps = bitmaps};
+    survey s = {.traits = traits, .bitmaps = bitmaps, .fixed_strokes = fixed_strokes};
     for (uint32_t i = 0; i < drawing->pieces.count; i++) {
         const reel_piece *piece = &drawing->pieces.items[i];
         traits->is_coverage &= !piece->is_glyph || piece->color.a == 255;

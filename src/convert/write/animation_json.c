@@ -277,11 +277,16 @@ static void write_variant(const json_writer *writer, const reel_variant *variant
     }
     if (variant->ratio) put_integer(writer, ",\"ratio\":", variant->ratio);
     if (variant->is_mask) put(writer, ",\"mask\":true");
-    for (uint32_t i = 1; i < variant->images.count; i++) {
+    uint32_t own = variant->images.count - variant->has_underlay;
+    for (uint32_t i = 1; i < own; i++) {
         put(writer, i > 1 ? ",\n    {" : ",\"tiles\":[\n    {");
         write_image(writer, &images[variant->images.first + i], unit);
-        put(writer, i + 1 < variant->images.count ? "}" : "}]");
+        put(writer, i + 1 < own ? "}" : "}]");
     }
+    if (!variant->has_underlay) return;
+    put(writer, ",\"underlay\":{");
+    write_image(writer, &images[variant->images.first + own], unit);
+    put(writer, "}");
 }
 
 static void write_images(const json_writer *writer) {

@@ -72,7 +72,11 @@ static void symbols_read_variant(reel_sheets *sheets, const reel_json *entry) {
     const reel_json *tiles = reel_fields_as(fields, reel_json_get(entry, "tiles"), REEL_JSON_ARRAY);
     for (uint32_t i = 0; i < reel_fields_count(tiles) && !fields->failed; i++)
         symbols_read_image(sheets, &tiles->items[i]);
+    uint32_t own = reader->builder.data.images.count - variant.images.first;
+    const reel_json *underlay = reel_fields_as(fields, reel_json_get(entry, "underlay"), REEL_JSON_OBJECT);
+    if (underlay && own > 0) symbols_read_image(sheets, underlay);
     variant.images.count = reader->builder.data.images.count - variant.images.first;
+    variant.has_underlay = variant.images.count > own;
 
     const reel_json *scale = reel_json_get(entry, "scale");
     variant.scale = reel_fields_float(fields, scale, variant.scale);

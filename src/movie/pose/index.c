@@ -81,7 +81,10 @@ static bool index_graphic(reel_movie *movie, uint32_t symbol_index) {
 
     reel_leaf leaf = {.color = reel_color_identity(), .matrix = reel_matrix_identity(), .symbol = symbol_index};
     leaf.variants = reel_variants_that_fit(data, symbol_index, variants[0].ratio, false);
-    if (leaf.variants.count == 1 && variants[0].images.count == 1) leaf.cell = index->cells[variants[0].images.first];
+    leaf.has_underlay = variants[0].has_underlay;
+    if (leaf.variants.count == 1 && variants[0].images.count - leaf.has_underlay == 1) {
+        leaf.cell = index->cells[variants[0].images.first];
+    }
     symbol->leaf_count = 1;
     return REEL_PUSH(&movie->allocator, &index->leaves, leaf);
 }

@@ -32,6 +32,7 @@ typedef struct reel_leaf {
     reel_matrix matrix;
     uint32_t symbol;
     reel_range variants;
+    bool has_underlay;
 } reel_leaf;
 
 typedef struct reel_symbol_index {

@@ -40,10 +40,15 @@ REEL_POSE_INLINE void reel_paint_cell(const reel_painter *painter, const reel_ce
 
 REEL_POSE_INLINE void reel_paint_variants(const reel_painter *painter, reel_range fitting, const reel_affine *matrix,
                                           const reel_tint *tint, reel_blend blend) {
-    reel_range images = reel_variants_images(&painter->movie->data, fitting, matrix);
-    const reel_cell *cells = painter->movie->index->cells + images.first;
-    uint32_t flags = images.count > 1 ? REEL_BATCH_TILED : 0;
-    for (uint32_t i = 0; i < images.count; i++) reel_paint_cell(painter, &cells[i], matrix, tint, blend, flags);
+    if (fitting.count == 0) return;
+    const reel_variant *variant = reel_variants_nearest(&painter->movie->data, fitting, matrix);
+    const reel_cell *cells = painter->movie->index->cells + variant->images.first;
+    uint32_t count = variant->images.count - variant->has_underlay, flags = count > 1 ? REEL_BATCH_TILED : 0;
+    if (variant->has_underlay && reel_tint_is_faded(tint) && blend == REEL_BLEND_NORMAL &&
+        !painter->list->in_mask_shape) {
+        reel_paint_cell(painter, &cells[count], matrix, tint, blend, 0);
+    }
+    for (uint32_t i = 0; i < count; i++) reel_paint_cell(painter, &cells[i], matrix, tint, blend, flags);
 }
 
 /* Not for the shape of a mask. `blend` applies to each leaf by itself. */
@@ -52,7 +57,7 @@ REEL_POSE_INLINE void reel_paint_leaves(const reel_painter *painter, const reel_
     const reel_leaf *leaf = painter->movie->index->leaves.items + symbol->first_leaf;
     for (const reel_leaf *end = leaf + symbol->leaf_count; leaf < end; leaf++) {
         reel_tint own = reel_tint_multiply(tint, &leaf->color);
-        if (leaf->cell.texture) {
+        if (leaf->cell.texture && !(leaf->has_underlay && reel_tint_is_faded(&own))) {
             reel_paint_cell(painter, &leaf->cell, matrix, &own, blend, 0);
         } else {
             reel_affine placed = reel_affine_multiply(matrix, &leaf->matrix);

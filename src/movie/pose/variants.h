@@ -40,10 +40,9 @@ static inline reel_range reel_variants_that_fit(const reel_movie_data *data, uin
     return (reel_range){at, reel_variants_from(variants, at, high, (kind | variants[at].ratio) + 1) - at};
 }
 
-/* The images of the one whose scale is nearest, as a ratio, to the root mean square of the matrix's two. */
-REEL_POSE_INLINE reel_range reel_variants_images(const reel_movie_data *data, reel_range fitting,
-                                                 const reel_affine *matrix) {
-    if (fitting.count == 0) return fitting;
+/* Of one or more, the one whose scale is nearest, as a ratio, to the root mean square of the matrix's two. */
+REEL_POSE_INLINE const reel_variant *reel_variants_nearest(const reel_movie_data *data, reel_range fitting,
+                                                           const reel_affine *matrix) {
     reel_wide squares =
         reel_wide_add(reel_wide_mul(matrix->x_axis, matrix->x_axis), reel_wide_mul(matrix->y_axis, matrix->y_axis));
     float shown_squared = (REEL_WIDE_AT(squares, 0) + REEL_WIDE_AT(squares, 1)) / 2;
@@ -52,7 +51,15 @@ REEL_POSE_INLINE reel_range reel_variants_images(const reel_movie_data *data, re
         const reel_variant *middle = variant + count / 2;
         variant = shown_squared < middle[-1].scale * middle->scale ? middle : variant;
     }
-    return variant->images;
+    return variant;
+}
+
+/* That one's images, without its underlay. */
+REEL_POSE_INLINE reel_range reel_variants_images(const reel_movie_data *data, reel_range fitting,
+                                                 const reel_affine *matrix) {
+    if (fitting.count == 0) return fitting;
+    const reel_variant *variant = reel_variants_nearest(data, fitting, matrix);
+    return (reel_range){variant->images.first, variant->images.count - variant->has_underlay};
 }
 
 #endif

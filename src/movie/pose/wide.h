@@ -183,6 +183,10 @@ REEL_POSE_INLINE reel_tint reel_tint_multiply(const reel_tint *parent, const ree
 }
 
 /* Whether it makes everything transparent, whatever is composed into it. */
+REEL_POSE_INLINE bool reel_tint_is_faded(const reel_tint *tint) {
+    return REEL_WIDE_AT(tint->multiply, 3) < 0.99f;
+}
+
 REEL_POSE_INLINE bool reel_tint_is_clear(const reel_tint *tint) {
     return REEL_WIDE_AT(tint->multiply, 3) == 0 && REEL_WIDE_AT(tint->add, 3) <= 0;
 }
