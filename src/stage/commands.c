@@ -11,14 +11,24 @@ enum {
     COMMAND_BACKGROUND_MS = 1500,
 };
 
-static double command_duration(const reel_statement *statement, const char *name, double fallback) {
-    return fmax(reel_statement_number(statement, name, fallback), 0);
+static double command_number(reel_director *director, const char *name, double fallback) {
+    double value = reel_statement_number(&director->statement, name, NAN);
+    if (!isnan(value)) return value;
+    const char *text = reel_statement_text(&director->statement, name);
+    if (text) reel_director_warn(director, REEL_BAD_VALUE, "-%s=%.200s is no number, so it is ignored", name, text);
+    return fallback;
 }
 
-static reel_ease command_ease(const reel_statement *statement) {
+static double command_duration(reel_director *director, const char *name, double fallback) {
+    return fmax(command_number(director, name, fallback), 0);
+}
+
+static reel_ease command_ease(reel_director *director) {
     reel_ease ease = REEL_EASE_IN_OUT;
-    const char *name = reel_statement_text(statement, "ease");
-    if (name) reel_ease_find(name, &ease);
+    const char *name = reel_statement_text(&director->statement, "ease");
+    if (name && !reel_ease_find(name, &ease)) {
+        reel_director_warn(director, REEL_BAD_VALUE, "-ease=%.200s is unknown, so easeInOut is used", name);
+    }
     return ease;
 }
 
@@ -85,10 +95,11 @@ void reel_director_set_transform(reel_director *director) {
     const reel_keyframes *keyframes = director->empty;
     reel_named_values goal;
     if (reel_director_transform(director, statement->content, &goal)) {
-        double duration = command_duration(statement, "duration", COMMAND_TRANSFORM_MS);
+        double duration = command_duration(director, "duration", COMMAND_TRANSFORM_MS);
+        reel_ease ease = command_ease(director);
+        const reel_allocator *allocator = &director->scene->allocator;
         keyframes =
-            reel_director_own(director, reel_keyframes_toward(&goal, start.reset, duration, command_ease(statement),
-                                                              &director->scene->allocator, NULL));
+            reel_director_own(director, reel_keyframes_toward(&goal, start.reset, duration, ease, allocator, NULL));
     }
     command_animate(director, keyframes, start);
 }
@@ -163,9 +174,9 @@ static const reel_keyframes *command_entrance(reel_director *director, const com
     reel_named_values pose;
     reel_director_transform(director, reel_statement_argument(statement, "transform"), &pose);
     double duration =
-        command_duration(statement, "enterDuration", reel_statement_number(statement, "duration", change->enter_ms));
+        command_duration(director, "enterDuration", command_number(director, "duration", change->enter_ms));
     return reel_director_own(
-        director, reel_keyframes_fade_in(&pose, duration, command_ease(statement), &director->scene->allocator, NULL));
+        director, reel_keyframes_fade_in(&pose, duration, command_ease(director), &director->scene->allocator, NULL));
 }
 
 static void command_enter(reel_director *director, uint32_t name, reel_actor actor, const reel_keyframes *entrance) {
@@ -201,7 +212,7 @@ static void command_order(reel_director *director, uint32_t actor) {
     };
     reel_role *role = &director->roles.items[actor];
     reel_cue cue = {.type = REEL_CUE_ORDER, .actor = actor, .blend = role->blend};
-    cue.z_index = reel_statement_number(&director->statement, "zIndex", role->z_index);
+    cue.z_index = command_number(director, "zIndex", role->z_index);
     const char *mode = reel_statement_text(&director->statement, "blendMode");
     for (size_t i = 0; mode && i < REEL_COUNT(modes); i++) {
         if (strcmp(mode, modes[i].name) == 0) cue.blend = modes[i].blend;
@@ -233,10 +244,10 @@ static void command_change_object(reel_director *director, const command_change 
 
     actor = director->names.items[name].index;
     if (director->failed || actor == REEL_NONE) return;
-    double exit_ms = reel_statement_number(statement, "exitDuration", -1);
+    double exit_ms = command_number(director, "exitDuration", -1);
     director->roles.items[actor].exit_ms = exit_ms >= 0 ? exit_ms : change->exit_ms;
     command_set_exit(director, actor);
-    command_motion(director, actor, stays ? command_duration(statement, "fade", 0) : 0);
+    command_motion(director, actor, stays ? command_duration(director, "fade", 0) : 0);
     if (change->place != REEL_PLACE_BACKGROUND) command_order(director, actor);
 }
 

@@ -6,7 +6,7 @@
 
 enum { DIRECTOR_CHAINS = 1, DIRECTOR_UNSUPPORTED = 2 };
 
-/* WebGAL's commands. Those without a function are stepped over, and anything else is dialogue. */
+/* WebGAL's commands. Those without a function come last and are stepped over, and anything else is dialogue. */
 static const struct director_command {
     const char *name;
     void (*run)(reel_director *director);
@@ -97,6 +97,17 @@ static void director_count_skipped(reel_director *director, const char *name) {
     reel_director_check(director, REEL_PUSH(&scene->allocator, &scene->skipped, (reel_skipped_command){name, 1}));
 }
 
+static void director_say(reel_director *director) {
+    for (const struct director_command *command = director_commands; command->run; command++) {
+        /* "Wait" is also something that people say. */
+        if (command->run == reel_director_wait || !reel_statement_resembles(&director->statement, command->name))
+            continue;
+        reel_director_warn(director, REEL_BAD_VALUE,
+                           "read as dialogue; the command is \"%s:\", at the start of the line", command->name);
+    }
+    reel_director_hold(director, director->desc->line_ms, REEL_NONE, false);
+}
+
 /* Returns whether the statement chains to the next. */
 static bool director_run_statement(reel_director *director) {
     const reel_statement *statement = &director->statement;
@@ -109,7 +120,7 @@ static bool director_run_statement(reel_director *director) {
         if (strcmp(statement->command, director_commands[i].name) == 0) command = &director_commands[i];
     }
     if (!command) {
-        reel_director_hold(director, director->desc->line_ms, REEL_NONE, false);
+        director_say(director);
     } else if (command->run) {
         command->run(director);
     } else {
@@ -132,12 +143,27 @@ static void director_begin(reel_director *director) {
                                       REEL_PUSH(&scene->allocator, &director->roles, (reel_role){0}));
 }
 
+/* Faults of saving, which WebGAL does not forgive either. */
+static void director_check_text(reel_director *director, const reel_script *script) {
+    director->statement.line = 1;
+    if (script->only_cr) {
+        reel_director_warn(director, REEL_BAD_FORMAT,
+                           "lines end in CR alone, so they are read as one; save with LF or CRLF");
+    }
+    director->statement.line = script->first_garbled_line;
+    if (script->first_garbled_line) {
+        reel_director_warn(director, REEL_BAD_FORMAT, "this is not UTF-8, so names may be misread; save it as UTF-8");
+    }
+    director->statement.line = 0;
+}
+
 bool reel_director_write(reel_scene *scene, reel_bytes text, const reel_scene_desc *desc, reel_error *err) {
     /* Groups count from 1, so that none of them created stage-main. */
     reel_director director = {.scene = scene, .desc = desc, .group = 1, .wait = -1, .err = err};
     director_begin(&director);
     reel_script script;
     reel_script_open(&script, text, &scene->allocator);
+    director_check_text(&director, &script);
     while (!director.failed && reel_script_next(&script, &director.statement)) {
         if (!director_run_statement(&director)) reel_director_end_group(&director);
     }

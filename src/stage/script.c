@@ -40,9 +40,18 @@ void reel_script_open(reel_script *script, reel_bytes file, const reel_allocator
     size_t size = 0;
     script->text = reel_text_decode(allocator, file, &size);
     script->failed = !script->text;
-    for (size_t i = 0; script->text && i < size; i++) {
+    if (script->failed) return;
+    const char *first_cr = memchr(script->text, '\r', size);
+    script->only_cr = first_cr && first_cr + 1 < script->text + size && !memchr(script->text, '\n', size);
+    uint32_t line = 1;
+    for (size_t i = 0; i < size; i++) {
+        char c = script->text[i];
+        line += c == '\n';
+        if (c == '\xef' && !script->first_garbled_line && strncmp(script->text + i, "\xef\xbf\xbd", 3) == 0) {
+            script->first_garbled_line = line;
+        }
         /* Statements are C strings, so another control character, SUB, stands in for a NUL. */
-        if (script->text[i] != '\r') script->text[script->size++] = script->text[i] ? script->text[i] : '\x1a';
+        if (c != '\r') script->text[script->size++] = c ? c : '\x1a';
     }
 }
 
@@ -191,10 +200,26 @@ double reel_statement_number(const reel_statement *statement, const char *name, 
     return argument && script_read_number(argument->value, &value) ? value : fallback;
 }
 
-/* `word` is in lower case. */
+static int script_lower_case(char c) {
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+/* What follows `word`, in any letter case, at the start of the text; NULL if it is not there. */
+static const char *script_after_word(const char *text, const char *word) {
+    while (*word && script_lower_case(*text) == script_lower_case(*word)) text++, word++;
+    return *word ? NULL : text;
+}
+
 static bool script_is_word(const char *text, const char *word) {
-    while (*word && (*text == *word || *text == *word - 'a' + 'A')) text++, word++;
-    return !*text && !*word;
+    const char *rest = script_after_word(text, word);
+    return rest && !*rest;
+}
+
+bool reel_statement_resembles(const reel_statement *statement, const char *name) {
+    const char *rest = script_after_word(statement->command + strspn(statement->command, " \t"), name);
+    if (!rest) return false;
+    rest += strspn(rest, " \t");
+    return !*rest || strncmp(rest, "\xef\xbc\x9a", 3) == 0;
 }
 
 reel_override reel_statement_override(const reel_statement *statement, const char *name) {

@@ -28,7 +28,9 @@ typedef struct reel_script {
     uint32_t lines_read;
     reel_buffer joined, command;
     REEL_ARRAY(reel_script_piece) pieces;
-    bool failed; /* Memory ran out. */
+    uint32_t first_garbled_line; /* The first with bytes that were not UTF-8, or 0. */
+    bool only_cr;                /* Its lines end in CR alone, so it is one line. */
+    bool failed;                 /* Memory ran out. */
     reel_allocator allocator;
 } reel_script;
 
@@ -44,6 +46,9 @@ const char *reel_statement_text(const reel_statement *statement, const char *nam
 double reel_statement_number(const reel_statement *statement, const char *name, double fallback);
 reel_override reel_statement_override(const reel_statement *statement, const char *name);
 bool reel_statement_flag(const reel_statement *statement, const char *name);
+
+/* Whether a statement's command would be `name` but for letter case, blanks around it or a full-width colon. */
+bool reel_statement_resembles(const reel_statement *statement, const char *name);
 
 /* Whether the whole text is a finite decimal. */
 bool reel_script_decimal(const char *text, double *value);

@@ -100,6 +100,12 @@ static void test_warnings_name_the_place(void **state) {
         {ANN "setTransform:[] -target=a", "bad_format: s.txt:2:14: $: a transform is an object, not an array"},
         {"changeBg:\xe5\xb1\xb1.png -transform={\"blurr\":1}", "bad_value: s.txt:1:36: $.blurr: unknown property"},
         {"changeFigure:a.png -id=\x1b-off", "reserved_id: s.txt:1: a figure cannot have the id \"\\x1b-off\""},
+        {ANN "setTransform: -target=a -duration=1s", "bad_value: s.txt:2: -duration=1s is no number"},
+        {"changeBg:a.png -ease=Linear", "bad_value: s.txt:1: -ease=Linear is unknown"},
+        {"Wait;\n  ChangeBG :a.png", "bad_value: s.txt:2: read as dialogue; the command is \"changeBg:\""},
+        {"changeBg\xef\xbc\x9a.png", "read as dialogue"},
+        {"One;\rTwo;\r", "bad_format: s.txt:1: lines end in CR alone"},
+        {"One;\nchangeBg:\xc9\xbd\xcb\xae\xbb\xad.png\n\xff", "bad_format: s.txt:2: this is not UTF-8"},
         {"Ann:Hi -when=a>1", "unsupported: s.txt:1: -when"},
         {"\n\nend;", "unsupported: s.txt:3: end"},
     };
