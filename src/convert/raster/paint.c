@@ -24,7 +24,7 @@ static float to_srgb(float value) {
     return 255 * (value <= 0.0031308f ? value * 12.92f : 1.055f * powf(value, 1 / 2.4f) - 0.055f);
 }
 
-/* Fills `count` entries from `from` up to but not including `to`. Flash interpolates straight colour. */
+/* Fills the `count` entries after `from`, up to `to`. Flash interpolates straight colour. */
 static void ramp_between(uint32_t *ramp, int count, swf_color from, swf_color to, bool linear_rgb) {
     float start[4] = {from.r, from.g, from.b, from.a}, end[4] = {to.r, to.g, to.b, to.a};
     /* Linear light counts for less as the stops differ in alpha: in Ruffle a fade to nothing is the same without it. */
@@ -35,7 +35,7 @@ static void ramp_between(uint32_t *ramp, int count, swf_color from, swf_color to
         end_light[c] = to_linear(end[c]);
     }
     for (int i = 0; i < count; i++) {
-        float at = (float)i / (float)count, mixed[4];
+        float at = (float)(i + 1) / (float)count, mixed[4];
         for (int c = 0; c < 4; c++) mixed[c] = start[c] + (end[c] - start[c]) * at;
         for (int c = 0; linear > 0 && c < 3; c++) {
             mixed[c] += linear * (to_srgb(start_light[c] + (end_light[c] - start_light[c]) * at) - mixed[c]);
@@ -45,16 +45,18 @@ static void ramp_between(uint32_t *ramp, int count, swf_color from, swf_color to
     }
 }
 
+/* Of stops with one ratio the first has that entry, and so it is the one that pads the end. */
 static void make_ramp(uint32_t *ramp, const swf_fill *fill) {
-    swf_stop last = {0, fill->stops[0].color};
+    swf_color last = fill->stops[0].color;
+    int filled = 0;
     for (uint32_t i = 0; i < fill->stop_count; i++) {
         swf_stop stop = fill->stops[i];
-        if (stop.ratio < last.ratio) stop.ratio = last.ratio;
-        ramp_between(ramp + last.ratio, stop.ratio - last.ratio, last.color, stop.color, fill->linear_rgb);
-        last = stop;
+        int count = reel_most(stop.ratio + 1 - filled, 0);
+        ramp_between(ramp + filled, count, last, stop.color, fill->linear_rgb);
+        filled += count;
+        last = stop.color;
     }
-    uint32_t final = reel_texel_from_straight(last.color.r, last.color.g, last.color.b, last.color.a);
-    for (int i = last.ratio; i < 256; i++) ramp[i] = final;
+    ramp_between(ramp + filled, 256 - filled, last, last, false);
 }
 
 static void begin_gradient(reel_paint *paint, const swf_fill *fill, cairo_matrix_t from_texels) {

@@ -120,6 +120,14 @@ static void walk_content(walk_state *walk, const walk_level *parent, reel_instan
     }
 }
 
+/* Tiles count as one, since they do not overlap. */
+static bool walk_is_one_quad(const walk_state *walk, const reel_symbol_index *symbol, const reel_tint *tint) {
+    if (symbol->leaf_count != 1) return false;
+    const reel_leaf *leaf = &walk->moment.index->leaves.items[symbol->first_leaf];
+    reel_tint own = reel_tint_multiply(tint, &leaf->color);
+    return !leaf->has_underlay || !reel_tint_is_faded(&own);
+}
+
 /* Colour passes down to the shapes, unless there are filters, which it must come after. */
 static REEL_POSE_APART void walk_group(walk_state *walk, const walk_level *parent, reel_instance *instance,
                                        walk_place *place) {
@@ -133,7 +141,7 @@ static REEL_POSE_APART void walk_group(walk_state *walk, const walk_level *paren
             walk_content(walk, parent, instance, place);
             return;
         }
-    } else if (!filtered && !cuts && symbol->leaf_count == 1 && walk->flattens && !parent->grid) {
+    } else if (!filtered && !cuts && walk->flattens && !parent->grid && walk_is_one_quad(walk, symbol, &place->tint)) {
         reel_paint_leaves(&walk->painter, symbol, &place->matrix, &place->tint, blend);
         return;
     }
