@@ -1,0 +1,1 @@
+reel_add_shared_check(convert-check-bundle conformance/check_bundle.py)
