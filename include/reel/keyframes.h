@@ -134,7 +134,7 @@ REEL_API uint32_t reel_builtin_count(void);
 REEL_API const char *reel_builtin_name(uint32_t index);
 
 /* One channel's value at one time. */
-typedef struct reel_channel_key {
+typedef struct reel_channel_key { /* NOLINT(*.Padding): the fields are in the order in which one writes a key. */
     double time;
     reel_channel channel;
     double value;

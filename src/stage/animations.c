@@ -5,6 +5,7 @@
 
 const reel_keyframes *reel_director_own(reel_director *director, reel_keyframes *keyframes) {
     reel_scene *scene = director->scene;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): it is an array of pointers. */
     if (keyframes && REEL_PUSH(&scene->allocator, &scene->animations, keyframes)) return keyframes;
     reel_keyframes_destroy(keyframes);
     reel_director_check(director, false);
@@ -59,7 +60,10 @@ static bool director_parse_piece(reel_director *director, const reel_script_piec
     const reel_scene *scene = director->scene;
     size_t indent = piece->column - 1, length = strlen(piece->value);
     char *text = reel_resize(&scene->allocator, NULL, indent + length, 1);
-    if (!text) return reel_director_check(director, false);
+    if (!text) {
+        reel_director_check(director, false);
+        return false;
+    }
     memset(text, ' ', indent);
     memcpy(text + indent, piece->value, length);
     reel_json_desc desc = {.file = scene->file, .first_line = director->statement.line, .allocator = scene->allocator};

@@ -185,7 +185,8 @@ static void command_enter(reel_director *director, uint32_t name, reel_actor act
     role.entrance_hold = director->holds.count;
     bool added =
         REEL_PUSH(&scene->allocator, &scene->actors, actor) && REEL_PUSH(&scene->allocator, &director->roles, role);
-    if (!reel_director_check(director, added)) return;
+    reel_director_check(director, added);
+    if (!added) return;
     uint32_t index = director->names.items[name].index = scene->actors.count - 1;
     reel_director_cancel_holds(director, name);
     reel_director_occupy(director, index, entrance->length);

@@ -86,7 +86,7 @@ void reel_director_end_scene(reel_director *director);
 
 /* animations.c: each gives the empty animation, after a warning, for what is faulty. The scene owns the results. */
 const reel_keyframes *reel_director_own(reel_director *director, reel_keyframes *keyframes);
-const reel_keyframes *reel_director_named_animation(reel_director *director, const char *name);
+const reel_keyframes *reel_director_named_animation(reel_director *director, const char *text);
 const reel_keyframes *reel_director_inline_animation(reel_director *director);
 /* Returns false, after a warning, if the piece is no JSON object. */
 bool reel_director_transform(reel_director *director, const reel_script_piece *piece, reel_named_values *values);

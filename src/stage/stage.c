@@ -6,10 +6,10 @@
 
 static reel_stage_item *stage_create_item(reel_stage *stage, const char *id) {
     size_t count = (size_t)stage->items.count + 1, id_size = strlen(id) + 1;
-    if (!REEL_RESERVE(&stage->allocator, &stage->items, 1) ||
-        !REEL_RESERVE(&stage->allocator, &stage->draw_order, count - stage->draw_order.count)) {
-        return NULL;
-    }
+    /* NOLINTBEGIN(bugprone-sizeof-expression): these are arrays of pointers. */
+    if (!REEL_RESERVE(&stage->allocator, &stage->items, 1)) return NULL;
+    if (!REEL_RESERVE(&stage->allocator, &stage->draw_order, count - stage->draw_order.count)) return NULL;
+    /* NOLINTEND(bugprone-sizeof-expression) */
     reel_stage_item *item = reel_allocate(&stage->allocator, 1, sizeof *item + id_size);
     if (!item) return NULL;
     memcpy(item->id, id, id_size);

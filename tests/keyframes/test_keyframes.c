@@ -245,7 +245,7 @@ static void test_finds_names(void **state) {
     }
 }
 
-enum { MOST_KEYS = 8 };
+enum { MOST_KEYS = 8, STACKED = 10 };
 
 typedef struct random_keys {
     char text[MOST_KEYS][200];
@@ -346,8 +346,8 @@ static void test_slicing_an_update_changes_nothing(void **state) {
     test_random random = {4};
     for (int round = 0; round < 200; round++) {
         reel_tween *whole = reel_tween_create(NULL, NULL), *sliced = reel_tween_create(NULL, NULL);
-        reel_keyframes *animations[10];
-        for (size_t i = 0; i < REEL_COUNT(animations); i++) {
+        reel_keyframes *animations[STACKED];
+        for (size_t i = 0; i < STACKED; i++) {
             bool old = test_random_below(&random, 4) == 0;
             random_keys keys = make_random_keys(&random, old ? "duration" : "time");
             animations[i] = parse_keys(old ? "\"version\":1" : random_fields(&random), &keys, NULL);
@@ -375,7 +375,7 @@ static void test_slicing_an_update_changes_nothing(void **state) {
         CHECK("idle", reel_tween_is_idle(whole));
         reel_tween_destroy(whole);
         reel_tween_destroy(sliced);
-        for (size_t i = 0; i < REEL_COUNT(animations); i++) reel_keyframes_destroy(animations[i]);
+        for (size_t i = 0; i < STACKED; i++) reel_keyframes_destroy(animations[i]);
     }
 }
 

@@ -205,7 +205,9 @@ class MovieFigureTest(SceneTest):
         self.assertEqual(picture[..., 3].max(), 255)
 
     def test_the_demo_scene_is_clean(self):
-        self.reel("render", SOURCE / "samples/game/scene/demo.txt", "--strict", "--scale=0.05", "--fps=2", "-o", "a.png")
+        scene = SOURCE / "samples/game/scene/demo.txt"
+        done = self.reel("render", scene, "--strict", "--scale=0.05", "--fps=2", "-o", "a.png")
+        self.assertEqual(done.stderr, "")
 
 
 if __name__ == "__main__":
