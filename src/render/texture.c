@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "render/clearance.h"
 
 static size_t texture_stride(const reel_pixels *pixels) {
     return pixels->stride ? pixels->stride : (size_t)pixels->width * 4;
@@ -93,7 +94,8 @@ bool reel_texture_set_pixels(reel_texture *texture, const reel_pixels *pixels, r
                          pixels->stride, (unsigned)pixels->width);
     }
     size_t texels = (size_t)own->width * own->height, spare = own->width + REEL_TEXTURE_SPARE_TEXELS;
-    if (!own->data) own->data = reel_resize(&texture->allocator, NULL, texels + spare, 4);
+    size_t blocks = (size_t)reel_clearance_blocks(own->width) * reel_clearance_blocks(own->height);
+    if (!own->data) own->data = reel_resize(&texture->allocator, NULL, texels + spare + blocks / 4 + 1, 4);
     if (!own->data) return reel_fail_memory(err, texture->name);
     memset(own->data + texels * 4, 0, spare * 4);
     for (uint32_t y = 0; y < own->height; y++) {
@@ -101,6 +103,8 @@ bool reel_texture_set_pixels(reel_texture *texture, const reel_pixels *pixels, r
     }
     own->premultiplied = pixels->premultiplied;
     reel_pixels_premultiply(own);
+    texture->clearance = own->data + (texels + spare) * 4;
+    reel_clearance_measure(texture->clearance, own);
     texture->content_hash = reel_hash(own->data, own->height * own->stride, own->width) | 1;
     return true;
 }

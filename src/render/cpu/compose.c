@@ -46,7 +46,7 @@ static void compose_batch(const compose_canvas *canvas, const reel_surface *surf
         reel_paint paint = {.sums = true};
         reel_quad_walk walk;
         if ((is_mask || reel_paint_make(&paint, &quad->color, batch->blend)) &&
-            reel_quad_prepare(&walk, quad, &batch->texture->pixels, batch->flags & REEL_BATCH_TILED, box)) {
+            reel_quad_prepare(&walk, quad, batch->texture, batch->flags & REEL_BATCH_TILED, box)) {
             canvas->kernels->quad(surface, &walk, &paint);
         }
     }

@@ -66,7 +66,7 @@ typedef struct reel_effect_row {
 
 typedef struct reel_kernels {
     const char *name;
-    /* Reads up to a row and three texels past the quad's rectangle, with no effect. */
+    /* Reads up to a row and a vector of texels past the quad's rectangle, with no effect. */
     void (*quad)(const reel_surface *surface, const reel_quad_walk *walk, const reel_paint *paint);
     void (*blend)(uint32_t *backdrop, const uint32_t *source, int32_t count, const reel_paint *paint);
     /* Goes `share` 256ths of the way from one row to the other. The rows need no alignment; `out` may be either. */

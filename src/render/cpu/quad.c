@@ -1,6 +1,9 @@
 #include "render/cpu/quad.h"
 
 #include "render/sampling.h"
+#include "render/texture.h"
+
+enum { QUAD_SCOUTED_WIDTH = 40, QUAD_PREFETCHED_ROWS = 4 };
 
 typedef struct quad_point {
     double x, y;
@@ -72,7 +75,43 @@ static void quad_prepare_edges(reel_quad_walk *walk, const quad_point corners[4]
     }
 }
 
-bool reel_quad_prepare(reel_quad_walk *walk, const reel_quad *quad, const reel_pixels *texture, bool tiled,
+static bool quad_axis_is_copied(const reel_quad_axis *axis, double gradient) {
+    return gradient == 1 && axis->at - 0.5 == floor(axis->at) && axis->start == floorf(axis->start) &&
+           axis->end == floorf(axis->end);
+}
+
+static reel_quad_shape quad_shape(const reel_quad_walk *walk, const quad_point corners[4]) {
+    if (corners[0].y != corners[1].y || corners[1].x != corners[2].x || corners[2].y != corners[3].y ||
+        corners[3].x != corners[0].x) {
+        return REEL_QUAD_TURNED;
+    }
+    if (quad_axis_is_copied(&walk->u, walk->u.per_x) && quad_axis_is_copied(&walk->v, walk->v.per_y))
+        return REEL_QUAD_COPY;
+    return walk->u.width < REEL_MAX_UPRIGHT_TAPS - 1 && walk->v.width < REEL_MAX_UPRIGHT_TAPS - 1 ? REEL_QUAD_UPRIGHT
+                                                                                                  : REEL_QUAD_TURNED;
+}
+
+static void quad_prepare_scout(reel_quad_walk *walk, const reel_texture *texture, int32_t column, int32_t row) {
+    const reel_quad_axis *u = &walk->u, *v = &walk->v;
+    walk->ahead = 4 * ((ptrdiff_t)(v->per_y * QUAD_PREFETCHED_ROWS) * (ptrdiff_t)walk->stride +
+                       (ptrdiff_t)(u->per_y * QUAD_PREFETCHED_ROWS));
+    if (reel_box_width(walk->box) < QUAD_SCOUTED_WIDTH) return;
+    double speed = fabs(u->per_x) > fabs(v->per_x) ? fabs(u->per_x) : fabs(v->per_x);
+    walk->scout = (reel_quad_scout){
+        .map = texture->clearance,
+        .columns = (int32_t)reel_clearance_blocks(texture->pixels.width),
+        .rows = (int32_t)reel_clearance_blocks(texture->pixels.height),
+        .u = (int64_t)column << 16,
+        .v = (int64_t)row << 16,
+        .du = (int64_t)(u->per_x * 65536),
+        .dv = (int64_t)(v->per_x * 65536),
+        /* Half the box, half a pixel of soft edge, and a texel for rounding. */
+        .margin = (int32_t)(u->width > v->width ? u->width : v->width) + 2,
+        .pace = speed > 1.0 / 256 ? (int32_t)(256 / speed) : 65536,
+    };
+}
+
+bool reel_quad_prepare(reel_quad_walk *walk, const reel_quad *quad, const reel_texture *texture, bool tiled,
                        reel_box clip) {
     walk->box = clip;
     const float limit = REEL_BOX_LIMIT;
@@ -88,14 +127,19 @@ bool reel_quad_prepare(reel_quad_walk *walk, const reel_quad *quad, const reel_p
     double area = across.x * down.y - across.y * down.x;
     if (area == 0) return false;
 
-    uint32_t width = texture->width, height = texture->height;
+    uint32_t width = texture->pixels.width, height = texture->pixels.height;
     int32_t column = quad_prepare_axis(&walk->u, quad_texel(quad->u0, width), quad_texel(quad->u1, width),
                                        (quad_point){down.y / area, -down.x / area}, corners[0], width, tiled);
     int32_t row = quad_prepare_axis(&walk->v, quad_texel(quad->v0, height), quad_texel(quad->v1, height),
                                     (quad_point){-across.y / area, across.x / area}, corners[0], height, tiled);
     if (column < 0 || row < 0) return false;
-    walk->stride = texture->stride / 4;
-    walk->texels = (const uint32_t *)(const void *)texture->data + (size_t)row * walk->stride + (size_t)column;
+    walk->stride = texture->pixels.stride / 4;
+    walk->texels = (const uint32_t *)(const void *)texture->pixels.data + (size_t)row * walk->stride + (size_t)column;
     quad_prepare_edges(walk, corners, area > 0, tiled);
+    walk->shape = quad_shape(walk, corners);
+    walk->scout.map = NULL;
+    walk->ahead = 0;
+    if (walk->shape == REEL_QUAD_TURNED && walk->u.step == 1 && walk->v.step == 1)
+        quad_prepare_scout(walk, texture, column, row);
     return !reel_box_is_empty(walk->box);
 }

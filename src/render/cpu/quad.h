@@ -4,8 +4,9 @@
 
 #include "reel/draw.h"
 #include "render/box.h"
+#include "render/clearance.h"
 
-enum { REEL_MAX_TAPS = 36 };
+enum { REEL_MAX_TAPS = 36, REEL_MAX_UPRIGHT_TAPS = 4 };
 
 /* One of the texture's axes. Its unit is `step` texels, and 0 is the first texel that may be read. */
 typedef struct reel_quad_axis {
@@ -24,6 +25,21 @@ typedef struct reel_quad_edge {
     double x, y0, slope;
 } reel_quad_edge;
 
+/* How a span finds its way across the texture's empty space. Places are texels of the whole texture, over 65536. */
+typedef struct reel_quad_scout {
+    const uint8_t *map; /* NULL if it is not worth the trouble. */
+    int32_t columns, rows;
+    int64_t u, v;         /* Of 0 on the quad's axes. */
+    int64_t du, dv;       /* From one pixel to the next. */
+    int32_t margin, pace; /* The texels that a pixel reads on each side, and 256 times the pixels to a texel. */
+} reel_quad_scout;
+
+typedef enum reel_quad_shape {
+    REEL_QUAD_TURNED,
+    REEL_QUAD_UPRIGHT, /* Its texture's rows are the target's. */
+    REEL_QUAD_COPY,    /* And each pixel is one texel. */
+} reel_quad_shape;
+
 /* Everything is relative to the origin, so that a quad moved by whole pixels gives the same pixels. */
 typedef struct reel_quad_walk {
     int32_t origin_x, origin_y;
@@ -32,6 +48,9 @@ typedef struct reel_quad_walk {
     reel_quad_axis u, v;
     const uint32_t *texels; /* At 0 on both axes. */
     size_t stride;
+    reel_quad_shape shape;
+    reel_quad_scout scout;
+    ptrdiff_t ahead; /* In bytes, from the texels that a pixel reads to those that are worth prefetching. */
 } reel_quad_walk;
 
 /* A corner's coordinate as it is drawn: to the nearest 1/256 of a pixel, as on a GPU. */
@@ -42,7 +61,7 @@ static inline double reel_quad_snap(float coordinate) {
 }
 
 /* The corners must be finite. False if nothing of the quad shows in `clip`. */
-bool reel_quad_prepare(reel_quad_walk *walk, const reel_quad *quad, const reel_pixels *texture, bool tiled,
+bool reel_quad_prepare(reel_quad_walk *walk, const reel_quad *quad, const reel_texture *texture, bool tiled,
                        reel_box clip);
 
 /* The pixels of row `y` that the quad covers: from `*x0` up to the result. */
@@ -59,6 +78,14 @@ static inline int32_t reel_quad_span(const reel_quad_walk *walk, int32_t y, int3
     /* Truncating a distance from the last pixel rounds up. */
     *x0 = walk->box.x1 - (int32_t)(last - left);
     return walk->box.x1 - (int32_t)(last - right);
+}
+
+/* How many pixels on each side of the one at (u, v) are sure to be transparent; negative if it may not be itself. */
+static inline int32_t reel_quad_clearance(const reel_quad_scout *scout, int64_t u, int64_t v) {
+    int32_t column = reel_least((int32_t)((u > 0 ? u : 0) >> (16 + REEL_CLEARANCE_SHIFT)), scout->columns - 1);
+    int32_t row = reel_least((int32_t)((v > 0 ? v : 0) >> (16 + REEL_CLEARANCE_SHIFT)), scout->rows - 1);
+    int32_t texels = (scout->map[row * scout->columns + column] - 1) * REEL_CLEARANCE_BLOCK - scout->margin;
+    return texels < 0 ? -1 : texels * scout->pace >> 8;
 }
 
 #endif

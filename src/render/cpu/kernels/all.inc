@@ -7,6 +7,7 @@
 #include "render/cpu/kernels/sample.inc"
 
 #include "render/cpu/kernels/effects.inc"
+#include "render/cpu/kernels/upright.inc"
 
 const reel_kernels LANES_OWN(reel_kernels) = {
     .name = LANES_TITLE,

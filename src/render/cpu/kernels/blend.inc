@@ -64,11 +64,20 @@ LANES_INLINE void lanes_paint(uint32_t *backdrop, lanes_u source, int32_t left, 
     lanes_store(backdrop, lanes_blend(lanes_tint(source, paint), lanes_load(backdrop, left), paint), left);
 }
 
+/* For long runs of like pixels, where looking for a short cut pays. */
+LANES_INLINE void lanes_paint_broadly(uint32_t *backdrop, lanes_u source, int32_t left, const reel_paint *paint) {
+    if (paint->blend == REEL_BLEND_NORMAL && paint->tint == REEL_TINT_NONE && !paint->sums &&
+        !lanes_any(~source & 0xff000000)) {
+        lanes_store(backdrop, source, left);
+    } else if (lanes_any(source)) {
+        lanes_paint(backdrop, source, left, paint);
+    }
+}
+
 LANES_LOOP void kernel_blend(uint32_t *backdrop, const uint32_t *source, int32_t count, const reel_paint *shared) {
     const reel_paint paint = *shared;
     for (int32_t x = 0; x < count; x += LANES) {
-        lanes_u pixels = lanes_load(source + x, count - x);
-        if (lanes_any(pixels)) lanes_paint(backdrop + x, pixels, count - x, &paint);
+        lanes_paint_broadly(backdrop + x, lanes_load(source + x, count - x), count - x, &paint);
     }
 }
 

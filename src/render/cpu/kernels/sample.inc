@@ -10,6 +10,18 @@ LANES_INLINE lanes_f lanes_sample_coverage(const reel_quad_walk *walk, lanes_f u
     return lanes_sample_axis_coverage(&walk->u, u) * lanes_sample_axis_coverage(&walk->v, v) * 256.0f;
 }
 
+/* A turned quad crosses the texture's rows, in a way that the processor cannot foresee. */
+LANES_INLINE void lanes_sample_prefetch(const reel_quad_walk *walk, const uint32_t offsets[LANES]) {
+#if LANES > 1
+    uintptr_t ahead = (uintptr_t)walk->texels + (uintptr_t)walk->ahead;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address may be outside the texture, where no pointer may point. */
+    LANES_UNROLL for (int i = 0; i < LANES; i++) __builtin_prefetch((const void *)(ahead + 4 * (uintptr_t)offsets[i]));
+#else
+    (void)walk;
+    (void)offsets;
+#endif
+}
+
 /* Gives false, and no pixels, where all is transparent. */
 LANES_INLINE bool lanes_sample_bilinear(const reel_quad_walk *walk, lanes_f u, lanes_f v, lanes_u *pixels) {
     lanes_u x = lanes_truncate(lanes_clamp(u * 256.0f - 127.5f, 0, (walk->u.size - 1) * 256));
@@ -17,6 +29,7 @@ LANES_INLINE bool lanes_sample_bilinear(const reel_quad_walk *walk, lanes_f u, l
     lanes_u index = (y >> 8) * (uint32_t)walk->stride + (x >> 8), upper[4], lower[4];
     uint32_t offsets[LANES];
     memcpy(offsets, &index, sizeof offsets);
+    lanes_sample_prefetch(walk, offsets);
     lanes_gather_runs(walk->texels, offsets, upper);
     lanes_gather_runs(walk->texels + walk->stride, offsets, lower);
     if (!lanes_any(upper[0] | upper[1] | lower[0] | lower[1])) return false;
@@ -71,6 +84,7 @@ LANES_INLINE bool lanes_sample_box(const reel_quad_walk *walk, lanes_f u, lanes_
     lanes_u index = down.first * (uint32_t)row_step + across.first * (uint32_t)column_step;
     uint32_t offsets[LANES];
     memcpy(offsets, &index, sizeof offsets);
+    lanes_sample_prefetch(walk, offsets);
     lanes_u column_weights[REEL_MAX_TAPS], row_weights[REEL_MAX_TAPS];
     lanes_sample_weigh(across, lanes_splat_float(256), columns, column_weights);
     lanes_sample_weigh(down, lanes_sample_coverage(walk, u, v), rows, row_weights);
@@ -93,8 +107,32 @@ LANES_INLINE bool lanes_sample_box(const reel_quad_walk *walk, lanes_f u, lanes_
 }
 
 /* With `run` 0, it samples bilinearly. */
+LANES_INLINE void lanes_sample_span(const reel_quad_walk *walk, const reel_paint *paint, uint32_t *out, int32_t count,
+                                    float u0, float v0, int32_t run, int32_t columns, int32_t rows) {
+    const reel_quad_scout *scout = &walk->scout;
+    int64_t scout_u = 0, scout_v = 0;
+    if (scout->map) {
+        scout_u = scout->u + (int64_t)(reel_within(u0, -1e6f, 1e6f) * 65536) + scout->du * (LANES / 2);
+        scout_v = scout->v + (int64_t)(reel_within(v0, -1e6f, 1e6f) * 65536) + scout->dv * (LANES / 2);
+    }
+    for (int32_t x = 0; x < count;) {
+        int32_t clear = scout->map ? reel_quad_clearance(scout, scout_u + scout->du * x, scout_v + scout->dv * x) : -1;
+        if (clear >= LANES / 2) {
+            x += LANES / 2 + clear + 1;
+            continue;
+        }
+        lanes_f along = lanes_count_up() + (float)x;
+        lanes_f u = u0 + along * (float)walk->u.per_x, v = v0 + along * (float)walk->v.per_x;
+        lanes_u pixels;
+        bool shows = run == 0 ? lanes_sample_bilinear(walk, u, v, &pixels)
+                              : lanes_sample_box(walk, u, v, run, columns, rows, &pixels);
+        if (shows) lanes_paint(out + x, pixels, count - x, paint);
+        x += LANES;
+    }
+}
+
 LANES_INLINE void lanes_sample_rows(const reel_surface *surface, const reel_quad_walk *shared_walk,
-                                    const reel_paint *shared_paint, int32_t run, int32_t columns) {
+                                    const reel_paint *shared_paint, int32_t run, int32_t columns, int32_t rows) {
     /* Copies, which the stores of pixels cannot be thought to change. */
     const reel_quad_walk walk = *shared_walk;
     const reel_paint paint = *shared_paint;
@@ -104,27 +142,21 @@ LANES_INLINE void lanes_sample_rows(const reel_surface *surface, const reel_quad
         double from_x = x0 - walk.origin_x, from_y = y - walk.origin_y;
         float u0 = (float)(walk.u.at + walk.u.per_x * from_x + walk.u.per_y * from_y);
         float v0 = (float)(walk.v.at + walk.v.per_x * from_x + walk.v.per_y * from_y);
-        uint32_t *out = reel_surface_at(surface, x0, y);
-        lanes_f along = lanes_count_up();
-        for (int32_t left = x1 - x0; left > 0; left -= LANES) {
-            lanes_f u = u0 + along * (float)walk.u.per_x, v = v0 + along * (float)walk.v.per_x;
-            lanes_u pixels;
-            bool shows = run == 0 ? lanes_sample_bilinear(&walk, u, v, &pixels)
-                                  : lanes_sample_box(&walk, u, v, run, columns, walk.v.taps, &pixels);
-            if (shows) lanes_paint(out + (x1 - x0 - left), pixels, left, &paint);
-            along += (float)LANES;
-        }
+        lanes_sample_span(&walk, &paint, reel_surface_at(surface, x0, y), x1 - x0, u0, v0, run, columns, rows);
     }
 }
 
-LANES_LOOP void kernel_quad(const reel_surface *surface, const reel_quad_walk *walk, const reel_paint *paint) {
-    if (walk->u.width == 1 && walk->v.width == 1) {
-        lanes_sample_rows(surface, walk, paint, 0, 0);
-    } else if (walk->u.step > 1) {
-        lanes_sample_rows(surface, walk, paint, 1, walk->u.taps);
-    } else if (walk->u.taps <= 3) {
-        lanes_sample_rows(surface, walk, paint, 3, 3);
-    } else {
-        lanes_sample_rows(surface, walk, paint, 4, (walk->u.taps + 3) / 4 * 4);
-    }
+LANES_LOOP void lanes_draw_bilinear(const reel_surface *surface, const reel_quad_walk *walk, const reel_paint *paint) {
+    lanes_sample_rows(surface, walk, paint, 0, 0, 0);
+}
+
+LANES_LOOP void lanes_draw_narrow_box(const reel_surface *surface, const reel_quad_walk *walk,
+                                      const reel_paint *paint) {
+    lanes_sample_rows(surface, walk, paint, 3, 3, 3);
+}
+
+LANES_LOOP void lanes_draw_wide_box(const reel_surface *surface, const reel_quad_walk *walk, const reel_paint *paint) {
+    int32_t run = walk->u.step > 1 ? 1 : 4;
+    if (run == 1) lanes_sample_rows(surface, walk, paint, 1, walk->u.taps, walk->v.taps);
+    if (run == 4) lanes_sample_rows(surface, walk, paint, 4, (walk->u.taps + 3) / 4 * 4, walk->v.taps);
 }

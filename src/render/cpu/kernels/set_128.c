@@ -55,6 +55,10 @@ LANES_INLINE void lanes_gather_runs(const uint32_t *table, const uint32_t offset
     lanes_transpose(run);
 }
 
+LANES_INLINE void lanes_gather_near(const uint32_t *table, const uint32_t offsets[LANES], lanes_u run[4]) {
+    lanes_gather_runs(table, offsets, run);
+}
+
 #include "render/cpu/kernels/all.inc"
 
 #endif

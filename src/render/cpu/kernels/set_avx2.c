@@ -93,6 +93,14 @@ LANES_INLINE void lanes_gather_runs(const uint32_t *table, const uint32_t offset
     avx2_transpose_halves(run);
 }
 
+LANES_INLINE void lanes_gather_near(const uint32_t *table, const uint32_t offsets[LANES], lanes_u run[4]) {
+    __m256i order = (__m256i)((lanes_u)_mm256_loadu_si256((const void *)offsets) - offsets[0]);
+    LANES_UNROLL for (int i = 0; i < 2; i++) {
+        run[i] =
+            (lanes_u)_mm256_permutevar8x32_epi32(_mm256_loadu_si256((const void *)(table + offsets[0] + i)), order);
+    }
+}
+
 #include "render/cpu/kernels/all.inc"
 
 #endif

@@ -112,6 +112,11 @@ LANES_INLINE void lanes_gather_runs(const uint32_t *table, const uint32_t offset
     for (int i = 0; i < 4; i++) run[i] = table[offsets[0] + i];
 }
 
+/* The same for run[0] and run[1], where no offset is a vector or more past the first. It may read a vector further. */
+LANES_INLINE void lanes_gather_near(const uint32_t *table, const uint32_t offsets[LANES], lanes_u run[4]) {
+    lanes_gather_runs(table, offsets, run);
+}
+
 LANES_INLINE void lanes_transpose(lanes_u rows[LANES]) {
     (void)rows;
 }
