@@ -13,7 +13,7 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[1]
 OUTPUT = ROOT / "docs/images/effects"
-FPS = 20
+FRAME_MS = 80
 
 STAGE = ("--scale", "0.125")
 FIGURE = ("--scale", "0.2", "--view", "480,480,1600,900")
@@ -43,6 +43,7 @@ def builtin(name: str, target: str = "fox", view: tuple[str, ...] = FIGURE, befo
 
 BEVEL: dict[str, object] = {"bevel": 1, "bevelThickness": 24}
 BLOOM: dict[str, object] = {"bloom": 0.7}
+RAISED = 'setTransform:{"position":{"y":-330},"scale":{"x":0.5,"y":0.5}} -target=fox -duration=0;\n'
 PAUSE = "wait:500;\n"
 
 SHOTS = [
@@ -68,9 +69,10 @@ SHOTS = [
     still("bloomBlur", {**BLOOM, "bloomBlur": 40}),
     still("bloomThreshold", {**BLOOM, "bloomBlur": 40, "bloomThreshold": 0.7}),
     still("bloomBrightness", {**BLOOM, "bloomBlur": 40, "bloomBrightness": 0.3}),
-    *(still(name, {name: 1}, "stage-main", STAGE) for name in ("oldFilm", "glitchFilm", "godrayFilm", "reflectionFilm")),
+    *(still(name, {name: 1}, "stage-main", STAGE) for name in ("oldFilm", "glitchFilm", "godrayFilm")),
+    Shot("reflectionFilm", f"{FOX}{RAISED}setAnimation:reflectionFilm -target=stage-main;", STAGE),
     *(still(name, {name: 1}, "stage-main", CLOSE_UP) for name in ("dotFilm", "rgbFilm")),
-    still("shockwaveFilter", {"shockwaveFilter": 0.9}, "stage-main", STAGE),
+    still("shockwaveFilter", {"shockwaveFilter": 0.45}, "stage-main"),
     still("radiusAlphaFilter", {"radiusAlphaFilter": 0.4}, "stage-main", STAGE),
     *(builtin(name) for name in ("enter", "enter-from-left", "enter-from-right", "enter-from-bottom")),
     *(builtin(name) for name in ("shake", "move-front-and-back")),
@@ -90,12 +92,12 @@ def draw(reel: str, game: Path, shot: Shot) -> None:
     scene = game / "scene/shot.txt"
     scene.write_text(BACKGROUND + shot.script, encoding="utf-8")
     with tempfile.TemporaryDirectory() as folder:
-        timing = ("--fps", str(FPS)) if shot.moves else ("--duration", "0")
+        timing = ("--fps", str(1000 / FRAME_MS)) if shot.moves else ("--duration", "0")
         render(reel, scene, Path(folder, "%04d.png"), "--background", "#20242c", *shot.view, *timing)
         first, *others = (Image.open(path).convert("RGB") for path in sorted(Path(folder).iterdir()))
     output = OUTPUT / f"{shot.name}.webp"
     if shot.moves:
-        first.save(output, save_all=True, append_images=others, duration=1000 // FPS, quality=60, minimize_size=True)
+        first.save(output, save_all=True, append_images=others, duration=FRAME_MS, quality=60, minimize_size=True)
     else:
         first.save(output, quality=80, method=6)
 
@@ -107,7 +109,8 @@ def main() -> None:
         game = Path(folder, "game")
         shutil.copytree(ROOT / "samples/game", game)
         # A still of the character, so that only the effect moves.
-        render(reel, ROOT / "samples/hero.swf", game / "figure/fox.png", "--frame=0", "--scale=3", "--view=-150,-250,280,265")
+        view = "--view=-150,-250,280,265"
+        render(reel, ROOT / "samples/hero.swf", game / "figure/fox.png", "--frame=0", "--scale=3", view)
         for shot in SHOTS:
             draw(reel, game, shot)
 
