@@ -169,22 +169,23 @@ static bool index_has_label(const reel_hash_index *index, const swf_label *label
     return false;
 }
 
-/* The scene tag lists the root's labels again, and some tools write them only there. Both lists are by frame. */
-static void merge_root_labels(swf_reader *reader, swf_timeline *root) {
-    const swf_label *tagged = reader->storage->labels.items, *listed = reader->scene_labels.items;
-    uint32_t tagged_count = reader->storage->labels.count, listed_count = reader->scene_labels.count, count = 0;
-    swf_label *merged = swf_allocate(reader, (size_t)tagged_count + listed_count, sizeof *merged);
+/* The scene tag lists the root's labels again. Some tools write them only there, and others leave that list stale when
+ * they add frames, so it counts only where there are no label tags. A label repeated on its frame is one label. */
+static void keep_root_labels(swf_reader *reader, swf_timeline *root) {
+    bool tagged = reader->storage->labels.count > 0;
+    const swf_label *labels = tagged ? reader->storage->labels.items : reader->scene_labels.items;
+    uint32_t count = tagged ? reader->storage->labels.count : reader->scene_labels.count;
+    swf_label *kept = swf_allocate(reader, count, sizeof *kept);
     reel_hash_index seen = {0};
-    for (uint32_t i = 0, j = 0; merged && !reader->failed && (i < tagged_count || j < listed_count);) {
-        bool tag_first = j == listed_count || (i < tagged_count && tagged[i].frame <= listed[j].frame);
-        swf_label label = tag_first ? tagged[i++] : listed[j++];
-        if (label.frame >= root->frame_count || index_has_label(&seen, merged, label)) continue;
-        if (!reel_hash_index_add(&seen, reader->allocator, hash_label(label), count)) swf_out_of_memory(reader);
-        merged[count++] = label;
+    root->labels = kept;
+    root->label_count = 0;
+    for (uint32_t i = 0; i < count && kept && !reader->failed; i++) {
+        if (labels[i].frame >= root->frame_count || index_has_label(&seen, kept, labels[i])) continue;
+        if (!reel_hash_index_add(&seen, reader->allocator, hash_label(labels[i]), root->label_count))
+            swf_out_of_memory(reader);
+        kept[root->label_count++] = labels[i];
     }
     reel_hash_index_free(&seen, reader->allocator);
-    root->labels = merged;
-    root->label_count = count;
 }
 
 /* Without an End tag, a file is whole if no more than that tag is missing, or if its header's frames are all there. */
@@ -238,5 +239,5 @@ void swf_read_root(swf_reader *reader, swf_stream *in, uint32_t declared_frames)
     root->changes = storage->changes.items;
     root->sounds = storage->sounds.items;
     root->actions = storage->actions.items;
-    merge_root_labels(reader, root);
+    keep_root_labels(reader, root);
 }

@@ -229,6 +229,14 @@ static void test_every_cut(void **state) {
     }
 }
 
+static void test_every_cut_of_the_demo(void **state) {
+    (void)state;
+    size_t size;
+    char *hero = test_read_file(test_source_path("samples/hero.swf").text, &size);
+    check_every_cut("hero.swf", (reel_bytes){hero, size});
+    free(hero);
+}
+
 static void test_every_byte_changed(void **state) {
     (void)state;
     test_random random = {7};
@@ -377,6 +385,7 @@ int main(void) {
         cmocka_unit_test(test_other_files_are_named),
         cmocka_unit_test(test_loaders_are_named),
         cmocka_unit_test(test_every_cut),
+        cmocka_unit_test(test_every_cut_of_the_demo),
         cmocka_unit_test(test_every_byte_changed),
         cmocka_unit_test(test_every_allocation_fails),
         cmocka_unit_test(test_code_pages),

@@ -293,13 +293,9 @@ static void test_filters(void **state) {
     test_swf_destroy(swf);
 }
 
-static void test_buttons_names_and_scenes(void **state) {
+static void test_buttons_and_names(void **state) {
     (void)state;
     test_swf *swf = test_swf_create(NULL);
-    test_swf_scenes(swf, (swf_label[]){{"one", 0}, {"two", 1}}, 2,
-                    (swf_label[]){{"both", 0}, {"listed", 1}, {"past", 9}}, 3);
-    test_swf_label(swf, "both");
-    test_swf_show(swf, 1);
     test_place up = {.depth = 2, .id = 70, .blend = REEL_BLEND_ADD}, over = {.depth = 1, .id = 71};
     uint16_t second = test_swf_button(swf, 2, up, over);
     uint16_t first = test_swf_button(swf, 1, (test_place){.depth = 2, .id = 70}, over);
@@ -316,11 +312,24 @@ static void test_buttons_names_and_scenes(void **state) {
     CHECK_STR("first name", button->name, "Ok");
     CHECK("any name", swf_find_export(file, "Yes") == button && !swf_find_export(file, "No"));
     CHECK_INT("grid", button->scale_grid.y_max, 120);
-    CHECK("scenes", file->scene_count == 2 && file->scenes[1].frame == 1);
-    CHECK_INT("labels are merged", file->root.label_count, 2);
-    CHECK_STR("labels are merged", file->root.labels[1].name, "listed");
     swf_free(file);
     test_swf_destroy(swf);
+}
+
+static void test_scenes_give_labels_only_without_label_tags(void **state) {
+    (void)state;
+    for (int tagged = 0; tagged < 2; tagged++) {
+        test_swf *swf = test_swf_create(NULL);
+        test_swf_scenes(swf, (swf_label[]){{"one", 0}, {"two", 1}}, 2, (swf_label[]){{"walk", 0}, {"past", 9}}, 2);
+        test_swf_show(swf, 1);
+        if (tagged) test_swf_label(swf, "walk");
+        swf_file *file = read_cleanly(swf);
+        CHECK("scenes", file->scene_count == 2 && file->scenes[1].frame == 1);
+        CHECK_INT("labels", file->root.label_count, 1);
+        CHECK_INT("frame", file->root.labels->frame, tagged);
+        swf_free(file);
+        test_swf_destroy(swf);
+    }
 }
 
 int main(void) {
@@ -334,7 +343,8 @@ int main(void) {
         cmocka_unit_test(test_fonts_and_text),
         cmocka_unit_test(test_text_records_inherit),
         cmocka_unit_test(test_filters),
-        cmocka_unit_test(test_buttons_names_and_scenes),
+        cmocka_unit_test(test_buttons_and_names),
+        cmocka_unit_test(test_scenes_give_labels_only_without_label_tags),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
