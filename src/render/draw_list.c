@@ -148,18 +148,22 @@ void reel_draw_begin_group(reel_draw_list *list, reel_blend blend, const reel_co
 }
 
 void reel_draw_filter(reel_draw_list *list, const reel_filter *filter, const float *values) {
-    reel_filter copy = *filter;
-    copy.first_value = list->values.count;
-    if (!draw_check(list, REEL_RESERVE(&list->allocator, &list->values, filter->value_count) &&
-                              REEL_PUSH(&list->allocator, &list->filters, copy))) {
-        return;
+    reel_draw_scaled_filter(list, filter, values, (reel_point){1, 1});
+}
+
+bool reel_draw_reserve_filter(reel_draw_list *list) {
+    return draw_check(list, REEL_RESERVE(&list->allocator, &list->filters, 1));
+}
+
+void reel_draw_complete_filter(reel_draw_list *list, const float *values, uint32_t first_value) {
+    const reel_filter *filter = &list->filters.items[list->filters.count - 1];
+    if (!draw_check(list, REEL_RESERVE(&list->allocator, &list->values, filter->value_count))) return;
+    if (filter->value_count > 0) {
+        memcpy(list->values.items + list->values.count, values + first_value, filter->value_count * sizeof *values);
+        list->values.count += filter->value_count;
     }
-    for (uint32_t i = 0; i < filter->value_count; i++) {
-        list->values.items[list->values.count++] = values[filter->first_value + i];
-    }
-    list->marks.items[list->marks.count - 1].count++;
     if (reel_rect_is_empty(list->visible)) return;
-    reel_margins reach = reel_filter_reach(filter, values);
+    reel_margins reach = reel_filter_reach(filter, list->values.items);
     list->scope.view[0] -= (float)reach.left;
     list->scope.view[1] -= (float)reach.top;
     list->scope.view[2] -= (float)reach.right;

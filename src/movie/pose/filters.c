@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "movie/pose/wide.h"
 #include "render/draw_list.h"
 #include "render/filter_math.h"
 
@@ -10,7 +11,7 @@ static float filters_lerp(float from, float to, float fraction) {
 }
 
 /* The filter that the i-th moves towards, or NULL if it stays as it is. */
-static const reel_filter *filters_goal(const reel_movie_data *data, reel_entry_filters filters, uint32_t i) {
+static inline const reel_filter *filters_goal(const reel_movie_data *data, reel_entry_filters filters, uint32_t i) {
     if (!(filters.fraction > 0)) return NULL;
     reel_range own = data->styles.items[filters.style].filters, other = data->styles.items[filters.toward].filters;
     if (own.count != other.count || own.first == other.first) return NULL;
@@ -72,9 +73,10 @@ reel_point reel_filters_scale(const reel_matrix *transform) {
 }
 
 /* Tweens often start or end on such a filter. */
-static bool filters_does_nothing(const reel_filter *filter, const float *values) {
+static bool filters_does_nothing(const reel_filter *filter, const float *values, reel_point scale) {
     switch (filter->type) {
-    case REEL_FILTER_BLUR: return filter->passes == 0 || (filter->blur_x <= 1 && filter->blur_y <= 1);
+    case REEL_FILTER_BLUR:
+        return filter->passes == 0 || (filter->blur_x * scale.x <= 1 && filter->blur_y * scale.y <= 1);
     case REEL_FILTER_GLOW:
     case REEL_FILTER_DROP_SHADOW:
         return (filter->strength == 0 || filter->color[3] == 0) &&
@@ -88,24 +90,28 @@ static bool filters_does_nothing(const reel_filter *filter, const float *values)
     }
 }
 
+/* For a filter that is on its way to another. */
+static REEL_POSE_APART void filters_draw_between(const reel_movie_data *data, reel_filter filter,
+                                                 const reel_filter *goal, float fraction, reel_point scale,
+                                                 reel_draw_list *list) {
+    filters_move(&filter, goal, fraction);
+    reel_draw_scaled_filter(list, &filter, data->values.items, scale);
+    for (uint32_t i = 0; !list->failed && i < filter.value_count; i++) {
+        float *value = &list->values.items[list->values.count - filter.value_count + i];
+        *value = filters_lerp(*value, data->values.items[goal->first_value + i], fraction);
+    }
+}
+
 void reel_filters_draw(const reel_movie_data *data, reel_entry_filters filters, reel_point scale,
                        reel_draw_list *list) {
     reel_range range = data->styles.items[filters.style].filters;
-    const float *values = data->values.items;
     for (uint32_t i = 0; i < range.count; i++) {
-        reel_filter filter = data->filters.items[range.first + i].filter;
+        const reel_filter *filter = &data->filters.items[range.first + i].filter;
         const reel_filter *goal = filters_goal(data, filters, i);
-        if (goal) filters_move(&filter, goal, filters.fraction);
-        filter.blur_x *= scale.x;
-        filter.blur_y *= scale.y;
-        filter.offset_x *= scale.x;
-        filter.offset_y *= scale.y;
-        if (!goal && filters_does_nothing(&filter, values)) continue;
-        reel_draw_filter(list, &filter, values);
-        if (!goal || list->failed) continue;
-        for (uint32_t v = 0; v < filter.value_count; v++) {
-            float *value = &list->values.items[list->values.count - filter.value_count + v];
-            *value = filters_lerp(*value, values[goal->first_value + v], filters.fraction);
+        if (REEL_POSE_RARELY(goal)) {
+            filters_draw_between(data, *filter, goal, filters.fraction, scale, list);
+        } else if (!filters_does_nothing(filter, data->values.items, scale)) {
+            reel_draw_scaled_filter(list, filter, data->values.items, scale);
         }
     }
 }

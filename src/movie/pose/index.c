@@ -70,22 +70,25 @@ static bool index_graphic(reel_movie *movie, uint32_t symbol_index) {
     const reel_variant *variants = data->variants.items + all.first;
     reel_wide box = reel_wide_all(INFINITY);
     for (uint32_t i = 0; i < all.count; i++) {
-        if (variants[i].ratio != variants[0].ratio) symbol->traits = REEL_TRAIT_LIVE;
+        if (variants[i].ratio != variants[0].ratio) symbol->traits = REEL_TRAIT_LIVE | REEL_TRAIT_ODD;
         for (uint32_t image = 0; image < variants[i].images.count; image++) {
             const reel_point *corners = index->cells[variants[i].images.first + image].corners;
             box = reel_wide_min(reel_wide_box(reel_wide_load(corners), reel_wide_load(corners + 2)), box);
         }
     }
     index_set_rect(symbol, box);
+    symbol->still_traits = symbol->traits;
     if (symbol->traits & REEL_TRAIT_LIVE) return true;
 
     reel_leaf leaf = {.color = reel_color_identity(), .matrix = reel_matrix_identity(), .symbol = symbol_index};
     leaf.variants = reel_variants_that_fit(data, symbol_index, variants[0].ratio, false);
     leaf.has_underlay = variants[0].has_underlay;
+    leaf.least_alpha = INFINITY;
     if (leaf.variants.count == 1 && variants[0].images.count - leaf.has_underlay == 1) {
         leaf.cell = index->cells[variants[0].images.first];
+        leaf.least_alpha = leaf.has_underlay ? REEL_FADED_ALPHA : -INFINITY;
     }
-    symbol->leaf_count = 1;
+    symbol->leaf_count = symbol->still_count = 1;
     return REEL_PUSH(&movie->allocator, &index->leaves, leaf);
 }
 
@@ -112,7 +115,7 @@ static void index_place_leaves(reel_movie *movie, const reel_key *key) {
     const reel_symbol_index *child = &index->symbols[key->symbol];
     reel_affine matrix = reel_affine_from(&key->matrix);
     reel_tint tint = reel_tint_from(&movie->data.styles.items[key->style].color);
-    for (uint32_t i = 0; i < child->leaf_count; i++) {
+    for (uint32_t i = 0; i < child->still_count; i++) {
         const reel_leaf *from = &index->leaves.items[child->first_leaf + i];
         reel_leaf *leaf = &index->leaves.items[index->leaves.count++];
         *leaf = *from;
@@ -125,26 +128,54 @@ static void index_place_leaves(reel_movie *movie, const reel_key *key) {
     }
 }
 
+/* The frame that a sprite shows at every age, or REEL_NONE. `traits` gains what that depends on. */
+static uint32_t index_still_frame(const reel_movie *movie, uint32_t timeline_index, uint32_t *traits) {
+    const reel_movie_data *data = &movie->data;
+    const reel_timeline *timeline = &data->timelines.items[timeline_index];
+    uint32_t lane = timeline->lanes.first, end = lane + timeline->lanes.count;
+    for (; lane < end; lane++) {
+        reel_range keys = data->lanes.items[lane].keys;
+        if (keys.count != 1 || data->keys.items[keys.first].duration != timeline->frame_count) break;
+    }
+    if (lane == end) return 0;
+    *traits |= REEL_TRAIT_RESTS;
+    const reel_timeline_index *notes = &movie->index->timelines[timeline_index];
+    if (notes->skin_frame != REEL_NONE) return notes->skin_frame;
+    if (notes->playhead.cycle > 0 || notes->playhead.prefix > 0) return REEL_NONE;
+    return movie->index->runs.items[notes->playhead.runs.first].frame;
+}
+
 /* Gives a timeline leaves if it never changes and has nothing inside that needs a look of its own. */
-static bool index_flatten(reel_movie *movie, const reel_timeline *timeline, reel_symbol_index *content) {
+static bool index_flatten(reel_movie *movie, uint32_t timeline_index) {
     const reel_movie_data *data = &movie->data;
     reel_pose_index *index = movie->index;
-    if (content->inner_traits & ~(REEL_TRAIT_ANY | REEL_TRAIT_EVENTS)) return true;
+    uint32_t traits = 0, frame = index_still_frame(movie, timeline_index, &traits);
+    if (frame == REEL_NONE) return true;
+    const uint32_t *first, *end;
+    reel_index_slice(index, &index->timelines[timeline_index], frame, &first, &end);
     uint64_t count = 0;
-    for (uint32_t i = 0; i < timeline->lanes.count; i++) {
-        reel_range keys = data->lanes.items[timeline->lanes.first + i].keys;
-        if (keys.count != 1 || data->keys.items[keys.first].duration != timeline->frame_count) return true;
-        count += index->symbols[data->keys.items[keys.first].symbol].leaf_count;
+    for (const uint32_t *at = first; at < end; at++) {
+        const reel_key *key = &data->keys.items[*at];
+        /* A transparent leaf would be drawn, where a transparent instance is skipped. */
+        if (frame - key->start >= key->duration || data->styles.items[key->style].color.multiply[3] == 0) return true;
+        traits |= index->style_traits[key->style] | index->symbols[key->symbol].still_traits;
+        count += index->symbols[key->symbol].still_count;
     }
-    uint64_t budget = (uint64_t)timeline->lanes.count * INDEX_LEAVES_PER_KEY + INDEX_SPARE_LEAVES;
-    if (count > budget || count > INDEX_MAX_LEAVES) return true;
+    traits &= ~(uint32_t)REEL_TRAIT_ANY;
+    uint64_t budget = (uint64_t)(end - first) * INDEX_LEAVES_PER_KEY + INDEX_SPARE_LEAVES;
+    if (traits & ~(uint32_t)(REEL_TRAIT_NAMED | REEL_TRAIT_RESTS) || count > budget || count > INDEX_MAX_LEAVES)
+        return true;
     if (!REEL_RESERVE(&movie->allocator, &index->leaves, count)) return false;
-    content->traits &= ~REEL_TRAIT_LIVE;
+
+    reel_symbol_index *content = &index->timelines[timeline_index].content;
     content->first_leaf = index->leaves.count;
-    content->leaf_count = (uint16_t)count;
-    for (uint32_t i = 0; i < timeline->lanes.count; i++) {
-        index_place_leaves(movie, &data->keys.items[data->lanes.items[timeline->lanes.first + i].keys.first]);
+    content->still_count = (uint16_t)count;
+    content->still_traits = (uint16_t)traits;
+    if (traits == 0) {
+        content->traits &= ~REEL_TRAIT_LIVE;
+        content->leaf_count = content->still_count;
     }
+    for (const uint32_t *at = first; at < end; at++) index_place_leaves(movie, &data->keys.items[*at]);
     return true;
 }
 
@@ -171,7 +202,7 @@ static bool index_content(const index_builder *builder, reel_range lanes, reel_s
         }
     }
     index_set_rect(content, box);
-    content->inner_traits = (uint8_t)traits;
+    content->inner_traits = (uint16_t)traits;
     content->margin = margin;
     return true;
 }
@@ -189,10 +220,13 @@ static bool index_timeline(const index_builder *builder, uint32_t timeline_index
     }
     index_labels(movie, timeline, notes);
     notes->has_grid = !reel_rect_is_empty(timeline->scale_grid);
+    notes->is_directed = notes->playhead.runs.count > 0 || notes->skin_frame != REEL_NONE;
     content->timeline = timeline_index;
     content->traits = REEL_TRAIT_LIVE | (content->inner_traits & REEL_TRAIT_EVENTS);
     if (notes->has_events) content->traits |= REEL_TRAIT_EVENTS;
-    return notes->has_grid || index_flatten(movie, timeline, content);
+    if (notes->has_grid) content->traits |= REEL_TRAIT_ODD;
+    content->still_traits = REEL_TRAIT_LIVE;
+    return notes->has_grid || index_flatten(movie, timeline_index);
 }
 
 static bool index_symbol(const index_builder *builder, uint32_t symbol_index) {

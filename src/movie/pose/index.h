@@ -14,8 +14,10 @@ enum reel_trait {
     REEL_TRAIT_MASK = 8,
     REEL_TRAIT_BLEND = 16,
     REEL_TRAIT_FILTERS = 32,
-    REEL_TRAIT_LIVE = 64,    /* A symbol that is not just its `leaves`. */
+    REEL_TRAIT_LIVE = 64,    /* A symbol that is not just its leaves. */
     REEL_TRAIT_EVENTS = 128, /* A symbol with an event at any level. */
+    REEL_TRAIT_RESTS = 256,  /* A still that counts on a clip being held, by its first skin or by a `stop`. */
+    REEL_TRAIT_ODD = 512,    /* A morph, or a sprite with a 9-slice grid. */
 };
 
 /* An image as a quad, in the space of a symbol. */
@@ -32,14 +34,19 @@ typedef struct reel_leaf {
     reel_matrix matrix;
     uint32_t symbol;
     reel_range variants;
+    /* Below this alpha it has to go by its `variants`, which it always does if `cell` has no texture. */
+    float least_alpha;
     bool has_underlay;
 } reel_leaf;
 
 typedef struct reel_symbol_index {
     uint32_t first_leaf;
-    uint16_t leaf_count;
-    uint8_t traits;
-    uint8_t inner_traits; /* Of the styles and symbols at any level inside it. */
+    uint16_t leaf_count; /* 0 if it is LIVE. */
+    uint16_t traits;
+    /* A LIVE symbol may still be the same at every age while nothing overrides its names or its held clips. It is then
+     * `still_count` leaves too, unless one of `still_traits` matters. For other symbols these are the same as above. */
+    uint16_t still_count, still_traits;
+    uint16_t inner_traits; /* Of the styles and symbols at any level inside it. */
     uint32_t timeline;
     float margin;  /* How far its filters can draw past `rect`, in stage pixels. */
     float rect[4]; /* The centre and half the size of all that it can show. */
@@ -52,6 +59,7 @@ typedef struct reel_timeline_index {
     uint32_t first_slice, shift;
     uint32_t skin_frame; /* Of its first skin, or REEL_NONE if it is not a slot. */
     bool has_grid, has_events;
+    bool is_directed; /* It has runs or skins. */
     reel_symbol_index content;
 } reel_timeline_index;
 
@@ -79,6 +87,14 @@ struct reel_pose_index {
     reel_runs runs;
     bool has_events; /* On any timeline. */
 };
+
+/* The keys that may be on a frame, by depth. */
+static inline void reel_index_slice(const reel_pose_index *index, const reel_timeline_index *timeline, uint32_t frame,
+                                    const uint32_t **keys, const uint32_t **end) {
+    const uint32_t *start = &index->slice_start.items[timeline->first_slice + (frame >> timeline->shift)];
+    *keys = index->slice_keys.items + start[0];
+    *end = index->slice_keys.items + start[1];
+}
 
 /* Sets `movie->index`, for checked tables and their pages. Returns false if memory ran out. */
 bool reel_pose_index_build(reel_movie *movie);

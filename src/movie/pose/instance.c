@@ -23,19 +23,6 @@ reel_playhead reel_pose_playhead(const reel_pose *pose) {
     return pose->no_scripts ? reel_playhead_plain(scripted->frame_count) : *scripted;
 }
 
-static inline void instance_list_keys(const reel_moment *moment, reel_clip *clip) {
-    const reel_pose_index *index = moment->index;
-    const reel_timeline_index *timeline = &index->timelines[clip->timeline];
-    const uint32_t *start =
-        &index->slice_start.items[timeline->first_slice + (clip->position.frame >> timeline->shift)];
-    clip->keys = index->slice_keys.items + start[0];
-    clip->keys_end = index->slice_keys.items + start[1];
-    clip->next_frame = clip->position.frame;
-    if (moment->fraction > 0 && clip->playhead) {
-        clip->next_frame = reel_playhead_at(clip->playhead, index->runs.items, clip->position.age + 1).frame;
-    }
-}
-
 static bool instance_begin(reel_moment *moment, const reel_pose *pose, int64_t tick, float fraction, reel_clip *root) {
     const reel_movie *movie = pose->movie;
     if (pose->animation >= movie->data.animations.count) return false;
@@ -64,10 +51,10 @@ static bool instance_begin(reel_moment *moment, const reel_pose *pose, int64_t t
 
     root->owner = NULL;
     root->playhead = &moment->root;
-    root->position = reel_playhead_at(&moment->root, movie->index->runs.items, tick);
+    reel_playhead_at(&moment->root, movie->index->runs.items, tick, &root->position);
     root->timeline = animation->timeline;
     root->repeats = moment->scripts && !animation->whole_movie && moment->root.cycle > 0;
-    instance_list_keys(moment, root);
+    reel_clip_list_keys(moment, &movie->index->timelines[animation->timeline], root);
     return true;
 }
 
@@ -93,43 +80,25 @@ static uint32_t instance_skin_frame(const reel_moment *moment, uint32_t timeline
     return moment->scripts ? moment->index->timelines[timeline].skin_frame : REEL_NONE;
 }
 
-void reel_clip_open(const reel_moment *moment, const reel_clip *parent, reel_instance *instance, reel_clip *clip) {
-    const reel_pose_index *index = moment->index;
-    const reel_run *runs = index->runs.items;
-    int64_t age = parent->position.age;
-    if (parent->playhead) {
-        age = reel_playhead_child_age(parent->playhead, runs, &parent->position,
-                                      moment->data->keys.items[instance->key].placed, index->keys[instance->key].end);
-    }
-    clip->owner = instance;
-    clip->timeline = index->symbols[instance->symbol].timeline;
-    clip->repeats = false;
-
-    const reel_timeline_index *timeline = &index->timelines[clip->timeline];
+void reel_clip_direct(const reel_moment *moment, const reel_clip *parent, uint32_t held, reel_clip *clip) {
+    const reel_timeline_index *timeline = &moment->index->timelines[clip->timeline];
     const reel_playhead *playhead = &timeline->playhead;
-    uint32_t held = instance->frame;
     if (timeline->skin_frame != REEL_NONE && held == REEL_NONE) held = instance_skin_frame(moment, clip->timeline);
     if (held != REEL_NONE) {
         clip->playhead = NULL;
-        clip->position = (reel_position){age, held < playhead->frame_count ? held : playhead->frame_count - 1, 0, 0};
-        instance->frame = clip->position.frame;
-        instance_list_keys(moment, clip);
+        clip->repeats = false;
+        clip->position.frame = held < playhead->frame_count ? held : playhead->frame_count - 1;
         return;
     }
-    if (!moment->scripts && playhead->runs.count > 0) {
+    int64_t age = clip->position.age;
+    if (!moment->scripts) {
         clip->plain = reel_playhead_plain(playhead->frame_count);
-        playhead = &clip->plain;
+        clip->playhead = playhead = &clip->plain;
+    } else if (parent->repeats && playhead->cycle == 0) {
+        clip->repeats = playhead->prefix == 0;
+        if (!clip->repeats) age = reel_playhead_repeat(&moment->root, moment->tick, age, playhead->prefix);
     }
-    if (parent->repeats) {
-        /* A clip that never moves only wraps the action, so the rule passes through it to the clips inside. */
-        bool stops = playhead->cycle == 0;
-        clip->repeats = stops ? playhead->prefix == 0 : playhead->frame_count == 1 && moment->stretched;
-        if (stops && !clip->repeats) age = reel_playhead_repeat(&moment->root, moment->tick, age, playhead->prefix);
-    }
-    clip->playhead = playhead;
-    clip->position = reel_playhead_at(playhead, runs, age);
-    instance->frame = clip->position.frame;
-    instance_list_keys(moment, clip);
+    reel_playhead_at(playhead, moment->index->runs.items, age, &clip->position);
 }
 
 /* A symbol that holds the instance that it replaces would otherwise hold itself. */

@@ -6,6 +6,7 @@
 #include "movie/pose/entries.h"
 #include "movie/pose/index.h"
 #include "movie/pose/overrides.h"
+#include "movie/pose/wide.h"
 
 /* What stays the same throughout one pose. */
 typedef struct reel_moment {
@@ -94,8 +95,44 @@ static inline void reel_instance_read(const reel_moment *moment, const reel_clip
     if (moment->rule_count > 0) reel_instance_override(moment, instance);
 }
 
+REEL_POSE_INLINE void reel_clip_list_keys(const reel_moment *moment, const reel_timeline_index *timeline,
+                                          reel_clip *clip) {
+    reel_index_slice(moment->index, timeline, clip->position.frame, &clip->keys, &clip->keys_end);
+    clip->next_frame = clip->position.frame;
+    if (moment->fraction > 0 && clip->playhead) {
+        clip->next_frame = reel_playhead_next_frame(clip->playhead, moment->index->runs.items, &clip->position);
+    }
+}
+
+/* The part of reel_clip_open() for a clip that has frame actions or skins, or is `held` by an override. */
+void reel_clip_direct(const reel_moment *moment, const reel_clip *parent, uint32_t held, reel_clip *clip);
+
 /* `instance`, which `parent` shows, is of a symbol that has a timeline. */
-void reel_clip_open(const reel_moment *moment, const reel_clip *parent, reel_instance *instance, reel_clip *clip);
+REEL_POSE_INLINE void reel_clip_open(const reel_moment *moment, const reel_clip *parent, reel_instance *instance,
+                                     reel_clip *clip) {
+    const reel_pose_index *index = moment->index;
+    uint32_t timeline_index = index->symbols[instance->symbol].timeline, held = instance->frame;
+    const reel_timeline_index *timeline = &index->timelines[timeline_index];
+    uint32_t frame_count = timeline->playhead.frame_count;
+    int64_t age = parent->position.age;
+    if (parent->playhead) {
+        age = reel_playhead_child_age(parent->playhead, index->runs.items, &parent->position,
+                                      moment->data->keys.items[instance->key].placed, index->keys[instance->key].end);
+    }
+    clip->owner = instance;
+    clip->playhead = &timeline->playhead;
+    clip->timeline = timeline_index;
+    clip->position.age = age;
+    /* A clip that never moves only wraps the action, so the rule passes through it to the clips inside. */
+    clip->repeats = parent->repeats && frame_count == 1 && moment->stretched;
+    if (timeline->is_directed || held != REEL_NONE) {
+        reel_clip_direct(moment, parent, held, clip);
+    } else {
+        clip->position.frame = reel_wrap_ticks(age, frame_count);
+    }
+    instance->frame = clip->position.frame;
+    reel_clip_list_keys(moment, timeline, clip);
+}
 
 bool reel_part_means(const reel_moment *moment, const reel_part *part, const reel_instance *instance);
 /* The path to an instance from the root. */

@@ -34,6 +34,12 @@ static bool painter_crop_cell(reel_cell *cell, const reel_rect *crop) {
     return true;
 }
 
+void reel_paint_leaf_variants(const reel_painter *painter, const reel_leaf *leaf, const reel_affine *matrix,
+                              const reel_tint *tint, reel_blend blend) {
+    reel_affine placed = reel_affine_multiply(matrix, &leaf->matrix);
+    reel_paint_variants(painter, leaf->variants, &placed, tint, blend);
+}
+
 void reel_paint_shape(const reel_painter *painter, uint32_t symbol, uint32_t ratio, const reel_affine *matrix,
                       const reel_tint *tint, const reel_rect *crop) {
     const reel_movie *movie = painter->movie;

@@ -29,7 +29,9 @@ REEL_POSE_INLINE void reel_paint_cell(const reel_painter *painter, const reel_ce
     reel_wide first = reel_affine_apply(matrix, reel_wide_load(cell->corners));
     reel_wide second = reel_affine_apply(matrix, reel_wide_load(cell->corners + 2));
     reel_draw_list *list = painter->list;
-    if (painter->culls && reel_wide_boxes_apart(reel_wide_box(first, second), reel_wide_load(list->scope.view))) return;
+    if (REEL_POSE_RARELY(painter->culls) &&
+        reel_wide_boxes_apart(reel_wide_box(first, second), reel_wide_load(list->scope.view)))
+        return;
     reel_quad *quad = reel_draw_quad(list, cell->texture, blend, flags);
     if (!quad) return;
     reel_wide_store(quad->corners, first);
@@ -51,17 +53,23 @@ REEL_POSE_INLINE void reel_paint_variants(const reel_painter *painter, reel_rang
     for (uint32_t i = 0; i < count; i++) reel_paint_cell(painter, &cells[i], matrix, tint, blend, flags);
 }
 
+/* For a leaf that cannot use its own cell. `matrix` is its symbol's, and `tint` already its own. */
+void reel_paint_leaf_variants(const reel_painter *painter, const reel_leaf *leaf, const reel_affine *matrix,
+                              const reel_tint *tint, reel_blend blend);
+
 /* Not for the shape of a mask. `blend` applies to each leaf by itself. */
 REEL_POSE_INLINE void reel_paint_leaves(const reel_painter *painter, const reel_symbol_index *symbol,
                                         const reel_affine *matrix, const reel_tint *tint, reel_blend blend) {
     const reel_leaf *leaf = painter->movie->index->leaves.items + symbol->first_leaf;
-    for (const reel_leaf *end = leaf + symbol->leaf_count; leaf < end; leaf++) {
+    for (uint32_t count = symbol->still_count; count > 0; count--, leaf++) {
         reel_tint own = reel_tint_multiply(tint, &leaf->color);
-        if (leaf->cell.texture && !(leaf->has_underlay && reel_tint_is_faded(&own))) {
-            reel_paint_cell(painter, &leaf->cell, matrix, &own, blend, 0);
+        if (REEL_POSE_RARELY(!(REEL_WIDE_AT(own.multiply, 3) > leaf->least_alpha))) {
+            /* Copies, so that the originals can stay in registers. */
+            reel_affine matrix_copy = *matrix;
+            reel_tint own_copy = own;
+            reel_paint_leaf_variants(painter, leaf, &matrix_copy, &own_copy, blend);
         } else {
-            reel_affine placed = reel_affine_multiply(matrix, &leaf->matrix);
-            reel_paint_variants(painter, leaf->variants, &placed, &own, blend);
+            reel_paint_cell(painter, &leaf->cell, matrix, &own, blend, 0);
         }
     }
 }

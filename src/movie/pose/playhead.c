@@ -181,20 +181,17 @@ bool reel_playhead_build(reel_playhead *playhead, const reel_movie_data *data, c
     return true;
 }
 
-reel_position reel_playhead_follow(const reel_playhead *playhead, const reel_run *runs, int64_t age) {
-    uint32_t prefix = playhead->prefix, cycle = playhead->cycle;
-    reel_position position = {.age = age, .tick = (uint32_t)age};
+void reel_playhead_follow(const reel_playhead *playhead, const reel_run *runs, int64_t age, reel_position *position) {
+    uint32_t prefix = playhead->prefix, cycle = playhead->cycle, tick = (uint32_t)age, at = 0;
     if ((uint64_t)age >= prefix + 2 * cycle) {
-        position.tick = cycle == 0 ? prefix : prefix + cycle + reel_wrap_ticks(age - prefix, cycle);
+        tick = cycle == 0 ? prefix : prefix + cycle + reel_wrap_ticks(age - prefix, cycle);
     }
     const reel_run *own = runs + playhead->runs.first;
     for (uint32_t count = playhead->runs.count; count > 1; count -= count / 2) {
-        position.run += own[position.run + count / 2].tick <= position.tick ? count / 2 : 0;
+        at += own[at + count / 2].tick <= tick ? count / 2 : 0;
     }
-    const reel_run *run = &own[position.run];
-    uint32_t frame = run->frame + (position.tick - run->tick);
-    position.frame = frame < run->last ? frame : run->last;
-    return position;
+    uint32_t frame = own[at].frame + (tick - own[at].tick);
+    *position = (reel_position){age, frame < own[at].last ? frame : own[at].last, tick, at};
 }
 
 int64_t reel_playhead_look_back(const reel_playhead *playhead, const reel_run *runs, const reel_position *position,

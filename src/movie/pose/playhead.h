@@ -29,7 +29,7 @@ typedef struct reel_playhead {
 typedef struct reel_position {
     int64_t age;
     uint32_t frame;
-    uint32_t tick, run; /* The age folded into the runs, and the run that holds it. */
+    uint32_t tick, run; /* If there are runs: the age folded into them, and the one that holds it. */
 } reel_position;
 
 /* The one that ignores frame actions. */
@@ -49,14 +49,27 @@ static inline uint32_t reel_wrap_ticks(int64_t ticks, uint32_t period) {
     return (uint32_t)(rest < 0 ? rest + period : rest);
 }
 
-reel_position reel_playhead_follow(const reel_playhead *playhead, const reel_run *runs, int64_t age);
+void reel_playhead_follow(const reel_playhead *playhead, const reel_run *runs, int64_t age, reel_position *position);
 int64_t reel_playhead_look_back(const reel_playhead *playhead, const reel_run *runs, const reel_position *position,
                                 uint32_t placed, uint32_t end);
 
 /* `runs` is the whole array, here and below. */
-static inline reel_position reel_playhead_at(const reel_playhead *playhead, const reel_run *runs, int64_t age) {
-    if (playhead->runs.count > 0) return reel_playhead_follow(playhead, runs, age);
-    return (reel_position){.age = age, .frame = reel_wrap_ticks(age, playhead->frame_count)};
+static inline void reel_playhead_at(const reel_playhead *playhead, const reel_run *runs, int64_t age,
+                                    reel_position *position) {
+    if (playhead->runs.count > 0) {
+        reel_playhead_follow(playhead, runs, age, position);
+        return;
+    }
+    position->age = age;
+    position->frame = reel_wrap_ticks(age, playhead->frame_count);
+}
+
+static inline uint32_t reel_playhead_next_frame(const reel_playhead *playhead, const reel_run *runs,
+                                                const reel_position *position) {
+    if (playhead->runs.count == 0) return position->frame + 1 < playhead->frame_count ? position->frame + 1 : 0;
+    reel_position next;
+    reel_playhead_follow(playhead, runs, position->age + 1, &next);
+    return next.frame;
 }
 
 /* The age of an instance that is there from frame `placed` up to `end`: the time since the playhead last came into

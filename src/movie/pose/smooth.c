@@ -4,13 +4,6 @@
 #include "movie/pose/instance.h"
 #include "movie/pose/wide.h"
 
-/* What stretches the straight blend of two axes back to the blend of their lengths, so that turning does not shrink. */
-static float smooth_stretch(float from_squared, float to_squared, float blend_squared, float fraction) {
-    if (!(blend_squared > 0)) return 1;
-    float from = sqrtf(from_squared);
-    return (from + (sqrtf(to_squared) - from) * fraction) / sqrtf(blend_squared);
-}
-
 /* The dot products of the x axes, twice, and of the y axes, twice. */
 static inline reel_wide smooth_dots(reel_wide a, reel_wide b) {
     reel_wide products = reel_wide_mul(a, b);
@@ -26,12 +19,12 @@ static bool smooth_matrix(const reel_matrix *from, const reel_matrix *to, float 
                            reel_wide_mul(reel_wide_mul(backwards, backwards), reel_wide_all(4.01f)))) {
         return false;
     }
-    reel_wide axes = reel_wide_lerp(start, goal, fraction), squared = smooth_dots(axes, axes);
-    float x = smooth_stretch(REEL_WIDE_AT(start_squared, 0), REEL_WIDE_AT(goal_squared, 0), REEL_WIDE_AT(squared, 0),
-                             fraction);
-    float y = smooth_stretch(REEL_WIDE_AT(start_squared, 2), REEL_WIDE_AT(goal_squared, 2), REEL_WIDE_AT(squared, 2),
-                             fraction);
-    reel_wide_store(between, reel_wide_mul(axes, REEL_WIDE(x, x, y, y)));
+    /* The straight blend is stretched back to the blend of the lengths, so that turning does not shrink. */
+    reel_wide axes = reel_wide_lerp(start, goal, fraction);
+    reel_wide length = reel_wide_lerp(reel_wide_sqrt(start_squared), reel_wide_sqrt(goal_squared), fraction);
+    reel_wide shrunk = reel_wide_max(reel_wide_sqrt(smooth_dots(axes, axes)), reel_wide_all(1e-18f));
+    axes = reel_wide_mul(axes, reel_wide_div(length, shrunk));
+    reel_wide_store(between, axes);
     between->tx = from->tx + (to->tx - from->tx) * fraction;
     between->ty = from->ty + (to->ty - from->ty) * fraction;
     return true;

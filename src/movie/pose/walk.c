@@ -21,7 +21,6 @@ typedef struct walk_state {
     uint64_t keys_read;
     uint32_t long_way; /* The traits of the keys that need an instance of their own. */
     uint32_t masks, layers;
-    bool flattens; /* Whether a symbol's leaves may stand in for what is inside it. */
     bool trusts_index, in_mask_shape;
 } walk_state;
 
@@ -96,11 +95,16 @@ static inline bool walk_can_be_seen(walk_state *walk, const reel_symbol_index *s
     return !walk->trusts_index || !reel_wide_boxes_apart(box, view);
 }
 
+/* Whether a symbol's leaves may stand in for what is inside it. */
+static inline bool walk_is_still(const walk_state *walk, const reel_symbol_index *symbol) {
+    return !((symbol->still_traits | REEL_TRAIT_ANY) & walk->long_way);
+}
+
 static void walk_content(walk_state *walk, const walk_level *parent, reel_instance *instance, const walk_place *place) {
     const reel_symbol_index *symbol = &walk->moment.index->symbols[instance->symbol];
     if (symbol->timeline == REEL_NONE && parent->grid) {
         walk_sliced_shape(walk, parent, instance, &place->tint);
-    } else if (!(symbol->traits & REEL_TRAIT_LIVE) && walk->flattens && !walk->in_mask_shape) {
+    } else if (walk_is_still(walk, symbol) && !walk->in_mask_shape) {
         reel_paint_leaves(&walk->painter, symbol, &place->matrix, &place->tint, REEL_BLEND_NORMAL);
     } else if (symbol->timeline == REEL_NONE) {
         walk_shape(walk, instance, place, NULL);
@@ -122,7 +126,7 @@ static void walk_content(walk_state *walk, const walk_level *parent, reel_instan
 
 /* Tiles count as one, since they do not overlap. */
 static bool walk_is_one_quad(const walk_state *walk, const reel_symbol_index *symbol, const reel_tint *tint) {
-    if (symbol->leaf_count != 1) return false;
+    if (symbol->still_count != 1 || !walk_is_still(walk, symbol)) return false;
     const reel_leaf *leaf = &walk->moment.index->leaves.items[symbol->first_leaf];
     reel_tint own = reel_tint_multiply(tint, &leaf->color);
     return !leaf->has_underlay || !reel_tint_is_faded(&own);
@@ -141,7 +145,7 @@ static REEL_POSE_APART void walk_group(walk_state *walk, const walk_level *paren
             walk_content(walk, parent, instance, place);
             return;
         }
-    } else if (!filtered && !cuts && walk->flattens && !parent->grid && walk_is_one_quad(walk, symbol, &place->tint)) {
+    } else if (!filtered && !cuts && !parent->grid && walk_is_one_quad(walk, symbol, &place->tint)) {
         reel_paint_leaves(&walk->painter, symbol, &place->matrix, &place->tint, blend);
         return;
     }
@@ -196,33 +200,74 @@ static REEL_POSE_APART void walk_instance(walk_state *walk, walk_level *level, u
     }
 }
 
-/* Most keys show a symbol that never changes, with no more than a matrix and a colour; those take the short way. */
-static void walk_keys(walk_state *walk, walk_level *level, uint32_t last_depth) {
+static void walk_plain_clip(walk_state *walk, const walk_level *parent, uint32_t key_index, const walk_place *place);
+
+/* Most keys have no more than a matrix and a colour. Those take the short way, without being read as instances. */
+REEL_POSE_INLINE void walk_keys_until(walk_state *walk, walk_level *level, uint32_t last_depth, uint32_t long_way) {
     const reel_pose_index *index = walk->moment.index;
-    const reel_key *keys = walk->moment.data->keys.items;
-    const reel_style *styles = walk->moment.data->styles.items;
-    const walk_place *parent = level->place;
-    bool special = level->grid || walk->in_mask_shape || (walk->moment.drops_root && !level->clip.owner);
-    uint32_t long_way = special ? REEL_TRAIT_ANY : walk->long_way;
-    uint32_t frame = level->clip.position.frame, next_frame = level->clip.next_frame;
-    const uint32_t *at = level->at, *end = level->clip.keys_end;
-    if (last_depth == UINT32_MAX) walk->keys_read += (uint64_t)(end - at);
-    while (at < end && (last_depth == UINT32_MAX || reel_key_depth(&walk->moment, *at) <= last_depth)) {
+    const reel_movie_data *data = walk->moment.data;
+    const uint32_t *at = level->at;
+    while (at < level->clip.keys_end &&
+           (last_depth == UINT32_MAX || reel_key_depth(&walk->moment, *at) <= last_depth)) {
         uint32_t key_index = *at++;
-        const reel_key *key = &keys[key_index];
-        if (frame - key->start >= key->duration) continue;
+        const reel_key *key = &data->keys.items[key_index];
+        if (REEL_POSE_RARELY(!reel_clip_shows(&level->clip, key))) continue;
         const reel_symbol_index *symbol = &index->symbols[key->symbol];
-        if ((index->style_traits[key->style] | symbol->traits) & long_way || next_frame - key->start >= key->duration) {
+        if (REEL_POSE_RARELY((index->style_traits[key->style] & long_way) | (symbol->traits & REEL_TRAIT_ODD))) {
             level->at = at;
             walk_instance(walk, level, key_index);
             at = level->at;
             continue;
         }
-        reel_affine matrix = reel_affine_multiply(&parent->matrix, &key->matrix);
-        reel_tint tint = reel_tint_multiply(&parent->tint, &styles[key->style].color);
-        if (!reel_tint_is_clear(&tint)) reel_paint_leaves(&walk->painter, symbol, &matrix, &tint, REEL_BLEND_NORMAL);
+        const reel_matrix *own_matrix = &key->matrix;
+        const reel_color_transform *own_color = &data->styles.items[key->style].color;
+        reel_instance moving;
+        if (REEL_POSE_RARELY(level->clip.next_frame - key->start >= key->duration)) {
+            moving.key = key_index;
+            moving.matrix = own_matrix;
+            moving.color = own_color;
+            reel_instance_smooth(&walk->moment, &level->clip, &moving);
+            own_matrix = moving.matrix;
+            own_color = moving.color;
+        }
+        reel_affine matrix = reel_affine_multiply(&level->place->matrix, own_matrix);
+        reel_tint tint = reel_tint_multiply(&level->place->tint, own_color);
+        if (reel_tint_is_clear(&tint)) continue;
+        if (symbol->still_traits & long_way) {
+            walk_plain_clip(walk, level, key_index, &(walk_place){matrix, tint});
+        } else {
+            reel_paint_leaves(&walk->painter, symbol, &matrix, &tint, REEL_BLEND_NORMAL);
+        }
     }
     level->at = at;
+}
+
+static void walk_keys(walk_state *walk, walk_level *level, uint32_t last_depth) {
+    bool special = level->grid || walk->in_mask_shape || (walk->moment.drops_root && !level->clip.owner);
+    if (last_depth == UINT32_MAX) walk->keys_read += (uint64_t)(level->clip.keys_end - level->at);
+    walk_keys_until(walk, level, last_depth, special ? REEL_TRAIT_ANY : walk->long_way);
+}
+
+static void walk_plain_clip(walk_state *walk, const walk_level *parent, uint32_t key_index, const walk_place *place) {
+    const reel_key *key = &walk->moment.data->keys.items[key_index];
+    bool culled = walk->painter.culls;
+    if (!culled || walk_can_be_seen(walk, &walk->moment.index->symbols[key->symbol], &place->matrix)) {
+        /* Just what its clip needs, and the paths of the instances inside it. */
+        reel_instance instance;
+        instance.parent = parent->clip.owner;
+        instance.style = &walk->moment.data->styles.items[key->style];
+        instance.key = key_index;
+        instance.symbol = key->symbol;
+        instance.frame = REEL_NONE;
+        instance.swapped_by = NULL;
+        walk_level level;
+        reel_clip_open(&walk->moment, &parent->clip, &instance, &level.clip);
+        level.grid = NULL;
+        level.place = place;
+        level.at = level.clip.keys;
+        walk_keys_until(walk, &level, UINT32_MAX, walk->long_way);
+    }
+    walk->painter.culls = culled;
 }
 
 /* `walk` has its painter or its reader. */
@@ -234,9 +279,10 @@ static void walk_pose(walk_state *walk, const reel_pose *pose, const reel_matrix
     const reel_overrides *overrides = moment->overrides;
     walk->masks = walk->layers = 0;
     walk->in_mask_shape = false;
-    walk->flattens = !walk->read && !(overrides && overrides->by_depth);
-    walk->long_way = REEL_TRAIT_HIDDEN | REEL_TRAIT_MASK | REEL_TRAIT_BLEND | REEL_TRAIT_FILTERS | REEL_TRAIT_LIVE |
-                     (moment->rule_count > 0 ? REEL_TRAIT_NAMED : 0) | (walk->flattens ? 0 : REEL_TRAIT_ANY);
+    walk->long_way = REEL_TRAIT_HIDDEN | REEL_TRAIT_MASK | REEL_TRAIT_BLEND | REEL_TRAIT_FILTERS | REEL_TRAIT_LIVE;
+    if (walk->read || (overrides && overrides->by_depth)) walk->long_way |= REEL_TRAIT_ANY;
+    if (moment->rule_count > 0) walk->long_way |= REEL_TRAIT_NAMED;
+    if (!moment->scripts || (overrides && overrides->skin_frames)) walk->long_way |= REEL_TRAIT_RESTS;
     /* Between two keys a turning part can leave the box around both. */
     walk->trusts_index = moment->fraction == 0 && !(overrides && (overrides->swaps || overrides->moves));
 

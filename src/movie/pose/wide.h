@@ -3,6 +3,7 @@
 #ifndef REEL_MOVIE_POSE_WIDE_H
 #define REEL_MOVIE_POSE_WIDE_H
 
+#include <math.h>
 #include <string.h>
 
 #include "reel/geometry.h"
@@ -10,9 +11,11 @@
 #ifdef __GNUC__
 #define REEL_POSE_INLINE static inline __attribute__((always_inline))
 #define REEL_POSE_APART __attribute__((noinline))
+#define REEL_POSE_RARELY(condition) __builtin_expect(!!(condition), 0)
 #else
 #define REEL_POSE_INLINE static inline
 #define REEL_POSE_APART
+#define REEL_POSE_RARELY(condition) (condition)
 #endif
 
 #if defined(__GNUC__) && !defined(REEL_NO_SIMD)
@@ -68,6 +71,19 @@ REEL_POSE_INLINE reel_wide reel_wide_mul(reel_wide a, reel_wide b) {
     return REEL_WIDE_EACH(a, *, b);
 }
 
+REEL_POSE_INLINE reel_wide reel_wide_div(reel_wide a, reel_wide b) {
+    return REEL_WIDE_EACH(a, /, b);
+}
+
+REEL_POSE_INLINE reel_wide reel_wide_sqrt(reel_wide v) {
+#ifdef REEL_WIDE_SSE
+    return _mm_sqrt_ps(v);
+#else
+    for (int i = 0; i < 4; i++) REEL_WIDE_AT(v, i) = sqrtf(REEL_WIDE_AT(v, i));
+    return v;
+#endif
+}
+
 REEL_POSE_INLINE reel_wide reel_wide_lerp(reel_wide from, reel_wide to, float fraction) {
     return reel_wide_add(from, reel_wide_mul(reel_wide_sub(to, from), reel_wide_all(fraction)));
 }
@@ -110,9 +126,9 @@ typedef struct reel_affine {
 } reel_affine;
 
 REEL_POSE_INLINE reel_affine reel_affine_from(const reel_matrix *m) {
-    reel_wide axes = reel_wide_load(m), tail = reel_wide_load((const float *)m + 2);
+    reel_wide axes = reel_wide_load(m);
     return (reel_affine){REEL_WIDE_PICK(axes, 0, 1, 0, 1), REEL_WIDE_PICK(axes, 2, 3, 2, 3),
-                         REEL_WIDE_PICK(tail, 2, 3, 2, 3)};
+                         REEL_WIDE(m->tx, m->ty, m->tx, m->ty)};
 }
 
 REEL_POSE_INLINE reel_matrix reel_affine_matrix(const reel_affine *m) {
@@ -131,9 +147,9 @@ REEL_POSE_INLINE reel_wide reel_affine_apply(const reel_affine *m, reel_wide poi
 }
 
 REEL_POSE_INLINE reel_affine reel_affine_multiply(const reel_affine *parent, const reel_matrix *child) {
-    reel_wide own = reel_wide_load(child), tail = reel_wide_load((const float *)child + 2);
+    reel_wide own = reel_wide_load(child);
     reel_wide axes = reel_affine_turn(parent, REEL_WIDE_PICK(own, 0, 0, 2, 2), REEL_WIDE_PICK(own, 1, 1, 3, 3));
-    reel_wide moved = reel_affine_turn(parent, REEL_WIDE_PICK(tail, 2, 2, 2, 2), REEL_WIDE_PICK(tail, 3, 3, 3, 3));
+    reel_wide moved = reel_affine_turn(parent, reel_wide_all(child->tx), reel_wide_all(child->ty));
     return (reel_affine){REEL_WIDE_PICK(axes, 0, 1, 0, 1), REEL_WIDE_PICK(axes, 2, 3, 2, 3),
                          reel_wide_add(moved, parent->origin)};
 }
@@ -182,13 +198,16 @@ REEL_POSE_INLINE reel_tint reel_tint_multiply(const reel_tint *parent, const ree
                        reel_wide_add(parent->add, reel_wide_mul(parent->multiply, reel_wide_load(child->add)))};
 }
 
-/* Whether it makes everything transparent, whatever is composed into it. */
+#define REEL_FADED_ALPHA 0.99f
+
+/* Whether a shape is faded enough for its underlay to show. */
 REEL_POSE_INLINE bool reel_tint_is_faded(const reel_tint *tint) {
-    return REEL_WIDE_AT(tint->multiply, 3) < 0.99f;
+    return REEL_WIDE_AT(tint->multiply, 3) < REEL_FADED_ALPHA;
 }
 
+/* Whether it makes everything transparent, whatever is composed into it. */
 REEL_POSE_INLINE bool reel_tint_is_clear(const reel_tint *tint) {
-    return REEL_WIDE_AT(tint->multiply, 3) == 0 && REEL_WIDE_AT(tint->add, 3) <= 0;
+    return REEL_POSE_RARELY(REEL_WIDE_AT(tint->multiply, 3) == 0) && REEL_WIDE_AT(tint->add, 3) <= 0;
 }
 
 #endif

@@ -1,0 +1,146 @@
+/* Small random movies with nested clips, frame actions, events and skins. */
+#ifndef REEL_TEST_RANDOM_MOVIE_H
+#define REEL_TEST_RANDOM_MOVIE_H
+
+#include <stdio.h>
+
+#include "support/check.h"
+#include "support/movie_maker.h"
+
+enum { RANDOM_MAX_FRAMES = 12, RANDOM_MAX_LANES = 4, RANDOM_SHAPES = 5 };
+
+typedef struct random_recipe {
+    test_random random;
+    bool effects; /* Masks, blend modes and filters. */
+    bool whole_movie;
+} random_recipe;
+
+static inline bool random_one_in(random_recipe *recipe, uint32_t count) {
+    return test_random_below(&recipe->random, count) == 0;
+}
+
+static inline float random_float(random_recipe *recipe, double least, double most) {
+    return (float)test_random_between(&recipe->random, least, most);
+}
+
+static inline void random_look(random_recipe *recipe, test_key *key) {
+    static const reel_color_transform colors[] = {
+        {{1, 1, 1, 0.5f}, {0}}, {{0.5f, 1, 0.25f, 1}, {0.25f, 0, 0.5f, 0}}, {{1, 1, 1, 0}, {0}}};
+    static const reel_movie_filter filters[] = {
+        {.filter = {.type = REEL_FILTER_BLUR, .blur_x = 5, .blur_y = 3}, .swf_flags = 2 << 3},
+        {.filter = {.type = REEL_FILTER_BLUR}, .swf_flags = 1 << 3},
+        {.filter =
+             {.type = REEL_FILTER_DROP_SHADOW, .color = {0, 0, 255, 255}, .blur_x = 2, .blur_y = 2, .strength = 1},
+         .angle = 1,
+         .distance = 9,
+         .swf_flags = 0x21}};
+    static const reel_blend blends[] = {REEL_BLEND_LAYER, REEL_BLEND_LAYER,  REEL_BLEND_ADD,
+                                        REEL_BLEND_ADD,   REEL_BLEND_SCREEN, REEL_BLEND_MULTIPLY,
+                                        REEL_BLEND_ERASE, REEL_BLEND_ALPHA,  REEL_BLEND_SUBTRACT};
+    reel_point at = {random_float(recipe, -8, 8), random_float(recipe, -8, 8)};
+    reel_point scale = {random_float(recipe, 0.7, 1.3) * (random_one_in(recipe, 5) ? -1.0f : 1.0f),
+                        random_float(recipe, 0.7, 1.3)};
+    key->matrix = reel_matrix_compose(at, random_float(recipe, -3, 3), scale);
+    key->color = random_one_in(recipe, 3) ? &colors[test_random_below(&recipe->random, 5) / 2] : NULL;
+    key->hidden = random_one_in(recipe, 20);
+    if (!recipe->effects) return;
+    key->blend = random_one_in(recipe, 3) ? blends[test_random_below(&recipe->random, REEL_COUNT(blends))] : 0;
+    key->filter = random_one_in(recipe, 6) ? &filters[test_random_below(&recipe->random, REEL_COUNT(filters))] : NULL;
+}
+
+static inline size_t random_keys(random_recipe *recipe, uint32_t frames, uint32_t symbols, test_key *keys) {
+    size_t count = 0;
+    bool still = random_one_in(recipe, 4);
+    uint32_t lanes = 1 + test_random_below(&recipe->random, RANDOM_MAX_LANES);
+    for (uint32_t depth = 1; depth <= lanes; depth++) {
+        for (uint32_t frame = 0, end = REEL_NONE; frame < frames;) {
+            uint32_t duration = still ? frames : 1 + test_random_below(&recipe->random, frames - frame);
+            if (!still && random_one_in(recipe, 2)) duration = (duration + 2) / 3;
+            if (still || !random_one_in(recipe, 6)) {
+                test_key key = {.depth = depth, .name = random_one_in(recipe, 5) ? "part" : NULL};
+                key.symbol = symbols - 1 - test_random_below(&recipe->random, random_one_in(recipe, 2) ? 3 : symbols);
+                if (recipe->effects && random_one_in(recipe, 8)) key.clip_depth = depth + 1 + random_one_in(recipe, 2);
+                if (frame == end && !random_one_in(recipe, 3)) {
+                    key = keys[count - 1];
+                    key.moves = true;
+                }
+                key.start = frame;
+                key.duration = duration;
+                random_look(recipe, &key);
+                keys[count++] = key;
+                end = frame + duration;
+            }
+            frame += duration;
+        }
+    }
+    return count;
+}
+
+/* An animation's own gotos only go forwards, so that it is plain when it loops. */
+static inline size_t random_actions(random_recipe *recipe, uint32_t frames, bool forwards, reel_action *actions) {
+    static const uint32_t types[] = {REEL_ACTION_STOP,          REEL_ACTION_PLAY,          REEL_ACTION_GOTO_AND_STOP,
+                                     REEL_ACTION_GOTO_AND_PLAY, REEL_ACTION_GOTO_AND_PLAY, REEL_ACTION_GOTO_AND_PLAY};
+    size_t count = 0;
+    uint32_t rarity = 2 + test_random_below(&recipe->random, 12);
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        for (int i = 0; i < 2 && random_one_in(recipe, rarity); i++) {
+            uint32_t least = forwards ? frame : 0, target = least + test_random_below(&recipe->random, frames - least);
+            actions[count++] =
+                (reel_action){frame, types[test_random_below(&recipe->random, REEL_COUNT(types))], target};
+        }
+    }
+    return count;
+}
+
+static inline void random_timeline(random_recipe *recipe, reel_movie_builder *builder, bool is_root) {
+    test_key keys[RANDOM_MAX_FRAMES * RANDOM_MAX_LANES];
+    reel_action actions[2 * RANDOM_MAX_FRAMES];
+    test_label labels[RANDOM_MAX_FRAMES];
+    char names[RANDOM_MAX_FRAMES][32];
+    uint32_t frames = random_one_in(recipe, 6) ? 1 : 1 + test_random_below(&recipe->random, RANDOM_MAX_FRAMES);
+    test_timeline timeline = {.frame_count = frames, .keys = keys, .labels = labels, .actions = actions};
+    timeline.key_count = random_keys(recipe, frames, builder->data.symbols.count, keys);
+    timeline.action_count = random_actions(recipe, frames, is_root && !recipe->whole_movie, actions);
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        if (!random_one_in(recipe, 5)) continue;
+        const char *kind = random_one_in(recipe, 10) ? "skin" : "event";
+        snprintf(names[frame], sizeof names[frame], "%s_%u.%u", kind, builder->data.timelines.count, frame);
+        labels[timeline.label_count++] = (test_label){frame, names[frame]};
+    }
+    timeline.whole_movie = recipe->whole_movie;
+    if (is_root) {
+        test_add_animation(builder, timeline);
+    } else {
+        test_add_sprite(builder, timeline);
+    }
+}
+
+/* Each shape is one colour, with a transparent border. */
+static inline void random_paint_page(random_recipe *recipe, reel_movie *movie) {
+    static uint8_t texels[TEST_PAGE_SIDE][TEST_PAGE_SIDE][4];
+    for (uint32_t shape = 0; shape < RANDOM_SHAPES; shape++) {
+        uint64_t bits = test_random_next(&recipe->random);
+        uint8_t color[4] = {(uint8_t)bits, (uint8_t)(bits >> 8), (uint8_t)(bits >> 16), shape == 0 ? 128 : 255};
+        for (uint32_t y = 1; y + 1 < TEST_CELL_SIDE; y++) {
+            for (uint32_t x = 1; x + 1 < TEST_CELL_SIDE; x++) memcpy(texels[y][shape * TEST_CELL_SIDE + x], color, 4);
+        }
+    }
+    reel_pixels pixels = {.data = &texels[0][0][0], .width = TEST_PAGE_SIDE, .height = TEST_PAGE_SIDE};
+    reel_error err;
+    CHECK_OK(reel_texture_set_pixels(reel_movie_page(movie, 0), &pixels, &err), err);
+}
+
+static inline reel_movie *random_movie(random_recipe *recipe) {
+    reel_movie_builder builder;
+    test_movie_begin(&builder);
+    for (int i = 0; i < RANDOM_SHAPES; i++) {
+        test_add_shape(&builder, (reel_rect){-6, -4, random_float(recipe, 8, 20), random_float(recipe, 8, 20)});
+    }
+    for (uint32_t i = 1 + test_random_below(&recipe->random, 5); i > 0; i--) random_timeline(recipe, &builder, false);
+    random_timeline(recipe, &builder, true);
+    reel_movie *movie = test_movie_finish(&builder);
+    if (recipe->effects) random_paint_page(recipe, movie);
+    return movie;
+}
+
+#endif
