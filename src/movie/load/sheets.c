@@ -42,7 +42,8 @@ static const char *sheets_beside(reel_sheets *sheets, const char *sheet, const c
     reel_fields_allocated(&sheets->reader->fields, path != NULL);
     if (!path) return "";
     memcpy(path, sheet, folder);
-    for (size_t i = 0; i < size; i++) path[folder + i] = name[i] == '\\' ? '/' : name[i];
+    memcpy(path + folder, name, size);
+    for (char *backslash = path; (backslash = strchr(backslash, '\\'));) *backslash = '/';
     return path;
 }
 

@@ -1,0 +1,10 @@
+reel_add_shared_check(bundle-conformance conformance/check_bundle.py)
+
+# The test stands between the writer and these system calls, to stop it at each.
+foreach(call write mkdirat unlinkat linkat renameat renameat2)
+  target_link_options(test-bundle-publish PRIVATE LINKER:--wrap=${call})
+endforeach()
+
+add_executable(make-sampler EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/make_sampler.c)
+reel_configure_posix(make-sampler)
+target_link_libraries(make-sampler PRIVATE reel-test-support)
