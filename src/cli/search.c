@@ -11,21 +11,21 @@
 
 #include "base/file.h"
 
-static bool has_bytes(const char *path, off_t offset, uint8_t bytes[4]) {
+static bool has_bytes(const char *path, off_t offset, uint8_t bytes[8]) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
-    bool ok = file >= 0 && pread(file, bytes, 4, offset) == 4;
+    bool ok = file >= 0 && pread(file, bytes, 8, offset) == 8;
     if (file >= 0) close(file);
     return ok;
 }
 
 static bool is_swf(const char *path, const char *name, off_t size) {
-    uint8_t bytes[4];
+    uint8_t bytes[8];
     /* macOS leaves a "._NAME" of metadata beside each file that it copies to another system. */
     if (strncmp(name, "._", 2) == 0 && has_bytes(path, 0, bytes) && memcmp(bytes, "\0\5\26\7", 4) == 0) return false;
     if (reel_path_has_extension(name, ".swf")) return true;
     if (size < 16 || !has_bytes(path, 0, bytes)) return false;
     bool is_signature = (bytes[0] == 'F' || bytes[0] == 'C' || bytes[0] == 'Z') && memcmp(bytes + 1, "WS", 2) == 0;
-    if (is_signature) return bytes[3] > 0 && bytes[3] < 64; /* The version. */
+    if (is_signature) return bytes[3] < 64 && bytes[7] < 9; /* A version, and the top of a length, as no text has. */
     /* A projector is a player with the movie, this mark and the movie's length at its end. */
     bool is_program = memcmp(bytes, "MZ", 2) == 0 || memcmp(bytes, "\177ELF", 4) == 0;
     return is_program && has_bytes(path, size - 8, bytes) && memcmp(bytes, "\x56\x34\x12\xfa", 4) == 0;
