@@ -2,7 +2,7 @@
 #include "base/buffer.h"
 #include "convert/timeline_context.h"
 
-enum { MAX_ANIMATIONS = 65535, MAX_LANE_VISITS = 1 << 25 };
+enum { MAX_LANE_VISITS = 1 << 25 };
 
 /* The frames of the root that become one timeline. */
 typedef struct root_span {
@@ -46,12 +46,10 @@ static bool plan_animations(timeline_context *context, root_plan *plan) {
             return false;
         if (!plan_animation(context, plan, label.frame, label.name)) return false;
     }
-    if (context->data->animations.count > MAX_ANIMATIONS ||
-        (uint64_t)plan->spans.count * draft->lanes.count > MAX_LANE_VISITS) {
+    if ((uint64_t)plan->spans.count * draft->lanes.count > MAX_LANE_VISITS) {
         return reel_fail(context->err, REEL_OVER_LIMIT,
-                         "%s: its root has %u labels over %u depths; the limit is %d labels, and %d for the product",
-                         context->swf->file, context->data->animations.count, draft->lanes.count, MAX_ANIMATIONS,
-                         MAX_LANE_VISITS);
+                         "%s: its root has %u labels times %u depths, more than the limit of %d", context->swf->file,
+                         plan->spans.count, draft->lanes.count, MAX_LANE_VISITS);
     }
     return plan->spans.count > 0 || plan_animation(context, plan, 0, 0);
 }

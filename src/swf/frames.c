@@ -6,7 +6,8 @@
 #include "swf/reader.h"
 
 enum {
-    MAX_FRAMES = 65535,  /* What a header can declare. */
+    MAX_FRAMES = 65535, /* What a header can declare. */
+    MAX_LABELS = 65535,
     BYTES_PER_TAG = 128, /* The limit on bytes over the limit on tags. */
     LEAST_TAG_LIMIT = 65536,
     LONG_TAG = 63,
@@ -60,8 +61,11 @@ static bool read_frame_change(swf_reader *reader, swf_stream *in, swf_tag_code c
     return in->failed || SWF_PUSH(reader, &reader->storage->changes, change);
 }
 
-static bool read_label(swf_reader *reader, swf_stream *in, uint32_t frame) {
-    swf_label label = {swf_read_string(reader, in), frame};
+static bool read_label(swf_reader *reader, swf_stream *in, const open_timeline *timeline) {
+    if (reader->storage->labels.count - timeline->first.labels == MAX_LABELS) {
+        return swf_refuse(reader, REEL_OVER_LIMIT, "a timeline has more than the limit of %d labels", MAX_LABELS);
+    }
+    swf_label label = {swf_read_string(reader, in), timeline->frames};
     return SWF_PUSH(reader, &reader->storage->labels, label);
 }
 
@@ -74,7 +78,7 @@ static void read_tag(swf_reader *reader, open_timeline *timeline, swf_tag_code c
     case SWF_TAG_PLACE4:
     case SWF_TAG_REMOVE:
     case SWF_TAG_REMOVE2: read_frame_change(reader, in, code, timeline->frames); break;
-    case SWF_TAG_LABEL: read_label(reader, in, timeline->frames); break;
+    case SWF_TAG_LABEL: read_label(reader, in, timeline); break;
     case SWF_TAG_START_SOUND:
     case SWF_TAG_START_SOUND2: read_sound_start(reader, in, code, timeline->frames); break;
     case SWF_TAG_DO_ACTION:

@@ -7,6 +7,8 @@
 
 #include "base/text.h"
 
+enum { MAX_STRING_SIZE = 1 << 20 };
+
 /* A few bytes of SWF can stand for many of records, so blocks carry their size and count against a budget. */
 static void *resize_within_budget(void *user, void *block, size_t size) {
     enum { PREFIX = alignof(max_align_t) };
@@ -86,6 +88,14 @@ bool swf_out_of_memory(swf_reader *reader) {
     return false;
 }
 
+bool swf_charge(swf_reader *reader, size_t bytes) {
+    swf_storage *storage = reader->storage;
+    storage->over_budget |= bytes > storage->budget;
+    if (storage->over_budget) return swf_out_of_memory(reader);
+    storage->budget -= bytes;
+    return true;
+}
+
 void swf_damaged(swf_reader *reader, swf_damage kind, reel_status status, const char *format, ...) {
     swf_note *note = &reader->notes[kind];
     if (note->count++ > 0) return;
@@ -147,6 +157,10 @@ static bool is_ascii(reel_bytes text) {
 const char *swf_keep_string(swf_reader *reader, reel_bytes text) {
     if (text.size == 0) return "";
     text.size = strnlen(text.data, text.size);
+    if (text.size > MAX_STRING_SIZE) {
+        swf_refuse(reader, REEL_OVER_LIMIT, "a name or text is longer than the limit of %d bytes", MAX_STRING_SIZE);
+        return "";
+    }
     bool legacy = !is_ascii(text) && (reader->file->version < 6 || !reel_utf8_is_valid(text.data, text.size));
     char *copy = swf_allocate(reader, text.size + 1, legacy ? SWF_UTF8_GROWTH : 1);
     if (!copy) return "";

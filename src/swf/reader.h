@@ -98,6 +98,8 @@ swf_storage *swf_storage_create(const reel_allocator *host);
 /* Both return false. */
 bool swf_refuse(swf_reader *reader, reel_status status, const char *format, ...) REEL_PRINTF(3);
 bool swf_out_of_memory(swf_reader *reader);
+/* Takes from the budget for records without allocating. */
+bool swf_charge(swf_reader *reader, size_t bytes);
 /* Records damage at the current tag. */
 void swf_damaged(swf_reader *reader, swf_damage kind, reel_status status, const char *format, ...) REEL_PRINTF(4);
 void swf_report_damage(const swf_reader *reader);

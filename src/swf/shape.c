@@ -8,7 +8,6 @@ enum {
     CHANGE_STROKE = 0x08,
     CHANGE_NEW_STYLES = 0x10,
     SHAPE_NONZERO = 0x04,
-    MAX_IDLE_CHANGES = 1024, /* In a row, with no edge between: more is a flood, which would take time but no memory. */
 };
 
 typedef struct outline {
@@ -107,15 +106,11 @@ void swf_read_outline(swf_reader *reader, swf_stream *in, int version, swf_layer
     outline o = {.reader = reader, .in = in, .version = version, .layer = styles};
     reader->edges.count = reader->paths.count = reader->layers.count = 0;
     read_index_sizes(&o);
-    uint32_t idle_changes = 0;
     for (uint32_t header; !reader->failed && !in->failed && (header = swf_bits(in, 6)) != 0;) {
         if (header & 0x20) {
             read_edge(&o, header);
-            idle_changes = 0;
-        } else if (++idle_changes <= MAX_IDLE_CHANGES) {
+        } else if (swf_charge(reader, sizeof(swf_path))) { /* A flood of these takes time, and no memory. */
             read_style_change(&o, header);
-        } else {
-            swf_stream_fail(in);
         }
     }
     swf_align_byte(in);

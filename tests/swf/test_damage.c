@@ -366,6 +366,21 @@ static void test_limits(void **state) {
     check_over_limit(swf, (reel_limits){.max_bytes = 4 * MIB}, 40 * MIB, "unpack to more than the limit");
 
     swf = test_swf_create(NULL);
+    /* Changes of style, with no edges between them. */
+    for (size_t i = 4; i + 3 <= sizeof filler; i += 3) memcpy(filler + i, (uint8_t[]){0x08, 0x20, 0x82}, 3);
+    test_swf_define(swf, SWF_TAG_SHAPE, (reel_bytes){filler, sizeof filler});
+    check_over_limit(swf, (reel_limits){.max_bytes = 4 * MIB}, MIB, "unpack to more than the limit");
+
+    swf = test_swf_create(NULL);
+    memset(filler, 'a', sizeof filler);
+    test_swf_tag(swf, SWF_TAG_LABEL, (reel_bytes){filler, sizeof filler});
+    check_over_limit(swf, (reel_limits){0}, MIB, "a name or text is longer");
+
+    swf = test_swf_create(NULL);
+    for (int i = 0; i < 70000; i++) test_swf_label(swf, "");
+    check_over_limit(swf, (reel_limits){0}, 4 * MIB, "the limit of 65535 labels");
+
+    swf = test_swf_create(NULL);
     uint16_t box = test_swf_rect(swf, 0, 0, 1, 1, 0xff);
     for (uint16_t depth = 1; depth <= 300; depth++) test_swf_place(swf, (test_place){.depth = depth, .id = box});
     for (int i = 0; i < 300; i++) {
