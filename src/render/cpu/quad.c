@@ -91,10 +91,15 @@ static reel_quad_shape quad_shape(const reel_quad_walk *walk, const quad_point c
                                                                                                   : REEL_QUAD_TURNED;
 }
 
+static ptrdiff_t quad_prefetch_distance(const reel_quad_walk *walk) {
+    float across = (float)walk->u.per_y, down = (float)walk->v.per_y;
+    if (walk->shape != REEL_QUAD_TURNED) down = down < 0 ? -1 : 1;
+    ptrdiff_t rows = (ptrdiff_t)(reel_within(down, -32, 32) * QUAD_PREFETCHED_ROWS);
+    return 4 * (rows * (ptrdiff_t)walk->stride + (ptrdiff_t)(reel_within(across, -32, 32) * QUAD_PREFETCHED_ROWS));
+}
+
 static void quad_prepare_scout(reel_quad_walk *walk, const reel_texture *texture, int32_t column, int32_t row) {
     const reel_quad_axis *u = &walk->u, *v = &walk->v;
-    walk->ahead = 4 * ((ptrdiff_t)(v->per_y * QUAD_PREFETCHED_ROWS) * (ptrdiff_t)walk->stride +
-                       (ptrdiff_t)(u->per_y * QUAD_PREFETCHED_ROWS));
     if (reel_box_width(walk->box) < QUAD_SCOUTED_WIDTH) return;
     double speed = fabs(u->per_x) > fabs(v->per_x) ? fabs(u->per_x) : fabs(v->per_x);
     walk->scout = (reel_quad_scout){
@@ -138,7 +143,7 @@ bool reel_quad_prepare(reel_quad_walk *walk, const reel_quad *quad, const reel_t
     quad_prepare_edges(walk, corners, area > 0, tiled);
     walk->shape = quad_shape(walk, corners);
     walk->scout.map = NULL;
-    walk->ahead = 0;
+    walk->ahead = quad_prefetch_distance(walk);
     if (walk->shape == REEL_QUAD_TURNED && walk->u.step == 1 && walk->v.step == 1)
         quad_prepare_scout(walk, texture, column, row);
     return !reel_box_is_empty(walk->box);

@@ -95,6 +95,7 @@
 #define lanes_pack_within_alpha LANES_OWN(lanes_pack_within_alpha)
 #define lanes_paint LANES_OWN(lanes_paint)
 #define lanes_paint_broadly LANES_OWN(lanes_paint_broadly)
+#define lanes_prefetch LANES_OWN(lanes_prefetch)
 #define lanes_premultiply LANES_OWN(lanes_premultiply)
 #define lanes_round LANES_OWN(lanes_round)
 #define lanes_sample_axis_coverage LANES_OWN(lanes_sample_axis_coverage)

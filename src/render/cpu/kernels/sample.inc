@@ -12,14 +12,7 @@ LANES_INLINE lanes_f lanes_sample_coverage(const reel_quad_walk *walk, lanes_f u
 
 /* A turned quad crosses the texture's rows, in a way that the processor cannot foresee. */
 LANES_INLINE void lanes_sample_prefetch(const reel_quad_walk *walk, const uint32_t offsets[LANES]) {
-#if LANES > 1
-    uintptr_t ahead = (uintptr_t)walk->texels + (uintptr_t)walk->ahead;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address may be outside the texture, where no pointer may point. */
-    LANES_UNROLL for (int i = 0; i < LANES; i++) __builtin_prefetch((const void *)(ahead + 4 * (uintptr_t)offsets[i]));
-#else
-    (void)walk;
-    (void)offsets;
-#endif
+    LANES_UNROLL for (int i = 0; i < LANES; i++) lanes_prefetch(walk->texels + offsets[i], walk->ahead);
 }
 
 /* Gives false, and no pixels, where all is transparent. */

@@ -62,6 +62,12 @@ LANES_INLINE bool lanes_any(lanes_u value) {
     return value != 0;
 }
 
+/* A hint that the memory so many bytes past `near` will be read. It need not exist. */
+LANES_INLINE void lanes_prefetch(const void *near, ptrdiff_t bytes) {
+    (void)near;
+    (void)bytes;
+}
+
 /* These three work on the two halves of each lane. */
 LANES_INLINE lanes_u lanes_shift16(lanes_u value, int bits) {
     return (value & 0xffff) >> bits | (value >> 16 >> bits) << 16;

@@ -34,8 +34,9 @@ LANES_INLINE bool lanes_upright_is_dense(const lanes_upright_taps *columns, int3
 }
 
 LANES_INLINE void lanes_upright_resample(uint32_t *out, const uint32_t *texels, const lanes_upright_taps *columns,
-                                         int32_t count, int32_t tap_count, bool is_dense) {
+                                         int32_t count, int32_t tap_count, bool is_dense, ptrdiff_t ahead) {
     for (int32_t i = 0; i < count; i += LANES) {
+        lanes_prefetch(texels + columns->first[i], ahead);
         lanes_u run[4], even = lanes_splat(0), odd = even;
         if (is_dense) {
             lanes_gather_near(texels, columns->first + i, run);
@@ -52,8 +53,9 @@ LANES_INLINE void lanes_upright_resample(uint32_t *out, const uint32_t *texels, 
 }
 
 LANES_INLINE void lanes_upright_sum(uint32_t *out, const uint32_t *const rows[], const lanes_u weights[], int32_t count,
-                                    int32_t tap_count, const reel_paint *paint) {
+                                    int32_t tap_count, const reel_paint *paint, size_t stride) {
     for (int32_t i = 0; i < count; i += LANES) {
+        lanes_prefetch(out + i, (ptrdiff_t)(stride * 8));
         lanes_u even = lanes_splat(0), odd = even;
         for (int32_t tap = 0; tap < tap_count; tap++) {
             lanes_u pixels = lanes_load(rows[tap] + i, LANES);
@@ -84,14 +86,15 @@ LANES_INLINE void lanes_upright_block(const reel_surface *surface, const reel_qu
                      slot = row % REEL_MAX_UPRIGHT_TAPS;
             const uint32_t *texels = walk->texels + row * walk->stride;
             if (held[slot] != row && is_dense)
-                lanes_upright_resample(resampled[slot], texels, &columns, width, 2, true);
+                lanes_upright_resample(resampled[slot], texels, &columns, width, 2, true, walk->ahead);
             if (held[slot] != row && !is_dense)
-                lanes_upright_resample(resampled[slot], texels, &columns, width, tap_count, false);
+                lanes_upright_resample(resampled[slot], texels, &columns, width, tap_count, false, walk->ahead);
             held[slot] = row;
             sources[tap] = resampled[slot];
             weights[tap] = lanes_splat(rows.weights[tap][y]);
         }
-        lanes_upright_sum(reel_surface_at(surface, box.x0, box.y0 + y), sources, weights, width, tap_count, &paint);
+        lanes_upright_sum(reel_surface_at(surface, box.x0, box.y0 + y), sources, weights, width, tap_count, &paint,
+                          surface->stride);
     }
 }
 

@@ -47,3 +47,8 @@ LANES_INLINE lanes_u lanes_shift16(lanes_u value, int bits) {
 LANES_INLINE lanes_u lanes_multiply16(lanes_u a, lanes_u b) {
     return (lanes_u)((lanes_halves)a * (lanes_halves)b);
 }
+
+LANES_INLINE void lanes_prefetch(const void *near, ptrdiff_t bytes) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address may be where no pointer is allowed to point. */
+    __builtin_prefetch((const void *)((uintptr_t)near + (uintptr_t)bytes));
+}
