@@ -18,7 +18,6 @@ typedef unsigned char GLboolean;
 enum {
     GL_ZERO = 0,
     GL_ONE = 1,
-    GL_TRIANGLES = 0x0004,
     GL_TRIANGLE_STRIP = 0x0005,
     GL_ONE_MINUS_SRC_COLOR = 0x0301,
     GL_ONE_MINUS_SRC_ALPHA = 0x0303,
@@ -49,7 +48,6 @@ enum {
     GL_RGBA = 0x1908,
     GL_FILL = 0x1B02,
     GL_VERSION = 0x1F02,
-    GL_NEAREST = 0x2600,
     GL_LINEAR = 0x2601,
     GL_TEXTURE_MAG_FILTER = 0x2800,
     GL_TEXTURE_MIN_FILTER = 0x2801,

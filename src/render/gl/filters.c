@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "render/effects.h"
+
 enum {
     BLOCK_SIZE = 16,         /* As in the shaders. */
     BLOCKS_FROM_RADIUS = 20, /* From here on, summing blocks first saves more reads than it costs. */
@@ -57,11 +59,15 @@ static void store_color(float vector[4], const uint8_t color[4]) {
     for (int i = 0; i < 4; i++) vector[i] = (float)color[i] / 255;
 }
 
-static reel_gl_canvas take_ramp(reel_gl_frame *frame, const reel_filter *filter) {
+reel_gl_canvas reel_gl_table(reel_gl_frame *frame, const uint8_t *texels, GLsizei rows) {
+    GLuint texture = frame->renderer->table_texture;
+    return (reel_gl_canvas){.texture = reel_gl_fill_texture(&frame->state, texture, GL_RGBA8, 256, rows, texels)};
+}
+
+static reel_gl_canvas upload_ramp(reel_gl_frame *frame, const reel_filter *filter) {
     uint8_t ramp[256][4];
     reel_filter_ramp(filter, frame->data.values, ramp);
-    return (reel_gl_canvas){.texture =
-                                reel_gl_fill_texture(&frame->state, frame->renderer->ramp, GL_RGBA8, 256, 1, ramp)};
+    return reel_gl_table(frame, ramp[0], 1);
 }
 
 /* Shadows, glows and bevels. */
@@ -83,18 +89,18 @@ static reel_gl_canvas take_lit(reel_gl_frame *frame, const reel_gl_canvas *pictu
     store_color(values[2], filter->highlight);
 
     reel_gl_canvas blurred = reel_gl_take_blurred(frame, picture, blur_of(filter), area);
-    reel_gl_canvas ramp = gradient ? take_ramp(frame, filter) : (reel_gl_canvas){0};
+    reel_gl_canvas ramp = gradient ? upload_ramp(frame, filter) : (reel_gl_canvas){0};
     reel_gl_pass pass = {REEL_GL_LIGHT, 0, {picture, &blurred, &ramp}, values[0], 5};
     reel_gl_canvas result = reel_gl_take_pass(frame, bounds, &pass);
     if (blurred.texture != picture->texture) reel_gl_canvas_return(frame, &blurred);
     return result;
 }
 
-static reel_gl_canvas take_recolored(reel_gl_frame *frame, const reel_gl_canvas *picture, const float matrix[20],
-                                     reel_box bounds) {
-    float columns[5][4];
-    for (int i = 0; i < 20; i++) columns[i % 5][i / 5] = matrix[i];
-    return reel_gl_take_pass(frame, bounds, &(reel_gl_pass){REEL_GL_COLOR_MATRIX, 0, {picture}, columns[0], 5});
+reel_gl_canvas reel_gl_take_recolored(reel_gl_frame *frame, const reel_gl_canvas *picture, const float matrix[20],
+                                      float exponent, reel_box bounds) {
+    float values[6][4] = {[5] = {exponent}};
+    for (int i = 0; i < 20; i++) values[i % 5][i / 5] = matrix[i];
+    return reel_gl_take_pass(frame, bounds, &(reel_gl_pass){REEL_GL_COLOR_MATRIX, 0, {picture}, values[0], 6});
 }
 
 static reel_gl_canvas take_convolved(reel_gl_frame *frame, const reel_gl_canvas *picture, const reel_filter *filter,
@@ -118,10 +124,13 @@ reel_gl_canvas reel_gl_filter(reel_gl_frame *frame, reel_gl_canvas picture, cons
     reel_box bounds = reel_box_intersect(reel_filter_bounds(filter, values, filtering->content), filtering->needed);
     reel_gl_canvas result;
     switch (filter->type) {
-    case REEL_FILTER_EFFECTS: return picture;
+    case REEL_FILTER_EFFECTS: {
+        reel_effects effects = reel_effects_read(filter, values);
+        return reel_gl_apply_effects(frame, picture, &effects, filtering);
+    }
     case REEL_FILTER_BLUR: result = reel_gl_take_blurred(frame, &picture, blur_of(filter), filtering->area); break;
     case REEL_FILTER_COLOR_MATRIX:
-        result = take_recolored(frame, &picture, values + filter->first_value, bounds);
+        result = reel_gl_take_recolored(frame, &picture, values + filter->first_value, 1, bounds);
         break;
     case REEL_FILTER_CONVOLUTION: result = take_convolved(frame, &picture, filter, filtering->content, bounds); break;
     default: result = take_lit(frame, &picture, filter, filtering->area, bounds); break;

@@ -49,7 +49,8 @@ reel_gl_blending reel_gl_blending_for(reel_blend blend) {
 
 const reel_gl_program *reel_gl_prepare(reel_gl_frame *frame, reel_gl_shader shader, reel_gl_blending blending,
                                        const reel_gl_canvas *canvas, reel_box box) {
-    if (!reel_gl_canvas_bind(frame, canvas, box)) return NULL;
+    box = reel_box_intersect(box, canvas->box);
+    if (reel_box_is_empty(box) || !reel_gl_canvas_bind(frame, canvas)) return NULL;
     const reel_gl_program *program = reel_gl_use_program(frame, shader);
     if (!program) return NULL;
     set_blending(frame, blending);
@@ -62,11 +63,12 @@ const reel_gl_program *reel_gl_prepare(reel_gl_frame *frame, reel_gl_shader shad
     reel_point origin = canvas->origin;
     float direction = canvas->upward ? -1 : 1;
     float scale_x = 2 / (float)viewport[2], scale_y = 2 * direction / (float)viewport[3];
-    const float mapping[2][4] = {
+    float mapping[3][4] = {
         {scale_x, scale_y, -1 - origin.x * scale_x, -1 - origin.y * scale_y},
         {1, direction, origin.x - (float)viewport[0], origin.y - direction * (float)viewport[1]},
     };
-    frame->gl->Uniform4fv(program->canvas, 2, mapping[0]);
+    reel_gl_store_box(mapping[2], box);
+    frame->gl->Uniform4fv(program->canvas, 3, mapping[0]);
     return program;
 }
 
@@ -78,12 +80,13 @@ void reel_gl_run_pass(reel_gl_frame *frame, const reel_gl_canvas *canvas, reel_b
     for (uint32_t i = 0; i < REEL_COUNT(pass->sources); i++) {
         const reel_gl_canvas *source = pass->sources[i];
         /* WebGL refuses to draw while any of the program's units has the target's texture, read or not. */
-        reel_gl_bind_texture(&frame->state, i, source && source->texture ? source->texture : frame->renderer->ramp);
+        reel_gl_bind_texture(&frame->state, i,
+                             source && source->texture ? source->texture : frame->renderer->table_texture);
         if (source) reel_gl_store_box(boxes[i], source->box);
     }
     frame->gl->Uniform4fv(program->boxes, REEL_COUNT(boxes), boxes[0]);
     frame->gl->Uniform4fv(program->values, (GLsizei)pass->vectors, pass->values);
-    frame->gl->DrawArrays(GL_TRIANGLES, 0, 3);
+    frame->gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     frame->renderer->stats.draw_calls++;
 }
 

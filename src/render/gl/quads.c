@@ -17,7 +17,7 @@ typedef struct quad_run {
 static void create_objects(reel_gl_frame *frame) {
     reel_gl_renderer *renderer = frame->renderer;
     const reel_gl_api *gl = frame->gl;
-    renderer->ramp = reel_gl_fill_texture(&frame->state, 0, GL_RGBA8, 1, 1, (const uint8_t[4]){0});
+    renderer->table_texture = reel_gl_fill_texture(&frame->state, 0, GL_RGBA8, 1, 1, (const uint8_t[4]){0});
     gl->GenBuffers(1, &renderer->quad_buffer);
     gl->GenBuffers(1, &renderer->page_buffer);
     gl->GenVertexArrays(1, &renderer->empty_array);

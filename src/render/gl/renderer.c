@@ -47,7 +47,7 @@ static void delete_objects(reel_gl_renderer *renderer) {
     gl->DeleteVertexArrays(1, &renderer->empty_array);
     gl->DeleteBuffers(1, &renderer->quad_buffer);
     gl->DeleteBuffers(1, &renderer->page_buffer);
-    gl->DeleteTextures(1, &renderer->ramp);
+    gl->DeleteTextures(1, &renderer->table_texture);
 }
 
 void reel_gl_destroy(reel_gl_renderer *renderer) {
@@ -56,6 +56,7 @@ void reel_gl_destroy(reel_gl_renderer *renderer) {
     reel_allocator allocator = renderer->desc.allocator;
     reel_scopes_free(&renderer->scopes, &allocator);
     REEL_ARRAY_FREE(&allocator, &renderer->quad_pages);
+    REEL_ARRAY_FREE(&allocator, &renderer->table);
     REEL_ARRAY_FREE(&allocator, &renderer->pages);
     REEL_ARRAY_FREE(&allocator, &renderer->surfaces);
     reel_free(&allocator, renderer);
@@ -64,7 +65,8 @@ void reel_gl_destroy(reel_gl_renderer *renderer) {
 void reel_gl_context_lost(reel_gl_renderer *renderer) {
     renderer->has_context = false;
     memset(renderer->programs, 0, sizeof renderer->programs);
-    renderer->quad_array = renderer->empty_array = renderer->quad_buffer = renderer->page_buffer = renderer->ramp = 0;
+    renderer->quad_array = renderer->empty_array = renderer->quad_buffer = renderer->page_buffer =
+        renderer->table_texture = 0;
     renderer->pages.count = renderer->surfaces.count = 0;
     renderer->stats = (reel_gl_stats){0};
 }

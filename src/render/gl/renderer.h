@@ -40,13 +40,14 @@ struct reel_gl_renderer {
     uint64_t frame_number;
     reel_scopes scopes;
     REEL_ARRAY(reel_gl_quad_page) quad_pages;
+    REEL_ARRAY(uint8_t) table; /* An effect's. */
 
     /* These belong to the context. */
     bool has_context;
     reel_gl_api gl;
     reel_gl_program programs[REEL_GL_SHADER_COUNT];
     GLuint quad_array, empty_array, quad_buffer, page_buffer;
-    GLuint ramp;                    /* A filter's gradient. It also stands in for a source that a pass lacks. */
+    GLuint table_texture;           /* It also stands in for a source that a pass lacks. */
     REEL_ARRAY(reel_gl_page) pages; /* By rising hash. */
     REEL_ARRAY(reel_gl_surface) surfaces;
 };
@@ -85,6 +86,7 @@ typedef struct reel_gl_frame {
     /* What GL is set to, so that it is not told again. */
     GLuint program, vertex_array, framebuffer;
     reel_gl_blending blending;
+    reel_box scissor;
     bool has_framebuffer;
 
     /* Asked when the host's framebuffer is first read. */
@@ -113,8 +115,8 @@ reel_gl_canvas reel_gl_canvas_take_clear(reel_gl_frame *frame, reel_box box);
 /* `from` holds all of `box`, and may be the host's. */
 reel_gl_canvas reel_gl_canvas_take_copy(reel_gl_frame *frame, const reel_gl_canvas *from, reel_box box);
 void reel_gl_canvas_return(reel_gl_frame *frame, const reel_gl_canvas *canvas);
-/* Directs drawing at `box` of the canvas. False if that is empty, or the frame has failed. */
-bool reel_gl_canvas_bind(reel_gl_frame *frame, const reel_gl_canvas *canvas, reel_box box);
+/* Directs drawing at the canvas. False if that is empty, or the frame has failed. */
+bool reel_gl_canvas_bind(reel_gl_frame *frame, const reel_gl_canvas *canvas);
 /* Deletes the surfaces that have been idle for long, or all of them after a failure. */
 void reel_gl_surfaces_trim(reel_gl_frame *frame);
 

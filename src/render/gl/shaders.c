@@ -1,7 +1,5 @@
 #include "render/gl/shaders.h"
 
-#include <stddef.h>
-
 /* clang-format off */
 
 /* All positions are pixels of the target, y down, and all colours premultiplied unless they say otherwise. `values`
@@ -11,8 +9,8 @@ const char reel_gl_common_glsl[] = GLSL(
     precision highp int;
     precision highp sampler2D;
 
-    /* Pixels to clip space as scale and offset, then window coordinates to pixels likewise. */
-    uniform vec4 canvas[2];
+    /* Pixels to clip space as scale and offset; window coordinates to pixels likewise; the box that a pass fills. */
+    uniform vec4 canvas[3];
 
     vec4 straight(vec4 color) {
         return color.a > 0.0 ? vec4(min(color.rgb / color.a, 1.0), color.a) : vec4(0.0);
@@ -152,10 +150,10 @@ static const char quad_fragment[] = GLSL(
     }
 );
 
-/* A triangle over everything; the scissor cuts it to the box. */
 static const char pass_vertex[] = GLSL(
     void main() {
-        gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
+        vec2 corner = mix(canvas[2].xy, canvas[2].zw, vec2(gl_VertexID & 1, gl_VertexID >> 1));
+        gl_Position = vec4(corner * canvas[0].xy + canvas[0].zw, 0.0, 1.0);
     }
 );
 
@@ -209,23 +207,23 @@ static const char blend[] = GLSL(
     uniform vec4 values[3];
     const int lighten = 4, darken = 5, difference = 6, invert = 9, overlay = 12;
 
-    vec3 hard_light(vec3 top, vec3 bottom) {
-        return mix(2.0 * top * bottom, 1.0 - 2.0 * (1.0 - top) * (1.0 - bottom), greaterThan(top, vec3(0.5)));
-    }
-
-    vec3 blended(int mode, vec3 top, vec3 bottom) {
+    /* Each colour is multiplied by the other's alpha too, so that nothing is divided. */
+    vec3 overlap(int mode, vec3 top, vec3 bottom, float both) {
         if (mode == lighten) return max(top, bottom);
         if (mode == darken) return min(top, bottom);
         if (mode == difference) return abs(top - bottom);
-        if (mode == invert) return 1.0 - bottom;
-        return mode == overlay ? hard_light(bottom, top) : hard_light(top, bottom);
+        if (mode == invert) return both - bottom;
+        vec3 product = top * bottom / max(both, 1e-9);
+        bvec3 is_light = greaterThan(2.0 * (mode == overlay ? bottom : top), vec3(both));
+        return mix(2.0 * product, 2.0 * (top + bottom - product) - both, is_light);
     }
 
     void main() {
         ivec2 pixel = this_pixel();
         vec4 top = transformed(first(pixel), values[0], values[1]), bottom = second(pixel);
-        vec3 both = blended(int(values[2].x), straight(top).rgb, straight(bottom).rgb);
-        result = top * (1.0 - bottom.a) + bottom * (1.0 - top.a) + vec4(both, 1.0) * (top.a * bottom.a);
+        float both = top.a * bottom.a;
+        vec3 color = overlap(int(values[2].x), top.rgb * bottom.a, bottom.rgb * top.a, both);
+        result = top * (1.0 - bottom.a) + bottom * (1.0 - top.a) + vec4(color, both);
     }
 );
 
@@ -306,10 +304,11 @@ static const char light[] = GLSL(
 );
 
 static const char color_matrix[] = GLSL(
-    uniform vec4 values[5]; /* Its columns. */
+    uniform vec4 values[6]; /* Its columns, then the exponent of a gamma that comes first. */
 
     void main() {
         vec4 color = straight(first(this_pixel()));
+        if (values[5].x != 1.0) color.rgb = pow(color.rgb, vec3(values[5].x));
         result = premultiplied(mat4(values[0], values[1], values[2], values[3]) * color + values[4] / 255.0);
     }
 );
@@ -349,5 +348,9 @@ reel_gl_source reel_gl_shader_source(reel_gl_shader shader) {
     };
     if (shader == REEL_GL_QUADS) return (reel_gl_source){{quad_vertex}, {one_page, quad_fragment}};
     if (shader == REEL_GL_QUADS_ON_PAGES) return (reel_gl_source){{quad_vertex}, {eight_pages, quad_fragment}};
+    if (shader == REEL_GL_EFFECT) {
+        const char *const *pieces = reel_gl_effect_glsl;
+        return (reel_gl_source){{pass_vertex}, {pass_fragment, pieces[0], pieces[1], pieces[2]}};
+    }
     return (reel_gl_source){{pass_vertex}, {pass_fragment, passes[shader]}};
 }

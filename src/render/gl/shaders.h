@@ -16,10 +16,25 @@ typedef enum reel_gl_shader {
     REEL_GL_LIGHT,
     REEL_GL_COLOR_MATRIX,
     REEL_GL_CONVOLUTION,
+    REEL_GL_EFFECT,
     REEL_GL_SHADER_COUNT,
 } reel_gl_shader;
 
-enum { REEL_GL_SHADER_PIECES = 2 };
+/* The modes of REEL_GL_EFFECT. */
+typedef enum reel_gl_effect {
+    REEL_GL_BEVEL,
+    REEL_GL_RAYS,
+    REEL_GL_BRIGHT,
+    REEL_GL_BLOOM,
+    REEL_GL_OLD_FILM,
+    REEL_GL_DOTS,
+    REEL_GL_SPLIT,
+    REEL_GL_SHOCKWAVE,
+    REEL_GL_DISC,
+    REEL_GL_MOVE_ROWS,
+} reel_gl_effect;
+
+enum { REEL_GL_SHADER_PIECES = 4 };
 
 /* Each stage is the version line, the common part, then its pieces, of which the unused are NULL. */
 typedef struct reel_gl_source {
@@ -28,6 +43,7 @@ typedef struct reel_gl_source {
 
 /* What every stage starts with. */
 extern const char reel_gl_common_glsl[];
+extern const char *const reel_gl_effect_glsl[3];
 
 reel_gl_source reel_gl_shader_source(reel_gl_shader shader);
 

@@ -1,4 +1,6 @@
 /* The pool of offscreen buffers, and directing GL at a canvas. */
+#include <string.h>
+
 #include "render/gl/renderer.h"
 
 enum {
@@ -105,43 +107,46 @@ static reel_box window_box(const reel_gl_canvas *canvas, reel_box box) {
     return (reel_box){box.x0 + x, first_row, box.x1 + x, first_row + reel_box_height(box)};
 }
 
-bool reel_gl_canvas_bind(reel_gl_frame *frame, const reel_gl_canvas *canvas, reel_box box) {
+bool reel_gl_canvas_bind(reel_gl_frame *frame, const reel_gl_canvas *canvas) {
     const reel_gl_api *gl = frame->gl;
-    box = reel_box_intersect(box, canvas->box);
-    if (frame->failed || reel_box_is_empty(box)) return false;
+    if (frame->failed || reel_box_is_empty(canvas->box)) return false;
     if (!frame->has_framebuffer || frame->framebuffer != canvas->framebuffer) {
         gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, canvas->framebuffer);
         gl->Viewport(canvas->viewport[0], canvas->viewport[1], canvas->viewport[2], canvas->viewport[3]);
         frame->framebuffer = canvas->framebuffer;
         frame->has_framebuffer = true;
     }
-    reel_box window = window_box(canvas, box);
-    gl->Scissor(window.x0, window.y0, reel_box_width(window), reel_box_height(window));
+    reel_box window = window_box(canvas, canvas->box);
+    if (memcmp(&window, &frame->scissor, sizeof window) != 0) {
+        gl->Scissor(window.x0, window.y0, reel_box_width(window), reel_box_height(window));
+        frame->scissor = window;
+    }
     return true;
 }
 
 reel_gl_canvas reel_gl_canvas_take_clear(reel_gl_frame *frame, reel_box box) {
     static const float transparent[4] = {0};
     reel_gl_canvas canvas = reel_gl_canvas_take(frame, box);
-    if (reel_gl_canvas_bind(frame, &canvas, box)) frame->gl->ClearBufferfv(GL_COLOR, 0, transparent);
+    if (reel_gl_canvas_bind(frame, &canvas)) frame->gl->ClearBufferfv(GL_COLOR, 0, transparent);
     return canvas;
 }
 
-/* Copies `source`, in window coordinates, to `box` of the canvas. */
+/* Copies `source`, in window coordinates, to `box` of the canvas. At equal sizes the filter changes no pixel, but with
+ * GL_NEAREST the llvmpipe of Mesa 22 copies memory without waiting for its own drawing threads. */
 static void blit(reel_gl_frame *frame, GLuint from, reel_box source, bool flip, const reel_gl_canvas *to,
                  reel_box box) {
-    if (!reel_gl_canvas_bind(frame, to, box)) return;
+    if (!reel_gl_canvas_bind(frame, to)) return;
     reel_box target = window_box(to, box);
     frame->gl->BindFramebuffer(GL_READ_FRAMEBUFFER, from);
     frame->gl->BlitFramebuffer(source.x0, source.y0, source.x1, source.y1, target.x0, flip ? target.y1 : target.y0,
-                               target.x1, flip ? target.y0 : target.y1, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+                               target.x1, flip ? target.y0 : target.y1, GL_COLOR_BUFFER_BIT, GL_LINEAR);
 }
 
 /* A multisampled framebuffer can only be copied to the same place in one of the same format. Gives an empty canvas if
  * the host's is not such a one. */
 static reel_gl_canvas take_resolved(reel_gl_frame *frame, const reel_gl_canvas *host, reel_box box) {
     const reel_gl_api *gl = frame->gl;
-    if (!reel_gl_canvas_bind(frame, host, box)) return (reel_gl_canvas){0};
+    if (!reel_gl_canvas_bind(frame, host)) return (reel_gl_canvas){0};
     if (!frame->knows_host) {
         GLint sample_buffers = 0, alpha_bits = 8;
         gl->GetIntegerv(GL_SAMPLE_BUFFERS, &sample_buffers);

@@ -1,0 +1,6 @@
+add_library(reel-gl-rig STATIC ${CMAKE_CURRENT_LIST_DIR}/rig.c)
+reel_configure_posix(reel-gl-rig)
+target_link_libraries(reel-gl-rig PUBLIC reel-headless reel-test-support PkgConfig::REEL_TEST)
+foreach(name corpus host pictures)
+  target_link_libraries(test-gl-${name} PRIVATE reel-gl-rig)
+endforeach()
