@@ -106,14 +106,15 @@ static bool add_variants(atlas *a) {
             variants->first = data->variants.count;
             a->numbered = 0;
         }
-        reel_variant variant = {{data->images.count, 0}, picture->scale, picture->ratio, picture->is_mask, false};
+        reel_variant variant = {{data->images.count, 0}, picture->scale, picture->ratio, picture->is_mask, 0};
         const reel_cutout *underlay = &picture->underlay;
         uint32_t room = reel_page_room(&c->desc);
-        variant.has_underlay =
-            picture->image.texels && underlay->texels && underlay->width <= room && underlay->height <= room;
+        if (picture->image.texels && underlay->texels && underlay->width <= room && underlay->height <= room) {
+            variant.underlay_layers = picture->underlay_layers;
+        }
         if (!(picture->image.texels ? add_tiles(a, picture->symbol, &picture->image) : add_blank(a, picture)))
             return false;
-        if (variant.has_underlay && !add_tiles(a, picture->symbol, underlay)) return false;
+        if (variant.underlay_layers && !add_tiles(a, picture->symbol, underlay)) return false;
         variant.images.count = data->images.count - variant.images.first;
         if (!REEL_PUSH(NULL, &data->variants, variant)) return false;
     }

@@ -91,6 +91,7 @@ static bool draw_picture(const wave *w, reel_picture *picture) {
     }
     bool ok = drawn.texels && reel_cutout_make(&picture->image, drawn.texels, width, height, rect) &&
               (!drawn.underlay || reel_cutout_make(&picture->underlay, drawn.underlay, width, height, rect));
+    picture->underlay_layers = drawn.underlay_layers;
     free(drawn.texels);
     free(drawn.underlay);
     return ok;

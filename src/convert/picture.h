@@ -35,6 +35,7 @@ typedef struct reel_picture {
     uint8_t opacity; /* To which the movie usually fades it, if it may need an underlay. Otherwise 0. */
 
     reel_cutout image, underlay;
+    uint8_t underlay_layers;
 } reel_picture;
 
 static inline size_t reel_cutout_stride(const reel_cutout *cutout) {

@@ -23,6 +23,11 @@ static const double MAX_STRETCH = 256;
 /* A graphic rests in a place if it spends this share of its time there. */
 static const double RESTING_SHARE = 0.3;
 
+/* Graphics that move and have strokes of up to THIN_STROKE pixels get more resolution. Small ones get as much as plain
+ * bilinear sampling reduces without shimmer. Tiny ones are mostly outline, and cost next to nothing. */
+static const double THIN_STROKE = 1.5;
+static const double SMALL_SIDE = 256, SMALL_SHARPENING = 1.12, TINY_SIDE = 32, TINY_SHARPENING = 1.5;
+
 typedef struct planner {
     reel_converter *converter;
     REEL_ARRAY(reel_use) uses;             /* Of one symbol. */
@@ -74,19 +79,36 @@ static void fit_density(const reel_convert_desc *desc, const reel_traits *traits
     picture->density_y = y;
 }
 
-/* A graphic that mostly rests in one place gets its texels on that place's pixels, so that nothing blurs it there. */
-static void align_to_stage(const reel_convert_desc *desc, reel_picture *picture, const reel_use *uses, uint32_t count) {
-    const reel_use *heaviest = uses;
+/* The matrix of the upright place in which the graphic spends much of its time, or NULL. */
+static const reel_matrix *resting_place(const reel_use *uses, uint32_t count) {
+    const reel_use *heaviest = NULL;
     double total = 0;
     for (uint32_t i = 0; i < count; i++) {
         total += uses[i].weight;
-        if (uses[i].heaviest > heaviest->heaviest) heaviest = &uses[i];
+        if (!heaviest || uses[i].heaviest > heaviest->heaviest) heaviest = &uses[i];
     }
-    reel_matrix m = heaviest->typical;
-    if (heaviest->heaviest < total * RESTING_SHARE || m.b != 0 || m.c != 0 || !isfinite(m.tx) || !isfinite(m.ty))
-        return;
-    if (fabs(fabsf(m.a) * desc->scale / picture->density_x - 1) < SAME_SCALE) picture->corner_x = -(double)m.tx / m.a;
-    if (fabs(fabsf(m.d) * desc->scale / picture->density_y - 1) < SAME_SCALE) picture->corner_y = -(double)m.ty / m.d;
+    if (!heaviest || heaviest->heaviest < total * RESTING_SHARE) return NULL;
+    const reel_matrix *m = &heaviest->typical;
+    return m->b == 0 && m->c == 0 && isfinite(m->tx) && isfinite(m->ty) ? m : NULL;
+}
+
+/* Puts the texels on that place's pixels, so that nothing blurs the graphic there. False if their sizes differ. */
+static bool align_to_stage(const reel_convert_desc *desc, reel_picture *picture, const reel_matrix *m) {
+    bool across = fabs(fabsf(m->a) * desc->scale / picture->density_x - 1) < SAME_SCALE;
+    bool down = fabs(fabsf(m->d) * desc->scale / picture->density_y - 1) < SAME_SCALE;
+    if (across) picture->corner_x = -(double)m->tx / m->a;
+    if (down) picture->corner_y = -(double)m->ty / m->d;
+    return across && down;
+}
+
+/* Sampling between texels blurs a line that is only one texel wide. */
+static void sharpen_thin_strokes(const reel_traits *traits, reel_picture *picture) {
+    reel_extent box = picture->bounds;
+    double side = fmax((box.right - box.left) * picture->density_x, (box.bottom - box.top) * picture->density_y);
+    if (picture->is_mask || traits->thinnest * picture->stroke_scale > THIN_STROKE || side > SMALL_SIDE) return;
+    double factor = side > TINY_SIDE ? SMALL_SHARPENING : TINY_SHARPENING;
+    picture->density_x *= factor;
+    picture->density_y *= factor;
 }
 
 /* Rounding swamps the underlay at the ends of the range. */
@@ -110,8 +132,9 @@ static void finish_picture(const reel_convert_desc *desc, const reel_traits *tra
     if (traits->bitmap_upright) {
         picture->corner_x = traits->bitmap_x;
         picture->corner_y = traits->bitmap_y;
-    } else if (fitted && count > 0) {
-        align_to_stage(desc, picture, uses, count);
+    } else if (fitted) {
+        const reel_matrix *place = resting_place(uses, count);
+        if (!place || !align_to_stage(desc, picture, place)) sharpen_thin_strokes(traits, picture);
     }
     if (fitted && desc->form != REEL_BUNDLE_GODOT && !picture->is_mask && traits->styles > 1)
         picture->opacity = usual_opacity(uses, count);

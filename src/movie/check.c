@@ -266,7 +266,7 @@ static bool check_variants(const movie_checker *checker, reel_range variants) {
     for (uint32_t i = variants.first; i < variants.first + variants.count; i++) {
         const reel_variant *variant = &checker->data->variants.items[i];
         if (!check_range(variant->images, checker->data->images.count) || variant->is_mask > 1 ||
-            variant->has_underlay > (variant->images.count > 1)) {
+            variant->underlay_layers > (variant->images.count > 1 ? REEL_MAX_UNDERLAY_LAYERS : 0)) {
             return check_refuse(checker, "variant", i, "its images or its kind are out of range");
         }
         if (!check_finite(&variant->scale, sizeof variant->scale) || variant->scale <= 0) {

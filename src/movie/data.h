@@ -92,10 +92,18 @@ typedef struct reel_variant {
     float scale;
     uint16_t ratio;  /* Of a morph. */
     uint8_t is_mask; /* The coverage of the fills. A mask whose graphic has none uses the ordinary variants. */
-    /* Flash fades each of a shape's fills and strokes by itself, so that those beneath show through. If this is 1, the
-     * last image is no tile but what they add: it is drawn first, and only while the shape is faded. */
-    uint8_t has_underlay;
+    /* Flash fades each of a shape's layers and strokes by itself, so that those beneath show through. If this is not 0,
+     * the last image is no tile but the underlay, which stands for this many of them. It is drawn first, only while the
+     * shape is faded, and with the opacity of that many layers. */
+    uint8_t underlay_layers;
 } reel_variant;
+
+enum { REEL_MAX_UNDERLAY_LAYERS = 4 };
+
+/* Without the underlay. */
+static inline reel_range reel_variant_tiles(const reel_variant *variant) {
+    return (reel_range){variant->images.first, variant->images.count - (variant->underlay_layers > 0)};
+}
 
 /* A sprite or button, which has a timeline, or a shape, morph, text or bitmap, which has variants. One with neither
  * could not be converted, and shows nothing. */

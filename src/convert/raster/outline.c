@@ -207,8 +207,7 @@ typedef struct stroker {
     double width;
 } stroker;
 
-/* How many of the contours continue one another. A change of fill starts a new path, but not a new stroke. */
-static uint32_t chain_length(const reel_contour *contours, uint32_t count) {
+uint32_t reel_chain_length(const reel_contour *contours, uint32_t count) {
     uint32_t length = 1;
     while (length < count && compare_points(path_end(contours[length - 1].path), contours[length].path->from) == 0 &&
            compare_points(contours[length].path->from, contours[0].path->from) != 0) {
@@ -329,7 +328,7 @@ reel_extent reel_outline_stroke(cairo_t *cr, const cairo_matrix_t *matrix, const
     static const cairo_line_join_t joins[] = {CAIRO_LINE_JOIN_ROUND, CAIRO_LINE_JOIN_BEVEL, CAIRO_LINE_JOIN_MITER};
     stroker s = {{cr, matrix, reel_extent_none()}, stroke, width};
     for (uint32_t i = 0, length; i < count; i += length) {
-        length = chain_length(contours + i, count - i);
+        length = reel_chain_length(contours + i, count - i);
         trace_chain(&s, contours + i, length);
     }
     bool one_cap = stroke->start_cap == stroke->end_cap;
@@ -343,7 +342,7 @@ reel_extent reel_outline_stroke(cairo_t *cr, const cairo_matrix_t *matrix, const
 
     cairo_set_fill_rule(cr, CAIRO_FILL_RULE_WINDING);
     for (uint32_t i = 0, length; i < count && (!one_cap || stroke->join == SWF_JOIN_MITER); i += length) {
-        length = chain_length(contours + i, count - i);
+        length = reel_chain_length(contours + i, count - i);
         finish_chain(&s, contours + i, length);
     }
     cairo_identity_matrix(cr);

@@ -21,6 +21,9 @@ typedef REEL_ARRAY(reel_contour) reel_contours;
 bool reel_contours_of_fills(reel_contours *contours, const swf_layer *layer);
 bool reel_contours_of_strokes(reel_contours *contours, const swf_layer *layer);
 
+/* How many of a stroke's contours continue the first. A change of fill starts a new path, but not a new line. */
+uint32_t reel_chain_length(const reel_contour *contours, uint32_t count);
+
 /* Each takes the contours of one style, draws with `cr`'s source, and returns a box around that in texels. `matrix`
  * maps twips to texels and `width` is in twips. */
 reel_extent reel_outline_fill(cairo_t *cr, const cairo_matrix_t *matrix, reel_contour *contours, uint32_t count,

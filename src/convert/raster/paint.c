@@ -9,6 +9,15 @@
 static const double GRADIENT_RADIUS = 16384;
 static const float MAX_FOCUS = 0.98f;
 
+bool reel_fill_is_opaque(const swf_fill *fill) {
+    if (fill->type == SWF_FILL_SOLID) return fill->color.a == 255;
+    if (fill->type == SWF_FILL_BITMAP) return false;
+    for (uint32_t i = 0; i < fill->stop_count; i++) {
+        if (fill->stops[i].color.a != 255) return false;
+    }
+    return fill->stop_count > 0;
+}
+
 void reel_paint_solid(reel_paint *paint, swf_color color) {
     paint->type = SWF_FILL_SOLID;
     paint->color = reel_texel_from_straight(color.r, color.g, color.b, color.a);

@@ -19,6 +19,9 @@ typedef struct reel_paint {
     reel_box area;
 } reel_paint;
 
+/* False for every bitmap. */
+bool reel_fill_is_opaque(const swf_fill *fill);
+
 void reel_paint_solid(reel_paint *paint, swf_color color);
 /* `matrix` maps twips to texels, and only `area` will be asked for. `bitmap` is the fill's, or NULL if that is missing.
  * False if memory ran out. */

@@ -4,6 +4,9 @@
 #include "convert/raster/outline.h"
 #include "convert/raster/underlay.h"
 
+/* Each line that is painted by itself costs its whole bounding box. */
+enum { MAX_SEPARATE_LINES = 4096 };
+
 typedef struct rasteriser {
     const reel_raster_desc *desc;
     reel_canvas canvas;
@@ -57,18 +60,26 @@ static bool draw_fills(rasteriser *r, const swf_layer *layer) {
     return true;
 }
 
+/* Translucent lines darken where they cross, so each is painted by itself. */
+static bool draw_stroke(rasteriser *r, const swf_stroke *stroke, const reel_contour *contours, uint32_t count) {
+    bool fixed = r->desc->fixed_strokes && reel_stroke_is_fixed(stroke);
+    double pixel = 1 / r->desc->stroke_scale, width = fmax(reel_stroke_own_width(stroke) * (fixed ? pixel : 1), pixel);
+    bool together = count > MAX_SEPARATE_LINES || reel_fill_is_opaque(&stroke->fill);
+    for (uint32_t i = 0, length; i < count; i += length) {
+        length = together ? count : reel_chain_length(contours + i, count - i);
+        reel_extent box =
+            reel_outline_stroke(r->canvas.cr, &r->matrix, contours + i, length, stroke, width * SWF_TWIPS);
+        if (!paint_covered(r, &stroke->fill, box, false)) return false;
+    }
+    return true;
+}
+
 static bool draw_strokes(rasteriser *r, const swf_layer *layer) {
     if (!reel_contours_of_strokes(&r->contours, layer)) return false;
     const reel_contour *contours = r->contours.items;
-    double pixel = 1 / r->desc->stroke_scale;
     for (uint32_t start = 0, end = 0; start < r->contours.count; start = end) {
         while (end < r->contours.count && contours[end].style == contours[start].style) end++;
-        const swf_stroke *stroke = &layer->strokes[contours[start].style - 1];
-        bool fixed = r->desc->fixed_strokes && reel_stroke_is_fixed(stroke);
-        double width = fmax(reel_stroke_own_width(stroke) * (fixed ? pixel : 1), pixel);
-        reel_extent box =
-            reel_outline_stroke(r->canvas.cr, &r->matrix, contours + start, end - start, stroke, width * SWF_TWIPS);
-        if (!paint_covered(r, &stroke->fill, box, false)) return false;
+        if (!draw_stroke(r, &layer->strokes[contours[start].style - 1], contours + start, end - start)) return false;
     }
     return true;
 }
@@ -90,7 +101,8 @@ reel_rastered reel_raster(const reel_drawing *drawing, const reel_raster_desc *d
     for (uint32_t i = 0; ok && i < drawing->pieces.count; i++) ok = draw_piece(&r, &drawing->pieces.items[i]);
     reel_rastered result = {0};
     if (ok && cairo_status(canvas->cr) != CAIRO_STATUS_NO_MEMORY) {
-        if (canvas->faded && reel_underlay_solve(canvas)) {
+        if (canvas->faded) result.underlay_layers = reel_underlay_solve(canvas);
+        if (result.underlay_layers) {
             result.underlay = canvas->faded;
             canvas->faded = NULL;
         }

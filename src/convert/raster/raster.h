@@ -20,6 +20,7 @@ typedef struct reel_raster_desc {
 typedef struct reel_rastered {
     uint32_t *texels;
     uint32_t *underlay; /* NULL if it would not be noticed. */
+    uint8_t underlay_layers;
 } reel_rastered;
 
 /* `texels` is NULL if memory ran out. Any thread may call it. */

@@ -1,6 +1,7 @@
 #include "convert/raster/traits.h"
 
 #include "convert/raster/outline.h"
+#include "convert/raster/paint.h"
 
 /* Flash's own tools name this id in fills that show nothing. */
 enum { NO_BITMAP = 65535 };
@@ -11,18 +12,9 @@ typedef struct survey {
     bool fixed_strokes, has_vector_paint, has_curves;
 } survey;
 
-static bool fill_is_opaque(const swf_fill *fill) {
-    if (fill->type == SWF_FILL_SOLID) return fill->color.a == 255;
-    if (fill->type == SWF_FILL_BITMAP) return false;
-    for (uint32_t i = 0; i < fill->stop_count; i++) {
-        if (fill->stops[i].color.a != 255) return false;
-    }
-    return fill->stop_count > 0;
-}
-
 static bool note_fill(survey *s, const swf_fill *fill) {
     reel_traits *traits = s->traits;
-    traits->is_coverage &= fill_is_opaque(fill);
+    traits->is_coverage &= reel_fill_is_opaque(fill);
     if (fill->type != SWF_FILL_BITMAP) {
         s->has_vector_paint = true;
         return true;

@@ -1,37 +1,42 @@
 #include "convert/raster/underlay.h"
 
 #include "convert/raster/texel.h"
+#include "movie/data.h"
 
 /* Levels of alpha that the faded image may lack: below the first is rounding, and above the second shows. */
 enum { NOISE = 2, VISIBLE = 10 };
-/* Every outline overlaps its fill, so only patches count: this many texels with all eight neighbours visible. */
+/* Every outline overlaps its fill, so only patches count: this many texels whose eight neighbours all lack alpha too.
+ */
 enum { MIN_PATCH = 12 };
 
-static int missing_alpha(const reel_canvas *canvas, size_t at) {
-    return (int)(canvas->faded[at] >> 24) - (int)reel_texel_scale(canvas->texels[at] >> 24, canvas->opacity);
+/* What the faded image lacks, over an opaque underlay of opacity `beneath` in 0..255. */
+static int missing_alpha(const reel_canvas *canvas, size_t at, uint32_t beneath) {
+    uint32_t own = reel_texel_scale(canvas->texels[at] >> 24, canvas->opacity);
+    return (int)(canvas->faded[at] >> 24) - (int)(own + reel_texel_scale(beneath, 255 - own));
 }
 
-static bool is_in_patch(const reel_canvas *canvas, size_t at) {
-    if (missing_alpha(canvas, at) < VISIBLE) return false;
+static bool is_in_patch(const reel_canvas *canvas, size_t at, uint32_t beneath) {
+    if (canvas->faded[at] >> 24 <= beneath || missing_alpha(canvas, at, beneath) < VISIBLE) return false;
     for (size_t row = at - canvas->width; row <= at + canvas->width; row += canvas->width) {
         for (size_t i = row - 1; i <= row + 1; i++) {
-            if (missing_alpha(canvas, i) < VISIBLE) return false;
+            if (missing_alpha(canvas, i, beneath) < VISIBLE) return false;
         }
     }
     return true;
 }
 
-static bool is_noticed(const reel_canvas *canvas) {
+static bool falls_short(const reel_canvas *canvas, uint32_t beneath) {
     int found = 0;
     for (int y = 1; y + 1 < canvas->height && found < MIN_PATCH; y++) {
-        for (int x = 1; x + 1 < canvas->width; x++) found += is_in_patch(canvas, (size_t)y * canvas->width + x);
+        for (int x = 1; x + 1 < canvas->width; x++)
+            found += is_in_patch(canvas, (size_t)y * canvas->width + x, beneath);
     }
     return found >= MIN_PATCH;
 }
 
-/* With opacity o, `faded` = o `whole` + (1 - o `whole`.alpha) o `underlay`. */
-static uint32_t solve(uint32_t faded, uint32_t whole, float opacity) {
-    float channels[4], factor = 1 / (opacity * (1 - opacity * (float)(whole >> 24) / 255));
+/* `faded` = `opacity` `whole` + (1 - `opacity` `whole`.alpha) `beneath` `underlay`. */
+static uint32_t solve(uint32_t faded, uint32_t whole, float opacity, float beneath) {
+    float channels[4], factor = 1 / (beneath * (1 - opacity * (float)(whole >> 24) / 255));
     for (int i = 0; i < 4; i++)
         channels[i] = ((float)(faded >> 8 * i & 255) - opacity * (float)(whole >> 8 * i & 255)) * factor;
     float fit = channels[3] > 255 ? 255 / channels[3] : 1;
@@ -40,11 +45,15 @@ static uint32_t solve(uint32_t faded, uint32_t whole, float opacity) {
     return texel;
 }
 
-bool reel_underlay_solve(reel_canvas *canvas) {
-    if (!is_noticed(canvas)) return false;
-    for (size_t i = 0; i < (size_t)canvas->width * canvas->height; i++) {
-        bool lacks = canvas->faded[i] && missing_alpha(canvas, i) >= NOISE;
-        canvas->faded[i] = lacks ? solve(canvas->faded[i], canvas->texels[i], (float)canvas->opacity / 255) : 0;
+uint8_t reel_underlay_solve(reel_canvas *canvas) {
+    float opacity = (float)canvas->opacity / 255, beneath = 0;
+    uint8_t layers = 0;
+    for (; layers < REEL_MAX_UNDERLAY_LAYERS && falls_short(canvas, (uint32_t)(255 * beneath)); layers++) {
+        beneath += opacity * (1 - beneath);
     }
-    return true;
+    for (size_t i = 0; layers > 0 && i < (size_t)canvas->width * canvas->height; i++) {
+        bool lacks = canvas->faded[i] && missing_alpha(canvas, i, 0) >= NOISE;
+        canvas->faded[i] = lacks ? solve(canvas->faded[i], canvas->texels[i], opacity, beneath) : 0;
+    }
+    return layers;
 }

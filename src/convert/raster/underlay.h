@@ -6,7 +6,8 @@
 
 #include "convert/raster/canvas.h"
 
-/* Turns the canvas's `faded` into the underlay. Returns false if nobody would notice it. */
-bool reel_underlay_solve(reel_canvas *canvas);
+/* Turns the canvas's `faded` into the underlay. Returns how many layers it stands for, or 0 if nobody would notice it.
+ */
+uint8_t reel_underlay_solve(reel_canvas *canvas);
 
 #endif

@@ -277,15 +277,16 @@ static void write_variant(const json_writer *writer, const reel_variant *variant
     }
     if (variant->ratio) put_integer(writer, ",\"ratio\":", variant->ratio);
     if (variant->is_mask) put(writer, ",\"mask\":true");
-    uint32_t own = variant->images.count - variant->has_underlay;
+    uint32_t own = reel_variant_tiles(variant).count;
     for (uint32_t i = 1; i < own; i++) {
         put(writer, i > 1 ? ",\n    {" : ",\"tiles\":[\n    {");
         write_image(writer, &images[variant->images.first + i], unit);
         put(writer, i + 1 < own ? "}" : "}]");
     }
-    if (!variant->has_underlay) return;
+    if (!variant->underlay_layers) return;
     put(writer, ",\"underlay\":{");
     write_image(writer, &images[variant->images.first + own], unit);
+    if (variant->underlay_layers > 1) put_integer(writer, ",\"layers\":", variant->underlay_layers);
     put(writer, "}");
 }
 

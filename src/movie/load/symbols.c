@@ -76,7 +76,8 @@ static void symbols_read_variant(reel_sheets *sheets, const reel_json *entry) {
     const reel_json *underlay = reel_fields_as(fields, reel_json_get(entry, "underlay"), REEL_JSON_OBJECT);
     if (underlay && own > 0) symbols_read_image(sheets, underlay);
     variant.images.count = reader->builder.data.images.count - variant.images.first;
-    variant.has_underlay = variant.images.count > own;
+    uint32_t layers = reel_fields_integer(fields, reel_json_get(underlay, "layers"), REEL_MAX_UNDERLAY_LAYERS, 1);
+    if (variant.images.count > own) variant.underlay_layers = (uint8_t)(layers ? layers : 1);
 
     const reel_json *scale = reel_json_get(entry, "scale");
     variant.scale = reel_fields_float(fields, scale, variant.scale);

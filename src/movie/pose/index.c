@@ -82,9 +82,9 @@ static bool index_graphic(reel_movie *movie, uint32_t symbol_index) {
 
     reel_leaf leaf = {.color = reel_color_identity(), .matrix = reel_matrix_identity(), .symbol = symbol_index};
     leaf.variants = reel_variants_that_fit(data, symbol_index, variants[0].ratio, false);
-    leaf.has_underlay = variants[0].has_underlay;
     leaf.least_alpha = INFINITY;
-    if (leaf.variants.count == 1 && variants[0].images.count - leaf.has_underlay == 1) {
+    for (uint32_t i = 0; i < all.count; i++) leaf.has_underlay |= variants[i].underlay_layers > 0;
+    if (leaf.variants.count == 1 && reel_variant_tiles(variants).count == 1) {
         leaf.cell = index->cells[variants[0].images.first];
         leaf.least_alpha = leaf.has_underlay ? REEL_FADED_ALPHA : -INFINITY;
     }

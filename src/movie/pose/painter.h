@@ -45,10 +45,10 @@ REEL_POSE_INLINE void reel_paint_variants(const reel_painter *painter, reel_rang
     if (fitting.count == 0) return;
     const reel_variant *variant = reel_variants_nearest(&painter->movie->data, fitting, matrix);
     const reel_cell *cells = painter->movie->index->cells + variant->images.first;
-    uint32_t count = variant->images.count - variant->has_underlay, flags = count > 1 ? REEL_BATCH_TILED : 0;
-    if (variant->has_underlay && reel_tint_is_faded(tint) && blend == REEL_BLEND_NORMAL &&
-        !painter->list->in_mask_shape) {
-        reel_paint_cell(painter, &cells[count], matrix, tint, blend, 0);
+    uint32_t count = reel_variant_tiles(variant).count, flags = count > 1 ? REEL_BATCH_TILED : 0;
+    if (variant->underlay_layers && reel_tint_is_faded(tint) && !painter->list->in_mask_shape) {
+        reel_tint stacked = reel_tint_stacked(tint, variant->underlay_layers);
+        reel_paint_cell(painter, &cells[count], matrix, &stacked, blend, 0);
     }
     for (uint32_t i = 0; i < count; i++) reel_paint_cell(painter, &cells[i], matrix, tint, blend, flags);
 }

@@ -57,9 +57,7 @@ REEL_POSE_INLINE const reel_variant *reel_variants_nearest(const reel_movie_data
 /* That one's images, without its underlay. */
 REEL_POSE_INLINE reel_range reel_variants_images(const reel_movie_data *data, reel_range fitting,
                                                  const reel_affine *matrix) {
-    if (fitting.count == 0) return fitting;
-    const reel_variant *variant = reel_variants_nearest(data, fitting, matrix);
-    return (reel_range){variant->images.first, variant->images.count - variant->has_underlay};
+    return fitting.count == 0 ? fitting : reel_variant_tiles(reel_variants_nearest(data, fitting, matrix));
 }
 
 #endif

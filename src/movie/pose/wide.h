@@ -205,6 +205,13 @@ REEL_POSE_INLINE bool reel_tint_is_faded(const reel_tint *tint) {
     return REEL_WIDE_AT(tint->multiply, 3) < REEL_FADED_ALPHA;
 }
 
+/* With the opacity that this many layers have together. */
+REEL_POSE_INLINE reel_tint reel_tint_stacked(const reel_tint *tint, uint32_t layers) {
+    float opacity = REEL_WIDE_AT(tint->multiply, 3), factor = 1;
+    while (layers-- > 1) factor = 1 + factor * (1 - opacity);
+    return (reel_tint){reel_wide_mul(tint->multiply, REEL_WIDE(1, 1, 1, opacity > 0 ? factor : 1)), tint->add};
+}
+
 /* Whether it makes everything transparent, whatever is composed into it. */
 REEL_POSE_INLINE bool reel_tint_is_clear(const reel_tint *tint) {
     return REEL_POSE_RARELY(REEL_WIDE_AT(tint->multiply, 3) == 0) && REEL_WIDE_AT(tint->add, 3) <= 0;
