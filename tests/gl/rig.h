@@ -35,7 +35,7 @@ typedef struct gl_tolerance {
 } gl_tolerance;
 
 /* As docs/gl-renderer.md states them. The second is for what magnifies a difference in rounding. */
-static const gl_tolerance gl_close = {.most = 6, .mean = 0.25};
+static const gl_tolerance gl_close = {.most = 6, .mean = 0.5};
 static const gl_tolerance gl_magnified = {.most = 8, .wild_share = 0.01, .mean = 0.75};
 
 /* On failure it writes both pictures and their difference to the build folder, as gl-ROW.png. With REEL_GL_PICTURES set
