@@ -35,7 +35,7 @@
 typedef struct worker {
     pid_t process; /* 0 while it is free. */
     uint32_t item;
-    bool finished, lacked_memory;
+    bool finished, lacked_memory, warnings_are_cut;
     cli_outcome outcome;
 } worker;
 
@@ -83,9 +83,10 @@ static void collect_warning(void *user, const reel_error *warning) {
     self->lacked_memory |= warning->status == REEL_NO_MEMORY;
     const char *code = reel_status_name(warning->status);
     size_t used = strlen(outcome->warnings), room = sizeof outcome->warnings - used;
-    if (strlen(warning->message) + strlen(code) + 2 < room) {
-        snprintf(outcome->warnings + used, room, "%s\t%s\n", warning->message, code);
-    }
+    if (self->warnings_are_cut) return;
+    self->warnings_are_cut = room < 3 * sizeof warning->message;
+    snprintf(outcome->warnings + used, room, "%s%s\t%s\n", warning->message,
+             self->warnings_are_cut ? "; convert this file alone to see any later warnings" : "", code);
 }
 
 static _Noreturn void work(const batch *run, worker *self, uint32_t threads, pid_t parent) {

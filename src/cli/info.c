@@ -6,7 +6,7 @@
 
 #include "cli/input.h"
 #include "cli/report.h"
-#include "reel/player.h"
+#include "reel/pose.h"
 #include "reel/threads.h"
 
 static void collect_warning(void *user, const reel_error *warning) {
@@ -55,11 +55,7 @@ static bool measure_animations(cli_info *info, reel_error *err) {
     info->bounds = reel_allocate(NULL, count, sizeof *info->bounds);
     if (!info->bounds) return reel_fail_memory(err, NULL);
     for (uint32_t i = 0; i < count; i++) {
-        reel_player_desc desc = {.animation = reel_movie_animation(info->movie, i).name};
-        reel_player *player = reel_player_create(info->movie, &desc, err);
-        if (!player) return false;
-        info->bounds[i] = reel_player_animation_bounds(player);
-        reel_player_destroy(player);
+        info->bounds[i] = reel_pose_animation_bounds(&(reel_pose){.movie = info->movie, .animation = i});
     }
     return true;
 }

@@ -8,7 +8,8 @@ static void place_filters(test_swf *swf, uint16_t dot) {
     static const float stops[] = {0, 255, 255, 0, 0, 128, 255, 0, 0, 255, 255, 0, 0, 255, 255};
     static const float kernel[] = {3, 1, 4, 8, 1, 2, 1};
     static const float swap[] = {0, 1, 0, 0, 0, 0, 0, 1, 0, 10, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0};
-    const test_filter shadow = {.color = 0x000040ff, .highlight = 0xffffffff, .blur_x = 2, .blur_y = 3, .angle = 0.8f, .distance = 2};
+    const test_filter shadow = {
+        .color = 0x000040ff, .highlight = 0xffffffff, .blur_x = 2, .blur_y = 3, .angle = 0.8f, .distance = 2};
     for (int type = 0; type <= REEL_FILTER_GRADIENT_BEVEL; type++) {
         test_filter filter = shadow;
         filter.type = (reel_filter_type)type;
@@ -20,12 +21,20 @@ static void place_filters(test_swf *swf, uint16_t dot) {
         } else if (type == REEL_FILTER_GRADIENT_GLOW || type == REEL_FILTER_GRADIENT_BEVEL) {
             filter.values = stops, filter.value_count = REEL_COUNT(stops);
         }
-        test_swf_place(swf, (test_place){.depth = (uint16_t)(20 + type), .id = dot, .matrix = reel_matrix_at(8 + 11.0f * type, 54, 1), .filters = &filter, .filter_count = 1});
+        test_swf_place(swf, (test_place){.depth = (uint16_t)(20 + type),
+                                         .id = dot,
+                                         .matrix = reel_matrix_at(8 + 11.0f * type, 54, 1),
+                                         .filters = &filter,
+                                         .filter_count = 1});
     }
 }
 
 static uint16_t make_hat(test_swf *swf) {
-    uint16_t red = test_swf_rect(swf, 0, 0, 10, 5, 0xd03030ff), blue = test_swf_rect(swf, 0, 0, 5, 10, 0x3030d0ff);
+    test_fill felt = test_solid(0xd03030ff), band = test_solid(0xf0f0f0ff);
+    test_swf_begin_shape(swf, NULL);
+    test_swf_draw(swf, &felt, NULL, "R 0 0 12 8");
+    test_swf_draw(swf, &band, NULL, "R 0 3 12 4");
+    uint16_t red = test_swf_end_shape(swf), blue = test_swf_rect(swf, 0, 0, 5, 10, 0x3030d0ff);
     uint16_t hat = test_swf_begin_sprite(swf);
     test_swf_label(swf, "skin_red");
     test_swf_place(swf, (test_place){.depth = 1, .id = red});
@@ -40,7 +49,10 @@ static uint16_t make_hat(test_swf *swf) {
 
 static uint16_t make_bud(test_swf *swf) {
     test_fill green = test_solid(0x30a040ff), pink = test_solid(0xf070b0ff);
-    uint16_t morph = test_swf_morph(swf, (test_morph){.start = "M 0 0 L 6 0 L 3 6 Z", .end = "M -3 -3 L 12 0 L 3 14 Z", .start_fill = &green, .end_fill = &pink});
+    uint16_t morph = test_swf_morph(swf, (test_morph){.start = "M 0 0 L 6 0 L 3 6 Z",
+                                                      .end = "M -3 -3 L 12 0 L 3 14 Z",
+                                                      .start_fill = &green,
+                                                      .end_fill = &pink});
     test_swf_begin_sprite(swf);
     test_swf_place(swf, (test_place){.depth = 1, .id = morph});
     test_swf_show(swf, 1);
@@ -77,10 +89,12 @@ static void write_root(test_swf *swf) {
     test_swf_place(swf, (test_place){.depth = 1, .id = banner, .matrix = reel_matrix_at(3, 2, 1)});
     test_swf_place(swf, (test_place){.depth = 2, .id = dot, .matrix = reel_matrix_at(14, 32, 2.5f), .clip_depth = 3});
     test_swf_place(swf, (test_place){.depth = 3, .id = banner, .matrix = reel_matrix_at(0, 26, 1)});
-    test_swf_place(swf, (test_place){.depth = 4, .id = hat, .matrix = {0.8f, 0.6f, -0.6f, 0.8f, 34, 24}, .name = "hat"});
+    test_swf_place(swf,
+                   (test_place){.depth = 4, .id = hat, .matrix = {0.8f, 0.6f, -0.6f, 0.8f, 34, 24}, .name = "hat"});
     test_swf_place(swf, (test_place){.depth = 5, .id = bud, .matrix = reel_matrix_at(50, 26, 1)});
     test_swf_place(swf, (test_place){.depth = 6, .id = panel, .matrix = {2, 0, 0, 1, 68, 26}});
-    test_swf_place(swf, (test_place){.depth = 7, .id = dot, .matrix = reel_matrix_at(40, 10, 1.5f), .blend = REEL_BLEND_MULTIPLY});
+    test_swf_place(
+        swf, (test_place){.depth = 7, .id = dot, .matrix = reel_matrix_at(40, 10, 1.5f), .blend = REEL_BLEND_MULTIPLY});
     test_swf_place(swf, (test_place){.depth = 8, .id = dot, .matrix = reel_matrix_at(60, 10, 1), .hide = true});
     place_filters(swf, dot);
     test_swf_show(swf, 2);

@@ -144,6 +144,7 @@ class Archive(ReelTest):
         self.assertEqual([(row["input"], row["code"]) for row in report["failures"]], [("in/large.swf", "no_memory")])
         self.assertIn("--memory", report["failures"][0]["message"])
         self.assertEqual(list(self.bundles()), ["small"])
+        self.assertEqual(self.batch(*options, 256, "--force")["converted"], 2, "what half is too little for gets all")
 
     def test_a_terminal_gets_a_bar(self):
         for name in "abc":

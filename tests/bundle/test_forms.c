@@ -139,7 +139,8 @@ static void test_a_bundle_draws_as_its_swf(void **state) {
     }
     static const char *const corpus[] = {"corpus/swf/leiyi.swf", "corpus/swf/effect1143.swf"};
     test_path path;
-    for (size_t i = 0; i < REEL_COUNT(corpus) && test_shared_path(corpus[i], &path); i++) check_round_trip(path.text, i, 11);
+    for (size_t i = 0; i < REEL_COUNT(corpus) && test_shared_path(corpus[i], &path); i++)
+        check_round_trip(path.text, i, 11);
 }
 
 /* The rasteriser may improve, so a kept bundle need only look like today's. */
@@ -205,7 +206,8 @@ static void test_a_binary_bundle_is_used_in_place(void **state) {
     reel_movie *copied = reel_movie_load_memory(file, NULL, NULL);
     for (int misaligned = 0; misaligned < 2; misaligned++) {
         char *bytes = memcpy(block + misaligned, file.data, file.size);
-        reel_movie *movie = reel_movie_load_memory((reel_bytes){bytes, file.size}, &(reel_movie_desc){.in_place = true}, NULL);
+        reel_movie *movie =
+            reel_movie_load_memory((reel_bytes){bytes, file.size}, &(reel_movie_desc){.in_place = true}, NULL);
         CHECK("loads", movie && copied);
         CHECK_INT("in place", (uintptr_t)movie->data.keys.items - (uintptr_t)bytes < file.size, !misaligned);
         check_same_tables("in place", copied, movie);
@@ -253,7 +255,8 @@ static void test_a_binary_bundle_may_grow(void **state) {
     reel_buffer grown = with_more_fields(file, REEL_BINARY_VERSION), newer = with_more_fields(file, 2);
     reel_error err;
     reel_movie *plain = reel_movie_load_memory(file, NULL, &err);
-    reel_movie *movie = reel_movie_load_memory((reel_bytes){grown.data, grown.size}, &(reel_movie_desc){.in_place = true}, &err);
+    reel_movie *movie =
+        reel_movie_load_memory((reel_bytes){grown.data, grown.size}, &(reel_movie_desc){.in_place = true}, &err);
     CHECK_OK(plain && movie, err);
     check_same_tables("grown", plain, movie);
     CHECK("newer", !reel_movie_load_memory((reel_bytes){newer.data, newer.size}, NULL, &err));
@@ -267,7 +270,8 @@ static void test_a_binary_bundle_may_grow(void **state) {
 
 static void test_the_check_names_each_broken_table(void **state) {
     (void)state;
-#define BREAK(table, type, row, field) offsetof(reel_movie_data, table.items), sizeof(type) * (row) + offsetof(type, field)
+#define BREAK(table, type, row, field) \
+    offsetof(reel_movie_data, table.items), sizeof(type) * (row) + offsetof(type, field)
     static const struct {
         size_t table, at;
         uint32_t value;

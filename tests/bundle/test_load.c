@@ -106,9 +106,14 @@ static void test_dialects_give_the_same_keys(void **state) {
     } cases[] = {
         {"reel's", ANIMATION("'time_lines':{'3':{'frames':[{" WHEN HOW("[1,1,1,1]") "}]}},'total_frames':4"), 1},
         {"a bare array", ANIMATION("'time_lines':{'3':[{" WHEN HOW("[1,1,1,1]") "}]},'total_frames':4"), 1},
-        {"swf_animation", ANIMATION("'timelines':{'3':[{" WHEN "'transform':{" HOW("[1,1,1,1]") "}}]},'total_frames':4"), 1},
-        {"as published", ROOT("/* */'animations':{'a':{'time_lines':{'3':[{" WHEN HOW("[0,0,0,0]") "},]}},'total_frames':4}"), 1},
-        {"zeros that are meant", ROOT("'format_version':1,'later':[],'animations':{'a':{'time_lines':{'3':[{" WHEN HOW("[0,0,0,0]") "}]},'total_frames':4}}"), 0},
+        {"swf_animation",
+         ANIMATION("'timelines':{'3':[{" WHEN "'transform':{" HOW("[1,1,1,1]") "}}]},'total_frames':4"), 1},
+        {"as published",
+         ROOT("/* */'animations':{'a':{'time_lines':{'3':[{" WHEN HOW("[0,0,0,0]") "},]}},'total_frames':4}"), 1},
+        {"zeros that are meant",
+         ROOT("'format_version':1,'later':[],'animations':{'a':{'time_lines':{'3':[{" WHEN HOW(
+             "[0,0,0,0]") "}]},'total_frames':4}}"),
+         0},
     };
     for (size_t i = 0; i < REEL_COUNT(cases); i++) {
         const char *row = cases[i].name;
@@ -118,8 +123,10 @@ static void test_dialects_give_the_same_keys(void **state) {
         const reel_movie_data *data = &movie->data;
         const reel_key *key = data->keys.items;
         CHECK(row, reel_movie_animation_count(movie) == 1 && reel_movie_animation(movie, 0).frame_count == 4);
-        CHECK(row, data->keys.count == 1 && data->lanes.items[0].depth == 3 && data->symbols.items[key->symbol].id == 5);
-        CHECK(row, key->start == 1 && key->duration == 2 && key->matrix.a == 2 && key->matrix.d == 1 && key->matrix.tx == 7);
+        CHECK(row,
+              data->keys.count == 1 && data->lanes.items[0].depth == 3 && data->symbols.items[key->symbol].id == 5);
+        CHECK(row,
+              key->start == 1 && key->duration == 2 && key->matrix.a == 2 && key->matrix.d == 1 && key->matrix.tx == 7);
         CHECK_NEAR(row, data->styles.items[key->style].color.multiply[3], cases[i].multiply, 0);
         CHECK_NEAR(row, data->styles.items[key->style].color.add[0], 0.5, 0);
         reel_movie_destroy(movie);
@@ -156,23 +163,80 @@ static void test_images_are_found_wherever_they_were_put(void **state) {
         bool rotated;
     } cases[] = {
         {"a hash", "'x':0", "atlas.json", SHEET("p.png", "{'1.png':{" FRAME "}}"), "p.png", {0, 0, 4, 6}, false},
-        {"an array", "'x':0", "texture-1.json", SHEET("p.png", "[{'filename':'images/1'," FRAME "}]"), "p.png", {0, 0, 4, 6}, false},
-        {"Phaser's", "'x':0", "atlas-0.json", "{'textures':[{'image':'p.png','size':{'w':64,'h':64},'frames':[{'filename':'1.png'," FRAME "}]}]}", "p.png", {0, 0, 4, 6}, false},
-        {"no size", "'x':0", "atlas.json", "{'meta':{'image':'p.png'},'frames':{'1.png':{" FRAME "}}}", "p.png", {0, 0, 4, 6}, false},
-        {"centred", "'shape_transform':{'1':[10,20]}", "atlas.json", SHEET("p.png", "{'1.png':{" TRIMMED "}}"), "p.png", {7, 17, 4, 6}, true},
-        {"trimmed at 2x", OURS, "atlas.json", SHEET("p.png", "{'1.png':{" TRIMMED "}}"), "p.png", {-1.5f, -2, 2, 3}, true},
-        {"scaled by the packer", OURS, "atlas.json", SHEET("p.png", "{'1.png':{" FRAME "}}"), "p.png", {-2, -3, 4, 5}, false},
-        {"backslashes", "'atlases':['图 集\\\\a.json']", "图 集/a.json", SHEET("b\\\\p.png", "{'1.png':{" FRAME "}}"), "图 集/b/p.png", {0, 0, 4, 6}, false},
-        {"a related page", "'atlases':['first.json']", "more.json", SHEET("p.png", "{'1.png':{" FRAME "}}"), "p.png", {0, 0, 4, 6}, false},
+        {"an array",
+         "'x':0",
+         "texture-1.json",
+         SHEET("p.png", "[{'filename':'images/1'," FRAME "}]"),
+         "p.png",
+         {0, 0, 4, 6},
+         false},
+        {"Phaser's",
+         "'x':0",
+         "atlas-0.json",
+         "{'textures':[{'image':'p.png','size':{'w':64,'h':64},'frames':[{'filename':'1.png'," FRAME "}]}]}",
+         "p.png",
+         {0, 0, 4, 6},
+         false},
+        {"no size",
+         "'x':0",
+         "atlas.json",
+         "{'meta':{'image':'p.png'},'frames':{'1.png':{" FRAME "}}}",
+         "p.png",
+         {0, 0, 4, 6},
+         false},
+        {"centred",
+         "'shape_transform':{'1':[10,20]}",
+         "atlas.json",
+         SHEET("p.png", "{'1.png':{" TRIMMED "}}"),
+         "p.png",
+         {7, 17, 4, 6},
+         true},
+        {"trimmed at 2x",
+         OURS,
+         "atlas.json",
+         SHEET("p.png", "{'1.png':{" TRIMMED "}}"),
+         "p.png",
+         {-1.5f, -2, 2, 3},
+         true},
+        {"scaled by the packer",
+         OURS,
+         "atlas.json",
+         SHEET("p.png", "{'1.png':{" FRAME "}}"),
+         "p.png",
+         {-2, -3, 4, 5},
+         false},
+        {"backslashes",
+         "'atlases':['图 集\\\\a.json']",
+         "图 集/a.json",
+         SHEET("b\\\\p.png", "{'1.png':{" FRAME "}}"),
+         "图 集/b/p.png",
+         {0, 0, 4, 6},
+         false},
+        {"a related page",
+         "'atlases':['first.json']",
+         "more.json",
+         SHEET("p.png", "{'1.png':{" FRAME "}}"),
+         "p.png",
+         {0, 0, 4, 6},
+         false},
         {"loose", OURS, "other.json", "", "images/1.png", {-2, -3, 4, 5}, false},
-        {"loose and centred", "'shape_transform':{'1':[0,0]}", "other.json", "", "images/1.png", {-32, -32, 64, 64}, false},
+        {"loose and centred",
+         "'shape_transform':{'1':[0,0]}",
+         "other.json",
+         "",
+         "images/1.png",
+         {-32, -32, 64, 64},
+         false},
     };
     for (size_t i = 0; i < REEL_COUNT(cases); i++) {
         char root[512];
-        snprintf(root, sizeof root, ROOT("%s,'animations':{'a':{'time_lines':{'1':[{'id':1,'place_frame':0,'duration':1}]}}}"), cases[i].root);
+        snprintf(root, sizeof root,
+                 ROOT("%s,'animations':{'a':{'time_lines':{'1':[{'id':1,'place_frame':0,'duration':1}]}}}"),
+                 cases[i].root);
         test_bundle bundle = {0};
         put_json(&bundle, "animation.json", root);
-        put_json(&bundle, "first.json", "{'frames':{},'meta':{'image':'p.png','related_multi_packs':['more.json','first.json']}}");
+        put_json(&bundle, "first.json",
+                 "{'frames':{},'meta':{'image':'p.png','related_multi_packs':['more.json','first.json']}}");
         put_json(&bundle, cases[i].file, cases[i].sheet);
         put_png(&bundle, cases[i].page, 64, 64);
         reel_error err;
@@ -247,7 +311,8 @@ static reel_movie *load_tree(uint32_t levels, uint32_t width, bool together, ree
     for (uint32_t level = 1; level <= levels; level++) {
         reel_buffer_printf(&text, "'%u':{'time_lines':{", level);
         for (uint32_t lane = 0; lane < width; lane++) {
-            reel_buffer_printf(&text, "'%u':[{'id':%u,'place_frame':%u,'duration':1}],", lane, level + 1, together ? 0 : lane);
+            reel_buffer_printf(&text, "'%u':[{'id':%u,'place_frame':%u,'duration':1}],", lane, level + 1,
+                               together ? 0 : lane);
         }
         reel_buffer_text(&text, "}},");
     }
@@ -319,7 +384,8 @@ static void test_queries(void **state) {
     CHECK("a slot", reel_movie_symbol(movie, 0).is_skin_slot && !reel_movie_symbol(movie, 1).is_sprite);
     CHECK("an event", reel_movie_symbol_label(movie, 0, 1).is_event && !reel_movie_symbol_label(movie, 0, 2).is_event);
     CHECK("out of range", !reel_movie_animation(movie, 3).name && !reel_movie_label(movie, 3, 0).name &&
-                              !reel_movie_symbol(movie, 2).name && !reel_movie_image(movie, 0).name && !reel_movie_page(movie, 0));
+                              !reel_movie_symbol(movie, 2).name && !reel_movie_image(movie, 0).name &&
+                              !reel_movie_page(movie, 0));
     check_names(movie, REEL_NAMES_INSTANCES, REEL_NONE, "arm top ");
     check_names(movie, REEL_NAMES_INSTANCES, 0, "top ");
     check_names(movie, REEL_NAMES_EVENTS, REEL_NONE, "step z ");
@@ -341,7 +407,8 @@ static void test_the_files_in_the_wild(void **state) {
     for (size_t i = 0; i < REEL_COUNT(cases) && test_shared_path(cases[i].path, &path); i++) {
         test_warnings warnings = {0};
         reel_error err;
-        reel_movie *movie = reel_movie_load(path.text, &(reel_movie_desc){.warnings = test_warnings_sink(&warnings)}, &err);
+        reel_movie *movie =
+            reel_movie_load(path.text, &(reel_movie_desc){.warnings = test_warnings_sink(&warnings)}, &err);
         CHECK_OK(movie, err);
         CHECK_INT(cases[i].path, reel_movie_animation_count(movie), cases[i].animations);
         CHECK_INT(cases[i].path, reel_movie_animation(movie, 0).frame_count, cases[i].first_length);

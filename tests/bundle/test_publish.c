@@ -59,9 +59,11 @@ static void write_file(const char *path, reel_bytes contents) {
 static bool publish(const char *folder, const char *name, reel_error *err) {
     char own_image[32];
     snprintf(own_image, sizeof own_image, "images/%s.png", name);
-    reel_bundle_file files[] = {{.name = "animation.json"}, {.name = "a.json"}, {.name = "b.json"}, {.name = own_image}};
+    reel_bundle_file files[] = {
+        {.name = "animation.json"}, {.name = "a.json"}, {.name = "b.json"}, {.name = own_image}};
     reel_buffer_printf(&files[0].contents,
-                       "{\"name\":\"%s\",\"frame_rate\":1,\"atlases\":[\"a.json\",\"b.json\"],\"animations\":{}}", name);
+                       "{\"name\":\"%s\",\"frame_rate\":1,\"atlases\":[\"a.json\",\"b.json\"],\"animations\":{}}",
+                       name);
     for (size_t i = 1; i < REEL_COUNT(files); i++) {
         reel_buffer_printf(&files[i].contents, "{\"frames\":{},\"meta\":{\"image\":\"%s\",\"size\":{\"w\":1,\"h\":1}}}",
                            name);

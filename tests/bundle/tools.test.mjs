@@ -1,7 +1,7 @@
 // Other people's tools: a texture packer's output loads in reel, and reel's atlas loads in pixi.js.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -43,12 +43,32 @@ function difference(a, b) {
   return largest;
 }
 
+/** reel leaves nothing to trim around the demo's images, so this gives each an uneven margin. */
+async function addMargins(bundle) {
+  const animation = readJson(bundle, "animation.json");
+  const files = [];
+  for (const image of Object.values(animation.images).flatMap((first) => [first, ...(first.variants ?? [])])) {
+    const [left, top] = [3, 5];
+    image.size = [image.size[0] + left + 4, image.size[1] + top + 1];
+    image.origin = [
+      image.origin[0] - left / image.texels_per_pixel[0],
+      image.origin[1] - top / image.texels_per_pixel[1],
+    ];
+    const padded = new Jimp({ width: image.size[0], height: image.size[1] });
+    const { data, width, height } = (await Jimp.read(join(scratch, bundle, "images", image.file))).bitmap;
+    for (let row = 0; row < height; row++) {
+      data.copy(padded.bitmap.data, padded.getPixelIndex(left, top + row), row * width * 4, (row + 1) * width * 4);
+    }
+    files.push({ path: image.file, contents: await padded.getBuffer("image/png") });
+  }
+  return { animation, files };
+}
+
 test("loose images, trimmed and rotated by free-tex-packer-core, draw the same picture", async () => {
   reel("convert", hero, "-o", "loose", "--images", "--scale=2");
   const wanted = await picture("loose");
   assert.ok(wanted.filter((value, at) => at % 4 === 3 && value > 0).length > 5000);
-  const folder = join(scratch, "loose/images");
-  const images = readdirSync(folder).map((name) => ({ path: name, contents: readFileSync(join(folder, name)) }));
+  const { animation, files: images } = await addMargins("loose");
 
   const cases = [
     { exporter: "JsonHash", textureName: "atlas", width: 2048, height: 2048 },
@@ -56,7 +76,8 @@ test("loose images, trimmed and rotated by free-tex-packer-core, draw the same p
   ];
   for (const options of cases) {
     const bundle = options.exporter;
-    cpSync(join(scratch, "loose/animation.json"), join(scratch, bundle, "animation.json"));
+    mkdirSync(join(scratch, bundle));
+    writeFileSync(join(scratch, bundle, "animation.json"), JSON.stringify(animation));
     const files = await packer.packAsync(images, { ...options, padding: 2, allowRotation: true, allowTrim: true });
     for (const file of files) writeFileSync(join(scratch, bundle, file.name), file.buffer);
 

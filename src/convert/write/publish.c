@@ -92,12 +92,14 @@ typedef struct sweep {
 static bool sweep_entry(void *context, const char *name, const struct stat *status) {
     const sweep *state = context;
     struct stat twin;
-    bool has_twin = state->folder >= 0 && reel_folder_stat(state->folder, name, &twin);
+    /* A link to a file that the folder still has, or has a later version of. */
+    bool is_spare = state->folder >= 0 && reel_folder_stat(state->folder, name, &twin) &&
+                    (twin.st_ino == status->st_ino || twin.st_mtime > status->st_mtime);
     if (strcmp(name, REEL_MANIFEST_FILE) == 0) return true;
     if (S_ISDIR(status->st_mode) && unlinkat(state->staging, name, AT_REMOVEDIR) == 0) return true;
-    if (reel_manifest_find(&state->written, name) || (has_twin && twin.st_ino == status->st_ino)) {
+    if (reel_manifest_find(&state->written, name) || is_spare) {
         reel_folder_remove(state->staging, name);
-    } else if (state->folder >= 0 && (!has_twin || twin.st_mtime <= status->st_mtime)) {
+    } else if (state->folder >= 0) {
         reel_folder_move(state->staging, state->folder, name); /* Someone saved it just before the exchange. */
     }
     return true;
@@ -140,7 +142,10 @@ static bool fill_staging(const publisher *job) {
 }
 
 static outcome publish_new(publisher *job) {
-    if (!open_staging(job, job->parent, job->sibling)) return fail_system(job, "make the folder", NULL), FAILED;
+    if (!open_staging(job, job->parent, job->sibling)) {
+        fail_system(job, "make the folder", NULL);
+        return FAILED;
+    }
     outcome result = TRY_ANOTHER_WAY; /* If another writer made the folder meanwhile. */
     if (!reel_folder_has(job->parent, job->name)) {
         if (!fill_staging(job)) {
