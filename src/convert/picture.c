@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Texels that are tested together, in loops that the compiler turns into vector instructions. */
+enum { BLOCK = 16 };
+
 static bool is_clear(const uint32_t *texels, int32_t count) {
     uint32_t all = 0;
     for (int32_t i = 0; i < count; i++) all |= texels[i];
@@ -16,6 +19,8 @@ static reel_box visible_box(const uint32_t *drawn, int32_t width, int32_t height
     for (int32_t y = box.y0; y < box.y1; y++) {
         const uint32_t *row = drawn + (size_t)y * width;
         int32_t left = 0, right = width;
+        while (left + BLOCK <= box.x0 && is_clear(row + left, BLOCK)) left += BLOCK;
+        while (right - BLOCK >= box.x1 && is_clear(row + right - BLOCK, BLOCK)) right -= BLOCK;
         while (left < box.x0 && row[left] >> 24 == 0) left++;
         while (right > box.x1 && row[right - 1] >> 24 == 0) right--;
         box.x0 = left;
@@ -24,55 +29,89 @@ static reel_box visible_box(const uint32_t *drawn, int32_t width, int32_t height
     return box;
 }
 
-static uint8_t straight(uint32_t channel, float factor) {
-    return (uint8_t)reel_least((int32_t)((float)(channel & 255) * factor + 0.5f), 255);
+static uint32_t straight(uint32_t channel, float factor) {
+    return (uint32_t)reel_least((int32_t)((float)(int32_t)(channel & 255) * factor + 0.5f), 255);
 }
 
-static void straighten_row(uint8_t *restrict out, const uint32_t *restrict drawn, uint32_t count) {
-    for (size_t x = 0; x < count; x++) {
-        uint32_t texel = drawn[x];
-        int32_t alpha = (int32_t)(texel >> 24);
-        float factor = 255.0f / (float)reel_most(alpha, 1);
-        out[4 * x] = straight(texel >> 16, factor);
-        out[4 * x + 1] = straight(texel >> 8, factor);
-        out[4 * x + 2] = straight(texel, factor);
-        out[4 * x + 3] = (uint8_t)alpha;
+/* The word whose bytes in memory are these. */
+static uint32_t rgba(uint32_t red, uint32_t green, uint32_t blue, uint32_t alpha) {
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    return red << 24 | green << 16 | blue << 8 | alpha;
+#else
+    return alpha << 24 | blue << 16 | green << 8 | red;
+#endif
+}
+
+static void straighten_block(uint32_t *restrict out, const uint32_t *restrict drawn, int32_t count) {
+    uint32_t any = 0, all = UINT32_MAX;
+    for (int32_t x = 0; x < count; x++) {
+        any |= drawn[x];
+        all &= drawn[x];
+    }
+    if (all >> 24 == 255) {
+        for (int32_t x = 0; x < count; x++)
+            out[x] = rgba(drawn[x] >> 16 & 255, drawn[x] >> 8 & 255, drawn[x] & 255, 255);
+    } else if (any) {
+        for (int32_t x = 0; x < count; x++) {
+            uint32_t texel = drawn[x];
+            float factor = 255.0f / (float)reel_most((int32_t)(texel >> 24), 1);
+            out[x] =
+                rgba(straight(texel >> 16, factor), straight(texel >> 8, factor), straight(texel, factor), texel >> 24);
+        }
     }
 }
 
-static void take_color(uint8_t *to, const uint8_t *from) {
-    uint8_t color[4] = {from[0], from[1], from[2], 0};
-    memcpy(to, color, sizeof color);
+static void straighten_row(uint32_t *out, const uint32_t *drawn, int32_t count) {
+    int32_t x = 0;
+    for (; x + BLOCK <= count; x += BLOCK) straighten_block(out + x, drawn + x, BLOCK);
+    straighten_block(out + x, drawn + x, count - x);
+}
+
+static uint32_t alpha_of(uint32_t texel) {
+    return texel & rgba(0, 0, 0, 255);
+}
+
+/* The first column from `x` on in which one of the three rows shows anything, or `width`. */
+static int32_t next_visible(const uint32_t *row, const uint32_t *above, const uint32_t *below, int32_t x,
+                            int32_t width) {
+    for (; x + BLOCK <= width; x += BLOCK) {
+        uint32_t any = 0;
+        for (int32_t i = 0; i < BLOCK; i++) any |= row[x + i] | above[x + i] | below[x + i];
+        if (alpha_of(any)) break;
+    }
+    while (x < width && !alpha_of(row[x] | above[x] | below[x])) x++;
+    return x;
+}
+
+static void spread_color(uint32_t *row, int32_t from, int32_t to, uint32_t texel) {
+    for (int32_t x = from; x < to; x++) row[x] = texel - alpha_of(texel);
 }
 
 /* A transparent texel takes the colour of a visible one beside it, or else above or below it, or else of the nearest
  * along its row. Returns whether the row or those around it show anything. */
-static bool bleed_row(uint8_t *row, const uint8_t *above, const uint8_t *below, int32_t width) {
-    const uint8_t *last = NULL;
-    int32_t waiting = 0;
-    for (int32_t x = 0; x < width; x++) {
-        uint8_t *texel = row + 4 * (size_t)x;
-        const uint8_t *up = above + 4 * (size_t)x, *down = below + 4 * (size_t)x;
-        if (!(texel[3] | up[3] | down[3])) continue;
-        if (!texel[3]) take_color(texel, x > 0 && texel[-1] ? texel - 4 : up[3] > down[3] ? up : down);
-        for (int32_t middle = last ? (waiting + x + 1) / 2 : 0; waiting < x; waiting++) {
-            take_color(row + 4 * (size_t)waiting, waiting < middle ? last : texel);
+static bool bleed_row(uint32_t *row, const uint32_t *above, const uint32_t *below, int32_t width) {
+    int32_t x = 0;
+    for (int32_t start; (start = next_visible(row, above, below, x, width)) < width;) {
+        int32_t gap = x, middle = gap > 0 ? (gap + start + 1) / 2 : 0;
+        for (x = start; x < width; x++) {
+            if (alpha_of(row[x])) continue;
+            uint32_t near = alpha_of(above[x]) > alpha_of(below[x]) ? above[x] : below[x];
+            if (!alpha_of(near)) break;
+            spread_color(row, x, x + 1, x > 0 && alpha_of(row[x - 1]) ? row[x - 1] : near);
         }
-        last = texel;
-        waiting = x + 1;
+        if (gap > 0) spread_color(row, gap, middle, row[gap - 1]);
+        spread_color(row, middle, start, row[start]);
     }
-    for (; last && waiting < width; waiting++) take_color(row + 4 * (size_t)waiting, last);
-    return last != NULL;
+    if (x > 0) spread_color(row, x, width, row[x - 1]);
+    return x > 0;
 }
 
 /* An engine that filters straight alpha mixes in the colour of transparent texels, so they must not be black. */
-static void bleed(reel_cutout *cutout) {
-    size_t stride = reel_cutout_stride(cutout);
-    int32_t width = (int32_t)cutout->width + 2 * REEL_RING, height = (int32_t)cutout->height + 2 * REEL_RING;
+static void bleed(uint32_t *texels, int32_t width, int32_t height) {
     for (int32_t y = 0; y < height; y++) {
-        uint8_t *row = cutout->texels + y * stride;
-        const uint8_t *above = y > 0 ? row - stride : row, *below = y + 1 < height ? row + stride : row;
-        if (!bleed_row(row, above, below, width) && y > 0) memcpy(row, above, stride);
+        uint32_t *row = texels + (size_t)y * width;
+        const uint32_t *above = y > 0 ? row - width : row, *below = y + 1 < height ? row + width : row;
+        if (!bleed_row(row, above, below, width) && y > 0) memcpy(row, above, (size_t)width * sizeof *row);
     }
 }
 
@@ -84,14 +123,15 @@ bool reel_cutout_make(reel_cutout *cutout, const uint32_t *drawn, uint32_t width
     double texel_x = (rect.right - rect.left) / width, texel_y = (rect.bottom - rect.top) / height;
     cutout->rect = (reel_extent){rect.left + box.x0 * texel_x, rect.top + box.y0 * texel_y,
                                  rect.left + box.x1 * texel_x, rect.top + box.y1 * texel_y};
-    size_t stride = reel_cutout_stride(cutout);
-    cutout->texels = reel_allocate(NULL, cutout->height + 2 * REEL_RING, stride);
-    if (!cutout->texels) return false;
+    size_t across = cutout->width + 2 * REEL_RING, down = cutout->height + 2 * REEL_RING;
+    uint32_t *texels = reel_allocate(NULL, across * down, sizeof *texels);
+    if (!texels) return false;
     for (size_t y = 0; y < cutout->height; y++) {
-        straighten_row(cutout->texels + (y + REEL_RING) * stride + 4 * REEL_RING, drawn + (y + box.y0) * width + box.x0,
-                       cutout->width);
+        straighten_row(texels + (y + REEL_RING) * across + REEL_RING, drawn + (y + box.y0) * width + box.x0,
+                       (int32_t)cutout->width);
     }
-    bleed(cutout);
+    bleed(texels, (int32_t)across, (int32_t)down);
+    cutout->texels = (uint8_t *)texels;
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* Covers the area of one of a layer's fills or strokes, with Cairo. */
+/* Sorts a layer's paths by style, and joins those of a fill into outlines for Cairo. */
 #ifndef REEL_CONVERT_OUTLINE_H
 #define REEL_CONVERT_OUTLINE_H
 
@@ -21,21 +21,8 @@ typedef REEL_ARRAY(reel_contour) reel_contours;
 bool reel_contours_of_fills(reel_contours *contours, const swf_layer *layer);
 bool reel_contours_of_strokes(reel_contours *contours, const swf_layer *layer);
 
-/* How many of a stroke's contours continue the first. A change of fill starts a new path, but not a new line. */
-uint32_t reel_chain_length(const reel_contour *contours, uint32_t count);
-
-/* Each takes the contours of one style, draws with `cr`'s source, and returns a box around that in texels. `matrix`
- * maps twips to texels and `width` is in twips. */
+/* Fills the contours of one style with `cr`'s source, and returns a box around that. `matrix` maps twips to texels. */
 reel_extent reel_outline_fill(cairo_t *cr, const cairo_matrix_t *matrix, reel_contour *contours, uint32_t count,
                               bool nonzero);
-reel_extent reel_outline_stroke(cairo_t *cr, const cairo_matrix_t *matrix, const reel_contour *contours, uint32_t count,
-                                const swf_stroke *stroke, double width);
-
-/* In pixels; 0 for a hairline. */
-double reel_stroke_own_width(const swf_stroke *stroke);
-/* Whether it is marked as not scaling. */
-bool reel_stroke_is_fixed(const swf_stroke *stroke);
-/* How many widths it may reach from its path. */
-double reel_stroke_reach(const swf_stroke *stroke);
 
 #endif

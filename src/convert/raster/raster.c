@@ -1,7 +1,6 @@
 #include "convert/raster/raster.h"
 
-#include "convert/raster/canvas.h"
-#include "convert/raster/outline.h"
+#include "convert/raster/stroke.h"
 #include "convert/raster/underlay.h"
 
 /* Each line that is painted by itself costs its whole bounding box. */
@@ -63,12 +62,14 @@ static bool draw_fills(rasteriser *r, const swf_layer *layer) {
 /* Translucent lines darken where they cross, so each is painted by itself. */
 static bool draw_stroke(rasteriser *r, const swf_stroke *stroke, const reel_contour *contours, uint32_t count) {
     bool fixed = r->desc->fixed_strokes && reel_stroke_is_fixed(stroke);
-    double pixel = 1 / r->desc->stroke_scale, width = fmax(reel_stroke_own_width(stroke) * (fixed ? pixel : 1), pixel);
+    double pixel = 1 / r->desc->stroke_scale,
+           width = SWF_TWIPS * fmax(reel_stroke_own_width(stroke) * (fixed ? pixel : 1), pixel);
+    bool thin = reel_stroke_is_thin_and_round(&r->matrix, stroke, width);
     bool together = count > MAX_SEPARATE_LINES || reel_fill_is_opaque(&stroke->fill);
     for (uint32_t i = 0, length; i < count; i += length) {
         length = together ? count : reel_chain_length(contours + i, count - i);
-        reel_extent box =
-            reel_outline_stroke(r->canvas.cr, &r->matrix, contours + i, length, stroke, width * SWF_TWIPS);
+        reel_extent box = thin ? reel_stroke_cover_thin(&r->canvas, &r->matrix, contours + i, length, width)
+                               : reel_stroke_cover(r->canvas.cr, &r->matrix, contours + i, length, stroke, width);
         if (!paint_covered(r, &stroke->fill, box, false)) return false;
     }
     return true;

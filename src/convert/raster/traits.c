@@ -1,7 +1,7 @@
 #include "convert/raster/traits.h"
 
-#include "convert/raster/outline.h"
 #include "convert/raster/paint.h"
+#include "convert/raster/stroke.h"
 
 /* Flash's own tools name this id in fills that show nothing. */
 enum { NO_BITMAP = 65535 };
