@@ -16,8 +16,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     scene.choices = (reel_bytes){data + 1, size - 1};
     scene_build(&scene, 0);
     /* The small limits keep each run short, and make frames split and the cache wrap. */
-    reel_cpu_renderer *renderer =
-        reel_cpu_create(&(reel_cpu_desc){.cache_bytes = 1 << 17, .max_frame_bytes = 3 << 20}, NULL);
+    reel_cpu_renderer *renderer = reel_cpu_create(
+        &(reel_cpu_desc){.cache_bytes = 1 << 17, .max_frame_bytes = 3 << 20, .max_work = 2000000}, NULL);
     if (!renderer) abort();
     for (int frame = 0; frame < 3; frame++) {
         reel_pixels target = {(uint8_t *)pictures[frame > 0], WIDTH, HEIGHT, 0, data[0] & 2};

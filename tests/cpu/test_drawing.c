@@ -2,7 +2,9 @@
 #include <stdio.h>
 
 #include "canvas.h"
+#include "render/clearance.h"
 #include "render/sampling.h"
+#include "render/texture.h"
 
 enum { RED = 0, GREEN = 1, ALPHA = 3 };
 static const reel_rect everywhere = {0, 0, CANVAS_SIDE, CANVAS_SIDE};
@@ -112,6 +114,31 @@ static void test_minification_does_not_shimmer(void **state) {
             double ink = 400 * scales[i] * scales[i];
             CHECK_NEAR("thin lines keep their ink wherever they fall", canvas_ink(c, ALPHA), ink, 0.06 * ink);
         }
+    }
+}
+
+static void test_skipping_empty_space_loses_nothing(void **state) {
+    canvas *c = *state;
+    static uint32_t specks[250 * 203];
+    static uint8_t skipped[CANVAS_SIDE][CANVAS_SIDE][4];
+    test_random random = {5};
+    for (int i = 0; i < 200; i++) {
+        memset(specks, 0, sizeof specks);
+        for (int k = 0; k < 12; k++) specks[test_random_below(&random, REEL_COUNT(specks))] = UINT32_MAX;
+        reel_point scale = {(float)test_random_between(&random, 0.2, i % 2 ? 1 : 4),
+                            (float)test_random_between(&random, 0.2, 1.5)};
+        reel_matrix m = reel_matrix_multiply(reel_matrix_compose((reel_point){80, 80}, (float)i, scale),
+                                             reel_matrix_at(-110, -90, 1));
+        for (int has_map = 1; has_map >= 0; has_map--) {
+            canvas_begin(c, 0);
+            reel_texture *texture = canvas_texture(c, 250, 203, specks);
+            if (!has_map)
+                memset(texture->clearance, 0, (size_t)reel_clearance_blocks(250) * reel_clearance_blocks(203));
+            canvas_part(c, texture, (reel_rect){21, 13, 229, 190}, m, REEL_BLEND_NORMAL, 0);
+            canvas_draw(c);
+            if (has_map) memcpy(skipped, c->pixels, sizeof skipped);
+        }
+        CHECK("the same as reading every texel", memcmp(skipped, c->pixels, sizeof skipped) == 0);
     }
 }
 
@@ -392,6 +419,7 @@ int main(void) {
         cmocka_unit_test(test_sampling_follows_its_rule),
         cmocka_unit_test(test_no_colour_of_a_neighbour),
         cmocka_unit_test(test_minification_does_not_shimmer),
+        cmocka_unit_test(test_skipping_empty_space_loses_nothing),
         cmocka_unit_test(test_edges_are_one_pixel_soft),
         cmocka_unit_test(test_tiles_leave_no_seam),
         cmocka_unit_test(test_colour_transforms),

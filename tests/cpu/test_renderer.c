@@ -228,6 +228,27 @@ static void test_extremes(void **state) {
     }
 }
 
+static void test_endless_work_is_refused(void **state) {
+    canvas *c = *state;
+    canvas_begin(c, 0);
+    canvas_group(c, REEL_BLEND_NORMAL);
+    for (int i = 0; i < 255; i++) {
+        reel_draw_filter(c->list, &(reel_filter){.type = REEL_FILTER_BLUR, .passes = 31, .blur_x = 255, .blur_y = 255},
+                         NULL);
+    }
+    canvas_rect(c, (reel_rect){0, 0, 9, 9}, 0xffffffff);
+    reel_error err;
+    CHECK("255 of the widest blurs", !try_drawing(c->renderer, c->list, &first, &err));
+    CHECK_CONTAINS("message", err.message, "passes over a pixel, over the limit of 4005 million");
+
+    reel_cpu_renderer *impatient = make_renderer((reel_cpu_desc){.max_work = 2000000});
+    for (int count = 5; count <= 50; count += 45) {
+        add_glowing_rects(c, count);
+        CHECK("a limit of one's own", try_drawing(impatient, c->list, &first, &err) == (count == 5));
+    }
+    reel_cpu_destroy(impatient);
+}
+
 static void test_bad_targets_and_textures(void **state) {
     canvas *c = *state;
     canvas_begin(c, 0);
@@ -263,6 +284,7 @@ int main(void) {
         cmocka_unit_test(test_any_allocation_may_fail),
         cmocka_unit_test(test_hostile_lists),
         cmocka_unit_test(test_extremes),
+        cmocka_unit_test(test_endless_work_is_refused),
         cmocka_unit_test(test_bad_targets_and_textures),
     };
     return cmocka_run_group_tests(tests, canvas_set_up, canvas_tear_down);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "render/cpu/compose.h"
 #include "render/cpu/filters.h"
+#include "render/cpu/work.h"
 #include "render/draw_list.h"
 
 enum {
@@ -40,6 +41,7 @@ reel_cpu_renderer *reel_cpu_create(const reel_cpu_desc *desc, reel_error *err) {
     renderer->kernels = sets[set_count - 1];
     renderer->allocator = chosen.allocator;
     renderer->jobs = chosen.jobs;
+    renderer->max_work = chosen.max_work;
     if (!chosen.no_cache)
         renderer->cache_bytes = (chosen.cache_bytes ? chosen.cache_bytes : CPU_DEFAULT_CACHE_BYTES) / 64 * 64;
     renderer->max_frame_bytes = chosen.max_frame_bytes ? chosen.max_frame_bytes : CPU_DEFAULT_FRAME_BYTES;
@@ -189,11 +191,21 @@ static bool cpu_prepare(reel_cpu_renderer *renderer, const reel_pixels *target, 
     return true;
 }
 
+static bool cpu_check_work(const reel_cpu_renderer *renderer, const reel_pixels *target, double work, reel_error *err) {
+    double limit = renderer->max_work ? (double)renderer->max_work : 4e9 + 256.0 * target->width * target->height;
+    if (work <= limit) return true;
+    return reel_fail(err, REEL_OVER_LIMIT,
+                     "drawing the frame would take %.0f million passes over a pixel, over the limit of %.0f million",
+                     ceil(work / 1e6), floor(limit / 1e6));
+}
+
 static bool cpu_draw_part(reel_cpu_renderer *renderer, const reel_draw_data *data, const reel_pixels *target,
                           reel_box part, int splits, reel_error *err) {
     reel_plan *plan = &renderer->plan;
     reel_box whole = {0, 0, (int32_t)target->width, (int32_t)target->height};
     if (!reel_plan_begin(plan, &renderer->allocator, data, whole, part, err)) return false;
+    double work = renderer->work + reel_work_estimate(&plan->scopes, data);
+    if (!cpu_check_work(renderer, target, work, err)) return false;
     uint32_t threads = reel_jobs_threads(&renderer->jobs);
     cpu_job job = {.plan = plan, .target = target};
     job.crew = (reel_crew){.kernels = renderer->kernels,
@@ -205,6 +217,7 @@ static bool cpu_draw_part(reel_cpu_renderer *renderer, const reel_draw_data *dat
     if (cpu_prepare(renderer, target, &job.crew, &bytes)) {
         cpu_draw_pictures(plan, &job.crew);
         reel_crew_bands(&job.crew, plan->scopes.tree.items[0].bounds, cpu_draw_target_band, &job);
+        renderer->work = work;
         renderer->stats.filtered_groups += plan->tasks.count;
         renderer->stats.cached_groups += plan->cached_count;
         return true;
@@ -226,6 +239,7 @@ bool reel_cpu_draw(reel_cpu_renderer *renderer, const reel_draw_list *list, cons
     if (!renderer || !list || !target)
         return reel_fail(err, REEL_BAD_VALUE, "drawing needs a renderer, a list and a target");
     renderer->stats = (reel_cpu_stats){0};
+    renderer->work = 0;
     if (list->failed) return reel_fail(err, REEL_NO_MEMORY, "memory ran out while the draw list was being built");
     reel_pixels pixels = *target;
     if (pixels.width == 0 || pixels.height == 0) return true;

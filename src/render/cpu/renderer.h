@@ -14,6 +14,8 @@ struct reel_cpu_renderer {
     reel_cache cache;
     void *cache_memory, *frame_memory;
     size_t cache_bytes, frame_bytes, max_frame_bytes;
+    uint64_t max_work;
+    double work; /* Of this frame so far. */
     reel_cpu_stats stats;
 };
 
