@@ -3,8 +3,7 @@
 #ifndef REEL_STAGE_H
 #define REEL_STAGE_H
 
-#include "reel/draw.h"
-#include "reel/movie.h"
+#include "reel/animator.h"
 #include "reel/scene.h"
 #include "reel/tween.h"
 
@@ -22,6 +21,7 @@ typedef struct reel_picture {
     const reel_texture *texture;
     const reel_movie *movie;
     reel_rect bounds; /* What is fitted to the stage. Default: the texture's size, or reel_stage_movie_bounds(). */
+    bool smooth;      /* A movie interpolates between its frames instead of stepping as Flash does. */
 } reel_picture;
 
 /* Gives a scene its pictures; the runtime neither decodes nor converts. Default: objects show nothing. */
@@ -103,6 +103,9 @@ REEL_API bool reel_stage_set(reel_stage *stage, reel_object object, reel_channel
 /* Cross-fades a movie figure to the start of one of its animations, even the one that is playing. */
 REEL_API bool reel_stage_set_motion(reel_stage *stage, reel_object object, const char *motion, double fade_ms,
                                     reel_error *err);
+/* What plays a movie figure, for its skins, parts and speed; NULL for any other object. It belongs to the stage, which
+ * updates, places and draws it. */
+REEL_API reel_animator *reel_stage_animator(reel_stage *stage, reel_object object);
 /* Changes what reel_object_desc first set. */
 REEL_API bool reel_stage_set_order(reel_stage *stage, reel_object object, double z_index, reel_blend blend,
                                    reel_error *err);

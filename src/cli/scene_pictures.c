@@ -161,7 +161,7 @@ static reel_picture get(void *user, const reel_scene_picture *file) {
             s->path = NULL;
         }
     }
-    return (reel_picture){s->texture, s->movie, s->bounds};
+    return (reel_picture){s->texture, s->movie, s->bounds, pictures->desc.smooth};
 }
 
 reel_pictures cli_scene_pictures_hook(cli_scene_pictures *pictures) {

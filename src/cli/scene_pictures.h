@@ -12,7 +12,8 @@ typedef struct cli_scene_pictures_desc {
     const reel_scene *scene;
     const char *scene_file, *game;
     reel_convert_desc convert; /* Its `scale` is that of the output to the stage. */
-    reel_warnings warnings;    /* A picture that cannot be had is one of these, and shows nothing. */
+    bool smooth;
+    reel_warnings warnings; /* A picture that cannot be had is one of these, and shows nothing. */
 } cli_scene_pictures_desc;
 
 /* Warns about every file that is missing; each of the others is loaded when the stage first asks for it. */

@@ -16,6 +16,7 @@ typedef struct scene_source {
     reel_scene *scene;
     cli_scene_pictures *pictures;
     reel_stage *stage;
+    bool smooth;
     bool strict, refused; /* Under --strict the first warning is `refusal`. */
     reel_error refusal;
 } scene_source;
@@ -80,7 +81,7 @@ static bool load_scene(scene_source *s, const cli_args *args, const char *path, 
 
 static bool set_stage(scene_source *s, const char *path, const reel_convert_desc *convert, reel_error *err) {
     reel_warnings warnings = {report_warning, s};
-    cli_scene_pictures_desc pictures = {s->scene, path, s->game, *convert, warnings};
+    cli_scene_pictures_desc pictures = {s->scene, path, s->game, *convert, s->smooth, warnings};
     s->pictures = cli_scene_pictures_open(&pictures, err);
     if (!s->pictures) return false;
     reel_stage_desc desc = {.scene = s->scene, .pictures = cli_scene_pictures_hook(s->pictures), .warnings = warnings};
@@ -93,7 +94,10 @@ int cli_open_scene_source(cli_args *args, const cli_source_desc *desc, cli_sourc
     reel_convert_desc convert = cli_read_swf_options(args);
     convert.scale = desc->scale;
     convert.jobs = desc->jobs;
-    if (cli_has(args, "animation")) cli_misuse(args, "a scene chooses its animations itself, with -motion");
+    static const char *const movie_options[] = {"animation", "root", "skin", "hide", "actions", "controller"};
+    for (size_t i = 0; i < REEL_COUNT(movie_options); i++) {
+        if (cli_has(args, movie_options[i])) cli_misuse(args, "--%s is for a movie, not a scene", movie_options[i]);
+    }
     if (args->misused) return CLI_BAD_USAGE;
 
     reel_error err;
@@ -103,6 +107,7 @@ int cli_open_scene_source(cli_args *args, const cli_source_desc *desc, cli_sourc
         return cli_error(&err);
     }
     s->strict = convert.strict;
+    s->smooth = cli_has(args, "smooth");
     if (!load_scene(s, args, desc->path, line_ms, &err) || !set_stage(s, desc->path, &convert, &err)) {
         close_scene(s);
         return cli_error(&err);

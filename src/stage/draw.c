@@ -53,8 +53,8 @@ static reel_matrix stage_item_matrix(const reel_stage_item *item, reel_matrix pa
 }
 
 static bool stage_item_shows(const reel_stage_item *item) {
-    return (item->figure.texture || item->figure.animator) && !reel_rect_is_empty(item->figure.bounds) &&
-           reel_transform_alpha(&item->tween.state) > 0;
+    return (item->figure.picture.texture || item->figure.animator) &&
+           !reel_rect_is_empty(item->figure.picture.bounds) && reel_transform_alpha(&item->tween.state) > 0;
 }
 
 static bool stage_draw_item(const reel_stage_item *item, reel_matrix parent, reel_draw_list *list) {
@@ -62,7 +62,7 @@ static bool stage_draw_item(const reel_stage_item *item, reel_matrix parent, ree
     const reel_transform *transform = &item->tween.state;
     reel_matrix matrix = stage_item_matrix(item, parent);
     bool has_effects = reel_transform_has_effects(transform);
-    reel_rect box = stage_on_screen(reel_rect_transform(figure->bounds, matrix));
+    reel_rect box = stage_on_screen(reel_rect_transform(figure->picture.bounds, matrix));
     if (has_effects && reel_rect_is_empty(box)) return true;
 
     bool grouped = has_effects || item->blend != REEL_BLEND_NORMAL, drawn;
@@ -74,7 +74,7 @@ static bool stage_draw_item(const reel_stage_item *item, reel_matrix parent, ree
         drawn = reel_animator_draw(figure->animator, list);
     } else {
         reel_color_transform color = stage_fade(alpha);
-        drawn = reel_draw_list_add_texture(list, figure->texture, matrix, &color);
+        drawn = reel_draw_list_add_texture(list, figure->picture.texture, matrix, &color);
     }
     if (grouped) reel_draw_end(list);
     return drawn;
@@ -84,7 +84,8 @@ static reel_rect stage_shown_bounds(const reel_stage *stage, reel_matrix parent)
     reel_rect bounds = {0};
     for (uint32_t i = 0; i < stage->items.count; i++) {
         const reel_stage_item *item = stage->items.items[i];
-        bounds = reel_rect_union(bounds, reel_rect_transform(item->figure.bounds, stage_item_matrix(item, parent)));
+        bounds =
+            reel_rect_union(bounds, reel_rect_transform(item->figure.picture.bounds, stage_item_matrix(item, parent)));
     }
     return stage_on_screen(bounds);
 }
@@ -93,7 +94,7 @@ bool reel_stage_draw(reel_stage *stage, reel_draw_list *list) {
     const reel_transform *whole = &stage->items.items[0]->tween.state;
     if (reel_transform_alpha(whole) == 0) return !list->failed;
     reel_matrix parent =
-        reel_figure_matrix(&(reel_figure){.bounds = stage_rect, .place = REEL_PLACE_BACKGROUND}, whole);
+        reel_figure_matrix(&(reel_figure){.picture.bounds = stage_rect, .place = REEL_PLACE_BACKGROUND}, whole);
     bool grouped = reel_transform_has_effects(whole) || reel_transform_alpha(whole) < 1, drawn = true;
     if (grouped) stage_begin_group(list, whole, stage_shown_bounds(stage, parent), REEL_BLEND_NORMAL);
     stage_sort(stage);

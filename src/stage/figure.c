@@ -23,7 +23,7 @@ double reel_stage_fit(reel_rect bounds, reel_place place) {
 }
 
 reel_matrix reel_figure_matrix(const reel_figure *figure, const reel_transform *transform) {
-    reel_rect bounds = figure->bounds;
+    reel_rect bounds = figure->picture.bounds;
     float scale = (float)fmin(reel_stage_fit(bounds, figure->place), 1e9);
     float half_width = bounds.width * scale / 2, half_height = bounds.height * scale / 2;
     reel_point center = {REEL_STAGE_WIDTH / 2.0f, REEL_STAGE_HEIGHT - half_height};
@@ -36,22 +36,21 @@ reel_matrix reel_figure_matrix(const reel_figure *figure, const reel_transform *
     return reel_matrix_multiply(moved, centered);
 }
 
+static reel_rect figure_measure(const reel_picture *picture) {
+    if (picture->movie) return reel_stage_movie_bounds(picture->movie);
+    reel_pixels pixels = picture->texture ? reel_texture_pixels(picture->texture) : (reel_pixels){0};
+    return (reel_rect){0, 0, (float)pixels.width, (float)pixels.height};
+}
+
 bool reel_figure_init(reel_figure *figure, const reel_object_desc *desc, double now, const reel_allocator *allocator,
                       reel_error *err) {
     if ((unsigned)desc->place > REEL_PLACE_BACKGROUND) return reel_fail(err, REEL_BAD_VALUE, "there is no such place");
-    const reel_picture *picture = &desc->picture;
-    *figure =
-        (reel_figure){.movie = picture->movie, .movie_time = now, .bounds = picture->bounds, .place = desc->place};
-    bool measure = reel_rect_is_empty(figure->bounds);
-    if (!picture->movie) {
-        figure->texture = picture->texture;
-        reel_pixels pixels = picture->texture ? reel_texture_pixels(picture->texture) : (reel_pixels){0};
-        if (measure) figure->bounds = (reel_rect){0, 0, (float)pixels.width, (float)pixels.height};
-        return true;
-    }
-    if (measure) figure->bounds = reel_stage_movie_bounds(picture->movie);
-    figure->animator =
-        reel_animator_create(&(reel_animator_desc){.movie = picture->movie, .allocator = *allocator}, err);
+    *figure = (reel_figure){.picture = desc->picture, .movie_time = now, .place = desc->place};
+    reel_picture *picture = &figure->picture;
+    if (reel_rect_is_empty(picture->bounds)) picture->bounds = figure_measure(picture);
+    if (!picture->movie) return true;
+    reel_animator_desc animator = {.movie = picture->movie, .smooth = picture->smooth, .allocator = *allocator};
+    figure->animator = reel_animator_create(&animator, err);
     if (!figure->animator) return false;
     const char *motion = desc->motion ? desc->motion : reel_movie_animation(picture->movie, 0).name;
     return !motion || reel_figure_set_motion(figure, now, motion, 0, err);
@@ -67,17 +66,17 @@ void reel_figure_advance(reel_figure *figure, double now) {
     figure->movie_time = now;
     for (int i = 0; i < FIGURE_MAX_UPDATES; i++) {
         double before = reel_animator_time(figure->animator);
-        reel_animator_update(figure->animator, left, NULL); /* It can only lose events, which nobody reads. */
+        reel_animator_update(figure->animator, left, NULL); /* A failure only loses its events. */
         left -= reel_animator_time(figure->animator) - before;
         if (left < 1e-3) return;
     }
 }
 
 bool reel_figure_set_motion(reel_figure *figure, double now, const char *motion, double fade_ms, reel_error *err) {
-    if (!figure->movie) return reel_fail(err, REEL_BAD_VALUE, "only a movie has motions");
-    uint32_t animation = reel_movie_find_animation(figure->movie, motion ? motion : "", err);
+    if (!figure->picture.movie) return reel_fail(err, REEL_BAD_VALUE, "only a movie has motions");
+    uint32_t animation = reel_movie_find_animation(figure->picture.movie, motion ? motion : "", err);
     if (animation == REEL_NONE) return false;
     if (now > figure->movie_time) reel_figure_advance(figure, now);
-    const char *state = reel_movie_animation(figure->movie, animation).name;
+    const char *state = reel_movie_animation(figure->picture.movie, animation).name;
     return reel_animator_cross_fade(figure->animator, state, fade_ms, err) != 0;
 }

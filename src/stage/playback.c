@@ -9,7 +9,7 @@ enum { PLAYBACK_CUES_PER_SWEEP = 256 };
 
 /* A motion that the movie lacks is the script's fault, which must not stop the scene. */
 static bool playback_motion(reel_stage *stage, const reel_cue *cue, reel_stage_item *item, reel_error *err) {
-    if (!item->figure.movie) return true;
+    if (!item->figure.picture.movie) return true;
     reel_error fault;
     if (reel_figure_set_motion(&item->figure, stage->now, cue->motion, cue->fade_ms, &fault)) return true;
     if (fault.status == REEL_NO_MEMORY) return reel_fail_memory(err, stage->scene->file);

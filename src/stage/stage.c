@@ -231,10 +231,14 @@ bool reel_stage_set_order(reel_stage *stage, reel_object object, double z_index,
     return true;
 }
 
+reel_animator *reel_stage_animator(reel_stage *stage, reel_object object) {
+    const reel_stage_item *item = stage_find_item(stage, object);
+    return item ? item->figure.animator : NULL;
+}
+
 static reel_object_info stage_describe(const reel_stage_item *item) {
     if (!item) return (reel_object_info){0};
-    reel_picture picture = {item->figure.texture, item->figure.movie, item->figure.bounds};
-    return (reel_object_info){item->object, item->id, &item->tween.state, picture, item->leaving};
+    return (reel_object_info){item->object, item->id, &item->tween.state, item->figure.picture, item->leaving};
 }
 
 uint32_t reel_stage_object_count(const reel_stage *stage) {

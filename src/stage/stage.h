@@ -3,16 +3,13 @@
 #define REEL_STAGE_STAGE_H
 
 #include "keyframes/tween.h"
-#include "reel/animator.h"
 #include "stage/scene.h"
 
 /* What an object shows, and where it stands before its channels move it. */
 typedef struct reel_figure {
-    const reel_texture *texture;
-    const reel_movie *movie;
+    reel_picture picture;    /* Its bounds are filled in. */
     reel_animator *animator; /* With a movie. */
     double movie_time;       /* On the stage's clock: how far the animator has run. */
-    reel_rect bounds;        /* In the picture's own units. */
     reel_place place;
 } reel_figure;
 

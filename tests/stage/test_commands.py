@@ -48,7 +48,8 @@ class TraceTest(ReelTest):
         self.assertRegex(done.stderr, r"a\.txt:2: .*步\.json:2:12: a trailing comma.*\[bad_format\]")
 
     def test_misuse(self):
-        for arguments in (["trace", "a.txt"], ["trace", "--at", "0"], ["normalize"], ["list", "a", "b"]):
+        for arguments in (["trace", "a.txt"], ["trace", "--at", "0"], ["normalize"], ["list", "a", "b"],
+                          ["render", "a.txt", "--skin=x", "-o", "a.png"]):
             self.assertIn("usage", self.reel(*arguments, status=2).stderr.lower())
 
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/buffer.h"
+#include "reel/convert.h"
 #include "reel/stage.h"
 
 enum { X = REEL_CHANNEL_POSITION_X, Y = REEL_CHANNEL_POSITION_Y, ALPHA = REEL_CHANNEL_ALPHA };
@@ -438,6 +439,81 @@ static void test_survives_failed_allocations(void **state) {
     reel_buffer_free(&script);
 }
 
+static reel_movie *convert_hero(void) {
+    size_t size = 0;
+    char *swf = test_read_file(test_source_path("samples/hero.swf").text, &size);
+    reel_conversion *conversion = reel_convert((reel_bytes){swf, size}, &(reel_convert_desc){.scale = 0.25}, NULL);
+    CHECK("converted", conversion);
+    reel_movie *movie = reel_conversion_movie(conversion, NULL);
+    reel_conversion_destroy(conversion);
+    free(swf);
+    return movie;
+}
+
+static reel_picture get_movie(void *user, const reel_scene_picture *file) {
+    return (reel_picture){.movie = file->background ? NULL : user};
+}
+
+static void check_same_quads(reel_draw_data a, reel_draw_data b) {
+    CHECK("quads", a.quad_count > 0 && a.quad_count == b.quad_count && a.mark_count == b.mark_count);
+    for (uint32_t i = 0; i < a.quad_count; i++) {
+        CHECK_NEAR("x", a.quads[i].corners[2].x, b.quads[i].corners[2].x, 0.01);
+        CHECK_NEAR("y", a.quads[i].corners[2].y, b.quads[i].corners[2].y, 0.01);
+    }
+}
+
+static void test_movie_figures_seek_as_they_play(void **state) {
+    (void)state;
+    reel_movie *hero = convert_hero();
+    reel_scene *scene = reel_scene_load(test_source_path("samples/game/scene/demo.txt").text, NULL, NULL);
+    reel_stage_desc desc = {.scene = scene, .pictures = {get_movie, hero}};
+    show played = {.stage = reel_stage_create(&desc, NULL)}, sought = {.stage = reel_stage_create(&desc, NULL)};
+    reel_draw_list *first = reel_draw_list_create(NULL, NULL), *second = reel_draw_list_create(NULL, NULL);
+    /* At the movie's own rate, so that most times fall on the edge of a frame; then hours later. */
+    for (int frame = 1; frame < 200; frame++) {
+        double ms = frame * 1000.0 / 24 + (frame > 190 ? (frame - 190) * 1e6 : 0);
+        if (frame > 190 && frame < 199) {
+            reel_stage_seek(played.stage, ms, NULL);
+            continue;
+        }
+        reel_stage_seek(sought.stage, 0, NULL);
+        check_same_quads(draw_at(&played, ms, first, 1), draw_at(&sought, ms, second, 1));
+    }
+    reel_draw_list_destroy(first);
+    reel_draw_list_destroy(second);
+    close_show(&played);
+    close_show(&sought);
+    reel_scene_destroy(scene);
+    reel_movie_destroy(hero);
+}
+
+static void test_movie_figures_from_c_survive_failed_allocations(void **state) {
+    (void)state;
+    reel_movie *hero = convert_hero();
+    reel_object_desc figure = {.picture = {.movie = hero, .bounds = reel_stage_movie_bounds(hero)}, .motion = "hit"};
+    for (size_t fail_at = 1, calls = 1; fail_at <= calls; fail_at++) {
+        test_heap heap = {.fail_at = fail_at};
+        reel_allocator allocator = test_heap_allocator(&heap);
+        reel_stage *stage = reel_stage_create(&(reel_stage_desc){.allocator = allocator}, NULL);
+        reel_draw_list *list = reel_draw_list_create(&(reel_draw_list_desc){allocator}, NULL);
+        reel_object fox = stage && list ? reel_stage_enter(stage, &figure, NULL) : 0;
+        if (fox && reel_stage_update(stage, 100, NULL) && reel_stage_set_motion(stage, fox, "hit", 200, NULL)) {
+            CHECK("an unknown motion", !reel_stage_set_motion(stage, fox, "fly", 0, NULL));
+            reel_stage_update(stage, 50, NULL);
+            CHECK_INT("hit fades to hit", reel_animator_layer(reel_stage_animator(stage, fox), 0).track_count, 2);
+            CHECK("draws unless memory ran out", reel_stage_draw(stage, list) || heap.calls >= fail_at);
+            reel_stage_leave(stage, fox, NULL, NULL);
+        } else {
+            CHECK("only memory fails", heap.calls >= fail_at);
+        }
+        reel_draw_list_destroy(list);
+        reel_stage_destroy(stage);
+        CHECK_INT("leaks", heap.blocks, 0);
+        calls = heap.calls + 1;
+    }
+    reel_movie_destroy(hero);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_syntax_and_clock),
@@ -453,6 +529,8 @@ int main(void) {
         cmocka_unit_test(test_long_scenes_stay_small),
         cmocka_unit_test(test_survives_every_cut),
         cmocka_unit_test(test_survives_failed_allocations),
+        cmocka_unit_test(test_movie_figures_seek_as_they_play),
+        cmocka_unit_test(test_movie_figures_from_c_survive_failed_allocations),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
