@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "cli/game.h"
 #include "cli/input.h"
 #include "cli/report.h"
