@@ -4,9 +4,8 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "imports.h"
 #include "render/gl/api.h"
-
-#define IMPORT(module, name) __attribute__((import_module(module), import_name(name)))
 
 /* On success `contents` is a block from malloc. */
 IMPORT("host", "read") bool host_read(const char *path, reel_bytes *contents);

@@ -26,7 +26,9 @@ const ESBUILD = process.env.REEL_ESBUILD ?? "esbuild";
 const TARGET = ["--target=wasm32-wasi", ...(process.env.WASI_SYSROOT ? [`--sysroot=${process.env.WASI_SYSROOT}`] : [])];
 const FLAGS = [
   ...TARGET,
-  ..."-std=c11 -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext -ffp-contract=off -fno-math-errno".split(" "),
+  ..."-std=c11 -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext -ffp-contract=off -fno-math-errno".split(
+    " ",
+  ),
   ..."-Wall -Wextra -DNDEBUG -DREEL_NO_STDIO -DREEL_API=".split(" "),
   ...["include", "src", "web/native"].map((folder) => `-I${join(ROOT, folder)}`),
 ];

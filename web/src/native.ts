@@ -1,6 +1,7 @@
 // The WebAssembly module: loading it, calling it, and the calls that it makes back.
 import { ReelError } from "./error.js";
 import { type Functions, type reel_part_info, type reel_picture_input, signatures } from "./generated/api.js";
+import { textImports } from "./libc.js";
 import { type CoreExports, Heap } from "./marshal.js";
 import { type GlNames, glImports } from "./webgl.js";
 
@@ -118,6 +119,8 @@ async function instantiate(source: WasmSource | undefined): Promise<void> {
   );
   const instance = await WebAssembly.instantiate(await compile(source ?? (await defaultSource())), {
     host: hostImports,
+    math: { sin: Math.sin, cos: Math.cos, pow: Math.pow },
+    text: textImports(() => heap),
     gl,
   });
   const exports = instance.exports as unknown as CoreExports & Record<string, (...values: unknown[]) => number>;
