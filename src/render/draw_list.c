@@ -23,6 +23,7 @@ void reel_draw_list_destroy(reel_draw_list *list) {
     if (!list) return;
     reel_allocator allocator = list->allocator;
     for (uint32_t i = 0; i < list->helpers.count; i++) reel_draw_list_destroy(list->helpers.items[i].list);
+    if (list->workspace) list->free_workspace(list->workspace);
     void *blocks[] = {list->quads.items,  list->batches.items, list->mask_batches.items,
                       list->marks.items,  list->filters.items, list->values.items,
                       list->scopes.items, list->helpers.items, list};

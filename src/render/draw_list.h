@@ -34,6 +34,8 @@ struct reel_draw_list {
     REEL_ARRAY(float) values;
     REEL_ARRAY(reel_draw_scope) scopes;   /* The scope outside each open mark. */
     REEL_ARRAY(reel_draw_helper) helpers; /* Lists that other threads fill, kept from frame to frame. */
+    void *workspace;                      /* Scratch space for blending poses, made on first use. */
+    void (*free_workspace)(void *workspace);
     reel_matrix camera;
     reel_rect visible;
     reel_allocator allocator;
