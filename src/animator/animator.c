@@ -86,6 +86,7 @@ void reel_animator_destroy(reel_animator *animator) {
         REEL_ARRAY_FREE(&allocator, &layer->held.stills);
         reel_free(&allocator, layer->held.sums);
     }
+    reel_animator_free_canvas(animator);
     REEL_ARRAY_FREE(&allocator, &animator->queued);
     REEL_ARRAY_FREE(&allocator, &animator->reported);
     reel_free(&allocator, animator->layers);

@@ -79,7 +79,7 @@ static void fade_hold_still(reel_animator *animator, reel_held_pose *held, const
     }
     reel_pose pose = reel_track_pose(animator, track);
     held->stills.items[held->stills.count++] =
-        (reel_still){track->id, pose.time, track->share, pose.animation, track->mode, pose.once};
+        (reel_still){track->id, pose.time, track->share, track->joining, pose.animation, pose.once};
     if (held->stills.count > REEL_MAX_STILLS) fade_merge_lightest_still(held);
 }
 
@@ -178,9 +178,8 @@ reel_track *reel_layer_switch(reel_animator *animator, reel_layer_run *layer, co
     reel_track *track = NULL;
     if (state) {
         track = reel_layer_add_track(animator, layer, state, offset, REEL_TRACK_CURRENT);
-        track->mode = (uint8_t)fade.mode;
+        track->joining.mode = (uint8_t)fade.mode;
     } else {
-        layer->exits++;
         layer->exit_mode = (uint8_t)fade.mode;
     }
     if (animator->pose.movie) fade_note_switch_times(animator);

@@ -21,21 +21,28 @@ typedef struct reel_fade {
     double elapsed, duration;
 } reel_fade;
 
+/* How a track of a movie is blended with the others. compose.c settles it when the track is first needed. */
+typedef struct reel_joining {
+    reel_track_id picture; /* Tracks of one picture blend by pose, and pictures dissolve. 0 until it is settled. */
+    uint8_t mode;          /* The reel_fade_mode that the track came in with. */
+    uint8_t below;         /* The one between its picture and the layers below: AUTO until it is settled. */
+} reel_joining;
+
 /* All the playback state of one play of one state. Tracks share nothing that changes but their handle. */
 typedef struct reel_track {
     reel_track_id id;
     const reel_handle *handle;
     double playhead;
-    double loops;          /* Wraps so far; backward ones count as -1. */
-    double distance;       /* Played, for exit times above 1. */
-    double share;          /* FADING: its weight at the last switch. SPAWNED: its weight before `stop` began. */
-    reel_fade stop;        /* SPAWNED. */
-    double mark;           /* The next position that matters, in `mark_direction`. */
-    double came_from;      /* The playhead before it `arrived`: what was within tolerance then is not reached again. */
-    double switch_time;    /* Its movie's time at the animator's last switch. */
+    double loops;       /* Wraps so far; backward ones count as -1. */
+    double distance;    /* Played, for exit times above 1. */
+    double share;       /* FADING: its weight at the last switch. SPAWNED: its weight before `stop` began. */
+    reel_fade stop;     /* SPAWNED. */
+    double mark;        /* The next position that matters, in `mark_direction`. */
+    double came_from;   /* The playhead before it `arrived`: what was within tolerance then is not reached again. */
+    double switch_time; /* Its movie's time at the animator's last switch. */
+    reel_joining joining;
     int8_t mark_direction; /* 0 if `mark` is out of date. */
     uint8_t role;          /* A reel_track_role. */
-    uint8_t mode;          /* The reel_fade_mode that it came in with. */
     bool started, finished;
     bool arrived; /* In this instant, it started or came to a mark. */
     bool ending;
@@ -45,8 +52,8 @@ typedef struct reel_track {
 typedef struct reel_still {
     reel_track_id id;
     double time, share;
+    reel_joining joining;
     uint32_t animation;
-    uint8_t mode;
     bool once;
 } reel_still;
 
@@ -66,8 +73,7 @@ typedef struct reel_layer_run {
     double weight;
     reel_fade fade;
     reel_held_pose held;
-    uint32_t exits;    /* Counts the switches to nothing. */
-    uint8_t exit_mode; /* The reel_fade_mode of the last of them. */
+    uint8_t exit_mode; /* The reel_fade_mode of the last switch to nothing. */
     bool must_decide;
     bool halted; /* By `stop`, until the next play or cross-fade. */
 } reel_layer_run;
@@ -88,6 +94,7 @@ struct reel_animator {
 
     reel_pose pose; /* What every track's pose starts from. */
     reel_matrix transform;
+    reel_matrix to_world; /* Of the pose that was last handed out. */
     float alpha;
     struct reel_animator_canvas *canvas; /* What drawing keeps; made on first use. */
 

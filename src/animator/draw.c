@@ -1,0 +1,234 @@
+/* Drawing and measuring an animator's movie: the branches of its state machine, then its spawned tracks. */
+#include "animator/canvas.h"
+#include "base/error.h"
+#include "keyframes/effects.h"
+#include "movie/pose/overrides.h"
+#include "render/draw_list.h"
+
+/* One call's view of the character. `blend` points at `to_world`. */
+typedef struct figure_view {
+    reel_animator *animator;
+    reel_blend_desc blend;
+    reel_matrix to_world;
+    reel_transform values; /* Only if the controller has keyframe clips. */
+    float alpha;
+} figure_view;
+
+void reel_animator_set_transform(reel_animator *animator, reel_matrix transform) {
+    animator->transform = transform;
+}
+
+void reel_animator_set_alpha(reel_animator *animator, float alpha) {
+    animator->alpha = alpha > 0 ? (alpha < 1 ? alpha : 1) : 0;
+}
+
+void reel_animator_set_smooth(reel_animator *animator, bool smooth) {
+    animator->pose.smooth = smooth;
+}
+
+bool reel_animator_set_overrides(reel_animator *animator, const reel_overrides *overrides, reel_error *err) {
+    if (overrides && overrides->movie != animator->pose.movie) {
+        return reel_fail(err, REEL_BAD_VALUE, "these overrides were not made for the animator's movie");
+    }
+    animator->pose.overrides = overrides;
+    return true;
+}
+
+void reel_animator_free_canvas(reel_animator *animator) {
+    reel_animator_canvas *canvas = animator->canvas;
+    if (!canvas) return;
+    reel_blend_memory_free(&canvas->memory, &animator->allocator);
+    reel_blend_work_destroy(canvas->own_work);
+    void *blocks[] = {canvas->sources.items, canvas->inputs.items, canvas->branches.items, canvas->below.items, canvas};
+    for (size_t i = 0; i < REEL_COUNT(blocks); i++) reel_free(&animator->allocator, blocks[i]);
+}
+
+static void figure_place(figure_view *view, reel_animator *animator) {
+    view->animator = animator;
+    view->to_world = animator->transform;
+    view->alpha = animator->alpha;
+    if (!animator->controller->channels) return;
+    reel_animator_values(animator, &view->values);
+    view->to_world = reel_matrix_multiply(view->to_world, reel_transform_matrix(&view->values));
+    view->alpha *= reel_transform_alpha(&view->values);
+}
+
+/* `list` may be NULL. Returns false if memory ran out. */
+static bool figure_begin(figure_view *view, reel_animator *animator, reel_draw_list *list, bool dissolves) {
+    if (!animator->canvas) animator->canvas = reel_allocate(&animator->allocator, 1, sizeof *animator->canvas);
+    reel_animator_canvas *canvas = animator->canvas;
+    if (!canvas) return false;
+    if (!list && !canvas->own_work) canvas->own_work = reel_blend_work_create(&animator->allocator);
+    canvas->memory.frame += canvas->time != animator->time || canvas->last_id != animator->last_id;
+    canvas->time = animator->time;
+    canvas->last_id = animator->last_id;
+
+    figure_place(view, animator);
+    view->blend = (reel_blend_desc){.pose = animator->pose,
+                                    .parts = animator->controller->parts.items,
+                                    .part_count = animator->controller->parts.count,
+                                    .memory = &canvas->memory,
+                                    .allocator = &animator->allocator,
+                                    .work = list ? reel_blend_work_of(list) : canvas->own_work};
+    view->blend.pose.transform = &view->to_world;
+    return view->blend.work && reel_canvas_compose(animator, &view->blend, dissolves);
+}
+
+/* Called for each blend that shows. Returns false to stop. */
+typedef bool figure_visitor(void *user, const reel_blend_desc *blend, float weight);
+
+static bool figure_visit_branches(figure_view *view, figure_visitor *visit, void *user) {
+    const reel_animator_canvas *canvas = view->animator->canvas;
+    for (uint32_t i = 0; i < canvas->branches.count; i++) {
+        const reel_canvas_branch *branch = &canvas->branches.items[i];
+        if (!branch->count) continue;
+        view->blend.inputs = &canvas->inputs.items[branch->first];
+        view->blend.input_count = branch->count;
+        if (!visit(user, &view->blend, branch->weight)) return false;
+    }
+    return true;
+}
+
+static bool figure_visit_spawned(const figure_view *view, figure_visitor *visit, void *user) {
+    const reel_animator *animator = view->animator;
+    for (uint32_t i = 0; i < animator->controller->layer_count; i++) {
+        const reel_layer_run *layer = &animator->layers[i];
+        for (uint32_t t = 0; layer->spawn_count && t < layer->tracks.count; t++) {
+            const reel_track *track = &layer->tracks.items[t];
+            if (track->role != REEL_TRACK_SPAWNED || track->handle->state->clip->keyframes) continue;
+            reel_blend_input input = reel_canvas_input(animator, layer, track, reel_track_weight(layer, track));
+            float weight = input.weight;
+            input.weight = 1;
+            reel_blend_desc blend = view->blend;
+            blend.inputs = &input;
+            blend.input_count = 1;
+            if (weight > 0 && !visit(user, &blend, weight)) return false;
+        }
+    }
+    return true;
+}
+
+static bool figure_add_bounds(void *user, const reel_blend_desc *blend, float weight) {
+    (void)weight;
+    reel_rect *all = user, bounds;
+    if (!reel_blend_bounds(blend, &bounds)) return false;
+    *all = reel_rect_union(*all, bounds);
+    return true;
+}
+
+static bool figure_measure(figure_view *view, reel_rect *bounds) {
+    *bounds = (reel_rect){0};
+    return figure_visit_branches(view, figure_add_bounds, bounds) &&
+           figure_visit_spawned(view, figure_add_bounds, bounds);
+}
+
+static bool figure_has_effects(const figure_view *view) {
+    return view->animator->controller->channels && reel_transform_has_effects(&view->values);
+}
+
+static void figure_begin_fade(reel_draw_list *list, float alpha) {
+    if (alpha >= 1) return;
+    reel_draw_begin_mix(list);
+    reel_draw_branch(list, alpha);
+}
+
+static void figure_end_fade(reel_draw_list *list, float alpha) {
+    if (alpha < 1) reel_draw_end_or_undo(list);
+}
+
+static bool figure_draw_faded(void *list, const reel_blend_desc *blend, float weight) {
+    figure_begin_fade(list, weight);
+    bool drawn = reel_blend_draw(blend, list);
+    figure_end_fade(list, weight);
+    return drawn;
+}
+
+static bool figure_draw_branch(void *list, const reel_blend_desc *blend, float weight) {
+    reel_draw_branch(list, weight);
+    return reel_blend_draw(blend, list);
+}
+
+static bool figure_draw_tracks(figure_view *view, reel_draw_list *list) {
+    bool mixes = view->animator->canvas->branches.count > 1;
+    if (mixes) reel_draw_begin_mix(list);
+    bool drawn = figure_visit_branches(view, mixes ? figure_draw_branch : figure_draw_faded, list);
+    if (mixes) reel_draw_end_or_undo(list);
+    return drawn && figure_visit_spawned(view, figure_draw_faded, list);
+}
+
+static bool figure_draw_with_effects(figure_view *view, reel_draw_list *list) {
+    reel_rect box;
+    if (!figure_measure(view, &box)) return false;
+    if (reel_rect_is_empty(box)) return true;
+    reel_matrix to_target = reel_matrix_multiply(list->camera, view->animator->transform);
+    float pixel_scale = sqrtf(fabsf(to_target.a * to_target.d - to_target.b * to_target.c));
+    reel_effects effects = reel_transform_effects(&view->values, reel_rect_transform(box, list->camera), pixel_scale);
+    reel_draw_begin_group(list, REEL_BLEND_NORMAL, NULL);
+    reel_draw_effects(list, &effects);
+    bool drawn = figure_draw_tracks(view, list);
+    reel_draw_end(list);
+    return drawn;
+}
+
+bool reel_animator_draw(reel_animator *animator, reel_draw_list *list) {
+    if (!animator->pose.movie) return !list->failed;
+    figure_view view;
+    if (!figure_begin(&view, animator, list, true)) return false;
+    if (view.alpha == 0) return !list->failed;
+    figure_begin_fade(list, view.alpha);
+    bool drawn = figure_has_effects(&view) ? figure_draw_with_effects(&view, list) : figure_draw_tracks(&view, list);
+    figure_end_fade(list, view.alpha);
+    return drawn && !list->failed;
+}
+
+reel_rect reel_animator_bounds(reel_animator *animator) {
+    figure_view view;
+    reel_rect bounds;
+    bool measured = animator->pose.movie && figure_begin(&view, animator, NULL, true) && figure_measure(&view, &bounds);
+    return measured ? bounds : (reel_rect){0};
+}
+
+typedef struct figure_search {
+    const reel_part *part;
+    reel_matrix *matrix;
+    bool found;
+} figure_search;
+
+static bool figure_find(void *user, const reel_blend_desc *blend, float weight) {
+    (void)weight;
+    figure_search *search = user;
+    return reel_blend_find(blend, search->part, search->matrix, &search->found) && !search->found;
+}
+
+bool reel_animator_find_part(reel_animator *animator, reel_part part, reel_matrix *matrix) {
+    figure_view view;
+    figure_search search = {&part, matrix, false};
+    /* A dissolve shows a part in two places. What is attached to it moves from one to the other. */
+    if (!animator->pose.movie || !figure_begin(&view, animator, NULL, false)) return false;
+    if (figure_visit_branches(&view, figure_find, &search)) figure_visit_spawned(&view, figure_find, &search);
+    return search.found;
+}
+
+static const reel_track *figure_heaviest_track(const reel_layer_run *layer) {
+    const reel_track *heaviest = NULL;
+    for (uint32_t i = 0; i < layer->tracks.count; i++) {
+        const reel_track *track = &layer->tracks.items[i];
+        if (track->role == REEL_TRACK_SPAWNED || track->handle->state->clip->keyframes) continue;
+        if (!heaviest || reel_track_weight(layer, track) >= reel_track_weight(layer, heaviest)) heaviest = track;
+    }
+    return heaviest;
+}
+
+reel_pose reel_animator_pose(reel_animator *animator) {
+    reel_pose pose = animator->pose;
+    pose.animation = REEL_NONE;
+    for (uint32_t i = 0; i < animator->controller->layer_count && pose.animation == REEL_NONE; i++) {
+        const reel_track *track = figure_heaviest_track(&animator->layers[i]);
+        if (track) pose = reel_track_pose(animator, track);
+    }
+    figure_view view;
+    figure_place(&view, animator);
+    animator->to_world = view.to_world;
+    pose.transform = &animator->to_world;
+    return pose;
+}

@@ -1,0 +1,68 @@
+/* A pose as a flat tree of instances, in drawing order, with each matrix relative to its parent. */
+#ifndef REEL_MOVIE_BLEND_TREE_H
+#define REEL_MOVIE_BLEND_TREE_H
+
+#include "movie/pose/entries.h"
+#include "movie/pose/index.h"
+
+/* Scopes nest as GROUP, its instance, ... END and as MASK, its instance, ... MASKED, ... END. */
+typedef enum reel_node_type {
+    REEL_NODE_ART,  /* A shape, or a whole sprite that never changes. */
+    REEL_NODE_CLIP, /* It only carries its children. */
+    REEL_NODE_GROUP,
+    REEL_NODE_MASK,
+    REEL_NODE_MASKED,
+    REEL_NODE_END,
+} reel_node_type;
+
+typedef struct reel_node {
+    reel_color_transform color; /* As an entry's. */
+    reel_matrix matrix;
+    uint32_t parent; /* REEL_NONE for the root. */
+    uint32_t symbol;
+    uint32_t identity; /* A hash that is the same for as long as the instance lives. */
+    uint32_t style;
+    uint32_t parts; /* Bit i: it is, or is inside, an instance that the i-th listed part means. */
+    uint8_t type;   /* A reel_node_type. */
+    uint8_t blend;  /* Of a GROUP, or of ART that needs none. */
+    uint8_t piece;  /* Of a 9-slice, from 1; or 0. */
+    bool in_mask_shape;
+    union {
+        reel_rect crop;             /* Of a piece. */
+        reel_entry_filters filters; /* Of a GROUP. */
+    };
+} reel_node;
+
+typedef REEL_ARRAY(reel_node) reel_nodes;
+
+typedef struct reel_tree_desc {
+    const reel_part *parts;
+    uint32_t part_count;
+    const reel_part *sought; /* Optional. */
+} reel_tree_desc;
+
+typedef struct reel_tree {
+    uint32_t first, end; /* Its nodes. The first is the root. */
+    uint32_t found;      /* The first node that `sought` means, or REEL_NONE. */
+    uint64_t shape;      /* A hash of all that a plan depends on: everything but matrices and colours. */
+} reel_tree;
+
+/* Appends the pose, leaving out its `transform`. Returns false if memory ran out. */
+bool reel_tree_sample(const reel_pose *pose, const reel_tree_desc *desc, reel_nodes *nodes,
+                      const reel_allocator *allocator, reel_tree *tree);
+
+/* The ratio of a morph; 0 for anything else, whatever its key says. */
+static inline uint32_t reel_node_ratio(const reel_pose_index *index, const reel_movie_data *data,
+                                       const reel_node *node) {
+    if (node->symbol == REEL_NONE) return 0;
+    const reel_symbol_index *symbol = &index->symbols[node->symbol];
+    bool morphs = symbol->timeline == REEL_NONE && (symbol->traits & REEL_TRAIT_LIVE);
+    return morphs ? data->styles.items[node->style].ratio : 0;
+}
+
+static inline uint32_t reel_tree_hash(uint32_t hash, uint32_t value) {
+    hash = (hash ^ value) * 0x9e3779b1u;
+    return hash ^ hash >> 15;
+}
+
+#endif
