@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "convert/converter.h"
 #include "movie/movie.h"
+#include "reel/player.h"
 
 reel_movie *reel_movie_of(const reel_movie_data *data, const reel_pixels *pages, const char *file,
                           const reel_limits *limits, reel_error *err) {
@@ -23,7 +24,10 @@ reel_movie *reel_movie_of(const reel_movie_data *data, const reel_pixels *pages,
 }
 
 reel_movie *reel_conversion_movie(const reel_conversion *conversion, reel_error *err) {
-    return reel_movie_of(&conversion->data, conversion->pages, conversion->file, &conversion->limits, err);
+    reel_movie *movie = reel_movie_of(&conversion->data, conversion->pages, conversion->file, &conversion->limits, err);
+    if (!movie || reel_movie_precompute(movie, REEL_DEFAULT_PRECOMPUTE_BYTES, err)) return movie;
+    reel_movie_destroy(movie);
+    return NULL;
 }
 
 reel_conversion_summary reel_conversion_summarize(const reel_conversion *conversion) {

@@ -64,21 +64,17 @@ static void draw_open_batch(reel_draw_list *list, reel_batch *batch) {
     list->open_kind = reel_draw_kind(batch->blend, batch->flags);
 }
 
-reel_quad *reel_draw_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend, uint32_t flags,
-                           uint32_t count) {
-    if (!draw_check(list, REEL_RESERVE(&list->allocator, &list->quads, count ? count : 1))) return NULL;
-    if (!texture || texture != list->open_texture || reel_draw_kind(blend, flags) != list->open_kind) {
-        reel_blend flat_blend = blend != REEL_BLEND_NORMAL ? blend : list->scope.flat_blend;
-        reel_batch batch = {texture, list->quads.count, 0, blend, flags, flat_blend, list->scope.flat_alpha};
-        bool grew = list->in_mask_shape ? REEL_PUSH(&list->allocator, &list->mask_batches, batch)
-                                        : REEL_PUSH(&list->allocator, &list->batches, batch);
-        if (!draw_check(list, grew)) return NULL;
-        draw_open_batch(list, list->in_mask_shape ? &list->mask_batches.items[list->mask_batches.count - 1]
-                                                  : &list->batches.items[list->batches.count - 1]);
-    }
-    list->open_batch->quad_count += count;
-    list->quads.count += count;
-    return &list->quads.items[list->quads.count - count];
+bool reel_draw_prepare_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend, uint32_t flags,
+                             uint32_t count) {
+    if (!draw_check(list, REEL_RESERVE(&list->allocator, &list->quads, count ? count : 1))) return false;
+    if (texture == list->open_texture && reel_draw_kind(blend, flags) == list->open_kind) return true;
+    reel_batches *batches = list->in_mask_shape ? &list->mask_batches : &list->batches;
+    if (!draw_check(list, REEL_RESERVE(&list->allocator, batches, 1))) return false;
+    reel_blend flat_blend = blend != REEL_BLEND_NORMAL ? blend : list->scope.flat_blend;
+    reel_batch *batch = &batches->items[batches->count++];
+    *batch = (reel_batch){texture, list->quads.count, 0, blend, flags, flat_blend, list->scope.flat_alpha};
+    draw_open_batch(list, batch);
+    return true;
 }
 
 bool reel_draw_list_add_texture(reel_draw_list *list, const reel_texture *texture, reel_matrix transform,

@@ -20,6 +20,8 @@ typedef struct reel_draw_helper {
     reel_draw_list *list;
 } reel_draw_helper;
 
+typedef REEL_ARRAY(reel_batch) reel_batches;
+
 struct reel_draw_list {
     REEL_ARRAY(reel_quad) quads;
     /* The batch that the next quad can join, if `open_texture` is not NULL. */
@@ -28,7 +30,7 @@ struct reel_draw_list {
     uint32_t open_kind;
     bool in_mask_shape, failed;
     reel_draw_scope scope;
-    REEL_ARRAY(reel_batch) batches, mask_batches;
+    reel_batches batches, mask_batches;
     REEL_ARRAY(reel_mark) marks;
     REEL_ARRAY(reel_filter) filters;
     REEL_ARRAY(float) values;
@@ -41,23 +43,25 @@ struct reel_draw_list {
     reel_allocator allocator;
 };
 
-/* Appends `count` quads for the caller to fill, or returns NULL. */
-reel_quad *reel_draw_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend, uint32_t flags,
-                           uint32_t count);
-
 static inline uint32_t reel_draw_kind(reel_blend blend, uint32_t flags) {
     return (uint32_t)blend | flags << 8;
 }
 
-/* The same for one quad, and cheaper. */
-static inline reel_quad *reel_draw_quad(reel_draw_list *list, const reel_texture *texture, reel_blend blend,
-                                        uint32_t flags) {
-    if (texture != list->open_texture || reel_draw_kind(blend, flags) != list->open_kind ||
-        list->quads.count == list->quads.capacity) {
-        return reel_draw_quads(list, texture, blend, flags, 1);
+/* The part of reel_draw_quads() that grows the list and starts batches. */
+bool reel_draw_prepare_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend, uint32_t flags,
+                             uint32_t count);
+
+/* Appends `count` quads of a texture for the caller to fill, or returns NULL. */
+static inline reel_quad *reel_draw_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend,
+                                         uint32_t flags, uint32_t count) {
+    bool joins = texture == list->open_texture && reel_draw_kind(blend, flags) == list->open_kind;
+    if (!(joins && count <= list->quads.capacity - list->quads.count) &&
+        !reel_draw_prepare_quads(list, texture, blend, flags, count)) {
+        return NULL;
     }
-    list->open_batch->quad_count++;
-    return &list->quads.items[list->quads.count++];
+    list->open_batch->quad_count += count;
+    list->quads.count += count;
+    return &list->quads.items[list->quads.count - count];
 }
 
 /* Quads added between these two calls are the mask; no mark may come between them. */

@@ -60,6 +60,7 @@ static void test_seeking_equals_playing(void **state) {
     for (uint32_t seed = 0; seed < 1500; seed++) {
         random_recipe recipe = {.random = {seed}, .whole_movie = seed % 2};
         reel_movie *movie = random_movie(&recipe);
+        CHECK("precompute", reel_movie_precompute(movie, seed % 5 < 2 ? 0 : 1000 << seed % 11, NULL));
         reel_player_desc desc = {.root = REEL_ROOT_KEEP, .no_scripts = seed % 7 == 0, .max_events = 4096};
         reel_player *playing = create_player(movie, desc);
         desc.smooth = true;
@@ -138,6 +139,7 @@ static void test_shortcuts_keep_the_picture(void **state) {
     for (uint32_t seed = 0; seed < 400; seed++) {
         random_recipe recipe = {.random = {seed}, .effects = true, .whole_movie = true};
         reel_movie *movie = random_movie(&recipe);
+        CHECK("precompute", reel_movie_precompute(movie, seed % 2 ? REEL_DEFAULT_PRECOMPUTE_BYTES : 0, NULL));
         reel_player *player = create_player(movie, (reel_player_desc){.root = REEL_ROOT_KEEP});
         sim = (simulator){.movie = movie, .scripts = true};
         for (uint32_t tick = 0; tick < 5; tick++) {
@@ -258,6 +260,7 @@ static bool play_on_heap(const reel_movie *original, test_heap *heap) {
     reel_overrides *overrides = player ? reel_overrides_create(movie, &(reel_overrides_desc){allocator}, &err) : NULL;
     reel_draw_list *list = overrides ? reel_draw_list_create(&(reel_draw_list_desc){allocator}, &err) : NULL;
     bool ok = list && reel_overrides_hide(overrides, reel_movie_find_part(movie, "#4", NULL), true, &err);
+    ok = ok && reel_movie_precompute(movie, 20000, &err);
     if (!ok) CHECK_INT("the cause", err.status, REEL_NO_MEMORY);
     if (ok) {
         reel_player *players[CROWD];

@@ -5,6 +5,7 @@
 #include "movie/format.h"
 #include "movie/load/source.h"
 #include "movie/movie.h"
+#include "reel/player.h"
 
 #define LOAD_MAX_TEXTURE_BYTES ((uint64_t)2 << 30)
 
@@ -54,7 +55,8 @@ static bool load_pages(const reel_bundle_source *source, reel_movie *movie) {
     for (uint32_t i = 0; desc->decoder.decode && i < movie->data.pages.count; i++) {
         if (!load_page(source, movie, i)) return false;
     }
-    return true;
+    /* Beside decoding, this takes next to no time. */
+    return !desc->decoder.decode || reel_movie_precompute(movie, REEL_DEFAULT_PRECOMPUTE_BYTES, source->err);
 }
 
 static bool load_is_swf(reel_bytes bytes) {

@@ -4,6 +4,7 @@
 
 #include "movie/pose/filters.h"
 #include "movie/pose/labels.h"
+#include "movie/pose/tape.h"
 #include "movie/pose/variants.h"
 #include "movie/pose/wide.h"
 
@@ -138,7 +139,7 @@ static uint32_t index_still_frame(const reel_movie *movie, uint32_t timeline_ind
         if (keys.count != 1 || data->keys.items[keys.first].duration != timeline->frame_count) break;
     }
     if (lane == end) return 0;
-    *traits |= REEL_TRAIT_RESTS;
+    *traits |= REEL_TRAIT_DIRECTED;
     const reel_timeline_index *notes = &movie->index->timelines[timeline_index];
     if (notes->skin_frame != REEL_NONE) return notes->skin_frame;
     if (notes->playhead.cycle > 0 || notes->playhead.prefix > 0) return REEL_NONE;
@@ -163,7 +164,7 @@ static bool index_flatten(reel_movie *movie, uint32_t timeline_index) {
     }
     traits &= ~(uint32_t)REEL_TRAIT_ANY;
     uint64_t budget = (uint64_t)(end - first) * INDEX_LEAVES_PER_KEY + INDEX_SPARE_LEAVES;
-    if (traits & ~(uint32_t)(REEL_TRAIT_NAMED | REEL_TRAIT_RESTS) || count > budget || count > INDEX_MAX_LEAVES)
+    if (traits & ~(uint32_t)(REEL_TRAIT_NAMED | REEL_TRAIT_DIRECTED) || count > budget || count > INDEX_MAX_LEAVES)
         return true;
     if (!REEL_RESERVE(&movie->allocator, &index->leaves, count)) return false;
 
@@ -224,6 +225,7 @@ static bool index_timeline(const index_builder *builder, uint32_t timeline_index
     content->timeline = timeline_index;
     content->traits = REEL_TRAIT_LIVE | (content->inner_traits & REEL_TRAIT_EVENTS);
     if (notes->has_events) content->traits |= REEL_TRAIT_EVENTS;
+    if (notes->is_directed) content->traits |= REEL_TRAIT_DIRECTED;
     if (notes->has_grid) content->traits |= REEL_TRAIT_ODD;
     content->still_traits = REEL_TRAIT_LIVE;
     return notes->has_grid || index_flatten(movie, timeline_index);
@@ -319,6 +321,7 @@ bool reel_pose_index_build(reel_movie *movie) {
 
 void reel_pose_index_destroy(reel_pose_index *index, const reel_allocator *allocator) {
     if (!index) return;
+    reel_tapes_destroy(index->tapes, allocator);
     void *blocks[] = {index->style_traits,      index->symbols,
                       index->timelines,         index->keys,
                       index->animations,        index->cells,

@@ -14,10 +14,10 @@ enum reel_trait {
     REEL_TRAIT_MASK = 8,
     REEL_TRAIT_BLEND = 16,
     REEL_TRAIT_FILTERS = 32,
-    REEL_TRAIT_LIVE = 64,    /* A symbol that is not just its leaves. */
-    REEL_TRAIT_EVENTS = 128, /* A symbol with an event at any level. */
-    REEL_TRAIT_RESTS = 256,  /* A still that counts on a clip being held, by its first skin or by a `stop`. */
-    REEL_TRAIT_ODD = 512,    /* A morph, or a sprite with a 9-slice grid. */
+    REEL_TRAIT_LIVE = 64,      /* A symbol that is not just its leaves. */
+    REEL_TRAIT_EVENTS = 128,   /* A symbol with an event at any level. */
+    REEL_TRAIT_DIRECTED = 256, /* A sprite with frame actions or skins; a still that counts on one being held. */
+    REEL_TRAIT_ODD = 512,      /* A morph, or a sprite with a 9-slice grid. */
 };
 
 /* An image as a quad, in the space of a symbol. */
@@ -52,6 +52,14 @@ typedef struct reel_symbol_index {
     float rect[4]; /* The centre and half the size of all that it can show. */
 } reel_symbol_index;
 
+/* A clip's frames in `tapes`: a prefix, then a period that repeats. Without a period it has none. */
+typedef struct reel_tape {
+    uint32_t first_frame, prefix, period;
+    uint32_t traits; /* It does not hold if one of these matters. */
+} reel_tape;
+
+typedef struct reel_tapes reel_tapes;
+
 typedef struct reel_timeline_index {
     reel_playhead playhead; /* As a sprite. */
     /* Time is cut into slices of 2^shift frames, each with a list of the keys that touch it, by depth. A slice is one
@@ -60,6 +68,7 @@ typedef struct reel_timeline_index {
     uint32_t skin_frame; /* Of its first skin, or REEL_NONE if it is not a slot. */
     bool has_grid, has_events;
     bool is_directed; /* It has runs or skins. */
+    reel_tape tape;
     reel_symbol_index content;
 } reel_timeline_index;
 
@@ -70,6 +79,7 @@ typedef struct reel_key_index {
 
 typedef struct reel_animation_index {
     reel_playhead playhead;
+    reel_tape tape;
     reel_point opening; /* What REEL_ROOT_AUTO subtracts. */
 } reel_animation_index;
 
@@ -85,7 +95,8 @@ struct reel_pose_index {
     REEL_ARRAY(uint32_t) slice_keys;
     REEL_ARRAY(reel_leaf) leaves;
     reel_runs runs;
-    bool has_events; /* On any timeline. */
+    reel_tapes *tapes; /* Or NULL. */
+    bool has_events;   /* On any timeline. */
 };
 
 /* The keys that may be on a frame, by depth. */

@@ -32,7 +32,7 @@ REEL_POSE_INLINE void reel_paint_cell(const reel_painter *painter, const reel_ce
     if (REEL_POSE_RARELY(painter->culls) &&
         reel_wide_boxes_apart(reel_wide_box(first, second), reel_wide_load(list->scope.view)))
         return;
-    reel_quad *quad = reel_draw_quad(list, cell->texture, blend, flags);
+    reel_quad *quad = reel_draw_quads(list, cell->texture, blend, flags, 1);
     if (!quad) return;
     reel_wide_store(quad->corners, first);
     reel_wide_store(quad->corners + 2, second);

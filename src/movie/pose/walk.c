@@ -2,7 +2,7 @@
 #include "movie/pose/walk.h"
 
 #include "movie/pose/nine_slice.h"
-#include "movie/pose/painter.h"
+#include "movie/pose/tape.h"
 
 /* Pixels that a filter's rounding can add to its margin. */
 enum { WALK_FILTER_SLACK = 16 };
@@ -16,7 +16,9 @@ typedef struct walk_place {
 typedef struct walk_state {
     reel_moment moment;
     reel_painter painter;
-    reel_entry_reader *read; /* If not NULL, the painter is not used. */
+    reel_entry_reader *read;  /* If not NULL, the painter is not used. */
+    reel_key_chooser *choose; /* If not NULL, it picks among the keys of `chosen_from`. */
+    const struct walk_level *chosen_from;
     void *user;
     uint64_t keys_read;
     uint32_t long_way; /* The traits of the keys that need an instance of their own. */
@@ -100,6 +102,21 @@ static inline bool walk_is_still(const walk_state *walk, const reel_symbol_index
     return !((symbol->still_traits | REEL_TRAIT_ANY) & walk->long_way);
 }
 
+static inline bool walk_tape_holds(const walk_state *walk, const reel_tape *tape, const walk_place *place) {
+    return tape->period > 0 && !(tape->traits & walk->long_way) && walk->moment.fraction == 0 && !walk->painter.culls &&
+           walk->layers == 0 && !walk->in_mask_shape && reel_tint_is_identity(&place->tint);
+}
+
+static void walk_tape(walk_state *walk, walk_level *level, const reel_tape *tape) {
+    const reel_tape_step *step, *end;
+    reel_tape_steps(walk->moment.index->tapes, tape, level->clip.position.age, &step, &end);
+    for (; (step = reel_tape_play(&walk->painter, step, end, &level->place->matrix)) < end; step++) {
+        level->at = &step->first;
+        level->clip.keys_end = level->at + 1;
+        walk_keys(walk, level, UINT32_MAX);
+    }
+}
+
 static void walk_content(walk_state *walk, const walk_level *parent, reel_instance *instance, const walk_place *place) {
     const reel_symbol_index *symbol = &walk->moment.index->symbols[instance->symbol];
     if (symbol->timeline == REEL_NONE && parent->grid) {
@@ -113,12 +130,17 @@ static void walk_content(walk_state *walk, const walk_level *parent, reel_instan
         if (!culled || walk_can_be_seen(walk, symbol, &place->matrix)) {
             walk_level level;
             reel_grid grid;
+            bool held = instance->frame != REEL_NONE;
             reel_clip_open(&walk->moment, &parent->clip, instance, &level.clip);
-            bool has_grid = walk->moment.index->timelines[symbol->timeline].has_grid;
-            level.grid = has_grid && reel_grid_make(&walk->moment, &level.clip, &grid) ? &grid : NULL;
+            const reel_timeline_index *timeline = &walk->moment.index->timelines[symbol->timeline];
+            level.grid = timeline->has_grid && reel_grid_make(&walk->moment, &level.clip, &grid) ? &grid : NULL;
             level.place = place;
             level.at = level.clip.keys;
-            walk_keys(walk, &level, UINT32_MAX);
+            if (!held && walk_tape_holds(walk, &timeline->tape, place)) {
+                walk_tape(walk, &level, &timeline->tape);
+            } else {
+                walk_keys(walk, &level, UINT32_MAX);
+            }
         }
         walk->painter.culls = culled;
     }
@@ -182,6 +204,7 @@ static REEL_POSE_APART void walk_mask(walk_state *walk, walk_level *level, reel_
 
 /* The long way, for any key. */
 static REEL_POSE_APART void walk_instance(walk_state *walk, walk_level *level, uint32_t key_index) {
+    if (level == walk->chosen_from && !walk->choose(walk->user, key_index)) return;
     reel_instance instance;
     reel_instance_read(&walk->moment, &level->clip, key_index, &instance);
     if (instance.hidden_by_rule) return;
@@ -265,7 +288,12 @@ static void walk_plain_clip(walk_state *walk, const walk_level *parent, uint32_t
         level.grid = NULL;
         level.place = place;
         level.at = level.clip.keys;
-        walk_keys_until(walk, &level, UINT32_MAX, walk->long_way);
+        const reel_tape *tape = &walk->moment.index->timelines[level.clip.timeline].tape;
+        if (walk_tape_holds(walk, tape, place)) {
+            walk_tape(walk, &level, tape);
+        } else {
+            walk_keys_until(walk, &level, UINT32_MAX, walk->long_way);
+        }
     }
     walk->painter.culls = culled;
 }
@@ -282,7 +310,7 @@ static void walk_pose(walk_state *walk, const reel_pose *pose, const reel_matrix
     walk->long_way = REEL_TRAIT_HIDDEN | REEL_TRAIT_MASK | REEL_TRAIT_BLEND | REEL_TRAIT_FILTERS | REEL_TRAIT_LIVE;
     if (walk->read || (overrides && overrides->by_depth)) walk->long_way |= REEL_TRAIT_ANY;
     if (moment->rule_count > 0) walk->long_way |= REEL_TRAIT_NAMED;
-    if (!moment->scripts || (overrides && overrides->skin_frames)) walk->long_way |= REEL_TRAIT_RESTS;
+    if (!moment->scripts || (overrides && overrides->skin_frames)) walk->long_way |= REEL_TRAIT_DIRECTED;
     /* Between two keys a turning part can leave the box around both. */
     walk->trusts_index = moment->fraction == 0 && !(overrides && (overrides->swaps || overrides->moves));
 
@@ -294,13 +322,19 @@ static void walk_pose(walk_state *walk, const reel_pose *pose, const reel_matrix
     root.at = root.clip.keys;
     const reel_symbol_index *content = &moment->index->timelines[root.clip.timeline].content;
     if (walk->painter.culls && !moment->drops_root && !walk_can_be_seen(walk, content, &place.matrix)) return;
-    walk_keys(walk, &root, UINT32_MAX);
+    const reel_tape *tape = &moment->index->animations[pose->animation].tape;
+    if (!moment->drops_root && walk_tape_holds(walk, tape, &place)) {
+        walk_tape(walk, &root, tape);
+    } else {
+        walk_keys(walk, &root, UINT32_MAX);
+    }
 }
 
 bool reel_pose_draw(const reel_pose *pose, float alpha, reel_draw_list *list) {
     if (!(alpha > 0)) return !list->failed;
     walk_state walk;
     walk.read = NULL;
+    walk.chosen_from = NULL;
     reel_matrix to_target = reel_painter_begin(&walk.painter, pose->movie, pose->transform, list);
     if (alpha < 1) {
         reel_draw_begin_mix(list);
@@ -316,4 +350,15 @@ uint64_t reel_pose_read(const reel_pose *pose, reel_entry_reader *read, void *us
     reel_matrix identity = reel_matrix_identity();
     walk_pose(&walk, pose, &identity);
     return walk.keys_read;
+}
+
+uint64_t reel_clip_read(const reel_moment *moment, const reel_clip *clip, reel_key_chooser *choose,
+                        reel_entry_reader *read, void *user) {
+    reel_matrix identity = reel_matrix_identity();
+    walk_place place = {reel_affine_from(&identity), reel_tint_identity()};
+    walk_level level = {.clip = *clip, .place = &place, .at = clip->keys};
+    walk_state walk = {.moment = *moment, .read = read, .choose = choose, .chosen_from = &level, .user = user};
+    walk.long_way = REEL_TRAIT_ANY;
+    walk_keys(&walk, &level, UINT32_MAX);
+    return walk.keys_read + 1;
 }

@@ -22,4 +22,11 @@ static inline bool reel_entry_shows(const reel_entry *entry) {
  * Returns the number of keys that it looked at. */
 uint64_t reel_pose_read(const reel_pose *pose, reel_entry_reader *read, void *user);
 
+/* Told of each key that a clip shows, before its entries; returns whether to read them. */
+typedef bool reel_key_chooser(void *user, uint32_t key);
+
+/* The same for one clip by itself, in its own space and as if it had no 9-slice grid. */
+uint64_t reel_clip_read(const reel_moment *moment, const reel_clip *clip, reel_key_chooser *choose,
+                        reel_entry_reader *read, void *user);
+
 #endif

@@ -198,6 +198,12 @@ REEL_POSE_INLINE reel_tint reel_tint_multiply(const reel_tint *parent, const ree
                        reel_wide_add(parent->add, reel_wide_mul(parent->multiply, reel_wide_load(child->add)))};
 }
 
+REEL_POSE_INLINE bool reel_tint_is_identity(const reel_tint *tint) {
+    reel_wide gain = reel_wide_sub(tint->multiply, reel_wide_all(1));
+    return !reel_wide_any_less(reel_wide_min(gain, tint->add), reel_wide_max(gain, tint->add)) &&
+           !reel_wide_any_less(reel_wide_all(0), reel_wide_mul(gain, gain));
+}
+
 #define REEL_FADED_ALPHA 0.99f
 
 /* Whether a shape is faded enough for its underlay to show. */

@@ -1,0 +1,54 @@
+#include "movie/pose/tape.h"
+
+void reel_tapes_destroy(reel_tapes *tapes, const reel_allocator *allocator) {
+    if (!tapes) return;
+    void *blocks[] = {tapes->frames.items, tapes->steps.items, tapes->quads.items, tapes->entries.items, tapes};
+    for (size_t i = 0; i < REEL_COUNT(blocks); i++) reel_free(allocator, blocks[i]);
+}
+
+static REEL_POSE_APART void tape_play_entry(const reel_painter *painter, const reel_entry *entry,
+                                            const reel_affine *matrix) {
+    reel_draw_list *list = painter->list;
+    switch ((reel_entry_type)entry->type) {
+    case REEL_ENTRY_GROUP: reel_paint_group(painter, (reel_blend)entry->blend, &entry->color, entry->filters); return;
+    case REEL_ENTRY_MASK: reel_draw_begin_mask_shape(list); return;
+    case REEL_ENTRY_MASKED: reel_draw_begin_masked(list); return;
+    default: break;
+    }
+    reel_affine placed = reel_affine_multiply(matrix, &entry->matrix);
+    reel_tint tint = reel_tint_from(&entry->color);
+    const reel_pose_index *index = painter->movie->index;
+    const reel_symbol_index *symbol = &index->symbols[entry->symbol];
+    if (symbol->leaf_count == 1 && !list->in_mask_shape && !(entry->crop.width > 0)) {
+        reel_paint_variants(painter, index->leaves.items[symbol->first_leaf].variants, &placed, &tint,
+                            REEL_BLEND_NORMAL);
+    } else {
+        reel_paint_shape(painter, entry->symbol, entry->ratio, &placed, &tint, &entry->crop);
+    }
+}
+
+static inline void tape_play_quads(const reel_painter *painter, const reel_tape_step *step, reel_affine matrix) {
+    reel_quad *quad = reel_draw_quads(painter->list, step->texture, (reel_blend)step->blend, 0, step->count);
+    if (!quad) return;
+    const reel_quad *from = &painter->movie->index->tapes->quads.items[step->first];
+    for (const reel_quad *last = from + step->count; from < last; from++, quad++) {
+        reel_wide_store(quad->corners, reel_affine_apply(&matrix, reel_wide_load(from->corners)));
+        reel_wide_store(quad->corners + 2, reel_affine_apply(&matrix, reel_wide_load(from->corners + 2)));
+        memcpy((char *)quad + sizeof quad->corners, (const char *)from + sizeof from->corners,
+               sizeof *quad - sizeof quad->corners);
+    }
+}
+
+const reel_tape_step *reel_tape_play(const reel_painter *painter, const reel_tape_step *step, const reel_tape_step *end,
+                                     const reel_affine *matrix) {
+    for (; step < end && step->type != REEL_TAPE_LIVE; step++) {
+        if (step->type == REEL_TAPE_QUADS) {
+            tape_play_quads(painter, step, *matrix);
+        } else if (step->type == REEL_TAPE_END) {
+            reel_draw_end_or_undo(painter->list);
+        } else {
+            tape_play_entry(painter, &painter->movie->index->tapes->entries.items[step->first], matrix);
+        }
+    }
+    return step;
+}
