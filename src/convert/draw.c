@@ -60,15 +60,16 @@ static uint32_t snap(double *low, double *high, double corner, double density) {
 static reel_rastered draw_graphic(const wave *w, const reel_picture *picture, cairo_matrix_t matrix, uint32_t width,
                                   uint32_t height) {
     const swf_file *swf = w->converter->swf;
-    reel_raster_desc desc = {swf,
-                             w->bitmaps,
-                             matrix,
-                             width,
-                             height,
-                             picture->stroke_scale,
-                             picture->is_mask,
-                             w->converter->desc.fixed_strokes,
-                             picture->opacity};
+    reel_raster_desc desc = {.swf = swf,
+                             .bitmaps = w->bitmaps,
+                             .matrix = matrix,
+                             .width = width,
+                             .height = height,
+                             .stroke_scale = picture->stroke_scale,
+                             .is_mask = picture->is_mask,
+                             .is_layered = picture->is_layered,
+                             .fixed_strokes = w->converter->desc.fixed_strokes,
+                             .opacity = picture->opacity};
     reel_drawing drawing = {0};
     bool made = reel_drawing_make(&drawing, swf, picture->character, picture->ratio);
     reel_rastered drawn = made ? reel_raster(&drawing, &desc) : (reel_rastered){0};

@@ -31,6 +31,7 @@ typedef struct reel_picture {
     double corner_x, corner_y;   /* A point at which four texels meet. */
     double stroke_scale;
     double painted_area;
+    bool is_layered;
 
     uint8_t opacity; /* To which the movie usually fades it, if it may need an underlay. Otherwise 0. */
 

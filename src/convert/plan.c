@@ -9,6 +9,8 @@
 static const double MAX_FITTED_SIDE = 2048;
 /* One picture serves scales that are this far apart, as a ratio, although its thinnest strokes differ between them. */
 static const double STROKE_RANGE = 1.5;
+/* Up to this side, as shown, strokes are much of a graphic and its pictures are cheap, so they are closer together. */
+static const double FINE_STROKED_SIDE = 96, FINE_STROKE_RANGE = 1.15;
 /* A graphic shown smaller than this, in pixels, gets no picture of its own for its strokes. */
 static const double MIN_STROKED_SIDE = 3;
 /* Resampling blurs, so a bitmap shown at more than this share of its resolution keeps all of it. */
@@ -153,7 +155,9 @@ static bool add_stroke_scales(reel_converter *c, const subject *s, const reel_us
     bool one = desc->fit == REEL_FIT_NONE || desc->form == REEL_BUNDLE_GODOT;
     for (uint32_t i = 0; i < count;) {
         double top = stroke_scale_of(desc, &s->traits, uses[i].scale), sum = 0, weights = 0;
-        for (; i < count && stroke_scale_of(desc, &s->traits, uses[i].scale) * STROKE_RANGE > top; i++) {
+        double range =
+            !one && side * uses[i].scale * desc->scale <= FINE_STROKED_SIDE ? FINE_STROKE_RANGE : STROKE_RANGE;
+        for (; i < count && stroke_scale_of(desc, &s->traits, uses[i].scale) * range > top; i++) {
             double weight = fmax(uses[i].weight, 1e-30), shown = uses[i].scale;
             sum +=
                 weight * log(stroke_scale_of(desc, &s->traits, fmin(fmax(uses[i].typical_scale, shown / 1.2), shown)));
@@ -209,6 +213,7 @@ static bool measure(planner *p, subject *s) {
               reel_traits_measure(&s->traits, &drawing, c->desc.fixed_strokes, &c->bitmaps);
     s->picture.bitmaps.count = c->bitmaps.count - s->picture.bitmaps.first;
     s->picture.painted_area = s->traits.painted_area;
+    s->picture.is_layered = s->traits.is_layered;
     if (drawing.lacks_glyphs && p->lacking_count++ == 0) p->first_lacking = s->picture.character->id;
     reel_drawing_free(&drawing);
     return ok;

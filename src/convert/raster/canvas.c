@@ -172,3 +172,31 @@ void reel_canvas_close_layer(reel_canvas *canvas) {
     }
     canvas->gathered_area = (reel_box){0};
 }
+
+static inline void reduce_in_place(uint32_t *texels, size_t width, size_t height, uint32_t samples) {
+    uint32_t count = samples * samples, half = count / 2 * 0x10001;
+    for (size_t y = 0; y < height; y++) {
+        for (size_t x = 0; x < width; x++) {
+            uint32_t even = half, odd = half;
+            for (uint32_t i = 0; i < count; i++) {
+                uint32_t texel = texels[((y * samples + i / samples) * width + x) * samples + i % samples];
+                even += texel & 0xff00ff;
+                odd += texel >> 8 & 0xff00ff;
+            }
+            texels[y * width + x] = (even / count & 0xff00ff) | (odd / count & 0xff00ff) << 8;
+        }
+    }
+}
+
+/* A constant lets the compiler unroll the loop and drop the divisions. */
+static void reduce(uint32_t *texels, size_t width, size_t height, int samples) {
+    if (texels && samples == 2) reduce_in_place(texels, width, height, 2);
+    if (texels && samples == 4) reduce_in_place(texels, width, height, 4);
+}
+
+void reel_canvas_reduce(reel_canvas *canvas, int samples) {
+    canvas->width /= samples;
+    canvas->height /= samples;
+    reduce(canvas->texels, (size_t)canvas->width, (size_t)canvas->height, samples);
+    reduce(canvas->faded, (size_t)canvas->width, (size_t)canvas->height, samples);
+}

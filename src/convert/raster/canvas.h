@@ -35,4 +35,7 @@ bool reel_canvas_gather(reel_canvas *canvas, const reel_paint *paint, reel_box a
 /* Draws the open layer, and empties it. */
 void reel_canvas_close_layer(reel_canvas *canvas);
 
+/* Averages each `samples` by `samples` texels into one; that is 1, 2 or 4. Nothing may be drawn afterwards. */
+void reel_canvas_reduce(reel_canvas *canvas, int samples);
+
 #endif

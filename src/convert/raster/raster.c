@@ -5,13 +5,16 @@
 
 /* Each line that is painted by itself costs its whole bounding box. */
 enum { MAX_SEPARATE_LINES = 4096 };
+/* The most texels that a picture may have, to be drawn at four times and at twice its resolution. */
+enum { TINY_PICTURE = 48 * 48, SMALL_PICTURE = 128 * 128 };
 
 typedef struct rasteriser {
     const reel_raster_desc *desc;
     reel_canvas canvas;
     reel_contours contours;
     const reel_piece *piece;
-    cairo_matrix_t matrix; /* From the piece to texels. */
+    cairo_matrix_t to_canvas; /* From the graphic's twips. */
+    cairo_matrix_t matrix;    /* From the piece to the canvas. */
 } rasteriser;
 
 static const reel_bitmap *bitmap_of(const rasteriser *r, const swf_fill *fill) {
@@ -87,7 +90,7 @@ static bool draw_strokes(rasteriser *r, const swf_layer *layer) {
 
 static bool draw_piece(rasteriser *r, const reel_piece *piece) {
     r->piece = piece;
-    cairo_matrix_multiply(&r->matrix, &piece->matrix, &r->desc->matrix);
+    cairo_matrix_multiply(&r->matrix, &piece->matrix, &r->to_canvas);
     for (uint32_t i = 0; i < piece->shape->layer_count; i++) {
         const swf_layer *layer = &piece->shape->layers[i];
         if (!draw_fills(r, layer) || (!r->desc->is_mask && !draw_strokes(r, layer))) return false;
@@ -95,13 +98,23 @@ static bool draw_piece(rasteriser *r, const reel_piece *piece) {
     return true;
 }
 
+/* Layers that abut let the backdrop through where they share a texel, and lines that share one count once. That is most
+ * texels of a small picture, so it is drawn larger and then reduced. */
+static int samples_for(const reel_raster_desc *desc) {
+    uint64_t texels = (uint64_t)desc->width * desc->height;
+    return !desc->is_layered || texels > SMALL_PICTURE ? 1 : texels > TINY_PICTURE ? 2 : 4;
+}
+
 reel_rastered reel_raster(const reel_drawing *drawing, const reel_raster_desc *desc) {
     rasteriser r = {.desc = desc};
     reel_canvas *canvas = &r.canvas;
-    bool ok = reel_canvas_init(canvas, (int)desc->width, (int)desc->height, desc->opacity);
+    int samples = samples_for(desc);
+    cairo_matrix_multiply(&r.to_canvas, &desc->matrix, &(cairo_matrix_t){.xx = samples, .yy = samples});
+    bool ok = reel_canvas_init(canvas, samples * (int)desc->width, samples * (int)desc->height, desc->opacity);
     for (uint32_t i = 0; ok && i < drawing->pieces.count; i++) ok = draw_piece(&r, &drawing->pieces.items[i]);
     reel_rastered result = {0};
     if (ok && cairo_status(canvas->cr) != CAIRO_STATUS_NO_MEMORY) {
+        reel_canvas_reduce(canvas, samples);
         if (canvas->faded) result.underlay_layers = reel_underlay_solve(canvas);
         if (result.underlay_layers) {
             result.underlay = canvas->faded;

@@ -12,6 +12,7 @@ typedef struct reel_raster_desc {
     uint32_t width, height;
     double stroke_scale; /* Pixels shown to one of the graphic's: no stroke is thinner than one of those. */
     bool is_mask;        /* Draw the fills in white, and no strokes. */
+    bool is_layered;     /* As its traits say. */
     bool fixed_strokes;
     uint8_t opacity; /* If not 0, the underlay is wanted, and is to be exact when the graphic is faded to this. */
 } reel_raster_desc;

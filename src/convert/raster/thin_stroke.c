@@ -2,7 +2,7 @@
 #include "convert/raster/stroke.h"
 
 /* In texels. A line is covered in short pieces, so that their bounding boxes hold little else. */
-enum { MAX_WIDTH = 6, MAX_PIECE = 8, LANES = 8, MAX_ROW = 3 * LANES };
+enum { MAX_WIDTH = 10, MAX_PIECE = 8, LANES = 8, MAX_ROW = 3 * LANES };
 
 typedef struct thin_pen {
     reel_canvas *canvas;

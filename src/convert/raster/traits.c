@@ -113,11 +113,13 @@ bool reel_traits_measure(reel_traits *traits, reel_drawing *drawing, bool fixed_
     survey s = {.traits = traits, .bitmaps = bitmaps, .fixed_strokes = fixed_strokes};
     for (uint32_t i = 0; i < drawing->pieces.count; i++) {
         const reel_piece *piece = &drawing->pieces.items[i];
+        traits->is_layered |= piece->shape->layer_count > 1;
         traits->is_coverage &= !piece->is_glyph || piece->color.a == 255;
         for (uint32_t layer = 0; layer < piece->shape->layer_count; layer++) {
             if (!note_layer(&s, piece, &piece->shape->layers[layer], &drawing->arena)) return false;
         }
     }
+    traits->is_layered = (traits->is_layered || isfinite(traits->thinnest)) && traits->bitmap_density_x == 0;
     if (s.has_vector_paint || s.has_curves) traits->bitmap_density_x = traits->bitmap_density_y = 0;
     traits->bitmap_upright &= traits->bitmap_density_x > 0;
     return true;

@@ -16,6 +16,7 @@ typedef struct reel_traits {
     double shown_reach;  /* The same in pixels as shown, for the least width and for strokes that do not scale. */
     uint32_t styles;     /* In use, over all layers. */
     bool has_fixed_strokes;
+    bool is_layered;  /* It has strokes or several layers, and no bitmap. */
     bool is_coverage; /* It has only opaque fills, so its alpha is its coverage as a mask. */
     /* If it is only bitmaps in straight-edged outlines: their texels to a pixel. Otherwise 0. */
     double bitmap_density_x, bitmap_density_y;
