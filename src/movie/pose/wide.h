@@ -40,6 +40,10 @@ typedef struct reel_wide {
 #define REEL_WIDE_SSE
 /* Unlike shufps, pshufd leaves its source alone, which saves a copy for each. */
 #define REEL_WIDE_PICK(v, i, j, k, l) _mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(v), _MM_SHUFFLE(l, k, j, i)))
+#elif defined(REEL_WIDE_VECTORS) && defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define REEL_WIDE_WASM
+#define REEL_WIDE_PICK(v, i, j, k, l) ((reel_wide)wasm_i32x4_shuffle(v, v, i, j, k, l))
 #else
 #define REEL_WIDE_PICK(v, i, j, k, l) \
     REEL_WIDE(REEL_WIDE_AT(v, i), REEL_WIDE_AT(v, j), REEL_WIDE_AT(v, k), REEL_WIDE_AT(v, l))
@@ -78,6 +82,8 @@ REEL_POSE_INLINE reel_wide reel_wide_div(reel_wide a, reel_wide b) {
 REEL_POSE_INLINE reel_wide reel_wide_sqrt(reel_wide v) {
 #ifdef REEL_WIDE_SSE
     return _mm_sqrt_ps(v);
+#elif defined(REEL_WIDE_WASM)
+    return (reel_wide)wasm_f32x4_sqrt(v);
 #else
     for (int i = 0; i < 4; i++) REEL_WIDE_AT(v, i) = sqrtf(REEL_WIDE_AT(v, i));
     return v;
@@ -92,6 +98,8 @@ REEL_POSE_INLINE reel_wide reel_wide_lerp(reel_wide from, reel_wide to, float fr
 REEL_POSE_INLINE reel_wide reel_wide_min(reel_wide a, reel_wide b) {
 #ifdef REEL_WIDE_SSE
     return _mm_min_ps(a, b);
+#elif defined(REEL_WIDE_WASM)
+    return (reel_wide)wasm_f32x4_pmin(b, a);
 #else
     for (int i = 0; i < 4; i++) {
         REEL_WIDE_AT(b, i) = REEL_WIDE_AT(a, i) < REEL_WIDE_AT(b, i) ? REEL_WIDE_AT(a, i) : REEL_WIDE_AT(b, i);
@@ -103,6 +111,8 @@ REEL_POSE_INLINE reel_wide reel_wide_min(reel_wide a, reel_wide b) {
 REEL_POSE_INLINE reel_wide reel_wide_max(reel_wide a, reel_wide b) {
 #ifdef REEL_WIDE_SSE
     return _mm_max_ps(a, b);
+#elif defined(REEL_WIDE_WASM)
+    return (reel_wide)wasm_f32x4_pmax(b, a);
 #else
     for (int i = 0; i < 4; i++) {
         REEL_WIDE_AT(b, i) = REEL_WIDE_AT(a, i) > REEL_WIDE_AT(b, i) ? REEL_WIDE_AT(a, i) : REEL_WIDE_AT(b, i);
@@ -114,6 +124,8 @@ REEL_POSE_INLINE reel_wide reel_wide_max(reel_wide a, reel_wide b) {
 REEL_POSE_INLINE bool reel_wide_any_less(reel_wide a, reel_wide b) {
 #ifdef REEL_WIDE_SSE
     return _mm_movemask_ps(_mm_cmplt_ps(a, b)) != 0;
+#elif defined(REEL_WIDE_WASM)
+    return wasm_v128_any_true(wasm_f32x4_lt(a, b));
 #else
     return (REEL_WIDE_AT(a, 0) < REEL_WIDE_AT(b, 0)) | (REEL_WIDE_AT(a, 1) < REEL_WIDE_AT(b, 1)) |
            (REEL_WIDE_AT(a, 2) < REEL_WIDE_AT(b, 2)) | (REEL_WIDE_AT(a, 3) < REEL_WIDE_AT(b, 3));
