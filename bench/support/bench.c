@@ -36,8 +36,7 @@ void bench_row(const char *work, const char *input, const char *format, ...) {
     va_end(arguments);
 }
 
-void bench_require(bool ok, const reel_error *err) {
-    if (ok) return;
+void bench_fail(const reel_error *err) {
     fprintf(stderr, "bench: %s\n", err ? err->message : "failed");
     exit(1);
 }

@@ -17,7 +17,11 @@ void bench_compare(bench_work *work, size_t count, double budget);
 /* Prints one row of the table: what was timed, on which input, and the result in words. */
 void bench_row(const char *work, const char *input, const char *format, ...) REEL_PRINTF(3);
 
-/* Ends the program with the error, unless `ok`. */
-void bench_require(bool ok, const reel_error *err);
+_Noreturn void bench_fail(const reel_error *err);
+
+/* Ends the program with the error, which may be NULL, unless `ok`. */
+static inline void bench_require(bool ok, const reel_error *err) {
+    if (!ok) bench_fail(err);
+}
 
 #endif

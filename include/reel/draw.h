@@ -51,10 +51,10 @@ typedef enum reel_mark_type {
 
 typedef struct reel_mark {
     reel_mark_type type;
-    uint32_t batch;        /* It takes effect before this batch, which is `batch_count` after the last one. */
-    uint32_t first, count; /* MASK: its `mask_batches`. GROUP: its `filters`. */
-    reel_blend blend;      /* GROUP. */
-    float weight;          /* BRANCH. */
+    uint32_t batch;             /* It takes effect before this batch, which is `batch_count` after the last one. */
+    uint32_t first, count;      /* MASK: its `mask_batches`. GROUP: its `filters`. */
+    reel_blend blend;           /* GROUP. */
+    float weight;               /* BRANCH. */
     reel_color_transform color; /* GROUP. */
 } reel_mark;
 

@@ -29,8 +29,8 @@ typedef struct reel_decoder {
 typedef struct reel_texture reel_texture;
 
 typedef struct reel_texture_desc {
-    const char *name;       /* For a movie's page, its file inside the bundle. Default: "". */
-    reel_pixels pixels;     /* Copied. With a size and no data, the texture is a placeholder for the host's own. */
+    const char *name;   /* For a movie's page, its file inside the bundle. Default: "". */
+    reel_pixels pixels; /* Copied. With a size and no data, the texture is a placeholder for the host's own. */
     reel_allocator allocator;
 } reel_texture_desc;
 

@@ -1,5 +1,6 @@
 #include "cli/batch.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -174,6 +175,7 @@ static void wait_for_worker(batch *run) {
 
 /* `items` are rows of the plan, or NULL for all. */
 static void run_items(batch *run, const uint32_t *items, uint32_t count) {
+    assert(run->worker_count > 0);
     for (uint32_t next = 0; run->busy > 0 || (next < count && !cli_is_interrupted());) {
         if (run->busy < run->worker_count && next < count && !cli_is_interrupted()) {
             start_worker(run, items ? items[next] : next, count - next);

@@ -38,6 +38,7 @@ static uint32_t grid_index(const uint8_t *pixel) {
 }
 
 static bool count_colors(quantizer *q, const reel_pixels *pixels, reel_area area, const uint8_t *indices) {
+    if (!REEL_RESERVE(NULL, &q->cells, REEL_PALETTE_SIZE)) return false;
     for (uint32_t y = 0; y < area.height; y++) {
         const uint8_t *pixel = reel_pixel_at(pixels, area.x, area.y + y);
         for (uint32_t x = 0; x < area.width; x++, pixel += 4) {

@@ -43,14 +43,13 @@ static bool nesting_busiest_frame(nesting_walk *walk, reel_range lanes, uint64_t
     walk->changes.count = 0;
     for (uint32_t lane = lanes.first; lane < lanes.first + lanes.count; lane++) {
         reel_range keys = data->lanes.items[lane].keys;
-        if (!REEL_RESERVE(walk->allocator, &walk->changes, (size_t)keys.count * 2)) {
-            return reel_fail_memory(walk->err, walk->file);
-        }
         for (uint32_t i = keys.first; i < keys.first + keys.count; i++) {
             const reel_key *key = &data->keys.items[i];
             int64_t parts = walk->symbols[key->symbol].parts;
-            walk->changes.items[walk->changes.count++] = (nesting_change){key->start, parts};
-            walk->changes.items[walk->changes.count++] = (nesting_change){key->start + key->duration, -parts};
+            if (!REEL_PUSH(walk->allocator, &walk->changes, (nesting_change){key->start, parts}) ||
+                !REEL_PUSH(walk->allocator, &walk->changes, (nesting_change){key->start + key->duration, -parts})) {
+                return reel_fail_memory(walk->err, walk->file);
+            }
         }
     }
     if (walk->changes.count > 0) {

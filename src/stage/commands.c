@@ -232,8 +232,9 @@ static void command_change_object(reel_director *director, const command_change 
     if (director->failed) return;
 
     uint32_t actor = director->names.items[name].index;
-    const reel_actor *present = actor != REEL_NONE ? &director->scene->actors.items[actor] : NULL;
-    bool stays = present && present->picture == picture && present->place == change->place;
+    const reel_actor *actors = director->scene->actors.items;
+    bool present = actor != REEL_NONE;
+    bool stays = present && actors[actor].picture == picture && actors[actor].place == change->place;
     bool enters = !stays && picture != REEL_NONE;
     if (present && !stays) command_leave(director, name);
     if (enters) {

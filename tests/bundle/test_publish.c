@@ -105,20 +105,20 @@ static int count_entries(const char *folder) {
 
 typedef struct setting {
     const char *name;
-    bool has_bundle;
     const char *foreign; /* A file of the user's, or NULL. */
+    bool has_bundle;
     bool cannot_exchange;
     bool is_one_rename; /* So that readers other than reel's never see a mixture either. */
     int entries;        /* Of the folder, at the end. */
 } setting;
 
 static const setting settings[] = {
-    {"a new folder", false, NULL, false, true, 5},
-    {"over a bundle", true, NULL, false, true, 5},
-    {"beside a file", true, "notes.txt", false, true, 6},
-    {"beside a file among the images", true, "images/mine.png", false, true, 5},
-    {"beside a folder", true, "art/hero.fla", false, false, 6},
-    {"where folders cannot be exchanged", true, "notes.txt", true, false, 6},
+    {"a new folder", NULL, false, false, true, 5},
+    {"over a bundle", NULL, true, false, true, 5},
+    {"beside a file", "notes.txt", true, false, true, 6},
+    {"beside a file among the images", "images/mine.png", true, false, true, 5},
+    {"beside a folder", "art/hero.fla", true, false, false, 6},
+    {"where folders cannot be exchanged", "notes.txt", true, true, false, 6},
 };
 
 /* Returns whether the writer got to the end. */

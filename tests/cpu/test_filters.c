@@ -316,7 +316,9 @@ static void test_dots_and_shockwave(void **state) {
 
 static double mean_level(const canvas *c, int x0, int y0, int side, int channel) {
     double sum = 0;
-    for (int i = 0; i < side * side; i++) sum += c->pixels[y0 + i / side][x0 + i % side][channel];
+    for (int y = y0; y < y0 + side; y++) {
+        for (int x = x0; x < x0 + side; x++) sum += c->pixels[y][x][channel];
+    }
     return sum / (side * side);
 }
 

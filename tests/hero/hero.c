@@ -82,7 +82,7 @@ static void place_stance(test_swf *swf, const hero_art *art, stance s, uint16_t 
         {"scarf", art->scarf, attach(hips, 1, -56, 0), 1},
         {"head", s.wincing ? art->wincing_head : art->head, attach(hips, 0, -55, s.head), 1},
     };
-    for (uint16_t i = 0; i < PART_COUNT; i++) {
+    for (int i = 0; i < PART_COUNT; i++) {
         float light = parts[i].light, flash = i > 0 ? s.flash : 0;
         test_place place = {
             .depth = i + 1, .matrix = parts[i].matrix, .color = {{light, light, light, 1}, {flash, flash, flash, 0}}};

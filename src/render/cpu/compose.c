@@ -68,7 +68,7 @@ static void compose_mask(compose_canvas canvas, uint32_t index, const reel_mark 
     for (uint32_t i = mark->first; i < mark->first + mark->count; i++) {
         compose_batch(&canvas, &mask, &canvas.plan->data.mask_batches[i], true);
     }
-    bool has_outer_layer = canvas.layer && canvas.layer != canvas.surface;
+    bool has_outer_layer = canvas.layer != canvas.surface && canvas.layer;
     reel_surface backdrop = compose_take_copy(&canvas, canvas.surface);
     reel_surface layer = has_outer_layer ? compose_take_copy(&canvas, canvas.layer) : backdrop;
     compose_children(&canvas, index);

@@ -1,4 +1,4 @@
-/* Gives everything in the .inc files the suffix of its instruction set, so that all sets fit in one translation unit. */
+/* Suffixes everything in the .inc files with its instruction set, so that all sets fit in one translation unit. */
 #ifndef REEL_RENDER_CPU_KERNELS_NAMES_H
 #define REEL_RENDER_CPU_KERNELS_NAMES_H
 
