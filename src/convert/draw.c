@@ -28,6 +28,7 @@ typedef struct task {
 
 typedef struct wave {
     reel_converter *converter;
+    reel_jobs jobs;
     double factor;
     reel_bitmap *bitmaps; /* For each character. */
     bool *wanted;         /* Likewise. */
@@ -154,7 +155,7 @@ static bool add_task(wave *w, uint32_t index) {
 
 static bool decode_bitmaps(wave *w) {
     reel_converter *c = w->converter;
-    reel_jobs_run(&c->desc.jobs, decode_task, w, w->decodings.count);
+    reel_jobs_run(&w->jobs, decode_task, w, w->decodings.count);
     for (uint32_t i = 0; i < w->decodings.count; i++) {
         const decoding *d = &w->decodings.items[i];
         if (d->ok) continue;
@@ -175,13 +176,13 @@ static int largest_first(const void *left, const void *right) {
 static bool run_tasks(wave *w) {
     reel_converter *c = w->converter;
     task *tasks = w->tasks.items;
-    uint32_t count = w->tasks.count, threads = reel_jobs_threads(&c->desc.jobs);
+    uint32_t count = w->tasks.count, threads = reel_jobs_threads(&w->jobs);
     if (count > 1) qsort(tasks, count, sizeof *tasks, largest_first);
     for (uint32_t done = 0, batch; done < count; done += batch) {
         double at_once = fmax(TEXELS_AT_ONCE / (tasks[done].texels + 1), 1);
         batch = at_once < threads && at_once < count - done ? (uint32_t)at_once : count - done;
         w->running = tasks + done;
-        reel_jobs_run(&c->desc.jobs, draw_task, w, batch);
+        reel_jobs_run(&w->jobs, draw_task, w, batch);
     }
     for (uint32_t i = 0; i < count; i++) {
         if (!tasks[i].ok) return reel_fail_memory(c->err, c->desc.file);
@@ -213,7 +214,7 @@ static bool needs_more(const wave *w, const reel_picture *picture) {
 
 bool reel_draw_pictures(reel_converter *c, double factor) {
     uint32_t characters = c->swf->character_count;
-    wave w = {.converter = c, .factor = factor};
+    wave w = {.converter = c, .jobs = c->desc.jobs, .factor = factor};
     w.bitmaps = reel_allocate(NULL, characters, sizeof *w.bitmaps);
     w.wanted = reel_allocate(NULL, characters, sizeof *w.wanted);
     if (!c->unreadable) c->unreadable = reel_allocate(NULL, characters, sizeof *c->unreadable);

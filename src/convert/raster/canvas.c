@@ -10,8 +10,10 @@ enum { SEAM_SLACK = 18 };
 /* Rows of bytes are read a word at a time, so a word may be read past the last. */
 enum { WORD = sizeof(uint64_t) };
 
-bool reel_canvas_init(reel_canvas *canvas, int width, int height, uint8_t opacity) {
-    *canvas = (reel_canvas){.width = width, .height = height, .opacity = opacity};
+bool reel_canvas_init(reel_canvas *canvas, int width, int height, int samples, uint8_t opacity) {
+    width *= samples;
+    height *= samples;
+    *canvas = (reel_canvas){.width = width, .height = height, .samples = samples, .opacity = opacity};
     int stride = cairo_format_stride_for_width(CAIRO_FORMAT_A8, width);
     canvas->coverage_stride = (size_t)stride;
     canvas->coverage = reel_allocate(NULL, (size_t)stride * height + WORD, 1);
@@ -23,6 +25,8 @@ bool reel_canvas_init(reel_canvas *canvas, int width, int height, uint8_t opacit
         cairo_image_surface_create_for_data(canvas->coverage, CAIRO_FORMAT_A8, width, height, stride);
     canvas->cr = cairo_create(surface);
     cairo_surface_destroy(surface);
+    /* Reducing smooths the edges too, so Cairo may do less of it. */
+    if (samples > 1) cairo_set_antialias(canvas->cr, samples == 2 ? CAIRO_ANTIALIAS_FAST : CAIRO_ANTIALIAS_NONE);
     return cairo_status(canvas->cr) == CAIRO_STATUS_SUCCESS;
 }
 
@@ -189,14 +193,14 @@ static inline void reduce_in_place(uint32_t *texels, size_t width, size_t height
 }
 
 /* A constant lets the compiler unroll the loop and drop the divisions. */
-static void reduce(uint32_t *texels, size_t width, size_t height, int samples) {
-    if (texels && samples == 2) reduce_in_place(texels, width, height, 2);
-    if (texels && samples == 4) reduce_in_place(texels, width, height, 4);
+static void reduce(const reel_canvas *canvas, uint32_t *texels) {
+    if (canvas->samples == 2) reduce_in_place(texels, (size_t)canvas->width, (size_t)canvas->height, 2);
+    if (canvas->samples == 4) reduce_in_place(texels, (size_t)canvas->width, (size_t)canvas->height, 4);
 }
 
-void reel_canvas_reduce(reel_canvas *canvas, int samples) {
-    canvas->width /= samples;
-    canvas->height /= samples;
-    reduce(canvas->texels, (size_t)canvas->width, (size_t)canvas->height, samples);
-    reduce(canvas->faded, (size_t)canvas->width, (size_t)canvas->height, samples);
+void reel_canvas_reduce(reel_canvas *canvas) {
+    canvas->width /= canvas->samples;
+    canvas->height /= canvas->samples;
+    reduce(canvas, canvas->texels);
+    if (canvas->faded) reduce(canvas, canvas->faded);
 }

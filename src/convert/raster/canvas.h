@@ -12,7 +12,7 @@ typedef struct reel_canvas {
     uint32_t *texels; /* ARGB32. */
     uint32_t *faded;  /* The same with each layer and stroke faded by itself to `opacity`, or NULL. */
     uint8_t opacity;
-    int width, height;
+    int width, height, samples;
     cairo_t *cr; /* Draws the coverage, which each call below uses up. */
     uint8_t *coverage;
     size_t coverage_stride;
@@ -22,8 +22,9 @@ typedef struct reel_canvas {
     uint32_t *span;
 } reel_canvas;
 
-/* An `opacity` of 0 leaves `faded` out. False if memory ran out; free it either way. */
-bool reel_canvas_init(reel_canvas *canvas, int width, int height, uint8_t opacity);
+/* The canvas is `samples` times as wide and high, which is 1, 2 or 4. An `opacity` of 0 leaves `faded` out. False if
+ * memory ran out; free it either way. */
+bool reel_canvas_init(reel_canvas *canvas, int width, int height, int samples, uint8_t opacity);
 void reel_canvas_free(reel_canvas *canvas);
 
 /* The canvas's texels that a box touches. */
@@ -35,7 +36,7 @@ bool reel_canvas_gather(reel_canvas *canvas, const reel_paint *paint, reel_box a
 /* Draws the open layer, and empties it. */
 void reel_canvas_close_layer(reel_canvas *canvas);
 
-/* Averages each `samples` by `samples` texels into one; that is 1, 2 or 4. Nothing may be drawn afterwards. */
-void reel_canvas_reduce(reel_canvas *canvas, int samples);
+/* Averages the samples of each texel. Nothing may be drawn afterwards. */
+void reel_canvas_reduce(reel_canvas *canvas);
 
 #endif

@@ -110,11 +110,11 @@ reel_rastered reel_raster(const reel_drawing *drawing, const reel_raster_desc *d
     reel_canvas *canvas = &r.canvas;
     int samples = samples_for(desc);
     cairo_matrix_multiply(&r.to_canvas, &desc->matrix, &(cairo_matrix_t){.xx = samples, .yy = samples});
-    bool ok = reel_canvas_init(canvas, samples * (int)desc->width, samples * (int)desc->height, desc->opacity);
+    bool ok = reel_canvas_init(canvas, (int)desc->width, (int)desc->height, samples, desc->opacity);
     for (uint32_t i = 0; ok && i < drawing->pieces.count; i++) ok = draw_piece(&r, &drawing->pieces.items[i]);
     reel_rastered result = {0};
     if (ok && cairo_status(canvas->cr) != CAIRO_STATUS_NO_MEMORY) {
-        reel_canvas_reduce(canvas, samples);
+        reel_canvas_reduce(canvas);
         if (canvas->faded) result.underlay_layers = reel_underlay_solve(canvas);
         if (result.underlay_layers) {
             result.underlay = canvas->faded;
