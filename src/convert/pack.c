@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define STB_RECT_PACK_IMPLEMENTATION
 #define STBRP_STATIC
@@ -11,6 +12,8 @@
 enum { MAX_MISSES = 2048 };
 /* Block-compressed texture formats need sides that are multiples of this. */
 enum { SIDE_STEP = 4 };
+/* Gaps that are remembered at a time, and the least that any image needs with its ring. */
+enum { MAX_GAPS = 128, MIN_GAP_SIDE = 3 };
 /* No other widths are tried once the last page is this full. */
 static const double FULL_ENOUGH = 0.97;
 
@@ -18,12 +21,20 @@ typedef struct entry {
     reel_slot *slot;
 } entry;
 
+typedef struct gap {
+    uint32_t x, y, width, height;
+} gap;
+
 typedef struct packer {
     entry *waiting; /* Tallest first. */
     uint32_t count, page_size;
     stbrp_context context;
     stbrp_node *nodes;
     reel_page_size used;
+    /* stb keeps only a skyline, and forgets the room that a rectangle roofs over. Smaller ones go there. */
+    uint16_t *skyline; /* The height of each column. */
+    gap gaps[MAX_GAPS];
+    uint32_t gap_count;
 } packer;
 
 /* A total order: stb's own leaves ties to qsort, and so to the C library. */
@@ -38,6 +49,8 @@ static void open_page(packer *p, uint32_t width) {
     stbrp_init_target(&p->context, (int)width, (int)p->page_size, p->nodes, (int)width);
     stbrp_setup_heuristic(&p->context, STBRP_HEURISTIC_Skyline_BL_sortHeight);
     p->used = (reel_page_size){0, 0};
+    p->gap_count = 0;
+    memset(p->skyline, 0, width * sizeof *p->skyline);
 }
 
 static uint32_t side_for(const packer *p, uint32_t side, uint32_t end) {
@@ -45,10 +58,56 @@ static uint32_t side_for(const packer *p, uint32_t side, uint32_t end) {
     return end <= side ? side : end < p->page_size ? end : p->page_size;
 }
 
-static bool place(packer *p, reel_slot *slot, uint32_t page) {
+static uint32_t area_of(gap g) {
+    return g.width * g.height;
+}
+
+/* When there are too many, the smallest is forgotten. */
+static void add_gap(packer *p, gap g) {
+    if (g.width < MIN_GAP_SIDE || g.height < MIN_GAP_SIDE) return;
+    if (p->gap_count < MAX_GAPS) {
+        p->gaps[p->gap_count++] = g;
+        return;
+    }
+    gap *smallest = p->gaps;
+    for (gap *other = p->gaps; other < p->gaps + MAX_GAPS; other++) {
+        if (area_of(*other) < area_of(*smallest)) smallest = other;
+    }
+    if (area_of(g) > area_of(*smallest)) *smallest = g;
+}
+
+static bool place_in_gap(packer *p, reel_slot *slot) {
+    gap *best = NULL;
+    for (gap *g = p->gaps; g < p->gaps + p->gap_count; g++) {
+        if (g->width >= slot->width && g->height >= slot->height && (!best || area_of(*g) < area_of(*best))) best = g;
+    }
+    if (!best) return false;
+    gap g = *best;
+    *best = p->gaps[--p->gap_count];
+    slot->x = g.x;
+    slot->y = g.y;
+    uint32_t spare_x = g.width - slot->width, spare_y = g.height - slot->height;
+    add_gap(p, (gap){g.x + slot->width, g.y, spare_x, spare_x > spare_y ? g.height : slot->height});
+    add_gap(p, (gap){g.x, g.y + slot->height, spare_x > spare_y ? slot->width : g.width, spare_y});
+    return true;
+}
+
+static bool place_on_skyline(packer *p, reel_slot *slot) {
     stbrp_rect rect = {.w = (stbrp_coord)slot->width, .h = (stbrp_coord)slot->height};
     if (!stbrp_pack_rects(&p->context, &rect, 1)) return false;
-    *slot = (reel_slot){slot->width, slot->height, page, (uint32_t)rect.x, (uint32_t)rect.y};
+    slot->x = (uint32_t)rect.x;
+    slot->y = (uint32_t)rect.y;
+    for (uint32_t x = slot->x, end = x + slot->width; x < end;) {
+        uint32_t start = x, floor = p->skyline[x];
+        while (x < end && p->skyline[x] == floor) p->skyline[x++] = (uint16_t)(slot->y + slot->height);
+        add_gap(p, (gap){start, floor, x - start, slot->y - floor});
+    }
+    return true;
+}
+
+static bool place(packer *p, reel_slot *slot, uint32_t page) {
+    if (!place_in_gap(p, slot) && !place_on_skyline(p, slot)) return false;
+    slot->page = page;
     p->used.width = side_for(p, p->used.width, slot->x + slot->width);
     p->used.height = side_for(p, p->used.height, slot->y + slot->height);
     return true;
@@ -112,7 +171,8 @@ bool reel_pack(reel_slot *slots, uint32_t count, uint32_t page_size, reel_page_s
     entry *entries = reel_allocate(NULL, count, sizeof *entries);
     packer p = {.waiting = entries, .count = count, .page_size = page_size};
     p.nodes = reel_allocate(NULL, page_size, sizeof *p.nodes);
-    bool ok = entries && p.nodes;
+    p.skyline = reel_allocate(NULL, page_size, sizeof *p.skyline);
+    bool ok = entries && p.nodes && p.skyline;
     double area = 0;
     for (uint32_t i = 0; ok && i < count; i++) {
         entries[i].slot = &slots[i];
@@ -129,5 +189,6 @@ bool reel_pack(reel_slot *slots, uint32_t count, uint32_t page_size, reel_page_s
     }
     free(entries);
     free(p.nodes);
+    free(p.skyline);
     return ok;
 }
