@@ -51,7 +51,7 @@ void reel_director_end_group(reel_director *director) {
         uint32_t actor = director->touched.items[i];
         reel_role *role = &director->roles.items[actor];
         if (role->busy_until > director->now) {
-            reel_director_cue(director, (reel_cue){.type = REEL_CUE_SKIP, .actor = actor});
+            reel_director_cue(director, (reel_scene_cue){.type = REEL_CUE_SKIP, .actor = actor});
         }
         role->busy_until = 0;
         role->touched = false;

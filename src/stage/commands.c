@@ -75,7 +75,7 @@ static void command_animate(reel_director *director, const reel_keyframes *keyfr
         reel_director_occupy(director, actor, keyframes->length);
     }
     reel_director_cue(director,
-                      (reel_cue){.type = REEL_CUE_PLAY, .actor = actor, .keyframes = keyframes, .start = start});
+                      (reel_scene_cue){.type = REEL_CUE_PLAY, .actor = actor, .keyframes = keyframes, .start = start});
 }
 
 void reel_director_set_animation(reel_director *director) {
@@ -163,7 +163,7 @@ static void command_leave(reel_director *director, uint32_t name) {
     role->kept_until = director->scene->actors.items[actor].gone_at = director->now + exit->length;
     director->names.items[name].index = REEL_NONE;
     reel_director_cancel_holds(director, name);
-    reel_director_cue(director, (reel_cue){.type = REEL_CUE_LEAVE, .actor = actor, .keyframes = exit});
+    reel_director_cue(director, (reel_scene_cue){.type = REEL_CUE_LEAVE, .actor = actor, .keyframes = exit});
 }
 
 /* The entrance that the statement gives or would give, since it holds for that long either way. */
@@ -190,13 +190,13 @@ static void command_enter(reel_director *director, uint32_t name, reel_actor act
     uint32_t index = director->names.items[name].index = scene->actors.count - 1;
     reel_director_cancel_holds(director, name);
     reel_director_occupy(director, index, entrance->length);
-    reel_director_cue(director, (reel_cue){.type = REEL_CUE_ENTER, .actor = index, .keyframes = entrance});
+    reel_director_cue(director, (reel_scene_cue){.type = REEL_CUE_ENTER, .actor = index, .keyframes = entrance});
 }
 
 static void command_motion(reel_director *director, uint32_t actor, double fade_ms) {
     const char *motion = reel_statement_text(&director->statement, "motion");
     if (!motion) return;
-    reel_cue cue = {.type = REEL_CUE_MOTION, .actor = actor, .fade_ms = fade_ms};
+    reel_scene_cue cue = {.type = REEL_CUE_MOTION, .actor = actor, .fade_ms = fade_ms};
     cue.motion = reel_arena_string(&director->scene->strings, motion, strlen(motion));
     if (reel_director_check(director, cue.motion != NULL)) reel_director_cue(director, cue);
 }
@@ -212,7 +212,7 @@ static void command_order(reel_director *director, uint32_t actor) {
         {"screen", REEL_BLEND_SCREEN},
     };
     reel_role *role = &director->roles.items[actor];
-    reel_cue cue = {.type = REEL_CUE_ORDER, .actor = actor, .blend = role->blend};
+    reel_scene_cue cue = {.type = REEL_CUE_ORDER, .actor = actor, .blend = role->blend};
     cue.z_index = command_number(director, "zIndex", role->z_index);
     const char *mode = reel_statement_text(&director->statement, "blendMode");
     for (size_t i = 0; mode && i < REEL_COUNT(modes); i++) {

@@ -81,7 +81,7 @@ uint32_t reel_director_find_name(reel_director *director, reel_director_name_kin
     return reel_director_check(director, added) ? director->names.count - 1 : REEL_NONE;
 }
 
-void reel_director_cue(reel_director *director, reel_cue cue) {
+void reel_director_cue(reel_director *director, reel_scene_cue cue) {
     cue.time = director->now;
     cue.line = director->statement.line;
     reel_director_check(director, REEL_PUSH(&director->scene->allocator, &director->scene->cues, cue));

@@ -74,7 +74,7 @@ void reel_director_warn(reel_director *director, reel_status status, const char 
 /* The row of `names`, added if it is new. */
 uint32_t reel_director_find_name(reel_director *director, reel_director_name_kind kind, const char *text);
 /* Fills in the time and the line. */
-void reel_director_cue(reel_director *director, reel_cue cue);
+void reel_director_cue(reel_director *director, reel_scene_cue cue);
 
 /* clock.c */
 void reel_director_hold(reel_director *director, double length, uint32_t owner, bool continues);

@@ -36,7 +36,7 @@ reel_matrix reel_figure_matrix(const reel_figure *figure, const reel_transform *
     return reel_matrix_multiply(moved, centered);
 }
 
-static reel_rect figure_measure(const reel_picture *picture) {
+static reel_rect figure_picture_bounds(const reel_picture *picture) {
     if (picture->movie) return reel_stage_movie_bounds(picture->movie);
     reel_pixels pixels = picture->texture ? reel_texture_pixels(picture->texture) : (reel_pixels){0};
     return (reel_rect){0, 0, (float)pixels.width, (float)pixels.height};
@@ -47,7 +47,7 @@ bool reel_figure_init(reel_figure *figure, const reel_object_desc *desc, double 
     if ((unsigned)desc->place > REEL_PLACE_BACKGROUND) return reel_fail(err, REEL_BAD_VALUE, "there is no such place");
     *figure = (reel_figure){.picture = desc->picture, .movie_time = now, .place = desc->place};
     reel_picture *picture = &figure->picture;
-    if (reel_rect_is_empty(picture->bounds)) picture->bounds = figure_measure(picture);
+    if (reel_rect_is_empty(picture->bounds)) picture->bounds = figure_picture_bounds(picture);
     if (!picture->movie) return true;
     reel_animator_desc animator = {.movie = picture->movie, .smooth = picture->smooth, .allocator = *allocator};
     figure->animator = reel_animator_create(&animator, err);

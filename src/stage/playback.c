@@ -8,7 +8,7 @@
 enum { PLAYBACK_CUES_PER_SWEEP = 256 };
 
 /* A motion that the movie lacks is the script's fault, which must not stop the scene. */
-static bool playback_motion(reel_stage *stage, const reel_cue *cue, reel_stage_item *item, reel_error *err) {
+static bool playback_motion(reel_stage *stage, const reel_scene_cue *cue, reel_stage_item *item, reel_error *err) {
     if (!item->figure.picture.movie) return true;
     reel_error fault;
     if (reel_figure_set_motion(&item->figure, stage->now, cue->motion, cue->fade_ms, &fault)) return true;
@@ -19,7 +19,7 @@ static bool playback_motion(reel_stage *stage, const reel_cue *cue, reel_stage_i
     return true;
 }
 
-static bool playback_enter(reel_stage *stage, const reel_cue *cue, double goal, reel_error *err) {
+static bool playback_enter(reel_stage *stage, const reel_scene_cue *cue, double goal, reel_error *err) {
     const reel_actor *actor = &stage->scene->actors.items[cue->actor];
     reel_object_desc desc = {.id = actor->id, .place = actor->place, .entrance = cue->keyframes, .tag = cue->line};
     /* A seek does not load what has come and gone on the way. */
@@ -30,7 +30,7 @@ static bool playback_enter(reel_stage *stage, const reel_cue *cue, double goal, 
     return stage->cast[cue->actor] != 0;
 }
 
-static bool playback_run_cue(reel_stage *stage, const reel_cue *cue, double goal, reel_error *err) {
+static bool playback_run_cue(reel_stage *stage, const reel_scene_cue *cue, double goal, reel_error *err) {
     if (cue->type == REEL_CUE_ENTER) return playback_enter(stage, cue, goal, err);
     reel_object object = stage->cast[cue->actor];
     reel_stage_item *item = reel_stage_target(stage, object, NULL);
@@ -56,7 +56,7 @@ static bool playback_run_cues(reel_stage *stage, double goal, reel_error *err) {
     const reel_scene *scene = stage->scene;
     size_t until_sweep = PLAYBACK_CUES_PER_SWEEP;
     for (; scene && stage->next_cue < scene->cues.count; stage->next_cue++) {
-        const reel_cue *cue = &scene->cues.items[stage->next_cue];
+        const reel_scene_cue *cue = &scene->cues.items[stage->next_cue];
         if (cue->time > goal) break;
         stage->now = cue->time;
         if (!playback_run_cue(stage, cue, goal, err)) return false;

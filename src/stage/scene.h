@@ -23,7 +23,7 @@ typedef enum reel_cue_type {
     REEL_CUE_SKIP,
 } reel_cue_type;
 
-typedef struct reel_cue {
+typedef struct reel_scene_cue {
     double time;
     reel_cue_type type;
     uint32_t line, actor;
@@ -32,7 +32,7 @@ typedef struct reel_cue {
     reel_start_desc start;
     const char *motion;
     double fade_ms, z_index;
-} reel_cue;
+} reel_scene_cue;
 
 /* An instant at which groups start, or the last one ends. */
 typedef struct reel_beat {
@@ -42,8 +42,8 @@ typedef struct reel_beat {
 
 struct reel_scene {
     const char *file;
-    REEL_ARRAY(reel_cue) cues;   /* By time. */
-    REEL_ARRAY(reel_beat) beats; /* By time, each later than the one before. */
+    REEL_ARRAY(reel_scene_cue) cues; /* By time. */
+    REEL_ARRAY(reel_beat) beats;     /* By time, each later than the one before. */
     REEL_ARRAY(reel_actor) actors;
     REEL_ARRAY(reel_scene_picture) pictures;
     REEL_ARRAY(reel_skipped_command) skipped;

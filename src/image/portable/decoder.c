@@ -19,6 +19,7 @@
 #define STBI_ASSERT(condition) ((void)0)
 #ifdef __GNUC__
 #pragma GCC diagnostic ignored "-Wunused-function"
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
 #endif
 #include <stb_image.h>
 

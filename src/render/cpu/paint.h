@@ -4,16 +4,16 @@
 
 #include "reel/filter.h"
 
-typedef enum reel_tint {
+typedef enum reel_tinting {
     REEL_TINT_NONE,
     REEL_TINT_SCALE, /* Only factors from 0 to 1, which work on premultiplied colour as it is. */
     REEL_TINT_ANY,
-} reel_tint;
+} reel_tinting;
 
 typedef struct reel_paint {
     reel_blend blend;
     bool sums; /* Adds all four channels in place of blending, as the shapes of a mask do. */
-    reel_tint tint;
+    reel_tinting tint;
     uint32_t even_scale, odd_scale; /* SCALE: red and blue, green and alpha, in 16 bits each, over 256. */
     reel_color_transform color;     /* ANY. */
 } reel_paint;
