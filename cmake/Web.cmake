@@ -1,5 +1,5 @@
 # The web player: the runtime and reel-gl as WebAssembly, with its scripts. Where the tools for it are installed, the
-# target reel-wasm builds reel.wasm, reel.js and reel.standalone.js in REEL_WEB_DIST, and REEL_HAS_WEB is true.
+# target reel-wasm builds REEL_WEB_FILES in REEL_WEB_DIST, and REEL_HAS_WEB is true.
 
 find_program(REEL_NODE NAMES node nodejs)
 find_program(REEL_CLANG clang)
@@ -26,7 +26,8 @@ endif()
 
 file(GLOB_RECURSE web_inputs CONFIGURE_DEPENDS include/*.h src/*.h web/native/* web/scripts/* web/src/*)
 list(FILTER web_inputs EXCLUDE REGEX "/src/(cli|convert|generated|image|swf)/")
-set(REEL_WEB_FILES ${REEL_WEB_DIST}/reel.wasm ${REEL_WEB_DIST}/reel.js ${REEL_WEB_DIST}/reel.standalone.js)
+set(REEL_WEB_FILES reel.wasm reel.js reel.lite.wasm reel.lite.js reel.standalone.js)
+list(TRANSFORM REEL_WEB_FILES PREPEND ${REEL_WEB_DIST}/)
 add_custom_command(OUTPUT ${REEL_WEB_FILES}
   COMMAND ${CMAKE_COMMAND} -E env REEL_CLANG=${REEL_CLANG} REEL_ESBUILD=${REEL_ESBUILD}
     ${REEL_NODE} ${PROJECT_SOURCE_DIR}/web/scripts/build.mjs --out ${REEL_WEB_DIST}

@@ -49,12 +49,11 @@ const layoutOf = ({ size, fields }) => [
   size,
   ...fields.map(({ name, type, offset, length }) => [camelCase(name), type, offset, ...(length ? [length] : [])]),
 ];
-const table = (entries, convert) =>
-  JSON.stringify(Object.fromEntries(entries.map(([name, value]) => [name, convert(value)])));
+const table = (entries, convert) => Object.fromEntries(entries.map(([name, value]) => [name, convert(value)]));
 
 /**
  * `mentioned` is every C name in the TypeScript sources. Only those are bound, so the linker drops the rest.
- * Returns the functions to export, the TypeScript, and C that fails to compile if a layout is wrong.
+ * Returns their types as TypeScript, the tables that marshal.ts works from, and C that fails to compile if a layout is wrong.
  */
 export function generateBindings(headers, mentioned) {
   const functions = mentioned
@@ -65,7 +64,6 @@ export function generateBindings(headers, mentioned) {
 
   const typeScript = [
     "// Generated from the C headers by web/scripts/bindings.mjs.",
-    'import type { Layout } from "../marshal.js";',
     ...enums.map(([name, values]) => `export type ${name} = ${values.map((value) => `"${value}"`).join(" | ")};`),
     ...structs.map(([name, struct]) => declareStruct(headers, name, struct)),
     `export interface Structs { ${structs.map(([name]) => `${name}: ${name};`).join(" ")} }`,
@@ -73,16 +71,17 @@ export function generateBindings(headers, mentioned) {
     "export interface Functions {",
     ...functions.map(([name, signature]) => declareFunction(headers, name, signature)),
     "}",
-    `export const enums: Record<string, string[]> = ${table(enums, (values) => values)};`,
-    `export const layouts: Record<string, Layout> = ${table(structs, layoutOf)};`,
-    `export const signatures: Record<string, string> = ${table(functions, (value) => typesOf(value).join(" "))};`,
   ];
   const checks = structs.flatMap(([name, { size, fields }]) => [
     `_Static_assert(sizeof(${name}) == ${size}, "${name}");`,
     ...fields.map((field) => `_Static_assert(offsetof(${name}, ${field.name}) == ${field.offset}, "${name}");`),
   ]);
   return {
-    exports: functions.map(([name]) => name),
+    tables: {
+      enums: table(enums, (values) => values),
+      layouts: table(structs, layoutOf),
+      signatures: table(functions, (value) => typesOf(value).join(" ")),
+    },
     typeScript: `${typeScript.join("\n")}\n`,
     checks: `#include "glue.h"\n${checks.join("\n")}\n`,
   };

@@ -1,7 +1,7 @@
 // Builds the web player. It needs clang, lld, wasi-libc and esbuild, and no npm package except for --package's tsc.
 //
 //   build.mjs --bindings      only src/generated/api.ts, which tsc needs
-//   build.mjs [--out FOLDER]  reel.wasm, reel.js and reel.standalone.js; the default folder is web/dist
+//   build.mjs [--out FOLDER]  reel.js, reel.lite.js, their .wasm files and reel.standalone.js; by default in web/dist
 //   build.mjs --package ...   also the types, and all else that `npm pack` wants in the folder above
 import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
@@ -35,7 +35,12 @@ const FLAGS = [
 const SOURCE_FOLDERS = "src/base src/movie src/keyframes src/animator src/stage src/render web/native".split(" ");
 const LEFT_OUT = /render[\\/](cpu|gl[\\/]headless)[\\/]/;
 /** What runs for every part in every frame is built for speed, and the rest for size. */
-const HOT = /movie[\\/](pose|blend)[\\/]|draw_list|scopes/;
+const HOT = /pose[\\/](walk|painter|smooth)|blend[\\/](joints|place|paint)/;
+/** Each is a script, and a module with only the C functions that the script calls. */
+const BUILDS = [
+  { name: "reel", entry: "index.ts", leftOut: /no_effects/ },
+  { name: "reel.lite", entry: "lite.ts", leftOut: /gl[\\/]effect/ },
+];
 
 const run = (program, list) => promisify(execFile)(program, list, { cwd: ROOT });
 
@@ -54,13 +59,18 @@ function writeIfChanged(path, text) {
   renameSync(`${path}.${process.pid}`, path);
 }
 
-function writeBindings() {
-  const sources = filesUnder(join(WEB, "src")).filter((path) => !relative(WEB, path).includes("generated"));
+/** The C names that TypeScript files mention. */
+function namesIn(paths) {
+  const sources = paths.filter((path) => !relative(WEB, path).includes("generated"));
   const names = sources.flatMap((path) => readFileSync(path, "utf8").match(/\breel_\w+/g) ?? []);
-  const headers = new Headers(CLANG, FLAGS, join(WEB, "native/glue.h"));
-  const bindings = generateBindings(headers, [...new Set(names.map((name) => name.replace(/_input$/, "")))].sort());
+  return [...new Set(names.map((name) => name.replace(/_input$/, "")))].sort();
+}
+
+/** Gives the C that checks the layouts. */
+function writeTypes(headers) {
+  const bindings = generateBindings(headers, namesIn(filesUnder(join(WEB, "src"))));
   writeIfChanged(join(WEB, "src/generated/api.ts"), bindings.typeScript);
-  return bindings;
+  return bindings.checks;
 }
 
 function isCurrent(object) {
@@ -73,8 +83,9 @@ function isCurrent(object) {
   );
 }
 
+const objectOf = (source) => join(OBJECTS, `${relative(ROOT, source).replace(/\W/g, "_")}.o`);
+
 async function compileAll(sources) {
-  const objectOf = (source) => join(OBJECTS, `${relative(ROOT, source).replace(/\W/g, "_")}.o`);
   const queue = sources.filter((source) => !isCurrent(objectOf(source)));
   async function work() {
     for (let source = queue.pop(); source; source = queue.pop()) {
@@ -85,37 +96,47 @@ async function compileAll(sources) {
     }
   }
   await Promise.all(cpus().slice(0, 8).map(work));
-  return sources.map(objectOf);
 }
 
-async function buildWasm({ exports, checks }) {
+async function link(sources, functions, wasm) {
+  // The stack comes first, so that running out of it traps. A pose recurses through up to 256 sprites.
+  const linking = ["-z,stack-size=1048576", "--stack-first", "--strip-all", "--compress-relocations"];
+  const exported = [...functions, "malloc", "free"].map((name) => `--export=${name}`);
+  const linkerFlags = [...linking, ...exported].map((flag) => `-Wl,${flag}`);
+  await run(CLANG, [...TARGET, "-mexec-model=reactor", ...linkerFlags, ...sources.map(objectOf), "-o", wasm]);
+}
+
+/** Gives the C functions that the script calls. A first pass finds its files, and so the bindings that it needs. */
+async function bundle(headers, entry, script, ...flags) {
+  const report = join(OBJECTS, `${entry}.json`);
+  const common = [join(WEB, "src", entry), ..."--bundle --minify --target=es2022 --log-level=error".split(" "), ...flags];
+  await run(ESBUILD, [...common, `--outfile=${report}.js`, `--metafile=${report}`]);
+  const files = Object.keys(JSON.parse(readFileSync(report, "utf8")).inputs).map((path) => resolve(ROOT, path));
+  const { tables } = generateBindings(headers, namesIn(files));
+  await run(ESBUILD, [...common, `--outfile=${script}`, `--define:BINDINGS=${JSON.stringify(tables)}`]);
+  return Object.keys(tables.signatures);
+}
+
+async function buildModules(headers, checks) {
   const checksFile = join(OBJECTS, "layout_checks.c");
   writeIfChanged(checksFile, checks);
   const sources = SOURCE_FOLDERS.flatMap((folder) => filesUnder(join(ROOT, folder)))
     .filter((path) => path.endsWith(".c") && !LEFT_OUT.test(relative(ROOT, path)))
     .sort();
-  const objects = await compileAll([...sources, checksFile]);
-  // The stack comes first, so that running out of it traps. A pose recurses through up to 256 sprites.
-  const linking = ["-z,stack-size=1048576", "--stack-first", "--strip-all", "--compress-relocations"];
-  const exported = [...exports, "malloc", "free"].map((name) => `--export=${name}`);
-  const wasm = join(OUT, "reel.wasm");
-  const linkerFlags = [...linking, ...exported].map((flag) => `-Wl,${flag}`);
-  await run(CLANG, [...TARGET, "-mexec-model=reactor", ...linkerFlags, ...objects, "-o", wasm]);
-  return readFileSync(wasm);
+  await compileAll([...sources, checksFile]);
+  const buildOne = async ({ name, entry, leftOut }) => {
+    const functions = await bundle(headers, entry, join(OUT, `${name}.js`), "--format=esm");
+    const kept = sources.filter((path) => !leftOut.test(relative(ROOT, path)));
+    await link(kept, functions, join(OUT, `${name}.wasm`));
+  };
+  await Promise.all(BUILDS.map(buildOne));
 }
 
-async function buildScripts(wasm) {
-  const bundle = (entry, file, ...flags) =>
-    run(ESBUILD, [
-      join(WEB, "src", entry),
-      ...["--bundle", "--minify", "--target=es2022", "--log-level=error", `--outfile=${join(OUT, file)}`],
-      ...flags,
-    ]);
-  await bundle("index.ts", "reel.js", "--format=esm");
-  await bundle("standalone.ts", "reel.standalone.js", "--global-name=reel", '--define:PACKED_WASM="PACKED_WASM"');
-  const standalone = join(OUT, "reel.standalone.js");
-  const packed = gzipSync(wasm, { level: 9 }).toString("base64");
-  writeFileSync(standalone, readFileSync(standalone, "utf8").replace("PACKED_WASM", packed));
+async function buildStandalone(headers) {
+  const script = join(OUT, "reel.standalone.js");
+  await bundle(headers, "standalone.ts", script, "--global-name=reel", '--define:PACKED_WASM="PACKED_WASM"');
+  const packed = gzipSync(readFileSync(join(OUT, "reel.wasm")), { level: 9 }).toString("base64");
+  writeFileSync(script, readFileSync(script, "utf8").replace("PACKED_WASM", packed));
 }
 
 async function buildPackage() {
@@ -133,10 +154,12 @@ async function buildPackage() {
 }
 
 try {
-  const bindings = writeBindings();
+  const headers = new Headers(CLANG, FLAGS, join(WEB, "native/glue.h"));
+  const checks = writeTypes(headers);
   if (!options.bindings) {
     mkdirSync(OUT, { recursive: true });
-    await buildScripts(await buildWasm(bindings));
+    await buildModules(headers, checks);
+    await buildStandalone(headers);
     if (options.package) await buildPackage();
   }
 } catch (error) {

@@ -86,9 +86,12 @@ export class Animator extends Character {
   #smooth: boolean;
 
   /** A movie alone gives one layer, with a looping state for each animation. The first update starts the first. */
-  constructor(source: Movie | Controller, options: CharacterOptions = {}) {
-    super(create(source, options), source instanceof Controller ? source.movie : source, {
-      destroy: c.reel_animator_destroy,
+  constructor(source: Movie | Controller, options?: CharacterOptions);
+  /** @internal Stands for one that a stage owns. */
+  constructor(source: Movie, options: CharacterOptions, lent: number);
+  constructor(source: Movie | Controller, options: CharacterOptions = {}, lent = 0) {
+    super(lent || create(source, options), source instanceof Controller ? source.movie : source, {
+      destroy: lent ? () => {} : c.reel_animator_destroy,
       setTransform: c.reel_animator_set_transform,
       setAlpha: c.reel_animator_set_alpha,
       setOverrides: c.reel_animator_set_overrides,

@@ -1,10 +1,8 @@
-import { Animator, type AnimatorEvent } from "./animator.js";
-import { Controller } from "./controller.js";
+import type { Animator } from "./animator.js";
 import type { Files } from "./files.js";
-import type { Rect } from "./geometry.js";
-import { Movie } from "./movie.js";
-import { Scene } from "./scene.js";
-import { Stage } from "./stage.js";
+import type { Player } from "./player.js";
+import type { Settings, Show, ShowEvent, ShowLoader } from "./show.js";
+import type { Stage } from "./stage.js";
 import { loseContext } from "./surface.js";
 import { type Fit, View } from "./view.js";
 
@@ -12,49 +10,30 @@ export interface ReelPlayerEventMap extends Omit<HTMLElementEventMap, "error"> {
   /** Its message is also shown in the element. */
   error: ErrorEvent;
   /** An `event_` label of the movie, or an event of the controller. */
-  "reel-event": CustomEvent<AnimatorEvent>;
-  "reel-loop": CustomEvent<AnimatorEvent>;
-  /** An animation that plays once has reached its end. */
-  "reel-finish": CustomEvent<AnimatorEvent>;
+  "reel-event": CustomEvent<ShowEvent>;
+  "reel-loop": CustomEvent<ShowEvent>;
+  /** A scene, or an animation that plays once, has reached its end. */
+  "reel-finish": CustomEvent<ShowEvent>;
 }
 
 const STYLE =
-  ":host{display:inline-block;position:relative;max-width:100%;vertical-align:middle}:host([hidden]){display:none}" +
+  ":host{display:inline-block;position:relative;min-width:0;max-width:100%;vertical-align:middle}:host([hidden]){display:none}" +
   "canvas{display:block;position:absolute;inset:0;width:100%;height:100%}" +
-  "p{margin:0;padding:.5em;font:12px system-ui;overflow-wrap:anywhere}p:empty{display:none}";
-const SCENE_FILE = /\.txt([?#]|$)/i;
+  "p{position:relative;margin:0;padding:.5em;font:12px system-ui;overflow-wrap:anywhere;color:#a00;background:#fff}" +
+  "p:empty{display:none}";
 const DEFAULT_FADE_MS = 200;
+/** The attributes that change what has loaded, in the order that they are first obeyed. */
+const LIVE_ATTRIBUTES = "fit background speed smooth once skin animation view paused".split(" ");
 
 /** So that the package can be imported where there is no DOM. */
 const Base = globalThis.HTMLElement ?? (class {} as typeof HTMLElement);
-
-/** What the element has loaded. The animator or the stage keeps the rest alive. */
-type Content = Animator | Stage;
-
-async function loadContent(source: string | Files, controllerAddress: string | null): Promise<Content> {
-  if (typeof source === "string" && SCENE_FILE.test(source)) {
-    const scene = await Scene.load(source);
-    for (const warning of scene.warnings) console.warn(warning.message);
-    const stage = new Stage(scene);
-    scene.destroy();
-    return stage;
-  }
-  const movie = await Movie.load(source);
-  let controller: Controller | undefined;
-  try {
-    controller = controllerAddress ? await Controller.load(controllerAddress, { movie }) : undefined;
-    return new Animator(controller ?? movie);
-  } finally {
-    controller?.destroy();
-    movie.destroy();
-  }
-}
+/** Each build has its own. */
+let loadShow: ShowLoader;
 
 /** `<reel-player src="hero/">` plays a bundle or a scene. The README lists its attributes. */
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface below only adds overloads to an inherited method
 export class ReelPlayerElement extends Base {
-  static readonly observedAttributes =
-    "src controller animation skin paused once speed smooth view fit background".split(" ");
+  static readonly observedAttributes = ["src", "controller", ...LIVE_ATTRIBUTES];
 
   /** Settles when the present source has loaded and is drawn. */
   ready: Promise<void> = Promise.resolve();
@@ -64,10 +43,8 @@ export class ReelPlayerElement extends Base {
   readonly #style = new CSSStyleSheet();
   readonly #message = document.createElement("p");
   readonly #root = this.attachShadow({ mode: "open" });
-  /** Of each animation, and under `undefined` of all. */
-  readonly #bounds = new Map<string | undefined, Rect>();
   #files: Files | undefined;
-  #content: Content | undefined;
+  #show: Show | undefined;
   /** Each load has a number, so that one that was overtaken can tell. */
   #loads = 0;
   #needsLoad = true;
@@ -87,14 +64,19 @@ export class ReelPlayerElement extends Base {
     }
   }
 
-  /** Null unless a bundle has loaded. */
+  /** Null unless the full build has loaded a bundle. */
   get animator(): Animator | null {
-    return this.#content instanceof Animator ? this.#content : null;
+    return (this.#show?.animator ?? null) as Animator | null;
+  }
+
+  /** Null unless the lite build has loaded a bundle. */
+  get player(): Player | null {
+    return (this.#show?.player ?? null) as Player | null;
   }
 
   /** Null unless a scene has loaded. */
   get stage(): Stage | null {
-    return this.#content instanceof Stage ? this.#content : null;
+    return (this.#show?.stage ?? null) as Stage | null;
   }
 
   /** The attribute, or a bundle's files in memory. */
@@ -151,9 +133,12 @@ export class ReelPlayerElement extends Base {
   attributeChangedCallback(name: string, before: string | null, now: string | null): void {
     if (name === "src") this.#files = undefined;
     if (name === "src" || name === "controller") {
-      if (before !== now || !this.#content) this.#reload();
-    } else if (this.#content) {
-      this.#attempt(() => this.#apply(name, this.paused ? 0 : this.#number("fade", DEFAULT_FADE_MS)));
+      if (before !== now || !this.#show) this.#reload();
+    } else if (name === "view" && (before === "stage") !== (now === "stage")) {
+      // Whether the root keeps its place on the stage is settled on loading.
+      this.#reload();
+    } else {
+      this.#follow([name], this.#settings());
     }
   }
 
@@ -168,17 +153,30 @@ export class ReelPlayerElement extends Base {
   async #load(load: number): Promise<void> {
     // Attributes that are set together make one load.
     await Promise.resolve();
-    if (load !== this.#loads) return this.isConnected ? this.ready : undefined;
+    if (load !== this.#loads) return this.#newerLoad();
     this.#unload(load);
     if (!this.src) return;
-    const content = await loadContent(this.src, this.getAttribute("controller"));
+    const show = await loadShow(this.src, this.#settings());
     if (load !== this.#loads) {
-      content.destroy();
-      return;
+      show.destroy();
+      return this.#newerLoad();
     }
-    this.#content = content;
-    this.#show(content);
+    this.#show = show;
+    this.view ??= this.#createView();
+    this.view.items = [show];
+    const present = LIVE_ATTRIBUTES.filter((name) => this.hasAttribute(name));
+    this.#follow(["fit", "background", ...present], { ...this.#settings(), fadeMs: 0 });
+
+    // Like an image, it has a size and a shape of its own unless the page gives it others.
+    const { width = 0, height = 0 } = this.view.world ?? {};
+    const size = `contain:size;contain-intrinsic-width:${Math.ceil(width)}px;aspect-ratio:${width}/${height}`;
+    if (width > 0 && height > 0) this.#style.replaceSync(`${STYLE}:host{${size}}`);
     this.dispatchEvent(new Event("load"));
+  }
+
+  /** What one that was overtaken waits for. */
+  #newerLoad(): Promise<void> | undefined {
+    return this.#needsLoad ? undefined : this.ready;
   }
 
   #unload(load = this.#loads + 1): void {
@@ -189,99 +187,64 @@ export class ReelPlayerElement extends Base {
       this.view.items = [];
       this.view.draw();
     }
-    this.#content?.destroy();
-    this.#content = undefined;
-    this.#bounds.clear();
+    this.#show?.destroy();
+    this.#show = undefined;
   }
 
-  #show(content: Content): void {
-    if (!this.view) {
-      this.view = new View(document.createElement("canvas"));
-      this.view.onframe = () => this.#afterUpdate();
-      this.view.onerror = (error) => this.#fail(error);
-      this.#root.prepend(this.view.canvas);
-    }
-    const update = (ms: number) => content.update(this.stage ? ms * Math.max(this.#number("speed", 1), 0) : ms);
-    this.view.items = [{ update, draw: (list) => content.draw(list) }];
-    this.#apply(undefined, 0);
-
-    // Like an image, it has a size of its own unless the page gives it one.
-    const { width, height } = this.view.world ?? Stage.bounds;
-    this.#style.replaceSync(`${STYLE}:host{width:${Math.ceil(width)}px;aspect-ratio:${width}/${height}}`);
+  #createView(): View {
+    const view = new View(document.createElement("canvas"));
+    view.onframe = () => this.#afterUpdate();
+    view.onerror = (error) => this.#fail(error);
+    this.#root.prepend(view.canvas);
+    return view;
   }
 
-  /** Makes the content follow the attribute that changed, or all of them. */
-  #apply(changed: string | undefined, fadeMs: number): void {
-    const { view, animator } = this;
-    if (!view) return;
-    const follows = (name: string) => changed === name || (!changed && this.hasAttribute(name));
+  #settings(): Settings {
+    const number = (name: string, fallback: number) => {
+      const value = Number.parseFloat(this.getAttribute(name) ?? "");
+      return Number.isFinite(value) ? value : fallback;
+    };
+    return {
+      controller: this.getAttribute("controller"),
+      animation: this.getAttribute("animation"),
+      skins: this.getAttribute("skin")?.match(/\S+/g) ?? [],
+      once: this.hasAttribute("once"),
+      smooth: this.hasAttribute("smooth"),
+      speed: number("speed", 1),
+      fadeMs: this.paused ? 0 : number("fade", DEFAULT_FADE_MS),
+      view: this.getAttribute("view"),
+    };
+  }
+
+  /** An attribute that cannot be obeyed is reported, and the rest plays on. */
+  #follow(attributes: string[], settings: Settings): void {
+    const { view } = this;
+    const show = this.#show;
+    if (!view || !show) return;
     this.#message.textContent = "";
-    if (follows("fit")) view.fit = (this.getAttribute("fit") ?? "contain") as Fit;
-    if (follows("background")) view.background = this.getAttribute("background") ?? "transparent";
-    if (animator) {
-      if (follows("speed")) animator.speed = this.#number("speed", 1);
-      if (follows("smooth")) animator.smooth = this.hasAttribute("smooth");
-      if (follows("once") && !this.hasAttribute("controller")) {
-        const wrap = this.hasAttribute("once") ? "once" : null;
-        for (const { name } of animator.movie.animations) animator.setState(name, { wrap });
-      }
-      if (follows("skin")) {
-        animator.overrides.clear();
-        for (const skin of this.getAttribute("skin")?.match(/\S+/g) ?? []) animator.overrides.skin(skin);
-      }
-      if (follows("animation") && this.animation) animator.crossFade(this.animation, fadeMs);
+    for (const name of attributes) {
+      if (name === "fit") view.fit = (this.getAttribute(name) ?? "contain") as Fit;
+      if (name === "background") view.background = this.getAttribute(name) ?? "transparent";
+      this.#attempt(() => show.follow(name, settings));
     }
-    if (!changed || changed === "animation") this.#content?.update(0);
-    view.world = this.#world() ?? view.world;
-    view.draw();
     if (this.paused) view.stop();
     else view.start();
-    if (!changed || changed === "animation") this.#dispatchEvents();
+    this.#attempt(() => {
+      show.update(0);
+      this.#afterUpdate();
+      view.draw();
+    });
   }
 
   #afterUpdate(): void {
-    if (this.view) this.view.world = this.#world() ?? this.view.world;
-    this.#dispatchEvents();
-  }
-
-  #dispatchEvents(): void {
-    for (const detail of this.animator?.events ?? []) {
-      if (!["event", "loop", "finish"].includes(detail.type)) continue;
+    const show = this.#show;
+    if (!this.view || !show) return;
+    const settings = this.#settings();
+    const [x = 0, y = 0, width = 0, height = 0] = settings.view?.match(/[^\s,]+/g)?.map(Number) ?? [];
+    this.view.world = width > 0 && height > 0 ? { x, y, width, height } : (show.world(settings) ?? this.view.world);
+    for (const detail of show.takeEvents()) {
       this.dispatchEvent(new CustomEvent(`reel-${detail.type}`, { detail, bubbles: true }));
     }
-  }
-
-  /** By default the animations that are playing, by their weights, so that the camera moves with a fade. */
-  #world(): Rect | undefined {
-    const { animator } = this;
-    const choice = this.getAttribute("view");
-    const [x = 0, y = 0, width = 0, height = 0] = (choice ?? "")
-      .trim()
-      .split(/[\s,]+/)
-      .map(Number);
-    if (width > 0 && height > 0) return { x, y, width, height };
-    if (!animator) return Stage.bounds;
-    if (choice === "stage") return animator.movie.stage;
-    if (choice === "all" || this.hasAttribute("controller")) return this.#boundsOf(animator.movie);
-
-    const tracks = (animator.layers[0]?.tracks ?? [])
-      .filter(({ role }) => role !== "spawned")
-      .map(({ state, weight }) => ({ weight, ...this.#boundsOf(animator.movie, state) }))
-      .filter((track) => track.width > 0);
-    const total = tracks.reduce((sum, { weight }) => sum + weight, 0);
-    const mean = (key: keyof Rect) => tracks.reduce((sum, track) => sum + (track[key] * track.weight) / total, 0);
-    return total > 0 ? { x: mean("x"), y: mean("y"), width: mean("width"), height: mean("height") } : undefined;
-  }
-
-  #boundsOf(movie: Movie, animation?: string): Rect {
-    const bounds = this.#bounds.get(animation) ?? movie.bounds(animation);
-    this.#bounds.set(animation, bounds);
-    return bounds;
-  }
-
-  #number(name: string, fallback: number): number {
-    const value = Number.parseFloat(this.getAttribute(name) ?? "");
-    return Number.isFinite(value) ? value : fallback;
   }
 
   #attempt(work: () => void): void {
@@ -319,7 +282,8 @@ declare global {
 }
 
 /** @internal A second copy of the package on the page leaves the first one's element alone. */
-export function defineElement(): void {
+export function defineElement(loader: ShowLoader): void {
+  loadShow = loader;
   if (globalThis.customElements && !customElements.get("reel-player")) {
     customElements.define("reel-player", ReelPlayerElement);
   }

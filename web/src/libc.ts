@@ -19,7 +19,7 @@ export function textImports(heap: () => Heap) {
     return text;
   }
 
-  /** vsnprintf, with the conversions that the runtime uses; the build checks that it uses no others. */
+  /** vsnprintf, with the conversions that the runtime uses; a test checks that it uses no others. */
   function format(out: number, capacity: number, template: number, list: number): number {
     const { view, bytes } = heap();
     let next = list >>> 0;

@@ -1,9 +1,17 @@
 // Moves values between JavaScript and WebAssembly memory, by the layouts that were generated from the C headers.
 import { ReelError } from "./error.js";
-import { enums, type Inputs, layouts, type Structs } from "./generated/api.js";
+import type { Inputs, Structs } from "./generated/api.js";
 
 type Field = [name: string, type: string, offset: number, length?: number];
-export type Layout = [size: number, ...fields: Field[]];
+type Layout = [size: number, ...fields: Field[]];
+
+/** The build script defines it, with only what each build calls. */
+declare const BINDINGS: {
+  enums: Record<string, string[]>;
+  layouts: Record<string, Layout>;
+  signatures: Record<string, string>;
+};
+export const { enums, layouts, signatures } = BINDINGS;
 
 export interface CoreExports {
   memory: WebAssembly.Memory;
@@ -111,6 +119,12 @@ export class Heap {
     this.bytes.set(bytes, data);
     this.bytes[data + bytes.length] = 0;
     return { data, size: bytes.length };
+  }
+
+  /** A temporary array of strings, with NULL after it. */
+  copyStrings(texts: readonly string[]): number {
+    const pointers = Uint32Array.of(...texts.map((text) => this.copy(text).data), 0);
+    return this.copy(new Uint8Array(pointers.buffer)).data;
   }
 
   string(address: number): string | null {

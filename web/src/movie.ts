@@ -1,5 +1,5 @@
 import { ReelError } from "./error.js";
-import { type Files, Folder, hooks, isAddress } from "./files.js";
+import { type Files, Folder, hooks, isAddress, staysInside } from "./files.js";
 import type { Point, Rect } from "./geometry.js";
 import { c, heap, init, NONE, times } from "./native.js";
 import { Resource } from "./resource.js";
@@ -60,7 +60,15 @@ export interface Page {
  */
 export type Root = "auto" | "drop" | "keep";
 
+export interface MovieOptions extends LoadOptions {
+  /** A texture packer's JSON files, for a bundle that was converted with `--images`. Default: its loose images. */
+  atlases?: readonly string[] | undefined;
+  /** Memory for recording the clips that repeat, which then draw several times as fast. Default: 2 MiB. */
+  precomputeBytes?: number | undefined;
+}
+
 const ANIMATION_FILE = /\.(json|reel)$/i;
+const DEFAULT_PRECOMPUTE_BYTES = 2 << 20;
 
 /** The images and timelines that `reel convert` made of a SWF. It never changes; any number of players may share it. */
 export class Movie extends Resource {
@@ -96,7 +104,7 @@ export class Movie extends Resource {
   }
 
   /** Loads a bundle from the address of its folder or its animation file, or from its files in memory. */
-  static async load(source: string | URL | Files, options: LoadOptions = {}): Promise<Movie> {
+  static async load(source: string | URL | Files, options: MovieOptions = {}): Promise<Movie> {
     if (!isAddress(source)) return Movie.loadFrom(new Folder(source), "", options);
     if (/\.swf([?#]|$)/i.test(String(source))) {
       throw new ReelError("unsupported", `${source}: a page plays bundles; make one with "reel convert"`);
@@ -105,13 +113,17 @@ export class Movie extends Resource {
   }
 
   /** @internal `file` is "" for the folder's own animation file. */
-  static async loadFrom(folder: Folder, file: string, options: LoadOptions): Promise<Movie> {
+  static async loadFrom(folder: Folder, file: string, options: MovieOptions): Promise<Movie> {
     const [[name, animation]] = await Promise.all([findAnimationFile(folder, file), init()]);
-    await Promise.all(listedAtlases(animation).map((atlas) => folder.read(atlas)));
-    const load = () => c.reel_movie_load_memory(heap.copy(animation), { ...hooks(), name: folder.describe(name) });
+    const atlases = await fetchImageLists(folder, animation, options.atlases);
+    const load = () => {
+      const desc = { ...hooks(), name: folder.describe(name), atlases: atlases && heap.copyStrings(atlases) };
+      return c.reel_movie_load_memory(heap.copy(animation), desc);
+    };
     const movie = new Movie(...(await folder.load(load, c.reel_movie_destroy)));
     try {
       if (decoderOf(options)) await Promise.all(movie.pages.map((_, page) => movie.#fill(page, folder, options)));
+      c.reel_movie_precompute(movie.pointer, options.precomputeBytes ?? DEFAULT_PRECOMPUTE_BYTES);
       return movie;
     } catch (error) {
       movie.destroy();
@@ -167,10 +179,18 @@ export class Movie extends Resource {
   }
 }
 
-/** Only a hint, to fetch them all at once: the loader asks for whatever this misses. */
-function listedAtlases(animation: Uint8Array): string[] {
-  const list = new TextDecoder().decode(animation).match(/"atlases"\s*:\s*\[([^\]]*)\]/)?.[1];
-  return list?.match(/(?<=")[\w-]+\.json(?=")/g) ?? [];
+/**
+ * Fetches at once the files that the loader will ask for one by one: the atlases' JSON, or else the loose images. Gives
+ * the atlases to tell it of, or undefined to let it try the names that packers use.
+ */
+async function fetchImageLists(folder: Folder, animation: Uint8Array, given: readonly string[] | undefined) {
+  const fetchAll = (paths: readonly string[]) =>
+    Promise.all(paths.filter(staysInside).map((path) => folder.read(path)));
+  const text = new TextDecoder().decode(animation);
+  const atlases = text.match(/"atlases"\s*:\s*\[([^\]]*)\]/)?.[1]?.match(/(?<=")[\w-]+\.json(?=")/g) ?? given;
+  if (atlases) return fetchAll(atlases).then(() => atlases);
+  const images = Array.from(text.matchAll(/"file"\s*:\s*"([\w-]+\.\w+)"/g), ([, file]) => `images/${file}`);
+  return images[0] && (await folder.read(images[0])) ? fetchAll(images).then(() => []) : undefined;
 }
 
 async function findAnimationFile(folder: Folder, file: string): Promise<[string, Uint8Array]> {

@@ -1,5 +1,7 @@
+import type { Animator } from "./animator.js";
 import type { DrawList, Playable } from "./draw-list.js";
 import { ReelError } from "./error.js";
+import { Figure } from "./figure.js";
 import { hooks } from "./files.js";
 import type { Blend, Rect } from "./geometry.js";
 import { type Keyframes, namedChannels, type PartialTransform, readTransform, type Transform } from "./keyframes.js";
@@ -58,8 +60,8 @@ interface Loans {
   running: number;
 }
 
-const toPicture = (picture: Picture | undefined) =>
-  picture instanceof Movie ? { movie: picture.pointer } : { texture: picture?.pointer };
+const toPicture = (picture: Picture | undefined, smooth: boolean) =>
+  picture instanceof Movie ? { movie: picture.pointer, smooth } : { texture: picture?.pointer };
 
 /** The stage of a visual novel: backgrounds and figures that enter, move and leave, by a scene or by your calls. */
 export class Stage extends Resource implements Playable {
@@ -72,7 +74,10 @@ export class Stage extends Resource implements Playable {
   /** About motions that a scene asks for and its movies lack. */
   readonly warnings: ReelError[] = [];
   readonly #loans = new Map<number, Loans>();
+  readonly #figures = new Map<number, Figure>();
+  readonly #warned = new Set<string>();
   #lent = new Set<Resource>();
+  #smooth = false;
 
   /** A scene's first statements run in the first update. */
   constructor(scene?: Scene) {
@@ -100,8 +105,22 @@ export class Stage extends Resource implements Playable {
     const goesBack = ms < this.time;
     this.#advance(() => c.reel_stage_seek(this.pointer, ms));
     if (!goesBack) return;
+    this.#releaseFigures();
     this.#loans.clear();
     this.#settleLoans();
+  }
+
+  /** Whether movies interpolate between frames instead of stepping as Flash does: those on stage, and those to come. */
+  get smooth(): boolean {
+    return this.#smooth;
+  }
+
+  set smooth(smooth: boolean) {
+    this.#smooth = smooth;
+    for (const { handle } of this.objects) {
+      const animator = this.animator(handle);
+      if (animator) animator.smooth = smooth;
+    }
   }
 
   draw(list: DrawList): void {
@@ -112,7 +131,7 @@ export class Stage extends Resource implements Playable {
 
   /** Adds an object and starts its entrance. Returns its handle. */
   enter({ picture, entrance, ...rest }: EnterOptions): number {
-    const desc = { ...rest, picture: toPicture(picture), entrance: entrance?.pointer };
+    const desc = { ...rest, picture: toPicture(picture, this.#smooth), entrance: entrance?.pointer };
     const object = c.reel_stage_enter(this.pointer, desc);
     this.#started(object, entrance, picture);
     return object;
@@ -149,6 +168,22 @@ export class Stage extends Resource implements Playable {
     c.reel_stage_set_motion(this.pointer, this.#handle(target), motion, fadeMs);
   }
 
+  /**
+   * What plays a movie figure, for its skins, parts, events and speed; null for any other object. The stage updates,
+   * places and draws it.
+   */
+  animator(target: Target): Animator | null {
+    const object = this.#handle(target);
+    const { movie: pointer, smooth } = c.reel_stage_object(this.pointer, object).picture;
+    const pictures = [this.#loans.get(object)?.picture, ...(this.scene?.pictures ?? [])];
+    const movie = pictures.find((picture) => picture?.pointer === pointer);
+    if (!(movie instanceof Movie)) return null;
+    const figure =
+      this.#figures.get(object) ?? new Figure(movie, smooth, () => c.reel_stage_animator(this.pointer, object));
+    this.#figures.set(object, figure);
+    return figure;
+  }
+
   setOrder(target: Target, zIndex: number, blend: Blend = "normal"): void {
     c.reel_stage_set_order(this.pointer, this.#handle(target), zIndex, blend);
   }
@@ -167,6 +202,18 @@ export class Stage extends Resource implements Playable {
     return object ? { handle, id: id ?? "", transform: readTransform(transform), leaving } : null;
   }
 
+  override destroy(): void {
+    super.destroy();
+    this.#releaseFigures();
+  }
+
+  #releaseFigures(objects: Iterable<number> = this.#figures.keys()): void {
+    for (const object of objects) {
+      this.#figures.get(object)?.release();
+      this.#figures.delete(object);
+    }
+  }
+
   #handle(target: Target): number {
     const handle = typeof target === "string" ? c.reel_stage_find(this.pointer, target) : target;
     if (!handle) throw new ReelError("unknown_target", `the stage has no object "${target}"`);
@@ -174,14 +221,16 @@ export class Stage extends Resource implements Playable {
   }
 
   #advance(step: () => void): void {
-    const picture = (index: number) => toPicture(this.scene?.pictures[index]);
+    const picture = (index: number) => toPicture(this.scene?.pictures[index], this.#smooth);
     const warn = (warning: ReelError) => {
-      if (!this.warnings.some(({ message }) => message === warning.message)) this.warnings.push(warning);
+      if (!this.#warned.has(warning.message)) this.warnings.push(warning);
+      this.#warned.add(warning.message);
     };
     withHost({ picture, warn }, step);
     this.events = heap.readCounted("reel_stage_event", (count) => c.reel_stage_events(this.pointer, count));
     for (const { object, gone } of this.events) {
       const loans = this.#loans.get(object);
+      if (gone) this.#releaseFigures([object]);
       if (gone) this.#loans.delete(object);
       // A scene starts animations that are not counted here, so its objects keep their keyframes.
       else if (loans && !this.scene && --loans.running === 0) loans.keyframes.clear();

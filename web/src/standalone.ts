@@ -1,6 +1,7 @@
 // The classic script, with the WebAssembly inside it. Its exports are the global `reel`.
 import { defineElement } from "./element.js";
 import { setDefaultSource } from "./native.js";
+import { loadShow } from "./show-full.js";
 
 export * from "./api.js";
 
@@ -11,4 +12,4 @@ setDefaultSource(() => {
   const packed = Uint8Array.from(atob(PACKED_WASM), (character) => character.charCodeAt(0));
   return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip")));
 });
-defineElement();
+defineElement(loadShow);

@@ -1,0 +1,233 @@
+// <reel-player> and its view, as a page uses them.
+import assert from "node:assert/strict";
+import { cpSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { scratch, screenshot } from "./browser.mjs";
+import { checkPicture, HERO_VIEW, heroPlayer, onPage, server, write } from "./site.mjs";
+
+const STILL = ["hero", "--at=0", HERO_VIEW];
+
+const nextEvent = (page, type) =>
+  page.$eval(
+    "reel-player",
+    (element, name) => new Promise((heard) => element.addEventListener(name, ({ detail }) => heard(detail))),
+    type,
+  );
+const setAttribute = (page, ...pair) =>
+  page.$eval("reel-player", (element, [name, value]) => element.setAttribute(name, value), pair);
+const message = (page) => page.locator("reel-player p").textContent();
+const canvasIs = (page, width) =>
+  page.waitForFunction((pixels) => document.querySelector("reel-player").view.canvas.width === pixels, width);
+
+for (const script of ["reel.js", "reel.lite.js"]) {
+  test(`${script} plays by itself, and reports events, loops and the end`, async () => {
+    const work = async (page) => {
+      const plain = { name: null, data: null, part: null };
+      const { type, state, name } = await nextEvent(page, "reel-event");
+      assert.deepEqual([type, state, name], ["event", "walk", "step"]);
+      assert.deepEqual(await nextEvent(page, "reel-loop"), { ...plain, type: "loop", state: "walk" });
+      const finish = await page.$eval("reel-player", (element) => {
+        element.toggleAttribute("once");
+        element.animation = "hit";
+        return new Promise((heard) =>
+          element.addEventListener("reel-finish", ({ detail }) => detail.state === "hit" && heard(detail)),
+        );
+      });
+      assert.deepEqual(finish, { ...plain, type: "finish", state: "hit" });
+    };
+    await onPage('<reel-player src="hero" animation="walk" speed="4"></reel-player>', work, { script });
+  });
+}
+
+test("it has an image's size and shape", async () => {
+  const styles = ["", "width:100px", "height:140px", "width:2000px"];
+  const body = styles.map((style) => `<reel-player src="hero" view="0 0 300 280" paused style="${style}"></reel-player>`);
+  await onPage(body.join(""), async (page) => {
+    const sizes = await page.$$eval("reel-player", (all) => all.map((one) => `${one.offsetWidth}x${one.offsetHeight}`));
+    assert.deepEqual(sizes, ["300x280", "100x93", "150x140", "800x747"]);
+  });
+});
+
+test("it is sharp on a dense screen, and after resizing", async () => {
+  const work = async (page) => {
+    await canvasIs(page, 600);
+    await checkPicture(page, "dense", [...STILL, "--scale=2"]);
+    await setAttribute(page, "style", "display:block;width:150px");
+    await canvasIs(page, 300);
+    await checkPicture(page, "resized", STILL);
+    const point = await page.$eval("reel-player", ({ view }) => view.toWorld({ clientX: 80, clientY: 125 }));
+    assert.deepEqual(point, { x: 0, y: 0 });
+  };
+  await onPage(heroPlayer('src="hero" paused'), work, { deviceScaleFactor: 2 });
+});
+
+test("it comes back after a lost context", async () => {
+  await onPage(heroPlayer('src="hero" paused'), async (page) => {
+    await page.$eval("reel-player", async ({ view }) => {
+      const loser = view.canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
+      const event = (name) => new Promise((heard) => view.canvas.addEventListener(name, () => setTimeout(heard)));
+      loser.loseContext();
+      view.draw();
+      await event("webglcontextlost");
+      view.draw();
+      loser.restoreContext();
+      await event("webglcontextrestored");
+    });
+    await checkPicture(page, "restored", STILL);
+  });
+});
+
+test("a page holds more players than a browser has contexts", async () => {
+  const small = '<reel-player src="hero" paused style="width:40px"></reel-player>';
+  await onPage(heroPlayer('id="first" src="hero" paused') + small.repeat(18), async (page) => {
+    await page.evaluate(
+      (html) => {
+        document.body.insertAdjacentHTML("afterbegin", html);
+        return document.querySelector("#last").ready;
+      },
+      heroPlayer('id="last" src="hero" paused'),
+    );
+    await page.waitForFunction(() => document.querySelector("#last").view.canvas.width === 300);
+    await checkPicture(page, "many-first", STILL, "#first");
+    await checkPicture(page, "many-last", STILL, "#last");
+    await screenshot(page, "many");
+  });
+});
+
+test("moving it keeps what has loaded, and removing it frees that", async () => {
+  await onPage(heroPlayer('src="hero" paused'), async (page) => {
+    const seen = await page.$eval("reel-player", async (element) => {
+      const { animator } = element;
+      document.body.append(element);
+      await new Promise(setTimeout);
+      const kept = element.animator === animator;
+      element.remove();
+      await new Promise(setTimeout);
+      const freed = element.view === null && element.animator === null;
+      document.body.append(element);
+      await element.ready;
+      return { kept, freed };
+    });
+    assert.deepEqual(seen, { kept: true, freed: true });
+    await canvasIs(page, 300);
+    await checkPicture(page, "returned", STILL);
+  });
+});
+
+test("of two sources in a row, the later wins", async () => {
+  await onPage(heroPlayer("paused"), async (page) => {
+    const loads = await page.$eval("reel-player", async (element) => {
+      let count = 0;
+      element.addEventListener("load", () => count++);
+      element.src = "game/scene/demo.txt";
+      const overtaken = element.ready;
+      await null;
+      element.src = "hero";
+      await overtaken;
+      return [count, element.stage, element.animator.movie.name];
+    });
+    assert.deepEqual(loads, [1, null, "hero"]);
+  });
+});
+
+test("a controller drives it", async () => {
+  const states = [
+    { name: "rest", clip: "idle", transitions: [{ to: "flinch", conditions: [{ parameter: "hit" }] }] },
+    { name: "flinch", clip: "hit", wrap: "once", speed: 4 },
+  ];
+  const clips = { idle: { animation: "idle" }, hit: { animation: "hit" } };
+  const layers = [{ name: "body", default_state: "rest", states }];
+  write("controller.json", JSON.stringify({ parameters: [{ name: "hit", type: "trigger" }], clips, layers }));
+  await onPage('<reel-player src="hero" controller="controller.json"></reel-player>', async (page) => {
+    const finish = nextEvent(page, "reel-finish");
+    await page.$eval("reel-player", ({ animator }) => animator.trigger("hit"));
+    assert.equal((await finish).state, "flinch");
+  });
+});
+
+test("what goes wrong is one message, as text", async () => {
+  for (const name of ["no-page", "bad-page", "bad-json"]) {
+    cpSync(join(scratch, "hero"), join(scratch, name), { recursive: true });
+  }
+  rmSync(join(scratch, "no-page/atlas-0.png"));
+  write("bad-page/atlas-0.png", "not a picture");
+  write("bad-json/animation.json", '{"name": \n oops');
+  const cases = [
+    ["src", "nowhere", /nowhere\/: cannot read: it has no animation.json or animation.reel$/],
+    ["src", "no-page", /no-page\/atlas-0.png: cannot read: there is no such file$/],
+    ["src", "bad-page", /bad-page\/atlas-0.png: cannot decode the image/],
+    ["src", "bad-json", /bad-json\/animation.json:2:2: /],
+    ["src", "hero.swf", /^hero.swf: .*reel convert/],
+    ["src", "hero", /^$/],
+    ["animation", "</p><b>", /<\/p><b>.*idle.*walk.*hit/],
+    ["animation", "walk", /^$/],
+    ["skin", "wig", /wig.*crown/],
+  ];
+  await onPage("<reel-player paused></reel-player>", async (page, errors) => {
+    await page.$eval("reel-player", (element) => {
+      window.heard = [];
+      element.addEventListener("error", (event) => window.heard.push(event.error.message));
+    });
+    for (const [attribute, value, wanted] of cases) {
+      await setAttribute(page, attribute, value);
+      await page.$eval("reel-player", (element) => element.ready.catch(() => {}));
+      const shown = await message(page);
+      assert.match(shown, wanted);
+      assert.deepEqual(await page.evaluate(() => window.heard.splice(0)), shown ? [shown] : []);
+    }
+    await screenshot(page.locator("reel-player"), "error");
+    const notFound = errors.splice(0).map((error) => error.match(/404.*\d\/(.*)\)/)?.[1]);
+    assert.deepEqual(notFound, ["nowhere/animation.json", "nowhere/animation.reel", "no-page/atlas-0.png"]);
+  });
+});
+
+test("without WebGL 2 it says so", async () => {
+  const body = "<script>HTMLCanvasElement.prototype.getContext = () => null</script><reel-player src=hero>";
+  await onPage(body, async (page) => assert.match(await message(page), /needs WebGL 2/));
+});
+
+test("the lite build says what it lacks", async () => {
+  const work = async (page) => assert.match(await message(page), /scenes and controllers need reel.js/);
+  await onPage("<reel-player src=game/scene/demo.txt>", work, { script: "reel.lite.js" });
+});
+
+test("the standalone script needs no other file", async () => {
+  write("nothing.js", "");
+  const work = async (page) => {
+    assert.ok(!server.requests.some((path) => path.endsWith(".wasm")));
+    await canvasIs(page, 300);
+    await checkPicture(page, "standalone", STILL);
+  };
+  server.requests.length = 0;
+  const body = `<script src="reel.standalone.js"></script>${heroPlayer('src="hero" paused')}`;
+  await onPage(body, work, { script: "nothing.js" });
+});
+
+test("a Renderer leaves the page's own context as it was", async () => {
+  await onPage('<canvas width="300" height="280" style="display:block"></canvas>', async (page) => {
+    const [before, after] = await page.$eval("canvas", async (canvas) => {
+      const { DrawList, Movie, matrixAt, Player, Renderer } = window.reel;
+      const player = new Player(await Movie.load("hero"));
+      const gl = canvas.getContext("webgl2", { preserveDrawingBuffer: true });
+      gl.clearColor(0x66 / 255, 0x70 / 255, 0x7a / 255, 1);
+      gl.clear(gl.COLOR_BUFFER_BIT);
+      gl.enable(gl.CULL_FACE);
+      gl.blendFunc(gl.DST_COLOR, gl.ZERO);
+      gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, true);
+      gl.bindTexture(gl.TEXTURE_2D, Object.assign(gl.createTexture(), { mine: "texture" }));
+      gl.bindBuffer(gl.ARRAY_BUFFER, Object.assign(gl.createBuffer(), { mine: "buffer" }));
+      const names = "CULL_FACE BLEND BLEND_SRC_RGB UNPACK_FLIP_Y_WEBGL TEXTURE_BINDING_2D ARRAY_BUFFER_BINDING";
+      const state = () => JSON.stringify(names.split(" ").map((name) => gl.getParameter(gl[name])));
+
+      const first = state();
+      const list = new DrawList();
+      list.begin({ camera: matrixAt(160, 250) });
+      player.draw(list);
+      new Renderer(gl).draw(list);
+      return [first, state()];
+    });
+    assert.equal(after, before);
+    await checkPicture(page, "own-context", STILL, "canvas");
+  });
+});

@@ -1,0 +1,78 @@
+// What Chromium shows, against the CPU renderer.
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { reel, SHARED, SOURCE, scratch } from "./browser.mjs";
+import { advance, BACKGROUND, checkPicture, HERO, HERO_VIEW, heroPlayer, onPage, write } from "./site.mjs";
+
+const setSource = (page, source) =>
+  page.$eval("reel-player", (element, src) => Object.assign(element, { src }).ready, source);
+
+for (const script of ["reel.js", "reel.lite.js"]) {
+  test(`${script} plays every form of bundle`, async () => {
+    const forms = [
+      { name: "pages", options: ["--page-size=128"], file: "" },
+      { name: "binary", options: ["--binary", "--webp"], file: "/animation.reel" },
+      { name: "images", options: ["--images"], file: "/animation.json" },
+    ];
+    const work = async (page) => {
+      for (const { name, options, file } of forms) {
+        reel("convert", HERO, "-o", name, ...options);
+        await setSource(page, name + file);
+        await advance(page, 300);
+        await checkPicture(page, `${script}-${name}`, [name, "-a", "walk", "--skin=crown", "--at=300", HERO_VIEW]);
+      }
+    };
+    await onPage(heroPlayer('animation="walk" skin="hat=crown" paused'), work, { script });
+  });
+}
+
+test("masks, blends and filters", async () => {
+  cpSync(join(SOURCE, "tests/fixtures/v1/json"), join(scratch, "sampler"), { recursive: true });
+  const body = `<reel-player src="sampler" view="stage" paused background="${BACKGROUND}" style="display:block;width:384px">`;
+  await onPage(body, (page) =>
+    checkPicture(page, "sampler", ["sampler", "--frame=0", "--root=keep", "--view=0,0,96,64", "--scale=4"]),
+  );
+});
+
+test("a cross-fade, and a dissolve", async () => {
+  await onPage(heroPlayer('src="hero" animation="walk" paused'), async (page) => {
+    const actions = [{ op: "play", state: "walk" }];
+    for (const [index, mode] of ["pose", "dissolve"].entries()) {
+      const state = ["hit", "idle"][index];
+      await page.$eval("reel-player", ({ animator }, call) => animator.crossFade(...call), [state, 300, { mode }]);
+      await advance(page, 130);
+      actions.push({ op: "cross_fade", state, duration: 300, mode }, { op: "update", dt: 130 });
+      write("fade.jsonl", actions.map((action) => JSON.stringify(action)).join("\n"));
+      await checkPicture(page, mode, ["hero", "--actions=fade.jsonl", `--at=${130 * (index + 1)}`, HERO_VIEW]);
+    }
+  });
+});
+
+test("the demo scene", async () => {
+  // The command line would convert a SWF afresh, at the scale shown.
+  const script = readFileSync(join(scratch, "game/scene/demo.txt"), "utf8");
+  write("game/scene/converted.txt", script.replaceAll("hero.swf", "hero"));
+  const body = `<reel-player src="game/scene/converted.txt" paused background="${BACKGROUND}" style="display:block;width:640px">`;
+  await onPage(body, async (page) => {
+    for (const ms of [1000, 4500]) {
+      await page.$eval("reel-player", ({ stage }, time) => Object.assign(stage, { time }), ms);
+      await advance(page, 0);
+      await checkPicture(page, `scene-${ms}`, ["game/scene/converted.txt", `--at=${ms}`, "--scale=0.25"]);
+    }
+  });
+});
+
+const corpus = join(SHARED, "corpus/swf/spirit2159src.swf");
+test("a character of the corpus", { skip: !existsSync(corpus) && `there is no ${corpus}` }, async () => {
+  reel("convert", corpus, "-o", "spirit", "--binary");
+  const view = "-300,-300,600,480";
+  const body = `<reel-player src="spirit/animation.reel" view="${view}" paused background="${BACKGROUND}" style="display:block;width:600px">`;
+  await onPage(body, async (page) => {
+    for (const { name } of await page.$eval("reel-player", ({ animator }) => animator.movie.animations.slice(0, 3))) {
+      await page.$eval("reel-player", (element, animation) => Object.assign(element, { animation }), name);
+      await advance(page, 700);
+      await checkPicture(page, `corpus-${name}`, ["spirit", "-a", name, "--at=700", `--view=${view}`]);
+    }
+  });
+});

@@ -1,0 +1,43 @@
+// What the lite build's element plays: a Player, which cuts from one animation to the next.
+import { ReelError } from "./error.js";
+import { Movie } from "./movie.js";
+import { Player } from "./player.js";
+import { framer, isScene, rootFor, type ShowEvent, type ShowLoader, wearSkins } from "./show.js";
+
+/** @internal */
+export const loadPlayerShow: ShowLoader = async (source, settings) => {
+  if (settings.controller || isScene(source)) {
+    throw new ReelError("unsupported", "scenes and controllers need reel.js, and this page has reel.lite.js");
+  }
+  const movie = await Movie.load(source);
+  const player = new Player(movie, { root: rootFor(settings.view) });
+  movie.destroy();
+  const frame = framer(movie);
+  const events: ShowEvent[] = [];
+
+  return {
+    player,
+    update(ms) {
+      const { loops, finished } = player;
+      player.update(ms);
+      const plain = { state: player.animation?.name ?? null, name: null, data: null, part: null };
+      for (const { name, part } of player.events) events.push({ ...plain, type: "event", name, part });
+      // A frame action may have left the animation. Only the attribute chooses another, so it starts again.
+      const restarts = player.finished && player.looping && player.next !== null;
+      if (restarts) player.time = 0;
+      if (player.finished && !finished) events.push({ ...plain, type: "finish" });
+      else if (restarts || player.loops !== loops) events.push({ ...plain, type: "loop" });
+    },
+    draw: (list) => player.draw(list),
+    takeEvents: () => events.splice(0),
+    follow(attribute, { animation, skins, once, smooth, speed }) {
+      if (attribute === "speed") player.speed = speed;
+      if (attribute === "smooth") player.smooth = smooth;
+      if (attribute === "once") player.looping = !once;
+      if (attribute === "skin") wearSkins(player.overrides, skins);
+      if (attribute === "animation" && animation) player.play(animation);
+    },
+    world: ({ view }) => frame(view, player.animation?.name),
+    destroy: () => player.destroy(),
+  };
+};
