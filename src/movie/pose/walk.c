@@ -309,7 +309,7 @@ static void walk_pose(walk_state *walk, const reel_pose *pose, const reel_matrix
     walk->in_mask_shape = false;
     walk->long_way = REEL_TRAIT_HIDDEN | REEL_TRAIT_MASK | REEL_TRAIT_BLEND | REEL_TRAIT_FILTERS | REEL_TRAIT_LIVE;
     if (walk->read || (overrides && overrides->by_depth)) walk->long_way |= REEL_TRAIT_ANY;
-    if (moment->rule_count > 0) walk->long_way |= REEL_TRAIT_NAMED;
+    if (moment->rule_count > 0) walk->long_way |= REEL_TRAIT_NAMED | REEL_TRAIT_DIRECTED;
     if (!moment->scripts || (overrides && overrides->skin_frames)) walk->long_way |= REEL_TRAIT_DIRECTED;
     /* Between two keys a turning part can leave the box around both. */
     walk->trusts_index = moment->fraction == 0 && !(overrides && (overrides->swaps || overrides->moves));
