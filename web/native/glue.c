@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "base/memory.h"
 #include "imports.h"
 #include "render/gl/api.h"
@@ -50,6 +51,20 @@ reel_web_hooks reel_web_get_hooks(void) {
 
 void reel_web_visit(const reel_pose *pose) {
     reel_pose_visit(pose, web_visit, NULL);
+}
+
+reel_actions *reel_web_actions_create(reel_bytes contents, const char *file, reel_error *err) {
+    size_t size = strlen(file) + 1;
+    reel_actions *actions = malloc(sizeof *actions + size);
+    if (!actions) reel_fail_memory(err, file);
+    if (actions && reel_actions_open(actions, contents, memcpy(actions + 1, file, size), NULL, err)) return actions;
+    free(actions);
+    return NULL;
+}
+
+void reel_web_actions_destroy(reel_actions *actions) {
+    reel_actions_close(actions);
+    free(actions);
 }
 
 static void *web_load_gl(const char *name) {

@@ -2,6 +2,7 @@
 #ifndef REEL_WEB_GLUE_H
 #define REEL_WEB_GLUE_H
 
+#include "animator/actions.h"
 #include "reel/animator.h"
 #include "reel/catalog.h"
 #include "reel/gl.h"
@@ -17,6 +18,10 @@ typedef struct reel_web_hooks {
 
 reel_web_hooks reel_web_get_hooks(void);
 void reel_web_visit(const reel_pose *pose);
+
+/* Keeps its own copy of `file`. */
+reel_actions *reel_web_actions_create(reel_bytes contents, const char *file, reel_error *err);
+void reel_web_actions_destroy(reel_actions *actions);
 
 /* A renderer on the WebGL context that the TypeScript has made current. */
 reel_gl_renderer *reel_web_gl_create(bool skip_restore, size_t texture_budget, reel_error *err);

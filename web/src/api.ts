@@ -1,5 +1,6 @@
 // All that the full build exports.
 
+export { Actions } from "./actions.js";
 export type {
   AnimatorEvent,
   FadeOptions,

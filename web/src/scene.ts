@@ -11,7 +11,7 @@ export type Picture = Movie | Texture;
 export interface SceneOptions extends LoadOptions {
   /** The game: a folder, or files in memory, with figure/, background/ and animation/. */
   game?: string | URL | Files | undefined;
-  /** Pictures that you have loaded, by their names in the script. They come before the game's. */
+  /** Pictures that you have loaded, by their names in the script or as "figure/NAME". They come before the game's. */
   pictures?: Readonly<Record<string, Picture>> | undefined;
   /** Do not look in animation/, which spares a failed request for each built-in that the script names. */
   builtInsOnly?: boolean | undefined;
@@ -78,9 +78,11 @@ export class Scene extends Resource {
   async #addPicture(index: number, game: Folder, options: SceneOptions): Promise<void> {
     const { file, background, line } = c.reel_scene_picture_at(this.pointer, index);
     const name = file ?? "";
-    const given = Object.hasOwn(options.pictures ?? {}, name) ? options.pictures?.[name] : undefined;
+    const folder = background ? "background" : "figure";
+    const key = [`${folder}/${name}`, name].find((key) => Object.hasOwn(options.pictures ?? {}, key));
+    const given = key === undefined ? undefined : options.pictures?.[key];
     try {
-      const picture = given ?? (await loadPicture(game.inside(background ? "background" : "figure"), name, options));
+      const picture = given ?? (await loadPicture(game.inside(folder), name, options));
       this.borrow(picture);
       this.pictures[index] = picture;
       // It now lasts exactly as long as the scene.
