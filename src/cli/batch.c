@@ -14,7 +14,6 @@
 #include <sys/prctl.h>
 #endif
 
-#include "cli/batch_report.h"
 #include "cli/interrupt.h"
 #include "cli/report.h"
 #include "reel/threads.h"
@@ -100,15 +99,23 @@ static _Noreturn void work(const batch *run, worker *self, uint32_t threads, pid
     const cli_planned *item = &run->plan->items[self->item];
     cli_conversion task = {item->input, item->output, run->desc->convert, threads, !run->desc->force};
     task.desc.warnings = (reel_warnings){collect_warning, self};
-    self->outcome.ok = cli_convert_file(&task, &self->outcome.converted, NULL, &self->outcome.error);
+    const cli_batch_task *own = &run->desc->task;
+    cli_outcome *outcome = &self->outcome;
+    outcome->ok = own->run ? own->run(own->user, &task, &outcome->converted, &outcome->error)
+                           : cli_convert_file(&task, &outcome->converted, NULL, &outcome->error);
     self->finished = true;
     _exit(EXIT_SUCCESS);
+}
+
+static void report_outcome(batch *run, const worker *slot) {
+    cli_report_file(&run->report, slot->item, &slot->outcome);
+    if (run->desc->task.done) run->desc->task.done(run->desc->task.user, slot->item, &slot->outcome);
 }
 
 static void report_unstarted(batch *run, worker *slot, const char *action, int cause) {
     reel_set_error(&slot->outcome.error, cause == ENOMEM ? REEL_NO_MEMORY : REEL_UNREADABLE, "%s: cannot %s: %s",
                    run->plan->items[slot->item].input, action, strerror(cause));
-    cli_report_file(&run->report, slot->item, &slot->outcome);
+    report_outcome(run, slot);
 }
 
 /* `left` counts the files that have not been started, this one included. */
@@ -122,7 +129,8 @@ static void start_worker(batch *run, uint32_t item, uint32_t left) {
         return;
     }
     /* The last files get threads for the cores that are about to fall idle. */
-    uint32_t threads = run->cores / (left < run->worker_count ? left : run->worker_count);
+    uint32_t sharing = left < run->worker_count ? left : run->worker_count;
+    uint32_t threads = sharing > 1 ? run->cores / sharing : run->cores;
     pid_t parent = getpid();
     fflush(NULL);
     pid_t process = fork();
@@ -159,7 +167,7 @@ static void finish_worker(batch *run, worker *slot, int status) {
     bool may_need_more = slot->lacked_memory || !slot->finished;
     if (may_need_more && run->worker_count > 1 && REEL_PUSH(NULL, &run->too_large, slot->item)) return;
     if (may_need_more || !slot->outcome.ok) explain_failure(run, slot, status);
-    cli_report_file(&run->report, slot->item, &slot->outcome);
+    report_outcome(run, slot);
 }
 
 static void wait_for_worker(batch *run) {

@@ -3,8 +3,16 @@
 #ifndef REEL_CLI_BATCH_H
 #define REEL_CLI_BATCH_H
 
-#include "cli/batch_plan.h"
-#include "reel/convert.h"
+#include "cli/batch_report.h"
+
+/* What a batch does with each file, if that is not to write its bundle. */
+typedef struct cli_batch_task {
+    /* Runs in the file's process. */
+    bool (*run)(void *user, const cli_conversion *task, cli_converted *result, reel_error *err);
+    /* Runs in the caller's, once for each row of the plan, unless the batch is interrupted. */
+    void (*done)(void *user, uint32_t item, const cli_outcome *outcome);
+    void *user;
+} cli_batch_task;
 
 typedef struct cli_batch_desc {
     reel_convert_desc convert;
@@ -12,6 +20,7 @@ typedef struct cli_batch_desc {
     uint64_t memory; /* Bytes, for all workers together. Default: half of the machine's. */
     bool force;      /* Convert what is up to date too. */
     bool json;
+    cli_batch_task task;
 } cli_batch_desc;
 
 /* Both print their own progress and errors, and return the exit status. The calling process must have one thread. */

@@ -1,12 +1,9 @@
 /* `reel list`: the animations that a scene can name. */
-#include <errno.h>
-#include <fts.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/array.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "cli/game.h"
 #include "cli/options.h"
@@ -35,41 +32,11 @@ static bool add_entry(entry_list *entries, char *name, reel_keyframes *keyframes
     return reel_fail_memory(err, NULL);
 }
 
-static bool add_file(entry_list *entries, const char *path, const char *relative, reel_error *err) {
-    const size_t extension = strlen(".json"), length = strlen(relative);
-    if (length <= extension || strcmp(relative + length - extension, ".json") != 0) return true;
-    if (strcmp(relative, "animationTable.json") == 0) return true; /* WebGAL's list of names. */
+static bool add_file(void *entries, const char *path, const char *name, reel_error *err) {
     reel_keyframes *keyframes = reel_keyframes_load(path, NULL, err);
     reel_warnings warnings = cli_warnings();
     if (!keyframes) warnings.report(warnings.user, err);
-    return add_entry(entries, strndup(relative, length - extension), keyframes, false, err);
-}
-
-static int compare_files(const FTSENT **a, const FTSENT **b) {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
-static bool add_files(entry_list *entries, char *folder, reel_error *err) {
-    FTS *tree = fts_open((char *[]){folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_files);
-    if (!tree) return reel_fail(err, REEL_UNREADABLE, "%s: cannot read: %s", folder, strerror(errno));
-    bool ok = true;
-    for (const FTSENT *file; ok && (file = fts_read(tree)) != NULL;) {
-        if (file->fts_info == FTS_DNR || (file->fts_level == 0 && file->fts_errno)) {
-            ok = reel_fail(err, REEL_UNREADABLE, "%s: cannot read: %s", file->fts_path, strerror(file->fts_errno));
-        } else if (file->fts_info == FTS_F) {
-            ok = add_file(entries, file->fts_path, file->fts_path + strlen(folder), err);
-        }
-    }
-    fts_close(tree);
-    return ok;
-}
-
-static bool add_folder(entry_list *entries, const char *given, reel_error *err) {
-    if (!*given) return reel_fail(err, REEL_UNREADABLE, "the folder's name is empty");
-    char *folder = reel_path_join(NULL, given, cli_has_folder(given, "animation") ? "animation/" : "");
-    bool ok = folder ? add_files(entries, folder, err) : reel_fail_memory(err, given);
-    free(folder);
-    return ok;
+    return add_entry(entries, strdup(name), keyframes, false, err);
 }
 
 static bool is_listed(const entry_list *entries, const char *name) {
@@ -134,7 +101,8 @@ static int run(cli_args *args) {
     reel_error err;
     entry_list entries = {0};
     int least_version = cli_has(args, "all") ? 1 : 2, status;
-    if ((args->input_count && !add_folder(&entries, args->inputs[0], &err)) || !add_builtins(&entries, &err)) {
+    if ((args->input_count && !cli_visit_animations(args->inputs[0], add_file, &entries, &err)) ||
+        !add_builtins(&entries, &err)) {
         status = cli_error(&err);
     } else {
         status = (cli_has(args, "json") ? print_json : print_table)(&entries, least_version);

@@ -169,7 +169,7 @@ reel_pictures cli_scene_pictures_hook(cli_scene_pictures *pictures) {
 }
 
 static bool is_shown(const slot *s, const reel_stage *stage) {
-    for (uint32_t i = 0; i < reel_stage_object_count(stage); i++) {
+    for (uint32_t i = 0; stage && i < reel_stage_object_count(stage); i++) {
         reel_picture picture = reel_stage_object_at(stage, i).picture;
         if (picture.texture == s->texture && picture.movie == s->movie) return true;
     }

@@ -20,7 +20,7 @@ typedef struct cli_scene_pictures_desc {
 cli_scene_pictures *cli_scene_pictures_open(const cli_scene_pictures_desc *desc, reel_error *err);
 void cli_scene_pictures_close(cli_scene_pictures *pictures);
 reel_pictures cli_scene_pictures_hook(cli_scene_pictures *pictures);
-/* Once they take much memory, frees those that the stage no longer shows. */
+/* Once they take much memory, frees those that the stage no longer shows; without a stage, any. */
 void cli_scene_pictures_trim(cli_scene_pictures *pictures, const reel_stage *stage);
 
 #endif

@@ -10,6 +10,13 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "movie/format.h"
+
+typedef struct search {
+    cli_found_list *list;
+    size_t prefix; /* The length of the folder that is searched, with its slash. */
+    bool bundles_too;
+} search;
 
 static bool has_bytes(const char *path, off_t offset, uint8_t bytes[8]) {
     int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -31,10 +38,10 @@ static bool is_swf(const char *path, const char *name, off_t size) {
     return is_program && has_bytes(path, size - 8, bytes) && memcmp(bytes, "\x56\x34\x12\xfa", 4) == 0;
 }
 
-static bool add_found(cli_found_list *list, const char *path, size_t prefix, int error) {
+static bool add_found(const search *s, const char *path, int error) {
     char *copy = strdup(path);
     size_t length = strlen(path);
-    if (copy && REEL_PUSH(NULL, list, (cli_found){copy, copy + (prefix < length ? prefix : length), error}))
+    if (copy && REEL_PUSH(NULL, s->list, (cli_found){copy, copy + (s->prefix < length ? s->prefix : length), error}))
         return true;
     free(copy);
     return false;
@@ -50,29 +57,32 @@ static int is_worth_a_look(const struct dirent *entry) {
     return strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && strncmp(name, ".reel-", 6) != 0;
 }
 
-static bool search_folder(const char *folder, size_t prefix, cli_found_list *list);
+static bool search_folder(const search *s, const char *folder);
 
-static bool search_entry(const char *path, const char *name, size_t prefix, cli_found_list *list) {
+static bool search_entry(const search *s, const char *path, const char *name) {
     struct stat status;
-    if (lstat(path, &status) != 0) return errno == ENOENT || add_found(list, path, prefix, errno);
-    if (S_ISDIR(status.st_mode)) return search_folder(path, prefix, list);
-    if (S_ISLNK(status.st_mode) && stat(path, &status) != 0) {
-        return !reel_path_has_extension(name, ".swf") || add_found(list, path, prefix, errno);
+    if (lstat(path, &status) != 0) return errno == ENOENT || add_found(s, path, errno);
+    if (S_ISDIR(status.st_mode)) {
+        bool is_wanted = s->bundles_too && cli_holds_bundle(path);
+        return (!is_wanted || add_found(s, path, 0)) && search_folder(s, path);
     }
-    return !S_ISREG(status.st_mode) || !is_swf(path, name, status.st_size) || add_found(list, path, prefix, 0);
+    if (S_ISLNK(status.st_mode) && stat(path, &status) != 0) {
+        return !reel_path_has_extension(name, ".swf") || add_found(s, path, errno);
+    }
+    return !S_ISREG(status.st_mode) || !is_swf(path, name, status.st_size) || add_found(s, path, 0);
 }
 
-static bool search_folder(const char *folder, size_t prefix, cli_found_list *list) {
+static bool search_folder(const search *s, const char *folder) {
     struct dirent **entries;
     int count = scandir(folder, &entries, is_worth_a_look, compare_entries);
-    if (count < 0) return errno != ENOMEM && add_found(list, folder, prefix, errno);
+    if (count < 0) return errno != ENOMEM && add_found(s, folder, errno);
     const char *separator = folder[strlen(folder) - 1] == '/' ? "" : "/";
     bool ok = true;
     for (int i = 0; i < count; i++) {
         char *path;
         ok = ok && asprintf(&path, "%s%s%s", folder, separator, entries[i]->d_name) >= 0;
         if (ok) {
-            ok = search_entry(path, entries[i]->d_name, prefix, list);
+            ok = search_entry(s, path, entries[i]->d_name);
             free(path);
         }
         free(entries[i]);
@@ -81,9 +91,27 @@ static bool search_folder(const char *folder, size_t prefix, cli_found_list *lis
     return ok;
 }
 
-bool cli_find_swfs(const char *folder, cli_found_list *list) {
+static bool find(const char *folder, bool bundles_too, cli_found_list *list) {
     size_t length = strlen(folder);
-    return search_folder(folder, length + (length > 0 && folder[length - 1] != '/'), list);
+    return search_folder(&(search){list, length + (length > 0 && folder[length - 1] != '/'), bundles_too}, folder);
+}
+
+bool cli_find_swfs(const char *folder, cli_found_list *list) {
+    return find(folder, false, list);
+}
+
+bool cli_find_movies(const char *folder, cli_found_list *list) {
+    return find(folder, true, list);
+}
+
+bool cli_holds_bundle(const char *folder) {
+    static const char *const names[] = {REEL_JSON_FILE, REEL_BINARY_FILE, REEL_MANIFEST_FILE};
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    bool found = false;
+    for (size_t i = 0; !found && i < REEL_COUNT(names); i++) found = faccessat(descriptor, names[i], F_OK, 0) == 0;
+    close(descriptor);
+    return found;
 }
 
 void cli_found_free(cli_found_list *list) {

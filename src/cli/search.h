@@ -1,4 +1,4 @@
-/* Finding the SWFs in a folder and in the folders below it. */
+/* Finding the SWFs and bundles in a folder and in the folders below it. */
 #ifndef REEL_CLI_SEARCH_H
 #define REEL_CLI_SEARCH_H
 
@@ -15,6 +15,10 @@ typedef REEL_ARRAY(cli_found) cli_found_list;
 /* Appends, in order of name, each file that is named .swf in any letter case, or that is a SWF or a projector by its
  * contents. Links to files are followed and links to folders are not. Returns false if memory ran out. */
 bool cli_find_swfs(const char *folder, cli_found_list *list);
+/* The same, and each folder below `folder` that holds a bundle. */
+bool cli_find_movies(const char *folder, cli_found_list *list);
 void cli_found_free(cli_found_list *list);
+
+bool cli_holds_bundle(const char *folder);
 
 #endif

@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "cli/game.h"
 #include "cli/input.h"
@@ -10,10 +9,10 @@
 #include "cli/scene_pictures.h"
 #include "cli/source.h"
 
-enum { DEFAULT_LINE_MS = 1500, SCENE_FRAME_RATE = 30 };
+enum { SCENE_FRAME_RATE = 30 };
 
 typedef struct scene_source {
-    char *game;
+    cli_game game;
     reel_scene *scene;
     cli_scene_pictures *pictures;
     reel_stage *stage;
@@ -64,25 +63,21 @@ static void close_scene(void *state) {
     reel_stage_destroy(s->stage);
     cli_scene_pictures_close(s->pictures);
     reel_scene_destroy(s->scene);
-    free(s->game);
+    cli_game_free(&s->game);
     free(s);
 }
 
 static bool load_scene(scene_source *s, const cli_args *args, const char *path, double line_ms, reel_error *err) {
-    const char *game = cli_text(args, "game"), *animations = cli_text(args, "animations");
-    s->game = game ? reel_path_join(NULL, game, "") : cli_find_game(path);
-    char *own_animations = s->game ? reel_path_join(NULL, s->game, "animation") : NULL;
-    if (!own_animations) return reel_fail_memory(err, path);
-    reel_scene_desc desc = {.animations = animations ? animations : own_animations, .line_ms = line_ms};
+    if (!cli_locate_game(args, path, &s->game)) return reel_fail_memory(err, path);
+    reel_scene_desc desc = {.animations = s->game.animations, .line_ms = line_ms};
     desc.warnings = (reel_warnings){report_script_warning, s};
     s->scene = reel_scene_load(path, &desc, err);
-    free(own_animations);
     return s->scene != NULL;
 }
 
 static bool set_stage(scene_source *s, const char *path, const reel_convert_desc *convert, reel_error *err) {
     reel_warnings warnings = {report_warning, s};
-    cli_scene_pictures_desc pictures = {s->scene, path, s->game, *convert, s->smooth, warnings};
+    cli_scene_pictures_desc pictures = {s->scene, path, s->game.folder, *convert, s->smooth, warnings};
     s->pictures = cli_scene_pictures_open(&pictures, err);
     if (!s->pictures) return false;
     reel_stage_desc desc = {.scene = s->scene, .pictures = cli_scene_pictures_hook(s->pictures), .warnings = warnings};
@@ -91,7 +86,7 @@ static bool set_stage(scene_source *s, const char *path, const reel_convert_desc
 }
 
 int cli_open_scene_source(cli_args *args, const cli_source_desc *desc, cli_source *source) {
-    double line_ms = cli_number(args, "line-ms", 0, 1e9, DEFAULT_LINE_MS);
+    double line_ms = cli_number(args, "line-ms", 0, 1e9, CLI_DEFAULT_LINE_MS);
     reel_convert_desc convert = cli_read_swf_options(args);
     convert.scale = desc->scale;
     convert.jobs = desc->jobs;
