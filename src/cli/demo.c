@@ -54,6 +54,9 @@ static const char *const steps[][MAX_WORDS] = {
     {"render", "@hero", "--animation", "hit", "--fps", "50", "--smooth", "--background", "dfe8f0", "-o", "@hit.gif"},
     {"render", "@hero", "--animation", "hit", "--skin", "hat=crown", "--sheet", "-o", "@sheet.png"},
     {"render", "@game/scene/demo.txt", "--scale", "0.25", "--fps", "20", "-o", "@scene.gif"},
+#ifdef REEL_HAS_STUDIO
+    {"preview", "@hero.swf", "--scale", "3", "--animations", "@game", "-o", "@studio.html"},
+#endif
 };
 
 static int run_step(const char *const *step, const char *folder) {
@@ -88,7 +91,10 @@ static int run(cli_args *args) {
         if (status != CLI_OK) return status;
         cli_print("%s", "");
     }
-    cli_print("The results are in %s. Open %s/studio.html in a browser to play with the character.", folder, folder);
+    cli_print("The results are in %s.", folder);
+#ifdef REEL_HAS_STUDIO
+    cli_print("Open %s/studio.html in a browser to play with the character.", folder);
+#endif
     return CLI_OK;
 }
 

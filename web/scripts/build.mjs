@@ -109,7 +109,11 @@ async function link(sources, functions, wasm) {
 /** Gives the C functions that the script calls. A first pass finds its files, and so the bindings that it needs. */
 async function bundle(headers, entry, script, ...flags) {
   const report = join(OBJECTS, `${entry}.json`);
-  const common = [join(WEB, "src", entry), ..."--bundle --minify --target=es2022 --log-level=error".split(" "), ...flags];
+  const common = [
+    join(WEB, "src", entry),
+    ..."--bundle --minify --target=es2022 --log-level=error".split(" "),
+    ...flags,
+  ];
   await run(ESBUILD, [...common, `--outfile=${report}.js`, `--metafile=${report}`]);
   const files = Object.keys(JSON.parse(readFileSync(report, "utf8")).inputs).map((path) => resolve(ROOT, path));
   const { tables } = generateBindings(headers, namesIn(files));

@@ -1,0 +1,120 @@
+// The gallery. The search is kept in the address, and opening a movie is a link, so Back and bookmarks work.
+import { byId, fill, html } from "./dom.js";
+import { count } from "./format.js";
+import { warningCard } from "./panels/warnings.js";
+import type { Gallery, GalleryEntry, Project } from "./project.js";
+
+/** Tiles are added this many at a time, as the end of the list comes into sight. */
+const BATCH = 120;
+
+const fileOf = (gallery: Gallery, entry: GalleryEntry, extension: string) =>
+  `./${encodeURIComponent(gallery.folder)}/${entry.id}.${extension}`;
+
+const searchInAddress = () => new URLSearchParams(location.search).get("q") ?? "";
+const address = (search: string, more = {}) => `?${new URLSearchParams({ ...(search && { q: search }), ...more })}`;
+
+/** Without case, and with wide and narrow forms of a character alike. */
+const simplify = (text: string) => text.normalize("NFKC").toLowerCase();
+
+/** A page on disk may not fetch a file, but it may run a script. */
+export function loadEntry(gallery: Gallery, entry: GalleryEntry): Promise<Project> {
+  return new Promise((resolve, reject) => {
+    const fail = () =>
+      reject(new Error(`${entry.path} is missing: keep the folder ${gallery.folder} beside this page`));
+    const script = html("script", { src: fileOf(gallery, entry, "js") });
+    script.onload = () => (typeof reelProject === "object" ? resolve(reelProject) : fail());
+    script.onerror = fail;
+    document.head.append(script);
+  });
+}
+
+export function linkToGallery(gallery: Gallery): void {
+  const link = byId<HTMLAnchorElement>("to-gallery");
+  Object.assign(link, { textContent: gallery.title, href: address(searchInAddress()), hidden: false });
+  // Going back also restores the scroll position.
+  link.onclick = (event) => {
+    if (!history.state?.fromGallery || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    history.back();
+  };
+  if (sessionStorage.getItem("opened") === location.search) history.replaceState({ fromGallery: true }, "");
+  sessionStorage.removeItem("opened");
+}
+
+function tile(gallery: Gallery, entry: GalleryEntry, search: string): HTMLElement {
+  const { thumbnail = false, warnings = 0, animations = [] } = entry.card ?? {};
+  const slash = entry.path.lastIndexOf("/");
+  const picture = thumbnail
+    ? html("img", { loading: "lazy", decoding: "async", alt: "", src: fileOf(gallery, entry, "webp") })
+    : html("span", { class: "hint" }, "Blank");
+  const link = html(
+    "a",
+    { href: address(search, { open: entry.id }), title: entry.path },
+    html("span", { class: "thumbnail" }, picture),
+    html("b", {}, entry.path.slice(slash + 1)),
+    html("small", {}, slash < 0 ? "" : `${entry.path.slice(0, slash)} · `, count(animations.length, "animation")),
+  );
+  if (warnings > 0) link.append(html("span", { class: "badge" }, count(warnings, "warning")));
+  link.onclick = () => sessionStorage.setItem("opened", link.search);
+  return html("li", {}, link);
+}
+
+export function showGallery(gallery: Gallery): void {
+  const search = byId<HTMLInputElement>("search");
+  const [tiles, more] = [byId("tiles"), byId("more")];
+  const searchable = gallery.entries.map((entry) => ({
+    entry,
+    text: simplify([entry.path, ...(entry.card?.animations ?? [])].join("\n")),
+  }));
+  const total = gallery.entries.filter(({ failure }) => !failure).length;
+  let matches: GalleryEntry[] = [];
+
+  function showUpTo(end: number): void {
+    for (const entry of matches.slice(tiles.children.length, end)) tiles.append(tile(gallery, entry, search.value));
+    more.hidden = tiles.children.length >= matches.length;
+  }
+
+  function filter(): void {
+    const words = simplify(search.value).split(/\s+/);
+    const found = searchable.filter(({ text }) => words.every((word) => text.includes(word))).map(({ entry }) => entry);
+    const failures = found.flatMap(({ failure }) => failure ?? []);
+    matches = found.filter(({ failure }) => !failure);
+    tiles.replaceChildren();
+    showUpTo(BATCH);
+    fill(byId("failures"), failures.map(warningCard));
+    byId("failures-section").hidden = failures.length === 0;
+    byId("failures-summary").textContent = `${count(failures.length, "file")} could not be opened`;
+    byId("no-match").hidden = found.length > 0;
+    byId("facts").textContent = (matches.length < total ? `${matches.length} of ` : "") + count(total, "movie");
+  }
+
+  search.value = searchInAddress();
+  search.oninput = () => {
+    filter();
+    scrollTo(0, 0);
+    history.replaceState(null, "", address(search.value));
+  };
+  search.onkeydown = ({ key, isComposing }) => {
+    if (key === "Enter" && !isComposing) setTimeout(() => tiles.querySelector("a")?.focus());
+  };
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target === search) return;
+    event.preventDefault();
+    search.select();
+  });
+
+  const nearEnd = new IntersectionObserver(([seen]) => seen?.isIntersecting && more.click(), { rootMargin: "600px" });
+  more.onclick = () => {
+    showUpTo(tiles.children.length + BATCH);
+    // Observing anew reports the button again if it is still in sight.
+    nearEnd.unobserve(more);
+    nearEnd.observe(more);
+  };
+  nearEnd.observe(more);
+
+  filter();
+  history.scrollRestoration = "manual";
+  showUpTo(history.state?.tiles ?? 0);
+  scrollTo(0, history.state?.scroll ?? 0);
+  tiles.addEventListener("click", () => history.replaceState({ tiles: tiles.children.length, scroll: scrollY }, ""));
+}

@@ -1,0 +1,71 @@
+import type { FadeOptions } from "../../../src/api.js";
+import { byId, fill, html, rove } from "../dom.js";
+import { count, seconds } from "../format.js";
+import { onFrame, requestFrame } from "../frames.js";
+import type { MovieSession, State } from "../sessions/movie.js";
+import type { Studio } from "../studio.js";
+
+/** A longer list gets a filter. */
+const SHORT_LIST = 12;
+
+function stateButton(session: MovieSession, state: State): HTMLButtonElement {
+  const animation = session.controller ? undefined : session.movie.animations.find(({ name }) => name === state.name);
+  const facts = [
+    state.name,
+    animation && count(animation.frameCount, "frame"),
+    animation?.next && `then ${animation.next}`,
+  ];
+  const layer = (session.controller?.layers.length ?? 0) > 1 ? `${state.layer} · ` : "";
+  return html(
+    "button",
+    { title: facts.filter(Boolean).join(", ") },
+    html("span", { class: "name" }, state.name),
+    html("small", {}, layer, seconds(state.length)),
+  );
+}
+
+/** The list of animations, or of a controller's states. Choosing one cross-fades to it, even if it is playing. */
+export function showAnimations(studio: Studio, session: MovieSession): void {
+  const list = byId("animations");
+  const filter = byId<HTMLInputElement>("animations-filter");
+  const fadeMs = byId<HTMLInputElement>("fade-ms");
+  const smooth = byId<HTMLInputElement>("smooth");
+  const rows = session.states.map((state) => ({ state, button: stateButton(session, state) }));
+
+  for (const { state, button } of rows) {
+    button.onclick = () => {
+      const ms = Math.min(Math.max(fadeMs.valueAsNumber || 0, 0), Number(fadeMs.max));
+      studio.showMain();
+      studio.transport.playing = true;
+      session.crossFade(state, ms, byId<HTMLSelectElement>("fade-mode").value as FadeOptions["mode"]);
+    };
+  }
+  fill(
+    list,
+    rows.map(({ button }) => button),
+  );
+  rove(list);
+  if (rows.length === 0) list.append(html("p", { class: "hint" }, "This movie has none."));
+  if (session.controller) byId("animations-heading").textContent = "States";
+  for (const id of ["animations-section", "fade-section", "smooth-field"]) byId(id).hidden = false;
+
+  filter.hidden = rows.length <= SHORT_LIST;
+  filter.oninput = () => {
+    for (const { state, button } of rows)
+      button.hidden = !state.name.toLowerCase().includes(filter.value.toLowerCase());
+    rove(list);
+  };
+  smooth.onchange = () => {
+    session.animator.smooth = smooth.checked;
+    requestFrame();
+  };
+
+  onFrame(() => {
+    const { layers } = session.animator;
+    for (const { state, button } of rows) {
+      const { tracks = [] } = layers.find(({ name }) => name === state.layer) ?? {};
+      const current = String(tracks.some((track) => track.state === state.name && track.role === "current"));
+      if (button.ariaCurrent !== current) button.ariaCurrent = current;
+    }
+  });
+}

@@ -1,0 +1,44 @@
+import { byId, fill, html, rove, scrollWithin } from "../dom.js";
+import { onFrame } from "../frames.js";
+import type { SceneSession } from "../sessions/scene.js";
+import type { Studio } from "../studio.js";
+
+/** The scene's lines, with those that ran last marked. Choosing one goes to the moment at which it runs. */
+export function showScript(studio: Studio, session: SceneSession, script: string): void {
+  const list = byId("script");
+  const { steps } = session;
+  const linesOfStep: HTMLElement[][] = steps.map(() => []);
+  let step = 0;
+  const buttons = script.split(/\r\n?|\n/).flatMap((text, index) => {
+    if (!text.trim()) return [];
+    while ((steps[step]?.line ?? 0) <= index && step + 1 < steps.length) step++;
+    const isComment = text.trimStart().startsWith(";");
+    const number = html("small", {}, String(index + 1));
+    const button = html("button", { class: isComment ? "comment" : "" }, number, html("span", {}, text));
+    const time = steps[step]?.time ?? 0;
+    button.onclick = () => {
+      const { playing } = studio.transport;
+      studio.showMain();
+      studio.transport.seek(time);
+      studio.transport.playing = playing && !session.ended;
+    };
+    if (!isComment) linesOfStep[step]?.push(button);
+    return [button];
+  });
+  fill(list, buttons);
+  rove(list);
+  byId("script-section").hidden = false;
+
+  let marked: HTMLElement[] = [];
+  onFrame(() => {
+    const { time } = session;
+    const next = steps.findIndex((step) => step.time > time);
+    const lines = linesOfStep.at(next < 0 ? -1 : next - 1) ?? [];
+    if (lines === marked) return;
+    for (const line of marked) line.ariaCurrent = "false";
+    for (const line of lines) line.ariaCurrent = "true";
+    marked = lines;
+    const last = lines.at(-1);
+    if (last && !list.matches(":hover")) scrollWithin(list, last);
+  });
+}
