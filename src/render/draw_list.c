@@ -136,7 +136,7 @@ void reel_draw_begin_group(reel_draw_list *list, reel_blend blend, const reel_co
     group->first = list->filters.count;
     group->blend = blend;
     group->color = color ? *color : reel_color_identity();
-    list->scope.flat_alpha *= group->color.multiply[3];
+    if (color) list->scope.flat_alpha *= color->multiply[3];
     if (draw_blend_cuts(blend)) {
         list->scope.flat_alpha = 0;
     } else if (!draw_blend_is_plain(blend)) {

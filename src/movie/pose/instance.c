@@ -33,7 +33,8 @@ static bool instance_begin(reel_moment *moment, const reel_pose *pose, int64_t t
     moment->overrides = overrides;
     moment->rules = overrides ? overrides->rules.items : NULL;
     moment->rule_count = overrides ? overrides->rules.count : 0;
-    moment->root = reel_pose_playhead(pose);
+    moment->root = movie->index->animations[pose->animation].playhead;
+    if (pose->no_scripts) moment->root = reel_pose_playhead(pose);
     moment->scripts = !pose->no_scripts;
     moment->drops_root = pose->root == REEL_ROOT_DROP;
     moment->stretched = animation->label_frames > 0;

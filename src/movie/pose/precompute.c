@@ -34,9 +34,8 @@ static reel_tape_step *precompute_step(const precompute_job *job, uint32_t back,
 
 /* Likewise, the group that such a step begins. */
 static const reel_entry *precompute_group(const precompute_job *job, uint32_t back) {
-    const reel_tape_step *step = precompute_step(job, back, REEL_TAPE_ENTRY);
-    const reel_entry *entry = step ? &job->tapes->entries.items[step->first] : NULL;
-    return entry && entry->type == REEL_ENTRY_GROUP ? entry : NULL;
+    const reel_tape_step *step = precompute_step(job, back, REEL_TAPE_GROUP);
+    return step ? &job->tapes->entries.items[step->first] : NULL;
 }
 
 static void precompute_add_step(precompute_job *job, reel_tape_step step) {
@@ -49,7 +48,7 @@ static void precompute_add_step(precompute_job *job, reel_tape_step step) {
 }
 
 static void precompute_add_entry(precompute_job *job, const reel_entry *entry) {
-    precompute_add_step(job, (reel_tape_step){.type = REEL_TAPE_ENTRY, .first = job->tapes->entries.count});
+    precompute_add_step(job, (reel_tape_step){.first = job->tapes->entries.count, .type = entry->type, .blend = entry->blend});
     job->failed |= !REEL_PUSH(&job->movie->allocator, &job->tapes->entries, *entry);
 }
 
@@ -111,9 +110,11 @@ static void precompute_read(void *user, const reel_moment *moment, const reel_en
         precompute_add_shape(job, entry);
     } else if (entry->type == REEL_ENTRY_END) {
         precompute_end(job);
+    } else if (entry->type == REEL_ENTRY_GROUP) {
+        precompute_add_entry(job, entry);
     } else {
         job->in_mask_shape = entry->type == REEL_ENTRY_MASK;
-        precompute_add_entry(job, entry);
+        precompute_add_step(job, (reel_tape_step){.type = entry->type});
     }
 }
 
@@ -140,7 +141,7 @@ static void precompute_frame(precompute_job *job, precompute_subject subject, ui
     job->first_step = job->tapes->frames.items[job->tapes->frames.count++] = job->tapes->steps.count;
     job->skipped = 0;
     job->in_mask_shape = false;
-    uint64_t keys = reel_clip_read(&moment, &clip, precompute_choose, precompute_read, job);
+    uint64_t keys = reel_clip_read(job->movie, &moment, &clip, precompute_choose, precompute_read, job);
     job->keys_left -= keys < job->keys_left ? keys : job->keys_left;
 }
 

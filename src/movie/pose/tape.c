@@ -6,20 +6,13 @@ void reel_tapes_destroy(reel_tapes *tapes, const reel_allocator *allocator) {
     for (size_t i = 0; i < REEL_COUNT(blocks); i++) reel_free(allocator, blocks[i]);
 }
 
-static REEL_POSE_APART void tape_play_entry(const reel_painter *painter, const reel_entry *entry,
+static REEL_POSE_APART void tape_play_shape(const reel_painter *painter, const reel_entry *entry,
                                             const reel_affine *matrix) {
-    reel_draw_list *list = painter->list;
-    switch ((reel_entry_type)entry->type) {
-    case REEL_ENTRY_GROUP: reel_paint_group(painter, (reel_blend)entry->blend, &entry->color, entry->filters); return;
-    case REEL_ENTRY_MASK: reel_draw_begin_mask_shape(list); return;
-    case REEL_ENTRY_MASKED: reel_draw_begin_masked(list); return;
-    default: break;
-    }
     reel_affine placed = reel_affine_multiply(matrix, &entry->matrix);
     reel_tint tint = reel_tint_from(&entry->color);
     const reel_pose_index *index = painter->movie->index;
     const reel_symbol_index *symbol = &index->symbols[entry->symbol];
-    if (symbol->leaf_count == 1 && !list->in_mask_shape && !(entry->crop.width > 0)) {
+    if (symbol->leaf_count == 1 && !painter->list->in_mask_shape && !(entry->crop.width > 0)) {
         reel_paint_variants(painter, index->leaves.items[symbol->first_leaf].variants, &placed, &tint,
                             REEL_BLEND_NORMAL);
     } else {
@@ -41,14 +34,19 @@ static inline void tape_play_quads(const reel_painter *painter, const reel_tape_
 
 const reel_tape_step *reel_tape_play(const reel_painter *painter, const reel_tape_step *step, const reel_tape_step *end,
                                      const reel_affine *matrix) {
-    for (; step < end && step->type != REEL_TAPE_LIVE; step++) {
-        if (step->type == REEL_TAPE_QUADS) {
-            tape_play_quads(painter, step, *matrix);
-        } else if (step->type == REEL_TAPE_END) {
-            reel_draw_end_or_undo(painter->list);
-        } else {
-            tape_play_entry(painter, &painter->movie->index->tapes->entries.items[step->first], matrix);
+    const reel_entry *entries = painter->movie->index->tapes->entries.items;
+    for (; step < end; step++) {
+        switch ((reel_tape_step_type)step->type) {
+        case REEL_TAPE_QUADS: tape_play_quads(painter, step, *matrix); break;
+        case REEL_TAPE_SHAPE: tape_play_shape(painter, &entries[step->first], matrix); break;
+        case REEL_TAPE_GROUP:
+            reel_paint_group(painter, (reel_blend)step->blend, &entries[step->first].color, entries[step->first].filters);
+            break;
+        case REEL_TAPE_MASK: reel_draw_begin_mask_shape(painter->list); break;
+        case REEL_TAPE_MASKED: reel_draw_begin_masked(painter->list); break;
+        case REEL_TAPE_END: reel_draw_end_or_undo(painter->list); break;
+        case REEL_TAPE_LIVE: return step;
         }
     }
-    return step;
+    return end;
 }

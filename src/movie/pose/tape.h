@@ -6,9 +6,12 @@
 #include "movie/pose/painter.h"
 
 typedef enum reel_tape_step_type {
+    REEL_TAPE_SHAPE = REEL_ENTRY_SHAPE, /* The entry `first`, whose quads depend on how the clip is shown. */
+    REEL_TAPE_GROUP = REEL_ENTRY_GROUP, /* The entry `first`. */
+    REEL_TAPE_MASK = REEL_ENTRY_MASK,
+    REEL_TAPE_MASKED = REEL_ENTRY_MASKED,
+    REEL_TAPE_END = REEL_ENTRY_END,
     REEL_TAPE_QUADS, /* `count` of them from `first`, in one batch. */
-    REEL_TAPE_ENTRY, /* What depends on how the clip is shown, or begins a mask or a group. `first` is the entry. */
-    REEL_TAPE_END,   /* Of a mask or a group. */
     REEL_TAPE_LIVE,  /* One of the clip's own keys, `first`, which keeps other time and has to be walked. */
 } reel_tape_step_type;
 

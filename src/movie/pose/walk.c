@@ -346,18 +346,19 @@ bool reel_pose_draw(const reel_pose *pose, float alpha, reel_draw_list *list) {
 }
 
 uint64_t reel_pose_read(const reel_pose *pose, reel_entry_reader *read, void *user) {
-    walk_state walk = {.read = read, .user = user};
+    walk_state walk = {.painter.movie = pose->movie, .read = read, .user = user};
     reel_matrix identity = reel_matrix_identity();
     walk_pose(&walk, pose, &identity);
     return walk.keys_read;
 }
 
-uint64_t reel_clip_read(const reel_moment *moment, const reel_clip *clip, reel_key_chooser *choose,
+uint64_t reel_clip_read(const reel_movie *movie, const reel_moment *moment, const reel_clip *clip, reel_key_chooser *choose,
                         reel_entry_reader *read, void *user) {
     reel_matrix identity = reel_matrix_identity();
     walk_place place = {reel_affine_from(&identity), reel_tint_identity()};
     walk_level level = {.clip = *clip, .place = &place, .at = clip->keys};
     walk_state walk = {.moment = *moment, .read = read, .choose = choose, .chosen_from = &level, .user = user};
+    walk.painter.movie = movie;
     walk.long_way = REEL_TRAIT_ANY;
     walk_keys(&walk, &level, UINT32_MAX);
     return walk.keys_read + 1;
