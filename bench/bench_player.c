@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "bench.h"
-#include "reel/convert.h"
+#include "movies.h"
 #include "reel/player.h"
 #include "reel/threads.h"
 #include "support/movie_maker.h"
@@ -102,46 +102,82 @@ static void measure_crowd(const reel_movie *movie, const char *name) {
     free_crowd(&plain);
 }
 
-static void measure_options(const reel_movie *movie, const char *name, const reel_jobs *jobs) {
-    crowd crowds[4];
-    bench_work work[REEL_COUNT(crowds)];
-    for (size_t i = 0; i < REEL_COUNT(crowds); i++) {
-        crowds[i] = make_crowd(movie, CROWD_SIZE, (reel_player_desc){.smooth = i == 1});
+/* Tints the movie's first named instance, or else what is on its first depth. */
+static reel_overrides *make_overrides(const reel_movie *movie) {
+    const char *path = "/#1";
+    for (uint32_t i = movie->data.styles.count; i-- > 0;) {
+        if (movie->data.styles.items[i].name) path = reel_movie_string(&movie->data, movie->data.styles.items[i].name);
+    }
+    reel_error err;
+    reel_overrides *overrides = reel_overrides_create(movie, NULL, &err);
+    reel_color_transform pink = {{1, 0.5f, 0.5f, 1}, {0}};
+    bench_require(overrides && reel_overrides_tint(overrides, reel_movie_find_part(movie, path, NULL), pink, &err),
+                  &err);
+    return overrides;
+}
+
+static void measure_options(reel_movie *movie, const char *name) {
+    enum { PLAIN, SMOOTH, OVERRIDDEN, CULLED, THREADED, KINDS };
+    reel_error err;
+    reel_threads *threads = reel_threads_create(0, &err);
+    bench_require(threads != NULL, &err);
+    reel_jobs jobs = reel_threads_jobs(threads);
+    reel_overrides *overrides = make_overrides(movie);
+    crowd crowds[KINDS];
+    bench_work work[KINDS];
+    for (int i = 0; i < KINDS; i++) {
+        crowds[i] = make_crowd(movie, CROWD_SIZE, (reel_player_desc){.smooth = i == SMOOTH});
         work[i] = (bench_work){.run = run_crowd, .context = &crowds[i]};
     }
-    crowds[2].view.visible = (reel_rect){2000, 2000, 1920, 1080};
-    crowds[3].jobs = jobs;
-    bench_compare(work, REEL_COUNT(work), 0.8);
-    bench_row("  smooth", name, "%.1f ns a quad", work[1].seconds * 1e9 / quads_a_frame(&crowds[1]));
+    for (size_t i = 0; i < CROWD_SIZE; i++) reel_player_set_overrides(crowds[OVERRIDDEN].players[i], overrides, NULL);
+    crowds[CULLED].view.visible = (reel_rect){2000, 2000, 1920, 1080};
+    crowds[THREADED].jobs = &jobs;
+    bench_compare(work, KINDS, 0.8);
+    double quads = quads_a_frame(&crowds[PLAIN]), seconds = work[PLAIN].seconds;
+    bench_row("  smooth", name, "%.1f ns a quad", work[SMOOTH].seconds * 1e9 / quads);
+    bench_row("  with one part tinted", name, "%.1f ns a quad", work[OVERRIDDEN].seconds * 1e9 / quads);
     bench_row("  culled to a 1920x1080 view", name, "%.0f%% of the quads in %.0f%% of the time",
-              100 * quads_a_frame(&crowds[2]) / quads_a_frame(&crowds[0]), 100 * work[2].seconds / work[0].seconds);
-    bench_row("  on every core", name, "%.2fx as fast on %u threads", work[0].seconds / work[3].seconds,
-              (unsigned)jobs->threads);
-    for (size_t i = 0; i < REEL_COUNT(crowds); i++) free_crowd(&crowds[i]);
+              100 * quads_a_frame(&crowds[CULLED]) / quads, 100 * work[CULLED].seconds / seconds);
+    bench_row("  on every core", name, "%.2fx as fast on %u threads", seconds / work[THREADED].seconds,
+              (unsigned)jobs.threads);
+    bench_require(reel_movie_precompute(movie, 0, &err), &err);
+    bench_compare(work, 1, 0.2);
+    bench_row("  with nothing precomputed", name, "%.1f ns a quad", work[PLAIN].seconds * 1e9 / quads);
+    for (int i = 0; i < KINDS; i++) free_crowd(&crowds[i]);
+    reel_overrides_destroy(overrides);
+    reel_threads_destroy(threads);
 }
 
-static void measure_memory(const reel_movie *movie, const char *name) {
+/* In bytes: the movie without its pixels, what precomputing adds to it, and a player. */
+typedef struct footprint {
+    size_t movie, precomputed, player;
+} footprint;
+
+static footprint weigh(const reel_movie *original) {
     test_heap heap = {0};
-    reel_error err;
-    reel_player *player = reel_player_create(movie, &(reel_player_desc){.allocator = test_heap_allocator(&heap)}, &err);
+    reel_allocator allocator = test_heap_allocator(&heap);
+    reel_error err = {.message = "out of memory"};
+    reel_movie_data data;
+    bench_require(reel_movie_data_copy(&data, &original->data, &allocator), &err);
+    reel_movie *movie = reel_movie_from_data(&data, "bench", &(reel_movie_desc){.allocator = allocator}, &err);
+    footprint bytes = {.movie = heap.bytes};
+    bench_require(movie && reel_movie_precompute(movie, REEL_DEFAULT_PRECOMPUTE_BYTES, &err), &err);
+    bytes.precomputed = heap.bytes - bytes.movie;
+    reel_player *player = reel_player_create(movie, &(reel_player_desc){.allocator = allocator}, &err);
     bench_require(player != NULL, &err);
-    bench_row("  memory for a player", name, "%zu bytes", heap.bytes);
+    bytes.player = heap.bytes - bytes.movie - bytes.precomputed;
     reel_player_destroy(player);
+    reel_movie_destroy(movie);
+    return bytes;
 }
 
-static void measure_file(const char *path, const char *name, const reel_jobs *jobs) {
-    size_t size;
-    char *swf = test_read_file(path, &size);
-    reel_error err;
-    reel_convert_desc desc = {.file = path, .jobs = *jobs};
-    reel_conversion *conversion = reel_convert((reel_bytes){swf, size}, &desc, &err);
-    reel_movie *movie = conversion ? reel_conversion_movie(conversion, &err) : NULL;
-    bench_require(movie != NULL, &err);
-    reel_conversion_destroy(conversion);
-    free(swf);
+static void measure_file(const char *path, const char *name) {
+    reel_movie *movie = bench_convert_movie(path, NULL);
     measure_crowd(movie, name);
-    measure_options(movie, name, jobs);
-    measure_memory(movie, name);
+    measure_options(movie, name);
+    footprint bytes = weigh(movie);
+    bench_row("  memory", name, "%zu bytes a player; the movie has %zu kB, and %zu kB precomputed", bytes.player,
+              bytes.movie / 1000, bytes.precomputed / 1000);
     reel_movie_destroy(movie);
 }
 
@@ -169,7 +205,10 @@ static reel_movie *make_rig(uint32_t frames, uint32_t depths) {
                                                   TEST_ACTIONS({frames - 1, REEL_ACTION_GOTO_AND_PLAY, 1})});
     test_add_animation(&builder, (test_timeline){.frame_count = frames, TEST_KEYS({.depth = 1, .symbol = clip})});
     free(keys);
-    return test_movie_finish(&builder);
+    reel_movie *movie = test_movie_finish(&builder);
+    reel_error err;
+    bench_require(reel_movie_precompute(movie, REEL_DEFAULT_PRECOMPUTE_BYTES, &err), &err);
+    return movie;
 }
 
 typedef struct seeker {
@@ -215,29 +254,23 @@ static void measure_growth(void) {
     bench_compare(work, REEL_COUNT(work), 0.5);
     bench_row("  time at ten times the size", "18 parts", "frames %.1fx, depths %.1fx, players %.1fx",
               work[1].seconds / work[0].seconds, work[2].seconds / work[0].seconds, work[3].seconds / work[0].seconds);
+    double bytes[3];
+    for (size_t i = 0; i < REEL_COUNT(bytes); i++) {
+        footprint own = weigh(movies[i]);
+        bytes[i] = (double)(own.movie + own.precomputed);
+    }
+    bench_row("  the movie's memory at ten times", "18 parts", "frames %.1fx, depths %.1fx", bytes[1] / bytes[0],
+              bytes[2] / bytes[0]);
     for (size_t i = 0; i < REEL_COUNT(crowds); i++) free_crowd(&crowds[i]);
-    for (size_t i = 0; i < REEL_COUNT(movies); i++) reel_movie_destroy(movies[i]);
+    for (size_t i = 0; i < REEL_COUNT(bytes); i++) reel_movie_destroy(movies[i]);
 }
 
 /* With arguments, measures those SWFs only. */
 int main(int argc, char **argv) {
-    reel_error err;
-    reel_threads *threads = reel_threads_create(0, &err);
-    bench_require(threads != NULL, &err);
-    reel_jobs jobs = reel_threads_jobs(threads);
-    for (int i = 1; i < argc; i++) measure_file(argv[i], argv[i], &jobs);
-    if (argc == 1) {
-        measure_file(test_source_path("samples/hero.swf").text, "hero", &jobs);
-        static const char *const names[] = {"spirit2159src", "wu_kong", "123620-idle"};
-        for (size_t i = 0; i < REEL_COUNT(names); i++) {
-            char relative[64];
-            snprintf(relative, sizeof relative, "corpus/swf/%s.swf", names[i]);
-            test_path path;
-            if (test_shared_path(relative, &path)) measure_file(path.text, names[i], &jobs);
-        }
-        measure_growth();
-        measure_seeking();
-    }
-    reel_threads_destroy(threads);
+    for (int i = 1; i < argc; i++) measure_file(argv[i], argv[i]);
+    if (argc > 1) return 0;
+    bench_each_character(measure_file);
+    measure_growth();
+    measure_seeking();
     return 0;
 }

@@ -2,10 +2,7 @@
 #ifndef REEL_TEST_RANDOM_MOVIE_H
 #define REEL_TEST_RANDOM_MOVIE_H
 
-#include <stdio.h>
-
-#include "support/check.h"
-#include "support/movie_maker.h"
+#include "showing.h"
 
 enum { RANDOM_MAX_FRAMES = 12, RANDOM_MAX_LANES = 4, RANDOM_SHAPES = 5 };
 
@@ -13,6 +10,7 @@ typedef struct random_recipe {
     test_random random;
     bool effects; /* Masks, blend modes and filters. */
     bool whole_movie;
+    bool oddities; /* What the simulator lacks: variants, morphs, 9-slice grids and stretched animations. */
 } random_recipe;
 
 static inline bool random_one_in(random_recipe *recipe, uint32_t count) {
@@ -21,6 +19,18 @@ static inline bool random_one_in(random_recipe *recipe, uint32_t count) {
 
 static inline float random_float(random_recipe *recipe, double least, double most) {
     return (float)test_random_between(&recipe->random, least, most);
+}
+
+/* One number to a statement, and no sine, so that every compiler and C library makes the same. */
+static inline reel_matrix random_matrix(random_recipe *recipe) {
+    float x = random_float(recipe, -8, 8);
+    float y = random_float(recipe, -8, 8);
+    float width = random_float(recipe, 0.7, 1.3);
+    float height = random_float(recipe, 0.7, 1.3);
+    float slope = random_one_in(recipe, 4) ? 0 : random_float(recipe, -3, 3);
+    float cosine = (1 - slope * slope) / (1 + slope * slope), sine = 2 * slope / (1 + slope * slope);
+    if (random_one_in(recipe, 5)) width = -width;
+    return (reel_matrix){cosine * width, sine * width, -sine * height, cosine * height, x, y};
 }
 
 static inline void random_look(random_recipe *recipe, test_key *key) {
@@ -37,10 +47,8 @@ static inline void random_look(random_recipe *recipe, test_key *key) {
     static const reel_blend blends[] = {REEL_BLEND_LAYER, REEL_BLEND_LAYER,  REEL_BLEND_ADD,
                                         REEL_BLEND_ADD,   REEL_BLEND_SCREEN, REEL_BLEND_MULTIPLY,
                                         REEL_BLEND_ERASE, REEL_BLEND_ALPHA,  REEL_BLEND_SUBTRACT};
-    reel_point at = {random_float(recipe, -8, 8), random_float(recipe, -8, 8)};
-    reel_point scale = {random_float(recipe, 0.7, 1.3) * (random_one_in(recipe, 5) ? -1.0f : 1.0f),
-                        random_float(recipe, 0.7, 1.3)};
-    key->matrix = reel_matrix_compose(at, random_float(recipe, -3, 3), scale);
+    key->matrix = random_matrix(recipe);
+    if (recipe->oddities) key->ratio = (uint16_t)test_random_below(&recipe->random, 3);
     key->color = random_one_in(recipe, 3) ? &colors[test_random_below(&recipe->random, 5) / 2] : NULL;
     key->hidden = random_one_in(recipe, 20);
     if (!recipe->effects) return;
@@ -108,6 +116,10 @@ static inline void random_timeline(random_recipe *recipe, reel_movie_builder *bu
         labels[timeline.label_count++] = (test_label){frame, names[frame]};
     }
     timeline.whole_movie = recipe->whole_movie;
+    if (recipe->oddities && random_one_in(recipe, 5)) {
+        timeline.scale_grid = is_root ? (reel_rect){0} : (reel_rect){-2, -2, 5, 5};
+        timeline.label_frames = !recipe->whole_movie;
+    }
     if (is_root) {
         test_add_animation(builder, timeline);
     } else {
@@ -118,7 +130,7 @@ static inline void random_timeline(random_recipe *recipe, reel_movie_builder *bu
 /* Each shape is one colour, with a transparent border. */
 static inline void random_paint_page(random_recipe *recipe, reel_movie *movie) {
     static uint8_t texels[TEST_PAGE_SIDE][TEST_PAGE_SIDE][4];
-    for (uint32_t shape = 0; shape < RANDOM_SHAPES; shape++) {
+    for (uint32_t shape = 0; shape < movie->data.images.count; shape++) {
         uint64_t bits = test_random_next(&recipe->random);
         uint8_t color[4] = {(uint8_t)bits, (uint8_t)(bits >> 8), (uint8_t)(bits >> 16), shape == 0 ? 128 : 255};
         for (uint32_t y = 1; y + 1 < TEST_CELL_SIDE; y++) {
@@ -134,7 +146,14 @@ static inline reel_movie *random_movie(random_recipe *recipe) {
     reel_movie_builder builder;
     test_movie_begin(&builder);
     for (int i = 0; i < RANDOM_SHAPES; i++) {
-        test_add_shape(&builder, (reel_rect){-6, -4, random_float(recipe, 8, 20), random_float(recipe, 8, 20)});
+        static const reel_variant oddities[RANDOM_SHAPES - 1] = {{{0, 1}, 1, .is_mask = 1},
+                                                                 {{0, 1}, 1, .ratio = 2},
+                                                                 {{0, 2}, .scale = 0.8f},
+                                                                 {{0, 2}, 0.9f, .underlay_layers = 2}};
+        reel_rect rect = {-6, -4, .width = random_float(recipe, 8, 20)};
+        rect.height = random_float(recipe, 8, 20);
+        test_add_shape(&builder, rect);
+        if (recipe->oddities && i > 0) test_add_variant(&builder, oddities[i - 1], rect);
     }
     for (uint32_t i = 1 + test_random_below(&recipe->random, 5); i > 0; i--) random_timeline(recipe, &builder, false);
     random_timeline(recipe, &builder, true);

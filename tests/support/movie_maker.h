@@ -13,7 +13,6 @@ typedef struct test_key {
     uint32_t symbol;
     uint32_t start;
     uint32_t duration;  /* Default: to the end. */
-    bool moves;         /* It is the same instance as the key before. */
     float x, y;         /* Added to the matrix. */
     reel_matrix matrix; /* Default: the identity. */
     const reel_color_transform *color;
@@ -21,8 +20,9 @@ typedef struct test_key {
     const reel_movie_filter *filter;
     const float *filter_values;
     uint32_t clip_depth;
-    uint16_t ratio;
     reel_blend blend;
+    uint16_t ratio;
+    bool moves; /* It is the same instance as the key before. */
     bool hidden;
 } test_key;
 

@@ -7,6 +7,11 @@
 
 /* Recording stops after looking at one key for every so many bytes of its budget, whatever came of it. */
 enum { PRECOMPUTE_BYTES_PER_KEY = 16 };
+/* The arrays themselves, and the spare item that each is trimmed to. */
+enum {
+    PRECOMPUTE_FIXED_BYTES =
+        sizeof(reel_tapes) + sizeof(uint32_t) + sizeof(reel_tape_step) + sizeof(reel_quad) + sizeof(reel_entry)
+};
 
 typedef struct precompute_job {
     reel_movie *movie;
@@ -48,7 +53,8 @@ static void precompute_add_step(precompute_job *job, reel_tape_step step) {
 }
 
 static void precompute_add_entry(precompute_job *job, const reel_entry *entry) {
-    precompute_add_step(job, (reel_tape_step){.first = job->tapes->entries.count, .type = entry->type, .blend = entry->blend});
+    precompute_add_step(
+        job, (reel_tape_step){.first = job->tapes->entries.count, .type = entry->type, .blend = entry->blend});
     job->failed |= !REEL_PUSH(&job->movie->allocator, &job->tapes->entries, *entry);
 }
 
@@ -227,7 +233,8 @@ static void *precompute_trim(precompute_job *job, void *items, uint32_t count, s
 
 bool reel_movie_precompute(reel_movie *movie, size_t max_bytes, reel_error *err) {
     precompute_forget(movie);
-    if (max_bytes == 0) return true;
+    if (max_bytes <= PRECOMPUTE_FIXED_BYTES) return true;
+    max_bytes -= PRECOMPUTE_FIXED_BYTES;
     const reel_allocator *allocator = &movie->allocator;
     precompute_job job = {.movie = movie, .max_bytes = max_bytes, .keys_left = max_bytes / PRECOMPUTE_BYTES_PER_KEY};
     job.tapes = movie->index->tapes = reel_allocate(allocator, 1, sizeof *job.tapes);

@@ -40,7 +40,8 @@ const reel_tape_step *reel_tape_play(const reel_painter *painter, const reel_tap
         case REEL_TAPE_QUADS: tape_play_quads(painter, step, *matrix); break;
         case REEL_TAPE_SHAPE: tape_play_shape(painter, &entries[step->first], matrix); break;
         case REEL_TAPE_GROUP:
-            reel_paint_group(painter, (reel_blend)step->blend, &entries[step->first].color, entries[step->first].filters);
+            reel_paint_group(painter, (reel_blend)step->blend, &entries[step->first].color,
+                             entries[step->first].filters);
             break;
         case REEL_TAPE_MASK: reel_draw_begin_mask_shape(painter->list); break;
         case REEL_TAPE_MASKED: reel_draw_begin_masked(painter->list); break;

@@ -97,9 +97,10 @@ static inline bool walk_can_be_seen(walk_state *walk, const reel_symbol_index *s
     return !walk->trusts_index || !reel_wide_boxes_apart(box, view);
 }
 
-/* Whether a symbol's leaves may stand in for what is inside it. */
-static inline bool walk_is_still(const walk_state *walk, const reel_symbol_index *symbol) {
-    return !((symbol->still_traits | REEL_TRAIT_ANY) & walk->long_way);
+/* Whether the leaves of an instance's symbol may stand in for what is inside it. */
+static inline bool walk_is_still(const walk_state *walk, const reel_instance *instance) {
+    uint32_t traits = walk->moment.index->symbols[instance->symbol].still_traits | REEL_TRAIT_ANY;
+    return !(traits & walk->long_way) && instance->frame == REEL_NONE;
 }
 
 static inline bool walk_tape_holds(const walk_state *walk, const reel_tape *tape, const walk_place *place) {
@@ -121,7 +122,7 @@ static void walk_content(walk_state *walk, const walk_level *parent, reel_instan
     const reel_symbol_index *symbol = &walk->moment.index->symbols[instance->symbol];
     if (symbol->timeline == REEL_NONE && parent->grid) {
         walk_sliced_shape(walk, parent, instance, &place->tint);
-    } else if (walk_is_still(walk, symbol) && !walk->in_mask_shape) {
+    } else if (walk_is_still(walk, instance) && !walk->in_mask_shape) {
         reel_paint_leaves(&walk->painter, symbol, &place->matrix, &place->tint, REEL_BLEND_NORMAL);
     } else if (symbol->timeline == REEL_NONE) {
         walk_shape(walk, instance, place, NULL);
@@ -147,8 +148,9 @@ static void walk_content(walk_state *walk, const walk_level *parent, reel_instan
 }
 
 /* Tiles count as one, since they do not overlap. */
-static bool walk_is_one_quad(const walk_state *walk, const reel_symbol_index *symbol, const reel_tint *tint) {
-    if (symbol->still_count != 1 || !walk_is_still(walk, symbol)) return false;
+static bool walk_is_one_quad(const walk_state *walk, const reel_instance *instance, const reel_tint *tint) {
+    const reel_symbol_index *symbol = &walk->moment.index->symbols[instance->symbol];
+    if (symbol->still_count != 1 || !walk_is_still(walk, instance)) return false;
     const reel_leaf *leaf = &walk->moment.index->leaves.items[symbol->first_leaf];
     reel_tint own = reel_tint_multiply(tint, &leaf->color);
     return !leaf->has_underlay || !reel_tint_is_faded(&own);
@@ -167,7 +169,7 @@ static REEL_POSE_APART void walk_group(walk_state *walk, const walk_level *paren
             walk_content(walk, parent, instance, place);
             return;
         }
-    } else if (!filtered && !cuts && !parent->grid && walk_is_one_quad(walk, symbol, &place->tint)) {
+    } else if (!filtered && !cuts && !parent->grid && walk_is_one_quad(walk, instance, &place->tint)) {
         reel_paint_leaves(&walk->painter, symbol, &place->matrix, &place->tint, blend);
         return;
     }
@@ -352,8 +354,8 @@ uint64_t reel_pose_read(const reel_pose *pose, reel_entry_reader *read, void *us
     return walk.keys_read;
 }
 
-uint64_t reel_clip_read(const reel_movie *movie, const reel_moment *moment, const reel_clip *clip, reel_key_chooser *choose,
-                        reel_entry_reader *read, void *user) {
+uint64_t reel_clip_read(const reel_movie *movie, const reel_moment *moment, const reel_clip *clip,
+                        reel_key_chooser *choose, reel_entry_reader *read, void *user) {
     reel_matrix identity = reel_matrix_identity();
     walk_place place = {reel_affine_from(&identity), reel_tint_identity()};
     walk_level level = {.clip = *clip, .place = &place, .at = clip->keys};

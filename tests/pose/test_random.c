@@ -1,27 +1,7 @@
-/* Random movies against a plain simulator, and crowds of them on several threads. */
+/* Random movies against a plain simulator, and the pose's short ways against its long one. */
+#include "movie/pose/tape.h"
 #include "reel/cpu.h"
-#include "reel/player.h"
-#include "reel/threads.h"
 #include "simulator.h"
-
-static reel_draw_list *create_list(test_heap *heap) {
-    reel_error err;
-    reel_draw_list *list = reel_draw_list_create(heap ? &(reel_draw_list_desc){test_heap_allocator(heap)} : NULL, &err);
-    CHECK_OK(list, err);
-    return list;
-}
-
-static reel_player *create_player(const reel_movie *movie, reel_player_desc desc) {
-    reel_error err;
-    reel_player *player = reel_player_create(movie, &desc, &err);
-    CHECK_OK(player, err);
-    return player;
-}
-
-static void draw_player(const reel_player *player, const reel_view *view, reel_draw_list *list) {
-    reel_draw_list_begin(list, view);
-    CHECK("draw", reel_player_draw(player, list));
-}
 
 static void check_same_quads(const char *row, const reel_draw_list *got, const reel_draw_list *want) {
     CHECK_INT(row, got->quads.count, want->quads.count);
@@ -175,124 +155,137 @@ static void test_shortcuts_keep_the_picture(void **state) {
     reel_draw_list_destroy(want);
 }
 
-#define CHECK_SAME_ARRAY(row, a, b) \
-    CHECK(row, (a).count == (b).count && \
-                   ((a).count == 0 || memcmp((const char *)(a).items, (b).items, (a).count * sizeof *(a).items) == 0))
-
-static void check_same_lists(const char *row, const reel_draw_list *got, const reel_draw_list *want) {
-    CHECK_SAME_ARRAY(row, got->quads, want->quads);
-    CHECK_SAME_ARRAY(row, got->batches, want->batches);
-    CHECK_SAME_ARRAY(row, got->mask_batches, want->mask_batches);
-    CHECK_SAME_ARRAY(row, got->marks, want->marks);
-    CHECK_SAME_ARRAY(row, got->filters, want->filters);
-    CHECK_SAME_ARRAY(row, got->values, want->values);
-}
-
-enum { CROWD = 150 };
-
-static void create_crowd(const reel_movie *movie, reel_player **players) {
-    for (uint32_t i = 0; i < CROWD; i++) {
-        players[i] = create_player(movie, (reel_player_desc){.smooth = i % 2});
-        reel_player_seek(players[i], i * 17.0);
-        reel_player_set_transform(players[i], reel_matrix_at((float)i, 0, 1));
+/* A movie may lack the part, and a label be no skin; such changes are refused. */
+static reel_overrides *create_random_overrides(const reel_movie *movie, uint32_t seed) {
+    random_recipe recipe = {.random = {seed}};
+    reel_overrides *overrides = create_overrides(movie);
+    reel_part part = reel_movie_find_part(movie, "part", NULL);
+    char id[16];
+    snprintf(id, sizeof id, "%u", 1 + test_random_below(&recipe.random, movie->data.symbols.count));
+    if (random_one_in(&recipe, 3)) reel_overrides_swap(overrides, part, id, NULL);
+    if (random_one_in(&recipe, 3)) reel_overrides_hold_frame(overrides, part, seed % RANDOM_MAX_FRAMES, NULL);
+    if (random_one_in(&recipe, 3)) reel_overrides_transform(overrides, part, random_matrix(&recipe), NULL);
+    if (random_one_in(&recipe, 6)) reel_overrides_hide(overrides, part, random_one_in(&recipe, 2), NULL);
+    for (uint32_t i = 0; i < movie->data.labels.count; i++) {
+        const char *label = reel_movie_string(&movie->data, movie->data.labels.items[i].name);
+        if (random_one_in(&recipe, 4)) reel_overrides_skin(overrides, seed % 2 ? "part" : NULL, label, NULL);
     }
+    return overrides;
 }
 
-static void destroy_crowd(reel_player **players) {
-    for (uint32_t i = 0; i < CROWD; i++) reel_player_destroy(players[i]);
+/* Any time, far ahead and before the start too, with any options. */
+static reel_pose random_pose(random_recipe *recipe, const reel_movie *movie) {
+    reel_pose pose = {.movie = movie, .root = (reel_root)test_random_below(&recipe->random, 3)};
+    double span = random_one_in(recipe, 2) ? 40 * TEST_FRAME_MS : 1e7;
+    pose.time = test_random_between(&recipe->random, -span / 4, span);
+    pose.once = random_one_in(recipe, 8);
+    pose.smooth = random_one_in(recipe, 4);
+    pose.no_scripts = random_one_in(recipe, 8);
+    return pose;
 }
 
-static void test_threads_build_the_same_list(void **state) {
+static void draw_pose(const reel_pose *pose, reel_draw_list *list) {
+    reel_draw_list_begin(list, NULL);
+    CHECK("draw", reel_pose_draw(pose, 1, list));
+}
+
+/* Marks may differ where one way sees that a group is not needed and the other does not. */
+static void check_same_picture(const char *row, reel_cpu_renderer *renderer, const reel_draw_list *got,
+                               const reel_draw_list *want) {
+    check_same_quads(row, got, want);
+    words got_words = describe_list(got), want_words = describe_list(want);
+    if (strcmp(got_words.text, want_words.text) == 0) return;
+    picture got_picture = render(renderer, got, 0x406080ff), want_picture = render(renderer, want, 0x406080ff);
+    CHECK_NEAR(row, largest_difference(&got_picture, &want_picture), 0, 5);
+}
+
+static void test_tapes_and_stills_keep_the_picture(void **state) {
     (void)state;
-    reel_threads *threads = reel_threads_create(4, NULL);
-    CHECK("threads", threads);
-    reel_jobs jobs = reel_threads_jobs(threads);
-    reel_draw_list *got = create_list(NULL), *want = create_list(NULL), *second_half = create_list(NULL);
-    for (uint32_t seed = 0; seed < 40; seed++) {
-        random_recipe recipe = {.random = {seed}, .effects = seed % 4 != 0};
+    reel_draw_list *got = create_list(NULL), *want = create_list(NULL);
+    reel_cpu_renderer *renderer = reel_cpu_create(NULL, NULL);
+    uint64_t steps[REEL_TAPE_LIVE + 1] = {0};
+    for (uint32_t seed = 0; seed < 600; seed++) {
+        random_recipe recipe = {
+            {seed}, .effects = seed % 4 > 0, .whole_movie = seed % 3 == 0, .oddities = seed % 5 > 1};
         reel_movie *movie = random_movie(&recipe);
-        reel_player *together[CROWD], *in_turn[CROWD];
-        create_crowd(movie, together);
-        create_crowd(movie, in_turn);
-        reel_view view = {.visible = {20, -50, seed % 2 ? 100.0f : 0.0f, 100}};
-        reel_draw_list_begin(got, &view);
-        reel_draw_list_begin(want, &view);
-        CHECK("step", reel_players_step(together, CROWD, 30, got, &jobs));
-        for (uint32_t i = 0; i < CROWD; i++) {
-            reel_player_update(in_turn[i], 30);
-            CHECK("draw", reel_player_draw(in_turn[i], want));
+        CHECK("precompute", reel_movie_precompute(movie, seed % 7 ? REEL_DEFAULT_PRECOMPUTE_BYTES : 4000, NULL));
+        for (uint32_t i = 0; i < movie->index->tapes->steps.count; i++)
+            steps[movie->index->tapes->steps.items[i].type]++;
+        reel_overrides *overrides = create_random_overrides(movie, seed), *nothing = create_idle_overrides(movie, "#1");
+        reel_overrides *long_way = create_random_overrides(movie, seed);
+        CHECK("by depth", reel_overrides_tint(long_way, find_part(movie, "#1"), reel_color_identity(), NULL));
+        for (uint32_t i = 0; i < 12; i++) {
+            char row[64];
+            snprintf(row, sizeof row, "seed %u, pose %u", seed, i);
+            reel_pose pose = random_pose(&recipe, movie);
+            pose.transform = &(reel_matrix){1, 0.1f, 0, 1, SIDE / 2.0f, SIDE / 2.0f};
+            pose.overrides = i % 3 ? NULL : overrides;
+            draw_pose(&pose, got);
+            pose.overrides = i % 3 ? nothing : long_way;
+            draw_pose(&pose, want);
+            check_same_picture(row, renderer, got, want);
         }
-        check_same_lists("on threads", got, want);
-        if (!recipe.effects) CHECK("one page makes one batch", got->batches.count <= 1);
-
-        reel_draw_list_begin(got, &view);
-        reel_draw_list_begin(second_half, &view);
-        CHECK("halves", reel_players_step(together, CROWD / 2, 0, got, NULL) &&
-                            reel_players_step(together + CROWD / 2, CROWD - CROWD / 2, 0, second_half, NULL) &&
-                            reel_draw_list_append(got, second_half));
-        check_same_lists("appended", got, want);
-
-        CHECK("no list", reel_players_step(together, CROWD, 5, NULL, &jobs));
-        for (uint32_t i = 0; i < CROWD; i++) CHECK_NEAR("no list", reel_player_time(together[i]), i * 17.0 + 35, 0);
-        destroy_crowd(together);
-        destroy_crowd(in_turn);
+        reel_overrides_destroy(overrides);
+        reel_overrides_destroy(nothing);
+        reel_overrides_destroy(long_way);
         reel_movie_destroy(movie);
     }
+    EACH_ROW(type, steps) CHECK("the tapes have every kind of step", steps[type] > 500);
+    reel_cpu_destroy(renderer);
     reel_draw_list_destroy(got);
     reel_draw_list_destroy(want);
-    reel_draw_list_destroy(second_half);
-    reel_threads_destroy(threads);
 }
 
-static void run_in_turn(void *user, void (*task)(void *context, uint32_t index), void *context, uint32_t count) {
-    (void)user;
-    for (uint32_t i = count; i-- > 0;) task(context, i);
-}
-
-/* Loads a copy of the movie and plays a crowd of it. Returns false if memory ran out. */
-static bool play_on_heap(const reel_movie *original, test_heap *heap) {
-    reel_allocator allocator = test_heap_allocator(heap);
-    reel_movie_data data;
-    reel_error err = {0};
-    if (!reel_movie_data_copy(&data, &original->data, &allocator)) return false;
-    reel_movie *movie = reel_movie_from_data(&data, "test", &(reel_movie_desc){.allocator = allocator}, &err);
-    reel_player *player = movie ? reel_player_create(movie, &(reel_player_desc){.allocator = allocator}, &err) : NULL;
-    reel_overrides *overrides = player ? reel_overrides_create(movie, &(reel_overrides_desc){allocator}, &err) : NULL;
-    reel_draw_list *list = overrides ? reel_draw_list_create(&(reel_draw_list_desc){allocator}, &err) : NULL;
-    bool ok = list && reel_overrides_hide(overrides, reel_movie_find_part(movie, "#4", NULL), true, &err);
-    ok = ok && reel_movie_precompute(movie, 20000, &err);
-    if (!ok) CHECK_INT("the cause", err.status, REEL_NO_MEMORY);
-    if (ok) {
-        reel_player *players[CROWD];
-        create_crowd(movie, players);
-        CHECK("overrides", reel_player_set_overrides(players[0], overrides, NULL));
-        reel_player_set_alpha(players[1], 0.5f);
-        ok = reel_players_step(players, CROWD, 30, list, &(reel_jobs){.run = run_in_turn, .threads = 3});
-        if (!ok) CHECK_INT("a failed list is empty", reel_draw_list_data(list).quad_count, 0);
-        CHECK_NEAR("players move on regardless", reel_player_time(players[CROWD - 1]), (CROWD - 1) * 17.0 + 30, 0);
-        destroy_crowd(players);
-    }
-    reel_draw_list_destroy(list);
-    reel_overrides_destroy(overrides);
-    reel_player_destroy(player);
-    reel_movie_destroy(movie);
-    return ok;
-}
-
-static void test_any_allocation_may_fail(void **state) {
+static void test_tapes_keep_to_their_budget(void **state) {
     (void)state;
-    for (uint32_t seed = 1; seed < 5; seed++) {
-        random_recipe recipe = {.random = {seed}, .effects = true};
+    size_t most_used = 0;
+    for (uint32_t seed = 0; seed < 100; seed++) {
+        test_heap heap = {0};
+        reel_allocator allocator = test_heap_allocator(&heap);
+        reel_movie *original = random_movie(&(random_recipe){{seed}, .effects = true});
+        reel_movie_data data;
+        CHECK("copy", reel_movie_data_copy(&data, &original->data, &allocator));
+        reel_movie *movie = reel_movie_from_data(&data, "test", &(reel_movie_desc){.allocator = allocator}, NULL);
+        size_t before = heap.bytes, budget = 100 * (size_t)seed;
+        CHECK("precompute", movie && reel_movie_precompute(movie, budget, NULL));
+        CHECK("within the budget", heap.bytes - before <= budget);
+        if (heap.bytes - before > most_used) most_used = heap.bytes - before;
+        CHECK("0 frees them", reel_movie_precompute(movie, 0, NULL) && heap.bytes == before);
+        reel_movie_destroy(movie);
+        reel_movie_destroy(original);
+    }
+    CHECK("the budget is used", most_used > 5000);
+}
+
+static uint64_t add_to_hash(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
+    return hash;
+}
+
+/* Replays and lockstep games need the same bits from every compiler and processor. */
+static void test_every_machine_gives_the_same_bits(void **state) {
+    (void)state;
+    reel_draw_list *list = create_list(NULL);
+    uint64_t hash = 0xcbf29ce484222325;
+    for (uint32_t seed = 0; seed < 200; seed++) {
+        random_recipe recipe = {{seed}, .effects = true, .oddities = true};
         reel_movie *movie = random_movie(&recipe);
-        for (size_t fail_at = 1;; fail_at++) {
-            test_heap heap = {.fail_at = fail_at};
-            bool ok = play_on_heap(movie, &heap);
-            CHECK_INT("blocks left", heap.blocks, 0);
-            CHECK_INT("it fails just when memory does", ok, heap.calls < fail_at);
-            if (ok) break;
+        CHECK("precompute", reel_movie_precompute(movie, seed % 2 ? REEL_DEFAULT_PRECOMPUTE_BYTES : 0, NULL));
+        for (int i = 0; i < 10; i++) {
+            reel_matrix transform = random_matrix(&recipe);
+            reel_pose pose = random_pose(&recipe, movie);
+            pose.transform = &transform;
+            draw_pose(&pose, list);
+            reel_rect bounds = reel_pose_bounds(&pose);
+            hash = add_to_hash(hash, list->quads.items, list->quads.count * sizeof(reel_quad));
+            hash = add_to_hash(hash, list->marks.items, list->marks.count * sizeof(reel_mark));
+            hash = add_to_hash(hash, list->filters.items, list->filters.count * sizeof(reel_filter));
+            hash = add_to_hash(hash, &bounds, sizeof bounds);
         }
         reel_movie_destroy(movie);
     }
+    CHECK_INT("the hash", hash >> 32, 3839970266);
+    reel_draw_list_destroy(list);
 }
 
 static void test_frames_allocate_nothing(void **state) {
@@ -322,8 +315,11 @@ static void test_frames_allocate_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_seeking_equals_playing),      cmocka_unit_test(test_shortcuts_keep_the_picture),
-        cmocka_unit_test(test_threads_build_the_same_list), cmocka_unit_test(test_any_allocation_may_fail),
+        cmocka_unit_test(test_seeking_equals_playing),
+        cmocka_unit_test(test_shortcuts_keep_the_picture),
+        cmocka_unit_test(test_tapes_and_stills_keep_the_picture),
+        cmocka_unit_test(test_tapes_keep_to_their_budget),
+        cmocka_unit_test(test_every_machine_gives_the_same_bits),
         cmocka_unit_test(test_frames_allocate_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
