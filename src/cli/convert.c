@@ -13,7 +13,7 @@ static reel_convert_desc read_conversion(cli_args *args) {
     desc.scale = cli_number(args, "scale", 0.001, 1000, 1);
     cli_read_anchor(args, &desc);
     desc.fit = (reel_fit)(REEL_FIT_AUTO + cli_choice(args, "fit", REEL_FIT_DEFAULT - REEL_FIT_AUTO));
-    desc.page_size = (uint32_t)cli_integer(args, "page-size", 16, reel_limits_resolve(NULL).max_image_side, 0);
+    desc.page_size = (uint32_t)cli_integer(args, "page-size", 32, reel_limits_resolve(NULL).max_image_side, 0);
     desc.max_texels = cli_integer(args, "max-texels", 1, (uint64_t)1 << 40, 0);
     desc.prune = cli_has(args, "prune");
     desc.loose_images = cli_has(args, "images");

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "cli/report.h"
 #include "image/codec.h"
+#include "swf/swf.h"
 
 bool cli_is_bundle(const char *path) {
     struct stat status;
@@ -15,8 +16,13 @@ bool cli_is_bundle(const char *path) {
 }
 
 reel_convert_desc cli_read_swf_options(cli_args *args) {
+    const char *encoding = cli_text(args, "encoding");
+    if (encoding && !swf_knows_encoding(encoding)) {
+        cli_misuse(args, "--encoding takes a name from iconv -l, such as GBK, SHIFT_JIS, BIG5 or CP1252, not \"%s\"",
+                   encoding);
+    }
     return (reel_convert_desc){.symbol = cli_text(args, "symbol"),
-                               .encoding = cli_text(args, "encoding"),
+                               .encoding = encoding,
                                .label_lengths = cli_choice(args, "length", 0) == 1,
                                .whole_movie = cli_has(args, "whole-movie"),
                                .no_scripts = cli_has(args, "no-scripts"),

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/file.h"
-#include "base/text.h"
 #include "convert/converter.h"
 #include "convert/timeline.h"
 #include "movie/check.h"
@@ -59,14 +58,16 @@ static bool resolve_options(reel_convert_desc *desc, reel_error *err) {
     return true;
 }
 
-/* The file's stem, in which bytes that are not UTF-8 become U+FFFD. */
+/* The file's stem. It is decoded first, as half of a character in a code page may look like a backslash. */
 static bool name_movie(reel_converter *c) {
-    const char *name = reel_path_name(c->desc.file), *dot = strrchr(name, '.');
-    size_t size = 0;
-    char *stem =
-        reel_text_decode(NULL, (reel_bytes){name, dot && dot > name ? (size_t)(dot - name) : strlen(name)}, &size);
-    bool ok = stem && reel_builder_string(&c->builder, stem, &c->builder.data.name);
-    free(stem);
+    const char *slash = strrchr(c->desc.file, '/');
+    char *file = swf_decode_name(slash ? slash + 1 : c->desc.file, c->desc.encoding);
+    if (!file) return false;
+    const char *name = reel_path_name(file);
+    char *dot = strrchr(file, '.');
+    if (dot && dot > name) *dot = '\0';
+    bool ok = reel_builder_string(&c->builder, name, &c->builder.data.name);
+    free(file);
     return ok;
 }
 

@@ -15,6 +15,7 @@ enum {
     LZMA_MAX_DICTIONARY = 64 << 20, /* A stream may ask for 4 GiB; only a longer movie than this could use more. */
     LZMA_OVERRUN = 1024,            /* What a stream with no end marker may seem to hold after its end. */
     SMALLEST_SWF = 15,
+    LONGEST_PREFIX = 2048,
 };
 
 static uint32_t u32_at(const uint8_t *bytes) {
@@ -97,9 +98,9 @@ static bool is_zlib_header(const uint8_t *p) {
     return (p[0] & 0x0f) == Z_DEFLATED && (p[0] << 8 | p[1]) % 31 == 0;
 }
 
-static bool refuse_scrambled(swf_reader *reader) {
+bool swf_refuse_scrambled(swf_reader *reader) {
     return swf_refuse(reader, REEL_BAD_FORMAT,
-                      "has a SWF's header, but what follows does not decompress: it is corrupt, or encrypted by its "
+                      "has a SWF's header, but what follows makes no sense: it is corrupt, or encrypted by its "
                       "game; get another copy, or decrypt it first");
 }
 
@@ -110,10 +111,10 @@ static bool refuse_cut_header(swf_reader *reader) {
 static bool decompress_zlib(swf_reader *reader, swf_stream in) {
     const uint8_t *header = swf_take(&in, ZLIB_HEADER_SIZE);
     if (!header) return refuse_cut_header(reader);
-    if (!is_zlib_header(header)) return refuse_scrambled(reader);
+    if (!is_zlib_header(header)) return swf_refuse_scrambled(reader);
     size_t used = 0;
     if (!inflate_whole(reader, in, &used) && !inflate_salvaging(reader, in, &used)) return false;
-    if (reader->notes[SWF_DAMAGE_STREAM].count && reader->body_size < SMALLEST_SWF) return refuse_scrambled(reader);
+    if (reader->notes[SWF_DAMAGE_STREAM].count && reader->body_size < SMALLEST_SWF) return swf_refuse_scrambled(reader);
     if (reader->cut) return true;
 
     swf_take(&in, used);
@@ -139,7 +140,7 @@ static bool start_lzma(swf_reader *reader, lzma_stream *stream, const uint8_t *p
     const lzma_filter filters[] = {{LZMA_FILTER_LZMA1, &options}, {LZMA_VLI_UNKNOWN, NULL}};
     lzma_ret status = lzma_raw_decoder(stream, filters);
     if (status == LZMA_MEM_ERROR) return swf_out_of_memory(reader);
-    return status == LZMA_OK || refuse_scrambled(reader);
+    return status == LZMA_OK || swf_refuse_scrambled(reader);
 }
 
 static bool decompress_lzma(swf_reader *reader, swf_stream in) {
@@ -166,7 +167,7 @@ static bool decompress_lzma(swf_reader *reader, swf_stream in) {
         if (unused) swf_damaged(reader, SWF_DAMAGE_STREAM, REEL_BAD_FORMAT, "%zu trailing bytes are ignored", unused);
     } else if (reader->body_size < reader->declared_size) {
         reader->cut = true;
-        if (status == LZMA_DATA_ERROR && reader->body_size < SMALLEST_SWF) return refuse_scrambled(reader);
+        if (status == LZMA_DATA_ERROR && reader->body_size < SMALLEST_SWF) return swf_refuse_scrambled(reader);
     } else if (reader->body_size - reader->declared_size < LZMA_OVERRUN) {
         reader->body_size = reader->declared_size;
     }
@@ -213,6 +214,17 @@ static reel_bytes find_projector_movie(reel_bytes bytes) {
     return find_embedded_swf(bytes);
 }
 
+/* Saved responses of a server start with its headers, and some games put a few bytes of their own first. */
+static reel_bytes skip_prefix(swf_reader *reader, reel_bytes bytes) {
+    for (size_t skipped = 1; skipped < bytes.size && skipped <= LONGEST_PREFIX; skipped++) {
+        reel_bytes movie = {(const uint8_t *)bytes.data + skipped, bytes.size - skipped};
+        if (!seems_embedded_swf(movie.data, movie.size)) continue;
+        swf_damaged(reader, SWF_DAMAGE_PREFIX, REEL_BAD_FORMAT, "%zu bytes before its header are ignored", skipped);
+        return movie;
+    }
+    return bytes;
+}
+
 bool swf_open_container(swf_reader *reader, reel_bytes bytes) {
     bool projector = is_program(bytes);
     if (projector) bytes = find_projector_movie(bytes);
@@ -221,6 +233,7 @@ bool swf_open_container(swf_reader *reader, reel_bytes bytes) {
                           "not a SWF: it is a program, with no Flash movie to be found in it; look for .swf files "
                           "beside it, or unpack it first");
     }
+    if (!swf_has_signature(bytes) && !swf_identify_format(bytes)) bytes = skip_prefix(reader, bytes);
     if (!swf_has_signature(bytes)) {
         return swf_refuse(reader, bytes.size ? REEL_BAD_FORMAT : REEL_TRUNCATED, "not a SWF: %s", swf_identify(bytes));
     }

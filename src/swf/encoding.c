@@ -80,11 +80,11 @@ static const code_page code_pages[] = {
     [CYRILLIC] = {"CP1251", rate_cyrillic, {{0}}},
 };
 
-static long rate_code_page(const swf_reader *reader, const code_page *page) {
+static long rate_code_page(const code_page *page, char *const *texts, uint32_t count) {
     long points = 0;
     size_t sampled = 0;
-    for (uint32_t i = 0; i < reader->legacy_strings.count; i++) {
-        const uint8_t *text = (const uint8_t *)reader->legacy_strings.items[i];
+    for (uint32_t i = 0; i < count; i++) {
+        const uint8_t *text = (const uint8_t *)texts[i];
         for (size_t at = 0, length; text[at] && sampled < SAMPLE_BYTES; at += length, sampled++) {
             length = 1;
             if (text[at] >= 0x80) points += page->rate(page, text, at, &length);
@@ -93,16 +93,14 @@ static long rate_code_page(const swf_reader *reader, const code_page *page) {
     return points;
 }
 
-static const char *guess_encoding(const swf_reader *reader) {
-    bool is_utf8 = reader->legacy_strings.count > 0; /* Later tools wrote it whatever the version. */
-    for (uint32_t i = 0; is_utf8 && i < reader->legacy_strings.count; i++) {
-        is_utf8 = reel_utf8_is_valid(reader->legacy_strings.items[i], strlen(reader->legacy_strings.items[i]));
-    }
+/* NULL for UTF-8. `best` is the code page that wins a tie. */
+static const char *guess_encoding(char *const *texts, uint32_t count, size_t best) {
+    bool is_utf8 = count > 0; /* Later tools wrote it whatever the version. */
+    for (uint32_t i = 0; is_utf8 && i < count; i++) is_utf8 = reel_utf8_is_valid(texts[i], strlen(texts[i]));
     if (is_utf8) return NULL;
 
     long points[REEL_COUNT(code_pages)];
-    size_t best = reader->has_shift_jis_font ? SHIFT_JIS : WESTERN;
-    for (size_t i = 0; i < REEL_COUNT(code_pages); i++) points[i] = rate_code_page(reader, &code_pages[i]);
+    for (size_t i = 0; i < REEL_COUNT(code_pages); i++) points[i] = rate_code_page(&code_pages[i], texts, count);
     for (size_t i = 0; i < REEL_COUNT(code_pages); i++) {
         if (points[i] > points[best]) best = i;
     }
@@ -141,10 +139,34 @@ static uint32_t convert_code(iconv_t converter, uint32_t code) {
     return character == REEL_NONE ? code : character;
 }
 
+bool swf_knows_encoding(const char *encoding) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    return (intptr_t)converter != -1 && iconv_close(converter) == 0;
+}
+
+char *swf_decode_name(const char *name, const char *encoding) {
+    size_t size = strlen(name);
+    char *original = reel_copy_string(NULL, name);
+    if (!original || reel_utf8_is_valid(name, size)) return original;
+    iconv_t converter = iconv_open("UTF-8", encoding ? encoding : guess_encoding(&original, 1, WESTERN));
+    if ((intptr_t)converter == -1) converter = iconv_open("UTF-8", "ASCII");
+    char *text = NULL;
+    if ((intptr_t)converter != -1) {
+        text = reel_allocate(NULL, size + 1, SWF_UTF8_GROWTH);
+        if (text) convert(converter, original, size, text);
+        iconv_close(converter);
+    }
+    reel_free(NULL, original);
+    return text;
+}
+
 bool swf_decode_text(swf_reader *reader) {
     const char *encoding = reader->desc->encoding;
     if (!encoding && reader->legacy_strings.count == 0 && reader->legacy_codes.count == 0) return true;
-    if (!encoding) encoding = guess_encoding(reader);
+    if (!encoding) {
+        encoding = guess_encoding(reader->legacy_strings.items, reader->legacy_strings.count,
+                                  reader->has_shift_jis_font ? SHIFT_JIS : WESTERN);
+    }
     if (!encoding) return true;
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1) {

@@ -44,6 +44,13 @@ static void show_frame(swf_reader *reader, open_timeline *timeline) {
     }
 }
 
+/* The player takes a timeline's end for the ShowFrame that it lacks. */
+static void show_last_frame(swf_reader *reader, open_timeline *timeline, uint32_t declared_frames) {
+    row_counts rows = count_rows(reader->storage);
+    bool unshown = rows.changes > timeline->shown.changes || rows.actions > timeline->shown.actions;
+    if (timeline->frames == 0 || (unshown && timeline->frames < declared_frames)) show_frame(reader, timeline);
+}
+
 static bool read_sound_start(swf_reader *reader, swf_stream *in, swf_tag_code code, uint32_t frame) {
     swf_sound_start start = {.frame = frame};
     if (code == SWF_TAG_START_SOUND2) {
@@ -144,10 +151,8 @@ void swf_read_sprite(swf_reader *reader, swf_stream *in, swf_timeline *timeline)
     read_tags(reader, in, &open);
     reader->nesting--;
 
-    /* The player takes a sprite's end for the ShowFrame that it lacks. */
+    show_last_frame(reader, &open, declared_frames);
     swf_storage *storage = reader->storage;
-    bool unshown = storage->changes.count > open.shown.changes || storage->actions.count > open.shown.actions;
-    if (open.frames == 0 || (unshown && open.frames < declared_frames)) show_frame(reader, &open);
     *timeline = count_timeline(&open);
     row_counts first = open.first;
     timeline->changes =
@@ -192,17 +197,36 @@ static void keep_root_labels(swf_reader *reader, swf_timeline *root) {
     reel_hash_index_free(&seen, reader->allocator);
 }
 
-/* Without an End tag, a file is whole if no more than that tag is missing, or if its header's frames are all there. */
-static bool is_truncated(const swf_reader *reader, ending end, uint32_t frames, uint32_t declared_frames) {
-    if (end == ENDED) return false;
-    if (end == CUT_IN_TAG || reader->cut) return true;
-    return frames < declared_frames && reader->body_size + 2 < reader->declared_size;
+static bool is_all_zeros(swf_stream in) {
+    while (swf_left(&in) > 0) {
+        if (swf_u8(&in) != 0) return false;
+    }
+    return true;
+}
+
+static bool has_declared_length(const swf_reader *reader) {
+    return !reader->cut && reader->body_size == reader->declared_size;
+}
+
+static bool is_truncated(const swf_reader *reader, swf_stream rest, ending end, bool lacks_frames) {
+    /* A download manager makes a file at its full size, and the zeros that were never filled in read as an End tag. */
+    if (end == ENDED) return lacks_frames && swf_left(&rest) > 0 && (reader->cut || is_all_zeros(rest));
+    if (end == CUT_IN_TAG) return lacks_frames || !has_declared_length(reader);
+    return reader->cut || (lacks_frames && reader->body_size + 2 < reader->declared_size);
+}
+
+/* Random bytes read as tags too, until one of them runs past the end of the file. */
+static bool is_scrambled(const swf_reader *reader, ending end, uint32_t frames) {
+    return end == CUT_IN_TAG && has_declared_length(reader) &&
+           (frames == 0 || reader->notes[SWF_DAMAGE_UNKNOWN_TAG].count > reader->tag_count / 2);
 }
 
 static void check_whole_root(swf_reader *reader, const swf_stream *in, ending end, uint32_t frames,
                              uint32_t declared_frames) {
     if (end == UNENDED) {
         swf_damaged(reader, SWF_DAMAGE_END, REEL_TRUNCATED, "the End tag is missing");
+    } else if (end == CUT_IN_TAG) {
+        swf_damaged(reader, SWF_DAMAGE_END, REEL_BAD_FORMAT, "its last tag runs past the end, and is ignored");
     } else if (swf_left(in) > 0) {
         swf_damaged(reader, SWF_DAMAGE_END, REEL_BAD_FORMAT, "%zu trailing bytes are ignored", swf_left(in));
     }
@@ -224,9 +248,12 @@ void swf_read_root(swf_reader *reader, swf_stream *in, uint32_t declared_frames)
     open_timeline open;
     ending end = read_tags(reader, in, &open);
     if (reader->failed) return;
-    if (!is_truncated(reader, end, open.frames, declared_frames)) {
-        if (open.frames == 0) show_frame(reader, &open);
+    if (!is_truncated(reader, *in, end, open.frames < declared_frames)) {
+        show_last_frame(reader, &open, end == ENDED ? declared_frames : 0);
         check_whole_root(reader, in, end, open.frames, declared_frames);
+    } else if (is_scrambled(reader, end, open.frames)) {
+        swf_refuse_scrambled(reader);
+        return;
     } else if (open.frames > 0) {
         swf_damaged(reader, SWF_DAMAGE_END, REEL_TRUNCATED,
                     "the file is truncated; its complete frames are kept, %u of %u", open.frames, declared_frames);

@@ -4,11 +4,14 @@
 
 #include "swf/reader.h"
 
-enum { SAMPLE_SIZE = 4096 };
+enum { SAMPLE_SIZE = 4096, TAR_BLOCK = 512, TAR_MAGIC_AT = 257 };
 
 #define MAGIC(text) text, sizeof(text) - 1
 #define IS_PICTURE "it is a picture, and has no animation to convert"
+#define IS_SOUND "it is a sound, and has no animation to convert"
+#define IS_ZLIB "it is compressed with zlib, as some games pack their files; unpack it with pigz -dz"
 #define IS_ARCHIVE "it is an archive; unpack it, and convert the SWFs inside"
+#define IS_TEXT "it is text, perhaps a server's error saved in its place; read it, or download the file again"
 #define IS_FLA "it is a FLA, a project of Flash or Animate; open it there and publish it as a SWF"
 #define IS_DIRECTOR "it is a Director (Shockwave) movie, which is another format; extract its Flash members first"
 #define IS_SCALEFORM "it is a Scaleform GFX file; convert the SWF that it was exported from"
@@ -23,6 +26,10 @@ static const struct {
     {MAGIC("Rar!"), IS_ARCHIVE},
     {MAGIC("7z\xbc\xaf"), IS_ARCHIVE},
     {MAGIC("\x1f\x8b"), "it is compressed with gzip, as a web server may send it; unpack it with gunzip"},
+    {MAGIC("\x78\x9c"), IS_ZLIB},
+    {MAGIC("\x78\xda"), IS_ZLIB},
+    {MAGIC("ID3"), IS_SOUND},
+    {MAGIC("OggS"), IS_SOUND},
     {MAGIC("\x89PNG"), IS_PICTURE},
     {MAGIC("\xff\xd8\xff"), IS_PICTURE},
     {MAGIC("GIF8"), IS_PICTURE},
@@ -51,11 +58,11 @@ static const char *identify_text(const char *sample, size_t size) {
         }
     }
     if (sample_mentions(sample, size, "<DOMDocument") || sample_mentions(sample, size, "PROXY-CS")) return IS_FLA;
-    return "it is text, perhaps a server's error saved in its place; read it, or download the file again";
+    return IS_TEXT;
 }
 
-const char *swf_identify(reel_bytes bytes) {
-    if (bytes.size == 0) return "the file is empty; download or copy it again";
+const char *swf_identify_format(reel_bytes bytes) {
+    if (bytes.size >= TAR_BLOCK && memcmp((const char *)bytes.data + TAR_MAGIC_AT, "ustar", 5) == 0) return IS_ARCHIVE;
     if (bytes.size >= 4 && memcmp(bytes.data, "PK\3\4", 4) == 0 &&
         memmem(bytes.data, bytes.size, MAGIC("DOMDocument.xml"))) {
         return IS_FLA;
@@ -65,6 +72,13 @@ const char *swf_identify(reel_bytes bytes) {
             return known_formats[i].verdict;
         }
     }
+    return NULL;
+}
+
+const char *swf_identify(reel_bytes bytes) {
+    const char *format = swf_identify_format(bytes);
+    if (format) return format;
+    if (bytes.size == 0) return "the file is empty; download or copy it again";
     if (bytes.size < 3) return "the file is too short to be one, and may be truncated; download it again";
 
     const uint8_t *sample = bytes.data;
@@ -74,6 +88,7 @@ const char *swf_identify(reel_bytes bytes) {
         controls += sample[i] < ' ' && (sample[i] < '\t' || sample[i] > '\r');
     }
     if (zeros == size) return "it starts with nothing but zeros, as an unfinished download does; download it again";
+    if (sample[0] == 0xff && sample[1] == 0xfe && zeros > size / 4) return IS_TEXT; /* In UTF-16. */
     if (controls == 0) return identify_text(bytes.data, size);
     return "it is in no format that reel knows, and may be encrypted by its game; decrypt it first";
 }

@@ -10,6 +10,7 @@
 
 /* Each kind gives one warning, which describes its first case and counts the rest. */
 typedef enum swf_damage {
+    SWF_DAMAGE_PREFIX,
     SWF_DAMAGE_STREAM,
     SWF_DAMAGE_LENGTH,
     SWF_DAMAGE_END,
@@ -119,8 +120,11 @@ swf_character *swf_defined(swf_reader *reader, uint16_t id);
 
 /* container.c: finds the SWF in `bytes`, and sets the version and the body. */
 bool swf_open_container(swf_reader *reader, reel_bytes bytes);
+bool swf_refuse_scrambled(swf_reader *reader);
 /* identify.c: what a file that is no SWF seems to be, and what to do about it. */
 const char *swf_identify(reel_bytes bytes);
+/* The same for a format with a signature of its own, and otherwise NULL. */
+const char *swf_identify_format(reel_bytes bytes);
 /* encoding.c */
 bool swf_decode_text(swf_reader *reader);
 

@@ -96,6 +96,11 @@ void swf_free(swf_file *file);
 const swf_character *swf_find(const swf_file *file, uint32_t id);
 const swf_character *swf_find_export(const swf_file *file, const char *name);
 
+bool swf_knows_encoding(const char *encoding);
+/* A file's name as UTF-8: old archives unpack to names in their maker's code page, which is guessed if `encoding` is
+ * NULL. The caller frees it; NULL if memory ran out. */
+char *swf_decode_name(const char *name, const char *encoding);
+
 /* Whether a file's first bytes, eight or more, are a SWF's header. For folders in which SWFs have any extension. */
 bool swf_has_signature(reel_bytes start);
 

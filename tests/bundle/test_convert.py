@@ -76,7 +76,8 @@ class Convert(ReelTest):
             self.assertLessEqual(page.width * page.height, 2000)
 
     def test_bad_usage_writes_nothing(self):
-        for options in [["--scale", "0"], ["--fit", "tight"], ["--anchor", "left"], ["--page-size", "3"], ["--jobs", 0],
+        for options in [["--scale", "0"], ["--fit", "tight"], ["--anchor", "left"], ["--page-size", 31], ["--jobs", 0],
+                        ["--encoding", "klingon"],
                         ["--binary", "--dialect", "godot"], ["--shard", "3/2"], ["--shard", "x"], ["--output", ""]]:
             with self.subTest(options):
                 self.assertIn(options[0], self.reel("convert", SAMPLER, *options, status=2).stderr)

@@ -90,6 +90,52 @@ static void test_wrong_headers_and_ends(void **state) {
     }
 }
 
+static void test_bytes_before_the_header(void **state) {
+    (void)state;
+    for (const char *compression = "FCZ"; *compression; compression++) {
+        test_swf *swf = test_swf_sampler(&(test_swf_desc){.compression = *compression});
+        reel_bytes bytes = test_swf_finish(swf);
+        reel_buffer file = {0};
+        reel_buffer_text(&file, "HTTP/1.1 200 OK\r\n\r\n");
+        reel_buffer_append(&file, bytes.data, bytes.size);
+        outcome got = convert((reel_bytes){file.data, file.size}, (swf_read_desc){0});
+        check_survives(compression, &got, "19 bytes before its header");
+        reel_buffer_free(&file);
+        test_swf_destroy(swf);
+    }
+}
+
+static void test_a_last_tag_that_runs_past_the_end(void **state) {
+    (void)state;
+    test_swf *swf = test_swf_sampler(&(test_swf_desc){.compression = 'F'});
+    reel_bytes bytes = test_swf_finish(swf);
+    memcpy((uint8_t *)bytes.data + bytes.size - 2, (uint8_t[]){0xfe, 0x3f}, 2);
+    outcome got = convert_and_destroy(swf, (swf_read_desc){0});
+    check_survives("junk in place of End", &got, "its last tag runs past the end");
+}
+
+static void test_a_root_without_its_last_show_frame(void **state) {
+    (void)state;
+    test_swf *swf = test_swf_create(&(test_swf_desc){.frame_error = 1});
+    test_swf_show(swf, 1);
+    test_swf_place(swf, (test_place){.depth = 1, .id = test_swf_rect(swf, 0, 0, 1, 1, 0xff)});
+    outcome got = convert_and_destroy(swf, (swf_read_desc){0});
+    CHECK_INT("frames", got.frames, 2);
+    CHECK_INT("keys", got.keys, 1);
+}
+
+static void test_a_download_that_ends_in_zeros_is_truncated(void **state) {
+    (void)state;
+    test_swf *swf = test_swf_sampler(&(test_swf_desc){.compression = 'F'});
+    reel_bytes bytes = test_swf_finish(swf);
+    for (size_t kept = bytes.size - 6; kept > 32; kept--) {
+        memset((uint8_t *)bytes.data + kept, 0, bytes.size - kept);
+        outcome got = convert(bytes, (swf_read_desc){0});
+        CHECK_CONTAINS("zeros", got.ok ? got.warnings.text : got.err.message, "the file is truncated");
+    }
+    test_swf_destroy(swf);
+}
+
 static void test_bad_checksum(void **state) {
     (void)state;
     test_swf *swf = test_swf_sampler(&(test_swf_desc){.compression = 'C'});
@@ -175,6 +221,12 @@ static void test_other_files_are_named(void **state) {
         {LITERAL("PK\3\4\0\0DOMDocument.xml"), "a FLA"},
         {LITERAL("PK\3\4\0\0library.swf"), "a ZIP archive"},
         {LITERAL("\x1f\x8b\x08\0"), "gunzip"},
+        {LITERAL("\x78\x9c\x01\x20\0\xdf\xff"
+                 "CWS\x0a\0\1\0\0\x78\x9c and the rest of it"),
+         "with zlib"},
+        {LITERAL("ID3\3\0"), "a sound"},
+        {LITERAL("\xff\xfe<\0p\0>\0"), "it is text"},
+        {LITERAL("FWS\x0a\x14\0\0\0\x03\x9c\xf1\x17\x88\xff\xee\x5a\x10\x77\x31\xc4"), "encrypted by its game"},
         {LITERAL("\x89PNG\r\n"), "a picture"},
         {LITERAL("\0\0\0\0\0\0\0\0\0"), "unfinished download"},
         {LITERAL("\x9c\x03\xf1\x17\x88\x01\xee\x5a\x10"), "may be encrypted"},
@@ -393,6 +445,10 @@ static void test_limits(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_wrong_headers_and_ends),
+        cmocka_unit_test(test_bytes_before_the_header),
+        cmocka_unit_test(test_a_last_tag_that_runs_past_the_end),
+        cmocka_unit_test(test_a_root_without_its_last_show_frame),
+        cmocka_unit_test(test_a_download_that_ends_in_zeros_is_truncated),
         cmocka_unit_test(test_bad_checksum),
         cmocka_unit_test(test_bad_tags),
         cmocka_unit_test(test_empty_shapes_and_unfinished_sprites),

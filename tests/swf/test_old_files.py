@@ -35,6 +35,12 @@ class OldFiles(ReelTest):
                 self.assertEqual(self.animations("old.swf", "--encoding", encoding), labels)
                 self.assertEqual(len(self.animations("old.swf", "--encoding", "ASCII")), 2)
 
+    def test_file_names_in_code_pages(self):
+        for name, encoding, options in (("英雄", "GBK", []), ("ソード", "SHIFT_JIS", []), ("ｱｲ", "CP932", ["--encoding=CP932"])):
+            with self.subTest(name):
+                path = self.write(os.fsdecode(name.encode(encoding) + b".swf"), labelled_swf(b"a", b"b"))
+                self.assertEqual(json.loads(self.reel("info", path, "--json", *options).stdout)["name"], name)
+
     def test_any_name_and_wrapping(self):
         swf = labelled_swf(b"a", b"b")
         projector = b"MZ" + bytes(64) + swf + struct.pack("<II", 0xFA123456, len(swf))
