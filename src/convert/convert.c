@@ -11,6 +11,8 @@
 
 enum { DEFAULT_PAGE_SIZE = 4096, MIN_PAGE_SIZE = 32, MAX_SIDE = 32767, MAX_BUDGET_ROUNDS = 16 };
 static const double MIN_SCALE = 1.0 / 4096, MAX_SCALE = 4096;
+/* Further down, a budget would be met by images that vanish. */
+static const double MIN_BUDGET_SCALE = 1.0 / 128;
 
 /* Counts the warnings on their way to the host. When strict, it keeps the first as the error instead. */
 typedef struct watcher {
@@ -129,12 +131,12 @@ static bool draw_within_budget(reel_converter *c) {
         double texels = (double)c->summary.texture_bytes / 4;
         c->summary.budget_scale = factor;
         if (budget == 0 || texels <= budget) return true;
-        if (round == MAX_BUDGET_ROUNDS || factor < MIN_SCALE) {
+        if (round == MAX_BUDGET_ROUNDS || factor == MIN_BUDGET_SCALE) {
             return reel_fail(c->err, REEL_OVER_LIMIT,
                              "%s: %u images need %.0f texels even at their smallest, and the budget is %.0f",
                              c->desc.file, c->summary.images, texels, budget);
         }
-        factor *= sqrt(budget / texels) * pow(0.985, 1 + round * round);
+        factor = fmax(factor * sqrt(budget / texels) * pow(0.985, 1 + round * round), MIN_BUDGET_SCALE);
     }
 }
 
@@ -158,14 +160,16 @@ static bool place_anchor(reel_converter *c) {
     return true;
 }
 
+/* Baked pictures are drawn from the others, so those get an atlas of their own first. */
+static bool bake(reel_converter *c) {
+    return may_go_on(c) && reel_draw_pictures(c, 1) && reel_make_atlas(c) && reel_bake(c) && reel_limit_pictures(c);
+}
+
 static bool run_steps(reel_converter *c, reel_bytes swf) {
-    if (!resolve_options(&c->desc, c->err) || !read_timelines(c, swf) || !may_go_on(c) || !reel_plan_pictures(c))
+    if (!resolve_options(&c->desc, c->err) || !read_timelines(c, swf) || !may_go_on(c) || !reel_plan_pictures(c) ||
+        !reel_limit_pictures(c))
         return false;
-    reel_limit_pictures(c);
-    if (c->desc.bake) {
-        if (!may_go_on(c) || !reel_draw_pictures(c, 1) || !reel_make_atlas(c) || !reel_bake(c)) return false;
-        reel_limit_pictures(c);
-    }
+    if (c->desc.bake && !bake(c)) return false;
     if (c->desc.form == REEL_BUNDLE_GODOT && !give_ratios_symbols(c)) return false;
     return may_go_on(c) && draw_within_budget(c) && place_anchor(c);
 }

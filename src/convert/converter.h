@@ -23,8 +23,8 @@ typedef struct reel_converter {
 
 /* Decides which pictures the graphics need, and the resolution that each should have. */
 bool reel_plan_pictures(reel_converter *converter);
-/* Lowers the resolutions that a limit forbids. */
-void reel_limit_pictures(reel_converter *converter);
+/* Lowers the resolutions that a limit forbids, and refuses what would still take too long to draw. */
+bool reel_limit_pictures(reel_converter *converter);
 /* Rasterises the pictures, or does so again, with their resolution multiplied by `factor`. */
 bool reel_draw_pictures(reel_converter *converter, double factor);
 /* Makes the pages, and the movie's variants and images, in place of any that it has. */
@@ -33,9 +33,9 @@ void reel_free_pages(reel_converter *converter);
 /* Replaces still filters and masks with pictures, which are then to be limited, drawn and packed with the rest. */
 bool reel_bake(reel_converter *converter);
 
-/* A baked picture as ARGB32, which the caller frees; NULL if memory ran out. Any thread may call it. */
+/* A baked picture as ARGB32, which the caller frees; NULL on failure. Any thread may call it. */
 uint32_t *reel_bake_draw(const reel_converter *converter, uint32_t recipe, reel_matrix camera, uint32_t width,
-                         uint32_t height);
+                         uint32_t height, reel_error *err);
 
 /* Adds a symbol with an id of the converter's own. False if memory ran out. */
 bool reel_add_symbol(reel_converter *converter, uint32_t timeline, uint32_t *index);

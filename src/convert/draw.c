@@ -22,6 +22,7 @@ typedef struct decoding {
 
 typedef struct task {
     double texels;
+    reel_error *failure; /* As a decoding's. */
     uint32_t picture;
     bool ok;
 } task;
@@ -38,14 +39,19 @@ typedef struct wave {
     double bytes, all_bytes; /* Of the bitmaps. */
 } wave;
 
+static reel_error *copy_of(const reel_error *err) {
+    reel_error *copy = malloc(sizeof *copy);
+    if (copy) *copy = *err;
+    return copy;
+}
+
 static void decode_task(void *context, uint32_t index) {
     wave *w = context;
     const swf_file *swf = w->converter->swf;
     decoding *d = &w->decodings.items[index];
     reel_error err;
     d->ok = reel_bitmap_decode(swf, &swf->characters[d->character].bitmap, &w->bitmaps[d->character], &err);
-    if (!d->ok) d->failure = malloc(sizeof err);
-    if (d->failure) *d->failure = err;
+    if (!d->ok) d->failure = copy_of(&err);
 }
 
 /* Moves the ends outwards onto the grid of texels, and returns how many lie between them. */
@@ -78,7 +84,7 @@ static reel_rastered draw_graphic(const wave *w, const reel_picture *picture, ca
     return drawn;
 }
 
-static bool draw_picture(const wave *w, reel_picture *picture) {
+static bool draw_picture(const wave *w, reel_picture *picture, reel_error *err) {
     double x = picture->density_x * w->factor, y = picture->density_y * w->factor;
     reel_extent rect = picture->bounds;
     uint32_t width = snap(&rect.left, &rect.right, picture->corner_x, x);
@@ -89,7 +95,7 @@ static bool draw_picture(const wave *w, reel_picture *picture) {
     if (picture->character) {
         drawn = draw_graphic(w, picture, from_twips, width, height);
     } else {
-        drawn.texels = reel_bake_draw(w->converter, picture->recipe, camera, width, height);
+        drawn.texels = reel_bake_draw(w->converter, picture->recipe, camera, width, height, err);
     }
     bool ok = drawn.texels && reel_cutout_make(&picture->image, drawn.texels, width, height, rect) &&
               (!drawn.underlay || reel_cutout_make(&picture->underlay, drawn.underlay, width, height, rect));
@@ -101,7 +107,10 @@ static bool draw_picture(const wave *w, reel_picture *picture) {
 
 static void draw_task(void *context, uint32_t index) {
     wave *w = context;
-    w->running[index].ok = draw_picture(w, &w->converter->pictures.items[w->running[index].picture]);
+    task *t = &w->running[index];
+    reel_error err = {.status = REEL_NO_MEMORY};
+    t->ok = draw_picture(w, &w->converter->pictures.items[t->picture], &err);
+    if (!t->ok && err.status != REEL_NO_MEMORY) t->failure = copy_of(&err);
 }
 
 static bool want_bitmap(wave *w, const reel_picture *picture, uint32_t id) {
@@ -128,11 +137,13 @@ static bool want_bitmap(wave *w, const reel_picture *picture, uint32_t id) {
     }
     w->bytes += 4.0 * width * height;
     w->all_bytes += 4.0 * width * height;
-    if (w->bytes > (double)limits->max_bytes || w->all_bytes > ALL_BITMAPS * (double)limits->max_bytes) {
+    bool too_large = w->bytes > (double)limits->max_bytes;
+    if (too_large || w->all_bytes > ALL_BITMAPS * (double)limits->max_bytes) {
         return reel_fail(
             c->err, REEL_OVER_LIMIT,
-            "%s: offset 0x%zx: bitmap %u, of %ux%u, takes the bitmaps past the limit of %zu MiB decompressed",
-            c->desc.file, character->offset, id, width, height, limits->max_bytes >> 20);
+            "%s: offset 0x%zx: bitmap %u, of %ux%u, takes the bitmaps past the limit of %.0f MiB decompressed",
+            c->desc.file, character->offset, id, width, height,
+            (too_large ? 1 : ALL_BITMAPS) * (double)(limits->max_bytes >> 20));
     }
     w->wanted[index] = true;
     return REEL_PUSH(NULL, &w->decodings, (decoding){.character = index}) || reel_fail_memory(c->err, c->desc.file);
@@ -149,7 +160,7 @@ static bool add_task(wave *w, uint32_t index) {
     reel_extent box = picture->bounds;
     if (reel_extent_is_none(box)) return true;
     double texels = (box.right - box.left) * (box.bottom - box.top) * picture->density_x * picture->density_y;
-    return REEL_PUSH(NULL, &w->tasks, (task){texels * w->factor * w->factor, index, false}) ||
+    return REEL_PUSH(NULL, &w->tasks, (task){texels * w->factor * w->factor, .picture = index}) ||
            reel_fail_memory(c->err, c->desc.file);
 }
 
@@ -185,6 +196,8 @@ static bool run_tasks(wave *w) {
         reel_jobs_run(&w->jobs, draw_task, w, batch);
     }
     for (uint32_t i = 0; i < count; i++) {
+        const reel_error *failure = tasks[i].failure;
+        if (failure) return reel_fail(c->err, failure->status, "%s: cannot bake: %s", c->desc.file, failure->message);
         if (!tasks[i].ok) return reel_fail_memory(c->err, c->desc.file);
     }
     return true;
@@ -198,6 +211,7 @@ static void end_wave(wave *w) {
         w->bitmaps[d->character].texels = NULL;
         w->wanted[d->character] = false;
     }
+    for (uint32_t i = 0; i < w->tasks.count; i++) free(w->tasks.items[i].failure);
     w->decodings.count = w->tasks.count = 0;
     w->bytes = 0;
 }
@@ -212,6 +226,21 @@ static bool needs_more(const wave *w, const reel_picture *picture) {
     return false;
 }
 
+static bool run_waves(wave *w, bool draw) {
+    const reel_converter *c = w->converter;
+    double full = WAVE_BITMAPS * (double)c->desc.limits.max_bytes;
+    bool ok = true;
+    w->all_bytes = 0;
+    for (uint32_t next = 0; ok && next < c->pictures.count;) {
+        while (ok && next < c->pictures.count && (w->bytes <= full || !needs_more(w, &c->pictures.items[next]))) {
+            ok = add_task(w, next++);
+        }
+        ok = ok && (!draw || (decode_bitmaps(w) && run_tasks(w)));
+        end_wave(w);
+    }
+    return ok;
+}
+
 bool reel_draw_pictures(reel_converter *c, double factor) {
     uint32_t characters = c->swf->character_count;
     wave w = {.converter = c, .jobs = c->desc.jobs, .factor = factor};
@@ -219,14 +248,8 @@ bool reel_draw_pictures(reel_converter *c, double factor) {
     w.wanted = reel_allocate(NULL, characters, sizeof *w.wanted);
     if (!c->unreadable) c->unreadable = reel_allocate(NULL, characters, sizeof *c->unreadable);
     bool ok = (w.bitmaps && w.wanted && c->unreadable) || reel_fail_memory(c->err, c->desc.file);
-    double full = WAVE_BITMAPS * (double)c->desc.limits.max_bytes;
-    for (uint32_t next = 0; ok && next < c->pictures.count;) {
-        while (ok && next < c->pictures.count && (w.bytes <= full || !needs_more(&w, &c->pictures.items[next]))) {
-            ok = add_task(&w, next++);
-        }
-        ok = ok && decode_bitmaps(&w) && run_tasks(&w);
-        end_wave(&w);
-    }
+    /* Going through once without drawing refuses too many bitmaps before any is decoded. */
+    ok = ok && run_waves(&w, false) && run_waves(&w, true);
     REEL_ARRAY_FREE(NULL, &w.decodings);
     REEL_ARRAY_FREE(NULL, &w.tasks);
     free(w.bitmaps);

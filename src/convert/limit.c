@@ -4,8 +4,8 @@
 
 /* Shares of `max_bytes`. Pictures are held twice for a while, and drawing one takes up to 14 bytes for each texel. */
 static const double ALL_TEXELS = 0.75 / 4, ONE_PICTURE = 1.0 / 16;
-/* Texels that one picture's styles may paint in all. */
-static const double MAX_PAINTED = 1 << 30;
+/* The effort allowed for each texel of that memory. A heavy game character needs a fiftieth of it. */
+static const double EFFORT_PER_TEXEL = 64;
 
 static double texels_across(const reel_picture *picture) {
     return fmax(picture->bounds.right - picture->bounds.left, 0) * picture->density_x;
@@ -24,9 +24,7 @@ static double own_factor(const reel_convert_desc *desc, const reel_picture *pict
     uint32_t room = desc->form == REEL_BUNDLE_GODOT ? reel_page_room(desc) : desc->limits.max_image_side;
     double side = fmax(texels_across(picture), texels_down(picture));
     /* The grid can add a texel at each end. */
-    double factor = side > room - 2.0 ? fmax(room - 2.0, 1) / side : 1;
-    double painted = picture->painted_area * picture->density_x * picture->density_y;
-    return painted > MAX_PAINTED ? fmin(factor, sqrt(MAX_PAINTED / painted)) : factor;
+    return side > room - 2.0 ? fmax(room - 2.0, 1) / side : 1;
 }
 
 /* What brings texels_of() down to `most`: the root of a quadratic, since the margin does not shrink. */
@@ -45,16 +43,35 @@ static double total_under(const reel_converter *c, double most) {
     return total;
 }
 
+static double texel_budget(const reel_convert_desc *desc) {
+    return fmax((double)desc->limits.max_bytes * ALL_TEXELS, (double)desc->max_texels);
+}
+
 /* The most texels that a picture may have. The largest give way first, so that small parts stay sharp. */
 static double largest_picture(const reel_converter *c) {
-    double bytes = (double)c->desc.limits.max_bytes;
-    double budget = fmax(bytes * ALL_TEXELS, (double)c->desc.max_texels);
-    double most = fmax(budget * (ONE_PICTURE / ALL_TEXELS), 16);
+    double budget = texel_budget(&c->desc), most = fmax(budget * (ONE_PICTURE / ALL_TEXELS), 16);
     while (most > 16 && total_under(c, most) > budget) most *= 0.9;
     return most;
 }
 
-void reel_limit_pictures(reel_converter *c) {
+static bool check_effort(const reel_converter *c) {
+    double total = 0, most = 0, allowed = EFFORT_PER_TEXEL * texel_budget(&c->desc);
+    uint32_t costliest = 0;
+    for (uint32_t i = 0; i < c->pictures.count; i++) {
+        const reel_picture *picture = &c->pictures.items[i];
+        double effort = reel_effort_at(picture->effort, picture->density_x, picture->density_y);
+        total += effort;
+        if (effort <= most) continue;
+        most = effort;
+        costliest = c->builder.data.symbols.items[picture->symbol].id;
+    }
+    return total <= allowed || reel_fail(c->err, REEL_OVER_LIMIT,
+                                         "%s: drawing its graphics would take %.1f times the limit on work, id %u the "
+                                         "most; try a smaller --scale, or a larger --max-texels to allow more",
+                                         c->desc.file, total / allowed, costliest);
+}
+
+bool reel_limit_pictures(reel_converter *c) {
     double most = largest_picture(c), least_factor = 1;
     uint32_t last = REEL_NONE, worst = 0, count = 0;
     for (uint32_t i = 0; i < c->pictures.count; i++) {
@@ -70,11 +87,13 @@ void reel_limit_pictures(reel_converter *c) {
             worst = c->builder.data.symbols.items[picture->symbol].id;
         }
     }
-    if (count == 0) return;
+    if (!check_effort(c)) return false;
+    if (count == 0) return true;
     c->summary.reduced += count;
     reel_warn(
         &c->desc.warnings, REEL_OVER_LIMIT,
         "%s: %u %s too large for the limits on an image's side and on texture memory, and reduced: id %u to %.3g of "
         "its resolution; a larger --max-texels allows more memory",
         c->desc.file, count, count == 1 ? "graphic is" : "graphics are", worst, least_factor);
+    return true;
 }

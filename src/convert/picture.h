@@ -2,6 +2,7 @@
 #ifndef REEL_CONVERT_PICTURE_H
 #define REEL_CONVERT_PICTURE_H
 
+#include "convert/raster/effort.h"
 #include "convert/raster/extent.h"
 #include "movie/data.h"
 #include "render/box.h"
@@ -30,7 +31,7 @@ typedef struct reel_picture {
     double density_x, density_y; /* Texels to one of those. */
     double corner_x, corner_y;   /* A point at which four texels meet. */
     double stroke_scale;
-    double painted_area;
+    reel_effort effort;
     bool is_layered;
 
     uint8_t opacity; /* To which the movie usually fades it, if it may need an underlay. Otherwise 0. */

@@ -30,11 +30,15 @@ static const double RESTING_SHARE = 0.3;
 static const double THIN_STROKE = 1.5;
 static const double SMALL_SIDE = 256, SMALL_SHARPENING = 1.12, TINY_SIDE = 32, TINY_SHARPENING = 1.5;
 
+/* Of `max_bytes`. */
+enum { BYTES_PER_EDGE = 16 };
+
 typedef struct planner {
     reel_converter *converter;
     REEL_ARRAY(reel_use) uses;             /* Of one symbol. */
     uint32_t lacking_count, first_lacking; /* Text without its glyphs. */
     uint32_t first_scaled;                 /* The id of a graphic whose fixed strokes are scaled, or REEL_NONE. */
+    uint64_t edges, max_edges;             /* A morph's count at every ratio, and a glyph's at every use. */
 } planner;
 
 /* A graphic at one ratio. */
@@ -209,10 +213,12 @@ static bool measure(planner *p, subject *s) {
     reel_converter *c = p->converter;
     reel_drawing drawing = {0};
     s->picture.bitmaps.first = c->bitmaps.count;
-    bool ok = reel_drawing_make(&drawing, c->swf, s->picture.character, s->picture.ratio) &&
-              reel_traits_measure(&s->traits, &drawing, c->desc.fixed_strokes, &c->bitmaps);
+    bool ok = reel_drawing_make(&drawing, c->swf, s->picture.character, s->picture.ratio);
+    p->edges += reel_drawing_size(&drawing, p->max_edges);
+    ok =
+        ok && p->edges <= p->max_edges && reel_traits_measure(&s->traits, &drawing, c->desc.fixed_strokes, &c->bitmaps);
     s->picture.bitmaps.count = c->bitmaps.count - s->picture.bitmaps.first;
-    s->picture.painted_area = s->traits.painted_area;
+    s->picture.effort = s->traits.effort;
     s->picture.is_layered = s->traits.is_layered;
     if (drawing.lacks_glyphs && p->lacking_count++ == 0) p->first_lacking = s->picture.character->id;
     reel_drawing_free(&drawing);
@@ -270,7 +276,7 @@ static bool plan_symbol(planner *p, const reel_usage *usage, uint32_t symbol) {
 
 bool reel_plan_pictures(reel_converter *c) {
     const reel_movie_data *data = &c->builder.data;
-    planner p = {.converter = c, .first_scaled = REEL_NONE};
+    planner p = {.converter = c, .first_scaled = REEL_NONE, .max_edges = c->desc.limits.max_bytes / BYTES_PER_EDGE};
     reel_usage usage;
     bool ok = reel_usage_find(&usage, data);
     for (uint32_t i = 0; ok && i < data->symbols.count; i++) {
@@ -278,6 +284,11 @@ bool reel_plan_pictures(reel_converter *c) {
     }
     reel_usage_free(&usage);
     REEL_ARRAY_FREE(NULL, &p.uses);
+    if (p.edges > p.max_edges) {
+        return reel_fail(c->err, REEL_OVER_LIMIT,
+                         "%s: its shapes, morph ratios and text have more than the limit of %llu edges", c->desc.file,
+                         (unsigned long long)p.max_edges);
+    }
     if (!ok) return reel_fail_memory(c->err, c->desc.file);
     if (p.first_scaled != REEL_NONE) {
         reel_warn(&c->desc.warnings, REEL_UNSUPPORTED,

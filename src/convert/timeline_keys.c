@@ -1,10 +1,13 @@
 /* Plays a timeline's place and remove tags, one depth at a time, and records what is there as keys. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "convert/timeline_context.h"
 
 enum { BYTES_PER_KEY = 128, LEAST_KEY_LIMIT = 65536 };
+/* Flash Player takes any wider blur for this. */
+static const float MAX_BLUR = 255;
 
 /* The object at one depth. */
 typedef struct depth_slot {
@@ -36,8 +39,8 @@ static reel_movie_filter to_filter(const swf_filter *filter, uint32_t first_valu
         .type = (uint8_t)filter->type,
         .color = {color.r, color.g, color.b, color.a},
         .highlight = {highlight.r, highlight.g, highlight.b, highlight.a},
-        .blur_x = filter->blur_x,
-        .blur_y = filter->blur_y,
+        .blur_x = fminf(filter->blur_x, MAX_BLUR),
+        .blur_y = fminf(filter->blur_y, MAX_BLUR),
         .strength = filter->strength,
         .first_value = first_value,
         .value_count = filter->value_count,

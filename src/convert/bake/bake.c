@@ -170,8 +170,8 @@ bool reel_bake(reel_converter *c) {
     return ok;
 }
 
-uint32_t *reel_bake_draw(const reel_converter *c, uint32_t recipe, reel_matrix camera, uint32_t width,
-                         uint32_t height) {
+uint32_t *reel_bake_draw(const reel_converter *c, uint32_t recipe, reel_matrix camera, uint32_t width, uint32_t height,
+                         reel_error *err) {
     size_t count = (size_t)width * height;
     uint32_t *texels = reel_allocate(NULL, count, sizeof *texels);
     reel_draw_list *list = reel_draw_list_create(NULL, NULL);
@@ -179,8 +179,8 @@ uint32_t *reel_bake_draw(const reel_converter *c, uint32_t recipe, reel_matrix c
     reel_pixels target = {(uint8_t *)texels, width, height, .premultiplied = true};
     bool ok = texels && list && renderer;
     if (ok) reel_draw_list_begin(list, &(reel_view){.camera = &camera});
-    ok = ok && reel_pose_draw(&(reel_pose){c->bake_source, recipe, .root = REEL_ROOT_KEEP}, 1, list) &&
-         reel_cpu_draw(renderer, list, &target, NULL);
+    ok = ok && reel_pose_draw(&(reel_pose){c->bake_source, recipe, .root = REEL_ROOT_KEEP}, 1, list);
+    ok = ok ? reel_cpu_draw(renderer, list, &target, err) : reel_fail_memory(err, NULL);
     reel_cpu_destroy(renderer);
     reel_draw_list_destroy(list);
     if (!ok) {

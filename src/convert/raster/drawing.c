@@ -90,6 +90,19 @@ bool reel_drawing_make(reel_drawing *drawing, const swf_file *swf, const swf_cha
     }
 }
 
+uint64_t reel_drawing_size(const reel_drawing *drawing, uint64_t most) {
+    uint64_t size = 0;
+    for (uint32_t i = 0; i < drawing->pieces.count && size <= most; i++) {
+        const swf_shape *shape = drawing->pieces.items[i].shape;
+        for (uint32_t l = 0; l < shape->layer_count; l++) {
+            const swf_layer *layer = &shape->layers[l];
+            size += layer->fill_count + layer->stroke_count;
+            for (uint32_t path = 0; path < layer->path_count; path++) size += layer->paths[path].edge_count;
+        }
+    }
+    return size;
+}
+
 void reel_drawing_free(reel_drawing *drawing) {
     REEL_ARRAY_FREE(NULL, &drawing->pieces);
     reel_arena_free(&drawing->arena);

@@ -30,6 +30,8 @@ bool reel_drawing_add_glyph(reel_drawing *drawing, const swf_font *font, uint32_
                             double height, swf_color color);
 /* `stroke` may be NULL. Both styles are copied. */
 bool reel_drawing_add_box(reel_drawing *drawing, swf_rect box, const swf_fill *fill, const swf_stroke *stroke);
+/* Its edges and styles, counted until they pass `most`. */
+uint64_t reel_drawing_size(const reel_drawing *drawing, uint64_t most);
 void reel_drawing_free(reel_drawing *drawing);
 
 /* The font with this id, or NULL. */

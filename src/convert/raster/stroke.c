@@ -4,6 +4,8 @@
 
 /* A longer miter is cut here, so that the room left for one stays small. */
 static const double MAX_MITER = 10;
+/* Cairo's memory grows with the edges of a path times their width, so a path is stroked when that reaches this. */
+static const double MAX_WAITING = 1 << 17;
 
 double reel_stroke_own_width(const swf_stroke *stroke) {
     return stroke->width <= 1 ? 0 : (double)stroke->width / SWF_TWIPS;
@@ -29,6 +31,7 @@ typedef struct stroker {
     reel_extent box;
     const swf_stroke *stroke;
     double width;
+    double waiting; /* The sum of the widths of the edges on Cairo's path, in texels. */
 } stroker;
 
 uint32_t reel_chain_length(const reel_contour *contours, uint32_t count) {
@@ -51,12 +54,26 @@ static reel_vector trace_point(stroker *s, swf_point point) {
     return texel;
 }
 
+static void stroke_path(stroker *s) {
+    cairo_set_matrix(s->cr, s->matrix);
+    cairo_stroke(s->cr);
+    cairo_identity_matrix(s->cr);
+    s->waiting = 0;
+}
+
 static void trace_chain(stroker *s, const reel_contour *chain, uint32_t length) {
     reel_vector pen = trace_point(s, chain[0].path->from);
     cairo_move_to(s->cr, pen.x, pen.y);
+    double texels = s->width * fmax(fabs(s->matrix->xx), fabs(s->matrix->yy));
+    bool whole = true;
     for (uint32_t i = 0; i < length; i++) {
         const swf_path *path = chain[i].path;
         for (const swf_edge *edge = path->edges; edge != path->edges + path->edge_count; edge++) {
+            if ((s->waiting += texels) > MAX_WAITING) {
+                stroke_path(s);
+                cairo_move_to(s->cr, pen.x, pen.y);
+                whole = false;
+            }
             reel_vector to = trace_point(s, edge->to);
             if (edge->curved) {
                 reel_vector control = trace_point(s, edge->control);
@@ -68,7 +85,7 @@ static void trace_chain(stroker *s, const reel_contour *chain, uint32_t length) 
             pen = to;
         }
     }
-    if (chain_is_closed(s, chain, length)) cairo_close_path(s->cr);
+    if (whole && chain_is_closed(s, chain, length)) cairo_close_path(s->cr);
 }
 
 /* A unit vector from `from` towards `first`, or towards `second` if those are one point. */
@@ -150,20 +167,20 @@ reel_extent reel_stroke_cover(cairo_t *cr, const cairo_matrix_t *matrix, const r
                               const swf_stroke *stroke, double width) {
     static const cairo_line_cap_t caps[] = {CAIRO_LINE_CAP_ROUND, CAIRO_LINE_CAP_BUTT, CAIRO_LINE_CAP_SQUARE};
     static const cairo_line_join_t joins[] = {CAIRO_LINE_JOIN_ROUND, CAIRO_LINE_JOIN_BEVEL, CAIRO_LINE_JOIN_MITER};
-    stroker s = {cr, matrix, reel_extent_none(), stroke, width};
-    for (uint32_t i = 0, length; i < count; i += length) {
-        length = reel_chain_length(contours + i, count - i);
-        trace_chain(&s, contours + i, length);
-    }
+    stroker s = {cr, matrix, reel_extent_none(), stroke, width, 0};
     bool one_cap = stroke->start_cap == stroke->end_cap;
-    cairo_set_matrix(cr, matrix);
     cairo_set_tolerance(cr, REEL_CURVE_TOLERANCE);
     cairo_set_line_width(cr, width);
     cairo_set_line_cap(cr, one_cap ? caps[stroke->start_cap] : CAIRO_LINE_CAP_BUTT);
     cairo_set_line_join(cr, joins[stroke->join]);
     cairo_set_miter_limit(cr, miter_limit(stroke));
-    cairo_stroke(cr);
+    for (uint32_t i = 0, length; i < count; i += length) {
+        length = reel_chain_length(contours + i, count - i);
+        trace_chain(&s, contours + i, length);
+    }
+    stroke_path(&s);
 
+    cairo_set_matrix(cr, matrix);
     cairo_set_fill_rule(cr, CAIRO_FILL_RULE_WINDING);
     for (uint32_t i = 0, length; i < count && (!one_cap || stroke->join == SWF_JOIN_MITER); i += length) {
         length = reel_chain_length(contours + i, count - i);

@@ -6,6 +6,16 @@
 /* Flash's own tools name this id in fills that show nothing. */
 enum { NO_BITMAP = 65535 };
 
+/* In the units of reel_effort: setting up an edge, following it across a texel, and finding a texel not covered. */
+static const double EDGE_EFFORT = 64, LENGTH_EFFORT = 8, SKIP_EFFORT = 1.0 / 16;
+
+/* What the paths of one layer add up to, in twips. */
+typedef struct tally {
+    reel_extent box;
+    double edges, length, rise;
+    uint32_t paints; /* How often the box is searched for what was covered. */
+} tally;
+
 typedef struct survey {
     reel_traits *traits;
     reel_id_list *bitmaps;
@@ -44,11 +54,15 @@ static bool note_stroke(survey *s, const swf_stroke *stroke) {
     return note_fill(s, &stroke->fill);
 }
 
-static void note_edges(survey *s, const swf_path *path, reel_extent *box) {
+static void note_edges(survey *s, const swf_path *path, tally *t) {
+    reel_extent *box = &t->box;
     swf_point pen = path->from;
     reel_extent_add(box, pen.x, pen.y);
     for (const swf_edge *edge = path->edges; edge != path->edges + path->edge_count; pen = edge++->to) {
         reel_extent_add(box, edge->to.x, edge->to.y);
+        double rise = fabs((double)edge->control.y - pen.y) + fabs((double)edge->to.y - edge->control.y);
+        t->rise += rise;
+        t->length += rise + fabs((double)edge->control.x - pen.x) + fabs((double)edge->to.x - edge->control.x);
         if (edge->curved) {
             /* The curve lies inside the hull of its two halves. */
             reel_extent_add(box, ((double)pen.x + edge->control.x) / 2, ((double)pen.y + edge->control.y) / 2);
@@ -70,18 +84,37 @@ static reel_extent box_to_pixels(reel_extent box, const cairo_matrix_t *matrix) 
     return moved;
 }
 
+static void note_line(const swf_stroke *stroke, const swf_path *path, tally *t) {
+    t->length += M_PI * stroke->width * path->edge_count; /* Around its joins. */
+    t->paints += !reel_fill_is_opaque(&stroke->fill);
+}
+
+/* `box` is the tally's, in pixels. */
+static void note_effort(reel_traits *traits, const tally *t, reel_extent box, const cairo_matrix_t *matrix) {
+    /* Edges that share a row may all cross each other, and Cairo sorts them by swapping. */
+    double abreast = t->rise / (t->box.bottom - t->box.top + 1);
+    traits->effort.fixed += EDGE_EFFORT * t->edges + abreast * abreast * 4;
+    traits->effort.linear +=
+        LENGTH_EFFORT * t->length / SWF_TWIPS * fmax(hypot(matrix->xx, matrix->yx), hypot(matrix->xy, matrix->yy));
+    box = reel_extent_intersect(reel_extent_grow(box, traits->scaled_reach, traits->scaled_reach), traits->clip);
+    if (!reel_extent_is_none(box))
+        traits->effort.square += (1 + SKIP_EFFORT * t->paints) * (box.right - box.left) * (box.bottom - box.top);
+}
+
 /* Files often define styles that no path uses, and those must not count. */
 static bool note_layer(survey *s, const reel_piece *piece, const swf_layer *layer, reel_arena *arena) {
     bool *fills = reel_arena_allocate(arena, (size_t)layer->fill_count + layer->stroke_count + 2, sizeof *fills);
     if (!fills) return false;
     bool *strokes = fills + layer->fill_count + 1;
-    reel_extent box = reel_extent_none();
+    tally t = {.box = reel_extent_none()};
     for (uint32_t i = 0; i < layer->path_count; i++) {
         const swf_path *path = &layer->paths[i];
         fills[path->fill0] = fills[path->fill1] = strokes[path->stroke] = true;
-        if (path->fill0 || path->fill1 || path->stroke) note_edges(s, path, &box);
+        if (path->fill0 || path->fill1 || path->stroke) note_edges(s, path, &t);
+        if (path->stroke) note_line(&layer->strokes[path->stroke - 1], path, &t);
+        t.edges += path->edge_count;
     }
-    if (reel_extent_is_none(box)) return true;
+    if (reel_extent_is_none(t.box)) return true;
 
     uint32_t styles = 0;
     for (uint32_t i = 0; i < layer->fill_count; styles += fills[++i]) {
@@ -91,11 +124,10 @@ static bool note_layer(survey *s, const reel_piece *piece, const swf_layer *laye
         if (strokes[i + 1] && !note_stroke(s, &layer->strokes[i])) return false;
     }
     s->traits->styles += styles;
-    box = box_to_pixels(box, &piece->matrix);
+    t.paints += styles;
+    reel_extent box = box_to_pixels(t.box, &piece->matrix);
     s->traits->edges = reel_extent_union(s->traits->edges, box);
-    box =
-        reel_extent_intersect(reel_extent_grow(box, s->traits->scaled_reach, s->traits->scaled_reach), s->traits->clip);
-    if (!reel_extent_is_none(box)) s->traits->painted_area += styles * (box.right - box.left) * (box.bottom - box.top);
+    note_effort(s->traits, &t, box, &piece->matrix);
     return true;
 }
 
