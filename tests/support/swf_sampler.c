@@ -11,7 +11,7 @@ static uint16_t add_shape(test_swf *swf, uint16_t bitmap) {
 }
 
 static void place_text(test_swf *swf) {
-    static const test_glyph glyphs[] = {{'a', "R 0 -0.5 0.4 0.5", 0.5f}, {' ', NULL, 0.3f}};
+    static const test_glyph glyphs[] = {{'a', 0.5f, "R 0 -0.5 0.4 0.5"}, {' ', 0.3f, NULL}};
     uint16_t font = test_swf_font(swf, (test_font){.glyphs = glyphs, .glyph_count = 2});
     uint16_t text = test_swf_text(swf, &(test_run){font, "a a", 10, 0x000000ff, 0, 10}, 1);
     uint16_t field = test_swf_edit_text(

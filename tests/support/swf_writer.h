@@ -136,8 +136,8 @@ uint16_t test_swf_jpeg(test_swf *swf, int code, reel_bytes image, reel_bytes alp
 
 typedef struct test_glyph {
     uint16_t code;
-    const char *path; /* In ems, from the baseline: up is negative. NULL is blank. */
     float advance;    /* In ems. */
+    const char *path; /* In ems, from the baseline: up is negative. NULL is blank. */
 } test_glyph;
 
 typedef struct test_font {

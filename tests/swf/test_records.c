@@ -199,7 +199,7 @@ static void test_bitmaps(void **state) {
 
 static void test_fonts_and_text(void **state) {
     (void)state;
-    static const test_glyph glyphs[] = {{' ', NULL, 0.25f}, {0x4e2d, "R 0 -1 0.5 1", 0.5f}};
+    static const test_glyph glyphs[] = {{' ', 0.25f, NULL}, {0x4e2d, 0.5f, "R 0 -1 0.5 1"}};
     for (int version = 1; version <= 3; version++) {
         test_swf *swf = test_swf_create(NULL);
         uint16_t id =
