@@ -8,7 +8,8 @@ export const percent = (fraction: number) => `${Math.round(fraction * 100)}%`;
 /** With at most two decimals. */
 export const brief = (value: number) => String(Number(value.toFixed(2)));
 
-export const size = ({ width, height }: { width: number; height: number }) => `${brief(width)} × ${brief(height)}`;
+export const size = ({ width, height }: { width: number; height: number }) =>
+  `${Math.round(width)} × ${Math.round(height)}`;
 
 /** A transform's values by their channels' names, such as "position.x". */
 export function channelsOf(transform: object): Map<string, number> {

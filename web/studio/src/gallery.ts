@@ -1,4 +1,4 @@
-// The gallery. The search is kept in the address, and opening a movie is a link, so Back and bookmarks work.
+// The gallery. The address keeps the search and the movie last opened, so Back and bookmarks work.
 import { byId, fill, html } from "./dom.js";
 import { count } from "./format.js";
 import { warningCard } from "./panels/warnings.js";
@@ -28,17 +28,9 @@ export function loadEntry(gallery: Gallery, entry: GalleryEntry): Promise<Projec
   });
 }
 
-export function linkToGallery(gallery: Gallery): void {
-  const link = byId<HTMLAnchorElement>("to-gallery");
-  Object.assign(link, { textContent: gallery.title, href: address(searchInAddress()), hidden: false });
-  // Going back also restores the scroll position.
-  link.onclick = (event) => {
-    if (!history.state?.fromGallery || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    history.back();
-  };
-  if (sessionStorage.getItem("opened") === location.search) history.replaceState({ fromGallery: true }, "");
-  sessionStorage.removeItem("opened");
+export function linkToGallery(gallery: Gallery, entry: GalleryEntry): void {
+  const href = `${address(searchInAddress())}#${entry.id}`;
+  Object.assign(byId("to-gallery"), { textContent: gallery.title, href, hidden: false });
 }
 
 function tile(gallery: Gallery, entry: GalleryEntry, search: string): HTMLElement {
@@ -55,7 +47,7 @@ function tile(gallery: Gallery, entry: GalleryEntry, search: string): HTMLElemen
     html("small", {}, slash < 0 ? "" : `${entry.path.slice(0, slash)} · `, count(animations.length, "animation")),
   );
   if (warnings > 0) link.append(html("span", { class: "badge" }, count(warnings, "warning")));
-  link.onclick = () => sessionStorage.setItem("opened", link.search);
+  link.onclick = () => history.replaceState(null, "", `#${entry.id}`);
   return html("li", {}, link);
 }
 
@@ -113,8 +105,11 @@ export function showGallery(gallery: Gallery): void {
   nearEnd.observe(more);
 
   filter();
+  const visited = matches.findIndex(({ id }) => location.hash === `#${id}`);
+  if (visited < 0) return;
   history.scrollRestoration = "manual";
-  showUpTo(history.state?.tiles ?? 0);
-  scrollTo(0, history.state?.scroll ?? 0);
-  tiles.addEventListener("click", () => history.replaceState({ tiles: tiles.children.length, scroll: scrollY }, ""));
+  showUpTo(visited + BATCH / 2);
+  const link = tiles.children[visited]?.querySelector("a");
+  link?.scrollIntoView({ block: "center" });
+  link?.focus();
 }

@@ -18,13 +18,14 @@ async function start(): Promise<void> {
     showPage("studio", data.title);
     return openProject(data);
   }
-  const entry = data.entries.find(({ id }) => id === new URLSearchParams(location.search).get("open"));
+  const wanted = new URLSearchParams(location.search).get("open");
+  const entry = data.entries.find(({ id }) => id === wanted);
   if (!entry) {
     showPage("gallery", data.title);
     return showGallery(data);
   }
   showPage("studio", entry.path);
-  linkToGallery(data);
+  linkToGallery(data, entry);
   return openProject(await loadEntry(data, entry));
 }
 

@@ -4,14 +4,21 @@ import { brief, count, seconds, size } from "./format.js";
 import { showAnimations } from "./panels/animations.js";
 import { AtlasPanel } from "./panels/atlas.js";
 import { KeyframesPanel } from "./panels/keyframes.js";
-import { showEvents, showObjects, showTracks } from "./panels/monitor.js";
+import { showMonitor } from "./panels/monitor.js";
 import { showParameters } from "./panels/parameters.js";
 import { PartsPanel } from "./panels/parts.js";
-import { picturesPanel } from "./panels/pictures.js";
 import { showScript } from "./panels/script.js";
 import { showSkins } from "./panels/skins.js";
+import { stagePanel } from "./panels/stage.js";
 import { warningsPanel } from "./panels/warnings.js";
-import { loadBundle, loadPicture, type MovieProject, type Project, type SceneProject } from "./project.js";
+import {
+  loadBundle,
+  loadPicture,
+  type MovieProject,
+  type NamedPicture,
+  type Project,
+  type SceneProject,
+} from "./project.js";
 import { ActionsSession } from "./sessions/actions.js";
 import { MovieSession } from "./sessions/movie.js";
 import { SceneSession } from "./sessions/scene.js";
@@ -30,8 +37,7 @@ async function openMovie(project: MovieProject): Promise<void> {
   showAnimations(studio, session);
   showParameters(session);
   showSkins(session);
-  showTracks(session);
-  showEvents(session);
+  showMonitor(session);
   const cast = () => [{ picture: movie, overrides: session.overrides, motion: session.animation }];
   studio.addPanels({
     parts: new PartsPanel(studio, session),
@@ -53,20 +59,19 @@ async function openScene(project: SceneProject): Promise<void> {
     ),
   });
   showFacts("scene", seconds(scene.length), count(pictures.length, "picture"));
-  const session = new SceneSession(scene, script.name);
+  const session = new SceneSession(scene);
   const studio = new Studio(session);
   showScript(studio, session, script.text);
-  showObjects(session.stage);
 
   const backgrounds = pictures.filter(({ background }) => background);
-  const entering = ({ picture, background }: (typeof pictures)[number]) =>
+  const entering = ({ picture, background }: NamedPicture) =>
     ({ picture, place: background ? "background" : "center" }) as const;
   const subjects = [...pictures.filter(({ background }) => !background), ...backgrounds].map((subject) => ({
     name: subject.name,
     cast: () => [...(subject.background ? [] : backgrounds.slice(0, 1)), subject].map(entering),
   }));
   studio.addPanels({
-    pictures: picturesPanel(pictures),
+    stage: stagePanel(session, pictures),
     keyframes: new KeyframesPanel(studio, animations, subjects),
     // The scene's own warnings are those that `reel preview` has already put into the project.
     warnings: warningsPanel(() => [...project.warnings, ...session.stage.warnings]),

@@ -1,19 +1,20 @@
-import { byId, fill, html, isPressed, setAttributes, setText, togglePressed } from "./dom.js";
+import { byId, isPressed, setAttributes, setText, togglePressed } from "./dom.js";
 import { seconds } from "./format.js";
 import { requestFrame } from "./frames.js";
-import type { Marker, Session, Timeline } from "./sessions/session.js";
+import { showMarkers } from "./markers.js";
+import type { Session, Timeline } from "./sessions/session.js";
 
 /** After a longer gap, such as in a hidden tab, time goes on from where it was. */
 const LONGEST_STEP_MS = 250;
 /** A seek goes this far into a frame, so that rounding cannot leave it on the one before. */
 const INTO_FRAME_MS = 0.01;
-const MOST_MARKERS = 400;
 
 /** Playing, pausing, stepping and scrubbing the session that shows. */
 export class Transport {
   readonly #scrubber = byId<HTMLInputElement>("scrubber");
   readonly #speed = byId<HTMLSelectElement>("speed");
   readonly #loop = byId("loop");
+  readonly #smooth = byId<HTMLInputElement>("smooth");
   #session: Session;
   #shownTimeline: Timeline | null | undefined;
   #playing = false;
@@ -31,12 +32,15 @@ export class Transport {
       const looping = togglePressed(this.#loop);
       this.#session.setLooping?.(looping);
     };
+    this.#smooth.onchange = () => this.show(this.#session);
     this.#scrubber.oninput = () => this.seek(this.#scrubber.valueAsNumber * this.#frameMs);
   }
 
   show(session: Session): void {
     this.#session = session;
     session.setLooping?.(isPressed(this.#loop));
+    session.setSmooth?.(this.#smooth.checked);
+    requestFrame();
   }
 
   get playing(): boolean {
@@ -122,20 +126,6 @@ export class Transport {
     byId<HTMLFieldSetElement>("transport").disabled = !timeline;
     this.#scrubber.max = String(timeline?.lastFrame ?? 0);
     const span = (timeline?.lastFrame || 1) * this.#frameMs;
-    const all = timeline?.markers ?? [];
-    const markers = all.filter((_, index) => index % Math.ceil(all.length / MOST_MARKERS) === 0);
-    const place = (marker?: Marker) => Math.min((marker?.time ?? span) / span, 1) * 100;
-    const buttons = markers.map((marker) => {
-      const title = `${marker.kind === "event" ? "Event " : ""}${marker.name}, at ${seconds(marker.time)}`;
-      const text = html("span", {}, marker.kind === "tick" ? "" : marker.name);
-      const button = html("button", { class: marker.kind, title, "aria-label": title, tabindex: -1 }, text);
-      // A name may run on as far as the next in its row.
-      const next = markers.find(({ kind, time }) => kind === marker.kind && time > marker.time);
-      button.style.left = `${place(marker)}%`;
-      button.style.maxWidth = `${place(next) - place(marker)}%`;
-      button.onclick = () => this.seek(marker.time);
-      return button;
-    });
-    fill(byId("markers"), buttons);
+    showMarkers(timeline?.markers ?? [], span, (time) => this.seek(time));
   }
 }

@@ -18,7 +18,8 @@ const MIN_ZOOM = 0.01;
 const MAX_ZOOM = 64;
 /** Fitting magnifies no more than this, since the art is pixels. */
 const MAX_FIT_ZOOM = 2;
-const FIT_MARGIN = 0.84;
+/** Pixels of the screen, both sides together. Above and below is where the tools float. */
+const FIT_MARGINS = { x: 40, y: 100 };
 const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
 
 /** The picture, with its camera, its background, and what is drawn over it. */
@@ -115,7 +116,7 @@ export class Viewport {
 
   #zoomToFit({ width, height }: Rect): number {
     const { clientWidth, clientHeight } = this.#element;
-    const zoom = FIT_MARGIN * Math.min(clientWidth / width, clientHeight / height);
+    const zoom = Math.min((clientWidth - FIT_MARGINS.x) / width, (clientHeight - FIT_MARGINS.y) / height);
     return Math.min(Math.max(zoom || 1, MIN_ZOOM), MAX_FIT_ZOOM);
   }
 

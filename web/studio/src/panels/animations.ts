@@ -1,7 +1,7 @@
 import type { FadeOptions } from "../../../src/api.js";
 import { byId, fill, html, rove } from "../dom.js";
 import { count, seconds } from "../format.js";
-import { onFrame, requestFrame } from "../frames.js";
+import { onFrame } from "../frames.js";
 import type { MovieSession, State } from "../sessions/movie.js";
 import type { Studio } from "../studio.js";
 
@@ -29,7 +29,6 @@ export function showAnimations(studio: Studio, session: MovieSession): void {
   const list = byId("animations");
   const filter = byId<HTMLInputElement>("animations-filter");
   const fadeMs = byId<HTMLInputElement>("fade-ms");
-  const smooth = byId<HTMLInputElement>("smooth");
   const rows = session.states.map((state) => ({ state, button: stateButton(session, state) }));
 
   for (const { state, button } of rows) {
@@ -47,17 +46,13 @@ export function showAnimations(studio: Studio, session: MovieSession): void {
   rove(list);
   if (rows.length === 0) list.append(html("p", { class: "hint" }, "This movie has none."));
   if (session.controller) byId("animations-heading").textContent = "States";
-  for (const id of ["animations-section", "fade-section", "smooth-field"]) byId(id).hidden = false;
+  for (const id of ["animations-section", "fade-section"]) byId(id).hidden = false;
 
   filter.hidden = rows.length <= SHORT_LIST;
   filter.oninput = () => {
     for (const { state, button } of rows)
       button.hidden = !state.name.toLowerCase().includes(filter.value.toLowerCase());
     rove(list);
-  };
-  smooth.onchange = () => {
-    session.animator.smooth = smooth.checked;
-    requestFrame();
   };
 
   onFrame(() => {

@@ -4,13 +4,9 @@ import { byId, fill, html } from "../dom.js";
 /** A text area with line numbers, and a list of problems that lead to their places in it. */
 export class Editor {
   readonly #source = byId<HTMLTextAreaElement>("source");
-  readonly #numbers = byId("line-numbers");
 
   constructor(oninput: () => void) {
     this.#source.oninput = oninput;
-    this.#source.onscroll = () => {
-      this.#numbers.scrollTop = this.#source.scrollTop;
-    };
   }
 
   get text(): string {
@@ -24,11 +20,10 @@ export class Editor {
   /** They are warnings if the text could be read all the same. */
   showProblems(problems: readonly ReelError[], kind: "error" | "warning"): void {
     const faulty = new Set(problems.map(({ line }) => line));
-    const numbers = this.text.split("\n").map((_, index) => {
-      return html("span", { class: faulty.has(index + 1) ? kind : "" }, `${index + 1}\n`);
-    });
-    fill(this.#numbers, numbers);
-    this.#numbers.scrollTop = this.#source.scrollTop;
+    const lines = this.text
+      .split("\n")
+      .map((text, index) => html("div", { class: faulty.has(index + 1) ? kind : "" }, text));
+    fill(byId("lines"), lines);
     this.#source.ariaInvalid = String(kind === "error");
     const items = problems.map((problem) => {
       const button = html("button", { class: kind, title: "Go there" }, problem.message);

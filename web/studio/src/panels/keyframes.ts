@@ -80,7 +80,7 @@ export class KeyframesPanel implements Panel {
     const { time } = this.session;
     this.session.play(this.#subjects[this.#subject.selectedIndex]?.cast() ?? [], keyframes);
     if (keyframes) this.session.caption = `${choice.name}, on a visual novel's stage`;
-    if (!this.#studio.transport.playing) this.session.time = time;
+    if (!keyframes || !this.#studio.transport.playing) this.session.time = time;
     requestFrame();
   }
 

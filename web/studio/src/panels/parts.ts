@@ -98,7 +98,7 @@ export class PartsPanel implements Panel {
     this.#select(path);
     if (!path) return;
     this.#tree.expandTo(animator.parts(), path);
-    this.#showTree();
+    this.refresh(0);
     this.#tree.scrollTo(path);
   }
 

@@ -60,6 +60,10 @@ export class KeyframeSession implements Session {
     return this.#left <= 1e-6;
   }
 
+  setSmooth(smooth: boolean): void {
+    this.#stage.smooth = smooth;
+  }
+
   update(ms: number): void {
     this.#stage.update(Math.max(Math.min(ms, this.#left), 0));
   }
@@ -73,8 +77,10 @@ export class KeyframeSession implements Session {
   }
 
   #restart(): void {
+    const { smooth } = this.#stage;
     this.#stage.destroy();
     this.#stage = new reel.Stage();
+    this.#stage.smooth = smooth;
     for (const { overrides, ...entrance } of this.#cast) {
       this.#subject = this.#stage.enter(entrance);
       const animator = this.#stage.animator(this.#subject);

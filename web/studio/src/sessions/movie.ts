@@ -114,6 +114,10 @@ export class MovieSession implements Session {
     for (const { name, layer } of this.states) this.animator.setState(name, { layer, wrap: looping ? null : "once" });
   }
 
+  setSmooth(smooth: boolean): void {
+    this.animator.smooth = smooth;
+  }
+
   crossFade({ name, layer }: State, ms: number, mode: FadeOptions["mode"]): void {
     this.#chosenLayer = layer;
     this.animator.crossFade(name, ms, { layer, mode });

@@ -23,13 +23,12 @@ function findSteps(scene: Scene, from: number, to: number): Step[] {
 export class SceneSession implements Session {
   readonly bounds = reel.Stage.bounds;
   readonly scenery = stageMatte();
-  readonly caption: string;
-  readonly stage: Stage;
+  readonly caption = "";
   readonly steps: readonly Step[];
+  readonly stage: Stage;
   readonly timeline: Timeline;
 
-  constructor(scene: Scene, caption: string) {
-    this.caption = caption;
+  constructor(scene: Scene) {
     this.stage = new reel.Stage(scene);
     this.stage.update(0);
     this.steps = [{ time: 0, line: scene.lineAt(0) }, ...findSteps(scene, 0, Math.ceil(scene.length))];
@@ -47,6 +46,10 @@ export class SceneSession implements Session {
 
   get ended(): boolean {
     return this.time >= this.timeline.length - 1e-6;
+  }
+
+  setSmooth(smooth: boolean): void {
+    this.stage.smooth = smooth;
   }
 
   update(ms: number): void {

@@ -27,8 +27,10 @@ export interface Session extends Playable {
   readonly scenery?: SVGElement;
   /** Setting it seeks. */
   time: number;
-  /** Whether it has come to the end. One that loops by itself has a `setLooping`, and does not while it loops. */
+  /** Whether it has come to its end, from where the transport may start it again. */
   readonly ended: boolean;
+  setSmooth?(smooth: boolean): void;
+  /** For one that loops by itself instead of ending. */
   setLooping?(looping: boolean): void;
 }
 
