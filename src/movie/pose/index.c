@@ -43,7 +43,7 @@ static void index_styles(const index_builder *builder) {
         builder->movie->index->style_traits[i] =
             REEL_TRAIT_ANY | (style->name ? REEL_TRAIT_NAMED : 0) | (style->hidden ? REEL_TRAIT_HIDDEN : 0) |
             (style->clip_depth ? REEL_TRAIT_MASK : 0) | (style->blend ? REEL_TRAIT_BLEND : 0) |
-            (style->filters.count ? REEL_TRAIT_FILTERS : 0);
+            (style->filters.count ? REEL_TRAIT_FILTERS : 0) | reel_name_trait(style->name);
         if (style->filters.count == 0) continue;
         reel_spread spread = reel_filters_spread(data, (reel_entry_filters){i, i, 0});
         float across = spread.left > spread.right ? spread.left : spread.right;
@@ -164,14 +164,13 @@ static bool index_flatten(reel_movie *movie, uint32_t timeline_index) {
     }
     traits &= ~(uint32_t)REEL_TRAIT_ANY;
     uint64_t budget = (uint64_t)(end - first) * INDEX_LEAVES_PER_KEY + INDEX_SPARE_LEAVES;
-    if (traits & ~(uint32_t)(REEL_TRAIT_NAMED | REEL_TRAIT_DIRECTED) || count > budget || count > INDEX_MAX_LEAVES)
-        return true;
+    if (traits & ~(uint32_t)REEL_TRAITS_OF_OPTIONS || count > budget || count > INDEX_MAX_LEAVES) return true;
     if (!REEL_RESERVE(&movie->allocator, &index->leaves, count)) return false;
 
     reel_symbol_index *content = &index->timelines[timeline_index].content;
     content->first_leaf = index->leaves.count;
     content->still_count = (uint16_t)count;
-    content->still_traits = (uint16_t)traits;
+    content->still_traits = traits;
     if (traits == 0) {
         content->traits &= ~REEL_TRAIT_LIVE;
         content->leaf_count = content->still_count;
@@ -203,7 +202,7 @@ static bool index_content(const index_builder *builder, reel_range lanes, reel_s
         }
     }
     index_set_rect(content, box);
-    content->inner_traits = (uint16_t)traits;
+    content->inner_traits = traits;
     content->margin = margin;
     return true;
 }

@@ -18,7 +18,14 @@ enum reel_trait {
     REEL_TRAIT_EVENTS = 128,   /* A symbol with an event at any level. */
     REEL_TRAIT_DIRECTED = 256, /* A sprite with frame actions or skins; a still that counts on one being held. */
     REEL_TRAIT_ODD = 512,      /* A morph, or a sprite with a 9-slice grid. */
+    REEL_TRAIT_NAMES = 0x7ffffc00, /* Each name has one of these, so that overriding a few slows only a few keys. */
+    /* Those that matter only with overrides, or without scripts. */
+    REEL_TRAITS_OF_OPTIONS = REEL_TRAIT_NAMED | REEL_TRAIT_NAMES | REEL_TRAIT_DIRECTED,
 };
+
+static inline uint32_t reel_name_trait(reel_string name) {
+    return name ? 1u << (10 + (name * 2654435761u >> 16) % 21) : 0;
+}
 
 /* An image as a quad, in the space of a symbol. */
 typedef struct reel_cell {
@@ -41,12 +48,13 @@ typedef struct reel_leaf {
 
 typedef struct reel_symbol_index {
     uint32_t first_leaf;
+    uint32_t traits;
     uint16_t leaf_count; /* 0 if it is LIVE. */
-    uint16_t traits;
     /* A LIVE symbol may still be the same at every age while nothing overrides its names or its held clips. It is then
      * `still_count` leaves too, unless one of `still_traits` matters. For other symbols these are the same as above. */
-    uint16_t still_count, still_traits;
-    uint16_t inner_traits; /* Of the styles and symbols at any level inside it. */
+    uint16_t still_count;
+    uint32_t still_traits;
+    uint32_t inner_traits; /* Of the styles and symbols at any level inside it. */
     uint32_t timeline;
     float margin;  /* How far its filters can draw past `rect`, in stage pixels. */
     float rect[4]; /* The centre and half the size of all that it can show. */
@@ -84,7 +92,7 @@ typedef struct reel_animation_index {
 } reel_animation_index;
 
 struct reel_pose_index {
-    uint8_t *style_traits;
+    uint32_t *style_traits;
     bool *label_is_event;
     reel_symbol_index *symbols;
     reel_timeline_index *timelines;

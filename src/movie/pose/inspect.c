@@ -52,12 +52,13 @@ static REEL_POSE_APART bool inspect_report(const inspect_tour *tour, const reel_
 
 static bool inspect_clip(const inspect_tour *tour, const reel_clip *clip) {
     const reel_moment *moment = &tour->moment;
-    bool needs_name =
+    bool by_name =
         tour->wanted && !reel_part_ends_in_depth(tour->wanted) && !(moment->overrides && moment->overrides->swaps);
+    uint32_t needed = by_name ? reel_name_trait(tour->wanted->steps[tour->wanted->length - 1]) : REEL_TRAIT_ANY;
     for (const uint32_t *at = clip->keys; at < clip->keys_end; at++) {
         const reel_key *key = &moment->data->keys.items[*at];
         uint32_t traits = moment->index->style_traits[key->style] | moment->index->symbols[key->symbol].inner_traits;
-        if (!reel_clip_shows(clip, key) || (needs_name && !(traits & REEL_TRAIT_NAMED))) continue;
+        if (!reel_clip_shows(clip, key) || !(traits & needed)) continue;
         reel_instance instance;
         reel_clip inner;
         reel_instance_read(moment, clip, *at, &instance);

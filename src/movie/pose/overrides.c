@@ -46,6 +46,19 @@ static reel_rule *overrides_find_rule(const reel_overrides *overrides, const ree
     return NULL;
 }
 
+static void overrides_summarize(reel_overrides *overrides) {
+    overrides->by_depth = overrides->swaps = overrides->moves = false;
+    overrides->traits = 0;
+    for (uint32_t i = 0; i < overrides->rules.count; i++) {
+        const reel_rule *rule = &overrides->rules.items[i];
+        bool by_depth = reel_part_ends_in_depth(&rule->part);
+        overrides->traits |= by_depth ? REEL_TRAIT_ANY : reel_name_trait(rule->part.steps[rule->part.length - 1]);
+        overrides->by_depth |= by_depth;
+        overrides->swaps |= rule->symbol != REEL_NONE;
+        overrides->moves |= rule->transforms;
+    }
+}
+
 /* The path's rule, which is added if it has none. */
 static reel_rule *overrides_rule(reel_overrides *overrides, const reel_part *part, reel_error *err) {
     if (part->length - 1 >= REEL_MAX_PART_STEPS) {
@@ -59,18 +72,8 @@ static reel_rule *overrides_rule(reel_overrides *overrides, const reel_part *par
         reel_fail_memory(err, overrides_file(overrides));
         return NULL;
     }
-    overrides->by_depth |= reel_part_ends_in_depth(part);
+    overrides_summarize(overrides);
     return &overrides->rules.items[overrides->rules.count - 1];
-}
-
-static void overrides_summarize(reel_overrides *overrides) {
-    overrides->by_depth = overrides->swaps = overrides->moves = false;
-    for (uint32_t i = 0; i < overrides->rules.count; i++) {
-        const reel_rule *rule = &overrides->rules.items[i];
-        overrides->by_depth |= reel_part_ends_in_depth(&rule->part);
-        overrides->swaps |= rule->symbol != REEL_NONE;
-        overrides->moves |= rule->transforms;
-    }
 }
 
 bool reel_overrides_hide(reel_overrides *overrides, reel_part part, bool hidden, reel_error *err) {

@@ -147,7 +147,7 @@ static void precompute_frame(precompute_job *job, precompute_subject subject, ui
     job->first_step = job->tapes->frames.items[job->tapes->frames.count++] = job->tapes->steps.count;
     job->skipped = 0;
     job->in_mask_shape = false;
-    uint64_t keys = reel_clip_read(job->movie, &moment, &clip, precompute_choose, precompute_read, job);
+    uint64_t keys = reel_clip_read(&moment, &clip, precompute_choose, precompute_read, job);
     job->keys_left -= keys < job->keys_left ? keys : job->keys_left;
 }
 
@@ -174,7 +174,7 @@ static reel_tape precompute_record(precompute_job *job, precompute_subject subje
     }
     tapes->frames.items[tapes->frames.count++] = tapes->steps.count;
     const reel_symbol_index *content = &job->movie->index->timelines[subject.timeline].content;
-    uint32_t traits = (content->traits | content->inner_traits) & (REEL_TRAIT_NAMED | REEL_TRAIT_DIRECTED);
+    uint32_t traits = (content->traits | content->inner_traits) & REEL_TRAITS_OF_OPTIONS;
     return (reel_tape){before.frames.count, rhythm.prefix, rhythm.period, REEL_TRAIT_ANY | traits};
 }
 

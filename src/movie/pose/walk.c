@@ -238,7 +238,8 @@ REEL_POSE_INLINE void walk_keys_until(walk_state *walk, walk_level *level, uint3
         const reel_key *key = &data->keys.items[key_index];
         if (REEL_POSE_RARELY(!reel_clip_shows(&level->clip, key))) continue;
         const reel_symbol_index *symbol = &index->symbols[key->symbol];
-        if (REEL_POSE_RARELY((index->style_traits[key->style] & long_way) | (symbol->traits & REEL_TRAIT_ODD))) {
+        uint32_t reasons = (index->style_traits[key->style] & long_way) | (symbol->traits & REEL_TRAIT_ODD);
+        if (REEL_POSE_RARELY(long_way & REEL_TRAIT_ANY || reasons)) {
             level->at = at;
             walk_instance(walk, level, key_index);
             at = level->at;
@@ -310,8 +311,8 @@ static void walk_pose(walk_state *walk, const reel_pose *pose, const reel_matrix
     walk->masks = walk->layers = 0;
     walk->in_mask_shape = false;
     walk->long_way = REEL_TRAIT_HIDDEN | REEL_TRAIT_MASK | REEL_TRAIT_BLEND | REEL_TRAIT_FILTERS | REEL_TRAIT_LIVE;
-    if (walk->read || (overrides && overrides->by_depth)) walk->long_way |= REEL_TRAIT_ANY;
-    if (moment->rule_count > 0) walk->long_way |= REEL_TRAIT_NAMED | REEL_TRAIT_DIRECTED;
+    if (walk->read) walk->long_way |= REEL_TRAIT_ANY;
+    if (overrides) walk->long_way |= overrides->traits;
     if (!moment->scripts || (overrides && overrides->skin_frames)) walk->long_way |= REEL_TRAIT_DIRECTED;
     /* Between two keys a turning part can leave the box around both. */
     walk->trusts_index = moment->fraction == 0 && !(overrides && (overrides->swaps || overrides->moves));
@@ -348,19 +349,18 @@ bool reel_pose_draw(const reel_pose *pose, float alpha, reel_draw_list *list) {
 }
 
 uint64_t reel_pose_read(const reel_pose *pose, reel_entry_reader *read, void *user) {
-    walk_state walk = {.painter.movie = pose->movie, .read = read, .user = user};
+    walk_state walk = {.read = read, .user = user};
     reel_matrix identity = reel_matrix_identity();
     walk_pose(&walk, pose, &identity);
     return walk.keys_read;
 }
 
-uint64_t reel_clip_read(const reel_movie *movie, const reel_moment *moment, const reel_clip *clip,
+uint64_t reel_clip_read(const reel_moment *moment, const reel_clip *clip,
                         reel_key_chooser *choose, reel_entry_reader *read, void *user) {
     reel_matrix identity = reel_matrix_identity();
     walk_place place = {reel_affine_from(&identity), reel_tint_identity()};
     walk_level level = {.clip = *clip, .place = &place, .at = clip->keys};
     walk_state walk = {.moment = *moment, .read = read, .choose = choose, .chosen_from = &level, .user = user};
-    walk.painter.movie = movie;
     walk.long_way = REEL_TRAIT_ANY;
     walk_keys(&walk, &level, UINT32_MAX);
     return walk.keys_read + 1;
