@@ -14,10 +14,10 @@ enum reel_trait {
     REEL_TRAIT_MASK = 8,
     REEL_TRAIT_BLEND = 16,
     REEL_TRAIT_FILTERS = 32,
-    REEL_TRAIT_LIVE = 64,      /* A symbol that is not just its leaves. */
-    REEL_TRAIT_EVENTS = 128,   /* A symbol with an event at any level. */
-    REEL_TRAIT_DIRECTED = 256, /* A sprite with frame actions or skins; a still that counts on one being held. */
-    REEL_TRAIT_ODD = 512,      /* A morph, or a sprite with a 9-slice grid. */
+    REEL_TRAIT_LIVE = 64,          /* A symbol that is not just its leaves. */
+    REEL_TRAIT_EVENTS = 128,       /* A symbol with an event at any level. */
+    REEL_TRAIT_DIRECTED = 256,     /* A sprite with frame actions or skins; a still that counts on one being held. */
+    REEL_TRAIT_ODD = 512,          /* A morph, or a sprite with a 9-slice grid. */
     REEL_TRAIT_NAMES = 0x7ffffc00, /* Each name has one of these, so that overriding a few slows only a few keys. */
     /* Those that matter only with overrides, or without scripts. */
     REEL_TRAITS_OF_OPTIONS = REEL_TRAIT_NAMED | REEL_TRAIT_NAMES | REEL_TRAIT_DIRECTED,

@@ -37,7 +37,7 @@ struct reel_overrides {
     const reel_movie *movie;
     REEL_ARRAY(reel_rule) rules; /* Later ones win. */
     uint32_t *skin_frames;       /* For each timeline, the skin chosen or REEL_NONE. NULL until one is. */
-    uint32_t traits; /* A key that some rule can mean has one of these. */
+    uint32_t traits;             /* A key that some rule can mean has one of these. */
     bool by_depth;               /* Some rule can mean an instance that has no name. */
     bool swaps, moves;           /* Some rule does, so a symbol can show more than the index says. */
     reel_allocator allocator;

@@ -7,10 +7,12 @@
 
 /* Recording stops after looking at one key for every so many bytes of its budget, whatever came of it. */
 enum { PRECOMPUTE_BYTES_PER_KEY = 16 };
+/* A quad shares its colour if it is one of the last so many. */
+enum { PRECOMPUTE_RECENT_COLORS = 16 };
 /* The arrays themselves, and the spare item that each is trimmed to. */
 enum {
-    PRECOMPUTE_FIXED_BYTES =
-        sizeof(reel_tapes) + sizeof(uint32_t) + sizeof(reel_tape_step) + sizeof(reel_quad) + sizeof(reel_entry)
+    PRECOMPUTE_FIXED_BYTES = sizeof(reel_tapes) + sizeof(uint32_t) + sizeof(reel_tape_step) + sizeof(reel_tape_quad) +
+                             sizeof(reel_color_transform) + sizeof(reel_entry)
 };
 
 typedef struct precompute_job {
@@ -27,7 +29,8 @@ typedef struct precompute_job {
 
 static size_t precompute_size(const reel_tapes *tapes) {
     return tapes->frames.count * sizeof *tapes->frames.items + tapes->steps.count * sizeof *tapes->steps.items +
-           tapes->quads.count * sizeof *tapes->quads.items + tapes->entries.count * sizeof *tapes->entries.items;
+           tapes->quads.count * sizeof *tapes->quads.items + tapes->colors.count * sizeof *tapes->colors.items +
+           tapes->entries.count * sizeof *tapes->entries.items;
 }
 
 /* The step `back` places before the next, if this frame has one there of this type. */
@@ -58,6 +61,16 @@ static void precompute_add_entry(precompute_job *job, const reel_entry *entry) {
     job->failed |= !REEL_PUSH(&job->movie->allocator, &job->tapes->entries, *entry);
 }
 
+static uint32_t precompute_add_color(precompute_job *job, const reel_color_transform *color) {
+    reel_tapes *tapes = job->tapes;
+    uint32_t count = tapes->colors.count;
+    for (uint32_t i = 0; i < count && i < PRECOMPUTE_RECENT_COLORS; i++) {
+        if (memcmp((const char *)&tapes->colors.items[count - 1 - i], color, sizeof *color) == 0) return count - 1 - i;
+    }
+    job->failed |= !REEL_PUSH(&job->movie->allocator, &tapes->colors, *color);
+    return count;
+}
+
 static void precompute_add_shape(precompute_job *job, const reel_entry *shape) {
     const reel_movie *movie = job->movie;
     reel_tint tint = reel_tint_from(&shape->color);
@@ -71,8 +84,7 @@ static void precompute_add_shape(precompute_job *job, const reel_entry *shape) {
         return;
     }
     const reel_cell *cell = &movie->index->cells[variant->images.first];
-    reel_quad quad = {
-        .u0 = cell->uv[0], .v0 = cell->uv[1], .u1 = cell->uv[2], .v1 = cell->uv[3], .color = shape->color};
+    reel_tape_quad quad = {.image = variant->images.first, .color = precompute_add_color(job, &shape->color)};
     for (int i = 0; i < 4; i++) quad.corners[i] = reel_matrix_apply(shape->matrix, cell->corners[i]);
     precompute_add_step(job, (reel_tape_step){cell->texture, job->tapes->quads.count, 1, .type = REEL_TAPE_QUADS});
     job->failed |= !REEL_PUSH(&movie->allocator, &job->tapes->quads, quad);
@@ -169,6 +181,7 @@ static reel_tape precompute_record(precompute_job *job, precompute_subject subje
         tapes->frames.count = before.frames.count;
         tapes->steps.count = before.steps.count;
         tapes->quads.count = before.quads.count;
+        tapes->colors.count = before.colors.count;
         tapes->entries.count = before.entries.count;
         return (reel_tape){0};
     }
@@ -247,6 +260,7 @@ bool reel_movie_precompute(reel_movie *movie, size_t max_bytes, reel_error *err)
         PRECOMPUTE_TRIM(&job, job.tapes->frames);
         PRECOMPUTE_TRIM(&job, job.tapes->steps);
         PRECOMPUTE_TRIM(&job, job.tapes->quads);
+        PRECOMPUTE_TRIM(&job, job.tapes->colors);
         PRECOMPUTE_TRIM(&job, job.tapes->entries);
     }
     reel_free(allocator, job.visited);

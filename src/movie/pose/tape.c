@@ -2,7 +2,8 @@
 
 void reel_tapes_destroy(reel_tapes *tapes, const reel_allocator *allocator) {
     if (!tapes) return;
-    void *blocks[] = {tapes->frames.items, tapes->steps.items, tapes->quads.items, tapes->entries.items, tapes};
+    void *blocks[] = {tapes->frames.items, tapes->steps.items,   tapes->quads.items,
+                      tapes->colors.items, tapes->entries.items, tapes};
     for (size_t i = 0; i < REEL_COUNT(blocks); i++) reel_free(allocator, blocks[i]);
 }
 
@@ -23,12 +24,15 @@ static REEL_POSE_APART void tape_play_shape(const reel_painter *painter, const r
 static inline void tape_play_quads(const reel_painter *painter, const reel_tape_step *step, reel_affine matrix) {
     reel_quad *quad = reel_draw_quads(painter->list, step->texture, (reel_blend)step->blend, 0, step->count);
     if (!quad) return;
-    const reel_quad *from = &painter->movie->index->tapes->quads.items[step->first];
-    for (const reel_quad *last = from + step->count; from < last; from++, quad++) {
+    const reel_pose_index *index = painter->movie->index;
+    const reel_cell *cells = index->cells;
+    const reel_color_transform *colors = index->tapes->colors.items;
+    const reel_tape_quad *from = &index->tapes->quads.items[step->first];
+    for (const reel_tape_quad *last = from + step->count; from < last; from++, quad++) {
         reel_wide_store(quad->corners, reel_affine_apply(&matrix, reel_wide_load(from->corners)));
         reel_wide_store(quad->corners + 2, reel_affine_apply(&matrix, reel_wide_load(from->corners + 2)));
-        memcpy((char *)quad + sizeof quad->corners, (const char *)from + sizeof from->corners,
-               sizeof *quad - sizeof quad->corners);
+        reel_wide_store((char *)quad + offsetof(reel_quad, u0), reel_wide_load(cells[from->image].uv));
+        quad->color = colors[from->color];
     }
 }
 

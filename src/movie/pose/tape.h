@@ -23,10 +23,17 @@ typedef struct reel_tape_step {
     uint8_t blend; /* A reel_blend. */
 } reel_tape_step;
 
+/* Half the size of a reel_quad, since most share their colours. */
+typedef struct reel_tape_quad {
+    reel_point corners[4];
+    uint32_t image, color;
+} reel_tape_quad;
+
 struct reel_tapes {
     REEL_ARRAY(uint32_t) frames; /* Where each frame's steps start; it ends where the next starts. */
     REEL_ARRAY(reel_tape_step) steps;
-    REEL_ARRAY(reel_quad) quads;
+    REEL_ARRAY(reel_tape_quad) quads;
+    REEL_ARRAY(reel_color_transform) colors;
     REEL_ARRAY(reel_entry) entries;
 };
 

@@ -355,8 +355,8 @@ uint64_t reel_pose_read(const reel_pose *pose, reel_entry_reader *read, void *us
     return walk.keys_read;
 }
 
-uint64_t reel_clip_read(const reel_moment *moment, const reel_clip *clip,
-                        reel_key_chooser *choose, reel_entry_reader *read, void *user) {
+uint64_t reel_clip_read(const reel_moment *moment, const reel_clip *clip, reel_key_chooser *choose,
+                        reel_entry_reader *read, void *user) {
     reel_matrix identity = reel_matrix_identity();
     walk_place place = {reel_affine_from(&identity), reel_tint_identity()};
     walk_level level = {.clip = *clip, .place = &place, .at = clip->keys};

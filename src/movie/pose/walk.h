@@ -26,7 +26,7 @@ uint64_t reel_pose_read(const reel_pose *pose, reel_entry_reader *read, void *us
 typedef bool reel_key_chooser(void *user, uint32_t key);
 
 /* The same for one clip by itself, in its own space and as if it had no 9-slice grid. */
-uint64_t reel_clip_read(const reel_moment *moment, const reel_clip *clip,
-                        reel_key_chooser *choose, reel_entry_reader *read, void *user);
+uint64_t reel_clip_read(const reel_moment *moment, const reel_clip *clip, reel_key_chooser *choose,
+                        reel_entry_reader *read, void *user);
 
 #endif
