@@ -11,9 +11,13 @@ reel_blend_work *reel_blend_work_create(const reel_allocator *allocator) {
 void reel_blend_work_destroy(reel_blend_work *work) {
     if (!work) return;
     reel_allocator allocator = work->allocator;
-#define BLEND_FREE_ARRAY(array) reel_free(&allocator, work->array.items);
-    REEL_BLEND_WORK_ARRAYS(BLEND_FREE_ARRAY)
-#undef BLEND_FREE_ARRAY
+    void *blocks[] = {
+        work->nodes.items,         work->trees.items,        work->places.items,         work->weights.items,
+        work->entries.items,       work->leaves.items,       work->items.items,          work->bonds.items,
+        work->strokes.items,       work->merged.items,       work->runs.items,           work->item_of.items,
+        work->bond_of_old.items,   work->joint_of_old.items, work->waiting.items,        work->round.items,
+        work->by_name.heads.items, work->by_name.next.items, work->by_image.heads.items, work->by_image.next.items};
+    for (size_t i = 0; i < REEL_COUNT(blocks); i++) reel_free(&allocator, blocks[i]);
     reel_free(&allocator, work);
 }
 
@@ -30,12 +34,7 @@ reel_blend_work *reel_blend_work_of(reel_draw_list *list) {
 }
 
 void reel_blend_memory_free(reel_blend_memory *memory, const reel_allocator *allocator) {
-    for (uint32_t i = 0; i < memory->plans.count; i++) {
-        reel_blend_plan *plan = &memory->plans.items[i];
-        void *blocks[] = {plan->inputs.items, plan->leaves.items, plan->joints.items,
-                          plan->sides.items,  plan->steps.items,  plan->uses.items};
-        for (size_t block = 0; block < REEL_COUNT(blocks); block++) reel_free(allocator, blocks[block]);
-    }
+    for (uint32_t i = 0; i < memory->plans.count; i++) reel_free(allocator, memory->plans.items[i].inputs);
     REEL_ARRAY_FREE(allocator, &memory->plans);
 }
 
@@ -50,7 +49,7 @@ static reel_pose blend_pose(const reel_blend_desc *blend, uint32_t index, bool a
 
 static bool blend_sample(const reel_blend_desc *blend, bool at_first_times, const reel_part *sought) {
     reel_blend_work *work = blend->work;
-    reel_tree_desc desc = {blend->parts, blend->part_count, sought};
+    reel_tree_desc desc = {blend->parts, blend->part_count, sought, reel_blend_has_added(blend)};
     work->nodes.count = 0;
     if (!REEL_PLAN_RESIZE(&work->allocator, &work->trees, blend->input_count)) return false;
     for (uint32_t i = 0; i < blend->input_count; i++) {
@@ -64,8 +63,8 @@ static bool blend_sample(const reel_blend_desc *blend, bool at_first_times, cons
 static uint32_t blend_shared_inputs(const reel_blend_desc *blend, const reel_blend_plan *plan) {
     uint32_t shared = 0, next = 0;
     for (uint32_t i = 0; i < blend->input_count; i++) {
-        for (uint32_t known = next; known < plan->inputs.count; known++) {
-            const reel_plan_input *input = &plan->inputs.items[known];
+        for (uint32_t known = next; known < plan->input_count; known++) {
+            const reel_plan_input *input = &plan->inputs[known];
             if (input->id != blend->inputs[i].id || input->role != blend->inputs[i].role) continue;
             shared++;
             next = known + 1;
@@ -88,7 +87,7 @@ static blend_plans blend_find_plans(const reel_blend_desc *blend) {
     for (uint32_t i = 0; i < blend->memory->plans.count; i++) {
         reel_blend_plan *plan = &blend->memory->plans.items[i];
         uint32_t shared = blend_shared_inputs(blend, plan);
-        if (shared == blend->input_count && shared == plan->inputs.count) return (blend_plans){plan, plan, true};
+        if (shared == blend->input_count && shared == plan->input_count) return (blend_plans){plan, plan, true};
         if (!plan->drawn || shared < most || (shared == most && (!found.old || plan->frame < found.old->frame)))
             continue;
         found = (blend_plans){NULL, plan, shared == blend->input_count};
@@ -115,28 +114,26 @@ static bool blend_take_spare_plan(const reel_blend_desc *blend, blend_plans *pla
 
 /* Makes `plan` from the trees that were sampled last. `old` may be NULL, or `plan` itself. */
 static bool blend_make_plan(const reel_blend_desc *blend, const reel_blend_plan *old, reel_blend_plan *plan) {
-    bool ok = reel_plan_list_items(blend, plan) && reel_plan_pair(blend, old, true);
+    bool ok = reel_plan_list_items(blend) && reel_plan_pair(blend, old, true);
     if (ok && !reel_plan_number_joints(blend)) {
         /* Clips that hold each other in turn cannot carry each other. Their art still pairs. */
         ok = reel_plan_pair(blend, old, false) && reel_plan_number_joints(blend);
     }
-    plan->inputs.count = 0;
+    plan->input_count = 0;
     plan->frame = blend->memory->frame;
-    if (!ok || !reel_plan_merge(blend) || !reel_plan_write(blend, plan) ||
-        !REEL_PLAN_RESIZE(blend->allocator, &plan->inputs, blend->input_count)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < blend->input_count; i++) {
-        const reel_tree *tree = &blend->work->trees.items[i];
-        plan->inputs.items[i] = (reel_plan_input){blend->inputs[i].id, tree->shape, tree->end, blend->inputs[i].role};
-    }
-    return true;
+    return ok && reel_plan_merge(blend) && reel_plan_write(blend, plan);
 }
 
 static bool blend_plan_fits(const reel_blend_desc *blend, const reel_blend_plan *plan) {
     for (uint32_t i = 0; i < blend->input_count; i++) {
         const reel_tree *tree = &blend->work->trees.items[i];
-        if (plan->inputs.items[i].shape != tree->shape || plan->inputs.items[i].end != tree->end) return false;
+        if (plan->inputs[i].shape != tree->shape || plan->inputs[i].end != tree->end) return false;
+    }
+    /* A page that was taken out of its clip may have been turned. */
+    const reel_symbol_index *symbols = blend->pose.movie->index->symbols;
+    for (const reel_plan_leaf *row = plan->leaves; row != plan->leaves + plan->leaf_count; row++) {
+        uint32_t art = blend->work->nodes.items[row->node].art;
+        if (art == REEL_NONE || row->leaf - symbols[art].first_leaf >= symbols[art].still_count) return false;
     }
     return true;
 }
@@ -154,7 +151,8 @@ static reel_blend_plan *blend_prepare(const reel_blend_desc *blend, const reel_p
     plan->frame = blend->memory->frame;
     plan->drawn = true;
     if (!blend_sample(blend, false, sought)) return NULL;
-    bool ready = blend_plan_fits(blend, plan) ? reel_plan_add_leaves(blend, plan) : blend_make_plan(blend, plan, plan);
+    bool ready = blend_plan_fits(blend, plan) ? reel_plan_add_leaves(blend, plan->leaves, plan->leaf_count)
+                                              : blend_make_plan(blend, plan, plan);
     return ready && reel_plan_place(blend, plan) ? plan : NULL;
 }
 
@@ -194,10 +192,10 @@ bool reel_blend_find(const reel_blend_desc *blend, const reel_part *part, reel_m
     const reel_blend_plan *plan = blend_prepare(blend, part);
     if (!plan) return false;
     float heaviest = 0;
-    for (uint32_t i = 1; i < plan->joints.count; i++) {
-        const reel_plan_joint *joint = &plan->joints.items[i];
+    for (uint32_t i = 1; i < plan->joint_count; i++) {
+        const reel_plan_joint *joint = &plan->joints[i];
         for (uint32_t at = joint->first_side; at < joint->first_side + joint->side_count; at++) {
-            const reel_plan_side *side = &plan->sides.items[at];
+            const reel_plan_side *side = &plan->sides[at];
             if (side->node != blend->work->trees.items[side->input].found) continue;
             float weight = reel_plan_weights(blend, joint->parts)[side->input];
             if (blend->inputs[side->input].role != REEL_INPUT_SHOWN || weight <= heaviest) continue;
@@ -210,29 +208,10 @@ bool reel_blend_find(const reel_blend_desc *blend, const reel_part *part, reel_m
     return true;
 }
 
-static bool blend_is_paired(const reel_blend_work *work, const reel_plan_item *item) {
-    return work->bonds.items[item->joint].first_item != work->bonds.items[item->joint].last_item;
-}
-
 bool reel_blend_paired_share(const reel_blend_desc *blend, float *share) {
     blend_plans plans = blend_find_plans(blend);
     if (!plans.own && !blend_take_spare_plan(blend, &plans)) return false;
     if (!blend_sample(blend, true, NULL) || !blend_make_plan(blend, plans.old, plans.own)) return false;
-
-    const reel_blend_work *work = blend->work;
-    const reel_blend_input *newest = &blend->inputs[blend->input_count - 1];
-    float total = 0, paired = 0;
-    for (uint32_t i = 0; i < work->items.count; i++) {
-        const reel_plan_item *item = &work->items.items[i];
-        const reel_node *node = &work->nodes.items[item->node];
-        if (item->type != REEL_NODE_ART || node->in_mask_shape || (newest->masked && !(node->parts & newest->parts)))
-            continue;
-        float alpha = node->color.multiply[3] + node->color.add[3];
-        float area = alpha > 0 ? reel_plan_item_area(blend, item) * (alpha < 1 ? alpha : 1) : 0;
-        const reel_plan_item *parent = &work->items.items[item->parent];
-        total += area;
-        if (blend_is_paired(work, item) || (parent->name && blend_is_paired(work, parent))) paired += area;
-    }
-    *share = total > 0 ? paired / total : 0;
+    *share = reel_plan_paired_share(blend);
     return true;
 }

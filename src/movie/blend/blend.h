@@ -32,7 +32,8 @@ typedef struct reel_blend_input {
 /* What one character remembers between frames. Starts zeroed. */
 typedef struct reel_blend_memory {
     REEL_ARRAY(struct reel_blend_plan) plans;
-    uint64_t frame; /* The owner counts its pictures here, each of which may hold several blends. */
+    size_t plan_size; /* Of the largest so far. Plans grow to it at once, so that they soon stop growing. */
+    uint64_t frame;   /* The owner counts its pictures here, each of which may hold several blends. */
 } reel_blend_memory;
 
 /* Scratch space, which any number of characters may use in turn. */
@@ -48,6 +49,13 @@ typedef struct reel_blend_desc {
     const reel_allocator *allocator; /* Of `memory`. */
     reel_blend_work *work;
 } reel_blend_desc;
+
+static inline bool reel_blend_has_added(const reel_blend_desc *blend) {
+    for (uint32_t i = 1; i < blend->input_count; i++) {
+        if (blend->inputs[i].role == REEL_INPUT_ADDED) return true;
+    }
+    return false;
+}
 
 reel_blend_work *reel_blend_work_create(const reel_allocator *allocator);
 void reel_blend_work_destroy(reel_blend_work *work);

@@ -1,5 +1,5 @@
-/* From the inputs' trees to the items that a plan is made of. A sprite that never changes stays whole if every input
- * shows it. Otherwise it is taken apart, because another sprite may hold the same images. */
+/* From the inputs' trees to the items that a plan is made of. A sprite that never changes, or a clip with a page, stays
+ * whole if every input shows it. Otherwise it is taken apart, because another sprite may hold the same images. */
 #include <math.h>
 #include <string.h>
 
@@ -17,8 +17,9 @@ bool reel_plan_table_reset(reel_plan_table *table, const reel_allocator *allocat
 
 float reel_plan_item_area(const reel_blend_desc *blend, const reel_plan_item *item) {
     const reel_node *node = &blend->work->nodes.items[item->node];
-    const float *rect = blend->pose.movie->index->symbols[node->symbol].rect;
+    const float *rect = blend->pose.movie->index->symbols[reel_node_has_page(node) ? node->art : node->symbol].rect;
     float own = node->piece ? node->crop.width * node->crop.height : 4 * rect[2] * rect[3];
+    if (reel_node_has_page(node)) own *= fabsf(node->page.a * node->page.d - node->page.b * node->page.c);
     float area = own * fabsf(item->world.a * item->world.d - item->world.b * item->world.c);
     return area > 0 && area < 1e18f ? area : 0;
 }
@@ -29,9 +30,9 @@ static void items_make_leaf_node(const reel_pose_index *index, const reel_node *
     reel_tint tint = reel_tint_from(&sprite->color);
     tint = reel_tint_multiply(&tint, &leaf->color);
     reel_tint_store(&node->color, &tint);
-    node->matrix = leaf->matrix;
+    node->matrix = reel_node_has_page(sprite) ? reel_matrix_multiply(sprite->page, leaf->matrix) : leaf->matrix;
     node->parent = row.node;
-    node->symbol = leaf->symbol;
+    node->symbol = node->art = leaf->symbol;
     node->identity = reel_tree_hash(sprite->identity, row.leaf + 1);
     node->style = 0;
     node->parts = sprite->parts;
@@ -41,17 +42,17 @@ static void items_make_leaf_node(const reel_pose_index *index, const reel_node *
     node->in_mask_shape = sprite->in_mask_shape;
 }
 
-bool reel_plan_add_leaves(const reel_blend_desc *blend, const reel_blend_plan *plan) {
+bool reel_plan_add_leaves(const reel_blend_desc *blend, const reel_plan_leaf *leaves, uint32_t count) {
     reel_nodes *nodes = &blend->work->nodes;
-    if (!REEL_RESERVE(&blend->work->allocator, nodes, plan->leaves.count)) return false;
-    for (uint32_t i = 0; i < plan->leaves.count; i++) {
-        reel_plan_leaf row = plan->leaves.items[i];
-        items_make_leaf_node(blend->pose.movie->index, &nodes->items[row.node], row, &nodes->items[nodes->count++]);
+    if (!REEL_RESERVE(&blend->work->allocator, nodes, count)) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        items_make_leaf_node(blend->pose.movie->index, &nodes->items[leaves[i].node], leaves[i],
+                             &nodes->items[nodes->count++]);
     }
     return true;
 }
 
-static bool items_is_still_sprite(const reel_pose_index *index, const reel_node *node) {
+static bool items_is_whole_sprite(const reel_pose_index *index, const reel_node *node) {
     return node->type == REEL_NODE_ART && index->symbols[node->symbol].timeline != REEL_NONE;
 }
 
@@ -65,7 +66,7 @@ static uint32_t items_first_of_symbol(reel_blend_work *work, uint32_t node) {
     return node;
 }
 
-static bool items_choose_leaves(const reel_blend_desc *blend, reel_blend_plan *plan) {
+static bool items_choose_leaves(const reel_blend_desc *blend) {
     reel_blend_work *work = blend->work;
     const reel_pose_index *index = blend->pose.movie->index;
     uint32_t count = work->nodes.count;
@@ -79,18 +80,18 @@ static bool items_choose_leaves(const reel_blend_desc *blend, reel_blend_plan *p
     for (uint32_t input = 0; input < blend->input_count; input++) {
         for (uint32_t i = work->trees.items[input].first; i < work->trees.items[input].end; i++) {
             first_of[i] =
-                items_is_still_sprite(index, &work->nodes.items[i]) ? items_first_of_symbol(work, i) : REEL_NONE;
+                items_is_whole_sprite(index, &work->nodes.items[i]) ? items_first_of_symbol(work, i) : REEL_NONE;
             if (first_of[i] == i) inputs_showing[i] = 0;
             if (first_of[i] != REEL_NONE && inputs_showing[first_of[i]] == input) inputs_showing[first_of[i]]++;
         }
     }
-    plan->leaves.count = 0;
+    work->leaves.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (first_of[i] == REEL_NONE || inputs_showing[first_of[i]] == blend->input_count) continue;
-        const reel_symbol_index *symbol = &index->symbols[work->nodes.items[i].symbol];
-        if (!REEL_RESERVE(blend->allocator, &plan->leaves, symbol->leaf_count)) return false;
-        for (uint32_t leaf = 0; leaf < symbol->leaf_count; leaf++) {
-            plan->leaves.items[plan->leaves.count++] = (reel_plan_leaf){i, symbol->first_leaf + leaf};
+        const reel_symbol_index *symbol = &index->symbols[work->nodes.items[i].art];
+        if (!REEL_RESERVE(&work->allocator, &work->leaves, symbol->still_count)) return false;
+        for (uint32_t leaf = 0; leaf < symbol->still_count; leaf++) {
+            work->leaves.items[work->leaves.count++] = (reel_plan_leaf){i, symbol->first_leaf + leaf};
         }
     }
     return true;
@@ -102,7 +103,8 @@ static uint64_t items_look(const reel_movie *movie, const reel_node *node) {
         return (uint64_t)(filters.count ? filters.first : 0) << 32 | filters.count << 8 | node->blend;
     }
     uint32_t ratio = reel_node_ratio(movie->index, &movie->data, node);
-    return (uint64_t)node->symbol << 32 | ratio << 16 | (uint32_t)node->piece << 8 | node->blend;
+    return (uint64_t)node->symbol << 32 | ratio << 16 | (uint32_t)reel_node_has_page(node) << 12 |
+           (uint32_t)node->piece << 8 | node->blend;
 }
 
 /* There is room for it. */
@@ -121,7 +123,7 @@ static reel_plan_item *items_add(const reel_blend_desc *blend, uint32_t node_ind
     item->in_order = 0;
     item->waiting = false;
     item->parent = node->parent == REEL_NONE ? REEL_NONE : work->item_of.items[node->parent];
-    if (item->parent == REEL_NONE) {
+    if (item->parent == REEL_NONE || item->type > REEL_NODE_CLIP) {
         item->world = node->matrix;
         item->image = item->name = item->path = 0;
         return item;
@@ -139,10 +141,10 @@ static reel_plan_item *items_add(const reel_blend_desc *blend, uint32_t node_ind
     return item;
 }
 
-bool reel_plan_list_items(const reel_blend_desc *blend, reel_blend_plan *plan) {
+bool reel_plan_list_items(const reel_blend_desc *blend) {
     reel_blend_work *work = blend->work;
     uint32_t first_leaf = work->nodes.count, leaf = 0;
-    if (!items_choose_leaves(blend, plan) || !reel_plan_add_leaves(blend, plan) ||
+    if (!items_choose_leaves(blend) || !reel_plan_add_leaves(blend, work->leaves.items, work->leaves.count) ||
         !REEL_PLAN_RESIZE(&work->allocator, &work->item_of, work->nodes.count) ||
         !REEL_PLAN_RESIZE(&work->allocator, &work->items, work->nodes.count)) {
         return false;
@@ -161,7 +163,7 @@ bool reel_plan_list_items(const reel_blend_desc *blend, reel_blend_plan *plan) {
                 open = scope->end;
                 scope->end = work->items.count;
             }
-            for (; leaf < plan->leaves.count && plan->leaves.items[leaf].node == node; leaf++) {
+            for (; leaf < work->leaves.count && work->leaves.items[leaf].node == node; leaf++) {
                 item->type = REEL_NODE_CLIP;
                 items_add(blend, first_leaf + leaf, input);
             }

@@ -5,6 +5,9 @@
 typedef struct plan_painter {
     const reel_blend_desc *blend;
     const reel_blend_plan *plan;
+    const reel_node *nodes;
+    const reel_matrix *places;
+    const reel_symbol_index *symbols;
     reel_painter painter; /* With no list, it makes entries. */
     reel_affine base;
     bool has_added, failed;
@@ -16,42 +19,42 @@ static inline float plan_opacity(float weight) {
     return weight < 0.5f ? 2 * weight : 1;
 }
 
-REEL_POSE_INLINE void plan_add_tint(reel_tint *sum, const reel_color_transform *color, float weight) {
-    reel_tint tint = reel_tint_from(color);
-    sum->multiply = reel_wide_add(sum->multiply, reel_wide_mul(tint.multiply, reel_wide_all(weight)));
-    sum->add = reel_wide_add(sum->add, reel_wide_mul(tint.add, reel_wide_all(weight)));
+REEL_POSE_INLINE void plan_move_tint(reel_tint *tint, const reel_color_transform *toward, float share) {
+    reel_tint other = reel_tint_from(toward);
+    tint->multiply = reel_wide_lerp(tint->multiply, other.multiply, share);
+    tint->add = reel_wide_lerp(tint->add, other.add, share);
 }
 
 /* Blends the colours of a step's nodes, and returns their weight. */
-REEL_POSE_INLINE float plan_blend_tint(const plan_painter *painter, const reel_plan_step *step, uint32_t parts,
-                                       reel_tint *tint) {
-    const reel_node *nodes = painter->blend->work->nodes.items;
-    const reel_plan_use *uses = &painter->plan->uses.items[step->first_use];
-    const float *weights = reel_plan_weights(painter->blend, parts);
-    float total = weights[uses[0].input];
-    *tint = reel_tint_from(&nodes[uses[0].node].color);
-    for (uint32_t i = 1; i < step->use_count; i++) {
-        float weight = weights[uses[i].input];
-        if (!(weight > 0)) continue;
+REEL_POSE_INLINE float plan_blend_tint(const plan_painter *painter, const reel_plan_step *step, reel_tint *tint) {
+    const reel_plan_use *use = &painter->plan->uses[step->first_use], *end = use + step->use_count;
+    const float *weights = reel_plan_weights(painter->blend, step->parts);
+    float total = weights[use->input];
+    *tint = reel_tint_from(&painter->nodes[use->node].color);
+    while (++use != end) {
+        float weight = weights[use->input];
         total += weight;
-        reel_tint other = reel_tint_from(&nodes[uses[i].node].color);
-        tint->multiply = reel_wide_lerp(tint->multiply, other.multiply, weight / total);
-        tint->add = reel_wide_lerp(tint->add, other.add, weight / total);
+        if (weight > 0) plan_move_tint(tint, &painter->nodes[use->node].color, weight / total);
     }
     return total;
 }
 
-static void plan_tint_by_added(const plan_painter *painter, const reel_plan_joint *joint, reel_tint *tint) {
-    const reel_blend_desc *blend = painter->blend;
-    const reel_plan_side *side = &painter->plan->sides.items[joint->first_side];
+static reel_tint plan_tint_by_added(const plan_painter *painter, const reel_plan_joint *joint, reel_tint tint) {
+    const reel_plan_side *side = &painter->plan->sides[joint->first_side];
     for (const reel_plan_side *end = side + joint->side_count; side != end; side++) {
-        if (!side->counts || blend->inputs[side->input].role == REEL_INPUT_SHOWN) continue;
-        plan_add_tint(tint, &blend->work->nodes.items[side->node].color, blend->work->weights.items[side->input]);
+        if (!side->counts || painter->blend->inputs[side->input].role == REEL_INPUT_SHOWN) continue;
+        reel_tint other = reel_tint_from(&painter->nodes[side->node].color);
+        reel_wide weight = reel_wide_all(painter->blend->work->weights.items[side->input]);
+        tint.multiply = reel_wide_add(tint.multiply, reel_wide_mul(other.multiply, weight));
+        tint.add = reel_wide_add(tint.add, reel_wide_mul(other.add, weight));
     }
+    return tint;
 }
 
-REEL_POSE_INLINE void plan_fade_tint(reel_tint *tint, float opacity) {
-    reel_wide factor = REEL_WIDE(1, 1, 1, opacity);
+/* `applied` is the opacity that the groups around it already have. */
+REEL_POSE_INLINE void plan_fade_tint(reel_tint *tint, float opacity, float applied) {
+    if (opacity >= applied) return;
+    reel_wide factor = REEL_WIDE(1, 1, 1, opacity / applied);
     tint->multiply = reel_wide_mul(tint->multiply, factor);
     tint->add = reel_wide_mul(tint->add, factor);
 }
@@ -81,40 +84,70 @@ static void plan_shape(plan_painter *painter, uint32_t symbol, uint32_t ratio, c
     if (crop) entry->crop = *crop;
 }
 
-/* Any art, shape by shape. */
-static REEL_POSE_APART void plan_shapes(plan_painter *painter, const reel_plan_step *step, reel_tint tint) {
-    const reel_blend_work *work = painter->blend->work;
-    const reel_pose_index *index = painter->blend->pose.movie->index;
-    reel_affine matrix = reel_affine_multiply(&painter->base, &work->places.items[step->joint]);
-    if (!step->is_plain) {
-        const reel_node *node = &work->nodes.items[painter->plan->uses.items[step->first_use].node];
+/* The long way to draw `art`, or else the step's morph or piece: shape by shape. */
+static REEL_POSE_APART void plan_shapes(plan_painter *painter, const reel_plan_step *step, uint32_t art,
+                                        reel_affine matrix, reel_tint tint) {
+    if (step->art == REEL_PLAN_SHAPE) {
+        const reel_node *node = &painter->nodes[painter->plan->uses[step->first_use].node];
         plan_shape(painter, step->symbol, step->ratio, &matrix, &tint, node->piece ? &node->crop : NULL);
         return;
     }
-    const reel_symbol_index *symbol = &index->symbols[step->symbol];
-    for (uint32_t i = 0; i < symbol->leaf_count; i++) {
-        const reel_leaf *leaf = &index->leaves.items[symbol->first_leaf + i];
+    const reel_symbol_index *symbol = &painter->symbols[art];
+    for (uint32_t i = 0; i < symbol->still_count; i++) {
+        const reel_leaf *leaf = &painter->blend->pose.movie->index->leaves.items[symbol->first_leaf + i];
         reel_affine placed = reel_affine_multiply(&matrix, &leaf->matrix);
         reel_tint own = reel_tint_multiply(&tint, &leaf->color);
         plan_shape(painter, leaf->symbol, 0, &placed, &own, NULL);
     }
 }
 
-/* `applied` is the opacity that the groups around it already have. */
-REEL_POSE_INLINE void plan_art(plan_painter *painter, const reel_plan_step *step, float applied) {
-    const reel_plan_joint *joint = &painter->plan->joints.items[step->joint];
-    reel_tint tint;
-    float opacity = plan_opacity(plan_blend_tint(painter, step, joint->parts, &tint));
-    if (painter->has_added) plan_tint_by_added(painter, joint, &tint);
-    if (opacity < applied) plan_fade_tint(&tint, opacity / applied);
-    if (reel_tint_is_clear(&tint)) return;
-    if (!step->is_plain || !painter->painter.list) {
-        plan_shapes(painter, step, tint);
-        return;
+REEL_POSE_INLINE void plan_draw(plan_painter *painter, const reel_plan_step *step, uint32_t art,
+                                const reel_affine *matrix, const reel_tint *tint) {
+    if (reel_tint_is_clear(tint)) return;
+    if (REEL_POSE_RARELY(step->art == REEL_PLAN_SHAPE || !painter->painter.list)) {
+        plan_shapes(painter, step, art, *matrix, *tint);
+    } else {
+        reel_paint_leaves(&painter->painter, &painter->symbols[art], matrix, tint, (reel_blend)step->blend);
     }
-    reel_affine matrix = reel_affine_multiply(&painter->base, &painter->blend->work->places.items[step->joint]);
-    const reel_symbol_index *symbol = &painter->painter.movie->index->symbols[step->symbol];
-    reel_paint_leaves(&painter->painter, symbol, &matrix, &tint, (reel_blend)step->blend);
+}
+
+REEL_POSE_INLINE void plan_art(plan_painter *painter, const reel_plan_step *step, float applied) {
+    reel_tint tint;
+    float opacity = plan_opacity(plan_blend_tint(painter, step, &tint));
+    if (REEL_POSE_RARELY(painter->has_added))
+        tint = plan_tint_by_added(painter, &painter->plan->joints[step->joint], tint);
+    plan_fade_tint(&tint, opacity, applied);
+    reel_affine matrix = reel_affine_multiply(&painter->base, &painter->places[step->joint]);
+    plan_draw(painter, step, step->symbol, &matrix, &tint);
+}
+
+/* The uses that are on the same page are one part. */
+static REEL_POSE_APART void plan_pages(plan_painter *painter, const reel_plan_step *step, float applied) {
+    const reel_node *nodes = painter->nodes;
+    const reel_plan_use *first = &painter->plan->uses[step->first_use], *end = first + step->use_count;
+    const float *weights = reel_plan_weights(painter->blend, step->parts);
+    reel_affine clip = reel_affine_multiply(&painter->base, &painter->places[step->joint]);
+    for (const reel_plan_use *use = first; use != end; use++) {
+        const reel_node *node = &nodes[use->node];
+        const reel_plan_use *other = first;
+        while (nodes[other->node].art != node->art) other++;
+        if (other != use || node->art == REEL_NONE) continue;
+
+        reel_tint tint = reel_tint_from(&node->color);
+        reel_matrix page = node->page;
+        float total = weights[use->input];
+        while (++other != end) {
+            const reel_node *twin = &nodes[other->node];
+            float weight = weights[other->input];
+            if (twin->art != node->art || !(weight > 0)) continue;
+            total += weight;
+            plan_move_tint(&tint, &twin->color, weight / total);
+            page = reel_plan_between(&page, &twin->page, weight / total);
+        }
+        plan_fade_tint(&tint, plan_opacity(total), applied);
+        reel_affine matrix = reel_affine_multiply(&clip, &page);
+        plan_draw(painter, step, node->art, &matrix, &tint);
+    }
 }
 
 static void plan_mark(plan_painter *painter, reel_entry_type type) {
@@ -133,10 +166,10 @@ static void plan_mark(plan_painter *painter, reel_entry_type type) {
 /* A layer's parts may lie inside a group that is not one of them, so there it weighs as its heaviest content does. */
 static float plan_content_weight(const plan_painter *painter, const reel_plan_step *scope) {
     float heaviest = 0;
-    for (const reel_plan_step *step = scope + 1; step != painter->plan->steps.items + scope->end; step++) {
+    for (const reel_plan_step *step = scope + 1; step != painter->plan->steps + scope->end; step++) {
         if (step->type != REEL_NODE_ART) continue;
         reel_tint unused;
-        float weight = plan_blend_tint(painter, step, painter->plan->joints.items[step->joint].parts, &unused);
+        float weight = plan_blend_tint(painter, step, &unused);
         if (weight > heaviest) heaviest = weight;
         if (heaviest >= 0.5f) break;
     }
@@ -147,13 +180,13 @@ static void plan_steps(plan_painter *painter, uint32_t first, uint32_t end, floa
 
 /* A group that not every input has fades as a whole, so that what is inside it does not show through itself. */
 static REEL_POSE_APART void plan_group(plan_painter *painter, uint32_t index, float applied) {
-    const reel_plan_step *step = &painter->plan->steps.items[index];
-    const reel_node *node = &painter->blend->work->nodes.items[painter->plan->uses.items[step->first_use].node];
+    const reel_plan_step *step = &painter->plan->steps[index];
+    const reel_node *node = &painter->nodes[painter->plan->uses[step->first_use].node];
     reel_tint tint;
-    float weight = plan_blend_tint(painter, step, node->parts, &tint);
+    float weight = plan_blend_tint(painter, step, &tint);
     float opacity = plan_opacity(painter->blend->part_count ? plan_content_weight(painter, step) : weight);
     if (!(opacity > 0) || node->type != REEL_NODE_GROUP) return;
-    if (opacity < applied) plan_fade_tint(&tint, opacity / applied);
+    plan_fade_tint(&tint, opacity, applied);
     /* This mode keeps what its alpha covers, so it fades towards opaque. */
     if (opacity < applied && step->blend == REEL_BLEND_ALPHA) REEL_WIDE_AT(tint.add, 3) += 1 - opacity / applied;
     if (reel_tint_is_clear(&tint) && step->blend != REEL_BLEND_ALPHA) return;
@@ -172,20 +205,27 @@ static REEL_POSE_APART void plan_group(plan_painter *painter, uint32_t index, fl
 }
 
 static REEL_POSE_APART void plan_mask(plan_painter *painter, uint32_t index, float applied) {
-    const reel_plan_step *steps = painter->plan->steps.items;
+    const reel_plan_step *steps = painter->plan->steps;
     uint32_t at = index + 1;
     plan_mark(painter, REEL_ENTRY_MASK);
-    for (; steps[at].type != REEL_NODE_MASKED; at++) plan_shapes(painter, &steps[at], reel_tint_identity());
+    for (; steps[at].type != REEL_NODE_MASKED; at++) {
+        reel_affine matrix = reel_affine_multiply(&painter->base, &painter->places[steps[at].joint]);
+        plan_shapes(painter, &steps[at], steps[at].symbol, matrix, reel_tint_identity());
+    }
     plan_mark(painter, REEL_ENTRY_MASKED);
     plan_steps(painter, at + 1, steps[index].end - 1, applied);
     plan_mark(painter, REEL_ENTRY_END);
 }
 
 static void plan_steps(plan_painter *painter, uint32_t first, uint32_t end, float applied) {
-    const reel_plan_step *steps = painter->plan->steps.items;
+    const reel_plan_step *steps = painter->plan->steps;
     for (uint32_t i = first; i < end;) {
         if (steps[i].type == REEL_NODE_ART) {
-            plan_art(painter, &steps[i++], applied);
+            if (steps[i].art == REEL_PLAN_PAGES) {
+                plan_pages(painter, &steps[i++], applied);
+            } else {
+                plan_art(painter, &steps[i++], applied);
+            }
             continue;
         }
         if (steps[i].type == REEL_NODE_GROUP) plan_group(painter, i, applied);
@@ -196,10 +236,11 @@ static void plan_steps(plan_painter *painter, uint32_t first, uint32_t end, floa
 
 static void plan_run(plan_painter *painter, reel_matrix base) {
     painter->base = reel_affine_from(&base);
-    for (uint32_t i = 0; i < painter->blend->input_count; i++) {
-        painter->has_added |= painter->blend->inputs[i].role == REEL_INPUT_ADDED;
-    }
-    plan_steps(painter, 0, painter->plan->steps.count, 1);
+    painter->nodes = painter->blend->work->nodes.items;
+    painter->places = painter->blend->work->places.items;
+    painter->symbols = painter->blend->pose.movie->index->symbols;
+    painter->has_added = reel_blend_has_added(painter->blend);
+    plan_steps(painter, 0, painter->plan->step_count, 1);
 }
 
 void reel_plan_paint(const reel_blend_desc *blend, const reel_blend_plan *plan, reel_draw_list *list) {

@@ -9,6 +9,10 @@ enum { PAIR_FAIR_ROUNDS = 3 };
 /* Added to a squared distance, so that any candidate of the right family comes before all that are not. */
 #define PAIR_STRANGER_COST 1e12
 
+/* Times a part's area, it is added to the squared distance between an opaque part and a transparent one: a part pairs
+ * with itself rather than with its afterimage. */
+#define PAIR_GHOST_COST 16.0f
+
 typedef enum pair_rule { PAIR_BY_NAME, PAIR_BY_FAMILY, PAIR_BY_IMAGE } pair_rule;
 
 typedef struct pair_state {
@@ -65,6 +69,8 @@ static double pair_cost(const pair_state *state, const reel_plan_item *item, con
     if (rule == PAIR_BY_FAMILY && item->type == REEL_NODE_ART && !siblings) return -1;
     double distance = siblings ? pair_distance(state, node, &node->matrix, &other_node->matrix)
                                : pair_distance(state, node, &item->world, &other->world);
+    float paler = reel_node_alpha(node) - reel_node_alpha(other_node);
+    if (paler != 0) distance += PAIR_GHOST_COST * paler * paler * reel_plan_item_area(state->blend, item);
     bool family = rule == PAIR_BY_NAME ? item->path == other->path : siblings;
     return family ? distance : distance + PAIR_STRANGER_COST;
 }
@@ -215,8 +221,8 @@ static bool pair_with_added(pair_state *state) {
 }
 
 static uint32_t pair_old_input(const reel_blend_plan *old, const reel_blend_input *input) {
-    for (uint32_t i = 0; i < old->inputs.count; i++) {
-        if (old->inputs.items[i].id == input->id && old->inputs.items[i].role == input->role) return i;
+    for (uint32_t i = 0; i < old->input_count; i++) {
+        if (old->inputs[i].id == input->id && old->inputs[i].role == input->role) return i;
     }
     return REEL_NONE;
 }
@@ -225,17 +231,17 @@ static uint32_t pair_old_input(const reel_blend_plan *old, const reel_blend_inpu
 static bool pair_recall(pair_state *state) {
     reel_blend_work *work = state->work;
     const reel_blend_plan *old = state->old;
-    if (!reel_plan_table_reset(&work->by_name, &work->allocator, old->sides.count, old->sides.count) ||
-        !REEL_PLAN_RESIZE(&work->allocator, &work->joint_of_old, old->sides.count) ||
-        !REEL_PLAN_RESIZE(&work->allocator, &work->bond_of_old, old->joints.count)) {
+    if (!reel_plan_table_reset(&work->by_name, &work->allocator, old->side_count, old->side_count) ||
+        !REEL_PLAN_RESIZE(&work->allocator, &work->joint_of_old, old->side_count) ||
+        !REEL_PLAN_RESIZE(&work->allocator, &work->bond_of_old, old->joint_count)) {
         return false;
     }
-    for (uint32_t joint = 0; joint < old->joints.count; joint++) {
+    for (uint32_t joint = 0; joint < old->joint_count; joint++) {
         work->bond_of_old.items[joint] = REEL_NONE;
-        uint32_t first = old->joints.items[joint].first_side, end = first + old->joints.items[joint].side_count;
+        uint32_t first = old->joints[joint].first_side, end = first + old->joints[joint].side_count;
         for (uint32_t i = first; i < end; i++) {
             work->joint_of_old.items[i] = joint;
-            reel_plan_table_add(&work->by_name, old->sides.items[i].identity + old->sides.items[i].input, i);
+            reel_plan_table_add(&work->by_name, old->sides[i].identity + old->sides[i].input, i);
         }
     }
     uint32_t input = REEL_NONE, old_input = REEL_NONE;
@@ -246,14 +252,13 @@ static bool pair_recall(pair_state *state) {
         if (old_input == REEL_NONE || !pair_is_instance(item)) continue;
         uint32_t identity = work->nodes.items[item->node].identity;
         uint32_t side = *reel_plan_table_head(&work->by_name, identity + old_input);
-        while (side != REEL_NONE &&
-               (old->sides.items[side].identity != identity || old->sides.items[side].input != old_input)) {
+        while (side != REEL_NONE && (old->sides[side].identity != identity || old->sides[side].input != old_input)) {
             side = work->by_name.next.items[side];
         }
         item->old_side = side;
         if (side == REEL_NONE) continue;
-        item->in_order = old->sides.items[side].in_order;
-        item->turn = old->sides.items[side].turn;
+        item->in_order = old->sides[side].in_order;
+        item->turn = old->sides[side].turn;
     }
     return true;
 }

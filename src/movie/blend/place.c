@@ -41,11 +41,15 @@ REEL_POSE_INLINE place_matrix place_carry(const reel_matrix *parent, place_matri
     return (place_matrix){axes, reel_affine_apply(&outer, REEL_WIDE_PICK(child.tail, 2, 3, 2, 3))};
 }
 
+/* Both axes, turned by a quarter. */
+REEL_POSE_INLINE reel_wide place_across(reel_wide axes) {
+    return reel_wide_mul(REEL_WIDE_PICK(axes, 1, 0, 3, 2), REEL_WIDE(-1, 1, -1, 1));
+}
+
 /* Turns both axes towards a direction of length 1. */
 REEL_POSE_INLINE reel_wide place_turn(reel_wide axes, reel_point direction) {
-    reel_wide across = reel_wide_mul(REEL_WIDE_PICK(axes, 1, 0, 3, 2), REEL_WIDE(-1, 1, -1, 1));
     return reel_wide_add(reel_wide_mul(axes, reel_wide_all(direction.x)),
-                         reel_wide_mul(across, reel_wide_all(direction.y)));
+                         reel_wide_mul(place_across(axes), reel_wide_all(direction.y)));
 }
 
 REEL_POSE_INLINE float place_sum(reel_wide v) {
@@ -53,17 +57,20 @@ REEL_POSE_INLINE float place_sum(reel_wide v) {
     return REEL_WIDE_AT(v, 0) + REEL_WIDE_AT(v, 1);
 }
 
+/* Of the rotation that brings `from` nearest to `to`, at any length. */
+REEL_POSE_INLINE reel_point place_direction(reel_wide from, reel_wide to) {
+    return (reel_point){place_sum(reel_wide_mul(from, to)), place_sum(reel_wide_mul(place_across(from), to))};
+}
+
 REEL_POSE_INLINE bool place_is_mirrored(reel_wide axes) {
     reel_wide products = reel_wide_mul(axes, REEL_WIDE_PICK(axes, 3, 2, 1, 0));
     return REEL_WIDE_AT(products, 0) < REEL_WIDE_AT(products, 1);
 }
 
-/* Finds the rotation that brings `from` nearest to `axes`, keeps its angle in `turn`, and returns `axes` without it.
- * What is left is scale and skew, which blend as plain numbers. No rotation leads to a mirror image: that flips over.
- */
+/* Keeps the angle of that rotation in `turn`, and returns `axes` without it. What is left is scale and skew, which
+ * blend as plain numbers. No rotation leads to a mirror image: that flips over. */
 REEL_POSE_INLINE reel_wide place_unturn(reel_wide from, reel_wide axes, float *turn) {
-    reel_wide across = reel_wide_mul(REEL_WIDE_PICK(from, 1, 0, 3, 2), REEL_WIDE(-1, 1, -1, 1));
-    reel_point direction = {place_sum(reel_wide_mul(from, axes)), place_sum(reel_wide_mul(across, axes))};
+    reel_point direction = place_direction(from, axes);
     float square = direction.x * direction.x + direction.y * direction.y;
     if (!(square > 1e-30f && square < 1e30f) || place_is_mirrored(from) != place_is_mirrored(axes)) {
         *turn = 0;
@@ -74,28 +81,60 @@ REEL_POSE_INLINE reel_wide place_unturn(reel_wide from, reel_wide axes, float *t
     return place_turn(axes, (reel_point){direction.x * scale, -direction.y * scale});
 }
 
-REEL_POSE_INLINE place_matrix place_side(const reel_blend_work *work, const reel_plan_joint *joint,
+REEL_POSE_INLINE reel_wide place_turn_a_little(reel_wide axes, reel_wide radians) {
+    reel_wide square = reel_wide_mul(radians, radians), one = reel_wide_all(1);
+    reel_wide cosine = reel_wide_sub(one, reel_wide_mul(square, reel_wide_all(1 / 2.0f)));
+    reel_wide sine = reel_wide_mul(radians, reel_wide_sub(one, reel_wide_mul(square, reel_wide_all(1 / 6.0f))));
+    return reel_wide_add(reel_wide_mul(axes, cosine), reel_wide_mul(place_across(axes), sine));
+}
+
+/* What place_blend() comes to for two sides. Most are turned so little from each other that short series will do. */
+REEL_POSE_INLINE place_matrix place_between(place_matrix from, place_matrix to, float share, float *turn) {
+    place_matrix result = {from.axes, reel_wide_lerp(from.tail, to.tail, share)};
+    reel_point direction = place_direction(from.axes, to.axes);
+    if (direction.x > 5 * fabsf(direction.y) && fabsf(*turn) < REEL_HALF_TURN) {
+        float slope = direction.y / direction.x;
+        *turn = slope * (1 - slope * slope * (1 / 3.0f));
+        reel_wide radians = reel_wide_all(*turn), done = reel_wide_mul(radians, reel_wide_all(share));
+        result.axes = reel_wide_lerp(place_turn_a_little(from.axes, done),
+                                     place_turn_a_little(to.axes, reel_wide_sub(done, radians)), share);
+        return result;
+    }
+    result.axes = reel_wide_lerp(from.axes, place_unturn(from.axes, to.axes, turn), share);
+    result.axes = place_turn(result.axes, reel_turn_direction(share * *turn));
+    return result;
+}
+
+reel_matrix reel_plan_between(const reel_matrix *from, const reel_matrix *to, float share) {
+    reel_matrix result;
+    float turn = 0;
+    place_store(&result, place_between(place_load(from), place_load(to), share, &turn));
+    return result;
+}
+
+REEL_POSE_INLINE place_matrix place_side(const reel_node *nodes, const reel_matrix *places, bool one_parent,
                                          const reel_plan_side *side) {
-    place_matrix own = place_load(&work->nodes.items[side->node].matrix);
-    return joint->one_parent ? own : place_carry(&work->places.items[side->parent], own);
+    place_matrix own = place_load(&nodes[side->node].matrix);
+    return one_parent ? own : place_carry(&places[side->parent], own);
 }
 
 /* The first side, moved towards each of the others by its share of the weight. */
-REEL_POSE_INLINE place_matrix place_blend(const reel_blend_desc *blend, const reel_plan_joint *joint,
-                                          reel_plan_side *sides) {
-    const reel_blend_work *work = blend->work;
+static REEL_POSE_APART place_matrix place_blend(const reel_blend_desc *blend, const reel_plan_joint *joint,
+                                                reel_plan_side *sides) {
+    const reel_node *nodes = blend->work->nodes.items;
+    const reel_matrix *places = blend->work->places.items;
     const float *weights = reel_plan_weights(blend, joint->parts);
     float total = 0, turn = 0;
     for (uint32_t i = 0; i < joint->side_count; i++) {
         if (blend->inputs[sides[i].input].role == REEL_INPUT_SHOWN) total += weights[sides[i].input];
     }
-    place_matrix first = place_side(work, joint, &sides[0]), result = first;
+    place_matrix first = place_side(nodes, places, joint->one_parent, &sides[0]), result = first;
     if (!(total > 0)) return first;
     for (uint32_t i = 1; i < joint->side_count; i++) {
         if (!sides[i].counts) continue;
         float share = weights[sides[i].input];
         if (blend->inputs[sides[i].input].role == REEL_INPUT_SHOWN) share /= total;
-        place_matrix other = place_side(work, joint, &sides[i]);
+        place_matrix other = place_side(nodes, places, joint->one_parent, &sides[i]);
         reel_wide axes = place_unturn(first.axes, other.axes, &sides[i].turn), factor = reel_wide_all(share);
         result.axes = reel_wide_add(result.axes, reel_wide_mul(reel_wide_sub(axes, first.axes), factor));
         result.tail = reel_wide_add(result.tail, reel_wide_mul(reel_wide_sub(other.tail, first.tail), factor));
@@ -107,19 +146,29 @@ REEL_POSE_INLINE place_matrix place_blend(const reel_blend_desc *blend, const re
 
 bool reel_plan_place(const reel_blend_desc *blend, reel_blend_plan *plan) {
     reel_blend_work *work = blend->work;
-    if (!REEL_PLAN_RESIZE(&work->allocator, &work->places, plan->joints.count) ||
+    if (!REEL_PLAN_RESIZE(&work->allocator, &work->places, plan->joint_count) ||
         !REEL_PLAN_RESIZE(&work->allocator, &work->weights, blend->input_count)) {
         return false;
     }
     reel_plan_weigh(blend, 0);
-    reel_matrix *places = work->places.items;
-    places[0] = reel_matrix_identity();
-    for (uint32_t i = 1; i < plan->joints.count; i++) {
-        const reel_plan_joint *joint = &plan->joints.items[i];
-        reel_plan_side *sides = &plan->sides.items[joint->first_side];
-        place_matrix matrix = joint->side_count == 1 ? place_load(&work->nodes.items[sides->node].matrix)
-                                                     : place_blend(blend, joint, sides);
-        place_store(&places[i], joint->one_parent ? place_carry(&places[sides->parent], matrix) : matrix);
+    const reel_node *nodes = work->nodes.items;
+    reel_matrix *places = work->places.items, *place = places;
+    reel_plan_side *sides = plan->sides;
+    *place++ = reel_matrix_identity();
+    for (const reel_plan_joint *joint = plan->joints + 1, *end = plan->joints + plan->joint_count; joint != end;
+         joint++) {
+        place_matrix matrix = place_side(nodes, places, joint->one_parent, sides);
+        if (joint->is_pair) {
+            const float *weights = reel_plan_weights(blend, joint->parts);
+            float weight = weights[sides[1].input],
+                  share = weight > 0 ? weight / (weights[sides[0].input] + weight) : 0;
+            matrix =
+                place_between(matrix, place_side(nodes, places, joint->one_parent, &sides[1]), share, &sides[1].turn);
+        } else if (joint->side_count > 1) {
+            matrix = place_blend(blend, joint, sides);
+        }
+        place_store(place++, joint->one_parent ? place_carry(&places[sides->parent], matrix) : matrix);
+        sides += joint->side_count;
     }
     return true;
 }

@@ -12,7 +12,7 @@ typedef struct reel_plan_input {
     reel_blend_role role;
 } reel_plan_input;
 
-/* One shape of a sprite that never changes, which gets a node of its own because it may pair by itself. */
+/* One shape of a sprite that never changes, or a page, which gets a node of its own because it may pair by itself. */
 typedef struct reel_plan_leaf {
     uint32_t node, leaf;
 } reel_plan_leaf;
@@ -35,6 +35,7 @@ typedef struct reel_plan_joint {
     uint32_t parts;
     uint16_t side_count;
     bool one_parent; /* All its sides hang from the same joint. */
+    bool is_pair;    /* It has two sides, and both are shown. */
 } reel_plan_joint;
 
 /* A node that a step draws for. */
@@ -42,27 +43,38 @@ typedef struct reel_plan_use {
     uint32_t node, input;
 } reel_plan_use;
 
+typedef enum reel_plan_art {
+    REEL_PLAN_LEAVES, /* Those of the step's symbol. */
+    REEL_PLAN_PAGES,  /* Each use has its own. */
+    REEL_PLAN_SHAPE,  /* A morph, or a piece of a 9-slice. */
+} reel_plan_art;
+
 typedef struct reel_plan_step {
     uint32_t joint;
     uint32_t symbol; /* ART. */
     uint32_t end;    /* GROUP and MASK: the step after their END. */
+    uint32_t parts;
     uint32_t first_use;
     uint16_t use_count;
     uint16_t ratio;
     uint8_t type;  /* A reel_node_type, but never CLIP. */
     uint8_t blend; /* ART and GROUP. */
-    bool is_plain; /* ART that is just its symbol's leaves. */
+    uint8_t art;   /* A reel_plan_art. */
 } reel_plan_step;
 
+/* Its arrays share one block. */
 typedef struct reel_blend_plan {
-    REEL_ARRAY(reel_plan_input) inputs; /* Empty while the plan is not whole. */
-    REEL_ARRAY(reel_plan_leaf) leaves;  /* Their nodes follow those of the trees. */
-    REEL_ARRAY(reel_plan_joint) joints; /* Parents first. */
-    REEL_ARRAY(reel_plan_side) sides;
-    REEL_ARRAY(reel_plan_step) steps; /* In drawing order. */
-    REEL_ARRAY(reel_plan_use) uses;
-    uint64_t frame; /* When it was last needed. */
-    bool drawn;     /* It was not made only to be measured. */
+    reel_plan_input *inputs; /* The start of the block. */
+    reel_plan_leaf *leaves;  /* Their nodes follow those of the trees. */
+    reel_plan_joint *joints; /* Parents first. */
+    reel_plan_side *sides;
+    reel_plan_step *steps; /* In drawing order. */
+    reel_plan_use *uses;
+    uint32_t input_count; /* 0 while the plan is not whole. */
+    uint32_t leaf_count, joint_count, side_count, step_count, use_count;
+    size_t capacity; /* In bytes. */
+    uint64_t frame;  /* When it was last needed. */
+    bool drawn;      /* It was not made only to be measured. */
 } reel_blend_plan;
 
 /* A node while a plan is being made. Items are in drawing order, input by input. */
@@ -77,6 +89,7 @@ typedef struct reel_plan_item {
     uint32_t end;   /* Of a scope: the item after its END. */
     uint32_t match; /* The item that it would pair with, or the stroke that it is drawn with. */
     float turn;
+    float area; /* That shows of it, or of the art directly inside it. Only for reel_plan_paired_share(). */
     uint16_t input;
     uint8_t type, in_order;
     bool waiting;
@@ -113,11 +126,6 @@ typedef struct reel_plan_run {
     uint32_t item;
 } reel_plan_run;
 
-#define REEL_BLEND_WORK_ARRAYS(X) \
-    X(nodes) \
-    X(trees) X(places) X(weights) X(entries) X(items) X(bonds) X(strokes) X(merged) X(runs) X(item_of) X(bond_of_old) \
-        X(joint_of_old) X(waiting) X(round) X(by_name.heads) X(by_name.next) X(by_image.heads) X(by_image.next)
-
 struct reel_blend_work {
     reel_nodes nodes;
     REEL_ARRAY(reel_tree) trees;
@@ -126,6 +134,7 @@ struct reel_blend_work {
     uint32_t weighed_parts;
     REEL_ARRAY(reel_entry) entries;
 
+    REEL_ARRAY(reel_plan_leaf) leaves;
     REEL_ARRAY(reel_plan_item) items;
     REEL_ARRAY(reel_plan_bond) bonds;
     reel_plan_strokes strokes, merged;
@@ -160,8 +169,8 @@ float reel_plan_item_area(const reel_blend_desc *blend, const reel_plan_item *it
 
 /* The steps of making a plan from the trees in `blend->work`, in order. Each returns false if memory ran out. */
 
-/* items.c: lists the items and the plan's leaves. */
-bool reel_plan_list_items(const reel_blend_desc *blend, reel_blend_plan *plan);
+/* items.c: lists the items and the leaves. */
+bool reel_plan_list_items(const reel_blend_desc *blend);
 /* pair.c: gives each instance a bond, keeping the pairs of `old`, which may be NULL. */
 bool reel_plan_pair(const reel_blend_desc *blend, const reel_blend_plan *old, bool pairs_clips);
 /* joints.c: lists the bonds in `waiting`, parents first. It needs no memory: false means that some hang from each
@@ -169,17 +178,22 @@ bool reel_plan_pair(const reel_blend_desc *blend, const reel_blend_plan *old, bo
 bool reel_plan_number_joints(const reel_blend_desc *blend);
 /* order.c: merges the inputs' drawing orders into `strokes`. */
 bool reel_plan_merge(const reel_blend_desc *blend);
-/* joints.c: writes the plan's joints, sides and steps. */
+/* joints.c: writes the plan. */
 bool reel_plan_write(const reel_blend_desc *blend, reel_blend_plan *plan);
+
+/* share.c: how much of the visible area the plan that was just made pairs up, from 0 to 1. */
+float reel_plan_paired_share(const reel_blend_desc *blend);
 
 /* The steps of running one. */
 
-/* items.c: appends the nodes of the plan's leaves. */
-bool reel_plan_add_leaves(const reel_blend_desc *blend, const reel_blend_plan *plan);
+/* items.c: appends the nodes of leaves. */
+bool reel_plan_add_leaves(const reel_blend_desc *blend, const reel_plan_leaf *leaves, uint32_t count);
 /* place.c: fills `places`. */
 bool reel_plan_place(const reel_blend_desc *blend, reel_blend_plan *plan);
 /* place.c: fills `weights` for the nodes that have these `parts`. */
 void reel_plan_weigh(const reel_blend_desc *blend, uint32_t parts);
+/* place.c: `share` of the way from one matrix to another, by the shortest turn. */
+reel_matrix reel_plan_between(const reel_matrix *from, const reel_matrix *to, float share);
 /* paint.c */
 void reel_plan_paint(const reel_blend_desc *blend, const reel_blend_plan *plan, reel_draw_list *list);
 bool reel_plan_bounds(const reel_blend_desc *blend, const reel_blend_plan *plan, reel_rect *bounds);
