@@ -95,4 +95,15 @@ static inline reel_movie *puppet_movie(void) {
     return puppet_finish(&builder);
 }
 
+/* For a group of tests whose state is that movie. */
+static inline int puppet_set_up(void **state) {
+    *state = puppet_movie();
+    return 0;
+}
+
+static inline int puppet_tear_down(void **state) {
+    reel_movie_destroy(*state);
+    return 0;
+}
+
 #endif

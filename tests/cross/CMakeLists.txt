@@ -1,5 +1,6 @@
 # The tests of a build without the tools, as a cross build is: those that need only the runtime and libc.
-set(tests cpu/test_drawing.c cpu/test_filters.c cpu/test_renderer.c keyframes/test_keyframes.c
+set(tests animator/test_fades.c animator/test_parts.c
+  cpu/test_drawing.c cpu/test_filters.c cpu/test_renderer.c keyframes/test_keyframes.c
   pose/test_clocks.c pose/test_draw_list.c pose/test_looks.c pose/test_overrides.c pose/test_player.c pose/test_random.c)
 
 add_library(reel-test-support STATIC ../support/support.c ../support/movie_maker.c)
