@@ -120,13 +120,17 @@ static uint32_t compose_picture_of(const compose_state *state, uint32_t source) 
     return first;
 }
 
-/* While nothing of the layers below shows, the choice is open again. */
+/* While nothing of the layers below shows, how to blend with them is open again. */
+static void compose_reopen(reel_joining *joining) {
+    joining->below = joining->mode = REEL_FADE_AUTO;
+}
+
 static void compose_settle_below(compose_state *state, bool below_shows) {
     const reel_canvas_source *sources = state->canvas->sources.items;
     const reel_blend_input *body = below_shows ? compose_body_below(state->canvas) : NULL;
     for (uint32_t i = 0; i < state->canvas->sources.count; i++) {
         reel_joining *joining = sources[i].joining;
-        if (!body) joining->below = joining->mode = REEL_FADE_AUTO;
+        if (!body) compose_reopen(joining);
         if (!body || joining->below != REEL_FADE_AUTO) continue;
         uint32_t picture = compose_picture_of(state, i);
         if (picture != i) {
@@ -240,8 +244,32 @@ static void compose_additive(compose_state *state) {
     }
 }
 
+/* The usual case, made short: one picture that hides all below it. Returns false for any other. */
+static bool compose_cover(const compose_state *state, float rest) {
+    reel_animator_canvas *canvas = state->canvas;
+    const reel_canvas_source *sources = canvas->sources.items;
+    uint32_t count = canvas->sources.count;
+    if (rest > 0 || state->layer->def->has_parts || state->layer->def->additive || count > canvas->inputs.capacity)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!sources[i].joining->picture || sources[i].joining->picture != sources[0].joining->picture) return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        canvas->inputs.items[i] = sources[i].input;
+        compose_reopen(sources[i].joining);
+    }
+    canvas->inputs.count = count;
+    canvas->branches.count = 1;
+    canvas->branches.items[0] = (reel_canvas_branch){0, count, 1};
+    return true;
+}
+
 static void compose_layer(compose_state *state) {
     reel_animator_canvas *canvas = state->canvas;
+    float rest = 1;
+    for (uint32_t i = 0; i < canvas->sources.count; i++) rest -= canvas->sources.items[i].input.weight;
+    if (rest < 10 * COMPOSE_NEGLIGIBLE_WEIGHT) rest = 0;
+    if (compose_cover(state, rest)) return;
     reel_canvas_branches spare = canvas->below;
     canvas->below = canvas->branches;
     canvas->branches = spare;
@@ -250,9 +278,6 @@ static void compose_layer(compose_state *state) {
         compose_additive(state);
         return;
     }
-    float rest = 1;
-    for (uint32_t i = 0; i < canvas->sources.count; i++) rest -= canvas->sources.items[i].input.weight;
-    if (rest < 10 * COMPOSE_NEGLIGIBLE_WEIGHT) rest = 0;
     if (state->dissolves) {
         compose_settle_pictures(state);
         if (!state->failed) compose_settle_below(state, rest > 0);
@@ -264,7 +289,7 @@ bool reel_canvas_compose(reel_animator *animator, const reel_blend_desc *blend, 
     reel_animator_canvas *canvas = animator->canvas;
     compose_state state = {.animator = animator, .canvas = canvas, .blend = blend, .dissolves = dissolves};
     canvas->inputs.count = canvas->branches.count = 0;
-    compose_add_branch(&state, (reel_canvas_branch){0}, 1, 0);
+    if (!REEL_PUSH(&animator->allocator, &canvas->branches, (reel_canvas_branch){.weight = 1})) return false;
     for (uint32_t i = 0; i < animator->controller->layer_count && !state.failed; i++) {
         state.layer = &animator->layers[i];
         if (!compose_list_sources(&state)) return false;

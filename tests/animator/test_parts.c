@@ -44,7 +44,8 @@ static reel_movie *make_poses(const test_key poses[3][3]) {
                                                      .key_count = count});
     }
     /* An animation that opens on two objects keeps every root where it was put. */
-    test_add_animation(&builder, (test_timeline){.name = "two", .frame_count = 1, TEST_KEYS({.depth = 1}, {.depth = 2})});
+    test_add_animation(&builder,
+                       (test_timeline){.name = "two", .frame_count = 1, TEST_KEYS({.depth = 1}, {.depth = 2})});
     return puppet_finish(&builder);
 }
 

@@ -121,6 +121,23 @@ REEL_POSE_INLINE void plan_art(plan_painter *painter, const reel_plan_step *step
     plan_draw(painter, step, step->symbol, &matrix, &tint);
 }
 
+/* Between the joint's sides that are on the same page as `node`, which is one of them. Other steps may draw the rest.
+ */
+REEL_POSE_INLINE reel_matrix plan_place_page(const plan_painter *painter, const reel_plan_step *step,
+                                             const reel_node *node) {
+    const reel_plan_joint *joint = &painter->plan->joints[step->joint];
+    const reel_plan_side *side = &painter->plan->sides[joint->first_side], *end = side + joint->side_count;
+    reel_matrix page = node->page;
+    for (float total = 0; side != end; side++) {
+        const reel_node *twin = &painter->nodes[side->node];
+        if (twin->art != node->art || twin->symbol != node->symbol) continue;
+        float weight = painter->blend->work->weights.items[side->input];
+        page = total > 0 ? reel_plan_between(&page, &twin->page, weight / (total + weight)) : twin->page;
+        total += weight;
+    }
+    return page;
+}
+
 /* The uses that are on the same page are one part. */
 static REEL_POSE_APART void plan_pages(plan_painter *painter, const reel_plan_step *step, float applied) {
     const reel_node *nodes = painter->nodes;
@@ -134,17 +151,15 @@ static REEL_POSE_APART void plan_pages(plan_painter *painter, const reel_plan_st
         if (other != use || node->art == REEL_NONE) continue;
 
         reel_tint tint = reel_tint_from(&node->color);
-        reel_matrix page = node->page;
         float total = weights[use->input];
         while (++other != end) {
-            const reel_node *twin = &nodes[other->node];
             float weight = weights[other->input];
-            if (twin->art != node->art || !(weight > 0)) continue;
+            if (nodes[other->node].art != node->art || !(weight > 0)) continue;
             total += weight;
-            plan_move_tint(&tint, &twin->color, weight / total);
-            page = reel_plan_between(&page, &twin->page, weight / total);
+            plan_move_tint(&tint, &nodes[other->node].color, weight / total);
         }
         plan_fade_tint(&tint, plan_opacity(total), applied);
+        reel_matrix page = plan_place_page(painter, step, node);
         reel_affine matrix = reel_affine_multiply(&clip, &page);
         plan_draw(painter, step, node->art, &matrix, &tint);
     }

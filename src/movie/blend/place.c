@@ -91,6 +91,8 @@ REEL_POSE_INLINE reel_wide place_turn_a_little(reel_wide axes, reel_wide radians
 /* What place_blend() comes to for two sides. Most are turned so little from each other that short series will do. */
 REEL_POSE_INLINE place_matrix place_between(place_matrix from, place_matrix to, float share, float *turn) {
     place_matrix result = {from.axes, reel_wide_lerp(from.tail, to.tail, share)};
+    bool differ = reel_wide_any_less(reel_wide_min(from.axes, to.axes), reel_wide_max(from.axes, to.axes));
+    if (!differ && *turn == 0) return result;
     reel_point direction = place_direction(from.axes, to.axes);
     if (direction.x > 5 * fabsf(direction.y) && fabsf(*turn) < REEL_HALF_TURN) {
         float slope = direction.y / direction.x;
