@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "keyframes/keyframes.h"
+#include "keyframes/spelling.h"
 
 /* Finding a value's place searches the document, so a file full of faults must not do it for each. */
 enum { KEYS_MAX_WARNINGS = 50 };
@@ -13,12 +14,33 @@ typedef struct keys_reader {
     uint32_t warning_count;
 } keys_reader;
 
-static void keys_warn(keys_reader *reader, const reel_json *value, const char *cause) {
+/* `meant` is the name that the author may have meant, or NULL. */
+static void keys_warn_and_hint(keys_reader *reader, const reel_json *value, const char *cause, const char *meant) {
     if (!reader->warnings || !reader->warnings->report || reader->warning_count > KEYS_MAX_WARNINGS) return;
-    if (reader->warning_count++ == KEYS_MAX_WARNINGS) cause = "from here on, invalid values are not listed";
+    if (reader->warning_count++ == KEYS_MAX_WARNINGS) {
+        cause = "from here on, invalid values are not listed";
+        meant = NULL;
+    }
     reel_error warning;
-    reel_json_set_error(reader->document, value, &warning, REEL_BAD_VALUE, "%s", cause);
+    reel_json_set_error(reader->document, value, &warning, REEL_BAD_VALUE, meant ? "%s; did you mean %s?" : "%s", cause,
+                        meant);
     reader->warnings->report(reader->warnings->user, &warning);
+}
+
+static void keys_warn(keys_reader *reader, const reel_json *value, const char *cause) {
+    keys_warn_and_hint(reader, value, cause, NULL);
+}
+
+/* The property that a member's key names; NULL, after a warning, if there is none. */
+static const reel_property *keys_find_property(keys_reader *reader, const reel_json *member) {
+    const reel_property *property = reel_property_find(member->key);
+    if (property) return property;
+    const char *meant = NULL;
+    for (uint32_t i = 0; i < REEL_PROPERTY_COUNT && !meant; i++) {
+        if (reel_resembles(member->key, reel_property_at(i)->name)) meant = reel_property_at(i)->name;
+    }
+    keys_warn_and_hint(reader, member, "unknown property, so it is ignored", meant);
+    return NULL;
 }
 
 static bool keys_is_number(const reel_json *value) {
@@ -66,10 +88,9 @@ static void keys_read_transform(keys_reader *reader, const reel_json *object, co
     for (uint32_t i = 0; i < object->count; i++) {
         const reel_json *member = &object->items[i];
         if (keys_is_one_of(member->key, others)) continue;
-        const reel_property *property = reel_property_find(member->key);
-        if (!property) {
-            keys_warn(reader, member, "unknown property, so it is ignored");
-        } else if (property->axes == 2) {
+        const reel_property *property = keys_find_property(reader, member);
+        if (!property) continue;
+        if (property->axes == 2) {
             keys_read_axes(reader, member, property, out);
         } else {
             keys_read_channel(reader, member, property->channel, out);
@@ -102,9 +123,12 @@ static double keys_read_time(keys_reader *reader, const reel_json *keyframe, boo
 
 static reel_ease keys_read_ease(keys_reader *reader, const reel_json *value) {
     reel_ease ease = REEL_EASE_IN_OUT;
-    if (value && !(value->type == REEL_JSON_STRING && reel_ease_find(value->string, &ease))) {
-        keys_warn(reader, value, "unknown easing, so easeInOut is used");
+    const char *name = reel_json_is(value, REEL_JSON_STRING) ? value->string : "", *meant = NULL;
+    if (!value || reel_ease_find(name, &ease)) return ease;
+    for (int i = 0; i < REEL_EASE_COUNT && !meant; i++) {
+        if (reel_resembles(name, reel_ease_name((reel_ease)i))) meant = reel_ease_name((reel_ease)i);
     }
+    keys_warn_and_hint(reader, value, "unknown easing, so easeInOut is used", meant);
     return ease;
 }
 
@@ -145,11 +169,8 @@ static void keys_read_calcs(keys_reader *reader, const reel_json *object, reel_k
     }
     for (uint32_t i = 0; i < object->count; i++) {
         const reel_json *entry = &object->items[i];
-        const reel_property *property = reel_property_find(entry->key);
-        if (!property) {
-            keys_warn(reader, entry, "unknown property, so it is ignored");
-            continue;
-        }
+        const reel_property *property = keys_find_property(reader, entry);
+        if (!property) continue;
         reel_calc calc = entry->type == REEL_JSON_STRING ? reel_calc_find(entry->string) : REEL_CALC_DEFAULT;
         if (calc == REEL_CALC_DEFAULT) {
             keys_warn(reader, entry, "not add, multiply, multiplyWithZeroFallback or absolute, so the default is used");

@@ -11,39 +11,6 @@ enum {
     COMMAND_BACKGROUND_MS = 1500,
 };
 
-static double command_number(reel_director *director, const char *name, double fallback) {
-    double value = reel_statement_number(&director->statement, name, NAN);
-    if (!isnan(value)) return value;
-    const char *text = reel_statement_text(&director->statement, name);
-    if (text) reel_director_warn(director, REEL_BAD_VALUE, "-%s=%.200s is no number, so it is ignored", name, text);
-    return fallback;
-}
-
-static double command_duration(reel_director *director, const char *name, double fallback) {
-    return fmax(command_number(director, name, fallback), 0);
-}
-
-static reel_ease command_ease(reel_director *director) {
-    reel_ease ease = REEL_EASE_IN_OUT;
-    const char *name = reel_statement_text(&director->statement, "ease");
-    if (name && !reel_ease_find(name, &ease)) {
-        reel_director_warn(director, REEL_BAD_VALUE, "-ease=%.200s is unknown, so easeInOut is used", name);
-    }
-    return ease;
-}
-
-static reel_start_desc command_start(const reel_statement *statement) {
-    reel_start_desc start = {
-        .parallel = reel_statement_flag(statement, "parallel"),
-        .keep = reel_statement_flag(statement, "keep"),
-        .tag = statement->line,
-    };
-    const char *from = reel_statement_text(statement, "transformFrom");
-    start.from_default = from ? strcmp(from, "default") == 0 : reel_statement_flag(statement, "writeDefault");
-    start.reset = start.from_default && !start.parallel && (from || !reel_statement_flag(statement, "ignoreDefault"));
-    return start;
-}
-
 /* Gives the name that -target is, or REEL_NONE, and returns its actor, or REEL_NONE after a warning. */
 static uint32_t command_target(reel_director *director, uint32_t *name) {
     const char *target = reel_statement_text(&director->statement, "target");
@@ -79,24 +46,24 @@ static void command_animate(reel_director *director, const reel_keyframes *keyfr
 }
 
 void reel_director_set_animation(reel_director *director) {
-    const reel_statement *statement = &director->statement;
-    command_animate(director, reel_director_named_animation(director, statement->content->value),
-                    command_start(statement));
+    const reel_keyframes *keyframes = reel_director_named_animation(director, director->statement.content->value);
+    command_animate(director, keyframes, reel_director_start(director));
 }
 
 void reel_director_set_temp_animation(reel_director *director) {
-    command_animate(director, reel_director_inline_animation(director), command_start(&director->statement));
+    const reel_keyframes *keyframes = reel_director_inline_animation(director);
+    command_animate(director, keyframes, reel_director_start(director));
 }
 
 void reel_director_set_transform(reel_director *director) {
     const reel_statement *statement = &director->statement;
-    reel_start_desc start = command_start(statement);
+    reel_start_desc start = reel_director_start(director);
     start.from_default = false;
     const reel_keyframes *keyframes = director->empty;
     reel_named_values goal;
     if (reel_director_transform(director, statement->content, &goal)) {
-        double duration = command_duration(director, "duration", COMMAND_TRANSFORM_MS);
-        reel_ease ease = command_ease(director);
+        double duration = reel_director_duration(director, "duration", COMMAND_TRANSFORM_MS);
+        reel_ease ease = reel_director_ease(director);
         const reel_allocator *allocator = &director->scene->allocator;
         keyframes =
             reel_director_own(director, reel_keyframes_toward(&goal, start.reset, duration, ease, allocator, NULL));
@@ -124,8 +91,12 @@ void reel_director_set_transition(reel_director *director) {
 }
 
 void reel_director_wait(reel_director *director) {
+    const char *text = director->statement.content->value;
     double ms = 0;
-    if (!reel_script_decimal(director->statement.content->value, &ms)) ms = 0;
+    if (!reel_script_decimal(text, &ms)) {
+        reel_director_warn(director, REEL_BAD_VALUE, "\"%.200s\" is no number of milliseconds, so it waits 0", text);
+        ms = 0;
+    }
     director->wait = fmax(director->wait, fmax(ms, 0));
 }
 
@@ -174,9 +145,9 @@ static const reel_keyframes *command_entrance(reel_director *director, const com
     reel_named_values pose;
     reel_director_transform(director, reel_statement_argument(statement, "transform"), &pose);
     double duration =
-        command_duration(director, "enterDuration", command_number(director, "duration", change->enter_ms));
-    return reel_director_own(
-        director, reel_keyframes_fade_in(&pose, duration, command_ease(director), &director->scene->allocator, NULL));
+        reel_director_duration(director, "enterDuration", reel_director_number(director, "duration", change->enter_ms));
+    return reel_director_own(director, reel_keyframes_fade_in(&pose, duration, reel_director_ease(director),
+                                                              &director->scene->allocator, NULL));
 }
 
 static void command_enter(reel_director *director, uint32_t name, reel_actor actor, const reel_keyframes *entrance) {
@@ -202,22 +173,9 @@ static void command_motion(reel_director *director, uint32_t actor, double fade_
 }
 
 static void command_order(reel_director *director, uint32_t actor) {
-    static const struct {
-        const char *name;
-        reel_blend blend;
-    } modes[] = {
-        {"normal", REEL_BLEND_NORMAL},
-        {"add", REEL_BLEND_ADD},
-        {"multiply", REEL_BLEND_MULTIPLY},
-        {"screen", REEL_BLEND_SCREEN},
-    };
     reel_role *role = &director->roles.items[actor];
-    reel_scene_cue cue = {.type = REEL_CUE_ORDER, .actor = actor, .blend = role->blend};
-    cue.z_index = command_number(director, "zIndex", role->z_index);
-    const char *mode = reel_statement_text(&director->statement, "blendMode");
-    for (size_t i = 0; mode && i < REEL_COUNT(modes); i++) {
-        if (strcmp(mode, modes[i].name) == 0) cue.blend = modes[i].blend;
-    }
+    reel_scene_cue cue = {.type = REEL_CUE_ORDER, .actor = actor, .blend = reel_director_blend(director, role->blend)};
+    cue.z_index = reel_director_number(director, "zIndex", role->z_index);
     if (cue.z_index == role->z_index && cue.blend == role->blend) return;
     role->z_index = cue.z_index;
     role->blend = cue.blend;
@@ -246,10 +204,10 @@ static void command_change_object(reel_director *director, const command_change 
 
     actor = director->names.items[name].index;
     if (director->failed || actor == REEL_NONE) return;
-    double exit_ms = command_number(director, "exitDuration", -1);
+    double exit_ms = reel_director_number(director, "exitDuration", -1);
     director->roles.items[actor].exit_ms = exit_ms >= 0 ? exit_ms : change->exit_ms;
     command_set_exit(director, actor);
-    command_motion(director, actor, stays ? command_duration(director, "fade", 0) : 0);
+    command_motion(director, actor, stays ? reel_director_duration(director, "fade", 0) : 0);
     if (change->place != REEL_PLACE_BACKGROUND) command_order(director, actor);
 }
 

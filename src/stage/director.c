@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "keyframes/spelling.h"
+
 enum { DIRECTOR_CHAINS = 1, DIRECTOR_UNSUPPORTED = 2 };
 
 /* WebGAL's commands. Those without a function come last and are stepped over, and anything else is dialogue. */
@@ -97,11 +99,16 @@ static void director_count_skipped(reel_director *director, const char *name) {
     reel_director_check(director, REEL_PUSH(&scene->allocator, &scene->skipped, (reel_skipped_command){name, 1}));
 }
 
+static bool director_is_misspelt(const reel_statement *statement, const struct director_command *command) {
+    bool resembles = reel_statement_resembles(statement, command->name);
+    /* "Wait" and "want" are also things that people say. */
+    if (command->run == reel_director_wait) return resembles && *statement->command == 'w';
+    return resembles || reel_resembles(statement->command, command->name);
+}
+
 static void director_say(reel_director *director) {
     for (const struct director_command *command = director_commands; command->run; command++) {
-        /* "Wait" is also something that people say. */
-        if (command->run == reel_director_wait || !reel_statement_resembles(&director->statement, command->name))
-            continue;
+        if (!director_is_misspelt(&director->statement, command)) continue;
         reel_director_warn(director, REEL_BAD_VALUE,
                            "read as dialogue; the command is \"%s:\", at the start of the line", command->name);
     }
@@ -122,6 +129,7 @@ static bool director_run_statement(reel_director *director) {
     if (!command) {
         director_say(director);
     } else if (command->run) {
+        reel_director_check_arguments(director);
         command->run(director);
     } else {
         if (command->flags & DIRECTOR_UNSUPPORTED) {

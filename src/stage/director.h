@@ -84,6 +84,14 @@ void reel_director_occupy(reel_director *director, uint32_t actor, double length
 void reel_director_end_group(reel_director *director);
 void reel_director_end_scene(reel_director *director);
 
+/* arguments.c: each reads the present statement, and gives the default, after a warning, for what does not fit. */
+void reel_director_check_arguments(reel_director *director);
+double reel_director_number(reel_director *director, const char *name, double fallback);
+double reel_director_duration(reel_director *director, const char *name, double fallback);
+reel_ease reel_director_ease(reel_director *director);
+reel_blend reel_director_blend(reel_director *director, reel_blend fallback);
+reel_start_desc reel_director_start(reel_director *director);
+
 /* animations.c: each gives the empty animation, after a warning, for what is faulty. The scene owns the results. */
 const reel_keyframes *reel_director_own(reel_director *director, reel_keyframes *keyframes);
 const reel_keyframes *reel_director_named_animation(reel_director *director, const char *text);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "keyframes/spelling.h"
 
 typedef struct script_span {
     char *start, *end;
@@ -200,36 +201,24 @@ double reel_statement_number(const reel_statement *statement, const char *name, 
     return argument && script_read_number(argument->value, &value) ? value : fallback;
 }
 
-static int script_lower_case(char c) {
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
-/* What follows `word`, in any letter case, at the start of the text; NULL if it is not there. */
-static const char *script_after_word(const char *text, const char *word) {
-    while (*word && script_lower_case(*text) == script_lower_case(*word)) text++, word++;
-    return *word ? NULL : text;
-}
-
-static bool script_is_word(const char *text, const char *word) {
-    const char *rest = script_after_word(text, word);
-    return rest && !*rest;
-}
-
 bool reel_statement_resembles(const reel_statement *statement, const char *name) {
-    const char *rest = script_after_word(statement->command + strspn(statement->command, " \t"), name);
+    const char *rest = reel_after_word(statement->command + strspn(statement->command, " \t"), name);
     if (!rest) return false;
     rest += strspn(rest, " \t");
     return !*rest || strncmp(rest, "\xef\xbc\x9a", 3) == 0;
 }
 
+reel_override reel_script_flag(const char *text) {
+    if (reel_is_word(text, "true")) return REEL_OVERRIDE_TRUE;
+    if (reel_is_word(text, "false")) return REEL_OVERRIDE_FALSE;
+    double value = 0;
+    if (!script_read_number(text, &value)) return REEL_OVERRIDE_NONE;
+    return value != 0 ? REEL_OVERRIDE_TRUE : REEL_OVERRIDE_FALSE;
+}
+
 reel_override reel_statement_override(const reel_statement *statement, const char *name) {
     const reel_script_piece *argument = reel_statement_argument(statement, name);
-    if (!argument) return REEL_OVERRIDE_NONE;
-    if (script_is_word(argument->value, "true")) return REEL_OVERRIDE_TRUE;
-    if (script_is_word(argument->value, "false")) return REEL_OVERRIDE_FALSE;
-    double value = 0;
-    if (!script_read_number(argument->value, &value)) return REEL_OVERRIDE_NONE;
-    return value != 0 ? REEL_OVERRIDE_TRUE : REEL_OVERRIDE_FALSE;
+    return argument ? reel_script_flag(argument->value) : REEL_OVERRIDE_NONE;
 }
 
 bool reel_statement_flag(const reel_statement *statement, const char *name) {

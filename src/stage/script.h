@@ -52,5 +52,7 @@ bool reel_statement_resembles(const reel_statement *statement, const char *name)
 
 /* Whether the whole text is a finite decimal. */
 bool reel_script_decimal(const char *text, double *value);
+/* NONE if the text is no flag. */
+reel_override reel_script_flag(const char *text);
 
 #endif

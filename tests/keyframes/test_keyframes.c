@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/buffer.h"
+#include "keyframes/spelling.h"
 #include "reel/tween.h"
 
 #define JSON(...) #__VA_ARGS__
@@ -128,11 +129,11 @@ static void test_warnings_name_the_place(void **state) {
         const char *json, *warning;
     } cases[] = {
         /* clang-format off */
-        {"[\n  {\"alhpa\":1}]", "a.json:2:12: $[0].alhpa: unknown property"},
+        {"[\n  {\"alhpa\":1}]", "a.json:2:12: $[0].alhpa: unknown property, so it is ignored; did you mean alpha?"},
         {JSON([{"alpha":"1"}]), "$[0].alpha: not a finite number"},
         {JSON([{"scale":2}]), "$[0].scale: not an object"},
         {JSON([{"scale":{"z":2}}]), "$[0].scale.z: unknown axis"},
-        {JSON([{"ease":"Linear"}]), "$[0].ease: unknown easing"},
+        {JSON([{"ease":"Linear"}]), "$[0].ease: unknown easing, so easeInOut is used; did you mean linear?"},
         {JSON([{"duration":-1}]), "$[0].duration: not a number of 0 or more"},
         {JSON([{"time":5}]), "$[0].time: ignored"},
         {JSON([5]), "$[0]: not an object"},
@@ -154,6 +155,20 @@ static void test_warnings_name_the_place(void **state) {
         reel_keyframes_destroy(reel_keyframes_parse(test_text(cases[i].json), &desc, NULL));
         CHECK_INT(cases[i].json, warnings.count, 1);
         CHECK_CONTAINS(cases[i].json, warnings.text, cases[i].warning);
+    }
+}
+
+static void test_slips_are_told_from_other_names(void **state) {
+    (void)state;
+    static const struct {
+        const char *typed;
+        bool resembles;
+    } cases[] = {
+        {"blur", true}, {"BLUR", true}, {"blr", true},   {"blu", true}, {"blurr", true},   {"bl\xc3\xbcr", true},
+        {"bulr", true}, {"blru", true}, {"slur", false}, {"bl", false}, {"blurry", false}, {"", false},
+    };
+    for (size_t i = 0; i < REEL_COUNT(cases); i++) {
+        CHECK_INT(cases[i].typed, reel_resembles(cases[i].typed, "blur"), cases[i].resembles);
     }
 }
 
@@ -478,6 +493,7 @@ int main(void) {
         cmocka_unit_test(test_sampling),
         cmocka_unit_test(test_finds_the_right_keys),
         cmocka_unit_test(test_warnings_name_the_place),
+        cmocka_unit_test(test_slips_are_told_from_other_names),
         cmocka_unit_test(test_warnings_are_bounded),
         cmocka_unit_test(test_builds_from_keys),
         cmocka_unit_test(test_finds_names),

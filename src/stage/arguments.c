@@ -1,0 +1,114 @@
+/* Reading a statement's arguments, with a warning for each that WebGAL would pass over in silence. */
+#include <math.h>
+#include <string.h>
+
+#include "keyframes/spelling.h"
+#include "stage/director.h"
+
+/* Those of the commands that reel runs. WebGAL has many more, so a name that is like none of these is no fault. */
+static const struct argument_kind {
+    const char *name;
+    bool is_flag;
+} argument_kinds[] = {
+    {"blendMode", false},
+    {"clear", true},
+    {"continue", true},
+    {"duration", false},
+    {"ease", false},
+    {"enter", false},
+    {"enterDuration", false},
+    {"exit", false},
+    {"exitDuration", false},
+    {"fade", false},
+    {"id", false},
+    {"ignoreDefault", true},
+    {"inherit", true},
+    {"keep", true},
+    {"left", true},
+    {"motion", false},
+    {"next", true},
+    {"parallel", true},
+    {"relative", true},
+    {"right", true},
+    {"target", false},
+    {"transform", false},
+    {"transformFrom", false},
+    {"writeDefault", true},
+    {"zIndex", false},
+};
+
+static void argument_check(reel_director *director, const reel_script_piece *argument) {
+    for (size_t i = 0; i < REEL_COUNT(argument_kinds); i++) {
+        const struct argument_kind *kind = &argument_kinds[i];
+        if (!reel_resembles(argument->name, kind->name)) continue;
+        if (strcmp(argument->name, kind->name) != 0) {
+            reel_director_warn(director, REEL_BAD_VALUE, "-%s is unknown, so it is ignored; did you mean -%s?",
+                               argument->name, kind->name);
+        } else if (kind->is_flag && reel_script_flag(argument->value) == REEL_OVERRIDE_NONE) {
+            reel_director_warn(director, REEL_BAD_VALUE, "-%s=%.200s is neither true nor false, so it is ignored",
+                               kind->name, argument->value);
+        }
+    }
+}
+
+void reel_director_check_arguments(reel_director *director) {
+    const reel_statement *statement = &director->statement;
+    for (uint32_t i = 0; i < statement->argument_count; i++) argument_check(director, &statement->arguments[i]);
+}
+
+double reel_director_number(reel_director *director, const char *name, double fallback) {
+    double value = reel_statement_number(&director->statement, name, NAN);
+    if (!isnan(value)) return value;
+    const char *text = reel_statement_text(&director->statement, name);
+    if (text) reel_director_warn(director, REEL_BAD_VALUE, "-%s=%.200s is no number, so it is ignored", name, text);
+    return fallback;
+}
+
+double reel_director_duration(reel_director *director, const char *name, double fallback) {
+    return fmax(reel_director_number(director, name, fallback), 0);
+}
+
+reel_ease reel_director_ease(reel_director *director) {
+    reel_ease ease = REEL_EASE_IN_OUT;
+    const char *name = reel_statement_text(&director->statement, "ease");
+    if (name && !reel_ease_find(name, &ease)) {
+        reel_director_warn(director, REEL_BAD_VALUE, "-ease=%.200s is unknown, so easeInOut is used", name);
+    }
+    return ease;
+}
+
+reel_blend reel_director_blend(reel_director *director, reel_blend fallback) {
+    static const struct {
+        const char *name;
+        reel_blend blend;
+    } modes[] = {
+        {"normal", REEL_BLEND_NORMAL},
+        {"add", REEL_BLEND_ADD},
+        {"multiply", REEL_BLEND_MULTIPLY},
+        {"screen", REEL_BLEND_SCREEN},
+    };
+    const char *mode = reel_statement_text(&director->statement, "blendMode");
+    if (!mode) return fallback;
+    for (size_t i = 0; i < REEL_COUNT(modes); i++) {
+        if (strcmp(mode, modes[i].name) == 0) return modes[i].blend;
+    }
+    reel_director_warn(director, REEL_BAD_VALUE,
+                       "-blendMode=%.200s is not normal, add, multiply or screen, so it is ignored", mode);
+    return fallback;
+}
+
+reel_start_desc reel_director_start(reel_director *director) {
+    const reel_statement *statement = &director->statement;
+    reel_start_desc start = {
+        .parallel = reel_statement_flag(statement, "parallel"),
+        .keep = reel_statement_flag(statement, "keep"),
+        .tag = statement->line,
+    };
+    const char *from = reel_statement_text(statement, "transformFrom");
+    start.from_default = from ? strcmp(from, "default") == 0 : reel_statement_flag(statement, "writeDefault");
+    start.reset = start.from_default && !start.parallel && (from || !reel_statement_flag(statement, "ignoreDefault"));
+    if (from && !start.from_default && strcmp(from, "current") != 0) {
+        reel_director_warn(director, REEL_BAD_VALUE, "-transformFrom=%.200s is not default, so current is used", from);
+    }
+    return start;
+}
