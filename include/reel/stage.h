@@ -100,6 +100,8 @@ REEL_API bool reel_stage_to(reel_stage *stage, reel_object object, const reel_go
                             reel_error *err);
 REEL_API bool reel_stage_set(reel_stage *stage, reel_object object, reel_channel channel, double value,
                              reel_error *err);
+/* Cuts one object's animations to their ends, the kept ones too. It fails and shows as those do. */
+REEL_API bool reel_stage_finish(reel_stage *stage, reel_object object, reel_error *err);
 /* Cross-fades a movie figure to the start of one of its animations, even the one that is playing. */
 REEL_API bool reel_stage_set_motion(reel_stage *stage, reel_object object, const char *motion, double fade_ms,
                                     reel_error *err);
@@ -115,8 +117,10 @@ typedef struct reel_object_info {
     reel_object object;
     const char *id;
     const reel_transform *transform; /* As of the last update. */
+    const reel_transform *settled; /* Where its animations will leave it: the base of the next that is not parallel. */
     reel_picture picture;
     bool leaving;
+    bool idle; /* Every animation has been reported finished. */
 } reel_object_info;
 
 /* The objects, oldest first, so that "stage-main" has index 0. An index out of range gives zeros. */

@@ -57,7 +57,48 @@ static bool stage_item_shows(const reel_stage_item *item) {
            !reel_rect_is_empty(item->figure.picture.bounds) && reel_transform_alpha(&item->tween.state) > 0;
 }
 
-static bool stage_draw_item(const reel_stage_item *item, reel_matrix parent, reel_draw_list *list) {
+static bool stage_is_off_screen(reel_rect part, reel_matrix matrix) {
+    reel_rect shown = stage_on_screen(reel_rect_transform(part, matrix));
+    return shown.width < 0.5f || shown.height < 0.5f;
+}
+
+/* WebGAL's blur repeats the edge of the screen, so a blurred background stays opaque. To the same end, the picture's
+ * outermost texels are stretched over the blur's reach on each side where that is off the screen. */
+static bool stage_draw_stretched(const reel_texture *texture, reel_matrix matrix, float reach, float alpha,
+                                 reel_draw_list *list) {
+    reel_pixels pixels = reel_texture_pixels(texture);
+    float width = (float)pixels.width, height = (float)pixels.height;
+    float across = reach / fmaxf(hypotf(matrix.a, matrix.b), 1e-3f);
+    float down = reach / fmaxf(hypotf(matrix.c, matrix.d), 1e-3f);
+    const float xs[] = {-across, 0, width, width + across}, ys[] = {-down, 0, height, height + down};
+    const float us[][2] = {{0, 1 / width}, {0, 1}, {1 - 1 / width, 1}};
+    const float vs[][2] = {{0, 1 / height}, {0, 1}, {1 - 1 / height, 1}};
+    reel_matrix to_target = reel_matrix_multiply(list->camera, matrix);
+    for (int piece = 0; piece < 9; piece++) {
+        int i = piece % 3, j = piece / 3;
+        reel_rect part = {xs[i], ys[j], xs[i + 1] - xs[i], ys[j + 1] - ys[j]};
+        if ((i != 1 || j != 1) && !stage_is_off_screen(part, matrix)) continue;
+        reel_quad *quad = reel_draw_quads(list, texture, REEL_BLEND_NORMAL, REEL_BATCH_TILED, 1);
+        if (!quad) return false;
+        *quad = (reel_quad){{{xs[i], ys[j]}, {xs[i + 1], ys[j]}, {xs[i + 1], ys[j + 1]}, {xs[i], ys[j + 1]}},
+                            us[i][0],
+                            vs[j][0],
+                            us[i][1],
+                            vs[j][1],
+                            stage_fade(alpha)};
+        for (int k = 0; k < 4; k++) quad->corners[k] = reel_matrix_apply(to_target, quad->corners[k]);
+    }
+    return true;
+}
+
+/* Past three standard deviations, in pixels of the stage. */
+static float stage_blur_reach(const reel_transform *transform) {
+    double blur = fabs(transform->values[REEL_CHANNEL_BLUR]);
+    return blur > 0 ? (float)fmin(2 * blur + 8, REEL_STAGE_WIDTH) : 0;
+}
+
+static bool stage_draw_item(const reel_stage_item *item, const reel_transform *whole, reel_matrix parent,
+                            reel_draw_list *list) {
     const reel_figure *figure = &item->figure;
     const reel_transform *transform = &item->tween.state;
     reel_matrix matrix = stage_item_matrix(item, parent);
@@ -68,10 +109,13 @@ static bool stage_draw_item(const reel_stage_item *item, reel_matrix parent, ree
     bool grouped = has_effects || item->blend != REEL_BLEND_NORMAL, drawn;
     if (grouped) stage_begin_group(list, transform, box, item->blend);
     float alpha = grouped ? 1 : reel_transform_alpha(transform);
+    float reach = stage_blur_reach(transform) + stage_blur_reach(whole);
     if (figure->animator) {
         reel_animator_set_transform(figure->animator, matrix);
         reel_animator_set_alpha(figure->animator, alpha);
         drawn = reel_animator_draw(figure->animator, list);
+    } else if (reach > 0) {
+        drawn = stage_draw_stretched(figure->picture.texture, matrix, reach, alpha, list);
     } else {
         reel_color_transform color = stage_fade(alpha);
         drawn = reel_draw_list_add_texture(list, figure->picture.texture, matrix, &color);
@@ -100,7 +144,7 @@ bool reel_stage_draw(reel_stage *stage, reel_draw_list *list) {
     stage_sort(stage);
     for (uint32_t i = 0; i < stage->draw_order.count && drawn; i++) {
         const reel_stage_item *item = stage->draw_order.items[i];
-        if (stage_item_shows(item)) drawn = stage_draw_item(item, parent, list);
+        if (stage_item_shows(item)) drawn = stage_draw_item(item, whole, parent, list);
     }
     if (grouped) reel_draw_end(list);
     return drawn && !list->failed;

@@ -215,6 +215,12 @@ bool reel_stage_set(reel_stage *stage, reel_object object, reel_channel channel,
     return item != NULL;
 }
 
+bool reel_stage_finish(reel_stage *stage, reel_object object, reel_error *err) {
+    reel_stage_item *item = reel_stage_target(stage, object, err);
+    if (item) reel_tween_skip(&item->tween, true);
+    return item != NULL;
+}
+
 bool reel_stage_set_motion(reel_stage *stage, reel_object object, const char *motion, double fade_ms, reel_error *err) {
     if (!stage_check_duration(fade_ms, "fade_ms", err)) return false;
     reel_stage_item *item = reel_stage_target(stage, object, err);
@@ -238,7 +244,13 @@ reel_animator *reel_stage_animator(reel_stage *stage, reel_object object) {
 
 static reel_object_info stage_describe(const reel_stage_item *item) {
     if (!item) return (reel_object_info){0};
-    return (reel_object_info){item->object, item->id, &item->tween.state, item->figure.picture, item->leaving};
+    return (reel_object_info){.object = item->object,
+                              .id = item->id,
+                              .transform = &item->tween.state,
+                              .settled = &item->tween.settled,
+                              .picture = item->figure.picture,
+                              .leaving = item->leaving,
+                              .idle = reel_tween_is_idle(&item->tween)};
 }
 
 uint32_t reel_stage_object_count(const reel_stage *stage) {

@@ -105,6 +105,18 @@ static void test_warnings_name_the_place(void **state) {
         {"changeBg:a.png -ease=Linear", "bad_value: s.txt:1: -ease=Linear is unknown"},
         {"Wait;\n  ChangeBG :a.png", "bad_value: s.txt:2: read as dialogue; the command is \"changeBg:\""},
         {"changeBg\xef\xbc\x9a.png", "read as dialogue"},
+        {"changeFigures:a.png", "read as dialogue; the command is \"changeFigure:\""},
+        {"want;\nwait\xef\xbc\x9a"
+         "100",
+         "s.txt:2: read as dialogue; the command is \"wait:\""},
+        {"wait:1s", "bad_value: s.txt:1: \"1s\" is no number of milliseconds"},
+        {"changeFigure:a.json -center -expression=a -bounds=1 -Left",
+         "-Left is unknown, so it is ignored; did you mean -left?"},
+        {ANN "setAnimation:shake -target=a -paralel", "did you mean -parallel?"},
+        {"changeBg:a.png -next\xef\xbc\x9b", "did you mean -next?"},
+        {"changeBg:a.png -next=yes", "-next=yes is neither true nor false"},
+        {"changeFigure:a.png -blendMode=overlay", "-blendMode=overlay is not normal, add"},
+        {ANN "setAnimation:shake -target=a -transformFrom=Default", "-transformFrom=Default is not default"},
         {"One;\rTwo;\r", "bad_format: s.txt:1: lines end in CR alone"},
         {"One;\nchangeBg:\xc9\xbd\xcb\xae\xbb\xad.png\n\xff", "bad_format: s.txt:2: this is not UTF-8"},
         {"Ann:Hi -when=a>1", "unsupported: s.txt:1: -when"},
@@ -297,6 +309,25 @@ static void test_driven_from_c(void **state) {
     reel_keyframes_destroy(shake);
 }
 
+static void test_one_object_is_finished(void **state) {
+    (void)state;
+    reel_stage *stage = reel_stage_create(NULL, NULL);
+    reel_object ann = reel_stage_enter(stage, NULL, NULL);
+    reel_object bob = reel_stage_enter(stage, &(reel_object_desc){.enter_ms = 300}, NULL);
+    reel_goal goal = {REEL_CHANNEL_BIT(Y), .transform.values[Y] = 8, .duration = 200};
+    reel_stage_to(stage, ann, &goal, &(reel_start_desc){.keep = true, .tag = 1}, NULL);
+    reel_stage_update(stage, 100, NULL);
+    reel_object_info info = reel_stage_object(stage, ann);
+    CHECK("on its way", !info.idle && info.transform->values[Y] == 4 && info.settled->values[Y] == 8);
+    CHECK("finish", reel_stage_finish(stage, ann, NULL) && reel_stage_update(stage, 0, NULL));
+    check_events("kept too", stage, "1@100 cut ");
+    info = reel_stage_object(stage, ann);
+    CHECK("there", info.idle && info.transform->values[Y] == 8);
+    CHECK("the other goes on", !reel_stage_object(stage, bob).idle);
+    CHECK("no such object", !reel_stage_finish(stage, bob + 1, NULL));
+    reel_stage_destroy(stage);
+}
+
 static reel_draw_data draw_at(const show *s, double ms, reel_draw_list *list, float scale) {
     reel_matrix camera = reel_matrix_at(0, 0, scale);
     reel_draw_list_begin(list, &(reel_view){.camera = &camera});
@@ -348,10 +379,11 @@ static void test_order_and_effects(void **state) {
               0);
     reel_draw_list *list = reel_draw_list_create(NULL, NULL);
     reel_draw_data data = draw_at(&s, 1000, list, 1);
-    static const float before[] = {-1600, 920, 0, 1840}, after[] = {-800, 0, 920, 460};
+    static const float before[] = {-1600, 920, 0, 1840}, after[] = {0, 920, 460};
     for (int i = 0; i < 4; i++) CHECK_NEAR("before", data.quads[i].corners[0].x, before[i], 0.01);
     data = draw_at(&s, 9000, list, 0.5f);
-    for (int i = 0; i < 4; i++) CHECK_NEAR("after", data.quads[i].corners[0].x, after[i], 0.01);
+    const reel_quad *figures = data.quads + data.quad_count - 3;
+    for (int i = 0; i < 3; i++) CHECK_NEAR("after", figures[i].corners[0].x, after[i], 0.01);
     CHECK("groups", data.mark_count == 4 && data.marks[2].blend == REEL_BLEND_SCREEN && data.filter_count == 1);
     CHECK("alpha comes last", data.marks[0].color.multiply[3] == 0.5f && data.quads[0].color.multiply[3] == 1);
     reel_effects effects;
@@ -524,6 +556,7 @@ int main(void) {
         cmocka_unit_test(test_a_new_background_keeps_its_position),
         cmocka_unit_test(test_seeking_equals_playing),
         cmocka_unit_test(test_driven_from_c),
+        cmocka_unit_test(test_one_object_is_finished),
         cmocka_unit_test(test_layout),
         cmocka_unit_test(test_order_and_effects),
         cmocka_unit_test(test_long_scenes_stay_small),
