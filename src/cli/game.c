@@ -102,7 +102,10 @@ static bool visit_folder(char *folder, cli_animation_visitor *visit, void *user,
 
 bool cli_visit_animations(const char *given, cli_animation_visitor *visit, void *user, reel_error *err) {
     if (!*given) return reel_fail(err, REEL_UNREADABLE, "the folder's name is empty");
-    char *folder = reel_path_join(NULL, given, cli_has_folder(given, "animation") ? "animation/" : "");
+    bool has_animations = cli_has_folder(given, "animation");
+    /* A game that has none: its other JSON files are bundles and models. */
+    if (!has_animations && cli_has_folder(given, "scene") && is_game(given)) return true;
+    char *folder = reel_path_join(NULL, given, has_animations ? "animation/" : "");
     bool ok = folder ? visit_folder(folder, visit, user, err) : reel_fail_memory(err, given);
     free(folder);
     return ok;

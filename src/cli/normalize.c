@@ -3,6 +3,7 @@
 
 #include "cli/options.h"
 #include "cli/report.h"
+#include "image/codec.h"
 #include "keyframes/write.h"
 
 static bool read_override(const cli_args *args, const char *name, reel_override *override, reel_error *err) {
@@ -24,27 +25,34 @@ static int run(cli_args *args) {
     reel_keyframes *keyframes = reel_keyframes_load(args->inputs[0], &desc, &err);
     if (!keyframes) return cli_error(&err);
     reel_buffer json = {0};
-    reel_keyframes_write(keyframes, cli_has(args, "upgrade"), &json);
+    const char *output = cli_text(args, "output");
+    reel_keyframes_write(keyframes, cli_has(args, "upgrade"), output ? "\n  " : "", &json);
     reel_buffer_text(&json, "\n");
     reel_keyframes_destroy(keyframes);
-    return cli_print_buffer(&json);
+    if (!output || json.failed) return cli_print_buffer(&json);
+    bool written = reel_write_file(output, (reel_bytes){json.data, json.size}, &err);
+    reel_buffer_free(&json);
+    if (!written) return cli_error(&err);
+    cli_print("wrote %s", output);
+    return CLI_OK;
 }
 
 static const cli_option options[] = {
     {"relative", "true|false", "Override the field, as setTempAnimation's -relative does.", 0},
     {"inherit", "true|false", "Override the field, as setTempAnimation's -inherit does.", 0},
     {"upgrade", NULL, "Print a version 1 animation as the version 2 that plays the same.", 0},
+    {"output", "OUT", "Write a file instead, with a line for each keyframe. It may be FILE.json itself.", 'o'},
     {0},
 };
 
 const cli_command cli_normalize_command = {
     .name = "normalize",
     .summary = "Check a keyframe animation, and print it with every default filled in",
-    .usage = "FILE.json [--relative=true|false] [--inherit=true|false] [--upgrade]",
+    .usage = "FILE.json [--relative=true|false] [--inherit=true|false] [--upgrade] [-o OUT]",
     .description = "Prints the animation as one line of JSON, sorted by time, and warns about each\n"
-                   "invalid value and unknown name. The file is not changed. An upgraded animation\n"
-                   "no longer resets the properties that it does not name under -writeDefault or\n"
-                   "-transformFrom=default: only version 1 does that.",
+                   "invalid value and unknown name. An upgraded animation no longer resets the\n"
+                   "properties that it does not name under -writeDefault or -transformFrom=default:\n"
+                   "only version 1 does that.",
     .options = options,
     .run = run,
 };

@@ -1,13 +1,13 @@
 #include "cli/scene_pictures.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/memory.h"
 #include "cli/input.h"
+#include "cli/picture_path.h"
 #include "image/codec.h"
 
 /* About 18 backgrounds. */
@@ -30,33 +30,18 @@ struct cli_scene_pictures {
     slot slots[];
 };
 
-static void warn(const cli_scene_pictures *pictures, const reel_scene_picture *file, reel_error *fault) {
-    reel_set_error(fault, fault->status, "%s:%u: %s", pictures->desc.scene_file, file->line, fault->message);
-    fault->line = file->line;
-    pictures->desc.warnings.report(pictures->desc.warnings.user, fault);
-}
+/* Whose warnings get its place in the scene. */
+typedef struct statement {
+    const cli_scene_pictures_desc *desc;
+    uint32_t line;
+} statement;
 
-static char *locate(const char *game, const reel_scene_picture *file, reel_error *err) {
-    const char *kind = file->background ? "background" : "figure";
-    if (!reel_path_is_inside(file->file)) {
-        reel_set_error(err, REEL_BAD_VALUE, "\"%.200s\" leads out of the %s folder", file->file, kind);
-        return NULL;
-    }
-    char *folder = reel_path_join(NULL, game, kind);
-    char *path = folder ? reel_path_join(NULL, folder, file->file) : NULL;
-    free(folder);
-    struct stat status;
-    if (!path) {
-        reel_fail_memory(err, NULL);
-    } else if (stat(path, &status) != 0) {
-        reel_set_error(err, REEL_UNREADABLE, "%s: cannot read: %s", path, strerror(errno));
-    } else if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) {
-        reel_set_error(err, REEL_UNREADABLE, "%s: neither a file nor a folder", path);
-    } else {
-        return path;
-    }
-    free(path);
-    return NULL;
+static void warn(void *user, const reel_error *fault) {
+    const statement *source = user;
+    reel_error warning;
+    reel_set_error(&warning, fault->status, "%s:%u: %s", source->desc->scene_file, source->line, fault->message);
+    warning.line = source->line;
+    source->desc->warnings.report(source->desc->warnings.user, &warning);
 }
 
 cli_scene_pictures *cli_scene_pictures_open(const cli_scene_pictures_desc *desc, reel_error *err) {
@@ -71,8 +56,9 @@ cli_scene_pictures *cli_scene_pictures_open(const cli_scene_pictures_desc *desc,
     for (uint32_t i = 0; i < count; i++) {
         reel_scene_picture file = reel_scene_picture_at(desc->scene, i);
         reel_error fault;
-        pictures->slots[i].path = locate(desc->game, &file, &fault);
-        if (!pictures->slots[i].path) warn(pictures, &file, &fault);
+        statement source = {desc, file.line};
+        pictures->slots[i].path = cli_find_picture(desc->game, &file, &(reel_warnings){warn, &source}, &fault);
+        if (!pictures->slots[i].path) warn(&source, &fault);
     }
     return pictures;
 }
@@ -100,7 +86,7 @@ static uint64_t count_texels(const reel_texture *texture) {
 
 static bool load_image(slot *s, reel_bytes contents, reel_error *err) {
     reel_texture_desc desc = {.name = s->path};
-    if (!reel_image_decode(s->path, contents, reel_limits_resolve(NULL).max_image_side, &desc.pixels, err))
+    if (!reel_image_decode_as_shown(s->path, contents, reel_limits_resolve(NULL).max_image_side, &desc.pixels, err))
         return false;
     s->texture = reel_texture_create(&desc, err);
     free(desc.pixels.data);
@@ -147,6 +133,34 @@ static bool load(const cli_scene_pictures *pictures, slot *s, const reel_scene_p
     return loaded;
 }
 
+static bool file_mentions(const char *path, const char *text) {
+    reel_file file;
+    if (!reel_file_read(&file, path, NULL, NULL, 0, NULL)) return false;
+    size_t length = strlen(text);
+    bool found = false;
+    for (size_t at = 0; !found && at + length <= file.contents.size; at++) {
+        found = memcmp((const char *)file.contents.data + at, text, length) == 0;
+    }
+    reel_file_release(&file);
+    return found;
+}
+
+/* What WebGAL can show and reel cannot is named as such, instead of as a damaged file. */
+static void name_foreign_format(const char *path, reel_error *fault) {
+    static const struct {
+        const char *extension, *mark, *kind;
+    } formats[] = {
+        {".json", ".moc", "Live2D models"}, {".json", "\"skeleton\"", "Spine models"},
+        {".skel", NULL, "Spine models"},    {".svg", NULL, "SVG pictures"},
+        {".mp4", NULL, "videos"},           {".webm", NULL, "videos"},
+    };
+    for (size_t i = 0; i < REEL_COUNT(formats); i++) {
+        if (!reel_path_has_extension(path, formats[i].extension)) continue;
+        if (formats[i].mark && !file_mentions(path, formats[i].mark)) continue;
+        reel_set_error(fault, REEL_UNSUPPORTED, "%s: reel does not draw %s", path, formats[i].kind);
+    }
+}
+
 static reel_picture get(void *user, const reel_scene_picture *file) {
     cli_scene_pictures *pictures = user;
     slot *s = &pictures->slots[file->index];
@@ -155,7 +169,8 @@ static reel_picture get(void *user, const reel_scene_picture *file) {
         bool loaded = load(pictures, s, file, &fault);
         pictures->texels += s->texels;
         if (!loaded) {
-            warn(pictures, file, &fault);
+            name_foreign_format(s->path, &fault);
+            warn(&(statement){&pictures->desc, file->line}, &fault);
             unload(pictures, s);
             free(s->path);
             s->path = NULL;

@@ -19,6 +19,9 @@ reel_image_format reel_image_sniff(reel_bytes file);
 /* Any of the formats, or a GIF's first frame, as straight colour. A JPEG may lack its end marker. `name` starts any
  * message. The caller frees `pixels->data`. */
 bool reel_image_decode(const char *name, reel_bytes file, uint32_t max_side, reel_pixels *pixels, reel_error *err);
+/* The same, as a browser shows it: a JPEG is turned as its Exif data says, and an animated WebP is its first frame. */
+bool reel_image_decode_as_shown(const char *name, reel_bytes file, uint32_t max_side, reel_pixels *pixels,
+                                reel_error *err);
 /* reel_image_decode() as a hook. */
 reel_decoder reel_image_any_decoder(void);
 

@@ -64,7 +64,8 @@ static void keys_write_frame(const reel_keyframes *keyframes, const reel_keyfram
     reel_buffer_text(out, "}");
 }
 
-void reel_keyframes_write(const reel_keyframes *keyframes, bool upgrade, reel_buffer *out) {
+void reel_keyframes_write(const reel_keyframes *keyframes, bool upgrade, const char *before_keyframe,
+                          reel_buffer *out) {
     const reel_keyframe_options *options = &keyframes->options;
     bool version_1 = options->version_1 && !upgrade;
     reel_buffer_printf(out, "{\"version\":%d,\"relative\":%s,\"inherit\":%s,\"relativeCalc\":{", version_1 ? 1 : 2,
@@ -73,6 +74,7 @@ void reel_keyframes_write(const reel_keyframes *keyframes, bool upgrade, reel_bu
     reel_buffer_text(out, "},\"keyframes\":[");
     if (options->version_1 && upgrade && keyframes->frame_count) {
         /* Version 1 holds its first keyframe from the start, where version 2 would ease to it. */
+        reel_buffer_text(out, before_keyframe);
         keys_write_frame(keyframes, &keyframes->frames[0], 0, NULL, out);
         reel_buffer_text(out, ",");
     }
@@ -80,6 +82,7 @@ void reel_keyframes_write(const reel_keyframes *keyframes, bool upgrade, reel_bu
         const reel_keyframe *frame = &keyframes->frames[i];
         double duration = frame->time - (i ? frame[-1].time : 0);
         if (i) reel_buffer_text(out, ",");
+        reel_buffer_text(out, before_keyframe);
         keys_write_frame(keyframes, frame, frame->time, version_1 ? &duration : NULL, out);
     }
     reel_buffer_text(out, "]}");
@@ -87,7 +90,7 @@ void reel_keyframes_write(const reel_keyframes *keyframes, bool upgrade, reel_bu
 
 size_t reel_keyframes_to_json(const reel_keyframes *keyframes, bool upgrade, char *out, size_t capacity) {
     reel_buffer json = {.allocator = keyframes->allocator};
-    reel_keyframes_write(keyframes, upgrade, &json);
+    reel_keyframes_write(keyframes, upgrade, "", &json);
     size_t size = json.failed ? 0 : json.size;
     if (capacity) {
         size_t copied = size < capacity ? size : capacity - 1;

@@ -1,16 +1,18 @@
 """reel trace, normalize and list, and reel render on scenes."""
 
+import filecmp
 import json
 import shutil
 
 import numpy
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 from reel_test import SOURCE, ReelTest, main
 
 SCENE = """changeFigure:a.png -id=小明 -duration=0;
 setAnimation:步 -target=小明;
 """
 STEP = '{"keyframes": [\n{"time": 100, "position": {"x": 2.5}, "ease": "linear"}]}\n'
+ORIENTATION = 0x112  # The Exif tag.
 SAVED_AS = {
     "byte order mark": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
@@ -38,6 +40,11 @@ class TraceTest(ReelTest):
         self.assertEqual([line["time"] for line in lines], [1e9, 0.1, 100, 0.1])
         self.assertEqual([line["objects"]["小明"]["position"]["x"] for line in lines], [2.5, 0.0025, 2.5, 0.0025])
 
+    def test_a_scene_in_a_subfolder_is_told_where_the_animations_are(self):
+        self.write("game/animation/步.json", STEP)
+        done = self.reel("trace", self.write("game/scene/act/a.txt", SCENE), "--at", "0")
+        self.assertRegex(done.stderr, r"give --animations /.*/game/animation ")
+
     def test_overflow_prints_as_null(self):
         scene = self.write("a.txt", 'setTempAnimation:{"keyframes":[{"blur":1e308}]} -target=stage-main;\n' * 2)
         self.assertIsNone(self.trace(scene, "0")[0]["objects"]["stage-main"]["blur"])
@@ -64,6 +71,9 @@ class NormalizeTest(ReelTest):
             {"version": 2, "relative": False, "inherit": False, "relativeCalc": {}, "keyframes": keyframes},
         )
         self.assertIn("a.json:1:76: $[1].Blur: unknown property", done.stderr)
+        self.reel("normalize", "a.json", "--upgrade", "-o", "a.json")
+        rewritten = (self.folder / "a.json").read_text()
+        self.assertEqual((json.loads(rewritten), len(rewritten.splitlines())), (json.loads(done.stdout), 4))
 
 
 class ListTest(ReelTest):
@@ -80,6 +90,11 @@ class ListTest(ReelTest):
         done = self.reel("list", "game")
         self.assertRegex(done.stdout, r"(?m)^shake-v2 +v2 +1000 ms +built in$")
         self.assertRegex(done.stderr, r"(?s)exit\.json:1:2: .*1 version 1 animation is hidden")
+
+    def test_a_game_without_animations_has_the_built_ins(self):
+        self.write("game/scene/start.txt", "")
+        self.write("game/figure/ann/model.json", "{}")
+        self.assertEqual(self.names("game"), self.names())
 
     def test_needs_a_folder(self):
         self.write("file", "")
@@ -119,6 +134,16 @@ class RenderTest(SceneTest):
         self.picture("game/background/a.png", (9, 9, 9))
         self.assertEqual(self.render("changeBg:a.png;")[..., 3].min(), 255)
 
+    def test_a_blur_does_not_fade_the_edges_of_the_screen(self):
+        self.picture("game/background/a.png", (0, 0, 200), (160, 90))
+        self.picture("game/figure/a.png", (200, 0, 0), (30, 90))
+        blur = '\nsetTransform:{"blur":60} -target='
+        for target in ("bg-main", "stage-main"):
+            self.assertGreater(self.render(f"changeBg:a.png;{blur}{target};")[..., 3].min(), 250)
+        alpha = self.render(f"changeFigure:a.png;{blur}fig-center;")[..., 3]
+        self.assertEqual(alpha[-1, 128], 255)
+        self.assertAlmostEqual(alpha[72, 104], 128, delta=25)
+
     def test_faulty_pictures_are_reported_and_left_out(self):
         self.picture("game/secret.png", (255, 0, 0))
         self.write("game/figure/text.png", "not a picture")
@@ -131,6 +156,57 @@ class RenderTest(SceneTest):
         done = self.reel("render", "game/scene/a.txt", "--strict", "-o", "strict.gif", status=1)
         self.assertIn("error: game/scene/a.txt:1:", done.stderr)
         self.assertFalse((self.folder / "strict.gif").exists())
+
+    def test_a_name_is_read_as_a_browser_on_windows_reads_it(self):
+        self.picture("game/background/Rooms/a b.png", (200, 0, 0))
+        self.picture("game/background/100%41.png", (200, 0, 0))
+        for name, warns in (("Rooms/a%20b.png?v=2", False), ("100%41.png", False), ("rooms\\A b.PNG", True)):
+            self.assert_colour(self.render(f"changeBg:{name};")[72, 128], (200, 0, 0))
+            self.assertRegex(self.stderr, r"a\.txt:1: .*Rooms/a b\.png is used .*letter case" if warns else "^$")
+
+    def test_no_link_or_escape_leads_out(self):
+        self.picture("game/figures/secret.png", (255, 0, 0))
+        self.picture("art/a.png", (0, 200, 0))
+        (self.folder / "game/figure").symlink_to("../art")
+        for link, target in (("in.png", "a.png"), ("out.png", "../game/figures/secret.png"), ("out", "../game")):
+            (self.folder / "art" / link).symlink_to(target)
+        self.assert_colour(self.render("changeFigure:in.png;")[72, 128], (0, 200, 0))
+        for name, cause in (("out.png", "leads out"), ("out/figures/secret.png", "leads out"),
+                            ("%2e%2e%2fgame/figures/secret.png", "cannot read")):
+            self.assertEqual(self.render(f"changeFigure:{name};").max(), 0)
+            self.assertIn(cause, self.stderr)
+
+    def test_what_only_webgal_draws_is_named(self):
+        self.write("game/figure/a.model3.json", '{"FileReferences": {"Moc": "a.moc3"}}')
+        self.write("game/figure/b.json", '{"skeleton": {}}')
+        self.write("game/figure/c.mp4", "video")
+        causes = {"a.model3.json": "Live2D", "b.json?type=spine": "Spine", "c.mp4": "videos",
+                  "https://example.invalid/d.png": "does not fetch"}
+        self.render("".join(f"changeFigure:{name} -id={name} -motion=Idle;\n" for name in causes))
+        for line, cause in enumerate(causes.values(), 1):
+            self.assertRegex(self.stderr, rf"a\.txt:{line}: .*{cause}.*\[unsupported\]")
+
+    def test_a_photograph_is_turned_upright(self):
+        photo = Image.new("RGB", (64, 32), (0, 0, 200))
+        photo.paste((200, 0, 0), (0, 0, 32, 16))
+        path = self.write("game/figure/a.jpg", "")
+        for orientation in range(1, 9):
+            exif = Image.Exif()
+            exif[ORIENTATION] = orientation
+            exif.endian = "<>"[orientation % 2]
+            photo.save(path, exif=exif)
+            with Image.open(path) as saved:
+                ImageOps.exif_transpose(saved).save(self.folder / "game/figure/a.png")
+            difference = abs(self.render("changeFigure:a.jpg;") - self.render("changeFigure:a.png;"))
+            self.assertLessEqual(difference.max(), 3, orientation)
+
+    def test_an_animated_webp_shows_its_first_frame(self):
+        first = Image.new("RGBA", (32, 18))
+        first.paste((200, 0, 0, 255), (16, 4, 28, 12))
+        first.save(self.write("game/background/a.png", ""))
+        frames = [Image.new("RGBA", first.size, (0, 200, 0, 255))]
+        first.save(self.folder / "game/background/a.webp", save_all=True, append_images=frames, lossless=True)
+        self.assertTrue((self.render("changeBg:a.webp;") == self.render("changeBg:a.png;")).all())
 
     def test_dialogue_takes_time_and_the_rest_is_one_notice(self):
         self.picture("game/background/a.png", (200, 0, 0))
@@ -207,6 +283,8 @@ class MovieFigureTest(SceneTest):
 
     def test_the_demo_scene_is_clean(self):
         scene = SOURCE / "samples/game/scene/demo.txt"
+        copy, original = (SOURCE / "samples" / name for name in ("game/figure/hero.swf", "hero.swf"))
+        self.assertTrue(filecmp.cmp(copy, original, shallow=False), f"{copy} is out of date")
         done = self.reel("render", scene, "--strict", "--scale=0.05", "--fps=2", "-o", "a.png")
         self.assertEqual(done.stderr, "")
 
