@@ -89,7 +89,8 @@ typedef struct reel_write_desc {
 /* Writes the bundle whole or not at all, replacing an earlier one and no other file. */
 REEL_API bool reel_conversion_write(const reel_conversion *conversion, const char *folder, const reel_write_desc *desc,
                                     reel_error *err);
-/* Whether `folder` holds a bundle that was written with this stamp, and none of its files has changed since. */
+/* Whether `folder` holds all the files of a bundle that was written with this stamp. One that was edited since counts
+ * as long as it loads, so that the edits are not lost. */
 REEL_API bool reel_bundle_is_current(const char *folder, const char *stamp);
 
 #ifdef __cplusplus

@@ -80,6 +80,7 @@ static void collect_warning(void *user, const reel_error *warning) {
     worker *self = user;
     cli_outcome *outcome = &self->outcome;
     outcome->warning_count++;
+    outcome->is_partial |= warning->status == REEL_TRUNCATED;
     self->lacked_memory |= warning->status == REEL_NO_MEMORY;
     const char *code = reel_status_name(warning->status);
     size_t used = strlen(outcome->warnings), room = sizeof outcome->warnings - used;
@@ -154,7 +155,7 @@ static void explain_failure(const batch *run, worker *slot, int status) {
     } else if (!slot->finished) {
         reel_set_error(err, REEL_UNSUPPORTED, "%s: the converter stopped: %s", input,
                        WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it ended without a result");
-    } else if (!strstr(err->message, input)) {
+    } else if (err->status == REEL_UNWRITABLE) { /* The message names only the output. */
         reel_set_error(err, err->status, "%s: %s", input, err->message);
     }
 }

@@ -5,12 +5,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "cli/options.h"
 #include "cli/report.h"
 
 typedef struct cli_reported {
     const char *status; /* NULL until it is done. */
     reel_status code;
+    bool is_partial;
     char *failure;  /* The message. */
     char *warnings; /* Kept only for JSON. */
 } cli_reported;
@@ -78,13 +80,14 @@ static void print_line(const cli_batch_report *report, const cli_planned *item, 
 void cli_report_file(cli_batch_report *report, uint32_t index, const cli_outcome *outcome) {
     cli_reported *file = &report->files[index];
     if (!outcome->ok) {
-        *file = (cli_reported){"failed", outcome->error.status, strdup(outcome->error.message), NULL};
+        *file = (cli_reported){"failed", outcome->error.status, .failure = strdup(outcome->error.message)};
         report->failed++;
     } else if (outcome->converted.skipped) {
         file->status = "skipped";
         report->skipped++;
     } else {
         file->status = "converted";
+        file->is_partial = outcome->is_partial;
         report->converted++;
         report->bytes += outcome->converted.bytes;
     }
@@ -103,10 +106,21 @@ static void json_member(reel_buffer *out, const char *before, const char *text) 
     reel_buffer_json_string(out, text ? text : "");
 }
 
+/* JSON has no place for a name that is not UTF-8, so a script gets the bytes of one in a second member. */
+static void json_path(reel_buffer *out, const char *before, const char *key, const char *path) {
+    reel_buffer_printf(out, "%s\"%s\": ", before, key);
+    reel_buffer_json_string(out, path);
+    if (reel_utf8_is_valid(path, strlen(path))) return;
+    reel_buffer_printf(out, ", \"%s_hex\": \"", key);
+    for (; *path; path++) reel_buffer_printf(out, "%02x", (unsigned)(uint8_t)*path);
+    reel_buffer_text(out, "\"");
+}
+
 static void json_file(reel_buffer *out, const cli_planned *item, const cli_reported *file) {
-    json_member(out, "\n    {\"input\": ", item->input);
-    json_member(out, ", \"output\": ", item->output);
+    json_path(out, "\n    {", "input", item->input);
+    json_path(out, ", ", "output", item->output);
     json_member(out, ", \"status\": ", file->status ? file->status : "interrupted");
+    if (file->is_partial) reel_buffer_text(out, ", \"cut_short\": true");
     reel_buffer_text(out, ", \"warnings\": [");
     for (char *line = file->warnings, *tab; line && (tab = strchr(line, '\t'));) {
         *tab = '\0';
@@ -125,7 +139,7 @@ static int print_json(const cli_batch_report *report) {
         const cli_reported *file = &report->files[i];
         if (file->code == REEL_OK) continue;
         reel_buffer_text(&out, separator);
-        json_member(&out, "\n    {\"input\": ", report->plan->items[i].input);
+        json_path(&out, "\n    {", "input", report->plan->items[i].input);
         json_member(&out, ", \"code\": ", reel_status_name(file->code));
         json_member(&out, ", \"message\": ", file->failure);
         reel_buffer_text(&out, "}");
@@ -147,6 +161,7 @@ static void print_text(const cli_batch_report *report) {
         if (item->renamed && report->files[i].status && report->files[i].code == REEL_OK) {
             cli_print("%s shares its name with another input, so its bundle is %s", item->input, item->output);
         }
+        if (report->files[i].is_partial) cli_print("%s is cut short, so its bundle may lack frames", item->input);
     }
     cli_print("%u converted, %u up to date, %u failed; %s written in %.2f s", report->converted, report->skipped,
               report->failed, cli_format_size(report->bytes).text, cli_now() - report->start);

@@ -9,6 +9,7 @@
 /* What became of one file. It holds no pointers, since a worker process fills it in. */
 typedef struct cli_outcome {
     bool ok;
+    bool is_partial; /* The SWF was cut short, and what there is of it was converted. */
     cli_converted converted;
     reel_error error;
     uint32_t warning_count;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "cli/convert_file.h"
 #include "cli/info.h"
 #include "cli/options.h"
@@ -25,6 +26,17 @@ static void print_heading(const char *title) {
     printf("\n%s\n", title);
 }
 
+/* On a terminal, the scripts of East Asia take two columns to a character. */
+static int count_columns(const char *text) {
+    int columns = 0;
+    for (size_t left = strlen(text), length; left > 0; text += length, left -= length) {
+        uint32_t character;
+        length = reel_utf8_decode(text, left, &character);
+        columns += 1 + ((character >= 0x2e80 && character <= 0xd7a3) || (character >= 0xff01 && character <= 0xff60));
+    }
+    return columns;
+}
+
 static void print_animation(const cli_info *info, uint32_t index, int width) {
     reel_animation_info animation = reel_movie_animation(info->movie, index);
     reel_rect bounds = info->bounds[index];
@@ -34,9 +46,10 @@ static void print_animation(const cli_info *info, uint32_t index, int width) {
                  floorf(bounds.x), floorf(bounds.y));
     }
     reel_buffer line = {0};
-    reel_buffer_printf(&line, "  %-*s %5u frame%s %7u ms  %s", width, animation.name, animation.frame_count,
-                       animation.frame_count == 1 ? " " : "s", (unsigned)fmin(round(animation.length), UINT32_MAX),
-                       size);
+    int padding = width - count_columns(animation.name);
+    reel_buffer_printf(&line, "  %s%*s %5u frame%s %7u ms  %s", animation.name, padding > 0 ? padding : 0, "",
+                       animation.frame_count, animation.frame_count == 1 ? " " : "s",
+                       (unsigned)fmin(round(animation.length), UINT32_MAX), size);
     if (animation.label_frames) reel_buffer_printf(&line, "; stretched from %u", animation.label_frames);
     if (animation.next) reel_buffer_printf(&line, "; next %s", animation.next);
     for (uint32_t i = 0; i < reel_movie_label_count(info->movie, index); i++) {
@@ -49,12 +62,12 @@ static void print_animation(const cli_info *info, uint32_t index, int width) {
 static void print_animations(const cli_info *info) {
     uint32_t count = reel_movie_animation_count(info->movie);
     print_heading(count > 0 ? "Animations" : "No animations");
-    size_t width = 0;
+    int width = 0;
     for (uint32_t i = 0; i < count; i++) {
-        size_t length = strlen(reel_movie_animation(info->movie, i).name);
-        if (length > width && length <= WIDEST_NAME) width = length;
+        int columns = count_columns(reel_movie_animation(info->movie, i).name);
+        if (columns > width && columns <= WIDEST_NAME) width = columns;
     }
-    for (uint32_t i = 0; i < count; i++) print_animation(info, i, (int)width);
+    for (uint32_t i = 0; i < count; i++) print_animation(info, i, width);
 }
 
 static void print_names(const char *title, const reel_names *names) {

@@ -13,7 +13,8 @@ typedef struct cli_found {
 typedef REEL_ARRAY(cli_found) cli_found_list;
 
 /* Appends, in order of name, each file that is named .swf in any letter case, or that is a SWF or a projector by its
- * contents. Links to files are followed and links to folders are not. Returns false if memory ran out. */
+ * contents. Links are followed, but not to a folder that is searched anyway or lies above `folder`. Returns false if
+ * memory ran out. */
 bool cli_find_swfs(const char *folder, cli_found_list *list);
 /* The same, and each folder below `folder` that holds a bundle. */
 bool cli_find_movies(const char *folder, cli_found_list *list);

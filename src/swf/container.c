@@ -207,7 +207,7 @@ static bool is_program(reel_bytes bytes) {
 static reel_bytes find_projector_movie(reel_bytes bytes) {
     const uint8_t *footer = (const uint8_t *)bytes.data + bytes.size - 8;
     uint32_t length = u32_at(footer + 4);
-    if (u32_at(footer) == 0xfa123456 && length <= bytes.size - 8) {
+    if (u32_at(footer) == SWF_PROJECTOR_MARK && length <= bytes.size - 8) {
         reel_bytes movie = {footer - length, length};
         if (swf_has_signature(movie)) return movie;
     }

@@ -101,7 +101,10 @@ bool swf_knows_encoding(const char *encoding);
  * NULL. The caller frees it; NULL if memory ran out. */
 char *swf_decode_name(const char *name, const char *encoding);
 
-/* Whether a file's first bytes, eight or more, are a SWF's header. For folders in which SWFs have any extension. */
+/* Follows the movie in a projector, and is followed by the movie's length. */
+#define SWF_PROJECTOR_MARK 0xfa123456u
+
+/* Whether a file's first bytes, three or more, are a SWF's header. For folders in which SWFs have any extension. */
 bool swf_has_signature(reel_bytes start);
 
 #endif

@@ -66,7 +66,8 @@ class Archive(ReelTest):
         for name in wanted:
             self.write(f"in/{name}", tiny_swf(name))
         projector = b"MZ" + bytes(100) + tiny_swf("game.exe") + struct.pack("<II", 0xFA123456, len(tiny_swf("game.exe")))
-        self.write("in/game.exe", projector)
+        self.write("in/game.exe", projector + b"a certificate")
+        self.write("in/setup.exe", b"MZ" + bytes(100) + struct.pack("<II", 0xFA123456, 50))
         self.write("in/notes.txt", "FWS is how a SWF starts")
         self.write("in/._a.swf", b"\0\5\26\7" + bytes(100))
         os.symlink("..", self.folder / "in/b/loop")
@@ -75,6 +76,26 @@ class Archive(ReelTest):
         self.assertEqual(self.bundles(), {"game": "game.exe", **{folder: name for name, folder in wanted.items()}})
         self.assertIn("in/b.swf shares its name with another input, so its bundle is out/b-2", text)
         self.assertEqual(len(re.findall(r"^\[\d+/10\] in/", text, re.MULTILINE)), 10)
+
+    def test_links_to_folders_are_followed_once(self):
+        self.write("game/in/z/a.swf", tiny_swf("a"))
+        self.write("game/disc/b.swf", tiny_swf("b"))
+        self.write("game/beside.swf", tiny_swf("beside"))
+        for link, target in {"in/alias": "z", "in/more": "../disc", "in/up": "..", "disc/back": "../in", "disc/loop": "."}.items():
+            os.symlink(target, self.folder / "game" / link)
+        self.batch("game/in")
+        self.assertEqual(self.bundles(), {"z/a": "a", "more/b": "b"})
+
+    def test_a_failure_is_named_once_whatever_its_name(self):
+        names = [b"in/" + "坏".encode("GBK") + b".swf", b"in/gone.swf?v=2"]
+        for name in names:
+            self.write(os.fsdecode(name), "<html>")
+        failures = self.batch("in", status=1)["failures"]
+        self.assertEqual([bytes.fromhex(row.get("input_hex", "")) or row["input"].encode() for row in failures], names[::-1])
+        self.assertEqual([row["message"].count("in/") for row in failures], [1, 1])
+        self.write("good/a.swf", tiny_swf())
+        self.write("file", "")
+        self.assertIn("good/a.swf: file/a: cannot", self.reel("convert", "good", "-o", "file", status=1).stderr)
 
     def test_several_inputs(self):
         for name in ["x/hero.swf", "y/hero.swf", "z/hero.swf"]:
@@ -90,13 +111,14 @@ class Archive(ReelTest):
         self.write("in/cut.swf", HERO.read_bytes()[:-40])
         os.symlink("nowhere", self.folder / "in/lost.swf")
         done = self.reel("convert", "in", "-o", "out", status=1)
-        self.assertIn("2 converted, 0 up to date, 2 failed", done.stdout)
+        self.assertIn("in/cut.swf is cut short, so its bundle may lack frames\n2 converted, 0 up to date, 2 failed", done.stdout)
         self.assertRegex(done.stderr, r"warning: in/cut.swf.*\n(.*\n)*.*error: in/a.swf.*\n.*error: in/lost.swf.*\n$")
         report = self.batch("in", "--force", status=1)
         self.assertEqual([(row["input"], row["code"]) for row in report["failures"]],
                          [("in/a.swf", "bad_format"), ("in/lost.swf", "unreadable")])
         self.assertEqual([(row["status"], bool(row["warnings"])) for row in report["files"]],
                          [("failed", False), ("converted", False), ("converted", True), ("failed", False)])
+        self.assertEqual([row["input"] for row in report["files"] if row.get("cut_short")], ["in/cut.swf"])
         self.assertEqual(self.batch("in", "--strict", status=1)["failed"], 3)
 
     def test_a_second_run_skips_what_is_up_to_date(self):
@@ -112,6 +134,11 @@ class Archive(ReelTest):
         (self.folder / "out/c/atlas-0.png").unlink()
         self.write("out/d/animation.json", "")
         self.assertEqual(converted(), list("bcd"))
+        edited = self.folder / "out/a/animation.json"
+        edited.write_text(edited.read_text().replace('"idle"', '"mine"'))
+        page = self.folder / "out/b/atlas-0.png"
+        page.write_bytes(page.read_bytes()[:40].ljust(page.stat().st_size, b"\0"))
+        self.assertEqual((converted(), self.bundles()["a"]), (["b"], "mine"))
         self.assertEqual(converted("--scale", 2), list("abcd"))
         self.assertEqual(converted("--scale", 2, "--force"), list("abcd"))
 

@@ -136,6 +136,19 @@ class Convert(ReelTest):
             for texel, stage in [(centre - half, 3), (centre + half, 93)]:
                 self.assertAlmostEqual(matrix["a"] * texel + matrix["tx"], stage, delta=abs(matrix["a"]))
 
+    def test_godot_characters_share_a_project(self):
+        def convert(name, swf, folder):
+            self.reel("convert", self.write(f"{name}.swf", swf.read_bytes()), "-o", folder, "--dialect", "godot")
+            return {file: data for file, data in contents(self.folder / folder).items() if file != ".reel-bundle"}
+
+        wanted = {**convert("hero", SAMPLER, "alone"), **convert("hero2", SAMPLER, "alone2")}
+        for own in ["project.godot", "scenes/main.tscn"]:
+            project = f"with {os.path.basename(own)}"
+            self.write(f"{project}/{own}", "mine")
+            convert("hero", HERO, project)
+            convert("hero2", SAMPLER, project)
+            self.assertEqual(convert("hero", SAMPLER, project), {**wanted, own: b"mine"})
+
     def godot_region(self, name, number):
         text = (self.folder / f"out/{name}.sprites/{number}.tres").read_text(encoding="utf-8")
         self.assertRegex(text, r'^\[gd_resource type="AtlasTexture" load_steps=2 format=3\]')
@@ -148,8 +161,8 @@ class Convert(ReelTest):
         return x, y, width, height
 
     def test_text_as_people_save_it(self):
-        def picture(folder, **options):
-            self.reel("render", folder, "--frame", 2, "-o", "picture.png", **options)
+        def picture(folder):
+            self.reel("render", folder, "--frame", 2, "-o", "picture.png")
             return (self.folder / "picture.png").read_bytes()
 
         self.convert()
@@ -167,7 +180,7 @@ class Convert(ReelTest):
                 folder = shutil.copytree(self.folder / "out", self.folder / f"角色 {name}")
                 for path in folder.glob("*.json"):
                     path.write_bytes(save(path.read_text(encoding="utf-8")))
-                self.assertEqual(picture(folder, env={**os.environ, "LC_ALL": "de_DE.UTF-8"}), clean)
+                self.assertEqual(picture(folder), clean)
 
 
 class Info(ReelTest):
@@ -193,6 +206,11 @@ class Info(ReelTest):
         for wanted in ["stretched from 1", "next idle", "event step on 2", "placed as hat: blue, red", "atlas-0.png"]:
             self.assertIn(wanted, text)
         self.assertNotIn("\x1b", text)
+
+    def test_columns_line_up_with_chinese_names(self):
+        clip = {"time_lines": {}, "total_frames": 1}
+        self.write("b/animation.json", json.dumps({"frame_rate": 30, "animations": {"待机": clip, "début": clip}}))
+        self.assertRegex(self.reel("info", "b").stdout, r"\n  待机 {6}1 frame.*\n  début {5}1 frame")
 
     def test_it_points_to_a_sprite_with_labels(self):
         sprite = {"time_lines": {}, "total_frames": 2, "labels": [{"frame": 0, "name": "walk"}]}

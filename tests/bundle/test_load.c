@@ -96,6 +96,27 @@ static void test_a_fault_is_named_with_its_place(void **state) {
     }
 }
 
+static void test_a_file_in_a_code_page_gets_a_warning(void **state) {
+    (void)state;
+    static const struct {
+        const char *text, *warning;
+    } cases[] = {
+        {ROOT("'name':'\xb4\xfd\xbb\xfa','animations':{}"), "animation.json:1:26: this is not UTF-8"},
+        {ROOT("'name':'待机\xef\xbf\xbd','animations':{}"), NULL},
+    };
+    for (size_t i = 0; i < REEL_COUNT(cases); i++) {
+        test_bundle bundle = {0};
+        test_warnings warnings = {0};
+        put_json(&bundle, "animation.json", cases[i].text);
+        reel_error err;
+        reel_movie *movie = load_bundle(&bundle, (reel_movie_desc){.warnings = test_warnings_sink(&warnings)}, &err);
+        CHECK_OK(movie, err);
+        CHECK_INT(cases[i].text, warnings.count, cases[i].warning != NULL);
+        if (cases[i].warning) CHECK_CONTAINS(cases[i].text, warnings.text, cases[i].warning);
+        reel_movie_destroy(movie);
+    }
+}
+
 static void test_dialects_give_the_same_keys(void **state) {
     (void)state;
 #define WHEN "'id':5,'place_frame':1,'duration':2,"
@@ -421,6 +442,7 @@ static void test_the_files_in_the_wild(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_fault_is_named_with_its_place),
+        cmocka_unit_test(test_a_file_in_a_code_page_gets_a_warning),
         cmocka_unit_test(test_dialects_give_the_same_keys),
         cmocka_unit_test(test_keys_are_put_in_order_and_joined_into_instances),
         cmocka_unit_test(test_images_are_found_wherever_they_were_put),

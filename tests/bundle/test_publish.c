@@ -234,7 +234,7 @@ static void test_a_manifest_cannot_name_a_file_outside_its_folder(void **state) 
     reel_bundle_file file = {.name = "../outside.txt"};
     reel_buffer_text(&file.contents, "mine");
     reel_buffer manifest = {0};
-    reel_manifest_write(&manifest, &file, 1, NULL);
+    reel_manifest_write(&manifest, &file, 1, NULL, &(reel_manifest){0});
     write_file(path_in(folder.text, ".reel-bundle").text, (reel_bytes){manifest.data, manifest.size});
     reel_error err;
     CHECK_OK(publish(folder.text, "new", &err), err);

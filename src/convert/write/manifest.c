@@ -6,7 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "convert/write/folder.h"
+#include "image/codec.h"
 #include "movie/format.h"
 #include "reel/convert.h"
 
@@ -16,7 +18,27 @@ static void digest(const reel_buffer *contents, char out[DIGEST_SIZE]) {
     snprintf(out, DIGEST_SIZE, "%zu-%016" PRIx64, contents->size, reel_hash(contents->data, contents->size, 0));
 }
 
-void reel_manifest_write(reel_buffer *out, const reel_bundle_file *files, uint32_t count, const char *stamp) {
+static bool is_godot_form(const char *animation) {
+    return reel_path_has_extension(animation, ".json") && strcmp(animation, REEL_JSON_FILE) != 0;
+}
+
+bool reel_manifest_is_neighbour(const reel_manifest *manifest, const reel_json *entry, const char *animation) {
+    if (!is_godot_form(animation) || !is_godot_form(manifest->files[0].key)) return false;
+    size_t stem = strlen(animation) - strlen(".json");
+    if (strncmp(entry->key, animation, stem) != 0) return true;
+    const char *rest = entry->key + stem;
+    return strcmp(rest, ".json") != 0 && strncmp(rest, REEL_GODOT_SUFFIX "/", sizeof REEL_GODOT_SUFFIX) != 0;
+}
+
+static void write_entry(reel_buffer *out, bool is_first, const char *name, const char *digest) {
+    reel_buffer_text(out, is_first ? ",\n \"files\":{\n  " : ",\n  ");
+    reel_buffer_json_string(out, name);
+    reel_buffer_text(out, ":");
+    reel_buffer_json_string(out, digest);
+}
+
+void reel_manifest_write(reel_buffer *out, const reel_bundle_file *files, uint32_t count, const char *stamp,
+                         const reel_manifest *earlier) {
     reel_buffer_text(out, "{\n \"animation\":");
     reel_buffer_json_string(out, files[0].name);
     if (stamp) {
@@ -26,9 +48,12 @@ void reel_manifest_write(reel_buffer *out, const reel_bundle_file *files, uint32
     for (uint32_t i = 0; i < count; i++) {
         char text[DIGEST_SIZE];
         digest(&files[i].contents, text);
-        reel_buffer_text(out, i > 0 ? ",\n  " : ",\n \"files\":{\n  ");
-        reel_buffer_json_string(out, files[i].name);
-        reel_buffer_printf(out, ":\"%s\"", text);
+        write_entry(out, i == 0, files[i].name, text);
+    }
+    for (uint32_t i = 0; i < earlier->count; i++) {
+        const reel_json *entry = &earlier->files[i];
+        if (reel_manifest_is_neighbour(earlier, entry, files[0].name))
+            write_entry(out, false, entry->key, entry->string);
     }
     reel_buffer_text(out, "\n }\n}\n");
 }
@@ -99,6 +124,13 @@ bool reel_manifest_matches(const reel_json *entry, int folder) {
     return readable && strcmp(text, entry->string) == 0;
 }
 
+static bool still_loads(const char *folder) {
+    reel_movie *movie = reel_movie_load(folder, &(reel_movie_desc){.decoder = reel_image_any_decoder()}, NULL);
+    bool loads = movie != NULL;
+    reel_movie_destroy(movie);
+    return loads;
+}
+
 bool reel_bundle_is_current(const char *folder, const char *stamp) {
     int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0) return false;
@@ -107,10 +139,14 @@ bool reel_bundle_is_current(const char *folder, const char *stamp) {
     const reel_json *written = current ? reel_json_get(&manifest.document.root, "stamp") : NULL;
     current = reel_json_is(written, REEL_JSON_STRING) && strcmp(written->string, stamp) == 0 &&
               !reel_folder_has(descriptor, REEL_PENDING_FOLDER);
+    bool edited = false;
     for (uint32_t i = 0; current && i < manifest.count; i++) {
-        current = reel_manifest_matches(&manifest.files[i], descriptor);
+        const reel_json *entry = &manifest.files[i];
+        if (reel_manifest_is_neighbour(&manifest, entry, manifest.files[0].key)) continue;
+        current = reel_folder_has(descriptor, entry->key);
+        edited = edited || !reel_manifest_matches(entry, descriptor);
     }
     reel_manifest_free(&manifest);
     close(descriptor);
-    return current;
+    return current && (!edited || still_loads(folder));
 }

@@ -12,9 +12,6 @@ typedef struct reel_bundle_file {
     reel_buffer contents;
 } reel_bundle_file;
 
-/* The first of `files` is the animation file. `stamp` may be NULL. */
-void reel_manifest_write(reel_buffer *out, const reel_bundle_file *files, uint32_t count, const char *stamp);
-
 typedef struct reel_manifest {
     reel_json_document document;
     const reel_json *files; /* Each one's `key` is its name. */
@@ -22,6 +19,13 @@ typedef struct reel_manifest {
     reel_hash_index index;
     bool found;
 } reel_manifest;
+
+/* The first of `files` is the animation file. `stamp` may be NULL. The neighbours in `earlier` stay listed. */
+void reel_manifest_write(reel_buffer *out, const reel_bundle_file *files, uint32_t count, const char *stamp,
+                         const reel_manifest *earlier);
+/* Characters in the Godot form share a project's folder. This says whether an entry is a file of another of them than
+ * the one whose animation file is `animation`. */
+bool reel_manifest_is_neighbour(const reel_manifest *manifest, const reel_json *entry, const char *animation);
 
 /* Reads the manifest of the open `folder`. One that is missing or damaged lists nothing, and so does one with a name
  * that reel would not write. Returns false if memory ran out. */

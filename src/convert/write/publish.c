@@ -24,7 +24,7 @@ typedef struct publisher {
     const char *path;
     const reel_bundle_file *files;
     uint32_t count;
-    reel_buffer manifest;
+    const char *stamp;
     reel_error *err;
 
     char *resolved;        /* Holds `name`. */
@@ -132,8 +132,18 @@ static void discard_staging(publisher *job, int home, const char *name) {
     job->staging = -1;
 }
 
+static bool write_manifest(const publisher *job) {
+    reel_buffer text = {0};
+    reel_manifest_write(&text, job->files, job->count, job->stamp, &job->earlier);
+    bool ok = text.failed
+                  ? reel_fail_memory(job->err, job->path)
+                  : reel_folder_write(job->staging, REEL_MANIFEST_FILE, &text) || fail_system(job, "write", NULL);
+    reel_buffer_free(&text);
+    return ok;
+}
+
 static bool fill_staging(const publisher *job) {
-    if (!reel_folder_write(job->staging, REEL_MANIFEST_FILE, &job->manifest)) return fail_system(job, "write", NULL);
+    if (!write_manifest(job)) return false;
     for (uint32_t i = 0; i < job->count; i++) {
         const reel_bundle_file *file = &job->files[i];
         if (!reel_folder_write(job->staging, file->name, &file->contents)) return fail_system(job, "write", file->name);
@@ -162,9 +172,10 @@ static outcome publish_new(publisher *job) {
 }
 
 /* Whether a file of the earlier bundle that the new one lacks may go: one that was changed since is the user's. */
-static bool is_stale(const reel_manifest *earlier, int folder, const char *name) {
-    const reel_json *entry = reel_manifest_find(earlier, name);
-    return entry && reel_manifest_matches(entry, folder);
+static bool is_stale(const publisher *job, const char *name) {
+    const reel_json *entry = reel_manifest_find(&job->earlier, name);
+    return entry && !reel_manifest_is_neighbour(&job->earlier, entry, job->files[0].name) &&
+           reel_manifest_matches(entry, job->folder);
 }
 
 static bool is_in_own_subfolder(const publisher *job, const char *name) {
@@ -182,9 +193,8 @@ static bool can_be_linked(void *context, const char *name, const struct stat *st
 
 static bool link_if_foreign(void *context, const char *name, const struct stat *status) {
     const publisher *job = context;
-    return can_be_linked(context, name, status) &&
-           (reel_folder_has(job->staging, name) || is_stale(&job->earlier, job->folder, name) ||
-            reel_folder_link(job->folder, job->staging, name));
+    return can_be_linked(context, name, status) && (reel_folder_has(job->staging, name) || is_stale(job, name) ||
+                                                    reel_folder_link(job->folder, job->staging, name));
 }
 
 static bool can_exchange(publisher *job, struct stat *folder) {
@@ -228,7 +238,7 @@ static bool finish_pending(const publisher *job) {
     }
     for (uint32_t i = 0; ok && next.count > 0 && i < earlier.count; i++) {
         const char *name = earlier.files[i].key;
-        if (!reel_manifest_find(&next, name) && is_stale(&earlier, job->folder, name)) {
+        if (!reel_manifest_find(&next, name) && reel_manifest_matches(&earlier.files[i], job->folder)) {
             reel_folder_remove(job->folder, name);
         }
     }
@@ -294,7 +304,6 @@ static bool publish_over(publisher *job) {
 }
 
 static bool publish(publisher *job) {
-    if (job->manifest.failed) return reel_fail_memory(job->err, job->path);
     if (!open_parent(job)) return false;
     for (;;) {
         job->folder = reel_folder_lock(job->parent, job->name);
@@ -306,15 +315,19 @@ static bool publish(publisher *job) {
 }
 
 bool reel_publish(const char *path, const reel_bundle_file *files, uint32_t count, const char *stamp, reel_error *err) {
-    publisher job = {
-        .path = path, .files = files, .count = count, .err = err, .parent = -1, .folder = -1, .staging = -1};
-    reel_manifest_write(&job.manifest, files, count, stamp);
+    publisher job = {.path = path,
+                     .files = files,
+                     .count = count,
+                     .stamp = stamp,
+                     .err = err,
+                     .parent = -1,
+                     .folder = -1,
+                     .staging = -1};
     bool ok = publish(&job);
     reel_folder_close(job.staging);
     reel_folder_close(job.folder);
     reel_folder_close(job.parent);
     reel_manifest_free(&job.earlier);
-    reel_buffer_free(&job.manifest);
     free(job.resolved);
     return ok;
 }

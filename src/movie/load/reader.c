@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "movie/format.h"
 #include "movie/movie.h"
 
@@ -170,12 +171,24 @@ static void reader_read_movie(reel_json_reader *reader) {
     if (!fields->failed) reel_read_symbols(reader);
 }
 
+/* Notepad's "ANSI" is the code page of the user's Windows, and nothing in the file says which. */
+static void reader_warn_of_code_page(const reel_bundle_source *source, const reel_json_document *document,
+                                     reel_bytes text) {
+    const char *lost = strstr(document->text, "\xef\xbf\xbd");
+    if (!lost || reel_utf8_is_valid(text.data, text.size)) return;
+    reel_error warning;
+    reel_json_fail_at(document, (size_t)(lost - document->text), &warning, REEL_BAD_VALUE,
+                      "this is not UTF-8, so some names are garbled; save the file as UTF-8");
+    reel_warn(&source->desc->warnings, warning.status, "%s", warning.message);
+}
+
 reel_movie *reel_load_json(const reel_bundle_source *source, reel_bytes text) {
     const reel_allocator *allocator = &source->desc->allocator;
     reel_json_desc desc = {
         .file = source->file, .lenient = true, .max_depth = source->limits.max_json_depth, .allocator = *allocator};
     reel_json_document document;
     if (!reel_json_parse(&document, text, &desc, source->err)) return NULL;
+    reader_warn_of_code_page(source, &document, text);
     reel_json_reader reader = {
         .source = source, .allocator = allocator, .fields = {.document = &document, .err = source->err}};
     if (reel_fields_allocated(&reader.fields, reel_builder_init(&reader.builder, allocator)))
