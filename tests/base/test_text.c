@@ -90,13 +90,7 @@ static void test_numbers(void **state) {
 
 static void test_numbers_ignore_the_locale(void **state) {
     (void)state;
-    char command[1200];
-    snprintf(command, sizeof command, "localedef -i de_DE -f ISO-8859-1 '%s'", test_scratch_path("comma").text);
-    setenv("LOCPATH", test_scratch_path("").text, 1);
-    if (system(command) != 0 || !setlocale(LC_NUMERIC, "comma")) {
-        print_message("skipped: localedef cannot make a German locale\n");
-        skip();
-    }
+    if (!test_use_decimal_comma()) skip();
     CHECK_STR("the locale is in force", localeconv()->decimal_point, ",");
     check_numbers();
     setlocale(LC_NUMERIC, "C");

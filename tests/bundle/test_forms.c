@@ -1,4 +1,5 @@
 /* Every form of bundle, from writing it to drawing it: whole, kept from an earlier release, cut short and damaged. */
+#include <locale.h>
 #include <stdio.h>
 
 #include "convert/write/write.h"
@@ -141,6 +142,13 @@ static void test_a_bundle_draws_as_its_swf(void **state) {
     test_path path;
     for (size_t i = 0; i < REEL_COUNT(corpus) && test_shared_path(corpus[i], &path); i++)
         check_round_trip(path.text, i, 11);
+}
+
+static void test_a_host_may_have_a_decimal_comma(void **state) {
+    (void)state;
+    if (!test_use_decimal_comma()) skip();
+    for (size_t form = 0; form < REEL_COUNT(forms); form++) check_round_trip(test_source_path(SAMPLER).text, form, 1);
+    setlocale(LC_NUMERIC, "C");
 }
 
 /* The rasteriser may improve, so a kept bundle need only look like today's. */
@@ -312,6 +320,7 @@ static void test_the_check_names_each_broken_table(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_bundle_draws_as_its_swf),
+        cmocka_unit_test(test_a_host_may_have_a_decimal_comma),
         cmocka_unit_test(test_kept_bundles_still_open_and_draw),
         cmocka_unit_test(test_each_file_cut_at_every_length_is_refused),
         cmocka_unit_test(test_every_allocation_may_fail),

@@ -5,6 +5,10 @@ foreach(call write mkdirat unlinkat linkat renameat renameat2)
   target_link_options(test-bundle-publish PRIVATE LINKER:--wrap=${call})
 endforeach()
 
+foreach(call malloc calloc realloc strdup vasprintf)
+  target_link_options(test-bundle-no_memory PRIVATE LINKER:--wrap=${call})
+endforeach()
+
 add_executable(make-sampler EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/make_sampler.c)
 reel_configure_posix(make-sampler)
 target_link_libraries(make-sampler PRIVATE reel-test-support)

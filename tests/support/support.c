@@ -1,6 +1,7 @@
 #include "support/support.h"
 
 #include <ftw.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,6 +109,15 @@ test_path test_scratch_path(const char *relative) {
         atexit(remove_scratch);
     }
     return join(scratch.text, relative);
+}
+
+bool test_use_decimal_comma(void) {
+    char command[1200];
+    snprintf(command, sizeof command, "localedef -i de_DE -f ISO-8859-1 '%s'", test_scratch_path("comma").text);
+    setenv("LOCPATH", test_scratch_path("").text, 1);
+    if (system(command) == 0 && setlocale(LC_NUMERIC, "comma")) return true;
+    puts("skipped: localedef cannot make a German locale");
+    return false;
 }
 
 reel_bytes test_text(const char *text) {

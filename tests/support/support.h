@@ -39,6 +39,9 @@ bool test_shared_path(const char *relative, test_path *path);
 /* A path in a folder of this process's own, which is removed at exit. */
 test_path test_scratch_path(const char *relative);
 
+/* Sets LC_NUMERIC to German. Where that locale cannot be made, says that it is skipped and returns false. */
+bool test_use_decimal_comma(void);
+
 reel_bytes test_text(const char *text);
 /* Both end the program on failure. The caller frees what was read, which has a NUL after it. */
 char *test_read_file(const char *path, size_t *size);
