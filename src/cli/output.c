@@ -122,6 +122,11 @@ bool cli_output_add(cli_output *output, const reel_pixels *frame, double ms, ree
     }
 }
 
+bool cli_output_repeat(cli_output *output, const reel_pixels *frame, double ms, reel_error *err) {
+    return (output->kind == CLI_ANIMATED && reel_sequence_prolong(output->sequence, ms)) ||
+           cli_output_add(output, frame, ms, err);
+}
+
 bool cli_output_finish(cli_output *output, reel_error *err) {
     if (output->kind == CLI_SHEET) return write_still(output, output->path, &output->sheet.pixels, err);
     if (output->kind != CLI_ANIMATED) return true;

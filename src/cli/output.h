@@ -24,6 +24,8 @@ cli_output cli_output_choose(cli_args *args, bool single);
 bool cli_output_begin(cli_output *output, uint32_t count, uint32_t width, uint32_t height, reel_error *err);
 /* `frame` is premultiplied, and lasts `ms`. */
 bool cli_output_add(cli_output *output, const reel_pixels *frame, double ms, reel_error *err);
+/* The same, for a frame that is known to equal the last. */
+bool cli_output_repeat(cli_output *output, const reel_pixels *frame, double ms, reel_error *err);
 bool cli_output_finish(cli_output *output, reel_error *err);
 void cli_output_free(cli_output *output);
 

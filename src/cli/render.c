@@ -91,10 +91,14 @@ static bool draw_frames(const shot *s, const cli_source *source, const cli_paint
     reel_view view = {.camera = &s->camera, .visible = {0, 0, (float)s->width, (float)s->height}};
     bool ok = (frame.data && list) || reel_fail_memory(err, output->path);
     for (uint32_t i = 0; ok && i < s->count; i++) {
-        reel_pixels_fill(&frame, output->background);
         reel_draw_list_begin(list, &view);
-        ok = source->draw(source->state, s->start + i * s->step, list, err) &&
-             painter->draw(painter->state, list, &frame, err) && cli_output_add(output, &frame, s->step, err);
+        ok = source->draw(source->state, s->start + i * s->step, list, err);
+        if (ok && source->repeats && source->repeats(source->state)) {
+            ok = cli_output_repeat(output, &frame, s->step, err);
+        } else if (ok) {
+            reel_pixels_fill(&frame, output->background);
+            ok = painter->draw(painter->state, list, &frame, err) && cli_output_add(output, &frame, s->step, err);
+        }
     }
     reel_draw_list_destroy(list);
     free(frame.data);

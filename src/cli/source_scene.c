@@ -1,4 +1,5 @@
 /* A WebGAL scene as something to render. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,6 +18,7 @@ typedef struct scene_source {
     cli_scene_pictures *pictures;
     reel_stage *stage;
     bool smooth;
+    bool still, repeats;  /* Nothing moved at the last time drawn; nor since the time before it. */
     bool strict, refused; /* Under --strict the first warning is `refusal`. */
     reel_error refusal;
 } scene_source;
@@ -51,11 +53,27 @@ static void print_skipped(const reel_scene *scene) {
     fputc('\n', stderr);
 }
 
+static bool is_still(const reel_stage *stage) {
+    for (uint32_t i = 0; i < reel_stage_object_count(stage); i++) {
+        reel_object_info object = reel_stage_object_at(stage, i);
+        if (!object.idle || object.picture.movie) return false;
+    }
+    return true;
+}
+
 static bool draw_scene(void *state, double ms, reel_draw_list *list, reel_error *err) {
     scene_source *s = state;
+    bool same_line = reel_scene_line_at(s->scene, ms) == reel_scene_line_at(s->scene, reel_stage_time(s->stage));
     if (!reel_stage_seek(s->stage, ms, err) || !check_warnings(s, err)) return false;
+    s->repeats = s->still && same_line;
+    s->still = is_still(s->stage);
     cli_scene_pictures_trim(s->pictures, s->stage);
     return reel_stage_draw(s->stage, list) || reel_fail_memory(err, NULL);
+}
+
+static bool scene_repeats(const void *state) {
+    const scene_source *s = state;
+    return s->repeats;
 }
 
 static void close_scene(void *state) {
@@ -85,6 +103,11 @@ static bool set_stage(scene_source *s, const char *path, const reel_convert_desc
     return s->stage && check_warnings(s, err);
 }
 
+/* The part of a length that fills whole pixels, since a pixel that the stage half covers would be half transparent. */
+static float whole_pixels_of(double length, double scale) {
+    return (float)(fmax(floor(length * scale + 1e-3), 1) / scale);
+}
+
 int cli_open_scene_source(cli_args *args, const cli_source_desc *desc, cli_source *source) {
     double line_ms = cli_number(args, "line-ms", 0, 1e9, CLI_DEFAULT_LINE_MS);
     reel_convert_desc convert = cli_read_swf_options(args);
@@ -109,10 +132,12 @@ int cli_open_scene_source(cli_args *args, const cli_source_desc *desc, cli_sourc
         return cli_error(&err);
     }
     print_skipped(s->scene);
-    *source = (cli_source){.bounds = {0, 0, REEL_STAGE_WIDTH, REEL_STAGE_HEIGHT},
+    *source = (cli_source){.bounds = {0, 0, whole_pixels_of(REEL_STAGE_WIDTH, desc->scale),
+                                      whole_pixels_of(REEL_STAGE_HEIGHT, desc->scale)},
                            .length = reel_scene_length(s->scene),
                            .frame_rate = SCENE_FRAME_RATE,
                            .draw = draw_scene,
+                           .repeats = scene_repeats,
                            .close = close_scene,
                            .state = s};
     return CLI_OK;

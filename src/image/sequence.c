@@ -59,6 +59,13 @@ static bool slide_window(reel_sequence *sequence) {
     return ok;
 }
 
+bool reel_sequence_prolong(reel_sequence *sequence, double ms) {
+    reel_encoded_frame *last = sequence->frames.count ? &sequence->frames.items[sequence->frames.count - 1] : NULL;
+    if (!last || last->end + ms - last->start > LONGEST_FRAME_MS) return false;
+    last->end += ms;
+    return true;
+}
+
 bool reel_sequence_add(reel_sequence *sequence, const reel_pixels *frame, double ms) {
     size_t size = (size_t)frame->width * frame->height * 4;
     reel_pixels copy = {malloc(size), frame->width, frame->height, 0, frame->premultiplied};
@@ -70,11 +77,9 @@ bool reel_sequence_add(reel_sequence *sequence, const reel_pixels *frame, double
     reel_pixels_unpremultiply(&copy);
     double start = 0;
     if (sequence->frames.count > 0) {
-        reel_encoded_frame *last = &sequence->frames.items[sequence->frames.count - 1];
-        start = last->end;
-        if (start + ms - last->start <= LONGEST_FRAME_MS &&
-            memcmp(copy.data, sequence->window.items[sequence->window.count - 1].data, size) == 0) {
-            last->end += ms;
+        start = sequence->frames.items[sequence->frames.count - 1].end;
+        if (memcmp(copy.data, sequence->window.items[sequence->window.count - 1].data, size) == 0 &&
+            reel_sequence_prolong(sequence, ms)) {
             free(copy.data);
             return true;
         }

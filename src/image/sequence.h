@@ -33,6 +33,8 @@ reel_sequence *reel_sequence_create(const reel_sequence_format *format, const re
 bool reel_sequence_add(reel_sequence *sequence, const reel_pixels *frame, double ms);
 bool reel_sequence_finish(reel_sequence *sequence, reel_buffer *out);
 void reel_sequence_destroy(reel_sequence *sequence);
+/* Shows the last frame for `ms` more. Returns false if there is none, or if it would last too long for a format. */
+bool reel_sequence_prolong(reel_sequence *sequence, double ms);
 
 /* Around the pixels that differ; at least one pixel. All of the frame if `previous` is NULL. */
 reel_area reel_changed_area(const reel_pixels *previous, const reel_pixels *frame);

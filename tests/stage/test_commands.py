@@ -5,7 +5,7 @@ import json
 import shutil
 
 import numpy
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageOps, ImageSequence
 from reel_test import SOURCE, ReelTest, main
 
 SCENE = """changeFigure:a.png -id=小明 -duration=0;
@@ -133,6 +133,25 @@ class RenderTest(SceneTest):
     def test_a_small_background_is_opaque_to_its_edges(self):
         self.picture("game/background/a.png", (9, 9, 9))
         self.assertEqual(self.render("changeBg:a.png;")[..., 3].min(), 255)
+        odd = self.render("changeBg:a.png;", "--scale=0.067")
+        self.assertEqual((odd.shape, odd[..., 3].min()), ((96, 171, 4), 255))
+
+    def test_an_animated_file_has_the_stills_of_its_times(self):
+        self.picture("game/background/a.png", (200, 0, 0))
+        script = """changeBg:a.png -duration=150;
+Ann:A pause;
+setTransform:{"colorRed":100} -target=bg-main -duration=0;
+setTransform:{"alpha":0.5} -target=bg-main -duration=450 -keep;
+Ann:Kept through this;
+Ann:And into this;
+Ann:But not this;"""
+        options = ("--line-ms=300", "--scale=0.01")
+        stills = [self.render(script, *options, at=at) for at in range(0, 1400, 100)]
+        self.reel("render", "game/scene/a.txt", *options, "--fps=10", "-o", "a.apng")
+        with Image.open(self.folder / "a.apng") as file:
+            frames = [numpy.asarray(frame.convert("RGBA")) for frame in ImageSequence.Iterator(file)
+                      for _ in range(round(frame.info["duration"] / 100))]
+        numpy.testing.assert_array_equal(frames, stills)
 
     def test_a_blur_does_not_fade_the_edges_of_the_screen(self):
         self.picture("game/background/a.png", (0, 0, 200), (160, 90))
