@@ -184,7 +184,7 @@ REEL_API bool reel_animator_set_overrides(reel_animator *animator, const reel_ov
 /* Appends the blend of the movie's tracks, with the keyframe values applied to the whole. Returns false if memory ran
  * out. It is not const because the animator remembers which parts it has paired. */
 REEL_API bool reel_animator_draw(reel_animator *animator, reel_draw_list *list);
-/* Around what reel_animator_draw() would draw, in the world, filters included. */
+/* Around what reel_animator_draw() would draw, in the world: with the movie's filters, but before keyframe effects. */
 REEL_API reel_rect reel_animator_bounds(reel_animator *animator);
 /* Gives the world matrix of the first instance that `part` means, as it is drawn: to attach things to, through fades
  * and layers. Returns false if no track shows one. */

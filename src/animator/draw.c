@@ -6,13 +6,13 @@
 #include "render/draw_list.h"
 
 /* One call's view of the character. `blend` points at `to_world`. */
-typedef struct figure_view {
+typedef struct canvas_view {
     reel_animator *animator;
     reel_blend_desc blend;
     reel_matrix to_world;
     reel_transform values; /* Only if the controller has keyframe clips. */
     float alpha;
-} figure_view;
+} canvas_view;
 
 void reel_animator_set_transform(reel_animator *animator, reel_matrix transform) {
     animator->transform = transform;
@@ -43,7 +43,7 @@ void reel_animator_free_canvas(reel_animator *animator) {
     for (size_t i = 0; i < REEL_COUNT(blocks); i++) reel_free(&animator->allocator, blocks[i]);
 }
 
-static void figure_place(figure_view *view, reel_animator *animator) {
+static void canvas_place(canvas_view *view, reel_animator *animator) {
     view->animator = animator;
     view->to_world = animator->transform;
     view->alpha = animator->alpha;
@@ -54,7 +54,7 @@ static void figure_place(figure_view *view, reel_animator *animator) {
 }
 
 /* `list` may be NULL. Returns false if memory ran out. */
-static bool figure_begin(figure_view *view, reel_animator *animator, reel_draw_list *list, bool dissolves) {
+static bool canvas_begin(canvas_view *view, reel_animator *animator, reel_draw_list *list, bool dissolves) {
     if (!animator->canvas) animator->canvas = reel_allocate(&animator->allocator, 1, sizeof *animator->canvas);
     reel_animator_canvas *canvas = animator->canvas;
     if (!canvas) return false;
@@ -63,7 +63,7 @@ static bool figure_begin(figure_view *view, reel_animator *animator, reel_draw_l
     canvas->time = animator->time;
     canvas->last_id = animator->last_id;
 
-    figure_place(view, animator);
+    canvas_place(view, animator);
     view->blend = (reel_blend_desc){.pose = animator->pose,
                                     .parts = animator->controller->parts.items,
                                     .part_count = animator->controller->parts.count,
@@ -75,9 +75,9 @@ static bool figure_begin(figure_view *view, reel_animator *animator, reel_draw_l
 }
 
 /* Called for each blend that shows. Returns false to stop. */
-typedef bool figure_visitor(void *user, const reel_blend_desc *blend, float weight);
+typedef bool canvas_visitor(void *user, const reel_blend_desc *blend, float weight);
 
-static bool figure_visit_branches(figure_view *view, figure_visitor *visit, void *user) {
+static bool canvas_visit_branches(canvas_view *view, canvas_visitor *visit, void *user) {
     const reel_animator_canvas *canvas = view->animator->canvas;
     for (uint32_t i = 0; i < canvas->branches.count; i++) {
         const reel_canvas_branch *branch = &canvas->branches.items[i];
@@ -89,7 +89,7 @@ static bool figure_visit_branches(figure_view *view, figure_visitor *visit, void
     return true;
 }
 
-static bool figure_visit_spawned(const figure_view *view, figure_visitor *visit, void *user) {
+static bool canvas_visit_spawned(const canvas_view *view, canvas_visitor *visit, void *user) {
     const reel_animator *animator = view->animator;
     for (uint32_t i = 0; i < animator->controller->layer_count; i++) {
         const reel_layer_run *layer = &animator->layers[i];
@@ -108,7 +108,7 @@ static bool figure_visit_spawned(const figure_view *view, figure_visitor *visit,
     return true;
 }
 
-static bool figure_add_bounds(void *user, const reel_blend_desc *blend, float weight) {
+static bool canvas_add_bounds(void *user, const reel_blend_desc *blend, float weight) {
     (void)weight;
     reel_rect *all = user, bounds;
     if (!reel_blend_bounds(blend, &bounds)) return false;
@@ -116,100 +116,100 @@ static bool figure_add_bounds(void *user, const reel_blend_desc *blend, float we
     return true;
 }
 
-static bool figure_measure(figure_view *view, reel_rect *bounds) {
+static bool canvas_measure(canvas_view *view, reel_rect *bounds) {
     *bounds = (reel_rect){0};
-    return figure_visit_branches(view, figure_add_bounds, bounds) &&
-           figure_visit_spawned(view, figure_add_bounds, bounds);
+    return canvas_visit_branches(view, canvas_add_bounds, bounds) &&
+           canvas_visit_spawned(view, canvas_add_bounds, bounds);
 }
 
-static bool figure_has_effects(const figure_view *view) {
+static bool canvas_has_effects(const canvas_view *view) {
     return view->animator->controller->channels && reel_transform_has_effects(&view->values);
 }
 
-static void figure_begin_fade(reel_draw_list *list, float alpha) {
+static void canvas_begin_fade(reel_draw_list *list, float alpha) {
     if (alpha >= 1) return;
     reel_draw_begin_mix(list);
     reel_draw_branch(list, alpha);
 }
 
-static void figure_end_fade(reel_draw_list *list, float alpha) {
+static void canvas_end_fade(reel_draw_list *list, float alpha) {
     if (alpha < 1) reel_draw_end_or_undo(list);
 }
 
-static bool figure_draw_faded(void *list, const reel_blend_desc *blend, float weight) {
-    figure_begin_fade(list, weight);
+static bool canvas_draw_faded(void *list, const reel_blend_desc *blend, float weight) {
+    canvas_begin_fade(list, weight);
     bool drawn = reel_blend_draw(blend, list);
-    figure_end_fade(list, weight);
+    canvas_end_fade(list, weight);
     return drawn;
 }
 
-static bool figure_draw_branch(void *list, const reel_blend_desc *blend, float weight) {
+static bool canvas_draw_branch(void *list, const reel_blend_desc *blend, float weight) {
     reel_draw_branch(list, weight);
     return reel_blend_draw(blend, list);
 }
 
-static bool figure_draw_tracks(figure_view *view, reel_draw_list *list) {
+static bool canvas_draw_tracks(canvas_view *view, reel_draw_list *list) {
     bool mixes = view->animator->canvas->branches.count > 1;
     if (mixes) reel_draw_begin_mix(list);
-    bool drawn = figure_visit_branches(view, mixes ? figure_draw_branch : figure_draw_faded, list);
+    bool drawn = canvas_visit_branches(view, mixes ? canvas_draw_branch : canvas_draw_faded, list);
     if (mixes) reel_draw_end_or_undo(list);
-    return drawn && figure_visit_spawned(view, figure_draw_faded, list);
+    return drawn && canvas_visit_spawned(view, canvas_draw_faded, list);
 }
 
-static bool figure_draw_with_effects(figure_view *view, reel_draw_list *list) {
+static bool canvas_draw_with_effects(canvas_view *view, reel_draw_list *list) {
     reel_rect box;
-    if (!figure_measure(view, &box)) return false;
+    if (!canvas_measure(view, &box)) return false;
     if (reel_rect_is_empty(box)) return true;
     reel_matrix to_target = reel_matrix_multiply(list->camera, view->animator->transform);
     float pixel_scale = sqrtf(fabsf(to_target.a * to_target.d - to_target.b * to_target.c));
     reel_effects effects = reel_transform_effects(&view->values, reel_rect_transform(box, list->camera), pixel_scale);
     reel_draw_begin_group(list, REEL_BLEND_NORMAL, NULL);
     reel_draw_effects(list, &effects);
-    bool drawn = figure_draw_tracks(view, list);
+    bool drawn = canvas_draw_tracks(view, list);
     reel_draw_end(list);
     return drawn;
 }
 
 bool reel_animator_draw(reel_animator *animator, reel_draw_list *list) {
     if (!animator->pose.movie) return !list->failed;
-    figure_view view;
-    if (!figure_begin(&view, animator, list, true)) return false;
+    canvas_view view;
+    if (!canvas_begin(&view, animator, list, true)) return false;
     if (view.alpha == 0) return !list->failed;
-    figure_begin_fade(list, view.alpha);
-    bool drawn = figure_has_effects(&view) ? figure_draw_with_effects(&view, list) : figure_draw_tracks(&view, list);
-    figure_end_fade(list, view.alpha);
+    canvas_begin_fade(list, view.alpha);
+    bool drawn = canvas_has_effects(&view) ? canvas_draw_with_effects(&view, list) : canvas_draw_tracks(&view, list);
+    canvas_end_fade(list, view.alpha);
     return drawn && !list->failed;
 }
 
 reel_rect reel_animator_bounds(reel_animator *animator) {
-    figure_view view;
+    canvas_view view;
     reel_rect bounds;
-    bool measured = animator->pose.movie && figure_begin(&view, animator, NULL, true) && figure_measure(&view, &bounds);
+    bool measured = animator->pose.movie && canvas_begin(&view, animator, NULL, true) && canvas_measure(&view, &bounds);
     return measured ? bounds : (reel_rect){0};
 }
 
-typedef struct figure_search {
+typedef struct canvas_search {
     const reel_part *part;
     reel_matrix *matrix;
     bool found;
-} figure_search;
+} canvas_search;
 
-static bool figure_find(void *user, const reel_blend_desc *blend, float weight) {
+static bool canvas_find(void *user, const reel_blend_desc *blend, float weight) {
     (void)weight;
-    figure_search *search = user;
+    canvas_search *search = user;
     return reel_blend_find(blend, search->part, search->matrix, &search->found) && !search->found;
 }
 
 bool reel_animator_find_part(reel_animator *animator, reel_part part, reel_matrix *matrix) {
-    figure_view view;
-    figure_search search = {&part, matrix, false};
+    canvas_view view;
+    canvas_search search = {&part, matrix, false};
     /* A dissolve shows a part in two places. What is attached to it moves from one to the other. */
-    if (!animator->pose.movie || !figure_begin(&view, animator, NULL, false)) return false;
-    if (figure_visit_branches(&view, figure_find, &search)) figure_visit_spawned(&view, figure_find, &search);
+    if (!animator->pose.movie || !canvas_begin(&view, animator, NULL, false)) return false;
+    if (canvas_visit_branches(&view, canvas_find, &search)) canvas_visit_spawned(&view, canvas_find, &search);
     return search.found;
 }
 
-static const reel_track *figure_heaviest_track(const reel_layer_run *layer) {
+static const reel_track *canvas_heaviest_track(const reel_layer_run *layer) {
     const reel_track *heaviest = NULL;
     for (uint32_t i = 0; i < layer->tracks.count; i++) {
         const reel_track *track = &layer->tracks.items[i];
@@ -223,11 +223,11 @@ reel_pose reel_animator_pose(reel_animator *animator) {
     reel_pose pose = animator->pose;
     pose.animation = REEL_NONE;
     for (uint32_t i = 0; i < animator->controller->layer_count && pose.animation == REEL_NONE; i++) {
-        const reel_track *track = figure_heaviest_track(&animator->layers[i]);
+        const reel_track *track = canvas_heaviest_track(&animator->layers[i]);
         if (track) pose = reel_track_pose(animator, track);
     }
-    figure_view view;
-    figure_place(&view, animator);
+    canvas_view view;
+    canvas_place(&view, animator);
     animator->to_world = view.to_world;
     pose.transform = &animator->to_world;
     return pose;
