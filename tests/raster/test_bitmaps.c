@@ -56,6 +56,16 @@ static void test_bitmap_fills(void **state) {
     }
 }
 
+static void test_enlarged_pixel_art_stays_sharp(void **state) {
+    (void)state;
+    test_swf *swf = test_swf_create(NULL);
+    test_fill fill = {SWF_FILL_BITMAP, .bitmap = test_swf_bitmap(swf, (test_bitmap){5, 2, .pixels = swatches}),
+                      .not_smoothed = true};
+    uint16_t art = test_swf_shape(swf, &fill, NULL, "R 0 0 5 2");
+    shot s = shoot("pixel art", showing(swf, (test_place){.id = art, .matrix = reel_matrix_at(10, 10, 8)}));
+    check_spots("pixel art", &s, SPOTS({17, 17, RED}, {18, 17, GREEN}, {17, 18, BLACK}), 0);
+}
+
 /* `left` in its left half and `right` in the other. The caller frees it. */
 static reel_bytes make_jpeg(uint32_t left, uint32_t right) {
     struct jpeg_error_mgr errors;
@@ -195,6 +205,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_lossless),
         cmocka_unit_test(test_bitmap_fills),
+        cmocka_unit_test(test_enlarged_pixel_art_stays_sharp),
         cmocka_unit_test(test_jpegs_as_tools_write_them),
         cmocka_unit_test(test_jpeg_colour_is_clamped_to_alpha),
         cmocka_unit_test(test_a_jpeg_tag_may_hold_a_png_or_a_gif),

@@ -10,10 +10,10 @@ from reel_test import BUILD, REEL, ReelTest, main
 
 # Pictures in which Ruffle's tessellator is at fault, each with the largest share of wrong pixels that this explains.
 RUFFLE_FAULTS = {
-    # Shape 389 is a hexagon with one opaque line, which turns back on edges of 1 and 2 twips. Ruffle's triangles overlap
+    # Shape 389 is a hexagon with one line, which turns back on edges of 1 and 2 twips. Ruffle's triangles overlap
     # at just those corners, and are darker there when the shape is faded. test_strokes.c has such a line.
     "plain-435-20": 3.0,
-    # Ruffle fills the notch of shape 313 at (2233, 698), (1923, 835), (2119, 948), in twips. It is outside both of the
+    # Ruffle draws a triangle in the notch of shape 313 at (2233, 698), (1923, 835), (2119, 948), in twips: outside the
     # shape's fills by either winding rule. test_fills.c has such a notch.
     "leiyi90-73": 0.2,
 }

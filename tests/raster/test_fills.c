@@ -24,7 +24,7 @@ static void test_outlines(void **state) {
         {"no hole by non-zero", "R 10 10 60 60 R 30 30 20 20", true, 3600},
         {"edges out of order", "M 50 50 H 10 M 10 10 H 50 M 10 50 V 10 M 50 10 V 50", false, 1600},
         {"an open outline in pieces", "M 50 10 V 50 M 10 10 H 50 M 50 50 H 10", false, 1600},
-        /* Ruffle fills this notch in one frame of the corpus. */
+        /* Ruffle fills part of such a notch in one frame of the corpus. */
         {"a notch beside a sliver", "M 10 10 H 90 L 20 50 L 90 90 H 10 V 50.2 H 10.05 V 50 H 10 Z", false, 3600},
     };
     for (size_t i = 0; i < REEL_COUNT(cases); i++) {

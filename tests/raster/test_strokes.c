@@ -129,7 +129,7 @@ static void test_crowded_lines_add_up(void **state) {
     check_spots("hatching", &s, SPOTS({20, 19, BLACK}, {20, 20, BLACK}), 8);
 }
 
-/* Ruffle's triangles overlap where a line turns back on a very short edge, which darkens two frames of the corpus. */
+/* Ruffle's triangles overlap where a line turns back on a very short edge, as a frame of the corpus shows. */
 static void test_a_faded_line_does_not_darken_itself(void **state) {
     (void)state;
     shot s = shoot_stroke("hairpin", (test_stroke){.width = 16}, "M 20 20 L 60 20.05 V 20 L 80 80",

@@ -35,6 +35,7 @@ static bool note_fill(survey *s, const swf_fill *fill) {
         traits->bitmap_density_x = fmax(traits->bitmap_density_x, SWF_TWIPS * hypot(to_texels.xx, to_texels.yx));
         traits->bitmap_density_y = fmax(traits->bitmap_density_y, SWF_TWIPS * hypot(to_texels.xy, to_texels.yy));
         traits->bitmap_upright &= fill->matrix.b == 0 && fill->matrix.c == 0;
+        traits->bitmap_smoothed |= fill->smooth;
         traits->bitmap_x = (double)fill->matrix.tx / SWF_TWIPS;
         traits->bitmap_y = (double)fill->matrix.ty / SWF_TWIPS;
     }
