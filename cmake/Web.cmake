@@ -33,4 +33,4 @@ add_custom_command(OUTPUT ${REEL_WEB_FILES}
     ${REEL_NODE} ${PROJECT_SOURCE_DIR}/web/scripts/build.mjs --out ${REEL_WEB_DIST}
   DEPENDS ${web_inputs} ${REEL_RUNTIME_SOURCES} ${REEL_GL_SOURCES}
   COMMENT "Building the web player" VERBATIM)
-add_custom_target(reel-wasm DEPENDS ${REEL_WEB_FILES})
+add_custom_target(reel-wasm ALL DEPENDS ${REEL_WEB_FILES})

@@ -11,6 +11,6 @@ trap 'rm -rf "$work"' EXIT
 
 cpack --config "$build/CPackConfig.cmake" -B "$work" >"$work/log" || { cat "$work/log" && exit 1; }
 mv "$work"/*.deb "$work"/*.tar.gz "$out"
-(cd "$source/web" && npm run --silent build && npm pack --silent --pack-destination "$out" >/dev/null)
+node "$source/web/scripts/pack.mjs" "$build/web/dist" "$out" 2>"$work/log" || { cat "$work/log" && exit 1; }
 "$source/tools/amalgamate.py" "$out"
 ls -1d "$out"/*

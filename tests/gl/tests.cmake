@@ -4,3 +4,6 @@ target_link_libraries(reel-gl-rig PUBLIC reel-headless reel-test-support PkgConf
 foreach(name corpus host pictures)
   target_link_libraries(test-gl-${name} PRIVATE reel-gl-rig)
 endforeach()
+
+# Most of these tests' time is llvmpipe optimising shaders that draw a few small pictures.
+set_property(TEST gl-corpus gl-host gl-pictures gl-render APPEND PROPERTY ENVIRONMENT GALLIVM_PERF=nopt)

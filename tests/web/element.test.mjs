@@ -42,7 +42,9 @@ for (const script of ["reel.js", "reel.lite.js"]) {
 
 test("it has an image's size and shape", async () => {
   const styles = ["", "width:100px", "height:140px", "width:2000px"];
-  const body = styles.map((style) => `<reel-player src="hero" view="0 0 300 280" paused style="${style}"></reel-player>`);
+  const body = styles.map(
+    (style) => `<reel-player src="hero" view="0 0 300 280" paused style="${style}"></reel-player>`,
+  );
   await onPage(body.join(""), async (page) => {
     const sizes = await page.$$eval("reel-player", (all) => all.map((one) => `${one.offsetWidth}x${one.offsetHeight}`));
     assert.deepEqual(sizes, ["300x280", "100x93", "150x140", "800x747"]);
@@ -81,13 +83,10 @@ test("it comes back after a lost context", async () => {
 test("a page holds more players than a browser has contexts", async () => {
   const small = '<reel-player src="hero" paused style="width:40px"></reel-player>';
   await onPage(heroPlayer('id="first" src="hero" paused') + small.repeat(18), async (page) => {
-    await page.evaluate(
-      (html) => {
-        document.body.insertAdjacentHTML("afterbegin", html);
-        return document.querySelector("#last").ready;
-      },
-      heroPlayer('id="last" src="hero" paused'),
-    );
+    await page.evaluate((html) => {
+      document.body.insertAdjacentHTML("afterbegin", html);
+      return document.querySelector("#last").ready;
+    }, heroPlayer('id="last" src="hero" paused'));
     await page.waitForFunction(() => document.querySelector("#last").view.canvas.width === 300);
     await checkPicture(page, "many-first", STILL, "#first");
     await checkPicture(page, "many-last", STILL, "#last");

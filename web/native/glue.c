@@ -67,6 +67,10 @@ void reel_web_actions_destroy(reel_actions *actions) {
     free(actions);
 }
 
+void reel_web_place(reel_player *player, float a, float b, float c, float d, float tx, float ty) {
+    reel_player_set_transform(player, (reel_matrix){a, b, c, d, tx, ty});
+}
+
 static void *web_load_gl(const char *name) {
 #define GL_ENTRY(result, function, parameters) {"gl" #function, (void *)web_gl##function},
     static const struct {

@@ -8,7 +8,7 @@ function typeScriptType(headers, type, isInput) {
   if (type === "string") return "string | null";
   if (type.startsWith("*")) {
     const struct = `${type.slice(1)}_input`;
-    return isInput ? `number | null | ${struct} | readonly ${struct}[]` : "number";
+    return isInput ? `number | null | ${struct}` : "number";
   }
   if (headers.enums.has(type)) return isInput ? `${type} | number` : type;
   if (headers.structs.has(type)) return isInput ? `${type}_input` : type;
@@ -53,7 +53,7 @@ const table = (entries, convert) => Object.fromEntries(entries.map(([name, value
 
 /**
  * `mentioned` is every C name in the TypeScript sources. Only those are bound, so the linker drops the rest.
- * Returns their types as TypeScript, the tables that marshal.ts works from, and C that fails to compile if a layout is wrong.
+ * Returns their types as TypeScript, the tables that codecs.ts works from, and C that fails to compile if a layout is wrong.
  */
 export function generateBindings(headers, mentioned) {
   const functions = mentioned

@@ -1,10 +1,9 @@
-// Builds the web player. It needs clang, lld, wasi-libc and esbuild, and no npm package except for --package's tsc.
+// Builds the web player. It needs clang, lld, wasi-libc and esbuild, and no npm package.
 //
 //   build.mjs --bindings      only src/generated/api.ts, which tsc needs
 //   build.mjs [--out FOLDER]  reel.js, reel.lite.js, their .wasm files and reel.standalone.js; by default in web/dist
-//   build.mjs --package ...   also the types, and all else that `npm pack` wants in the folder above
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -16,7 +15,7 @@ import { Headers } from "./headers.mjs";
 const WEB = fileURLToPath(new URL("..", import.meta.url));
 const ROOT = resolve(WEB, "..");
 const { values: options } = parseArgs({
-  options: { bindings: { type: "boolean" }, package: { type: "boolean" }, out: { type: "string" } },
+  options: { bindings: { type: "boolean" }, out: { type: "string" } },
 });
 const OUT = resolve(options.out ?? join(WEB, "dist"));
 const OBJECTS = options.out ? `${OUT}-objects` : join(WEB, "build");
@@ -143,20 +142,6 @@ async function buildStandalone(headers) {
   writeFileSync(script, readFileSync(script, "utf8").replace("PACKED_WASM", packed));
 }
 
-async function buildPackage() {
-  const types = join(OUT, "types");
-  rmSync(types, { recursive: true, force: true });
-  const flags = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--outDir", types];
-  await run(process.execPath, [join(ROOT, "node_modules/typescript/bin/tsc"), "-p", WEB, ...flags]);
-  for (const [folder, name] of [
-    [ROOT, "LICENSE"],
-    [WEB, "README.md"],
-    [WEB, "package.json"],
-  ]) {
-    writeIfChanged(join(OUT, "..", name), readFileSync(join(folder, name), "utf8"));
-  }
-}
-
 try {
   const headers = new Headers(CLANG, FLAGS, join(WEB, "native/glue.h"));
   const checks = writeTypes(headers);
@@ -164,11 +149,9 @@ try {
     mkdirSync(OUT, { recursive: true });
     await buildModules(headers, checks);
     await buildStandalone(headers);
-    if (options.package) await buildPackage();
   }
 } catch (error) {
   const missing = error.code === "ENOENT" && error.syscall?.startsWith("spawn");
-  const output = `${error.stdout ?? ""}${error.stderr ?? ""}`;
-  console.error(missing ? `the web player needs ${error.path}; see docs/web.md` : output || error.stack);
+  console.error(missing ? `the web player needs ${error.path}; see docs/web.md` : String(error.stderr || error.stack));
   process.exit(1);
 }

@@ -43,6 +43,7 @@ export class Headers {
   constructor(clang, flags, file) {
     const json = execFileSync(clang, [...flags, "-fsyntax-only", "-Xclang", "-ast-dump=json", file], {
       maxBuffer: 1 << 28,
+      stdio: "pipe",
     });
     for (const node of JSON.parse(json).inner) {
       if (!node.name?.startsWith("reel_")) continue;
@@ -61,6 +62,7 @@ export class Headers {
       type: this.#resolve(parameter.type.qualType),
     }));
     const result = this.#resolve(node.type.qualType.split("(")[0].trim());
+    if (parameters.slice(0, -1).some(({ type }) => type === "error")) throw new Error(`${name}: the error is not last`);
     for (const type of [result, ...parameters.map((parameter) => parameter.type)]) {
       if (this.structs.get(type)?.fields.length === 1) {
         throw new Error(`${name}: ${type} has one field, and the ABI may pass it as a scalar`);

@@ -5,10 +5,11 @@ const CONVERSION = /%(0?)(\d*)(?:\.(\*|\d+))?(ll|l|z)?(.)/g;
 
 /** As %g. */
 function general(value: number, precision: number): string {
-  const [digits = "", exponent] = value.toExponential(Math.max(precision, 1) - 1).split("e");
-  const power = Number(exponent);
-  if (!(power < -4 || power >= Math.max(precision, 1))) return String(Number(`${digits}e${power}`) || value);
-  return `${Number(digits)}e${power < 0 ? "-" : "+"}${String(Math.abs(power)).padStart(2, "0")}`;
+  const trim = (number: string) => (number.includes(".") ? number.replace(/\.?0*$/, "") : number);
+  const [digits = "", exponent] = value.toExponential(precision - 1).split("e");
+  const power = Number(exponent ?? 0);
+  if (power >= -4 && power < precision) return trim(value.toFixed(precision - 1 - power));
+  return `${trim(digits)}e${power < 0 ? "-" : "+"}${String(Math.abs(power)).padStart(2, "0")}`;
 }
 
 export function textImports(heap: () => Heap) {
@@ -32,7 +33,7 @@ export function textImports(heap: () => Heap) {
       const precision: number | undefined = given === "*" ? view.getInt32(take(4), true) : given && Number(given);
       if (type === "s") return read(view.getUint32(take(4), true), precision);
       if (type === "f") return view.getFloat64(take(8), true).toFixed(precision ?? 6);
-      if (type === "g") return general(view.getFloat64(take(8), true), precision ?? 6);
+      if (type === "g") return general(view.getFloat64(take(8), true), Math.max(precision ?? 6, 1));
       const sign = type === "d" ? "Int" : "Uint";
       const value = length === "ll" ? view[`getBig${sign}64`](take(8), true) : view[`get${sign}32`](take(4), true);
       if (type === "c") return String.fromCharCode(Number(value) & 255);

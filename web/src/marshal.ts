@@ -1,17 +1,7 @@
-// Moves values between JavaScript and WebAssembly memory, by the layouts that were generated from the C headers.
+// WebAssembly's memory as JavaScript sees it: temporaries, strings, structs, and calls that take and give them.
+import { type Codec, codecOf, layouts } from "./codecs.js";
 import { ReelError } from "./error.js";
 import type { Inputs, Structs } from "./generated/api.js";
-
-type Field = [name: string, type: string, offset: number, length?: number];
-type Layout = [size: number, ...fields: Field[]];
-
-/** The build script defines it, with only what each build calls. */
-declare const BINDINGS: {
-  enums: Record<string, string[]>;
-  layouts: Record<string, Layout>;
-  signatures: Record<string, string>;
-};
-export const { enums, layouts, signatures } = BINDINGS;
 
 export interface CoreExports {
   memory: WebAssembly.Memory;
@@ -21,27 +11,10 @@ export interface CoreExports {
 }
 
 const SCRATCH_BYTES = 16384;
-const SIZES: Record<string, number> = { bool: 1, u8: 1, u16: 2, u64: 8, f64: 8 };
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
-export const sizeOf = (type: string): number => layouts[type]?.[0] ?? SIZES[type] ?? 4;
-
-function enumValue(names: string[], value: unknown): number {
-  const index = typeof value === "number" ? value : names.indexOf(value as string);
-  if (index < 0) throw new ReelError("bad_value", `"${value}" is not one of ${names.join(", ")}`);
-  return index;
-}
-
-/** Turns what C returned or stored as a number into its JavaScript value. */
-function fromScalar(heap: Heap, type: string, value: number): unknown {
-  if (type === "bool") return value !== 0;
-  if (type === "string") return heap.string(value >>> 0);
-  if (type === "u64" || type === "i64") return Number(value);
-  if (type === "u32" || type[0] === "*") return value >>> 0;
-  const names = enums[type];
-  return names ? names[value] : value;
-}
+export const sizeOf = (type: keyof Structs): number => codecOf(type).size;
 
 export class Heap {
   readonly #exports: CoreExports;
@@ -107,9 +80,17 @@ export class Heap {
       this.#scratch += padded;
       return block;
     }
-    const large = this.allocate(size);
+    const large = this.allocate(padded);
     this.#overflow.push(large);
     return large;
+  }
+
+  zeroed(size: number): number {
+    const block = this.temporary(size);
+    const { view } = this;
+    // For so few bytes, fill() costs more in the call than in the work.
+    for (let at = block; at < block + size; at += 4) view.setInt32(at, 0);
+    return block;
   }
 
   /** A temporary copy, with a NUL after it. */
@@ -134,11 +115,13 @@ export class Heap {
   }
 
   read<Name extends keyof Structs>(type: Name, address: number): Structs[Name] {
-    return this.#read(type, address) as Structs[Name];
+    return codecOf(type).read(this, address) as Structs[Name];
   }
 
   readArray<Name extends keyof Structs>(type: Name, address: number, count: number): Structs[Name][] {
-    return Array.from({ length: count }, (_, index) => this.read(type, address + index * sizeOf(type)));
+    const items: Structs[Name][] = [];
+    while (items.length < count) items.push(this.read(type, address + items.length * sizeOf(type)));
+    return items;
   }
 
   /** For the C functions that return an array, and its length through a pointer. */
@@ -159,109 +142,39 @@ export class Heap {
   }
 
   write<Name extends keyof Inputs>(type: Name, address: number, value: Inputs[Name]): void {
-    this.#write(type, address, value);
+    codecOf(type).write(this, address, value);
   }
 
-  /** What C takes for `value` as an argument: a number, or the address of a temporary. */
-  toArgument(type: string, value: unknown): number | bigint {
-    if (value === undefined || value === null) return type === "u64" ? 0n : 0;
-    if (type === "string") return this.copy(String(value)).data;
-    if (type === "u64") return BigInt(value as number);
-    const names = enums[type];
-    if (names) return enumValue(names, value);
-    const struct = type[0] === "*" ? type.slice(1) : type;
-    if (typeof value !== "object" || !layouts[struct]) return Number(value);
-
-    const items = Array.isArray(value) ? value : [value];
-    const size = sizeOf(struct);
-    const address = this.temporary(size * items.length);
-    this.bytes.fill(0, address, address + size * items.length);
-    for (let index = 0; index < items.length; index++) this.#write(struct, address + index * size, items[index]);
-    return address;
-  }
-
-  /** Wraps a C function. `signature` is its result's type and then its parameters'. */
+  /** Wraps a C function. `signature` is its result's type and then its parameters'. An error that it reports is thrown. */
   bind(native: (...values: (number | bigint)[]) => number, signature: string): (...values: unknown[]) => unknown {
-    const [result, ...parameters] = signature.split(" ") as [string, ...string[]];
-    const resultSize = layouts[result]?.[0];
-    if (!resultSize && parameters.every((type) => /^([ui]32|f32|f64|bool)$/.test(type))) {
-      return (...values) => fromScalar(this, result, native(...(values as number[])));
+    const [resultType, ...types] = signature.split(" ") as [string, ...string[]];
+    const result = codecOf(resultType);
+    const returnsStruct = resultType in layouts;
+    if (!returnsStruct && types.every((type) => /^([ui]32|f32|f64|bool)$/.test(type))) {
+      return (...values) => result.fromResult(this, native(...(values as number[])));
     }
+    // The error is always the last parameter.
+    const errorSize = types.at(-1) === "error" ? sizeOf("reel_error") : 0;
+    const parameters: Codec[] = types.slice(0, errorSize ? -1 : undefined).map(codecOf);
     return (...values) =>
       this.scoped(() => {
-        const output = resultSize ? this.temporary(resultSize) : 0;
+        const output = returnsStruct ? this.temporary(result.size) : 0;
         const list: (number | bigint)[] = output ? [output] : [];
-        let error = 0;
         let next = 0;
-        for (const type of parameters) {
-          if (type === "error") error = this.#emptyError();
-          list.push(type === "error" ? error : this.toArgument(type, values[next++]));
+        for (const parameter of parameters) list.push(parameter.toArgument(this, values[next++]));
+        const error = errorSize && this.temporary(errorSize);
+        if (error) {
+          this.view.setUint32(error, 0);
+          list.push(error);
         }
         const returned = native(...list);
-        if (error && this.view.getUint32(error, true)) throw this.error(error);
-        return output ? this.#read(result, output) : fromScalar(this, result, returned);
+        if (error && this.view.getUint32(error)) throw this.error(error);
+        return result.fromResult(this, output || returned);
       });
   }
 
   error(address: number): ReelError {
     const { status, message, line, column } = this.read("reel_error", address);
     return new ReelError(status, message, line, column);
-  }
-
-  #emptyError(): number {
-    const error = this.temporary(sizeOf("reel_error"));
-    this.view.setUint32(error, 0, true);
-    return error;
-  }
-
-  #read(type: string, address: number): unknown {
-    const layout = layouts[type];
-    if (!layout) return fromScalar(this, type, this.#readScalar(type, address));
-    const struct: Record<string, unknown> = {};
-    for (let index = 1; index < layout.length; index++) {
-      const [name, fieldType, offset, length] = layout[index] as Field;
-      const at = address + offset;
-      if (fieldType === "char") struct[name] = this.string(at);
-      else if (!length) struct[name] = this.#read(fieldType, at);
-      else struct[name] = Array.from({ length }, (_, i) => this.#read(fieldType, at + i * sizeOf(fieldType)));
-    }
-    return struct;
-  }
-
-  #readScalar(type: string, address: number): number {
-    const view = this.view;
-    if (type === "f32") return view.getFloat32(address, true);
-    if (type === "f64") return view.getFloat64(address, true);
-    if (type === "u64") return Number(view.getBigUint64(address, true));
-    if (type === "u16") return view.getUint16(address, true);
-    return sizeOf(type) === 1 ? view.getUint8(address) : view.getInt32(address, true);
-  }
-
-  /** Fields that `value` lacks are left as they are. */
-  #write(type: string, address: number, value: unknown): void {
-    if (value === undefined) return;
-    const layout = layouts[type];
-    if (!layout) {
-      this.#writeScalar(type, address, this.toArgument(type, value));
-      return;
-    }
-    for (let index = 1; index < layout.length; index++) {
-      const [name, fieldType, offset, length] = layout[index] as Field;
-      const field = (value as Record<string, unknown>)[name];
-      if (!length) this.#write(fieldType, address + offset, field);
-      for (let i = 0; field && length && i < length; i++) {
-        this.#write(fieldType, address + offset + i * sizeOf(fieldType), (field as unknown[])[i]);
-      }
-    }
-  }
-
-  #writeScalar(type: string, address: number, value: number | bigint): void {
-    const view = this.view;
-    if (typeof value === "bigint") view.setBigUint64(address, value, true);
-    else if (type === "f32") view.setFloat32(address, value, true);
-    else if (type === "f64") view.setFloat64(address, value, true);
-    else if (type === "u16") view.setUint16(address, value, true);
-    else if (sizeOf(type) === 1) view.setUint8(address, value);
-    else view.setUint32(address, value, true);
   }
 }

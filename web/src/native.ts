@@ -1,8 +1,10 @@
 // The WebAssembly module: loading it, calling it, and the calls that it makes back.
+
+import { signatures } from "./codecs.js";
 import { ReelError } from "./error.js";
 import type { Functions, reel_part_info, reel_picture_input } from "./generated/api.js";
 import { textImports } from "./libc.js";
-import { type CoreExports, Heap, signatures } from "./marshal.js";
+import { type CoreExports, Heap } from "./marshal.js";
 import { type GlNames, glImports } from "./webgl.js";
 
 /** Where reel.wasm is, or its contents. */

@@ -1,6 +1,6 @@
 import { Character, type CharacterOptions } from "./character.js";
 import type { DrawList } from "./draw-list.js";
-import type { Rect } from "./geometry.js";
+import type { Matrix, Rect } from "./geometry.js";
 import type { Animation, Movie } from "./movie.js";
 import { c, heap, requireMemory } from "./native.js";
 
@@ -23,6 +23,8 @@ export interface PlayerEvent {
   time: number;
 }
 
+const place = (player: number, m: Matrix) => c.reel_web_place(player, m.a, m.b, m.c, m.d, m.tx, m.ty);
+
 /** One instance of a movie, playing one animation at a time. Seeking costs the same as playing. */
 export class Player extends Character {
   #smooth: boolean;
@@ -31,7 +33,7 @@ export class Player extends Character {
   constructor(movie: Movie, options: PlayerOptions = {}) {
     super(c.reel_player_create(movie.pointer, options), movie, {
       destroy: c.reel_player_destroy,
-      setTransform: c.reel_player_set_transform,
+      setTransform: place,
       setAlpha: c.reel_player_set_alpha,
       setOverrides: c.reel_player_set_overrides,
       bounds: c.reel_player_bounds,

@@ -42,7 +42,11 @@ export interface StageObject {
   id: string;
   /** As of the last update. */
   transform: Transform;
+  /** Where its animations will leave it. */
+  settled: Transform;
   leaving: boolean;
+  /** Every animation has been reported finished. */
+  idle: boolean;
 }
 
 /** An animation, an entrance or an exit that has finished. The tag of a scene's statement is its line. */
@@ -163,6 +167,11 @@ export class Stage extends Resource implements Playable {
     for (const [channel, value] of namedChannels(transform)) c.reel_stage_set(this.pointer, object, channel, value);
   }
 
+  /** Cuts one object's animations to their ends, the kept ones too. */
+  finish(target: Target): void {
+    c.reel_stage_finish(this.pointer, this.#handle(target));
+  }
+
   /** Cross-fades a movie figure to the start of one of its animations, even the one that is playing. */
   setMotion(target: Target, motion: string, fadeMs = 0): void {
     c.reel_stage_set_motion(this.pointer, this.#handle(target), motion, fadeMs);
@@ -198,8 +207,16 @@ export class Stage extends Resource implements Playable {
   /** By id, it is the newest that is not leaving. */
   find(target: Target): StageObject | null {
     const handle = typeof target === "string" ? c.reel_stage_find(this.pointer, target) : target;
-    const { object, id, transform, leaving } = c.reel_stage_object(this.pointer, handle);
-    return object ? { handle, id: id ?? "", transform: readTransform(transform), leaving } : null;
+    const { object, id, transform, settled, leaving, idle } = c.reel_stage_object(this.pointer, handle);
+    if (!object) return null;
+    return {
+      handle,
+      id: id ?? "",
+      transform: readTransform(transform),
+      settled: readTransform(settled),
+      leaving,
+      idle,
+    };
   }
 
   override destroy(): void {

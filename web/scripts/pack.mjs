@@ -1,0 +1,29 @@
+// usage: pack.mjs DIST OUT
+// Writes the npm package to the folder OUT, from what build.mjs made in DIST. It needs the checkout's TypeScript.
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const WEB = fileURLToPath(new URL("..", import.meta.url));
+const [dist, out] = process.argv.slice(2).map((path) => resolve(path));
+if (!out) {
+  console.error("usage: pack.mjs DIST OUT");
+  process.exit(2);
+}
+
+const folder = mkdtempSync(join(tmpdir(), "reel-npm-"));
+const run = (program, ...words) => execFileSync(program, words, { cwd: folder, stdio: ["ignore", 2, 2] });
+try {
+  for (const name of "reel.js reel.wasm reel.lite.js reel.lite.wasm reel.standalone.js".split(" ")) {
+    cpSync(join(dist, name), join(folder, "dist", name));
+  }
+  for (const name of ["README.md", "package.json"]) cpSync(join(WEB, name), join(folder, name));
+  cpSync(join(WEB, "../LICENSE"), join(folder, "LICENSE"));
+  const declarations = ["--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--outDir", "dist/types"];
+  run(process.execPath, join(WEB, "../node_modules/typescript/bin/tsc"), "-p", WEB, ...declarations);
+  run("npm", "pack", "--silent", "--pack-destination", out);
+} finally {
+  rmSync(folder, { recursive: true });
+}
