@@ -10,9 +10,10 @@ export async function play(bundle: string): Promise<[full: number, lite: number,
   list.begin();
   hero.draw(list);
 
+  const player = new lite.Player(await lite.Movie.load(bundle), { animation: "walk" });
   const liteList = new lite.DrawList();
   liteList.begin();
-  lite.Player.step([new lite.Player(await lite.Movie.load(bundle), { animation: "walk" })], 100, liteList);
+  lite.Player.step([player], 100, liteList);
 
   let code = "";
   try {

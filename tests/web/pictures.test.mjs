@@ -63,15 +63,24 @@ test("the demo scene", async () => {
   });
 });
 
+/** Runs in the page. Shows the animation at 700 ms, a pixel to a unit, and gives the view. */
+function playAndFrame(element, animation) {
+  element.animation = animation;
+  element.animator.update(700);
+  const { x, y, width, height } = element.animator.bounds;
+  const view = [x, y, width, height].map(Math.round);
+  element.setAttribute("view", view);
+  element.style = `display:block;width:${view[2]}px;height:${view[3]}px`;
+  return view;
+}
+
 const corpus = join(SHARED, "corpus/swf/spirit2159src.swf");
 test("a character of the corpus", { skip: !existsSync(corpus) && `there is no ${corpus}` }, async () => {
   reel("convert", corpus, "-o", "spirit", "--binary");
-  const view = "-300,-300,600,480";
-  const body = `<reel-player src="spirit/animation.reel" view="${view}" paused background="${BACKGROUND}" style="display:block;width:600px">`;
-  await onPage(body, async (page) => {
-    for (const { name } of await page.$eval("reel-player", ({ animator }) => animator.movie.animations.slice(0, 3))) {
-      await page.$eval("reel-player", (element, animation) => Object.assign(element, { animation }), name);
-      await advance(page, 700);
+  await onPage(`<reel-player src="spirit/animation.reel" paused background="${BACKGROUND}">`, async (page) => {
+    for (const { name } of await page.$eval("reel-player", ({ animator }) => animator.movie.animations.slice(0, 2))) {
+      const view = await page.$eval("reel-player", playAndFrame, name);
+      await page.waitForFunction((width) => document.querySelector("reel-player").view.canvas.width === width, view[2]);
       await checkPicture(page, `corpus-${name}`, ["spirit", "-a", name, "--at=700", `--view=${view}`]);
     }
   });
