@@ -61,11 +61,17 @@ static void precompute_add_entry(precompute_job *job, const reel_entry *entry) {
     job->failed |= !REEL_PUSH(&job->movie->allocator, &job->tapes->entries, *entry);
 }
 
+static bool precompute_same_colors(const reel_color_transform *a, const reel_color_transform *b) {
+    bool same = true;
+    for (int i = 0; i < 4; i++) same &= a->multiply[i] == b->multiply[i] && a->add[i] == b->add[i];
+    return same;
+}
+
 static uint32_t precompute_add_color(precompute_job *job, const reel_color_transform *color) {
     reel_tapes *tapes = job->tapes;
     uint32_t count = tapes->colors.count;
     for (uint32_t i = 0; i < count && i < PRECOMPUTE_RECENT_COLORS; i++) {
-        if (memcmp((const char *)&tapes->colors.items[count - 1 - i], color, sizeof *color) == 0) return count - 1 - i;
+        if (precompute_same_colors(&tapes->colors.items[count - 1 - i], color)) return count - 1 - i;
     }
     job->failed |= !REEL_PUSH(&job->movie->allocator, &tapes->colors, *color);
     return count;

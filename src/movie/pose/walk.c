@@ -99,8 +99,8 @@ static inline bool walk_can_be_seen(walk_state *walk, const reel_symbol_index *s
 
 /* Whether the leaves of an instance's symbol may stand in for what is inside it. */
 static inline bool walk_is_still(const walk_state *walk, const reel_instance *instance) {
-    uint32_t traits = walk->moment.index->symbols[instance->symbol].still_traits | REEL_TRAIT_ANY;
-    return !(traits & walk->long_way) && instance->frame == REEL_NONE;
+    if (walk->long_way & REEL_TRAIT_ANY || instance->frame != REEL_NONE) return false;
+    return !(walk->moment.index->symbols[instance->symbol].still_traits & walk->long_way);
 }
 
 static inline bool walk_tape_holds(const walk_state *walk, const reel_tape *tape, const walk_place *place) {
