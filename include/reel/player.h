@@ -35,7 +35,7 @@ REEL_API void reel_player_seek(reel_player *player, double ms);
 REEL_API void reel_player_seek_frame(reel_player *player, uint32_t frame);
 
 REEL_API void reel_player_set_paused(reel_player *player, bool paused);
-/* Turning it off lets the present loop play to its end. */
+/* Turning it off lets the present loop play to its end, and counts the time from that loop's start. */
 REEL_API void reel_player_set_looping(reel_player *player, bool looping);
 /* Below 0 it plays backwards. */
 REEL_API void reel_player_set_speed(reel_player *player, double speed);
@@ -92,10 +92,10 @@ REEL_API reel_rect reel_player_animation_bounds(const reel_player *player);
 
 enum { REEL_DEFAULT_PRECOMPUTE_BYTES = 2 << 20 };
 
-/* Trades at most `max_bytes` of memory for speed: clips that repeat within a few thousand frames are recorded frame by
- * frame, so that drawing them is little more than a copy. It replaces what was recorded before, so 0 frees that. Call
- * it while nothing else uses the movie. A movie that is loaded with its pixels comes with the default amount. If memory
- * runs out it returns false, and the movie plays without. */
+/* Trades at most `max_bytes` of memory for speed: clips are recorded frame by frame, so that drawing them is little
+ * more than a copy. It replaces what was recorded before, so 0 frees that. Call it while nothing else uses the movie. A
+ * movie that is loaded with its pixels comes with the default amount. If memory runs out it returns false, and the
+ * movie plays without. */
 REEL_API bool reel_movie_precompute(reel_movie *movie, size_t max_bytes, reel_error *err);
 
 /* Updates each of `count` different players by `ms` and appends it to `list`, in order, as a loop over them would.

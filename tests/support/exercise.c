@@ -8,7 +8,7 @@
 #include "reel/cpu.h"
 #include "reel/player.h"
 
-enum { SIDE = 32, MAX_PAGE_SIDE = 256, MOST_ANIMATIONS = 3, MOST_FRAMES_MEASURED = 64 };
+enum { SIDE = 32, MAX_PAGE_SIDE = 256, MOST_ANIMATIONS = 3, MOST_FRAMES_MEASURED = 64, PRECOMPUTE_BYTES = 20000 };
 
 reel_movie_desc test_small_movie_desc(void) {
     return (reel_movie_desc){.limits = {.max_bytes = 1 << 20, .max_parts = 500, .max_image_side = MAX_PAGE_SIDE},
@@ -47,7 +47,8 @@ static void play(const reel_movie *movie, uint32_t index, reel_draw_list *list, 
     reel_matrix camera = reel_matrix_at(0, 0, 0.4f);
     for (size_t i = 0; i < REEL_COUNT(frames); i++) {
         reel_player_update(player, frames[i] * 1000 / reel_movie_frame_rate(movie));
-        reel_draw_list_begin(list, &(reel_view){&camera, {0, 0, SIDE, SIDE}});
+        /* Whole frames without a view are drawn from what was precomputed. */
+        reel_draw_list_begin(list, &(reel_view){&camera, {0, 0, i == 0 ? 0 : SIDE, SIDE}});
         reel_player_draw(player, list);
         reel_cpu_draw(renderer, list, &(reel_pixels){target, SIDE, SIDE, .premultiplied = true}, NULL);
     }
@@ -57,6 +58,7 @@ static void play(const reel_movie *movie, uint32_t index, reel_draw_list *list, 
 void test_exercise_movie(reel_movie *movie) {
     fill_pages(movie);
     ask_everything(movie);
+    reel_movie_precompute(movie, PRECOMPUTE_BYTES, NULL);
     reel_draw_list *list = reel_draw_list_create(NULL, NULL);
     reel_cpu_renderer *renderer = reel_cpu_create(NULL, NULL);
     for (uint32_t i = 0; list && renderer && i < reel_movie_animation_count(movie) && i < MOST_ANIMATIONS; i++) {

@@ -146,10 +146,10 @@ static void inspect_probe_shape(inspect_probe *probe, const reel_moment *moment,
     probe->found = true;
     if (!probe->hit) return;
     const reel_instance *named = instance;
-    while (named && !named->style->name) named = named->parent;
+    while (named->parent && !named->style->name) named = named->parent;
     reel_matrix base = inspect_base(probe->pose, moment);
     probe->hit->shape = inspect_describe(moment, base, instance);
-    probe->hit->named = named ? inspect_describe(moment, base, named) : probe->hit->shape;
+    probe->hit->named = named->style->name ? inspect_describe(moment, base, named) : probe->hit->shape;
 }
 
 static void inspect_probe_entry(void *user, const reel_moment *moment, const reel_entry *entry,
