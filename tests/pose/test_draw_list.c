@@ -121,6 +121,24 @@ static void test_culling(void **state) {
     reel_draw_list_destroy(list);
 }
 
+/* An arm swings from up and to the right to down and to the right, and only in between reaches the view. */
+static void test_culling_between_frames(void **state) {
+    (void)state;
+    const test_timeline sprites[] = {
+        STILL({1, A, .x = 100}),
+        {NULL, 2,
+         TEST_KEYS({1, INNER, .duration = 1, .matrix = {0.6f, -0.8f, 0.8f, 0.6f, 0, 0}},
+                   {1, INNER, 1, .moves = true, .matrix = {0.6f, 0.8f, -0.8f, 0.6f, 0, 0}})}};
+    reel_movie *movie = letter_movie(STILL({1, .symbol = INNER + 1}), sprites, 2);
+    reel_draw_list *list = create_list(NULL);
+    reel_draw_list_begin(list, &(reel_view){.visible = {100, 0, 100, 100}});
+    CHECK("draw", reel_pose_draw(&(reel_pose){movie, .time = TEST_FRAME_MS / 2.0, .smooth = true}, 1, list));
+    words got = describe_list(list);
+    CHECK_STR("halfway", got.text, "A@100,0");
+    reel_draw_list_destroy(list);
+    reel_movie_destroy(movie);
+}
+
 static void test_a_list_recovers_on_the_next_frame(void **state) {
     (void)state;
     reel_movie *movie = letter_movie(STILL({1, A, .filter = &blur}), NULL, 0);
@@ -143,11 +161,9 @@ static void test_a_list_recovers_on_the_next_frame(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_batches_of_two_players),
-        cmocka_unit_test(test_a_faded_player_is_one_picture),
-        cmocka_unit_test(test_a_texture_of_the_hosts),
-        cmocka_unit_test(test_culling),
-        cmocka_unit_test(test_a_list_recovers_on_the_next_frame),
+        cmocka_unit_test(test_batches_of_two_players), cmocka_unit_test(test_a_faded_player_is_one_picture),
+        cmocka_unit_test(test_a_texture_of_the_hosts), cmocka_unit_test(test_culling),
+        cmocka_unit_test(test_culling_between_frames), cmocka_unit_test(test_a_list_recovers_on_the_next_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -225,6 +225,20 @@ static void test_attachment_points(void **state) {
     destroy_figure(&f);
 }
 
+static void test_hit_boxes_and_masks(void **state) {
+    (void)state;
+    static const reel_color_transform clear = {{1, 1, 1, 0}, {0}};
+    test_timeline root = STILL({1, A, .x = 5, .clip_depth = 2, .name = "window"}, {2, .symbol = B},
+                               {3, C, .x = 30, .color = &clear, .name = "box"});
+    figure f = dress(letter_movie(root, NULL, 0), (reel_player_desc){0});
+    check_rect("a transparent part", reel_pose_part_bounds(&f.pose, find_part(f.movie, "box")),
+               (reel_rect){30, 0, 10, 10}, 0);
+    check_rect("a mask", reel_pose_part_bounds(&f.pose, find_part(f.movie, "window")), (reel_rect){5, 0, 10, 10}, 0);
+    CHECK("hide", apply(&f, (figure_change){HIDE, .path = "window"}, NULL));
+    CHECK_SHOWN("a hidden mask clips nothing", f.player, "B");
+    destroy_figure(&f);
+}
+
 static bool add_name(void *user, const reel_part_info *info) {
     words *names = user;
     if (*info->name) ADD_WORD(names, "%s%s", info->name, info->hidden ? "?" : "");
@@ -330,7 +344,7 @@ int main(void) {
         cmocka_unit_test(test_changes),       cmocka_unit_test(test_refusals),
         cmocka_unit_test(test_paths_as_text), cmocka_unit_test(test_attachment_points),
         cmocka_unit_test(test_visiting),      cmocka_unit_test(test_events_follow_overrides),
-        cmocka_unit_test(test_hits),
+        cmocka_unit_test(test_hits),          cmocka_unit_test(test_hit_boxes_and_masks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

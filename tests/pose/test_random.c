@@ -236,6 +236,40 @@ static void test_tapes_and_stills_keep_the_picture(void **state) {
     reel_draw_list_destroy(want);
 }
 
+static void test_culling_keeps_the_picture(void **state) {
+    (void)state;
+    reel_draw_list *got = create_list(NULL), *want = create_list(NULL);
+    reel_cpu_renderer *renderer = reel_cpu_create(NULL, NULL);
+    uint64_t quads_kept = 0, quads = 0;
+    for (uint32_t seed = 0; seed < 300; seed++) {
+        random_recipe recipe = {{seed}, .effects = true, .oddities = true};
+        reel_movie *movie = random_movie(&recipe);
+        reel_overrides *overrides = create_random_overrides(movie, seed);
+        for (uint32_t i = 0; i < 8; i++) {
+            char row[64];
+            snprintf(row, sizeof row, "seed %u, pose %u", seed, i);
+            reel_matrix transform = reel_matrix_at(random_float(&recipe, -40, 0), SIDE / 2.0f, 1);
+            reel_pose pose = random_pose(&recipe, movie);
+            pose.transform = &transform;
+            pose.overrides = i % 4 ? NULL : overrides;
+            pose.smooth = i % 2;
+            draw_pose(&pose, want);
+            reel_draw_list_begin(got, &(reel_view){.visible = {0, 0, SIDE, SIDE}});
+            CHECK(row, reel_pose_draw(&pose, 1, got));
+            picture culled = render(renderer, got, 0x406080ff), whole = render(renderer, want, 0x406080ff);
+            CHECK_NEAR(row, largest_difference(&culled, &whole), 0, 5);
+            quads_kept += got->quads.count;
+            quads += want->quads.count;
+        }
+        reel_overrides_destroy(overrides);
+        reel_movie_destroy(movie);
+    }
+    CHECK("some quads are culled", quads_kept > 1000 && quads_kept < quads / 2);
+    reel_cpu_destroy(renderer);
+    reel_draw_list_destroy(got);
+    reel_draw_list_destroy(want);
+}
+
 static void test_tapes_keep_to_their_budget(void **state) {
     (void)state;
     size_t most_used = 0;
@@ -318,6 +352,7 @@ int main(void) {
         cmocka_unit_test(test_seeking_equals_playing),
         cmocka_unit_test(test_shortcuts_keep_the_picture),
         cmocka_unit_test(test_tapes_and_stills_keep_the_picture),
+        cmocka_unit_test(test_culling_keeps_the_picture),
         cmocka_unit_test(test_tapes_keep_to_their_budget),
         cmocka_unit_test(test_every_machine_gives_the_same_bits),
         cmocka_unit_test(test_frames_allocate_nothing),

@@ -78,6 +78,8 @@ static bool index_graphic(reel_movie *movie, uint32_t symbol_index) {
         }
     }
     index_set_rect(symbol, box);
+    float across = fabsf(symbol->rect[0]) + symbol->rect[2], down = fabsf(symbol->rect[1]) + symbol->rect[3];
+    symbol->radius = sqrtf(across * across + down * down);
     symbol->still_traits = symbol->traits;
     if (symbol->traits & REEL_TRAIT_LIVE) return true;
 
@@ -181,6 +183,20 @@ static bool index_flatten(reel_movie *movie, uint32_t timeline_index) {
 
 static bool index_symbol(const index_builder *builder, uint32_t symbol_index);
 
+/* How far from the origin a lane can show anything. An axis is never longer between two keys than in both. */
+static float index_lane_radius(const reel_movie *movie, reel_range keys) {
+    reel_wide axes = reel_wide_all(0), others = reel_wide_all(0);
+    for (const reel_key *key = movie->data.keys.items + keys.first; keys.count-- > 0; key++) {
+        reel_wide own = reel_wide_load(&key->matrix);
+        own = reel_wide_mul(own, own);
+        axes = reel_wide_max(reel_wide_add(own, REEL_WIDE_PICK(own, 1, 0, 3, 2)), axes);
+        float distance_squared = key->matrix.tx * key->matrix.tx + key->matrix.ty * key->matrix.ty;
+        others = reel_wide_max(REEL_WIDE(distance_squared, movie->index->symbols[key->symbol].radius, 0, 0), others);
+    }
+    return sqrtf(REEL_WIDE_AT(others, 0)) +
+           sqrtf(REEL_WIDE_AT(axes, 0) + REEL_WIDE_AT(axes, 2)) * REEL_WIDE_AT(others, 1);
+}
+
 /* Gathers the traits and the extent of all that a timeline's keys show, indexing those symbols first. */
 static bool index_content(const index_builder *builder, reel_range lanes, reel_symbol_index *content) {
     const reel_movie_data *data = &builder->movie->data;
@@ -200,6 +216,8 @@ static bool index_content(const index_builder *builder, reel_range lanes, reel_s
             float reach = child->margin + builder->style_margins[key->style];
             margin = reach > margin ? reach : margin;
         }
+        float radius = index_lane_radius(builder->movie, keys);
+        if (!(radius <= content->radius)) content->radius = radius < INFINITY ? radius : INFINITY;
     }
     index_set_rect(content, box);
     content->inner_traits = traits;

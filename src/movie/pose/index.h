@@ -58,6 +58,7 @@ typedef struct reel_symbol_index {
     uint32_t timeline;
     float margin;  /* How far its filters can draw past `rect`, in stage pixels. */
     float rect[4]; /* The centre and half the size of all that it can show. */
+    float radius;  /* Around its origin; it also holds between two keys, where a turning part can leave `rect`. */
 } reel_symbol_index;
 
 /* A clip's frames in `tapes`: a prefix, then a period that repeats. Without a period it has none. */

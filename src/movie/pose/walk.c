@@ -89,6 +89,7 @@ static inline bool walk_can_be_seen(walk_state *walk, const reel_symbol_index *s
     reel_wide box = reel_affine_box(matrix, reel_wide_load(symbol->rect));
     reel_wide view = reel_wide_load(painter->list->scope.view);
     painter->culls = reel_wide_any_less(box, view);
+    if (walk->moment.fraction > 0) box = reel_affine_box(matrix, REEL_WIDE(0, 0, symbol->radius, symbol->radius));
     if (symbol->margin > 0) {
         float across = symbol->margin * painter->filter_scale.x + WALK_FILTER_SLACK;
         float down = symbol->margin * painter->filter_scale.y + WALK_FILTER_SLACK;
@@ -314,8 +315,7 @@ static void walk_pose(walk_state *walk, const reel_pose *pose, const reel_matrix
     if (walk->read) walk->long_way |= REEL_TRAIT_ANY;
     if (overrides) walk->long_way |= overrides->traits;
     if (!moment->scripts || (overrides && overrides->skin_frames)) walk->long_way |= REEL_TRAIT_DIRECTED;
-    /* Between two keys a turning part can leave the box around both. */
-    walk->trusts_index = moment->fraction == 0 && !(overrides && (overrides->swaps || overrides->moves));
+    walk->trusts_index = !(overrides && (overrides->swaps || overrides->moves));
 
     reel_affine outer = reel_affine_from(base);
     reel_matrix shift = reel_matrix_at(-moment->origin.x, -moment->origin.y, 1);
