@@ -20,6 +20,20 @@ function(reel_add_shared_check name script)
   reel_add_test(${name} sh ${PROJECT_SOURCE_DIR}/tests/support/shared_check.sh ${REEL_PYTHON} ${script} ${ARGN})
 endfunction()
 
+# Adds each FOLDER/NAME.test.mjs, which needs the web player, as PART-NAME.
+function(reel_add_browser_tests part folder)
+  file(GLOB files CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.test.mjs)
+  foreach(file ${files})
+    string(REGEX REPLACE "(.*)\\.test\\.mjs" "${part}-\\1" name ${file})
+    if(REEL_HAS_WEB)
+      reel_add_test(${name} ${REEL_NODE} ${folder}/${file})
+    else()
+      reel_add_test(${name} sh -c "echo 'skipped: the web player was not built' && exit 77")
+    endif()
+    set_tests_properties(${name} PROPERTIES LABELS toolchain)
+  endforeach()
+endfunction()
+
 # What ThreadSanitizer runs: the tests with "threads" in their name.
 add_custom_target(thread-tests DEPENDS reel-cli)
 

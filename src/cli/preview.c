@@ -77,7 +77,8 @@ static char *title_of(const char *input) {
 }
 
 static char *default_page(const request *r) {
-    const char *dot = cli_has_folder(r->input, ".") ? NULL : strrchr(r->title, '.');
+    bool is_file_name = !cli_has_folder(r->input, ".") && strcmp(r->title, reel_path_name(r->input)) == 0;
+    const char *dot = is_file_name ? strrchr(r->title, '.') : NULL;
     int length = (int)(dot && dot != r->title ? (size_t)(dot - r->title) : strlen(r->title));
     char *page;
     return asprintf(&page, "output/%.*s.html", length, r->title) < 0 ? NULL : page;

@@ -7,7 +7,7 @@ import type { Session, Timeline } from "./sessions/session.js";
 /** After a longer gap, such as in a hidden tab, time goes on from where it was. */
 const LONGEST_STEP_MS = 250;
 /** A seek goes this far into a frame, so that rounding cannot leave it on the one before. */
-const INTO_FRAME_MS = 0.01;
+const INTO_FRAME_MS = 0.001;
 
 /** Playing, pausing, stepping and scrubbing the session that shows. */
 export class Transport {

@@ -1,0 +1,274 @@
+// Every control of the studio, on the demo character.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { launch, reel, screenshot } from "../web/browser.mjs";
+import { drive, HERO, useGrey, write } from "./driver.mjs";
+
+const browser = await launch();
+after(() => browser.close());
+
+reel("convert", HERO, "-o", "hero");
+write("animation/old.json", [{ duration: 400, alpha: 0.5 }]);
+write("animation/shake.json", { keyframes: [{ time: 200, rotation: 1 }] });
+reel("preview", "hero", "--animations", "animation", "-o", "hero.html");
+
+const onHero = (work, options) => drive(browser, "hero.html", work, options);
+const choose = (studio, name) => studio.do("click", `#animations >> text=${name}`);
+const clock = (studio) => studio.text("#clock");
+/** Points of the world that idle's first frame covers. */
+const FOREHEAD = [5, -175];
+const TAIL = [-70, -60];
+
+test("playing, stepping and scrubbing", () => {
+  const work = async (studio) => {
+    assert.deepEqual(await studio.texts("#animations .name"), ["idle", "walk", "hit"]);
+    await useGrey(studio);
+    await studio.wait(500);
+    assert.equal(await clock(studio), "Frame 12 0.50 / 2.00 s", "it plays by itself");
+    await studio.do("selectOption", "#speed", "0.5");
+    await studio.wait(500);
+    await studio.do("click", "#play");
+    assert.equal(await studio.wait(500), false, "paused, it asks for no frames");
+    assert.equal(await clock(studio), "Frame 18 0.75 / 2.00 s");
+    await studio.shows("hero", "--frame=18");
+
+    await studio.do("fill", "#scrubber", "47");
+    await studio.shows("hero", "--frame=47");
+    assert.ok((await studio.differenceFrom("hero", "--frame=18")) > 0.005, "the comparison tells frames apart");
+    for (const [button, frame] of [
+      ["#step-forward", 0],
+      ["#step-forward", 1],
+      ["#step-back", 0],
+      ["#step-back", 47],
+    ]) {
+      await studio.do("click", button);
+      assert.equal(await studio.text("#clock-frame"), `Frame ${frame}`);
+    }
+
+    await studio.do("click", "#loop");
+    await studio.do("click", "#play");
+    await studio.wait(200);
+    assert.equal(await clock(studio), "Frame 47 2.00 / 2.00 s");
+    assert.equal(await studio.page.getAttribute("#play", "aria-label"), "Play");
+    await studio.do("click", "#play");
+    await studio.do("check", "#smooth");
+    await studio.wait(620);
+    await studio.shows("hero", "--at=310", "--smooth");
+  };
+  return onHero(work, { reducedMotion: "no-preference" });
+});
+
+test("cross-fades, with their tracks and events", () =>
+  onHero(async (studio) => {
+    await useGrey(studio);
+    await studio.do("fill", "#fade-ms", "400");
+    await choose(studio, "walk");
+    await studio.wait(100);
+    assert.deepEqual(await studio.rows("#tracks"), ["#1 idle fading 75% 0.10 s", "#2 walk current 25% 0.10 s"]);
+    assert.deepEqual(await studio.rows("#events"), ["0.04 s step walk"]);
+    assert.deepEqual(await studio.texts("#animations [aria-current=true] .name"), ["walk"]);
+    await screenshot(studio.page, "studio-fade");
+
+    await studio.wait(400);
+    await studio.do("selectOption", "#fade-mode", "dissolve");
+    await choose(studio, "walk");
+    await studio.wait(200);
+    assert.deepEqual(await studio.rows("#tracks"), ["#2 walk fading 50% 0.70 s", "#3 walk current 50% 0.20 s"]);
+    const actions = [
+      { op: "play", state: "walk" },
+      { op: "update", dt: 500 },
+      { op: "cross_fade", state: "walk", duration: 400, mode: "dissolve" },
+    ];
+    write("fade.jsonl", actions.map((action) => JSON.stringify(action)).join("\n"));
+    await studio.shows("hero", "--actions=fade.jsonl", "--at=700");
+    await studio.do("click", "#step-forward");
+    assert.equal((await studio.rows("#tracks")).length, 2, "a step goes on through the fade");
+
+    assert.deepEqual(await studio.texts("#markers .event"), ["step", "step"]);
+    await studio.do("click", "#markers .event >> nth=1");
+    assert.equal(await studio.text("#clock-frame"), "Frame 13");
+    await studio.shows("hero", "-a", "walk", "--frame=13");
+  }));
+
+test("zoom, pan, backgrounds and guides", () =>
+  onHero(async (studio) => {
+    const { page } = studio;
+    const fitted = await studio.camera();
+    const corner = () => studio.camera().then(({ x, y }) => studio.colorAt(x + 2, y + 2));
+    assert.deepEqual(await corner(), [0, 0, 0, 0]);
+    await studio.do("fill", "#background-color", "#102030");
+    assert.deepEqual(await corner(), [16, 32, 48, 255]);
+    await useGrey(studio);
+
+    for (const [button, zoom] of [
+      ["#zoom-actual", "100%"],
+      ["#zoom-in", "141%"],
+      ["#zoom-out", "100%"],
+    ]) {
+      await studio.do("click", button);
+      assert.equal(await studio.text("#zoom-actual"), zoom);
+    }
+    const isNear = async (x, y) =>
+      (await studio.onScreen(...FOREHEAD)).every((at, i) => Math.abs(at - [x, y][i]) < 1.5);
+    const [x, y] = (await studio.onScreen(...FOREHEAD)).map(Math.round);
+    await page.mouse.move(x, y);
+    await page.mouse.wheel(0, -200);
+    await page.waitForFunction(
+      () => !runFrame(0) && document.querySelector("#zoom-actual").textContent === "141%",
+      null,
+      { polling: 20 },
+    );
+    assert.ok(await isNear(x, y), "the wheel zooms about the pointer");
+    await page.mouse.down();
+    await page.mouse.move(x - 60, y + 30);
+    await page.mouse.up();
+    await studio.press("ArrowLeft");
+    assert.ok(await isNear(x - 28, y + 30), "dragging and the arrow keys pan");
+    assert.equal(await page.locator("[role=treeitem][aria-selected=true]").count(), 0, "a drag picks nothing");
+    await studio.shows("hero", "--frame=0");
+    await studio.do("click", "#zoom-fit");
+    assert.deepEqual(await studio.camera(), fitted);
+
+    assert.ok(await page.isHidden("#guides"));
+    await studio.do("click", "#show-guides");
+    assert.ok(await page.isVisible("#guides"));
+  }));
+
+test("skins, parts and the atlas", () =>
+  onHero(async (studio) => {
+    const { page } = studio;
+    await useGrey(studio);
+    await studio.do("selectOption", "#skins select", { label: "crown" });
+    await studio.shows("hero", "--frame=0", "--skin=crown");
+    await studio.do("click", "[aria-label='Hide tail']");
+    await studio.shows("hero", "--frame=0", "--skin=crown", "--hide=tail");
+    await studio.do("click", "#show-all");
+    await studio.shows("hero", "--frame=0", "--skin=crown");
+
+    const isBlue = async (point) => studio.colorAt(...point).then(([red, , blue]) => blue > red);
+    await page.mouse.click(...(await studio.onScreen(...FOREHEAD)));
+    await studio.wait(0);
+    assert.deepEqual(await studio.texts("#parts [aria-selected=true] .name"), ["head"]);
+    assert.match(await studio.text("#part-facts"), /Path\/#1\/head/);
+    assert.deepEqual([await isBlue(FOREHEAD), await isBlue(TAIL)], [true, false]);
+    const [box, [x, y]] = [await page.locator("#highlight").boundingBox(), await studio.onScreen(...FOREHEAD)];
+    assert.ok(box.x < x && x < box.x + box.width && box.y < y && y < box.y + box.height, "the outline is around it");
+    await studio.do("click", "#parts >> text=tail");
+    assert.deepEqual([await isBlue(FOREHEAD), await isBlue(TAIL)], [false, true]);
+    await studio.do("click", "#parts [aria-label=head] .twisty");
+    assert.ok((await studio.texts("#parts .name")).includes("hat"));
+
+    await studio.do("click", "#atlas-tab");
+    assert.ok(await page.isDisabled("#play"));
+    assert.match(await studio.text("#atlas-facts"), /Size\d+ × \d+Filled\d+%, by \d+ images/);
+    await page.$eval("#scenery image", (image) => image.decode());
+    await studio.do("click", "#atlas-images > :nth-child(2)");
+    const second = await page.locator("#highlight").boundingBox();
+    await studio.do("click", "#atlas-images > :first-child");
+    await page.mouse.click(second.x + second.width / 2, second.y + second.height / 2);
+    assert.equal(await page.getAttribute("#atlas-images > :nth-child(2)", "aria-current"), "true");
+    await screenshot(page, "studio-atlas");
+    await studio.do("click", "#warnings-tab");
+    assert.ok(await page.isVisible("#no-warnings"));
+    await studio.shows("hero", "--frame=0", "--skin=crown");
+  }));
+
+test("the keyframe picker and editor", () =>
+  onHero(async (studio) => {
+    const { page } = studio;
+    await useGrey(studio);
+    await studio.do("click", "#keyframes-tab");
+    const offered = async () => (await studio.texts("#picker option")).filter((name) => /^(old\b|shake)/.test(name));
+    assert.deepEqual(await offered(), ["shake", "shake-v2"]);
+    await studio.do("check", "#show-v1");
+    assert.deepEqual(await offered(), ["old (version 1)", "shake", "shake-v2"]);
+    await studio.do("selectOption", "#picker", { label: "old (version 1)" });
+    assert.equal(await studio.text("#summary"), "Version 1, 0.40 s");
+    await studio.do("click", "#upgrade");
+    assert.equal(await studio.text("#summary"), "Version 2, 0.40 s");
+
+    const slide = '{"keyframes": [\n{"time": 1000, "position": {"x": 600}, "brightness": 0.5, "ease": "linear"}]}';
+    await studio.do("fill", "#source", slide);
+    await studio.do("fill", "#scrubber", "25");
+    assert.deepEqual(await studio.texts("#values > *"), ["position.x", "300", "brightness", "0.75"]);
+    reel("convert", HERO, "-o", "game/figure/hero");
+    write("game/animation/slide.json", slide);
+    write("game/scene/a.txt", "changeFigure:hero -id=a -duration=0 -enterDuration=0;\nsetAnimation:slide -target=a;");
+    await studio.shows("game/scene/a.txt", "--at=500");
+
+    await studio.do("fill", "#source", slide.replace("600}", "600,}"));
+    assert.match(await studio.text("#problems"), /^old\.json:2:\d+: a trailing comma/);
+    assert.equal(await page.getAttribute("#source", "aria-invalid"), "true");
+    assert.deepEqual(await studio.texts("#values dd"), ["300", "0.75"], "the last good version stays");
+    await studio.do("click", "#problems button");
+    await studio.press("Delete");
+    assert.deepEqual([await page.inputValue("#source"), await studio.text("#problems")], [slide, ""]);
+    await studio.do("fill", "#source", slide.replace("linear", "wobbly"));
+    assert.match(await studio.text("#problems .warning"), /wobbly/);
+    await screenshot(page, "studio-keyframes");
+
+    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+    assert.equal(download.suggestedFilename(), "old.json");
+    assert.equal(readFileSync(await download.path(), "utf8"), slide.replace("linear", "wobbly"));
+    await choose(studio, "hit");
+    assert.equal(await studio.text("#caption"), "hit", "choosing an animation leaves the panel");
+  }));
+
+test("the keyboard alone", () =>
+  onHero(async (studio) => {
+    const { page } = studio;
+    await useGrey(studio);
+    await page.evaluate(() => document.querySelector("#help-open").focus());
+    await studio.press("Tab", "ArrowDown", "Enter");
+    await studio.wait(300);
+    await studio.press("k", "]");
+    assert.equal(await studio.text("#clock-frame"), "Frame 13");
+    await studio.press("[", ".", "ArrowRight", ",");
+    assert.equal(await studio.text("#clock-frame"), "Frame 2");
+    await studio.press("1", "+", "l", "g");
+    assert.equal(await studio.text("#zoom-actual"), "141%");
+    assert.deepEqual(await page.$$eval("[aria-pressed=true]", (all) => all.map(({ id }) => id)), ["show-guides"]);
+
+    const stops = new Set();
+    while (!stops.has("parts-tab")) {
+      assert.ok(stops.size < 30, "Tab reaches the inspector");
+      await page.keyboard.press("Tab");
+      const id = await page.evaluate(() => document.activeElement.id || document.activeElement.parentNode.textContent);
+      assert.ok(!stops.has(id), `Tab is stuck at ${id}`);
+      stops.add(id);
+    }
+    for (const id of ["fade-ms", "viewport", "zoom-fit", "scrubber", "play", "speed"]) assert.ok(stops.has(id), id);
+    await studio.press("Tab", "ArrowRight", "ArrowDown");
+    assert.equal(await studio.focused(), "tail");
+    await studio.press("h", "Escape", "f");
+    await studio.shows("hero", "-a", "walk", "--frame=2", "--hide=tail");
+    await studio.press("ArrowLeft", "ArrowLeft");
+    assert.equal((await studio.texts("#parts .name")).length, 1);
+
+    await studio.press("Shift+Tab", "ArrowRight");
+    await page.focus("#source");
+    await page.keyboard.type(" k");
+    assert.equal(await page.getAttribute("#play", "aria-label"), "Play", "typing is no shortcut");
+    await studio.press("Tab", "?");
+    assert.ok(await page.isVisible("#help"));
+    await studio.press("Escape");
+    assert.ok(await page.isHidden("#help"));
+    assert.doesNotMatch(
+      await page.locator("#studio").ariaSnapshot(),
+      /- (button|slider|combobox|radio|checkbox|spinbutton|textbox|tab|treeitem)\b(?! ["/])/,
+      "each control has a name",
+    );
+  }));
+
+test("a narrow window", () => {
+  const work = async (studio) => {
+    const { page } = studio;
+    await studio.do("click", "#keyframes-tab");
+    await page.locator("#save").scrollIntoViewIfNeeded();
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
+    assert.equal((await page.locator("#viewport").boundingBox()).y, 0, "the picture stays in sight");
+    await screenshot(page, "studio-narrow");
+  };
+  return onHero(work, { viewport: { width: 340, height: 700 }, colorScheme: "dark" });
+});

@@ -1,0 +1,222 @@
+// The studio for each kind of input, and the gallery.
+import assert from "node:assert/strict";
+import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { launch, reel, SHARED, scratch, screenshot } from "../web/browser.mjs";
+import { drive, GAME, HERO, useGrey, write } from "./driver.mjs";
+
+const browser = await launch();
+after(() => browser.close());
+
+const MARKUP = "</script><b>";
+reel("convert", HERO, "-o", "hero");
+
+/** A bundle of the demo character, with its animation file changed. */
+function editHero(folder, edit) {
+  cpSync(join(scratch, "hero"), join(scratch, folder), { recursive: true });
+  const bundle = JSON.parse(readFileSync(join(scratch, "hero/animation.json"), "utf8"));
+  write(`${folder}/animation.json`, edit(bundle) ?? bundle);
+}
+
+test("names stay text", () => {
+  editHero("<b>角色<!--", (bundle) => {
+    bundle.animations = { [MARKUP]: { ...bundle.animations.idle, labels: [{ frame: 9, name: `<!--${MARKUP}` }] } };
+    return JSON.stringify(bundle).replace(/"(tail|skin_leaf)"/g, (_, name) => `"${name}${MARKUP}"`);
+  });
+  reel("preview", "<b>角色<!--", "-o", "names.html");
+  return drive(browser, "names.html", async (studio) => {
+    assert.equal(await studio.page.title(), "<b>角色<!-- · reel");
+    assert.deepEqual(await studio.texts("#animations .name, #caption, #tracks td:nth-child(2)"), Array(3).fill(MARKUP));
+    assert.deepEqual(await studio.texts("#markers .label"), [`<!--${MARKUP}`]);
+    assert.ok((await studio.texts("#parts .name")).includes(`tail${MARKUP}`));
+    assert.equal(await studio.text("#skins option:checked"), `leaf${MARKUP}`);
+    await studio.do("click", `#parts >> text=tail`);
+    assert.equal(await studio.page.locator("b:not(#clock-frame)").count(), 0);
+  });
+});
+
+test("a movie with nothing in it", () => {
+  write("empty/animation.json", { frame_rate: 24, animations: {} });
+  reel("preview", "empty", "-o", "empty.html");
+  return drive(browser, "empty.html", async (studio) => {
+    assert.equal(await studio.text("#animations"), "This movie has none.");
+    await studio.press("k", ".", "]", "f");
+    for (const tab of ["keyframes", "atlas", "parts"]) await studio.do("click", `#${tab}-tab`);
+    assert.equal(await studio.wait(100), false);
+  });
+});
+
+test("a scene", () => {
+  cpSync(GAME, join(scratch, "game"), { recursive: true });
+  reel("convert", HERO, "-o", "game/figure/hero");
+  const script = readFileSync(join(GAME, "scene/demo.txt"), "utf8").replaceAll("hero.swf", "hero");
+  write("game/scene/a.txt", `${script}bgm:a.mp3;\nchangeBg:${MARKUP}.png;\n`);
+  reel("preview", "game/scene/a.txt", "-o", "scene.html");
+  return drive(browser, "scene.html", async (studio) => {
+    await useGrey(studio);
+    await studio.do("fill", "#scrubber", "90");
+    await studio.shows("game/scene/a.txt", "--at=3000");
+    assert.deepEqual(await studio.texts("#script [aria-current=true] span"), ["setAnimation:hop -target=fox;"]);
+    assert.deepEqual(await studio.texts("#objects b"), ["stage-main", "bg-main", "fox"]);
+    await screenshot(studio.page, "studio-scene");
+    await studio.do("click", "#script >> text=-fade=250");
+    assert.match(await studio.text("#clock"), /^Frame 60 2\.00/);
+    await studio.shows("game/scene/a.txt", "--at=2000");
+    await studio.do("click", "#play");
+    await studio.wait(600);
+    await studio.shows("game/scene/a.txt", "--at=2600");
+
+    const warnings = await studio.texts("#warnings span");
+    assert.equal(warnings.length, 2);
+    assert.match(warnings[0], /stepped over bgm/);
+    assert.ok(warnings[1].includes(`${MARKUP}.png: cannot read`));
+    await studio.do("click", "#keyframes-tab");
+    assert.deepEqual(await studio.texts("#subject option"), ["hero", "meadow.webp"]);
+    const onFigure = await studio.colorAt(1400, 500);
+    await studio.do("selectOption", "#subject", "meadow.webp");
+    assert.notDeepEqual(await studio.colorAt(1400, 500), onFigure);
+  });
+});
+
+const when = (parameter, op, value) => [{ parameter, op, value }];
+write("controller.json", {
+  parameters: [
+    { name: "pace", type: "number" },
+    { name: "tired", type: "bool" },
+    { name: "hurt", type: "trigger" },
+  ],
+  clips: Object.fromEntries(["idle", "walk", "hit"].map((animation) => [animation, { animation }])),
+  layers: [
+    {
+      name: "body",
+      default_state: "rest",
+      any_state: [{ to: "flinch", conditions: when("hurt") }],
+      states: [
+        { name: "rest", clip: "idle", transitions: [{ to: "go", duration: 200, conditions: when("pace", ">", 0) }] },
+        { name: "go", clip: "walk", transitions: [{ to: "flinch", conditions: when("tired", "==", true) }] },
+        { name: "flinch", clip: "hit", wrap: "once", events: [{ time: 250, name: "cry", data: "loud" }] },
+      ],
+    },
+  ],
+});
+
+test("a controller", () => {
+  reel("preview", "hero", "--controller", "controller.json", "-o", "controller.html");
+  return drive(browser, "controller.html", async (studio) => {
+    assert.deepEqual(await studio.texts("#animations .name"), ["rest", "go", "flinch"]);
+    await studio.do("click", "#play");
+    await studio.do("fill", "#parameters [type=number]", "2");
+    await studio.wait(50);
+    assert.deepEqual(await studio.rows("#tracks"), ["#1 rest fading 75% 0.05 s", "#2 go current 25% 0.05 s"]);
+    await studio.wait(200);
+    await studio.do("check", "#parameters [type=checkbox]");
+    assert.deepEqual(await studio.rows("#tracks"), ["#3 flinch current 100% 0.00 s"]);
+    assert.deepEqual(await studio.texts("#markers .event"), ["ouch", "cry"]);
+    await studio.do("fill", "#parameters [type=number]", "0");
+    await studio.do("click", "#animations >> text=rest");
+    await studio.wait(300);
+    await studio.do("click", "[aria-label='Trigger hurt']");
+    await studio.wait(260);
+    assert.equal((await studio.rows("#events"))[0], "0.80 s cry: loud flinch");
+  });
+});
+
+test("a controller with its actions", () => {
+  const lines = [
+    '{"op":"update","dt":500} // rest',
+    '{"op":"set_parameter","name":"pace","value":1,}',
+    '{"op":"play","state":"nope"}',
+    '{"op":"update","dt":1000}',
+  ];
+  write("actions.jsonl", lines.join("\r\n"));
+  const inputs = ["hero", "--controller=controller.json", "--actions=actions.jsonl"];
+  reel("preview", ...inputs, "-o", "actions.html");
+  return drive(browser, "actions.html", async (studio) => {
+    await useGrey(studio);
+    assert.deepEqual(await studio.texts("#markers .label"), ["rest", "go"]);
+    for (const [frame, pace] of [
+      [30, "1"],
+      [6, "0"],
+      [15, "1"],
+    ]) {
+      await studio.do("fill", "#scrubber", String(frame));
+      await studio.shows(...inputs, `--frame=${frame}`);
+      assert.equal(await studio.page.inputValue("#parameters [type=number]"), pace);
+    }
+    await studio.do("click", "#play");
+    await studio.wait(1000);
+    assert.equal(await studio.text("#clock"), "Frame 0 0.00 / 1.50 s", "it loops");
+    assert.match(await studio.text("#warnings"), /^actions\.jsonl:3:1: no state is named "nope"/);
+    assert.equal(await studio.text("#warning-count"), "1");
+  });
+});
+
+const corpusFile = join(SHARED, "corpus/swf/spirit2930src.swf");
+test("a character of the corpus", { skip: !existsSync(corpusFile) && `there is no ${corpusFile}` }, () => {
+  reel("preview", corpusFile, "-o", "spirit.html");
+  reel("convert", corpusFile, "--prune", "-o", "spirit");
+  return drive(browser, "spirit.html", async (studio) => {
+    await useGrey(studio);
+    await studio.do("fill", "#animations-filter", "mg");
+    assert.deepEqual(await studio.texts("#animations button:visible .name"), ["MGS", "MGF", "MGE"]);
+    await studio.do("click", "#animations >> text=MGF");
+    await studio.do("fill", "#scrubber", "12");
+    await studio.shows("spirit", "-a", "MGF", "--frame=12");
+    await screenshot(studio.page, "studio-corpus");
+  });
+});
+
+test("a gallery", () => {
+  const COPIES = 300;
+  write("archive/城镇/英雄 #1?.swf", readFileSync(HERO));
+  write("archive/<b>lost.swf", "<html>404</html>");
+  editHero(`archive/${MARKUP}`, (bundle) => {
+    bundle.animations[`dance${MARKUP}`] = bundle.animations.walk;
+  });
+  for (let copy = 0; copy < COPIES; copy++)
+    write(`archive/many/${copy}/animation.json`, { frame_rate: 24, animations: {} });
+  assert.throws(() => reel("preview", "archive", "-o", "画廊 #1.html"), { status: 1 });
+
+  return drive(browser, "画廊 #1.html", async (gallery, errors) => {
+    const { page } = gallery;
+    const follow = async (action) => {
+      await Promise.all([page.waitForEvent("load"), action()]);
+      await gallery.loaded();
+    };
+    assert.equal(await gallery.text("#facts"), `${COPIES + 2} movies`);
+    assert.ok((await page.locator("#tiles a").count()) < COPIES, "tiles are made as they are needed");
+    await page.click("#failures-summary");
+    assert.match(await gallery.text("#failures"), /^archive\/<b>lost\.swf: .*HTML/);
+    await screenshot(page, "gallery");
+    const reachesEnd = () => {
+      scrollTo(0, document.body.scrollHeight);
+      return document.querySelector("#more").hidden;
+    };
+    await page.waitForFunction(reachesEnd, null, { polling: 50 });
+    assert.equal(await page.locator("#tiles a").count(), COPIES + 2);
+
+    await gallery.press("/");
+    await page.keyboard.type("DANCE</");
+    assert.deepEqual(await gallery.texts("#tiles a > :is(b, small)"), ["script><b>", "< · 4 animations"]);
+    await page.fill("#search", "nothing");
+    assert.ok(await page.isVisible("#no-match"));
+    await page.fill("#search", "英雄 城镇");
+    assert.equal(await gallery.text("#facts"), `1 of ${COPIES + 2} movies`);
+    assert.equal(await page.$eval("#tiles img", (image) => image.decode().then(() => image.naturalWidth)), 256);
+
+    await follow(() => page.click("#tiles a"));
+    assert.equal(await gallery.text("#title"), "城镇/英雄 #1?.swf");
+    await useGrey(gallery);
+    await gallery.shows("hero", "--frame=0");
+    await follow(() => page.click("#to-gallery"));
+    assert.equal(await page.inputValue("#search"), "英雄 城镇");
+    assert.match(await gallery.focused(), /^英雄 #1\?\.swf/);
+
+    rmSync(join(scratch, "画廊 #1.files"), { recursive: true });
+    await page.keyboard.press("Enter");
+    await page.waitForSelector("#failure:has-text('keep the folder 画廊 #1.files beside this page')");
+    assert.match(errors.splice(0).join(), /ERR_FILE_NOT_FOUND/);
+    await page.$eval("#failure", (failure) => failure.replaceChildren());
+  });
+});

@@ -1,0 +1,1 @@
+reel_add_browser_tests(studio ${CMAKE_CURRENT_LIST_DIR})
