@@ -25,6 +25,7 @@ typedef struct request {
     reel_root root;
     double line_ms;
     uint32_t jobs;
+    uint64_t memory;
 } request;
 
 static input_kind kind_of(const char *input) {
@@ -36,8 +37,8 @@ static void refuse_stray_options(cli_args *args, input_kind kind) {
     static const struct {
         const char *name;
         int kinds;
-    } limited[] = {{"controller", MOVIE},         {"actions", MOVIE},       {"game", SCENE},  {"line-ms", SCENE},
-                   {"animations", MOVIE | SCENE}, {"root", MOVIE | FOLDER}, {"force", FOLDER}};
+    } limited[] = {{"controller", MOVIE},         {"actions", MOVIE},       {"game", SCENE},   {"line-ms", SCENE},
+                   {"animations", MOVIE | SCENE}, {"root", MOVIE | FOLDER}, {"force", FOLDER}, {"memory", FOLDER}};
     const char *noun = kind == MOVIE ? "one movie" : kind == SCENE ? "a scene" : "a folder";
     for (size_t i = 0; i < REEL_COUNT(limited); i++) {
         if (cli_has(args, limited[i].name) && !(limited[i].kinds & kind)) {
@@ -50,6 +51,7 @@ static request read_request(cli_args *args) {
     request r = {.convert = cli_read_swf_options(args),
                  .line_ms = cli_number(args, "line-ms", 0, 1e9, CLI_DEFAULT_LINE_MS),
                  .jobs = (uint32_t)cli_integer(args, "jobs", 1, 1024, 0)};
+    r.memory = cli_integer(args, "memory", 16, (uint64_t)1 << 30, 0) << 20;
     r.convert.scale = cli_number(args, "scale", 0.001, 100, 1);
     r.convert.prune = true;
     r.root = (reel_root)cli_choice(args, "root", r.convert.whole_movie ? REEL_ROOT_KEEP : REEL_ROOT_AUTO);
@@ -125,10 +127,11 @@ static uint64_t hash_options(const cli_args *args) {
 }
 
 static int write_gallery(const cli_args *args, const request *r) {
-    cli_gallery_desc desc = {.folder = r->input,
-                             .page = r->page,
-                             .entry = {r->title, r->root, hash_options(args)},
-                             .batch = {.convert = r->convert, .jobs = r->jobs, .force = cli_has(args, "force")}};
+    cli_gallery_desc desc = {
+        .folder = r->input,
+        .page = r->page,
+        .entry = {r->title, r->root, hash_options(args)},
+        .batch = {.convert = r->convert, .jobs = r->jobs, .memory = r->memory, .force = cli_has(args, "force")}};
     return cli_write_gallery(&desc);
 }
 
@@ -167,6 +170,7 @@ static const cli_option options[] = {
     {"game", "DIR", "Holds a scene's figure/ and background/. Default: the folder above the scene's.", 0},
 
     {"force", NULL, "In a gallery, also redo what is up to date.", 0},
+    {"memory", "MIB", "The most memory for making a gallery. Default: half of the machine's.", 0},
     {0},
 };
 

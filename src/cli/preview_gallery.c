@@ -12,6 +12,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "cli/preview_page.h"
+#include "cli/preview_project.h"
 #include "cli/report.h"
 #include "cli/search.h"
 #include "image/codec.h"
@@ -97,7 +98,7 @@ static void write_item(const gallery *g, uint32_t index, reel_buffer *out) {
     const cli_found *file = &g->found.items[index];
     const reel_error *failure = g->failures[index];
     reel_buffer_printf(out, "%s{\"id\":\"%016" PRIx64 "\",\"path\":", index > 0 ? "," : "", id_of(file));
-    reel_buffer_json_string(out, file->relative);
+    cli_write_readable_path(out, file->relative, g->desc->batch.convert.encoding);
     if (failure) {
         reel_buffer_printf(out, ",\"failure\":{\"code\":\"%s\",\"message\":", reel_status_name(failure->status));
         reel_buffer_json_string(out, failure->message);
@@ -112,7 +113,7 @@ static void write_item(const gallery *g, uint32_t index, reel_buffer *out) {
 static bool write_index(const gallery *g, reel_error *err) {
     reel_buffer json = {.failed = g->lacked_memory};
     reel_buffer_text(&json, "{\"title\":");
-    reel_buffer_json_string(&json, g->desc->entry.title);
+    cli_write_readable_path(&json, g->desc->entry.title, g->desc->batch.convert.encoding);
     reel_buffer_text(&json, ",\"folder\":");
     const char *slash = strrchr(g->store, '/');
     reel_buffer_json_string(&json, slash ? slash + 1 : g->store);

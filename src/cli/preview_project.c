@@ -13,6 +13,7 @@
 #include "convert/write/write.h"
 #include "image/codec.h"
 #include "movie/movie.h"
+#include "swf/swf.h"
 
 /* Writes the comma that an item needs unless it is the first of its array. */
 static void begin_item(reel_buffer *out) {
@@ -66,12 +67,27 @@ static void keep_warning(void *user, const reel_error *warning) {
     project->listener.report(project->listener.user, warning);
 }
 
+void cli_write_readable_path(reel_buffer *out, const char *path, const char *encoding) {
+    reel_buffer readable = {0};
+    for (size_t length; *path; path += length + (path[length] == '/')) {
+        length = strcspn(path, "/");
+        char *name = strndup(path, length), *decoded = name ? swf_decode_name(name, encoding) : NULL;
+        out->failed |= !decoded;
+        if (decoded) reel_buffer_printf(&readable, "%s%s", decoded, path[length] ? "/" : "");
+        free(decoded);
+        free(name);
+    }
+    out->failed |= readable.failed;
+    reel_buffer_json_string(out, readable.data ? readable.data : "");
+    reel_buffer_free(&readable);
+}
+
 void cli_project_begin(cli_project *project, const char *title, const reel_convert_desc *convert) {
     *project = (cli_project){.listener = convert->warnings, .convert = *convert};
     project->convert.warnings = (reel_warnings){keep_warning, project};
     reel_buffer_text(&project->warnings, "[");
     reel_buffer_text(&project->json, "{\"title\":");
-    reel_buffer_json_string(&project->json, title);
+    cli_write_readable_path(&project->json, title, convert->encoding);
 }
 
 void cli_project_end(cli_project *project) {

@@ -30,4 +30,7 @@ bool cli_project_add_scene(cli_project *project, const cli_args *args, const cha
 /* Adds the keyframe animations of a game or an animation folder, for the picker. */
 bool cli_project_add_animations(cli_project *project, const char *folder, reel_error *err);
 
+/* Appends a JSON string. A name in an old code page is decoded, by a guess if `encoding` is NULL. */
+void cli_write_readable_path(reel_buffer *out, const char *path, const char *encoding);
+
 #endif

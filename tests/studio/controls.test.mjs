@@ -1,19 +1,16 @@
 // Every control of the studio, on the demo character.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { after, test } from "node:test";
-import { launch, reel, screenshot } from "../web/browser.mjs";
+import { test } from "node:test";
+import { reel, screenshot } from "../web/browser.mjs";
 import { drive, HERO, useGrey, write } from "./driver.mjs";
-
-const browser = await launch();
-after(() => browser.close());
 
 reel("convert", HERO, "-o", "hero");
 write("animation/old.json", [{ duration: 400, alpha: 0.5 }]);
 write("animation/shake.json", { keyframes: [{ time: 200, rotation: 1 }] });
 reel("preview", "hero", "--animations", "animation", "-o", "hero.html");
 
-const onHero = (work, options) => drive(browser, "hero.html", work, options);
+const onHero = (work, options) => drive("hero.html", work, options);
 const choose = (studio, name) => studio.do("click", `#animations >> text=${name}`);
 const clock = (studio) => studio.text("#clock");
 /** Points of the world that idle's first frame covers. */
@@ -82,6 +79,8 @@ test("cross-fades, with their tracks and events", () =>
     ];
     write("fade.jsonl", actions.map((action) => JSON.stringify(action)).join("\n"));
     await studio.shows("hero", "--actions=fade.jsonl", "--at=700");
+    await studio.press("Space");
+    assert.equal(await studio.wait(0), false, "after a click, Space pauses instead of clicking again");
     await studio.do("click", "#step-forward");
     assert.equal((await studio.rows("#tracks")).length, 2, "a step goes on through the fade");
 

@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { reel, SOURCE, scratch, withPage } from "../web/browser.mjs";
+import { launch, reel, SOURCE, scratch, withPage } from "../web/browser.mjs";
 
 export const HERO = join(SOURCE, "samples/hero.swf");
 export const GAME = join(SOURCE, "samples/game");
@@ -16,6 +17,11 @@ export function write(path, contents) {
     typeof contents === "string" || Buffer.isBuffer(contents) ? contents : JSON.stringify(contents),
   );
 }
+
+// Without a GPU, compositing on the CPU is the faster, and pages of one context share their compiled shaders.
+const browser = await launch("--disable-gpu-compositing");
+after(() => browser.close());
+const context = await browser.newContext({ offline: true });
 
 /** Runs in the page, before its own scripts. */
 function takeOverFrames() {
@@ -150,26 +156,22 @@ export class Driver {
 
 /**
  * Runs `work(driver, errors)` on a page in the scratch folder, which must log no error and ask the network for nothing.
- * Less motion is preferred unless `options` say otherwise, so it starts out paused.
+ * Less motion is preferred unless the options say otherwise, so it starts out paused.
  */
-export function drive(browser, file, work, options = {}) {
-  const open = async (page, errors) => {
+export function drive(file, work, { viewport = { width: 1100, height: 600 }, ...media } = {}) {
+  return withPage(context, "about:blank", async (page, errors) => {
     page.on(
       "request",
       (request) => /^(file|data|blob):/.test(request.url()) || errors.push(`asked for ${request.url()}`),
     );
+    await page.setViewportSize(viewport);
+    await page.emulateMedia({ reducedMotion: "reduce", ...media });
     await page.addInitScript(takeOverFrames);
     await page.goto(pathToFileURL(join(scratch, file)).href);
     const driver = new Driver(page);
     await driver.loaded();
     await work(driver, errors);
     assert.equal(await page.textContent("#failure"), "");
-  };
-  return withPage(browser, "about:blank", open, {
-    viewport: { width: 1040, height: 640 },
-    reducedMotion: "reduce",
-    offline: true,
-    ...options,
   });
 }
 

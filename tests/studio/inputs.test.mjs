@@ -2,12 +2,9 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { launch, reel, SHARED, scratch, screenshot } from "../web/browser.mjs";
+import { test } from "node:test";
+import { reel, SHARED, scratch, screenshot } from "../web/browser.mjs";
 import { drive, GAME, HERO, useGrey, write } from "./driver.mjs";
-
-const browser = await launch();
-after(() => browser.close());
 
 const MARKUP = "</script><b>";
 reel("convert", HERO, "-o", "hero");
@@ -25,7 +22,7 @@ test("names stay text", () => {
     return JSON.stringify(bundle).replace(/"(tail|skin_leaf)"/g, (_, name) => `"${name}${MARKUP}"`);
   });
   reel("preview", "<b>角色<!--", "-o", "names.html");
-  return drive(browser, "names.html", async (studio) => {
+  return drive("names.html", async (studio) => {
     assert.equal(await studio.page.title(), "<b>角色<!-- · reel");
     assert.deepEqual(await studio.texts("#animations .name, #caption, #tracks td:nth-child(2)"), Array(3).fill(MARKUP));
     assert.deepEqual(await studio.texts("#markers .label"), [`<!--${MARKUP}`]);
@@ -39,7 +36,7 @@ test("names stay text", () => {
 test("a movie with nothing in it", () => {
   write("empty/animation.json", { frame_rate: 24, animations: {} });
   reel("preview", "empty", "-o", "empty.html");
-  return drive(browser, "empty.html", async (studio) => {
+  return drive("empty.html", async (studio) => {
     assert.equal(await studio.text("#animations"), "This movie has none.");
     await studio.press("k", ".", "]", "f");
     for (const tab of ["keyframes", "atlas", "parts"]) await studio.do("click", `#${tab}-tab`);
@@ -53,7 +50,7 @@ test("a scene", () => {
   const script = readFileSync(join(GAME, "scene/demo.txt"), "utf8").replaceAll("hero.swf", "hero");
   write("game/scene/a.txt", `${script}bgm:a.mp3;\nchangeBg:${MARKUP}.png;\n`);
   reel("preview", "game/scene/a.txt", "-o", "scene.html");
-  return drive(browser, "scene.html", async (studio) => {
+  return drive("scene.html", async (studio) => {
     await useGrey(studio);
     await studio.do("fill", "#scrubber", "90");
     await studio.shows("game/scene/a.txt", "--at=3000");
@@ -103,7 +100,7 @@ write("controller.json", {
 
 test("a controller", () => {
   reel("preview", "hero", "--controller", "controller.json", "-o", "controller.html");
-  return drive(browser, "controller.html", async (studio) => {
+  return drive("controller.html", async (studio) => {
     assert.deepEqual(await studio.texts("#animations .name"), ["rest", "go", "flinch"]);
     await studio.do("click", "#play");
     await studio.do("fill", "#parameters [type=number]", "2");
@@ -132,7 +129,7 @@ test("a controller with its actions", () => {
   write("actions.jsonl", lines.join("\r\n"));
   const inputs = ["hero", "--controller=controller.json", "--actions=actions.jsonl"];
   reel("preview", ...inputs, "-o", "actions.html");
-  return drive(browser, "actions.html", async (studio) => {
+  return drive("actions.html", async (studio) => {
     await useGrey(studio);
     assert.deepEqual(await studio.texts("#markers .label"), ["rest", "go"]);
     for (const [frame, pace] of [
@@ -156,7 +153,7 @@ const corpusFile = join(SHARED, "corpus/swf/spirit2930src.swf");
 test("a character of the corpus", { skip: !existsSync(corpusFile) && `there is no ${corpusFile}` }, () => {
   reel("preview", corpusFile, "-o", "spirit.html");
   reel("convert", corpusFile, "--prune", "-o", "spirit");
-  return drive(browser, "spirit.html", async (studio) => {
+  return drive("spirit.html", async (studio) => {
     await useGrey(studio);
     await studio.do("fill", "#animations-filter", "mg");
     assert.deepEqual(await studio.texts("#animations button:visible .name"), ["MGS", "MGF", "MGE"]);
@@ -178,7 +175,7 @@ test("a gallery", () => {
     write(`archive/many/${copy}/animation.json`, { frame_rate: 24, animations: {} });
   assert.throws(() => reel("preview", "archive", "-o", "画廊 #1.html"), { status: 1 });
 
-  return drive(browser, "画廊 #1.html", async (gallery, errors) => {
+  return drive("画廊 #1.html", async (gallery, errors) => {
     const { page } = gallery;
     const follow = async (action) => {
       await Promise.all([page.waitForEvent("load"), action()]);

@@ -115,12 +115,11 @@ class Preview(ReelTest):
     def test_a_gallery_lists_failures_and_goes_on(self):
         self.write("art/a.swf", "not a movie")
         self.write("art/角色/英雄.SWF", HERO.read_bytes())
-        self.write(os.fsdecode(b"art/\xb0\xa1"), HERO.read_bytes())
+        self.write("art/角色/" + os.fsdecode("孙悟空".encode("GBK")), HERO.read_bytes())
         self.assertIn("art/a.swf", self.reel("preview", "art/", status=1).stderr)
         lost, *good = self.data("output/art.html")["entries"]
         self.assertEqual((lost["path"], lost["failure"]["code"]), ("a.swf", "bad_format"))
-        self.assertEqual(len(good), 2)
-        self.assertIn("角色/英雄.SWF", [entry["path"] for entry in good])
+        self.assertEqual({entry["path"] for entry in good}, {"角色/英雄.SWF", "角色/孙悟空"})
         for entry in good:
             self.assertEqual(entry["card"], {"thumbnail": True, "warnings": 0, "animations": ["idle", "walk", "hit"]})
             self.assertNotIn(b"WebAssembly", (self.folder / f"output/art.files/{entry['id']}.js").read_bytes())

@@ -44,13 +44,13 @@ function findChromium() {
 }
 
 /** Gives playwright's Browser, which is yours to close. Skips the whole test if there is none to be had. */
-export async function launch() {
+export async function launch(...flags) {
   const executablePath = findChromium() ?? skipAll("there is no chromium on the PATH, and REEL_CHROMIUM is not set");
   const { chromium } = await import("playwright-core").catch((error) => {
     if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
     skipAll("playwright-core is not installed; run npm install");
   });
-  return chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
+  return chromium.launch({ executablePath, args: [...CHROMIUM_FLAGS, ...flags] });
 }
 
 /**

@@ -54,6 +54,8 @@ function tile(gallery: Gallery, entry: GalleryEntry, search: string): HTMLElemen
 export function showGallery(gallery: Gallery): void {
   const search = byId<HTMLInputElement>("search");
   const [tiles, more] = [byId("tiles"), byId("more")];
+  const { compare } = new Intl.Collator(undefined, { numeric: true });
+  gallery.entries.sort((a, b) => compare(a.path, b.path));
   const searchable = gallery.entries.map((entry) => ({
     entry,
     text: simplify([entry.path, ...(entry.card?.animations ?? [])].join("\n")),

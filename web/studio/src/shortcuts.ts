@@ -10,11 +10,14 @@ interface Shortcut {
 
 const click = (id: string) => () => byId(id).click();
 
+/** The control that was last clicked, until a key moves the focus. Whoever clicked it means Space to pause. */
+let clicked: Element | null = null;
+
 /** Whether the focused control has its own use for the key. */
 function isTaken({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
   if (target.closest("dialog, textarea, select, [type=search], [type=number]")) return true;
-  if (key === " ") return target.matches("button, a, input:not([type=range])");
+  if (key === " ") return target !== clicked && target.matches("button, a, input:not([type=range])");
   return key.length > 1 && target.matches("input, .scrolls, [role=tabpanel]");
 }
 
@@ -46,7 +49,11 @@ export function installShortcuts(transport: Transport): void {
   fill(byId("shortcuts"), rows);
   byId("help-open").onclick = () => help.showModal();
 
+  document.addEventListener("pointerup", () => {
+    clicked = document.activeElement;
+  });
   document.addEventListener("keydown", (event) => {
+    if (event.key === "Tab" || event.key.startsWith("Arrow")) clicked = null;
     const run = shortcuts.find(({ keys }) => keys.some((key) => isShortcut(event, key)))?.run;
     if (!run) return;
     event.preventDefault();

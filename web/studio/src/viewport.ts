@@ -111,7 +111,9 @@ export class Viewport {
     const { x, y, zoom } = this.#camera;
     const screen = this.#element.getBoundingClientRect();
     const [width, height] = [screen.width / zoom, screen.height / zoom];
-    return { x: x - width / 2, y: y - height / 2, width, height };
+    // On whole pixels of the screen, so that the picture is sharp at its actual size.
+    const snap = (at: number) => Math.round(at * zoom * devicePixelRatio) / (zoom * devicePixelRatio);
+    return { x: snap(x - width / 2), y: snap(y - height / 2), width, height };
   }
 
   #zoomToFit({ width, height }: Rect): number {
