@@ -2,6 +2,10 @@
 #ifndef REEL_WEB_IMPORTS_H
 #define REEL_WEB_IMPORTS_H
 
+#ifdef __wasm__
 #define IMPORT(module, name) __attribute__((import_module(module), import_name(name)))
+#else
+#define IMPORT(module, name) /* The linter reads these files as the host's. */
+#endif
 
 #endif

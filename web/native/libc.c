@@ -2,8 +2,7 @@
  * and so keep their tables, and all of WASI, out of the module. */
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <stddef.h>
 
 #include "imports.h"
 
