@@ -193,7 +193,8 @@ reel_actions_result reel_actions_next(reel_actions *actions, reel_animator *anim
     reel_bytes line = actions_take_line(actions);
     if (!line.size) return REEL_ACTIONS_END;
     if (*(const char *)line.data == '[') {
-        reel_set_error(err, REEL_BAD_FORMAT, "%s:%lu:1: actions are one object a line, with no array around them", actions->file, (unsigned long)actions->line);
+        reel_set_error(err, REEL_BAD_FORMAT, "%s:%lu:1: actions are one object a line, with no array around them",
+                       actions->file, (unsigned long)actions->line);
         return REEL_ACTIONS_FATAL;
     }
     reel_json_desc syntax = {

@@ -115,7 +115,8 @@ static void test_loops_of_no_frames_and_of_one_frame(void **state) {
 static void random_call(reel_animator *animator, test_random *random) {
     const char *state = state_names[test_random_below(random, REEL_COUNT(state_names))];
     double fraction = test_random_between(random, 0, 1);
-    reel_track_id track = reel_animator_track(animator, test_random_below(random, 2), test_random_below(random, 4)).id;
+    uint32_t place = test_random_below(random, 8);
+    reel_track_id track = reel_animator_track(animator, place / 4, place % 4).id;
     switch (test_random_below(random, 10)) {
     case 0: reel_animator_spawn(animator, &(reel_spawn_desc){.state = state, .weight = fraction}, NULL); break;
     case 1: reel_animator_stop_track(animator, track, 100 * fraction, NULL); break;
@@ -148,8 +149,8 @@ static void check_weights(const reel_animator *animator, uint32_t layer, uint32_
     CHECK(info.name, blended <= cap && info.track_count <= cap + 2);
 }
 
-/* Each round is three calls. The warm-up makes the same ones, so that every pool has seen its largest size. */
-static void check_random_rounds(const reel_movie *movie, int rounds, int warm_up, bool draws) {
+/* Each round is three calls. They repeat after `period` rounds. */
+static void check_random_rounds(const reel_movie *movie, int rounds, int warm_up, int period, bool draws) {
     rig r = rig_open(movie, two_layers);
     test_heap heap = {0};
     reel_animator_destroy(r.animator);
@@ -161,6 +162,7 @@ static void check_random_rounds(const reel_movie *movie, int rounds, int warm_up
     size_t warm_calls = 0;
     for (int round = -warm_up; round < rounds; round++) {
         if (round == 0) warm_calls = heap.calls;
+        if ((round + warm_up) % period == 0) random = (test_random){5};
         random_call(r.animator, &random);
         check_weights(r.animator, 0, 4);
         check_weights(r.animator, 1, 2);
@@ -172,11 +174,12 @@ static void check_random_rounds(const reel_movie *movie, int rounds, int warm_up
 }
 
 static void test_a_million_random_calls(void **state) {
-    check_random_rounds(*state, 333334, 20000, false);
+    check_random_rounds(*state, 333334, 20000, 400000, false);
 }
 
+/* A picture can always be larger than any before it, so here the warm-up has seen the same calls. */
 static void test_drawing_a_fade_on_every_frame_allocates_nothing(void **state) {
-    check_random_rounds(*state, 2000, 4000, true);
+    check_random_rounds(*state, 1000, 3000, 1000, true);
 }
 
 static text describe(const rig *r) {

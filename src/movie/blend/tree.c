@@ -78,9 +78,8 @@ static void tree_add_mark(tree_walk *walk, uint32_t scope, reel_node_type type) 
 }
 
 /* As much of an instance as a key needs that has no more than a matrix and a colour. */
-REEL_POSE_INLINE void tree_read_plain(const tree_walk *walk, const reel_clip *clip, uint32_t key_index,
-                                      reel_instance *instance) {
-    const reel_key *key = &walk->moment.data->keys.items[key_index];
+REEL_POSE_INLINE void tree_read_plain(const tree_walk *walk, const reel_clip *clip, const reel_key *key,
+                                      uint32_t key_index, reel_instance *instance) {
     instance->key = key_index;
     instance->symbol = key->symbol;
     instance->matrix = &key->matrix;
@@ -99,7 +98,7 @@ REEL_POSE_INLINE bool tree_turn_page(const tree_walk *walk, const reel_clip *cli
         index->symbols[key->symbol].leaf_count != 1)
         return false;
     reel_instance page;
-    tree_read_plain(walk, clip, *clip->keys, &page);
+    tree_read_plain(walk, clip, key, *clip->keys, &page);
     reel_tint tint = reel_tint_from(&node->color);
     tint = reel_tint_multiply(&tint, page.color);
     reel_tint_store(&node->color, &tint);
@@ -286,7 +285,7 @@ static void tree_keys(tree_walk *walk, tree_level *level, uint32_t last_depth) {
             continue;
         }
         reel_instance instance;
-        tree_read_plain(walk, &level->clip, key_index, &instance);
+        tree_read_plain(walk, &level->clip, key, key_index, &instance);
         reel_node *node = tree_add(walk, level, key, &instance);
         if (!(symbol->still_traits & walk->restless)) {
             tree_note(walk, node, REEL_NODE_ART);
