@@ -68,8 +68,8 @@ static bool stage_draw_stretched(const reel_texture *texture, reel_matrix matrix
                                  reel_draw_list *list) {
     reel_pixels pixels = reel_texture_pixels(texture);
     float width = (float)pixels.width, height = (float)pixels.height;
-    float across = reach / fmaxf(hypotf(matrix.a, matrix.b), 1e-3f);
-    float down = reach / fmaxf(hypotf(matrix.c, matrix.d), 1e-3f);
+    float across = reach / fmaxf(sqrtf(matrix.a * matrix.a + matrix.b * matrix.b), 1e-3f);
+    float down = reach / fmaxf(sqrtf(matrix.c * matrix.c + matrix.d * matrix.d), 1e-3f);
     const float xs[] = {-across, 0, width, width + across}, ys[] = {-down, 0, height, height + down};
     const float us[][2] = {{0, 1 / width}, {0, 1}, {1 - 1 / width, 1}};
     const float vs[][2] = {{0, 1 / height}, {0, 1}, {1 - 1 / height, 1}};
