@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { launch, reel, SOURCE, scratch, withPage } from "../tests/web/browser.mjs";
 
-const LOOK = { viewport: { width: 1120, height: 660 }, colorScheme: "dark", reducedMotion: "reduce" };
+const LOOK = { viewport: { width: 1200, height: 700 }, colorScheme: "dark", reducedMotion: "reduce" };
 
 async function pose(page) {
   await page.waitForSelector("body[aria-busy=false]");

@@ -204,7 +204,7 @@ test("the keyframe picker and editor", () =>
     await studio.press("Delete");
     assert.deepEqual([await page.inputValue("#source"), await studio.text("#problems")], [slide, ""]);
     await studio.do("fill", "#source", slide.replace("linear", "wobbly"));
-    assert.match(await studio.text("#problems .warning"), /wobbly/);
+    assert.match(await studio.text("#problems .warning"), /^old\.json:2:\d+: .*unknown easing/);
     await screenshot(page, "studio-keyframes");
 
     const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
