@@ -102,12 +102,16 @@ static void measure_crowd(const reel_movie *movie, const char *name) {
     free_crowd(&plain);
 }
 
-/* Tints the movie's first named instance, or else what is on its first depth. */
-static reel_overrides *make_overrides(const reel_movie *movie) {
+/* The movie's first named instance, or else what is on its first depth. */
+static const char *first_path(const reel_movie *movie) {
     const char *path = "/#1";
     for (uint32_t i = movie->data.styles.count; i-- > 0;) {
         if (movie->data.styles.items[i].name) path = reel_movie_string(&movie->data, movie->data.styles.items[i].name);
     }
+    return path;
+}
+
+static reel_overrides *make_tint(const reel_movie *movie, const char *path) {
     reel_error err;
     reel_overrides *overrides = reel_overrides_create(movie, NULL, &err);
     reel_color_transform pink = {{1, 0.5f, 0.5f, 1}, {0}};
@@ -122,7 +126,7 @@ static void measure_options(reel_movie *movie, const char *name) {
     reel_threads *threads = reel_threads_create(0, &err);
     bench_require(threads != NULL, &err);
     reel_jobs jobs = reel_threads_jobs(threads);
-    reel_overrides *overrides = make_overrides(movie);
+    reel_overrides *overrides = make_tint(movie, first_path(movie));
     crowd crowds[KINDS];
     bench_work work[KINDS];
     for (int i = 0; i < KINDS; i++) {
@@ -135,7 +139,8 @@ static void measure_options(reel_movie *movie, const char *name) {
     bench_compare(work, KINDS, 0.8);
     double quads = quads_a_frame(&crowds[PLAIN]), seconds = work[PLAIN].seconds;
     bench_row("  smooth", name, "%.1f ns a quad", work[SMOOTH].seconds * 1e9 / quads);
-    bench_row("  with one part tinted", name, "%.1f ns a quad", work[OVERRIDDEN].seconds * 1e9 / quads);
+    bench_row("  with one part tinted", name, "%.1f ns a quad, by %s", work[OVERRIDDEN].seconds * 1e9 / quads,
+              *first_path(movie) == '/' ? "depth" : "name");
     bench_row("  culled to a 1920x1080 view", name, "%.0f%% of the quads in %.0f%% of the time",
               100 * quads_a_frame(&crowds[CULLED]) / quads, 100 * work[CULLED].seconds / seconds);
     bench_row("  on every core", name, "%.2fx as fast on %u threads", seconds / work[THREADED].seconds,
