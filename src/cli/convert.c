@@ -127,7 +127,7 @@ static int run_convert(cli_args *args) {
 }
 
 static const cli_option convert_options[] = {
-    {"output", "DIR", "Where to write. Default: output/NAME", 'o'},
+    {"output", "DIR", "Where to write. Default: output/NAME for each input", 'o'},
     {"scale", "S", "Multiply the resolution of the images. Default: 1", 0},
     {"fit", "auto|none",
      "Draw each image at the largest scale shown, or all at one scale. Default: auto, but none with --images or "
@@ -142,7 +142,7 @@ static const cli_option convert_options[] = {
     {"no-scripts", NULL, "Leave out frame actions and skins", 0},
     {"bake", NULL, "Bake filters and masks that do not change into images", 0},
     {"fixed-strokes", NULL, "Keep the width of strokes marked as not scaling. Default: they scale", 0},
-    {"encoding", "NAME", "The code page of text in SWF 5 and older, such as GBK. Default: guessed", 0},
+    {"encoding", "NAME", "The code page of old labels and file names, such as GBK. Default: guessed", 0},
     {"strict", NULL, "Fail on any warning", 0},
     {"images", NULL, "Write loose images/ID.png for another packer, and no atlas", 0},
     {"page-size", "N", "The longest side of an atlas page. Default: 4096", 0},
@@ -165,7 +165,7 @@ const cli_command cli_convert_command = {
     .usage = "IN.swf [-o DIR] [options]\nIN.swf|FOLDER... [-o DIR] [options]",
     .description = "One file is written to DIR. Several files, or a folder, are a batch: each is\n"
                    "written to DIR/NAME, keeping the structure of the folders. A batch skips what is\n"
-                   "up to date, goes on past a bad file and lists the failures at the end.\n"
+                   "up to date, goes on past a bad file, lists the failures at the end and exits 1.\n"
                    "A bundle appears whole or not at all, and replaces only files that reel wrote.",
     .options = convert_options,
     .run = run_convert,

@@ -120,7 +120,7 @@ static const cli_option info_options[] = {
     {"anchor", "A", "Move the origin to X,Y, center or bottom-center", 0},
     {"scale", "S", "Multiply the resolution of the images. Default: 1", 0},
     {"no-scripts", NULL, "Leave out frame actions and skins", 0},
-    {"encoding", "NAME", "The code page of text in SWF 5 and older, such as GBK. Default: guessed", 0},
+    {"encoding", "NAME", "The code page of old labels and file names, such as GBK. Default: guessed", 0},
     {"strict", NULL, "Fail on any warning of the conversion", 0},
     {NULL, NULL, NULL, 0},
 };

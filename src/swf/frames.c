@@ -224,7 +224,7 @@ static bool is_scrambled(const swf_reader *reader, ending end, uint32_t frames) 
 static void check_whole_root(swf_reader *reader, const swf_stream *in, ending end, uint32_t frames,
                              uint32_t declared_frames) {
     if (end == UNENDED) {
-        swf_damaged(reader, SWF_DAMAGE_END, REEL_TRUNCATED, "the End tag is missing");
+        swf_damaged(reader, SWF_DAMAGE_END, REEL_BAD_FORMAT, "the End tag is missing");
     } else if (end == CUT_IN_TAG) {
         swf_damaged(reader, SWF_DAMAGE_END, REEL_BAD_FORMAT, "its last tag runs past the end, and is ignored");
     } else if (swf_left(in) > 0) {

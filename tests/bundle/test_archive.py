@@ -65,7 +65,8 @@ class Archive(ReelTest):
         }
         for name in wanted:
             self.write(f"in/{name}", tiny_swf(name))
-        projector = b"MZ" + bytes(100) + tiny_swf("game.exe") + struct.pack("<II", 0xFA123456, len(tiny_swf("game.exe")))
+        movie = tiny_swf("game.exe")
+        projector = b"MZ" + bytes(100) + movie + struct.pack("<II", 0xFA123456, len(movie))
         self.write("in/game.exe", projector + b"a certificate")
         self.write("in/setup.exe", b"MZ" + bytes(100) + struct.pack("<II", 0xFA123456, 50))
         self.write("in/notes.txt", "FWS is how a SWF starts")
@@ -81,7 +82,8 @@ class Archive(ReelTest):
         self.write("game/in/z/a.swf", tiny_swf("a"))
         self.write("game/disc/b.swf", tiny_swf("b"))
         self.write("game/beside.swf", tiny_swf("beside"))
-        for link, target in {"in/alias": "z", "in/more": "../disc", "in/up": "..", "disc/back": "../in", "disc/loop": "."}.items():
+        links = {"in/alias": "z", "in/more": "../disc", "in/up": "..", "disc/back": "../in", "disc/loop": "."}
+        for link, target in links.items():
             os.symlink(target, self.folder / "game" / link)
         self.batch("game/in")
         self.assertEqual(self.bundles(), {"z/a": "a", "more/b": "b"})
@@ -91,7 +93,7 @@ class Archive(ReelTest):
         for name in names:
             self.write(os.fsdecode(name), "<html>")
         failures = self.batch("in", status=1)["failures"]
-        self.assertEqual([bytes.fromhex(row.get("input_hex", "")) or row["input"].encode() for row in failures], names[::-1])
+        self.assertEqual([row.get("input_hex", row["input"]) for row in failures], ["in/gone.swf?v=2", names[0].hex()])
         self.assertEqual([row["message"].count("in/") for row in failures], [1, 1])
         self.write("good/a.swf", tiny_swf())
         self.write("file", "")
@@ -107,19 +109,19 @@ class Archive(ReelTest):
 
     def test_failures_are_listed_at_the_end(self):
         self.write("in/a.swf", "<html>")
-        self.write("in/b.swf", tiny_swf())
+        self.write("in/b.swf", tiny_swf()[:-6])  # Without its End tag, and so no less whole.
         self.write("in/cut.swf", HERO.read_bytes()[:-40])
         os.symlink("nowhere", self.folder / "in/lost.swf")
         done = self.reel("convert", "in", "-o", "out", status=1)
-        self.assertIn("in/cut.swf is cut short, so its bundle may lack frames\n2 converted, 0 up to date, 2 failed", done.stdout)
+        self.assertRegex(done.stdout, "\nin/cut.swf is cut short, .*\n2 converted, 0 up to date, 2 failed")
         self.assertRegex(done.stderr, r"warning: in/cut.swf.*\n(.*\n)*.*error: in/a.swf.*\n.*error: in/lost.swf.*\n$")
         report = self.batch("in", "--force", status=1)
         self.assertEqual([(row["input"], row["code"]) for row in report["failures"]],
                          [("in/a.swf", "bad_format"), ("in/lost.swf", "unreadable")])
         self.assertEqual([(row["status"], bool(row["warnings"])) for row in report["files"]],
-                         [("failed", False), ("converted", False), ("converted", True), ("failed", False)])
+                         [("failed", False), ("converted", True), ("converted", True), ("failed", False)])
         self.assertEqual([row["input"] for row in report["files"] if row.get("cut_short")], ["in/cut.swf"])
-        self.assertEqual(self.batch("in", "--strict", status=1)["failed"], 3)
+        self.assertEqual(self.batch("in", "--strict", status=1)["failed"], 4)
 
     def test_a_second_run_skips_what_is_up_to_date(self):
         def converted(*options):

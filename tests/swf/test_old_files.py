@@ -36,7 +36,8 @@ class OldFiles(ReelTest):
                 self.assertEqual(len(self.animations("old.swf", "--encoding", "ASCII")), 2)
 
     def test_file_names_in_code_pages(self):
-        for name, encoding, options in (("英雄", "GBK", []), ("ソード", "SHIFT_JIS", []), ("ｱｲ", "CP932", ["--encoding=CP932"])):
+        cases = [("英雄", "GBK", []), ("ソード", "SHIFT_JIS", []), ("ｱｲ", "CP932", ["--encoding=CP932"])]
+        for name, encoding, options in cases:
             with self.subTest(name):
                 path = self.write(os.fsdecode(name.encode(encoding) + b".swf"), labelled_swf(b"a", b"b"))
                 self.assertEqual(json.loads(self.reel("info", path, "--json", *options).stdout)["name"], name)

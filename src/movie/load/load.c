@@ -186,7 +186,9 @@ static reel_movie *load_as_folder(reel_bundle_source *source, const char *path) 
         movie = load_entry(source, &animation);
     } else if (animation.file.missing) {
         reel_set_error(source->err, REEL_UNREADABLE,
-                       "%s: there is no such file, and no folder with " REEL_JSON_FILE " or " REEL_BINARY_FILE, path);
+                       "%s: there is no such file, and no folder with " REEL_JSON_FILE " or " REEL_BINARY_FILE
+                       "; for an animation file of another name, give its own path",
+                       path);
     }
     reel_free(&source->desc->allocator, pending);
     return movie;
