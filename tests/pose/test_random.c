@@ -241,7 +241,7 @@ static void test_culling_keeps_the_picture(void **state) {
     reel_draw_list *got = create_list(NULL), *want = create_list(NULL);
     reel_cpu_renderer *renderer = reel_cpu_create(NULL, NULL);
     uint64_t quads_kept = 0, quads = 0;
-    for (uint32_t seed = 0; seed < 150; seed++) {
+    for (uint32_t seed = 0; seed < 300; seed++) {
         random_recipe recipe = {{seed}, .effects = true, .oddities = true};
         reel_movie *movie = random_movie(&recipe);
         reel_overrides *overrides = create_random_overrides(movie, seed);
