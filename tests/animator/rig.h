@@ -22,6 +22,7 @@ typedef struct rig {
     reel_draw_list *list;
     reel_cpu_renderer *renderer;
     reel_matrix camera;
+    bool smooth; /* For plain pictures. */
 } rig;
 
 /* JSON with ' for ". It lasts until the next call. */
@@ -99,7 +100,10 @@ static inline picture rig_picture(const rig *r) {
 /* An animation as the plain player shows it. */
 static inline picture rig_plain_picture(const rig *r, const char *animation, double ms) {
     reel_error err;
-    reel_pose pose = {.movie = r->movie, .animation = reel_movie_find_animation(r->movie, animation, &err), .time = ms};
+    reel_pose pose = {.movie = r->movie,
+                      .animation = reel_movie_find_animation(r->movie, animation, &err),
+                      .time = ms,
+                      .smooth = r->smooth};
     CHECK_OK(pose.animation != REEL_NONE, err);
     rig_begin(r);
     CHECK(animation, reel_pose_draw(&pose, 1, r->list));

@@ -56,7 +56,7 @@ class CommandsTest(ReelTest):
 
     def test_a_movie_s_events_are_in_the_queue(self):
         events = [event for line in self.trace().stdout.splitlines() for event in json.loads(line)["events"]]
-        self.assertEqual([(event["name"], event["track"]) for event in events if event["type"] == "event"], [("ouch", 2)])
+        self.assertEqual([(event["name"], event["track"]) for event in events if "name" in event], [("ouch", 2)])
 
     def test_a_fault_names_its_file_and_place(self):
         done = self.trace(status=1, controller=CONTROLLER.replace('"clip": "hit"', '"clip": "hurt"'))
@@ -68,7 +68,8 @@ class CommandsTest(ReelTest):
 
     def test_render_follows_the_controller(self):
         controller, actions = self.files()
-        start, middle, end = (self.render("--controller", controller, "--actions", actions, "--at", at) for at in (500, 600, 700))
+        options = ["--controller", controller, "--actions", actions]
+        start, middle, end = (self.render(*options, "--at", at) for at in (500, 600, 700))
         numpy.testing.assert_array_equal(start, self.render("-a", "idle", "--at", 500))
         numpy.testing.assert_array_equal(end, self.render("-a", "hit", "--at", 200))
         for plain in (self.render("-a", "idle", "--at", 600), self.render("-a", "hit", "--at", 100)):

@@ -81,7 +81,7 @@ static void test_a_controller_from_c_runs(void **state) {
         "drift",
         .keyframes =
             "{\"version\": 2, \"keyframes\": [{\"time\": 0, \"rotation\": 3}, {\"time\": 9, \"rotation\": 0}]}"};
-    reel_layer_def layers[] = {
+    const reel_layer_def *layers = (reel_layer_def[]){
         {.name = "body", .states = states, .state_count = 2, .default_state = "idle"},
         {.name = "move", .states = &drift, .state_count = 1, .default_state = "drift", .weight = 0.5}};
     reel_controller_def def = {&greet, 1, &clip, 1, layers, 2, 0};

@@ -154,6 +154,8 @@ static void test_random_movies(void **state) {
         const char *name = reel_movie_animation(movie, 0).name;
         fade_case fade = {name, name, test_random_between(&recipe.random, 0, 0.99), REEL_FADE_POSE};
         rig r = rig_open(movie, NULL);
+        r.smooth = seed % 2;
+        reel_animator_set_smooth(r.animator, r.smooth);
         check_fade_ends(row, &r, &fade, 6, 0.02);
 
         fade_start(&r, &fade, 100);

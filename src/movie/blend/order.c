@@ -73,6 +73,7 @@ static bool order_index_strokes(order_state *state) {
 
 /* The stroke of `scope` that the item could be drawn with, or else next to; or REEL_NONE. */
 static uint32_t order_find_stroke(order_state *state, reel_plan_item *item, uint32_t scope) {
+    bool is_mask = item->type == REEL_NODE_MASK, is_group = item->type == REEL_NODE_GROUP;
     const reel_plan_item *instance = order_instance(item);
     uint32_t beside = REEL_NONE, alike = REEL_NONE;
     uint32_t stroke = instance ? state->work->bonds.items[instance->joint].stroke : REEL_NONE;
@@ -83,8 +84,7 @@ static uint32_t order_find_stroke(order_state *state, reel_plan_item *item, uint
     if (alike != REEL_NONE) return alike;
 
     /* Each action of a character is often a clip of its own, under the same filter or mask. */
-    bool holds_others =
-        item->type == REEL_NODE_MASK || (item->type == REEL_NODE_GROUP && instance && instance->type == REEL_NODE_CLIP);
+    bool holds_others = is_mask || (is_group && instance && instance->type == REEL_NODE_CLIP);
     if (beside != REEL_NONE || !holds_others) return beside;
     const reel_plan_table *table = &state->work->by_image;
     stroke = *reel_plan_table_head(table, order_look_hash(item));
@@ -95,7 +95,7 @@ static uint32_t order_find_stroke(order_state *state, reel_plan_item *item, uint
             continue;
         const reel_plan_item *content = order_instance(other);
         bool is_spare = content && content->type == REEL_NODE_CLIP && !order_is_paired(state, content);
-        if (item->type == REEL_NODE_MASK || is_spare) return stroke;
+        if (is_mask || is_spare) return stroke;
     }
     return REEL_NONE;
 }
@@ -104,7 +104,7 @@ static float order_weight(const order_state *state, reel_plan_item *item) {
     float weight = item->type == REEL_NODE_CLIP ? ORDER_CLIP_WEIGHT : ORDER_SCOPE_WEIGHT;
     if (item->type == REEL_NODE_ART) weight = 1 + sqrtf(reel_plan_item_area(state->blend, item));
     const reel_plan_item *instance = order_instance(item);
-    return instance && instance->in_order & 1 << item->type ? weight * ORDER_KEPT_BONUS : weight;
+    return instance && (instance->in_order & 1 << item->type) ? weight * ORDER_KEPT_BONUS : weight;
 }
 
 /* Of the items that have a `match` among the strokes from `low` to `high`, keeps the heaviest run whose matches rise.
