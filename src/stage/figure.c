@@ -61,7 +61,6 @@ void reel_figure_release(reel_figure *figure) {
 }
 
 void reel_figure_advance(reel_figure *figure, double now) {
-    if (!figure->animator) return;
     double left = now - figure->movie_time;
     figure->movie_time = now;
     for (int i = 0; i < FIGURE_MAX_UPDATES; i++) {

@@ -85,7 +85,6 @@ bool reel_stage_seek(reel_stage *stage, double ms, reel_error *err) {
     stage->events.count = 0;
     bool reached = playback_run_cues(stage, ms, err);
     reel_stage_sweep(stage);
-    for (uint32_t i = 0; i < stage->items.count; i++) reel_figure_advance(&stage->items.items[i]->figure, stage->now);
     if (stage->events.count > 1) {
         qsort(stage->events.items, stage->events.count, sizeof *stage->events.items, playback_compare_events);
     }

@@ -92,6 +92,7 @@ void reel_stage_sweep(reel_stage *stage) {
             stage_destroy_item(stage, item);
             stage->draw_order.count = 0;
         } else {
+            if (item->figure.animator) reel_figure_advance(&item->figure, stage->now);
             stage->items.items[kept++] = item;
         }
     }

@@ -7,19 +7,20 @@
 
 /* What an object shows, and where it stands before its channels move it. */
 typedef struct reel_figure {
-    reel_picture picture;    /* Its bounds are filled in. */
-    reel_animator *animator; /* With a movie. */
-    double movie_time;       /* On the stage's clock: how far the animator has run. */
+    reel_picture picture; /* Its bounds are filled in. */
+    double movie_time;    /* On the stage's clock: how far the animator has run. */
     reel_place place;
+    reel_animator *animator; /* With a movie. */
 } reel_figure;
 
+/* What every update reads lies together: the end of the figure, `leaving` and the start of the tween. */
 typedef struct reel_stage_item {
-    reel_tween tween; /* Its clock is set to the stage's before each use. */
     reel_object object;
-    reel_figure figure;
     double z_index;
+    reel_figure figure;
     reel_blend blend;
     bool leaving;
+    reel_tween tween; /* Its clock is set to the stage's before each use. */
     char id[];
 } reel_stage_item;
 
@@ -43,7 +44,7 @@ struct reel_stage {
 /* stage.c */
 /* NULL, with REEL_UNKNOWN_TARGET, if the object is leaving or gone. */
 reel_stage_item *reel_stage_target(reel_stage *stage, reel_object object, reel_error *err);
-/* Brings every tween to the stage's time, adds what has finished to the events, and removes what is gone. */
+/* Brings every object to the stage's time, adds what has finished to the events, and removes what is gone. */
 void reel_stage_sweep(reel_stage *stage);
 /* Back to time 0, with nothing but stage-main in its default state. */
 void reel_stage_clear(reel_stage *stage);
@@ -52,6 +53,7 @@ void reel_stage_clear(reel_stage *stage);
 bool reel_figure_init(reel_figure *figure, const reel_object_desc *desc, double now, const reel_allocator *allocator,
                       reel_error *err);
 void reel_figure_release(reel_figure *figure);
+/* Only for one with a movie. */
 void reel_figure_advance(reel_figure *figure, double now);
 bool reel_figure_set_motion(reel_figure *figure, double now, const char *motion, double fade_ms, reel_error *err);
 /* From the picture's own units to the stage. */
