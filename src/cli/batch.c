@@ -67,6 +67,10 @@ static uint64_t default_memory(void) {
     return (allowed > 0 && allowed < bytes ? allowed : bytes) / 2;
 }
 
+static uint64_t share_of(uint64_t whole, uint32_t workers) {
+    return workers > 1 ? whole / workers : whole;
+}
+
 static void limit_memory(uint64_t bytes, uint32_t threads) {
     struct rlimit stack, data;
     if (HAS_SANITIZER || getrlimit(RLIMIT_STACK, &stack) != 0 || getrlimit(RLIMIT_DATA, &data) != 0) return;
@@ -96,7 +100,7 @@ static _Noreturn void work(const batch *run, worker *self, uint32_t threads, pid
 #endif
     if (getppid() != parent) _exit(EXIT_FAILURE);
     cli_release_interrupts();
-    limit_memory(run->memory / run->worker_count, threads);
+    limit_memory(share_of(run->memory, run->worker_count), threads);
     const cli_planned *item = &run->plan->items[self->item];
     cli_conversion task = {item->input, item->output, run->desc->convert, threads, !run->desc->force};
     task.desc.warnings = (reel_warnings){collect_warning, self};
@@ -130,8 +134,7 @@ static void start_worker(batch *run, uint32_t item, uint32_t left) {
         return;
     }
     /* The last files get threads for the cores that are about to fall idle. */
-    uint32_t sharing = left < run->worker_count ? left : run->worker_count;
-    uint32_t threads = sharing > 1 ? run->cores / sharing : run->cores;
+    uint32_t threads = (uint32_t)share_of(run->cores, left < run->worker_count ? left : run->worker_count);
     pid_t parent = getpid();
     fflush(NULL);
     pid_t process = fork();
