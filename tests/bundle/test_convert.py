@@ -103,13 +103,14 @@ class Convert(ReelTest):
         for bundle in bundles:
             validator.validate(bundle)
             unnamed = {**bundle, "animations": list(bundle["animations"].values())}
-            self.assertEqual({name for name in member_names(unnamed) if not name.isdigit()} - member_names(SCHEMA), set())
+            used = {name for name in member_names(unnamed) if not name.isdigit()}
+            self.assertEqual(used - member_names(SCHEMA), set())
         del bundles[0]["base_animations"]["5"]["time_lines"]["1"][0]["filters"]
         self.assertFalse(validator.is_valid(bundles[0]))
 
     def test_one_key_a_line(self):
         self.convert()
-        lines = [line for line in (self.folder / "out/animation.json").read_text().splitlines() if "place_frame" in line]
+        lines = re.findall(".*place_frame.*", (self.folder / "out/animation.json").read_text())
         self.assertGreater(len(lines), 20)
         for line in lines:
             self.assertIn("blend_mode", json.loads(line.rstrip(",")))
@@ -189,7 +190,8 @@ class Info(ReelTest):
 
     def test_json(self):
         info = self.info(SAMPLER, "--anchor", "1,2")
-        self.assertEqual((info["name"], info["frame_rate"], info["anchor"], info["warnings"]), ("sampler", 24, [1, 2], []))
+        self.assertEqual((info["name"], info["frame_rate"]), ("sampler", 24))
+        self.assertEqual((info["anchor"], info["warnings"]), ([1, 2], []))
         lengths = {name: (row["total_frames"], row["label_frames"]) for name, row in info["animations"].items()}
         self.assertEqual(lengths, {"idle": (4, 4), ODD_LABEL: (2, 2), "bloom": (3, 1)})
         self.assertEqual(info["animations"][ODD_LABEL]["next"], "idle")

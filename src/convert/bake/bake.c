@@ -175,7 +175,7 @@ uint32_t *reel_bake_draw(const reel_converter *c, uint32_t recipe, reel_matrix c
     size_t count = (size_t)width * height;
     uint32_t *texels = reel_allocate(NULL, count, sizeof *texels);
     reel_draw_list *list = reel_draw_list_create(NULL, NULL);
-    reel_cpu_renderer *renderer = reel_cpu_create(NULL, NULL);
+    reel_cpu_renderer *renderer = reel_cpu_create(&(reel_cpu_desc){.no_cache = true}, NULL); /* It draws only once. */
     reel_pixels target = {(uint8_t *)texels, width, height, .premultiplied = true};
     bool ok = texels && list && renderer;
     if (ok) reel_draw_list_begin(list, &(reel_view){.camera = &camera});
