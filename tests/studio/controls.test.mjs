@@ -263,6 +263,7 @@ test("the keyboard alone", () =>
 test("a narrow window", () => {
   const work = async (studio) => {
     const { page } = studio;
+    assert.ok((await page.locator("#play").boundingBox()).y < 450, "the picture and the transport come first");
     await studio.do("click", "#keyframes-tab");
     await page.locator("#save").scrollIntoViewIfNeeded();
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
