@@ -95,15 +95,16 @@ function spineCrowd(quads) {
   };
 }
 
-/** Nanoseconds a quad in each crowd's fastest frame. They take turns, so that a busy machine slows them alike. */
+/** Nanoseconds of CPU a quad in each crowd's fastest frame. By the clock, a busy machine would slow long frames more. */
 function compare(crowds, budgetMs) {
   const fastest = crowds.map(() => Infinity);
   const end = performance.now() + budgetMs;
   for (let round = 0; round < 5 || performance.now() < end; round++) {
     for (const [index, runFrame] of crowds.entries()) {
-      const start = performance.now();
+      const start = process.cpuUsage();
       const quads = runFrame();
-      fastest[index] = Math.min(fastest[index], ((performance.now() - start) * 1e6) / quads);
+      const { user, system } = process.cpuUsage(start);
+      fastest[index] = Math.min(fastest[index], ((user + system) * 1000) / quads);
     }
   }
   return fastest;
