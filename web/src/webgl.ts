@@ -51,7 +51,7 @@ export class GlNames {
 
 /** These take only numbers, and are the same in both APIs. */
 const DIRECT = (
-  "activeTexture blendColor blendEquationSeparate blendFuncSeparate blitFramebuffer checkFramebufferStatus " +
+  "activeTexture blendEquationSeparate blendFuncSeparate blitFramebuffer checkFramebufferStatus " +
   "colorMask disable drawArrays drawArraysInstanced enable enableVertexAttribArray isEnabled pixelStorei scissor " +
   "texParameteri vertexAttribDivisor vertexAttribPointer viewport"
 ).split(" ");
@@ -99,10 +99,6 @@ export function glImports(heap: () => Heap, current: () => GlNames): Record<stri
     DeleteShader: (shader) => gl().deleteShader(current().take(shader)),
     FramebufferTexture2D: (target, attachment, kind, texture, level) =>
       gl().framebufferTexture2D(target, attachment, kind, object(texture), level),
-    GetFloatv: (name, address) => {
-      const values = parameter(name);
-      floats(address, values.length).set(values);
-    },
     GetIntegerv: (name, address) => {
       const values = parameter(name);
       integers(address, values.length).set(values);

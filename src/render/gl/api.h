@@ -54,9 +54,6 @@ enum {
     GL_TEXTURE_WRAP_S = 0x2802,
     GL_TEXTURE_WRAP_T = 0x2803,
     GL_COLOR_BUFFER_BIT = 0x4000,
-    GL_CONSTANT_ALPHA = 0x8003,
-    GL_ONE_MINUS_CONSTANT_ALPHA = 0x8004,
-    GL_BLEND_COLOR = 0x8005,
     GL_FUNC_ADD = 0x8006,
     GL_BLEND_EQUATION_RGB = 0x8009,
     GL_FUNC_REVERSE_SUBTRACT = 0x800B,
@@ -105,7 +102,6 @@ enum {
     X(void, BindSampler, (GLuint unit, GLuint sampler)) \
     X(void, BindTexture, (GLenum target, GLuint texture)) \
     X(void, BindVertexArray, (GLuint array)) \
-    X(void, BlendColor, (float red, float green, float blue, float alpha)) \
     X(void, BlendEquationSeparate, (GLenum color, GLenum alpha)) \
     X(void, BlendFuncSeparate, (GLenum source, GLenum target, GLenum source_alpha, GLenum target_alpha)) \
     X(void, BlitFramebuffer, (GLint x0, GLint y0, GLint x1, GLint y1, GLint to_x0, GLint to_y0, GLint to_x1, \
@@ -133,7 +129,6 @@ enum {
     X(void, GenFramebuffers, (GLsizei count, GLuint *names)) \
     X(void, GenTextures, (GLsizei count, GLuint *names)) \
     X(void, GenVertexArrays, (GLsizei count, GLuint *names)) \
-    X(void, GetFloatv, (GLenum name, float *values)) \
     X(void, GetIntegerv, (GLenum name, GLint *values)) \
     X(void, GetProgramInfoLog, (GLuint program, GLsizei size, GLsizei *length, char *log)) \
     X(void, GetProgramiv, (GLuint program, GLenum name, GLint *value)) \

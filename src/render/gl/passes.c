@@ -14,8 +14,6 @@ static void set_blending(reel_gl_frame *frame, reel_gl_blending blending) {
         [REEL_GL_MULTIPLY_BESIDE] = {GL_ONE_MINUS_DST_ALPHA, GL_ONE, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
         [REEL_GL_ERASE] = {GL_ZERO, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA},
         [REEL_GL_SUM] = {GL_ONE, GL_ONE, GL_ONE, GL_ONE},
-        [REEL_GL_CROSS_FADE] = {GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA, GL_CONSTANT_ALPHA,
-                                GL_ONE_MINUS_CONSTANT_ALPHA},
     };
     const reel_gl_api *gl = frame->gl;
     if (frame->blending == blending) return;

@@ -71,8 +71,7 @@ typedef enum reel_gl_blending {
     REEL_GL_MULTIPLY_UNDER, /* Multiplying takes this step, then the next. */
     REEL_GL_MULTIPLY_BESIDE,
     REEL_GL_ERASE,
-    REEL_GL_SUM,       /* Adds alpha too. */
-    REEL_GL_CROSS_FADE /* Goes towards the source by the blend colour's alpha. */
+    REEL_GL_SUM, /* Adds alpha too. */
 } reel_gl_blending;
 
 typedef struct reel_gl_frame {

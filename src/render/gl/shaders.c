@@ -202,6 +202,16 @@ static const char composite[] = GLSL(
     }
 );
 
+/* GL's blending may round its two products apart, and so change a pixel that both pictures share. */
+static const char mixture[] = GLSL(
+    uniform vec4 values[1];
+
+    void main() {
+        ivec2 pixel = this_pixel();
+        result = mix(first(pixel), second(pixel), values[0].x);
+    }
+);
+
 /* The modes that GL's blending cannot do, by their numbers in reel_blend. */
 static const char blend[] = GLSL(
     uniform vec4 values[3];
@@ -339,6 +349,7 @@ static const char convolution[] = GLSL(
 reel_gl_source reel_gl_shader_source(reel_gl_shader shader) {
     static const char *const passes[REEL_GL_SHADER_COUNT] = {
         [REEL_GL_COMPOSITE] = composite,
+        [REEL_GL_MIX] = mixture,
         [REEL_GL_BLEND] = blend,
         [REEL_GL_BLOCK_SUMS] = block_sums,
         [REEL_GL_BLUR] = blur,

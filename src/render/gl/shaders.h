@@ -10,6 +10,7 @@ typedef enum reel_gl_shader {
     REEL_GL_QUADS_ON_PAGES, /* Each quad picks one of several textures. */
     /* The rest are passes: each fills a box from up to three pictures. */
     REEL_GL_COMPOSITE,
+    REEL_GL_MIX,
     REEL_GL_BLEND,
     REEL_GL_BLOCK_SUMS,
     REEL_GL_BLUR,

@@ -51,7 +51,6 @@ static void save_the_rest(reel_gl_state *state) {
     gl->GetIntegerv(GL_BLEND_DST_ALPHA, &state->blend_factors[3]);
     gl->GetIntegerv(GL_BLEND_EQUATION_RGB, &state->blend_equations[0]);
     gl->GetIntegerv(GL_BLEND_EQUATION_ALPHA, &state->blend_equations[1]);
-    gl->GetFloatv(GL_BLEND_COLOR, state->blend_color);
     if (gl->desktop) gl->GetIntegerv(GL_POLYGON_MODE, state->polygon_mode);
 }
 
@@ -71,11 +70,9 @@ static void restore_the_rest(const reel_gl_state *state) {
     gl->BindBuffer(GL_ARRAY_BUFFER, state->array_buffer);
     gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, state->unpack_buffer);
     const GLint *mask = state->color_mask, *factors = state->blend_factors;
-    const float *color = state->blend_color;
     gl->ColorMask(mask[0] != 0, mask[1] != 0, mask[2] != 0, mask[3] != 0);
     gl->BlendFuncSeparate(factors[0], factors[1], factors[2], factors[3]);
     gl->BlendEquationSeparate(state->blend_equations[0], state->blend_equations[1]);
-    gl->BlendColor(color[0], color[1], color[2], color[3]);
     if (gl->desktop) gl->PolygonMode(GL_FRONT_AND_BACK, state->polygon_mode[0]);
 }
 

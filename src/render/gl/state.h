@@ -19,7 +19,6 @@ typedef struct reel_gl_state {
     GLint program, vertex_array, array_buffer, unpack_buffer, active_texture;
     GLint unpack[REEL_GL_UNPACK_SETTINGS], color_mask[4], polygon_mode[2];
     GLint blend_factors[4], blend_equations[2];
-    float blend_color[4];
     GLint textures[REEL_GL_UNITS], samplers[REEL_GL_UNITS];
 
     /* Ours. A unit is saved when it is first used. */

@@ -94,8 +94,9 @@ static void draw_mix(reel_gl_frame *frame, destination onto, uint32_t index, ree
         /* A running mean, unlike a sum of rounded shares, keeps what is opaque in every branch opaque. */
         float weight = reel_branch_weight(mark_of(frame, i));
         weight_so_far += weight;
-        frame->gl->BlendColor(0, 0, 0, weight / weight_so_far);
-        reel_gl_paint_on(frame, &sum, box, (reel_gl_paint){&picture, NULL, REEL_GL_CROSS_FADE});
+        const float share[4] = {weight / weight_so_far};
+        reel_gl_pass pass = {.shader = REEL_GL_MIX, .sources = {&sum, &picture}, .values = share, .vectors = 1};
+        sum = reel_gl_replace(frame, sum, reel_gl_take_pass(frame, box, &pass));
         reel_gl_canvas_return(frame, &picture);
     }
     reel_gl_paint_on(frame, onto.canvas, box, (reel_gl_paint){&sum, NULL, covers ? REEL_GL_OVER : REEL_GL_REPLACE});
