@@ -74,8 +74,8 @@ void reel_gl_run_pass(reel_gl_frame *frame, const reel_gl_canvas *canvas, reel_b
     reel_gl_blending blending = pass->blending ? pass->blending : REEL_GL_REPLACE;
     const reel_gl_program *program = reel_gl_prepare(frame, pass->shader, blending, canvas, box);
     if (!program) return;
-    float boxes[REEL_COUNT(pass->sources)][4] = {{0}};
-    for (uint32_t i = 0; i < REEL_COUNT(pass->sources); i++) {
+    float boxes[REEL_GL_SOURCES][4] = {{0}};
+    for (uint32_t i = 0; i < REEL_GL_SOURCES; i++) {
         const reel_gl_canvas *source = pass->sources[i];
         /* WebGL refuses to draw while any of the program's units has the target's texture, read or not. */
         reel_gl_bind_texture(&frame->state, i,

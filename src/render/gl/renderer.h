@@ -121,10 +121,12 @@ void reel_gl_surfaces_trim(reel_gl_frame *frame);
 
 /* passes.c */
 
+enum { REEL_GL_SOURCES = 3 };
+
 typedef struct reel_gl_pass {
     reel_gl_shader shader;
     reel_gl_blending blending; /* Default: REPLACE. */
-    const reel_gl_canvas *sources[3];
+    const reel_gl_canvas *sources[REEL_GL_SOURCES];
     const float *values;
     uint32_t vectors; /* How many fours `values` has. */
 } reel_gl_pass;
