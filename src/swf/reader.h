@@ -70,8 +70,8 @@ typedef struct swf_reader {
 
     size_t offset; /* Of the tag being read. */
     size_t tag_count;
-    uint32_t nesting;
     uint32_t *row_of_id; /* 1 + its row in `characters`, or 0. */
+    uint32_t nesting;
     bool is_as3;
 
     REEL_ARRAY(swf_grid) grids;
