@@ -86,7 +86,8 @@ void reel_animator_destroy(reel_animator *animator) {
         REEL_ARRAY_FREE(&allocator, &layer->held.stills);
         reel_free(&allocator, layer->held.sums);
     }
-    reel_animator_free_canvas(animator);
+    reel_blend_memory_free(&animator->pairs, &allocator);
+    reel_canvas_destroy(animator->own_canvas);
     REEL_ARRAY_FREE(&allocator, &animator->queued);
     REEL_ARRAY_FREE(&allocator, &animator->reported);
     reel_free(&allocator, animator->layers);

@@ -3,7 +3,6 @@
 #define REEL_ANIMATOR_CANVAS_H
 
 #include "animator/machine.h"
-#include "movie/blend/blend.h"
 
 /* A current, fading or folded track of the movie. */
 typedef struct reel_canvas_source {
@@ -19,16 +18,15 @@ typedef struct reel_canvas_branch {
 
 typedef REEL_ARRAY(reel_canvas_branch) reel_canvas_branches;
 
-typedef struct reel_animator_canvas {
+/* Scratch space. A draw list has one, so that a whole crowd shares it and it stays in the cache. */
+typedef struct reel_canvas {
     REEL_ARRAY(reel_canvas_source) sources; /* Of one layer, by id. */
     REEL_ARRAY(reel_blend_input) inputs;
     reel_canvas_branches branches; /* Their weights sum to 1. */
     reel_canvas_branches below;    /* Those of the layers under the one that is being added. */
-    reel_blend_memory memory;
-    reel_blend_work *own_work; /* For questions, which come with no draw list. */
-    double time;               /* With `last_id`, it tells one frame from the next. */
-    reel_track_id last_id;
-} reel_animator_canvas;
+    reel_blend_work *work;
+    reel_allocator allocator;
+} reel_canvas;
 
 /* `weight` leaves out the layer's. */
 reel_blend_input reel_canvas_input(const reel_animator *animator, const reel_layer_run *layer, const reel_track *track,
@@ -36,6 +34,6 @@ reel_blend_input reel_canvas_input(const reel_animator *animator, const reel_lay
 
 /* Fills the canvas's branches. `blend` has all but the inputs. Unless `dissolves`, every fade is taken to be by pose.
  * Returns false if memory ran out. */
-bool reel_canvas_compose(reel_animator *animator, const reel_blend_desc *blend, bool dissolves);
+bool reel_canvas_compose(reel_canvas *canvas, reel_animator *animator, const reel_blend_desc *blend, bool dissolves);
 
 #endif

@@ -9,7 +9,7 @@ enum { COMPOSE_MOST_BRANCHES = 32 };
 
 typedef struct compose_state {
     reel_animator *animator;
-    reel_animator_canvas *canvas;
+    reel_canvas *canvas;
     const reel_blend_desc *blend;
     reel_layer_run *layer;
     bool dissolves, failed;
@@ -35,7 +35,7 @@ reel_blend_input reel_canvas_input(const reel_animator *animator, const reel_lay
 }
 
 /* There is room for it. */
-static void compose_insert_source(reel_animator_canvas *canvas, reel_blend_input input, reel_joining *joining) {
+static void compose_insert_source(reel_canvas *canvas, reel_blend_input input, reel_joining *joining) {
     if (input.weight < COMPOSE_NEGLIGIBLE_WEIGHT) return;
     reel_canvas_source *sources = canvas->sources.items;
     uint32_t at = canvas->sources.count++;
@@ -45,10 +45,10 @@ static void compose_insert_source(reel_animator_canvas *canvas, reel_blend_input
 
 static bool compose_list_sources(const compose_state *state) {
     reel_layer_run *layer = state->layer;
-    reel_animator_canvas *canvas = state->canvas;
+    reel_canvas *canvas = state->canvas;
     uint32_t count = layer->held.stills.count + layer->tracks.count - layer->spawn_count;
     canvas->sources.count = 0;
-    if (!REEL_RESERVE(&state->animator->allocator, &canvas->sources, count)) return false;
+    if (!REEL_RESERVE(&canvas->allocator, &canvas->sources, count)) return false;
     for (uint32_t i = 0; i < layer->held.stills.count; i++) {
         reel_still *still = &layer->held.stills.items[i];
         reel_blend_input input =
@@ -96,7 +96,7 @@ static void compose_settle_pictures(compose_state *state) {
 }
 
 /* The newest pose of the lowest layer in the heaviest branch below, or NULL. */
-static const reel_blend_input *compose_body_below(const reel_animator_canvas *canvas) {
+static const reel_blend_input *compose_body_below(const reel_canvas *canvas) {
     const reel_canvas_branch *heaviest = NULL;
     for (uint32_t i = 0; i < canvas->below.count; i++) {
         const reel_canvas_branch *branch = &canvas->below.items[i];
@@ -150,8 +150,8 @@ static bool compose_joins_below(const compose_state *state, uint32_t source) {
 /* Adds a branch that begins with the inputs of `base`, and has room for `extra` more. NULL if it is left out. */
 static reel_canvas_branch *compose_add_branch(compose_state *state, reel_canvas_branch base, float weight,
                                               uint32_t extra) {
-    reel_animator_canvas *canvas = state->canvas;
-    const reel_allocator *allocator = &state->animator->allocator;
+    reel_canvas *canvas = state->canvas;
+    const reel_allocator *allocator = &canvas->allocator;
     if (weight < COMPOSE_NEGLIGIBLE_WEIGHT) return NULL;
     if (!REEL_RESERVE(allocator, &canvas->branches, 1) ||
         !REEL_RESERVE(allocator, &canvas->inputs, base.count + extra)) {
@@ -173,7 +173,7 @@ static reel_canvas_branch *compose_add_branch(compose_state *state, reel_canvas_
     return branch;
 }
 
-static void compose_add_input(reel_animator_canvas *canvas, reel_canvas_branch *branch, reel_blend_input input) {
+static void compose_add_input(reel_canvas *canvas, reel_canvas_branch *branch, reel_blend_input input) {
     canvas->inputs.items[canvas->inputs.count++] = input;
     branch->count++;
 }
@@ -181,7 +181,7 @@ static void compose_add_input(reel_animator_canvas *canvas, reel_canvas_branch *
 /* A branch of `base` under one picture, whose weights are multiplied by `scale`. */
 static void compose_add_picture(compose_state *state, reel_canvas_branch base, float weight, uint32_t picture,
                                 float scale) {
-    reel_animator_canvas *canvas = state->canvas;
+    reel_canvas *canvas = state->canvas;
     reel_canvas_branch *branch = compose_add_branch(state, base, weight, canvas->sources.count - picture);
     for (uint32_t i = picture; branch && i < canvas->sources.count; i++) {
         if (!compose_same_picture(state, picture, i)) continue;
@@ -201,7 +201,7 @@ static float compose_picture_weight(const compose_state *state, uint32_t picture
 
 /* The pictures that blend with the layers below by pose share the `rest`, which is the weight of those layers. */
 static void compose_override(compose_state *state, float rest) {
-    const reel_animator_canvas *canvas = state->canvas;
+    const reel_canvas *canvas = state->canvas;
     bool masked = state->layer->def->has_parts;
     float joined = 0;
     for (uint32_t i = 0; rest > 0 && i < canvas->sources.count; i++) {
@@ -229,7 +229,7 @@ static void compose_override(compose_state *state, float rest) {
 
 /* Each source adds how far it has moved since the start of its clip. */
 static void compose_additive(compose_state *state) {
-    reel_animator_canvas *canvas = state->canvas;
+    reel_canvas *canvas = state->canvas;
     for (uint32_t i = 0; i < canvas->below.count; i++) {
         reel_canvas_branch base = canvas->below.items[i];
         reel_canvas_branch *branch = compose_add_branch(state, base, base.weight, 2 * canvas->sources.count);
@@ -246,7 +246,7 @@ static void compose_additive(compose_state *state) {
 
 /* The usual case, made short: one picture that hides all below it. Returns false for any other. */
 static bool compose_cover(const compose_state *state, float rest) {
-    reel_animator_canvas *canvas = state->canvas;
+    reel_canvas *canvas = state->canvas;
     const reel_canvas_source *sources = canvas->sources.items;
     uint32_t count = canvas->sources.count;
     if (rest > 0 || state->layer->def->has_parts || state->layer->def->additive || count > canvas->inputs.capacity)
@@ -265,7 +265,7 @@ static bool compose_cover(const compose_state *state, float rest) {
 }
 
 static void compose_layer(compose_state *state) {
-    reel_animator_canvas *canvas = state->canvas;
+    reel_canvas *canvas = state->canvas;
     float rest = 1;
     for (uint32_t i = 0; i < canvas->sources.count; i++) rest -= canvas->sources.items[i].input.weight;
     if (rest < 10 * COMPOSE_NEGLIGIBLE_WEIGHT) rest = 0;
@@ -285,11 +285,10 @@ static void compose_layer(compose_state *state) {
     if (!state->failed) compose_override(state, rest);
 }
 
-bool reel_canvas_compose(reel_animator *animator, const reel_blend_desc *blend, bool dissolves) {
-    reel_animator_canvas *canvas = animator->canvas;
+bool reel_canvas_compose(reel_canvas *canvas, reel_animator *animator, const reel_blend_desc *blend, bool dissolves) {
     compose_state state = {.animator = animator, .canvas = canvas, .blend = blend, .dissolves = dissolves};
     canvas->inputs.count = canvas->branches.count = 0;
-    if (!REEL_PUSH(&animator->allocator, &canvas->branches, (reel_canvas_branch){.weight = 1})) return false;
+    if (!REEL_PUSH(&canvas->allocator, &canvas->branches, (reel_canvas_branch){.weight = 1})) return false;
     for (uint32_t i = 0; i < animator->controller->layer_count && !state.failed; i++) {
         state.layer = &animator->layers[i];
         if (!compose_list_sources(&state)) return false;

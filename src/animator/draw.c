@@ -8,6 +8,7 @@
 /* One call's view of the character. `blend` points at `to_world`. */
 typedef struct canvas_view {
     reel_animator *animator;
+    reel_canvas *canvas;
     reel_blend_desc blend;
     reel_matrix to_world;
     reel_transform values; /* Only if the controller has keyframe clips. */
@@ -34,13 +35,38 @@ bool reel_animator_set_overrides(reel_animator *animator, const reel_overrides *
     return true;
 }
 
-void reel_animator_free_canvas(reel_animator *animator) {
-    reel_animator_canvas *canvas = animator->canvas;
+void reel_canvas_destroy(reel_canvas *canvas) {
     if (!canvas) return;
-    reel_blend_memory_free(&canvas->memory, &animator->allocator);
-    reel_blend_work_destroy(canvas->own_work);
+    reel_allocator allocator = canvas->allocator;
+    reel_blend_work_destroy(canvas->work);
     void *blocks[] = {canvas->sources.items, canvas->inputs.items, canvas->branches.items, canvas->below.items, canvas};
-    for (size_t i = 0; i < REEL_COUNT(blocks); i++) reel_free(&animator->allocator, blocks[i]);
+    for (size_t i = 0; i < REEL_COUNT(blocks); i++) reel_free(&allocator, blocks[i]);
+}
+
+static void canvas_free_workspace(void *canvas) {
+    reel_canvas_destroy(canvas);
+}
+
+static reel_canvas *canvas_create(const reel_allocator *allocator) {
+    reel_canvas *canvas = reel_allocate(allocator, 1, sizeof *canvas);
+    if (!canvas) return NULL;
+    *canvas = (reel_canvas){.work = reel_blend_work_create(allocator), .allocator = *allocator};
+    if (canvas->work) return canvas;
+    reel_canvas_destroy(canvas);
+    return NULL;
+}
+
+/* The list's, or with no list the animator's. NULL if memory ran out. */
+static reel_canvas *canvas_for(reel_animator *animator, reel_draw_list *list) {
+    if (!list) {
+        if (!animator->own_canvas) animator->own_canvas = canvas_create(&animator->allocator);
+        return animator->own_canvas;
+    }
+    if (!list->workspace) {
+        list->workspace = canvas_create(&list->allocator);
+        list->free_workspace = canvas_free_workspace;
+    }
+    return list->workspace;
 }
 
 static void canvas_place(canvas_view *view, reel_animator *animator) {
@@ -55,30 +81,28 @@ static void canvas_place(canvas_view *view, reel_animator *animator) {
 
 /* `list` may be NULL. Returns false if memory ran out. */
 static bool canvas_begin(canvas_view *view, reel_animator *animator, reel_draw_list *list, bool dissolves) {
-    if (!animator->canvas) animator->canvas = reel_allocate(&animator->allocator, 1, sizeof *animator->canvas);
-    reel_animator_canvas *canvas = animator->canvas;
-    if (!canvas) return false;
-    if (!list && !canvas->own_work) canvas->own_work = reel_blend_work_create(&animator->allocator);
-    canvas->memory.frame += canvas->time != animator->time || canvas->last_id != animator->last_id;
-    canvas->time = animator->time;
-    canvas->last_id = animator->last_id;
+    view->canvas = canvas_for(animator, list);
+    if (!view->canvas) return false;
+    animator->pairs.frame += animator->pairs_time != animator->time || animator->pairs_last_id != animator->last_id;
+    animator->pairs_time = animator->time;
+    animator->pairs_last_id = animator->last_id;
 
     canvas_place(view, animator);
     view->blend = (reel_blend_desc){.pose = animator->pose,
                                     .parts = animator->controller->parts.items,
                                     .part_count = animator->controller->parts.count,
-                                    .memory = &canvas->memory,
+                                    .memory = &animator->pairs,
                                     .allocator = &animator->allocator,
-                                    .work = list ? reel_blend_work_of(list) : canvas->own_work};
+                                    .work = view->canvas->work};
     view->blend.pose.transform = &view->to_world;
-    return view->blend.work && reel_canvas_compose(animator, &view->blend, dissolves);
+    return reel_canvas_compose(view->canvas, animator, &view->blend, dissolves);
 }
 
 /* Called for each blend that shows. Returns false to stop. */
 typedef bool canvas_visitor(void *user, const reel_blend_desc *blend, float weight);
 
 static bool canvas_visit_branches(canvas_view *view, canvas_visitor *visit, void *user) {
-    const reel_animator_canvas *canvas = view->animator->canvas;
+    const reel_canvas *canvas = view->canvas;
     for (uint32_t i = 0; i < canvas->branches.count; i++) {
         const reel_canvas_branch *branch = &canvas->branches.items[i];
         if (!branch->count) continue;
@@ -149,7 +173,7 @@ static bool canvas_draw_branch(void *list, const reel_blend_desc *blend, float w
 }
 
 static bool canvas_draw_tracks(canvas_view *view, reel_draw_list *list) {
-    bool mixes = view->animator->canvas->branches.count > 1;
+    bool mixes = view->canvas->branches.count > 1;
     if (mixes) reel_draw_begin_mix(list);
     bool drawn = canvas_visit_branches(view, mixes ? canvas_draw_branch : canvas_draw_faded, list);
     if (mixes) reel_draw_end_or_undo(list);

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "animator/tables.h"
+#include "movie/blend/blend.h"
 #include "reel/animator.h"
 
 /* A playhead or a fade this many milliseconds from a mark has reached it. */
@@ -96,7 +97,10 @@ struct reel_animator {
     reel_matrix transform;
     reel_matrix to_world; /* Of the pose that was last handed out. */
     float alpha;
-    struct reel_animator_canvas *canvas; /* What drawing keeps; made on first use. */
+    reel_blend_memory pairs;
+    double pairs_time; /* With `pairs_last_id`, it tells one frame from the next. */
+    reel_track_id pairs_last_id;
+    struct reel_canvas *own_canvas; /* For questions, which come with no draw list. Made on first use. */
 
     reel_controller *own_controller;
     reel_allocator allocator;
@@ -193,6 +197,7 @@ void reel_layer_decide(reel_animator *animator, reel_layer_run *layer);
 
 /* draw.c */
 
-void reel_animator_free_canvas(reel_animator *animator);
+/* `canvas` may be NULL. */
+void reel_canvas_destroy(struct reel_canvas *canvas);
 
 #endif

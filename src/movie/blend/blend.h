@@ -59,8 +59,6 @@ static inline bool reel_blend_has_added(const reel_blend_desc *blend) {
 
 reel_blend_work *reel_blend_work_create(const reel_allocator *allocator);
 void reel_blend_work_destroy(reel_blend_work *work);
-/* The list's own, so that a whole crowd shares one that stays in the cache. NULL if memory ran out. */
-reel_blend_work *reel_blend_work_of(reel_draw_list *list);
 void reel_blend_memory_free(reel_blend_memory *memory, const reel_allocator *allocator);
 
 /* Each returns false if memory ran out. */
