@@ -30,6 +30,14 @@ void reel_movie_release_data(reel_movie_data *data, const reel_allocator *alloca
     reel_movie_data_free(data, allocator);
 }
 
+/* An empty range is `items + 0`, which C does not allow for NULL. With no capacity, the address counts as borrowed. */
+static void movie_anchor_empty_tables(reel_movie *movie) {
+#define MOVIE_ANCHOR(type, table) \
+    if (!movie->data.table.items) movie->data.table.items = (void *)movie;
+    REEL_MOVIE_TABLES(MOVIE_ANCHOR)
+#undef MOVIE_ANCHOR
+}
+
 reel_movie *reel_movie_from_data(reel_movie_data *data, const char *file, const reel_movie_desc *desc,
                                  reel_error *err) {
     reel_allocator allocator = desc ? desc->allocator : (reel_allocator){0};
@@ -44,6 +52,7 @@ reel_movie *reel_movie_from_data(reel_movie_data *data, const char *file, const 
     movie->data = *data;
     movie->allocator = allocator;
     *data = (reel_movie_data){0};
+    movie_anchor_empty_tables(movie);
     if (!reel_movie_check(&movie->data, file, &limits, &allocator, err) || !movie_create_pages(movie, file, err)) {
         reel_movie_destroy(movie);
         return NULL;

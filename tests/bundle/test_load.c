@@ -5,8 +5,10 @@
 #include "movie/movie.h"
 #include "reel/catalog.h"
 #include "reel/image.h"
+#include "reel/pose.h"
 #include "support/bundles.h"
 #include "support/check.h"
+#include "support/exercise.h"
 
 /* JSON is written here with single quotes. */
 #define ROOT(members) "{'frame_rate':24," members "}"
@@ -439,6 +441,27 @@ static void test_the_files_in_the_wild(void **state) {
     }
 }
 
+/* UBSan finds any arithmetic on the pointer of an empty table. */
+static void test_a_movie_with_empty_tables_plays(void **state) {
+    (void)state;
+    static const char *const texts[] = {
+        ROOT("'animations':{}"),
+        ANIMATION("'time_lines':{},'total_frames':3"),
+        KEYS(""),
+        KEYS("{'id':1,'place_frame':0,'duration':0}"),
+        ROOT("'base_animations':{'1':{'time_lines':{'1':[]},'total_frames':2}},'animations':{}"),
+        ROOT("'animations':{'a':{'time_lines':{'1':[{'id':2,'place_frame':0,'duration':2}]}},'total_frames':0}"),
+    };
+    for (size_t i = 0; i < REEL_COUNT(texts); i++) {
+        reel_error err;
+        reel_movie *movie = load(texts[i], &err);
+        CHECK_OK(movie, err);
+        test_exercise_movie(movie);
+        CHECK(texts[i], reel_rect_is_empty(reel_pose_animation_bounds(&(reel_pose){.movie = movie})));
+        reel_movie_destroy(movie);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_fault_is_named_with_its_place),
@@ -448,6 +471,7 @@ int main(void) {
         cmocka_unit_test(test_images_are_found_wherever_they_were_put),
         cmocka_unit_test(test_no_path_leads_out_of_the_folder),
         cmocka_unit_test(test_pages_must_be_what_the_bundle_says),
+        cmocka_unit_test(test_a_movie_with_empty_tables_plays),
         cmocka_unit_test(test_limits),
         cmocka_unit_test(test_queries),
         cmocka_unit_test(test_the_files_in_the_wild),
