@@ -49,9 +49,9 @@ sanitize:
 	$(call configure,$(BUILD)-asan,$(CHECKED) -DREEL_BUILD_TESTS=ON -DREEL_SANITIZE=$(MEMORY_CHECKS))
 	cmake --build $(BUILD)-asan -j $(JOBS)
 	ctest --test-dir $(BUILD)-asan -j $(JOBS) --output-on-failure -LE toolchain
-	$(call configure,$(BUILD)-tsan,$(CHECKED) -DREEL_BUILD_TESTS=ON -DREEL_SANITIZE=thread)
+	$(call configure,$(BUILD)-tsan,$(CHECKED) -DREEL_BUILD_TESTS=ON -DREEL_BUILD_WEB=OFF -DREEL_SANITIZE=thread)
 	cmake --build $(BUILD)-tsan -j $(JOBS) --target thread-tests
-	ctest --test-dir $(BUILD)-tsan -j $(JOBS) --output-on-failure -R threads
+	ctest --test-dir $(BUILD)-tsan -j $(JOBS) --output-on-failure -R 'threads|^cli-render'
 
 cross:
 	@tools/setup.sh build ci

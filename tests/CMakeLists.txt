@@ -34,7 +34,7 @@ function(reel_add_browser_tests part folder)
   endforeach()
 endfunction()
 
-# What ThreadSanitizer runs: the tests with "threads" in their name.
+# What ThreadSanitizer runs: the tests with "threads" in their name, and those of `reel render`.
 add_custom_target(thread-tests DEPENDS reel-cli)
 
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c */test_*.py)
