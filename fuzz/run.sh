@@ -6,7 +6,7 @@ set -eu
 build=$1 seconds=$2
 shift 2
 if [ $# -ne 1 ]; then
-    { [ $# -gt 0 ] && printf '%s\n' "$@" || basename -s .c fuzz/fuzz_*.c | sed 's/^fuzz_//'; } |
+    if [ $# -gt 0 ]; then printf '%s\n' "$@"; else basename -s .c fuzz/fuzz_*.c | sed 's/^fuzz_//'; fi |
         xargs -n 1 -P "$(getconf _NPROCESSORS_ONLN)" "$0" "$build" "$seconds"
     exit
 fi

@@ -43,8 +43,9 @@ class Inliner:
         depth = -1 if guarded else 0
         for line in text.splitlines(keepends=True):
             depth += bool(re.match(r"\s*#\s*if", line)) - bool(re.match(r"\s*#\s*endif", line))
-            match = INCLUDE.match(line)
-            lines.append(self.inline(self.find(match[1] or match[2], path), conditional or depth > 0) if match else line)
+            if match := INCLUDE.match(line):
+                line = self.inline(self.find(match[1] or match[2], path), conditional or depth > 0)
+            lines.append(line)
         return "".join(lines)
 
 

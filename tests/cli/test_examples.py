@@ -18,7 +18,8 @@ class Examples(ReelTest):
             self.skipTest("there is no SDL2")
         # Mesa keeps memory to the end, which LeakSanitizer would report.
         environment = {**os.environ, "SDL_VIDEODRIVER": "offscreen", "ASAN_OPTIONS": "detect_leaks=0", **variables}
-        return subprocess.check_output([BUILD / "examples" / name, "hero", *arguments], cwd=self.folder, env=environment)
+        command = [BUILD / "examples" / name, "hero", *arguments]
+        return subprocess.check_output(command, cwd=self.folder, env=environment)
 
     def picture(self, name, mode="RGB"):
         with Image.open(self.folder / name) as image:

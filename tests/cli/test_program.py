@@ -11,7 +11,8 @@ from reel_test import ReelTest, main
 class Program(ReelTest):
     def commands(self):
         commands = re.findall(r"^  ([a-z]+)  ", self.reel("--help").stdout, re.MULTILINE)
-        self.assertLessEqual({"convert", "info", "render", "trace", "normalize", "list", "preview", "demo"}, {*commands})
+        promised = {"convert", "info", "render", "trace", "normalize", "list", "preview", "demo"}
+        self.assertLessEqual(promised, {*commands})
         return commands
 
     def test_usage(self):
@@ -32,9 +33,15 @@ class Program(ReelTest):
 
     def test_completion(self):
         script = self.write("reel.bash", self.reel("completion", "bash").stdout)
-        cases = [("ren", "render"), ("render a.swf --whole", "--whole-movie"), ("convert --fit n", "none"), ("info a", "")]
+        cases = [
+            ("ren", "render"),
+            ("render a.swf --whole", "--whole-movie"),
+            ("convert --fit n", "none"),
+            ("info a", ""),
+        ]
         for line, wanted in cases:
-            test = f". {script}; COMP_WORDS=(reel {line}); COMP_CWORD={len(line.split())}; _reel; echo ${{COMPREPLY[@]}}"
+            words = f"COMP_WORDS=(reel {line}); COMP_CWORD={len(line.split())}"
+            test = f". {script}; {words}; _reel; echo ${{COMPREPLY[@]}}"
             self.assertEqual(subprocess.check_output(["bash", "-c", test], text=True).strip(), wanted)
         script = self.write("_reel", self.reel("completion", "zsh").stdout)
         test = f"_arguments() {{ print -l -- $@ }}; words=(reel render --r); CURRENT=3; . {script}"

@@ -41,7 +41,8 @@ class Docs(ReelTest):
     def test_options_in_commands_exist(self):
         helps = {}
         for page in PAGES:
-            for command, rest in re.findall(r"\breel ([a-z]+) ([^`\n|#]*--[^`\n|#]*)", page.read_text(encoding="utf-8")):
+            text = page.read_text(encoding="utf-8")
+            for command, rest in re.findall(r"\breel ([a-z]+) ([^`\n|#]*--[^`\n|#]*)", text):
                 if command not in helps:
                     helps[command] = self.reel(command, "--help").stdout + " --help "
                 for option in re.findall(r"(?<![\w-])--[a-z][a-z-]*", rest):

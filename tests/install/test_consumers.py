@@ -32,7 +32,8 @@ class Consumers(unittest.TestCase):
 
     @classmethod
     def call(cls, *command, stdin=b"", **variables):
-        done = subprocess.run(command, cwd=cls.folder, input=stdin, capture_output=True, env={**os.environ, **variables})
+        environment = {**os.environ, **variables}
+        done = subprocess.run(command, cwd=cls.folder, input=stdin, capture_output=True, env=environment)
         if done.returncode:
             raise AssertionError(f"{command}: {(done.stdout + done.stderr).decode(errors='replace')[-3000:]}")
         return done.stdout
@@ -103,7 +104,8 @@ class Consumers(unittest.TestCase):
         self.call(SOURCE / "tools/package.sh", BUILD, self.folder / "dist")
         self.call("dpkg-deb", "--extract", *self.folder.glob("dist/*.deb"), "deb")
         self.assertIn(b"libcairo2", self.call("dpkg-deb", "--field", *self.folder.glob("dist/*.deb"), "Depends"))
-        self.call("tar", "-xf", *self.folder.glob("dist/*-linux-*.tar.gz"), "--one-top-level=tar", "--strip-components=1")
+        (tarball,) = self.folder.glob("dist/*-linux-*.tar.gz")
+        self.call("tar", "-xf", tarball, "--one-top-level=tar", "--strip-components=1")
         for program in "deb/usr/bin/reel", "tar/bin/reel":
             self.call(program, "convert", HERO, "-o", "packaged")
             self.check_draws(BUILD / "examples/minimal", bundle="packaged")

@@ -21,7 +21,7 @@ typedef struct reel_traits {
     bool is_coverage; /* It has only opaque fills, so its alpha is its coverage as a mask. */
     /* If it is only bitmaps in straight-edged outlines: their texels to a pixel. Otherwise 0. */
     double bitmap_density_x, bitmap_density_y;
-    bool bitmap_upright;       /* The outlines and the bitmaps' rows are all parallel to the axes. */
+    bool bitmap_upright; /* The outlines and the bitmaps' rows are all parallel to the axes. */
     bool bitmap_smoothed;
     double bitmap_x, bitmap_y; /* A corner of a bitmap's texel. */
 } reel_traits;
