@@ -1,6 +1,7 @@
 #include "cli/input.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -67,4 +68,30 @@ reel_movie *cli_open_movie(const char *path, const reel_convert_desc *desc, reel
     }
     reel_movie_desc load = {.decoder = reel_image_any_decoder(), .warnings = desc->warnings, .limits = desc->limits};
     return reel_movie_load(path, &load, err);
+}
+
+/* `choice` is SLOT=NAME, or NAME for every slot that has it. */
+static bool choose_skin(reel_overrides *overrides, const char *choice, reel_error *err) {
+    const char *equals = strchr(choice, '=');
+    if (!equals) return reel_overrides_skin(overrides, NULL, choice, err);
+    char *slot = strndup(choice, (size_t)(equals - choice));
+    bool ok = slot ? reel_overrides_skin(overrides, slot, equals + 1, err) : reel_fail_memory(err, NULL);
+    free(slot);
+    return ok;
+}
+
+reel_overrides *cli_read_overrides(const cli_args *args, const reel_movie *movie, reel_error *err) {
+    reel_overrides *overrides = reel_overrides_create(movie, NULL, err);
+    bool ok = overrides != NULL;
+    const char *value;
+    for (uint32_t use = 0; ok && (value = cli_text_at(args, "skin", use)); use++) {
+        ok = choose_skin(overrides, value, err);
+    }
+    for (uint32_t use = 0; ok && (value = cli_text_at(args, "hide", use)); use++) {
+        reel_part part = reel_movie_find_part(movie, value, err);
+        ok = part.length > 0 && reel_overrides_hide(overrides, part, true, err);
+    }
+    if (ok) return overrides;
+    reel_overrides_destroy(overrides);
+    return NULL;
 }

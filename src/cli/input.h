@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 #include "reel/convert.h"
+#include "reel/overrides.h"
 
 /* Whether `path` is a bundle's folder or animation file, as opposed to something to convert. */
 bool cli_is_bundle(const char *path);
@@ -13,5 +14,7 @@ reel_convert_desc cli_read_swf_options(cli_args *args);
 void cli_read_anchor(cli_args *args, reel_convert_desc *desc);
 /* Loads a bundle with its pixels, or converts a SWF in memory as `desc` says; `desc->file` is ignored. */
 reel_movie *cli_open_movie(const char *path, const reel_convert_desc *desc, reel_error *err);
+/* What --skin and --hide ask of `movie`, for the caller to destroy. */
+reel_overrides *cli_read_overrides(const cli_args *args, const reel_movie *movie, reel_error *err);
 
 #endif

@@ -15,6 +15,7 @@ enum { MOST_BOUNDS_SAMPLES = 2000 };
 typedef struct animator_source {
     reel_movie *movie;
     reel_controller *controller;
+    reel_overrides *overrides;
     reel_actions actions;
     reel_animator_desc desc;
     reel_animator *animator;
@@ -30,7 +31,7 @@ static bool restart(animator_source *source, reel_error *err) {
     source->actions.position = source->actions.line = 0;
     source->now = source->deadline = 0;
     source->ended = false;
-    return source->animator != NULL;
+    return source->animator && reel_animator_set_overrides(source->animator, source->overrides, err);
 }
 
 static bool update_until(animator_source *source, double ms, reel_error *err) {
@@ -115,6 +116,7 @@ static void close_source(void *state) {
     if (!source) return;
     reel_animator_destroy(source->animator);
     reel_actions_close(&source->actions);
+    reel_overrides_destroy(source->overrides);
     reel_controller_destroy(source->controller);
     reel_movie_destroy(source->movie);
     free(source);
@@ -137,7 +139,8 @@ int cli_open_animator_source(cli_args *args, const cli_source_desc *desc, cli_so
               cli_open_actions(cli_text(args, "actions"), &state->actions, &err);
     if (ok) state->movie = cli_open_movie(desc->path, &convert, &err);
     if (ok && state->movie) state->controller = cli_open_controller(cli_text(args, "controller"), state->movie, &err);
-    ok = ok && state->controller;
+    if (ok && state->controller) state->overrides = cli_read_overrides(args, state->movie, &err);
+    ok = ok && state->overrides;
     if (ok) {
         state->desc = (reel_animator_desc){.controller = state->controller,
                                            .root = root,

@@ -1,6 +1,5 @@
 /* One animation of a movie, for `reel render`. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "cli/input.h"
 #include "cli/report.h"
@@ -37,28 +36,9 @@ static uint32_t choose_animation(const reel_movie *movie, const char *name, cons
     return name ? reel_movie_find_animation(movie, name, err) : 0;
 }
 
-/* `choice` is SLOT=NAME, or NAME for every slot that has it. */
-static bool choose_skin(reel_overrides *overrides, const char *choice, reel_error *err) {
-    const char *equals = strchr(choice, '=');
-    if (!equals) return reel_overrides_skin(overrides, NULL, choice, err);
-    char *slot = strndup(choice, (size_t)(equals - choice));
-    bool ok = slot ? reel_overrides_skin(overrides, slot, equals + 1, err) : reel_fail_memory(err, NULL);
-    free(slot);
-    return ok;
-}
-
 static bool dress(movie_source *source, const cli_args *args, reel_error *err) {
-    source->overrides = reel_overrides_create(source->movie, NULL, err);
-    if (!source->overrides) return false;
-    const char *value;
-    for (uint32_t use = 0; (value = cli_text_at(args, "skin", use)); use++) {
-        if (!choose_skin(source->overrides, value, err)) return false;
-    }
-    for (uint32_t use = 0; (value = cli_text_at(args, "hide", use)); use++) {
-        reel_part part = reel_movie_find_part(source->movie, value, err);
-        if (part.length == 0 || !reel_overrides_hide(source->overrides, part, true, err)) return false;
-    }
-    return reel_player_set_overrides(source->player, source->overrides, err);
+    source->overrides = cli_read_overrides(args, source->movie, err);
+    return source->overrides && reel_player_set_overrides(source->player, source->overrides, err);
 }
 
 int cli_open_movie_source(cli_args *args, const cli_source_desc *desc, cli_source *source) {

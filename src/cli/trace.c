@@ -141,11 +141,10 @@ static reel_scene *load_scene(cli_args *args, double line_ms, reel_error *err) {
 }
 
 static int run(cli_args *args) {
-    if (cli_has(args, "controller")) return cli_trace_animator(args);
+    if (cli_has(args, "controller") || cli_has(args, "movie")) return cli_trace_animator(args);
     double line_ms = cli_number(args, "line-ms", 0, 1e9, 0);
     if (args->input_count != 1) cli_misuse(args, "give one scene to trace");
     if (!cli_has(args, "at")) cli_misuse(args, "give the times to print with --at");
-    if (cli_has(args, "movie")) cli_misuse(args, "--movie goes with --controller");
     if (args->misused) return CLI_BAD_USAGE;
 
     reel_error err;
@@ -163,7 +162,8 @@ static const cli_option options[] = {
     {"animations", "DIR", "The game's animation files. Default: animation/ beside the scene's folder.", 0},
     {"line-ms", "MS", "How long a line of dialogue lasts. Default: 0.", 0},
     {"controller", "C.json", "Run an animator with this controller instead of a scene.", 0},
-    {"movie", "IN", "The SWF or bundle whose animations the controller names.", 0},
+    {"movie", "IN",
+     "The SWF or bundle that the animator plays. With no --controller, each animation is a looping state.", 0},
     {0},
 };
 
@@ -171,7 +171,8 @@ const cli_command cli_trace_command = {
     .name = "trace",
     .summary = "Print the state of a scene or an animator as lines of JSON",
     .usage = "SCENE.txt --at T1,T2,... [--animations DIR]\n"
-             "--controller C.json ACTIONS.jsonl [--movie IN]",
+             "--controller C.json ACTIONS.jsonl [--movie IN]\n"
+             "--movie IN ACTIONS.jsonl",
     .description = "For a WebGAL scene, prints every channel of every object at each of the times.\n"
                    "It opens no picture. With --controller, carries out the actions on one animator\n"
                    "and prints its tracks, events and values after each update.",

@@ -134,7 +134,7 @@ static int trace_movie(const cli_args *args, const reel_movie *movie, bool no_sc
 int cli_trace_animator(cli_args *args) {
     if (args->input_count != 1) return cli_misuse(args, "give one file of actions to trace");
     if (cli_has(args, "at") || cli_has(args, "animations") || cli_has(args, "line-ms")) {
-        return cli_misuse(args, "--at, --animations and --line-ms go with a scene, not with --controller");
+        return cli_misuse(args, "--at, --animations and --line-ms go with a scene, not with --controller or --movie");
     }
     const char *path = cli_text(args, "movie");
     if (!path) return trace_movie(args, NULL, false);

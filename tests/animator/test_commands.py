@@ -81,6 +81,19 @@ class CommandsTest(ReelTest):
         self.assertRegex(done.stderr, r"a\.jsonl:1:.*run.*\[unknown_state\]")
         self.assertEqual(len(list(self.folder.glob("f-*.png"))), 4)
 
+    def test_render_dresses_the_animator_s_movie(self):
+        options = ["--actions", self.write("a.jsonl", '{"op": "play", "state": "walk"}'), "--at", 100]
+        look = ["--skin", "crown", "--hide", "tail"]
+        dressed = self.render(*options, *look)
+        numpy.testing.assert_array_equal(dressed, self.render("-a", "walk", "--at", 100, *look))
+        self.assertGreater(abs(dressed - self.render(*options)).mean(), 1)
+        self.assertIn("tiara", self.reel("render", HERO, *options, "--skin", "tiara", "-o", "x.png", status=1).stderr)
+
+    def test_trace_needs_no_controller_either(self):
+        actions = self.write("a.jsonl", '{"op": "play", "state": "walk"}\n{"op": "update", "dt": 400}\n')
+        (track,) = json.loads(self.reel("trace", "--movie", HERO, actions).stdout)["layers"][0]["tracks"]
+        self.assertEqual((track["state"], track["clip_time"]), ("walk", 400))
+
     def test_render_writes_nothing_if_a_late_action_is_malformed(self):
         self.reel("render", HERO, "--actions", self.write("a.jsonl", ACTIONS + "{"), "-o", "out.gif", status=1)
         self.assertFalse((self.folder / "out.gif").exists())
