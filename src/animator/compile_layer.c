@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "animator/compile.h"
-#include "movie/pose/events.h"
 
 enum { LAYER_DEFAULT_MAX_TRACKS = 8, LAYER_DEFAULT_MAX_SPAWNS = 32 };
 
@@ -183,10 +182,6 @@ static bool layer_compile_state(reel_compiler *compiler, const reel_state_def *d
     }
     state->length = end - state->start < REEL_SHORTEST_SPAN ? 0 : end - state->start;
     state->whole_clip = state->start == 0 && end == clip->length;
-    if (!clip->keyframes) {
-        reel_pose pose = {.movie = compiler->desc.movie, .animation = clip->animation};
-        state->has_movie_events = reel_pose_has_events(&pose);
-    }
     return layer_compile_events(compiler, def, end, REEL_PATH_KEY(path, "events"), state);
 }
 
@@ -215,7 +210,11 @@ static bool layer_compile_parts(reel_compiler *compiler, const reel_layer_def *d
     reel_controller *controller = compiler->controller;
     if (!reel_compile_list(compiler, path, def->parts, def->part_count)) return false;
     layer->has_parts = def->parts != NULL;
-    for (uint32_t i = 0; controller->movie && def->parts && i < def->part_count; i++) {
+    if (def->part_count && !controller->movie) {
+        return reel_compile_fail(compiler, path, REEL_BAD_REFERENCE,
+                                 "these would be instances of a movie, but no movie was given");
+    }
+    for (uint32_t i = 0; def->parts && i < def->part_count; i++) {
         reel_error fault;
         reel_part part = reel_movie_find_part(controller->movie, def->parts[i] ? def->parts[i] : "", &fault);
         if (!part.length) {

@@ -1,5 +1,4 @@
-/* Reads a controller's JSON into a definition. Keys and types are checked here; values and names when it is compiled.
- */
+/* Reads a controller's JSON into a definition. This checks keys and types; compiling checks values and names. */
 #include <math.h>
 
 #include "animator/compile.h"
@@ -64,11 +63,17 @@ static void controller_read_parameter(controller_reader *reader, const reel_json
 }
 
 static void controller_read_clip(controller_reader *reader, const reel_json *value, void *item) {
+    reel_members *members = &reader->members;
     reel_clip_def *def = item;
     def->name = value->key;
-    if (!reel_members_expect(&reader->members, value, REEL_JSON_OBJECT) || !reel_json_get(value, "animation")) return;
-    reel_members_object(&reader->members, value, "a movie's clip", "animation", "");
-    def->animation = reel_members_text(&reader->members, value, "animation");
+    if (!reel_members_expect(members, value, REEL_JSON_OBJECT)) return;
+    if (reel_json_get(value, "animation")) {
+        reel_members_object(members, value, "a movie's clip", "animation", "");
+        def->animation = reel_members_text(members, value, "animation");
+    } else if (!reel_json_get(value, "keyframes") && !reel_json_get(value, "version")) {
+        /* Any object would pass for an empty keyframe animation, and a misspelt key would then show nothing. */
+        reel_members_fail(members, value, REEL_BAD_FORMAT, "a clip needs \"animation\" or \"keyframes\"");
+    }
 }
 
 /* Whether `value` suits the parameter's type is checked once parameters can be looked up. */

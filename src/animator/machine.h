@@ -162,9 +162,10 @@ reel_track *reel_animator_locate(const reel_animator *animator, reel_track_id id
 bool reel_track_arrive(reel_animator *animator, const reel_layer_run *layer, reel_track *track);
 /* Wraps it if it loops and is at its far end, and so ends its instant. */
 void reel_track_wrap(reel_animator *animator, const reel_layer_run *layer, reel_track *track);
-/* Animator time until it comes to its next mark; infinite if it stands still. */
-double reel_track_time_to_mark(const reel_animator *animator, const reel_layer_run *layer, reel_track *track);
-/* `ms` is at most that time. */
+/* Animator time until it comes to its next mark; infinite if it stands still. Past `most` it may overlook some. */
+double reel_track_time_to_mark(const reel_animator *animator, const reel_layer_run *layer, reel_track *track,
+                               double most);
+/* `ms` is at most that time, and at most `most`. */
 void reel_track_advance(const reel_animator *animator, reel_layer_run *layer, reel_track *track, double ms);
 
 /* movie_track.c: what a playhead means in a movie. */

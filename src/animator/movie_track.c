@@ -14,6 +14,11 @@ static double movie_track_loops(const reel_track *track) {
     return fabs(track->loops) < MOVIE_TRACK_MOST_LOOPS ? track->loops : fmod(track->loops, MOVIE_TRACK_MOST_LOOPS);
 }
 
+static double movie_track_last_shown(const reel_state *state) {
+    double last = state->length - state->clip->frame_time * MOVIE_TRACK_END_MARGIN;
+    return last > 0 ? last : 0;
+}
+
 reel_pose reel_track_pose(const reel_animator *animator, const reel_track *track) {
     const reel_state *state = track->handle->state;
     reel_pose pose = animator->pose;
@@ -23,12 +28,17 @@ reel_pose reel_track_pose(const reel_animator *animator, const reel_track *track
 
     /* Between frames, only a loop of the whole animation leads on from its last frame to its first. */
     bool leads_on = track->handle->wrap == REEL_WRAP_LOOP && state->whole_clip;
-    double frame = state->clip->frame_time, margin = frame * MOVIE_TRACK_END_MARGIN;
-    double last = state->length - margin;
+    double frame = state->clip->frame_time, last = movie_track_last_shown(state);
     if (pose.smooth && !leads_on) last = floor((state->start + last) / frame) * frame - state->start;
     if (position > last) position = last > 0 ? last : 0;
     pose.time = loops * state->length + state->start + position;
     return pose;
+}
+
+static bool movie_track_has_events(const reel_animator *animator, const reel_track *track) {
+    reel_pose pose = animator->pose;
+    pose.animation = track->handle->state->clip->animation;
+    return reel_pose_has_events(&pose);
 }
 
 /* A track's events are those of the ticks of its present loop. */
@@ -62,7 +72,7 @@ static bool movie_track_note_first(void *user, const reel_player_event *event) {
 
 double reel_track_next_movie_event(const reel_animator *animator, const reel_track *track, int direction,
                                    double limit) {
-    movie_track_ticks ticks = movie_track_ticks_of(animator, track);
+    if (!movie_track_has_events(animator, track)) return limit;
     int64_t first = movie_track_frame_near(track, track->playhead), last = movie_track_frame_near(track, limit);
     if ((movie_track_position(animator, track, first) - track->playhead) * direction <= REEL_MARK_TOLERANCE) {
         first += direction;
@@ -70,6 +80,7 @@ double reel_track_next_movie_event(const reel_animator *animator, const reel_tra
     if ((limit - movie_track_position(animator, track, last)) * direction <= REEL_MARK_TOLERANCE) last -= direction;
     if ((last - first) * direction < 0) return limit;
 
+    movie_track_ticks ticks = movie_track_ticks_of(animator, track);
     double time = NAN;
     reel_pose_events(&ticks.pose, ticks.origin + first, ticks.origin + last, movie_track_note_first, &time);
     if (isnan(time)) return limit;
@@ -94,9 +105,13 @@ static bool movie_track_queue_event(void *user, const reel_player_event *event) 
 }
 
 void reel_track_queue_movie_events(reel_animator *animator, const reel_layer_run *layer, const reel_track *track) {
+    if (!movie_track_has_events(animator, track)) return;
     movie_track_ticks ticks = movie_track_ticks_of(animator, track);
     int64_t frame = movie_track_frame_near(track, track->playhead);
-    if (frame >= ticks.frame_count || !reel_track_reached(track, movie_track_position(animator, track, frame))) return;
+    double position = movie_track_position(animator, track, frame);
+    if (!reel_track_reached(track, position) || frame >= ticks.frame_count) return;
+    /* The frame that starts where the state ends is never shown. */
+    if (position > movie_track_last_shown(track->handle->state) + REEL_MARK_TOLERANCE) return;
 
     uint32_t first = animator->queued.count;
     movie_track_listener listener = {animator, layer, track};

@@ -65,7 +65,6 @@ typedef struct reel_state {
     double speed, start, length;
     reel_wrap wrap;
     bool whole_clip;
-    bool has_movie_events;
     bool has_late_exits; /* One of its transitions, or of the any-state ones, has an exit time above 1. */
     uint32_t layer;
     uint32_t number;                /* Among all of the controller's: the index of its handle. */

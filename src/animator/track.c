@@ -22,12 +22,12 @@ static uint32_t track_events_up_to(const reel_state *state, double position) {
 static void track_queue_events(reel_animator *animator, const reel_layer_run *layer, const reel_track *track,
                                bool backward) {
     const reel_state *state = track->handle->state;
-    bool all = state->length == 0;
+    bool all = state->length == 0, of_movie = !state->clip->keyframes;
     uint32_t first = all ? 0 : track_events_up_to(state, track->playhead - 2 * REEL_MARK_TOLERANCE);
     uint32_t end = all ? state->event_count : track_events_up_to(state, track->playhead + 2 * REEL_MARK_TOLERANCE);
     while (first > 0 && reel_is_near(state->events[first - 1].position, track->playhead)) first--;
 
-    if (backward && state->has_movie_events) reel_track_queue_movie_events(animator, layer, track);
+    if (backward && of_movie) reel_track_queue_movie_events(animator, layer, track);
     for (uint32_t i = first; i < end; i++) {
         const reel_state_event *event = &state->events[backward ? first + end - 1 - i : i];
         if (!all && !reel_track_reached(track, event->position)) continue;
@@ -36,7 +36,7 @@ static void track_queue_events(reel_animator *animator, const reel_layer_run *la
         entry->name = event->name;
         entry->data = event->data;
     }
-    if (!backward && state->has_movie_events) reel_track_queue_movie_events(animator, layer, track);
+    if (!backward && of_movie) reel_track_queue_movie_events(animator, layer, track);
 }
 
 /* Starting and wrapping both reach whatever lies at `position`. */
@@ -106,15 +106,14 @@ static double track_next_exit(const reel_track *track, reel_transitions list, in
     return mark;
 }
 
-static void track_find_mark(const reel_animator *animator, const reel_layer_run *layer, reel_track *track,
-                            int direction) {
+static void track_find_mark(const reel_layer_run *layer, reel_track *track, int direction) {
     const reel_state *state = track->handle->state;
     double mark = track_next_event(track, direction, direction > 0 ? state->length : 0);
     if (track->role == REEL_TRACK_CURRENT) {
         mark = track_next_exit(track, layer->def->any_state, direction, mark);
         mark = track_next_exit(track, state->transitions, direction, mark);
     }
-    track->mark = state->has_movie_events ? reel_track_next_movie_event(animator, track, direction, mark) : mark;
+    track->mark = mark;
     track->mark_direction = (int8_t)direction;
 }
 
@@ -134,10 +133,21 @@ static double track_next_distance(const reel_layer_run *layer, const reel_track 
     return nearest;
 }
 
-double reel_track_time_to_mark(const reel_animator *animator, const reel_layer_run *layer, reel_track *track) {
+/* Overrides change which events a movie has, and may change between updates, so it looks only `distance` ahead. */
+static void track_find_movie_mark(const reel_animator *animator, reel_track *track, double distance) {
+    int direction = track->mark_direction > 0 ? 1 : -1;
+    double horizon = track->playhead + direction * (distance + 3 * REEL_MARK_TOLERANCE);
+    double limit = track_nearer_mark(track, direction, track->mark, horizon);
+    double event = reel_track_next_movie_event(animator, track, direction, limit);
+    if (event != limit) track->mark = event;
+}
+
+double reel_track_time_to_mark(const reel_animator *animator, const reel_layer_run *layer, reel_track *track,
+                               double most) {
     double rate = reel_track_rate(animator, track);
     if (rate == 0 || track->finished) return INFINITY;
-    if (track->mark_direction != track_direction(rate)) track_find_mark(animator, layer, track, track_direction(rate));
+    if (track->mark_direction != track_direction(rate)) track_find_mark(layer, track, track_direction(rate));
+    if (!track->handle->state->clip->keyframes) track_find_movie_mark(animator, track, fabs(rate) * most);
     double to_mark = fabs(track->mark - track->playhead);
     double to_distance = track_next_distance(layer, track) - track->distance;
     return (to_mark < to_distance ? to_mark : to_distance) / fabs(rate);

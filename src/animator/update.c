@@ -56,7 +56,7 @@ static double update_step(reel_animator *animator, double most) {
         step = update_lesser(step, update_time_to_end(layer->fade, speed));
         for (uint32_t i = 0; i < layer->tracks.count; i++) {
             reel_track *track = &layer->tracks.items[i];
-            step = update_lesser(step, reel_track_time_to_mark(animator, layer, track));
+            step = update_lesser(step, reel_track_time_to_mark(animator, layer, track, step));
             step = update_lesser(step, update_time_to_end(track->stop, speed));
         }
     }

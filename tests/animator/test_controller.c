@@ -25,6 +25,7 @@ static void test_a_bad_controller_is_refused_with_its_json_path(void **state) {
         {ROOT("'layer': 1, ", ""), REEL_BAD_FORMAT, "$.layer: a controller has no such key"},
         {ROOT("'max_events': 0, ", ""), REEL_BAD_VALUE, "$.max_events: must be a whole number from 1"},
         {"{'clips': {'x': {'animation': 'run'}}, 'layers': []}", REEL_BAD_REFERENCE, "$.clips.x.animation: "},
+        {"{'clips': {'x': {'label': 'idle'}}, 'layers': []}", REEL_BAD_FORMAT, "$.clips.x: a clip needs"},
         {"{'clips': {'x': 3}, 'layers': []}", REEL_BAD_VALUE, "$.clips.x: must be an object"},
         {"{'clips': {}, 'layers': [], 'parameters': [{'name': 'p', 'type': 'trigger', 'default': true}]}",
          REEL_BAD_FORMAT, "$.parameters[0].default: "},
@@ -64,6 +65,18 @@ static void test_a_bad_controller_is_refused_with_its_json_path(void **state) {
         CHECK_CONTAINS(cases[i].json, err.message, cases[i].message);
         CHECK_INT(cases[i].json, err.status, cases[i].status);
         CHECK_INT(cases[i].json, heap.blocks, 0);
+    }
+}
+
+static void test_what_names_a_movie_needs_one(void **state) {
+    (void)state;
+    static const char *const cases[] = {ROOT("", ""),
+                                        "{'clips': {}, 'layers': [{'name': 'x', 'states': [], 'parts': ['arm']}]}"};
+    for (size_t i = 0; i < REEL_COUNT(cases); i++) {
+        reel_error err = {0};
+        CHECK(cases[i], !reel_controller_load_memory(rig_json(cases[i]), NULL, &err));
+        CHECK_INT(cases[i], err.status, REEL_BAD_REFERENCE);
+        CHECK_CONTAINS(cases[i], err.message, "no movie was given");
     }
 }
 
@@ -143,6 +156,7 @@ static void test_a_movie_alone_has_a_looping_state_for_each_animation(void **sta
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_bad_controller_is_refused_with_its_json_path),
+        cmocka_unit_test(test_what_names_a_movie_needs_one),
         cmocka_unit_test(test_a_controller_from_c_runs),
         cmocka_unit_test(test_a_bad_controller_from_c_is_refused_with_the_same_paths),
         cmocka_unit_test(test_a_movie_alone_has_a_looping_state_for_each_animation),
