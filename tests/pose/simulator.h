@@ -174,6 +174,13 @@ static inline void sim_draw_group(const simulator *sim, const sim_clip *clip, ui
     reel_draw_end(list);
 }
 
+static inline bool sim_is_vacant(const sim_clip *clip) {
+    for (int lane = 0; clip && lane < RANDOM_MAX_LANES; lane++) {
+        if (clip->keys[lane]) return false;
+    }
+    return clip != NULL;
+}
+
 static inline void sim_draw_clip(const simulator *sim, const sim_clip *clip, sim_place place, reel_draw_list *list) {
     const reel_movie_data *data = &sim->movie->data;
     uint32_t masks[RANDOM_MAX_LANES], open = 0;
@@ -189,6 +196,7 @@ static inline void sim_draw_clip(const simulator *sim, const sim_clip *clip, sim
         if (list->in_mask_shape) {
             if (!style->clip_depth) sim_draw_content(sim, clip, lane, own, list);
         } else if (style->clip_depth) {
+            if (sim_is_vacant(clip->children[lane])) continue;
             reel_draw_begin_mask_shape(list);
             sim_draw_content(sim, clip, lane, own, list);
             reel_draw_begin_masked(list);

@@ -318,7 +318,7 @@ static void test_every_machine_gives_the_same_bits(void **state) {
         }
         reel_movie_destroy(movie);
     }
-    CHECK_INT("the hash", hash >> 32, 3839970266);
+    CHECK_INT("the hash", hash >> 32, 1960576745);
     reel_draw_list_destroy(list);
 }
 

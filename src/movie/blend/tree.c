@@ -250,7 +250,9 @@ static REEL_POSE_APART void tree_instance(tree_walk *walk, tree_level *level, ui
         walk->desc->sought && walk->found == REEL_NONE && reel_part_means(moment, walk->desc->sought, &instance);
 
     const reel_style *style = instance.style;
-    if (instance.hidden_by_rule || (instance.hidden && !style->clip_depth && !walk->in_mask_shape)) {
+    bool is_idle = style->clip_depth ? reel_instance_is_vacant(moment, &level->clip, &instance)
+                                     : instance.hidden && !walk->in_mask_shape;
+    if (instance.hidden_by_rule || is_idle) {
         /* Things can still be attached to it. */
         node->type = REEL_NODE_CLIP;
         node->art = REEL_NONE;

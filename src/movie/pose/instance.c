@@ -102,6 +102,17 @@ void reel_clip_direct(const reel_moment *moment, const reel_clip *parent, uint32
     reel_playhead_at(playhead, moment->index->runs.items, age, &clip->position);
 }
 
+bool reel_instance_is_vacant(const reel_moment *moment, const reel_clip *parent, const reel_instance *instance) {
+    if (moment->index->symbols[instance->symbol].timeline == REEL_NONE) return false;
+    reel_instance opened = *instance;
+    reel_clip clip;
+    reel_clip_open(moment, parent, &opened, &clip);
+    for (const uint32_t *at = clip.keys; at < clip.keys_end; at++) {
+        if (reel_clip_shows(&clip, &moment->data->keys.items[*at])) return false;
+    }
+    return true;
+}
+
 /* A symbol that holds the instance that it replaces would otherwise hold itself. */
 static bool instance_is_inside_swap(const reel_instance *instance, const reel_rule *rule) {
     for (const reel_instance *above = instance->parent; above; above = above->parent) {

@@ -134,6 +134,9 @@ REEL_POSE_INLINE void reel_clip_open(const reel_moment *moment, const reel_clip 
     reel_clip_list_keys(moment, timeline, clip);
 }
 
+/* Whether an instance is a clip with nothing on its present frame. As a mask, Flash then lets everything through. */
+bool reel_instance_is_vacant(const reel_moment *moment, const reel_clip *parent, const reel_instance *instance);
+
 bool reel_part_means(const reel_moment *moment, const reel_part *part, const reel_instance *instance);
 /* The path to an instance from the root. */
 reel_part reel_instance_part(const reel_moment *moment, const reel_instance *instance);

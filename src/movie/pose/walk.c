@@ -194,6 +194,7 @@ static REEL_POSE_APART void walk_group(walk_state *walk, const walk_level *paren
 static REEL_POSE_APART void walk_mask(walk_state *walk, walk_level *level, reel_instance *instance,
                                       const walk_place *place) {
     if (walk->in_mask_shape || walk->masks == REEL_MAX_MASK_NESTING) return;
+    if (reel_instance_is_vacant(&walk->moment, &level->clip, instance)) return;
     walk_mark(walk, REEL_ENTRY_MASK, instance, place);
     walk->in_mask_shape = true;
     walk_content(walk, level, instance, place);
