@@ -172,7 +172,7 @@ typedef struct test_edit_text {
     uint32_t color;
     swf_align align;
     float left_margin, right_margin, indent, leading;
-    bool word_wrap, multiline, password, border, html, device_font;
+    bool word_wrap, multiline, password, border, html, device_font, auto_size;
 } test_edit_text;
 
 uint16_t test_swf_edit_text(test_swf *swf, test_edit_text text);
@@ -202,7 +202,8 @@ typedef struct test_place {
     reel_blend blend;
     const test_filter *filters; /* Not NULL with a count of 0 takes them off. */
     uint8_t filter_count;
-    bool hide, show;
+    bool hide, show, cached;
+    uint32_t background;
     bool set_ratio, set_blend; /* Write these even if they are 0. */
     int version;               /* Of PlaceObject. Default: 2, or 3 where that is needed. */
 } test_place;

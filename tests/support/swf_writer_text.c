@@ -138,7 +138,7 @@ uint16_t test_swf_edit_text(test_swf *swf, test_edit_text text) {
         false,
         true,
         false,
-        false,
+        text.auto_size,
         true,
         false,
         text.border,

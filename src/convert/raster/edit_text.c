@@ -140,23 +140,43 @@ static bool draw_line(reel_drawing *drawing, const line *l, double x, double roo
     return true;
 }
 
-static bool draw_lines(reel_drawing *drawing, const swf_edit_text *field, const set_letter *letters, uint32_t count) {
-    double top = (double)field->bounds.y_min + GUTTER;
-    bool starts_paragraph = true;
-    for (uint32_t first = 0; first < count && (field->auto_size || top < field->bounds.y_max);) {
-        const reel_text_format *format = letters[first].format;
-        double left =
-            (double)field->bounds.x_min + GUTTER + format->left_margin + (starts_paragraph ? format->indent : 0);
-        double room = (double)field->bounds.x_max - GUTTER - format->right_margin - left;
-        line l = next_line(letters + first, count - first, field->word_wrap ? room : INFINITY);
-        double ascent, descent;
-        line_heights(&l, &ascent, &descent);
-        if (!draw_line(drawing, &l, left, room, top + ascent)) return false;
-        top += ascent + descent + format->leading;
-        starts_paragraph = !l.wrapped;
-        first += l.taken;
-    }
+/* Goes down a field, a line at a time. */
+typedef struct typesetter {
+    const swf_edit_text *field;
+    const set_letter *next, *end;
+    line line;
+    double left, room, baseline; /* Of `line`. */
+    double bottom, leading;      /* Likewise. */
+} typesetter;
+
+static typesetter start_setting(const swf_edit_text *field, const set_letter *letters, uint32_t count) {
+    return (typesetter){field, letters, letters + count, .bottom = (double)field->bounds.y_min + GUTTER};
+}
+
+static bool set_line(typesetter *t) {
+    if (t->next == t->end) return false;
+    const reel_text_format *format = t->next->format;
+    swf_rect bounds = t->field->bounds;
+    t->left = (double)bounds.x_min + GUTTER + format->left_margin + (t->line.wrapped ? 0 : format->indent);
+    t->room = (double)bounds.x_max - GUTTER - format->right_margin - t->left;
+    t->line = next_line(t->next, (uint32_t)(t->end - t->next), t->field->word_wrap ? t->room : INFINITY);
+    t->next += t->line.taken;
+    double ascent, descent;
+    line_heights(&t->line, &ascent, &descent);
+    t->baseline = t->bottom + t->leading + ascent;
+    t->bottom = t->baseline + descent;
+    t->leading = format->leading;
     return true;
+}
+
+/* A field that sizes itself keeps its top left corner, and its width too if it wraps. */
+static swf_rect fitted_bounds(typesetter t) {
+    swf_rect bounds = t.field->bounds;
+    double right = (double)bounds.x_min + GUTTER;
+    while (set_line(&t)) right = fmax(right, t.left + t.line.width + t.line.letters->format->right_margin);
+    if (!t.field->word_wrap) bounds.x_max = to_twips(right + GUTTER);
+    bounds.y_max = to_twips(t.bottom + GUTTER);
+    return bounds;
 }
 
 static bool draw_border(reel_drawing *drawing, swf_rect bounds) {
@@ -167,15 +187,24 @@ static bool draw_border(reel_drawing *drawing, swf_rect bounds) {
     return reel_drawing_add_box(drawing, inside, &(swf_fill){.color = {255, 255, 255, 255}}, &hairline);
 }
 
+static bool draw_field(reel_drawing *drawing, swf_edit_text field, const set_letter *letters, uint32_t count) {
+    if (field.auto_size && count > 0) field.bounds = fitted_bounds(start_setting(&field, letters, count));
+    drawing->clipped = true;
+    drawing->clip = field.bounds;
+    if (field.border && !draw_border(drawing, field.bounds)) return false;
+    for (typesetter t = start_setting(&field, letters, count);
+         t.bottom + t.leading < field.bounds.y_max && set_line(&t);) {
+        if (!draw_line(drawing, &t.line, t.left, t.room, t.baseline)) return false;
+    }
+    return true;
+}
+
 bool reel_edit_text_draw(reel_drawing *drawing, const swf_file *swf, const swf_edit_text *field) {
-    drawing->clipped = !field->auto_size;
-    drawing->clip = field->bounds;
-    if (field->border && !draw_border(drawing, field->bounds)) return false;
     reel_markup markup = {0};
     bool ok = reel_markup_read(&markup, swf, field);
     set_letter *letters = ok ? reel_allocate(NULL, markup.letters.count, sizeof *letters) : NULL;
     for (uint32_t i = 0; letters && i < markup.letters.count; i++) letters[i] = set(&markup, i);
-    ok = letters && draw_lines(drawing, field, letters, markup.letters.count);
+    ok = letters && draw_field(drawing, *field, letters, markup.letters.count);
     free(letters);
     reel_markup_free(&markup);
     return ok;
