@@ -91,7 +91,8 @@ static void test_gradients(void **state) {
         {"one stop", {SWF_FILL_RADIAL, .matrix = m, .stops = {{100, GREEN}}}, {{40, 40, GREEN}, {70, 70, GREEN}}},
         {"a flat matrix",
          {SWF_FILL_LINEAR, .matrix = {0, 0, 0, 20, 0, 0}, .stops = {{0, RED}, {255, BLUE}}},
-         {{40, 40, BLUE}}},
+         {{40, 40, RED}}},
+        {"no stops", {SWF_FILL_LINEAR, .matrix = m}, {{40, 40, BLACK}}},
     };
 #undef GREYS
     for (size_t i = 0; i < REEL_COUNT(cases); i++) {

@@ -15,7 +15,7 @@ bool reel_fill_is_opaque(const swf_fill *fill) {
     for (uint32_t i = 0; i < fill->stop_count; i++) {
         if (fill->stops[i].color.a != 255) return false;
     }
-    return fill->stop_count > 0;
+    return true;
 }
 
 void reel_paint_solid(reel_paint *paint, swf_color color) {
@@ -128,11 +128,10 @@ bool reel_paint_begin(reel_paint *paint, const swf_fill *fill, const reel_bitmap
     bool invertible = cairo_matrix_invert(&from_texels) == CAIRO_STATUS_SUCCESS;
     if (fill->type == SWF_FILL_BITMAP)
         return !bitmap || !invertible || begin_bitmap(paint, fill, bitmap, from_texels, area);
-    if (fill->stop_count == 0) return true;
-    if (invertible) {
+    if (fill->stop_count > 0 && invertible) {
         begin_gradient(paint, fill, from_texels);
     } else {
-        reel_paint_solid(paint, fill->stops[fill->stop_count - 1].color);
+        reel_paint_solid(paint, fill->stop_count > 0 ? fill->stops[0].color : (swf_color){.a = 255});
     }
     return true;
 }
