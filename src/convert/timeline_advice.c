@@ -150,6 +150,8 @@ static void warn_of_skips(const timeline_context *context) {
     warn_of_skip(context, &context->undefined, REEL_BAD_REFERENCE, cause);
     snprintf(cause, sizeof cause, "id %u is a video, which is skipped", context->video.id);
     warn_of_skip(context, &context->video, REEL_UNSUPPORTED, cause);
+    snprintf(cause, sizeof cause, "the opaque background of id %u is skipped", context->opaque.id);
+    warn_of_skip(context, &context->opaque, REEL_UNSUPPORTED, cause);
     if (context->imported.count) {
         snprintf(cause, sizeof cause, "\"%.*s\" is imported from another SWF, and is left out", SHOWN_NAME,
                  context->imported.name);

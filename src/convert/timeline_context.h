@@ -37,7 +37,7 @@ typedef struct timeline_context {
     uint32_t *symbol_of_id;  /* 1 + a row of `symbols`, or 0. */
     uint32_t *last_at_depth; /* All 0 between drafts. */
     timeline_draft draft;
-    timeline_skip undefined, imported, video, unknown_label;
+    timeline_skip undefined, imported, video, opaque, unknown_label;
 } timeline_context;
 
 static inline bool timeline_no_memory(const timeline_context *context) {

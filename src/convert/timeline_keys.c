@@ -12,11 +12,11 @@ static const float MAX_BLUR = 255;
 /* The object at one depth. */
 typedef struct depth_slot {
     bool occupied; /* Also by something that cannot be shown, and so has no symbol. */
-    bool is_morph;
+    bool is_morph, is_clip, is_cached;
     bool style_changed;
     uint16_t character, ratio;
-    reel_style style;
-    reel_key key; /* Its `start` and `duration` are not used. */
+    reel_style style; /* As authored. */
+    reel_key key;     /* Its `start` and `duration` are not used. */
 } depth_slot;
 
 static reel_matrix to_matrix(swf_matrix m) {
@@ -80,6 +80,7 @@ static void set_character(timeline_context *context, depth_slot *slot, const swf
     uint32_t symbol = context->symbol_of_id[change->character];
     slot->character = change->character;
     slot->is_morph = character && character->kind == SWF_MORPH;
+    slot->is_clip = character && timeline_is_clip(character);
     slot->key.symbol = symbol ? symbol - 1 : REEL_NONE;
     slot->key.placed = change->frame;
     slot->style_changed = true;
@@ -114,7 +115,9 @@ static bool apply_change(timeline_context *context, depth_slot *slot, const swf_
     if (flags & SWF_HAS_RATIO) slot->ratio = change->ratio;
     if (flags & SWF_HAS_BLEND) slot->style.blend = change->blend;
     if (flags & SWF_HAS_VISIBLE) slot->style.hidden = !change->visible;
-    slot->style_changed |= flags & (SWF_HAS_COLOR | SWF_HAS_RATIO | SWF_HAS_BLEND | SWF_HAS_VISIBLE | SWF_HAS_FILTERS);
+    if (flags & SWF_HAS_CACHED) slot->is_cached = change->cached;
+    if (flags & SWF_OPAQUE) timeline_note_skip(context, &context->opaque, change->frame, slot->character, "");
+    slot->style_changed |= flags & ~(SWF_MOVE | SWF_HAS_MATRIX);
     return !(flags & SWF_HAS_FILTERS) || add_filters(context, change, &slot->style.filters);
 }
 
@@ -124,17 +127,26 @@ static bool looks_the_same(const reel_key *a, const reel_key *b) {
            m.c == n.c && m.d == n.d && m.tx == n.tx && m.ty == n.ty;
 }
 
+/* A cached clip is drawn as one picture, just as a filtered one is, so it gets a filter that does nothing. */
+static bool store_style(timeline_context *context, depth_slot *slot) {
+    static const swf_filter no_blur = {.type = REEL_FILTER_BLUR};
+    reel_style style = slot->style;
+    style.ratio = slot->is_morph ? slot->ratio : 0;
+    slot->style_changed = false;
+    if (slot->is_cached && slot->is_clip && !style.clip_depth && style.filters.count == 0 &&
+        !add_filters(context, &(swf_change){.filters = &no_blur, .filter_count = 1}, &style.filters)) {
+        return false;
+    }
+    return reel_builder_style(context->builder, &style, &slot->key.style) || timeline_no_memory(context);
+}
+
 /* Records that the slot is shown from `start` up to `end`. */
 static bool show_slot(timeline_context *context, depth_slot *slot, uint32_t start, uint32_t end, reel_lane *lane) {
     timeline_draft *draft = &context->draft;
     if (!slot->occupied || start == end) return true;
     if (start < draft->first_shown) draft->first_shown = start;
     if (slot->key.symbol == REEL_NONE) return true;
-    if (slot->style_changed) {
-        slot->style.ratio = slot->is_morph ? slot->ratio : 0;
-        slot->style_changed = false;
-        if (!reel_builder_style(context->builder, &slot->style, &slot->key.style)) return timeline_no_memory(context);
-    }
+    if (slot->style_changed && !store_style(context, slot)) return false;
     reel_key *last = lane->keys.count ? &draft->keys.items[draft->keys.count - 1] : NULL;
     if (last && last->start + last->duration == start && looks_the_same(last, &slot->key)) {
         last->duration = end - last->start;

@@ -9,6 +9,7 @@ enum {
     PLACE_CLASS = 0x08,
     PLACE_IMAGE = 0x10,
     PLACE_VISIBLE = 0x20,
+    PLACE_BACKGROUND = 0x40,
     BUTTON_UP = 0x01,
     BUTTON_FILTERS = 0x10,
     BUTTON_BLEND = 0x20,
@@ -126,11 +127,15 @@ static swf_change read_place(swf_reader *reader, swf_stream *in, bool has_more_f
     if (more & PLACE_FILTERS) read_filters(reader, in, &change);
     if (more & PLACE_BLEND) read_blend(in, &change);
     /* Some tools set these flags and leave out the bytes. */
-    if ((more & PLACE_CACHE) && swf_left(in) > 0) swf_u8(in);
+    if (more & PLACE_CACHE) {
+        change.flags |= SWF_HAS_CACHED;
+        change.cached = swf_left(in) == 0 || swf_u8(in) != 0;
+    }
     if ((more & PLACE_VISIBLE) && swf_left(in) > 0) {
         change.flags |= SWF_HAS_VISIBLE;
         change.visible = swf_u8(in) != 0;
     }
+    if ((more & PLACE_BACKGROUND) && swf_left(in) >= 4 && swf_read_color(in, true).a > 0) change.flags |= SWF_OPAQUE;
     if (flags & PLACE_CLIP_ACTIONS) swf_other_script(reader);
     return change;
 }

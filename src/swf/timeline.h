@@ -34,6 +34,8 @@ typedef enum swf_change_flag {
     SWF_HAS_CLASS = 1 << 10,
     SWF_OVERWRITE = 1 << 11, /* The first PlaceObject tag, which takes a depth whether it is in use or not. */
     SWF_REMOVE = 1 << 12,
+    SWF_HAS_CACHED = 1 << 13,
+    SWF_OPAQUE = 1 << 14, /* A colour fills the object's bounds behind it. */
 } swf_change_flag;
 
 /* A place or remove tag. */
@@ -48,6 +50,7 @@ typedef struct swf_change {
     uint8_t filter_count;
     uint8_t blend; /* A reel_blend. */
     bool visible;
+    bool cached; /* cacheAsBitmap. */
 } swf_change;
 
 typedef struct swf_label {

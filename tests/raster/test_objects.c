@@ -1,4 +1,4 @@
-/* Objects as they are placed: on the root, as buttons, and with a 9-slice grid. */
+/* Objects as they are placed: on the root, as buttons, with a 9-slice grid, and cached as bitmaps. */
 #include "raster/shot.h"
 
 static void check_rect(const char *row, reel_rect got, reel_rect want) {
@@ -84,6 +84,48 @@ static void test_a_grid_keeps_its_corners(void **state) {
     CHECK_NEAR("no seam", ink_of(&s), 90 * 60, 1);
 }
 
+static uint16_t add_pair(test_swf *swf, reel_blend upper) {
+    uint16_t red = test_swf_rect(swf, 0, 0, 20, 20, RED), blue = test_swf_rect(swf, 10, 0, 20, 20, BLUE);
+    test_swf_begin_sprite(swf);
+    test_swf_place(swf, (test_place){.depth = 1, .id = red});
+    test_swf_place(swf, (test_place){.depth = 2, .id = blue, .blend = upper});
+    return test_swf_end_sprite(swf);
+}
+
+static void test_a_cached_clip_is_one_picture(void **state) {
+    (void)state;
+    static const struct {
+        const char *name;
+        bool cached;
+        float opacity;
+        reel_blend upper;
+        spot spots[3];
+    } cases[] = {
+        {"parts fade one by one", false, 0.5f, .spots = {{15, 5, 0x404080ff}}},
+        {"cached, they fade together", true, 0.5f, .spots = {{15, 5, 0x008080ff}}},
+        {"a part adds to the backdrop", false, 1, REEL_BLEND_ADD, {{15, 5, 0xff00ffff}, {25, 5, 0x00ffffff}}},
+        {"cached, only to its clip", true, 1, REEL_BLEND_ADD, {{15, 5, 0xff00ffff}, {25, 5, BLUE}}},
+    };
+    for (size_t i = 0; i < REEL_COUNT(cases); i++) {
+        test_swf *swf = test_swf_create(NULL);
+        test_swf_place(swf, (test_place){.depth = 1, .id = test_swf_rect(swf, 0, 0, 40, 40, GREEN)});
+        test_swf_place(swf, (test_place){.depth = 2, .id = add_pair(swf, cases[i].upper), .cached = cases[i].cached});
+        shot s = shoot(cases[i].name, showing(swf, (test_place){.depth = 2, .color = faded_to(cases[i].opacity)}));
+        check_spots(cases[i].name, &s, cases[i].spots, 2);
+    }
+}
+
+static void test_an_opaque_background_gets_a_warning(void **state) {
+    (void)state;
+    for (int opaque = 0; opaque < 2; opaque++) {
+        test_swf *swf = test_swf_create(NULL);
+        showing(swf, (test_place){.id = add_pair(swf, REEL_BLEND_NORMAL), .background = opaque ? WHITE : 0xffffff00});
+        converted c = convert(swf, (reel_convert_desc){0});
+        CHECK_INT("warned", strstr(c.warnings.text, "the opaque background of id 3 is skipped") != NULL, opaque);
+        converted_free(&c);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_parts_on_the_root_stay_apart),
@@ -91,6 +133,8 @@ int main(void) {
         cmocka_unit_test(test_anchors),
         cmocka_unit_test(test_a_button_shows_its_up_state),
         cmocka_unit_test(test_a_grid_keeps_its_corners),
+        cmocka_unit_test(test_a_cached_clip_is_one_picture),
+        cmocka_unit_test(test_an_opaque_background_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

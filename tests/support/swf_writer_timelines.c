@@ -108,7 +108,8 @@ void test_swf_place(test_swf *swf, test_place place) {
                      (is_zero_matrix(place.matrix) ? 0 : SWF_HAS_MATRIX) | (has_color(&place) ? SWF_HAS_COLOR : 0) |
                      (place.ratio || place.set_ratio ? SWF_HAS_RATIO : 0) | (place.name ? SWF_HAS_NAME : 0) |
                      (place.clip_depth ? SWF_HAS_CLIP_DEPTH : 0);
-    uint32_t more = (place.filters ? 1 : 0) | (has_blend(&place) ? 2 : 0) | (place.hide || place.show ? 0x20 : 0);
+    uint32_t more = (place.filters ? 1 : 0) | (has_blend(&place) ? 2 : 0) | (place.cached ? 4 : 0) |
+                    (place.hide || place.show ? 0x20 : 0) | (place.background ? 0x40 : 0);
     bool is_third = more || place.version == 3;
     put_u8(&tag, flags);
     if (is_third) put_u8(&tag, more);
@@ -120,7 +121,9 @@ void test_swf_place(test_swf *swf, test_place place) {
     if (place.name) put_string(&tag, place.name);
     if (place.clip_depth) put_u16(&tag, place.clip_depth);
     put_effects(&tag, &place);
+    if (place.cached) put_u8(&tag, 1);
     if (place.hide || place.show) put_u8(&tag, place.show);
+    if (place.background) put_color(&tag, place.background, true);
     add_tag(swf, is_third ? SWF_TAG_PLACE3 : SWF_TAG_PLACE2, &tag);
 }
 
