@@ -114,6 +114,21 @@ static bool blend_make_plan(const reel_blend_desc *blend, const reel_blend_plan 
     return ok && reel_plan_merge(blend) && reel_plan_write(blend, plan);
 }
 
+/* Filters and morphs that were drawn as one may have been tweened apart. */
+static bool blend_uses_look_alike(const reel_blend_desc *blend, const reel_blend_plan *plan) {
+    const reel_node *nodes = blend->work->nodes.items;
+    for (const reel_plan_step *step = plan->steps; step != plan->steps + plan->step_count; step++) {
+        if (step->type != REEL_NODE_GROUP && step->art != REEL_PLAN_SHAPE) continue;
+        const reel_plan_use *uses = &plan->uses[step->first_use];
+        for (uint32_t i = 1; i < step->use_count; i++) {
+            if (reel_node_look(blend->pose.movie, &nodes[uses[i].node]) !=
+                reel_node_look(blend->pose.movie, &nodes[uses[0].node]))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool blend_plan_fits(const reel_blend_desc *blend, const reel_blend_plan *plan) {
     for (uint32_t i = 0; i < blend->input_count; i++) {
         const reel_tree *tree = &blend->work->trees.items[i];
@@ -125,7 +140,7 @@ static bool blend_plan_fits(const reel_blend_desc *blend, const reel_blend_plan 
         uint32_t art = blend->work->nodes.items[row->node].art;
         if (art == REEL_NONE || row->leaf - symbols[art].first_leaf >= symbols[art].still_count) return false;
     }
-    return true;
+    return blend_uses_look_alike(blend, plan);
 }
 
 /* In a crowd each plan has left the cache since its last frame. It comes back while the inputs are sampled. */

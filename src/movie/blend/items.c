@@ -97,16 +97,6 @@ static bool items_choose_leaves(const reel_blend_desc *blend) {
     return true;
 }
 
-static uint64_t items_look(const reel_movie *movie, const reel_node *node) {
-    if (node->type == REEL_NODE_GROUP) {
-        reel_range filters = movie->data.styles.items[node->style].filters;
-        return (uint64_t)(filters.count ? filters.first : 0) << 32 | filters.count << 8 | node->blend;
-    }
-    uint32_t ratio = reel_node_ratio(movie->index, &movie->data, node);
-    return (uint64_t)node->symbol << 32 | ratio << 16 | (uint32_t)reel_node_has_page(node) << 12 |
-           (uint32_t)node->piece << 8 | node->blend;
-}
-
 /* There is room for it. */
 static reel_plan_item *items_add(const reel_blend_desc *blend, uint32_t node_index, uint32_t input) {
     reel_blend_work *work = blend->work;
@@ -116,7 +106,7 @@ static reel_plan_item *items_add(const reel_blend_desc *blend, uint32_t node_ind
     item->node = node_index;
     item->input = (uint16_t)input;
     item->type = node->type;
-    item->look = items_look(blend->pose.movie, node);
+    item->look = reel_node_look(blend->pose.movie, node);
     item->joint = item->old_side = item->next_side = item->next_use = item->match = REEL_NONE;
     item->end = work->items.count;
     item->turn = 0;

@@ -72,9 +72,7 @@ static void joints_write_step(const reel_blend_desc *blend, const reel_plan_stro
                              .type = item->type,
                              .blend = node->blend};
     if (item->type == REEL_NODE_ART) {
-        const reel_movie *movie = blend->pose.movie;
         step->joint = work->bonds.items[item->joint].joint;
-        step->ratio = (uint16_t)reel_node_ratio(movie->index, &movie->data, node);
         step->art = node->art == REEL_NONE     ? REEL_PLAN_SHAPE
                     : reel_node_has_page(node) ? REEL_PLAN_PAGES
                                                : REEL_PLAN_LEAVES;

@@ -89,7 +89,8 @@ static REEL_POSE_APART void plan_shapes(plan_painter *painter, const reel_plan_s
                                         reel_affine matrix, reel_tint tint) {
     if (step->art == REEL_PLAN_SHAPE) {
         const reel_node *node = &painter->nodes[painter->plan->uses[step->first_use].node];
-        plan_shape(painter, step->symbol, step->ratio, &matrix, &tint, node->piece ? &node->crop : NULL);
+        uint32_t ratio = reel_node_ratio(painter->blend->pose.movie, node);
+        plan_shape(painter, step->symbol, ratio, &matrix, &tint, node->piece ? &node->crop : NULL);
         return;
     }
     const reel_symbol_index *symbol = &painter->symbols[art];

@@ -56,7 +56,6 @@ typedef struct reel_plan_step {
     uint32_t parts;
     uint32_t first_use;
     uint16_t use_count;
-    uint16_t ratio;
     uint8_t type;  /* A reel_node_type, but never CLIP. */
     uint8_t blend; /* ART and GROUP. */
     uint8_t art;   /* A reel_plan_art. */

@@ -156,7 +156,7 @@ static void tree_content(tree_walk *walk, const tree_level *parent, reel_instanc
         tree_cut_pieces(walk, parent, instance);
     } else if (symbol->timeline == REEL_NONE && (symbol->traits & REEL_TRAIT_LIVE)) {
         node->art = REEL_NONE;
-        tree_note(walk, node, instance->style->ratio);
+        tree_note(walk, node, walk->in_mask_shape ? instance->style->ratio : 0);
     } else if (symbol->timeline == REEL_NONE ||
                (!((symbol->still_traits | REEL_TRAIT_ANY) & walk->restless) && instance->frame == REEL_NONE)) {
         tree_note(walk, node, REEL_NODE_ART);
@@ -195,7 +195,7 @@ static void tree_group(tree_walk *walk, const tree_level *parent, reel_instance 
     group->blend = (uint8_t)blend;
     group->filters = instance->filters;
     *(filters.count ? &content->color : &group->color) = reel_color_identity();
-    tree_note(walk, group, reel_tree_hash(filters.first, filters.count << 8 | blend));
+    tree_note(walk, group, filters.count << 8 | blend);
     walk->layers += blend == REEL_BLEND_LAYER;
     tree_content(walk, parent, instance);
     walk->layers -= blend == REEL_BLEND_LAYER;

@@ -49,7 +49,9 @@ typedef struct reel_tree_desc {
 typedef struct reel_tree {
     uint32_t first, end; /* Its nodes. The first is the root. */
     uint32_t found;      /* The first node that `sought` means, or REEL_NONE. */
-    uint64_t shape;      /* A hash of all that a plan depends on: everything but matrices, colours and pages. */
+    /* A hash of what a plan depends on. It leaves out what tweens change: matrices, colours, pages, the values of
+     * filters and the ratios of morphs, except in a mask's shape. */
+    uint64_t shape;
 } reel_tree;
 
 /* Appends the pose, leaving out its `transform`. Returns false if memory ran out. */
@@ -67,12 +69,20 @@ static inline float reel_node_alpha(const reel_node *node) {
 }
 
 /* The ratio of a morph; 0 for anything else, whatever its key says. */
-static inline uint32_t reel_node_ratio(const reel_pose_index *index, const reel_movie_data *data,
-                                       const reel_node *node) {
-    if (node->symbol == REEL_NONE) return 0;
-    const reel_symbol_index *symbol = &index->symbols[node->symbol];
-    bool morphs = symbol->timeline == REEL_NONE && (symbol->traits & REEL_TRAIT_LIVE);
-    return morphs ? data->styles.items[node->style].ratio : 0;
+static inline uint32_t reel_node_ratio(const reel_movie *movie, const reel_node *node) {
+    if (node->type != REEL_NODE_ART || node->art != REEL_NONE) return 0;
+    bool morphs = movie->index->symbols[node->symbol].traits & REEL_TRAIT_LIVE;
+    return morphs ? movie->data.styles.items[node->style].ratio : 0;
+}
+
+/* Nodes of one type and one look can be drawn as one. */
+static inline uint64_t reel_node_look(const reel_movie *movie, const reel_node *node) {
+    if (node->type == REEL_NODE_GROUP) {
+        reel_range filters = movie->data.styles.items[node->style].filters;
+        return (uint64_t)(filters.count ? filters.first : 0) << 32 | filters.count << 8 | node->blend;
+    }
+    return (uint64_t)node->symbol << 32 | reel_node_ratio(movie, node) << 16 |
+           (uint32_t)reel_node_has_page(node) << 12 | (uint32_t)node->piece << 8 | node->blend;
 }
 
 static inline uint32_t reel_tree_hash(uint32_t hash, uint32_t value) {
