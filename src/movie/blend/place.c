@@ -52,14 +52,14 @@ REEL_POSE_INLINE reel_wide place_turn(reel_wide axes, reel_point direction) {
                          reel_wide_mul(place_across(axes), reel_wide_all(direction.y)));
 }
 
-REEL_POSE_INLINE float place_sum(reel_wide v) {
-    v = reel_wide_add(v, REEL_WIDE_PICK(v, 2, 3, 0, 1));
-    return REEL_WIDE_AT(v, 0) + REEL_WIDE_AT(v, 1);
-}
-
 /* Of the rotation that brings `from` nearest to `to`, at any length. */
 REEL_POSE_INLINE reel_point place_direction(reel_wide from, reel_wide to) {
-    return (reel_point){place_sum(reel_wide_mul(from, to)), place_sum(reel_wide_mul(place_across(from), to))};
+    reel_wide along = reel_wide_mul(from, to), across = reel_wide_mul(from, REEL_WIDE_PICK(to, 1, 0, 3, 2));
+    along = reel_wide_add(along, REEL_WIDE_PICK(along, 2, 3, 0, 1));
+    across = reel_wide_add(across, REEL_WIDE_PICK(across, 2, 3, 0, 1));
+    along = reel_wide_add(along, REEL_WIDE_PICK(along, 1, 0, 3, 2));
+    across = reel_wide_sub(across, REEL_WIDE_PICK(across, 1, 0, 3, 2));
+    return (reel_point){REEL_WIDE_AT(along, 0), REEL_WIDE_AT(across, 0)};
 }
 
 REEL_POSE_INLINE bool place_is_mirrored(reel_wide axes) {
@@ -81,29 +81,24 @@ REEL_POSE_INLINE reel_wide place_unturn(reel_wide from, reel_wide axes, float *t
     return place_turn(axes, (reel_point){direction.x * scale, -direction.y * scale});
 }
 
-REEL_POSE_INLINE reel_wide place_turn_a_little(reel_wide axes, reel_wide radians) {
-    reel_wide square = reel_wide_mul(radians, radians), one = reel_wide_all(1);
-    reel_wide cosine = reel_wide_sub(one, reel_wide_mul(square, reel_wide_all(1 / 2.0f)));
-    reel_wide sine = reel_wide_mul(radians, reel_wide_sub(one, reel_wide_mul(square, reel_wide_all(1 / 6.0f))));
-    return reel_wide_add(reel_wide_mul(axes, cosine), reel_wide_mul(place_across(axes), sine));
-}
-
-/* What place_blend() comes to for two sides. Most are turned so little from each other that short series will do. */
+/* What place_blend() comes to for two sides. Most are turned so little from each other that two terms of a series bend
+ * the straight way between them into the arc. */
 REEL_POSE_INLINE place_matrix place_between(place_matrix from, place_matrix to, float share, float *turn) {
     place_matrix result = {from.axes, reel_wide_lerp(from.tail, to.tail, share)};
     bool differ = reel_wide_any_less(reel_wide_min(from.axes, to.axes), reel_wide_max(from.axes, to.axes));
     if (!differ && *turn == 0) return result;
     reel_point direction = place_direction(from.axes, to.axes);
-    if (direction.x > 5 * fabsf(direction.y) && fabsf(*turn) < REEL_HALF_TURN) {
-        float slope = direction.y / direction.x;
-        *turn = slope * (1 - slope * slope * (1 / 3.0f));
-        reel_wide radians = reel_wide_all(*turn), done = reel_wide_mul(radians, reel_wide_all(share));
-        result.axes = reel_wide_lerp(place_turn_a_little(from.axes, done),
-                                     place_turn_a_little(to.axes, reel_wide_sub(done, radians)), share);
+    if (!(direction.x > 5 * fabsf(direction.y) && fabsf(*turn) < REEL_HALF_TURN)) {
+        result.axes = reel_wide_lerp(from.axes, place_unturn(from.axes, to.axes, turn), share);
+        result.axes = place_turn(result.axes, reel_turn_direction(share * *turn));
         return result;
     }
-    result.axes = reel_wide_lerp(from.axes, place_unturn(from.axes, to.axes, turn), share);
-    result.axes = place_turn(result.axes, reel_turn_direction(share * *turn));
+    float slope = direction.y / direction.x, angle = slope * (1 - slope * slope * (1 / 3.0f));
+    float bend = angle * share * (1 - share);
+    reel_wide way = reel_wide_sub(to.axes, from.axes), done = reel_wide_mul(way, reel_wide_all(share));
+    reel_wide arc = reel_wide_add(place_across(way), reel_wide_mul(reel_wide_sub(to.axes, done), reel_wide_all(angle / 2)));
+    result.axes = reel_wide_sub(reel_wide_add(from.axes, done), reel_wide_mul(arc, reel_wide_all(bend)));
+    *turn = angle;
     return result;
 }
 
