@@ -81,6 +81,7 @@ static void canvas_place(canvas_view *view, reel_animator *animator) {
 
 /* `list` may be NULL. Returns false if memory ran out. */
 static bool canvas_begin(canvas_view *view, reel_animator *animator, reel_draw_list *list, bool dissolves) {
+    reel_blend_memory_prefetch(&animator->pairs);
     view->canvas = canvas_for(animator, list);
     if (!view->canvas) return false;
     animator->pairs.frame += animator->pairs_time != animator->time || animator->pairs_last_id != animator->last_id;

@@ -1,6 +1,7 @@
 /* An update: all layers move together from one instant to the next. */
 #include "animator/machine.h"
 #include "base/error.h"
+#include "movie/blend/plan.h"
 
 /* A remainder within the tolerance is no overflow, but at the highest rates even that holds a billion loops. It may
  * queue this many entries past the limit. */
@@ -101,8 +102,17 @@ static bool update_report(reel_animator *animator) {
     return fed;
 }
 
+/* Asks for all that the update and the next picture will read, which is quicker than coming upon it piece by piece. */
+static void update_prefetch(const reel_animator *animator) {
+    reel_prefetch(animator, sizeof *animator);
+    reel_prefetch(animator->pairs.plans.items, animator->pairs.plans.count * sizeof *animator->pairs.plans.items);
+    reel_prefetch(animator->layers, sizeof *animator->layers);
+    reel_prefetch(animator->layers->tracks.items, animator->layers->tracks.count * sizeof(reel_track));
+}
+
 bool reel_animator_update(reel_animator *animator, double ms, reel_error *err) {
     bool valid = ms >= 0 && isfinite(ms);
+    update_prefetch(animator);
     if (valid) update_run(animator, ms);
     bool fed = update_report(animator);
     if (!valid) return reel_fail(err, REEL_BAD_VALUE, "an update's time must be finite, and 0 or more");

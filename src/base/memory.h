@@ -13,6 +13,17 @@ void *reel_resize(const reel_allocator *allocator, void *block, size_t count, si
 void reel_free(const reel_allocator *allocator, void *block);
 char *reel_copy_string(const reel_allocator *allocator, const char *text);
 
+enum { REEL_CACHE_LINE = 64 };
+
+/* Hints that a block will soon be read. In a crowd, each member's state has left the cache since its last frame. */
+static inline void reel_prefetch(const void *block, size_t size) {
+#ifdef __GNUC__
+    for (size_t at = 0; at < size; at += REEL_CACHE_LINE) __builtin_prefetch((const char *)block + at);
+#else
+    (void)block, (void)size;
+#endif
+}
+
 /* Many small blocks that are freed together. Starts zeroed, apart from `allocator`. */
 typedef struct reel_arena {
     reel_allocator allocator;

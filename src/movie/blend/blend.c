@@ -2,8 +2,6 @@
 #include "movie/blend/plan.h"
 #include "render/draw_list.h"
 
-enum { BLEND_CACHE_LINE = 64 };
-
 reel_blend_work *reel_blend_work_create(const reel_allocator *allocator) {
     reel_blend_work *work = reel_allocate(allocator, 1, sizeof *work);
     if (work) work->allocator = *allocator;
@@ -21,6 +19,10 @@ void reel_blend_work_destroy(reel_blend_work *work) {
         work->by_name.heads.items, work->by_name.next.items, work->by_image.heads.items, work->by_image.next.items};
     for (size_t i = 0; i < REEL_COUNT(blocks); i++) reel_free(&allocator, blocks[i]);
     reel_free(&allocator, work);
+}
+
+void reel_blend_memory_prefetch(const reel_blend_memory *memory) {
+    for (uint32_t i = 0; i < memory->plans.count; i++) reel_prefetch(memory->plans.items[i].inputs, 1);
 }
 
 void reel_blend_memory_free(reel_blend_memory *memory, const reel_allocator *allocator) {
@@ -143,16 +145,6 @@ static bool blend_plan_fits(const reel_blend_desc *blend, const reel_blend_plan 
     return blend_uses_look_alike(blend, plan);
 }
 
-/* In a crowd each plan has left the cache since its last frame. It comes back while the inputs are sampled. */
-static void blend_prefetch(const reel_blend_plan *plan) {
-#ifdef __GNUC__
-    size_t size = (size_t)((const char *)(plan->uses + plan->use_count) - (const char *)plan->inputs);
-    for (size_t at = 0; at < size; at += BLEND_CACHE_LINE) __builtin_prefetch((const char *)plan->inputs + at);
-#else
-    (void)plan;
-#endif
-}
-
 /* Samples the inputs and places every joint. */
 static reel_blend_plan *blend_prepare(const reel_blend_desc *blend, const reel_part *sought) {
     blend_plans plans = blend_find_plans(blend);
@@ -165,7 +157,8 @@ static reel_blend_plan *blend_prepare(const reel_blend_desc *blend, const reel_p
     reel_blend_plan *plan = plans.own;
     plan->frame = blend->memory->frame;
     plan->drawn = true;
-    blend_prefetch(plan);
+    /* It comes back into the cache while the inputs are sampled. */
+    reel_prefetch(plan->inputs, (size_t)((const char *)(plan->uses + plan->use_count) - (const char *)plan->inputs));
     if (!blend_sample(blend, false, sought)) return NULL;
     bool ready = blend_plan_fits(blend, plan) ? reel_plan_add_leaves(blend, plan->leaves, plan->leaf_count)
                                               : blend_make_plan(blend, plan, plan);

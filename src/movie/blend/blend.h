@@ -59,6 +59,7 @@ static inline bool reel_blend_has_added(const reel_blend_desc *blend) {
 
 reel_blend_work *reel_blend_work_create(const reel_allocator *allocator);
 void reel_blend_work_destroy(reel_blend_work *work);
+void reel_blend_memory_prefetch(const reel_blend_memory *memory);
 void reel_blend_memory_free(reel_blend_memory *memory, const reel_allocator *allocator);
 
 /* Each returns false if memory ran out. */
