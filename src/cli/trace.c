@@ -174,8 +174,8 @@ const cli_command cli_trace_command = {
              "--controller C.json ACTIONS.jsonl [--movie IN]\n"
              "--movie IN ACTIONS.jsonl",
     .description = "For a WebGAL scene, prints every channel of every object at each of the times.\n"
-                   "It opens no picture. With --controller, carries out the actions on one animator\n"
-                   "and prints its tracks, events and values after each update.",
+                   "It opens no picture. With --controller or --movie, carries out the actions on one\n"
+                   "animator and prints its tracks, events and values after each update.",
     .options = options,
     .run = run,
 };

@@ -177,6 +177,29 @@ static void test_a_million_random_calls(void **state) {
     check_random_rounds(*state, 333334, 20000, 400000, false);
 }
 
+/* `rest` is whatever the tracks leave, so it cannot show weight that was lost. A value that every clip shares does. */
+static void test_folding_loses_no_weight(void **state) {
+    (void)state;
+    rig r = rig_open(NULL, "{'clips': {'c': {'keyframes': [{'time': 0, 'blur': 100}, {'time': 90, 'blur': 100}]}},"
+                           " 'layers': [{'name': 'l', 'max_tracks': 3, 'states': [{'name': 's', 'clip': 'c'}]}]}");
+    rig_switch(&r, (reel_switch_desc){.state = "s"});
+    test_random random = {7};
+    double most_held = 0;
+    for (int round = 0; round < 100000; round++) {
+        rig_switch(&r, (reel_switch_desc){.state = "s", .duration = test_random_between(&random, 0, 900)});
+        reel_track_info oldest = reel_animator_track(r.animator, 0, 0);
+        if (round % 7 == 0 && oldest.role == REEL_TRACK_FADING)
+            CHECK("fold", reel_animator_stop_track(r.animator, oldest.id, 0, NULL));
+        rig_update(&r, test_random_between(&random, 0, 33));
+        reel_transform values;
+        reel_animator_values(r.animator, &values);
+        CHECK_NEAR("blur", values.values[REEL_CHANNEL_BLUR], 100, 1e-9);
+        most_held = fmax(most_held, reel_animator_layer(r.animator, 0).rest);
+    }
+    CHECK("the held pose mattered", most_held > 0.5);
+    rig_close(&r);
+}
+
 /* A picture can always be larger than any before it, so here the warm-up has seen the same calls. */
 static void test_drawing_a_fade_on_every_frame_allocates_nothing(void **state) {
     check_random_rounds(*state, 1000, 3000, 1000, true);
@@ -292,6 +315,7 @@ int main(void) {
         cmocka_unit_test(test_two_tracks_of_one_state_each_fire_their_own_events),
         cmocka_unit_test(test_loops_of_no_frames_and_of_one_frame),
         cmocka_unit_test(test_a_million_random_calls),
+        cmocka_unit_test(test_folding_loses_no_weight),
         cmocka_unit_test(test_drawing_a_fade_on_every_frame_allocates_nothing),
         cmocka_unit_test(test_a_refused_call_changes_nothing),
         cmocka_unit_test(test_any_allocation_may_fail),
