@@ -150,7 +150,8 @@ typedef struct typesetter {
 } typesetter;
 
 static typesetter start_setting(const swf_edit_text *field, const set_letter *letters, uint32_t count) {
-    return (typesetter){field, letters, letters + count, .bottom = (double)field->bounds.y_min + GUTTER};
+    return (typesetter){field, letters, letters + count, .line.letters = letters,
+                        .bottom = (double)field->bounds.y_min + GUTTER};
 }
 
 static bool set_line(typesetter *t) {
