@@ -15,7 +15,8 @@ static const double FINE_STROKED_SIDE = 96, FINE_STROKE_RANGE = 1.15;
 static const double MIN_STROKED_SIDE = 3;
 /* Resampling blurs, so a bitmap shown at more than this share of its resolution keeps all of it. */
 static const double KEEP_BITMAP = 0.6;
-/* A bitmap that is not smoothed is pixel art if it is this small, and rests at this many times its own size. */
+/* A bitmap that is not smoothed is pixel art if it is this small, and rests at, or never drops below, this many
+ * times its own size. */
 static const double PIXEL_ART_SIDE = 256, PIXEL_ART_SCALE = 2;
 /* Of the strokes' scale, so that the least width stays a number that can be drawn. */
 static const double MIN_STROKE_SCALE = 1.0 / 64;
@@ -73,11 +74,13 @@ static const reel_matrix *resting_place(const reel_use *uses, uint32_t count) {
 }
 
 /* Flash shows the pixels of such a bitmap as squares, which sampling it at its own resolution would blur. */
-static bool is_pixel_art(const reel_traits *traits, const reel_matrix *place) {
+static bool is_pixel_art(const reel_traits *traits, const reel_use *uses, uint32_t count) {
     double width = (traits->edges.right - traits->edges.left) * traits->bitmap_density_x;
     double height = (traits->edges.bottom - traits->edges.top) * traits->bitmap_density_y;
-    return !traits->bitmap_smoothed && fmax(width, height) <= PIXEL_ART_SIDE && place &&
-           fabsf(place->a) >= PIXEL_ART_SCALE * traits->bitmap_density_x;
+    if (traits->bitmap_smoothed || fmax(width, height) > PIXEL_ART_SIDE || count == 0) return false;
+    const reel_matrix *place = resting_place(uses, count);
+    double shown = place ? fabsf(place->a) : uses[count - 1].typical_scale * (1 + SAME_SCALE);
+    return shown >= PIXEL_ART_SCALE * traits->bitmap_density_x;
 }
 
 static void fit_density(const reel_convert_desc *desc, const reel_traits *traits, reel_picture *picture,
@@ -99,7 +102,7 @@ static void fit_density(const reel_convert_desc *desc, const reel_traits *traits
     y = fabs(y - round(y)) < SAME_SCALE * y ? round(y) : y;
     x = limited(x * desc->scale, fmin(x, 1) * desc->scale, width);
     y = limited(y * desc->scale, fmin(y, 1) * desc->scale, height);
-    if (traits->bitmap_density_x > 0 && !is_pixel_art(traits, resting_place(uses, count))) {
+    if (traits->bitmap_density_x > 0 && !is_pixel_art(traits, uses, count)) {
         x = bitmap_limited(x, traits->bitmap_density_x, traits->bitmap_upright);
         y = bitmap_limited(y, traits->bitmap_density_y, traits->bitmap_upright);
         if (desc->form == REEL_BUNDLE_GODOT) x = y = fmax(x, y);

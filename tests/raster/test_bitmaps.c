@@ -58,12 +58,28 @@ static void test_bitmap_fills(void **state) {
 
 static void test_enlarged_pixel_art_stays_sharp(void **state) {
     (void)state;
+    for (int steps = 0; steps <= 10; steps += 10) {
+        const char *row = steps ? "moving" : "at rest";
+        test_swf *swf = test_swf_create(NULL);
+        test_fill fill = {SWF_FILL_BITMAP, .bitmap = test_swf_bitmap(swf, (test_bitmap){5, 2, .pixels = swatches}),
+                          .not_smoothed = true};
+        uint16_t art = test_swf_shape(swf, &fill, NULL, "R 0 0 5 2");
+        showing(swf, (test_place){.id = art, .matrix = reel_matrix_at(10, 10, 8)});
+        for (int i = 1; i <= steps; i++) showing(swf, (test_place){.matrix = reel_matrix_at(10, 10 + (float)i, 8)});
+        shot s = shoot(row, swf);
+        check_spots(row, &s, SPOTS({17, 17, RED}, {18, 17, GREEN}, {17, 18, BLACK}), 0);
+    }
+}
+
+static void test_an_index_past_an_opaque_palette_is_black(void **state) {
+    (void)state;
     test_swf *swf = test_swf_create(NULL);
-    test_fill fill = {SWF_FILL_BITMAP, .bitmap = test_swf_bitmap(swf, (test_bitmap){5, 2, .pixels = swatches}),
-                      .not_smoothed = true};
-    uint16_t art = test_swf_shape(swf, &fill, NULL, "R 0 0 5 2");
-    shot s = shoot("pixel art", showing(swf, (test_place){.id = art, .matrix = reel_matrix_at(10, 10, 8)}));
-    check_spots("pixel art", &s, SPOTS({17, 17, RED}, {18, 17, GREEN}, {17, 18, BLACK}), 0);
+    /* Two pixels, one colour, and then a stored zlib block of red and the indices 0 and 9. */
+    uint16_t id =
+        test_swf_define(swf, SWF_TAG_LOSSLESS,
+                        TEST_BYTES(3, 2, 0, 1, 0, 0, 0x78, 1, 1, 7, 0, 0xf8, 0xff, 255, 0, 0, 0, 9, 0, 0, 7, 27, 1, 9));
+    shot s = shoot("palette", showing(swf, (test_place){.id = id}));
+    check_spots("palette", &s, SPOTS({0, 0, RED}, {1, 0, BLACK}), 0);
 }
 
 /* `left` in its left half and `right` in the other. The caller frees it. */
@@ -206,6 +222,7 @@ int main(void) {
         cmocka_unit_test(test_lossless),
         cmocka_unit_test(test_bitmap_fills),
         cmocka_unit_test(test_enlarged_pixel_art_stays_sharp),
+        cmocka_unit_test(test_an_index_past_an_opaque_palette_is_black),
         cmocka_unit_test(test_jpegs_as_tools_write_them),
         cmocka_unit_test(test_jpeg_colour_is_clamped_to_alpha),
         cmocka_unit_test(test_a_jpeg_tag_may_hold_a_png_or_a_gif),

@@ -120,9 +120,10 @@ static bool decode_lossless(const swf_bitmap *source, reel_bitmap *bitmap, reel_
         free(bytes);
         return reel_fail(err, REEL_BAD_FORMAT, "its pixels cannot be decompressed");
     }
-    uint32_t palette[256] = {0};
-    for (size_t i = 0; i < entries && i < REEL_COUNT(palette); i++) {
-        const uint8_t *color = bytes + i * entry;
+    static const uint8_t unlisted[4] = {0};
+    uint32_t palette[256];
+    for (size_t i = 0; i < REEL_COUNT(palette); i++) {
+        const uint8_t *color = i < entries ? bytes + i * entry : unlisted;
         palette[i] = clamped_texel(color[0], color[1], color[2], source->has_alpha ? color[3] : 255);
     }
     /* Four-byte pixels are converted where they lie. */
