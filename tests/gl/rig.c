@@ -46,9 +46,9 @@ reel_texture *gl_solid_texture(uint32_t side, uint8_t red, uint8_t green, uint8_
     return texture;
 }
 
-gl_rig gl_rig_open(bool desktop) {
+gl_rig gl_rig_open(reel_gl_profile profile) {
     reel_error err;
-    reel_headless *headless = reel_headless_open(&(reel_headless_desc){.desktop = desktop}, &err);
+    reel_headless *headless = reel_headless_open(&(reel_headless_desc){.profile = profile}, &err);
     if (!headless) {
         printf("skipped: %s\n", err.message);
         exit(SKIPPED);

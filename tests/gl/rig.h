@@ -15,7 +15,7 @@ typedef struct gl_rig {
 } gl_rig;
 
 /* Ends the program as skipped if there is no GL. */
-gl_rig gl_rig_open(bool desktop);
+gl_rig gl_rig_open(reel_gl_profile profile);
 void gl_rig_close(gl_rig *rig);
 
 reel_texture *gl_solid_texture(uint32_t side, uint8_t red, uint8_t green, uint8_t blue);

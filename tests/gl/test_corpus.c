@@ -77,7 +77,7 @@ static void test_every_case(void **state) {
 
 int main(void) {
     if (!test_shared_path("corpus/cases.tsv", &(test_path){0})) return 77;
-    gl_rig rig = gl_rig_open(false);
+    gl_rig rig = gl_rig_open(REEL_GL_ES);
     const struct CMUnitTest tests[] = {cmocka_unit_test_prestate(test_every_case, &rig)};
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     gl_rig_close(&rig);

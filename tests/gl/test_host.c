@@ -315,6 +315,24 @@ static void test_the_hosts_state_is_kept(void **state) {
     check_whole_framebuffer("hostile-state");
 }
 
+static void test_the_state_of_a_desktop_host(void **state) {
+    (void)state;
+    enum { GL_ALPHA_TEST = 0x0BC0, GL_COLOR_LOGIC_OP = 0x0BF2, GL_POLYGON_SMOOTH = 0x0B41, GL_CLIP_PLANE5 = 0x3005 };
+    static const GLenum capabilities[] = {GL_ALPHA_TEST, GL_COLOR_LOGIC_OP, GL_POLYGON_SMOOTH, GL_CLIP_PLANE5};
+    gl_rig_close(&rig);
+    rig = gl_rig_open(REEL_GL_COMPATIBILITY);
+    build_busy_frame();
+    bind_new_framebuffer(GL_RGBA8, 0);
+    ((void (*)(GLenum, float))real_load("glAlphaFunc"))(GL_GREATER, 0.5f);
+    for (size_t i = 0; i < REEL_COUNT(capabilities); i++) GL(ENABLE, Enable)(capabilities[i]);
+
+    reel_gl_renderer *renderer = create((reel_gl_desc){0});
+    draw(renderer, false);
+    reel_gl_destroy(renderer);
+    for (size_t i = 0; i < REEL_COUNT(capabilities); i++) CHECK("put back", GL(ISENABLED, IsEnabled)(capabilities[i]));
+    check_whole_framebuffer("desktop-state");
+}
+
 static void test_a_lost_context(void **state) {
     (void)state;
     reel_gl_renderer *renderer = create((reel_gl_desc){.skip_restore = true});
@@ -332,7 +350,7 @@ static void test_a_lost_context(void **state) {
         CHECK("without a context", !reel_gl_draw(renderer, empty, NULL, &err));
         CHECK_CONTAINS("without a context", err.message, "no context is current");
         reel_draw_list_destroy(empty);
-        rig = gl_rig_open(false);
+        rig = gl_rig_open(REEL_GL_ES);
     }
     reel_gl_destroy(renderer);
 }
@@ -454,7 +472,7 @@ static void test_wild_numbers(void **state) {
 
 static int open_context(void **state) {
     (void)state;
-    rig = gl_rig_open(false);
+    rig = gl_rig_open(REEL_GL_ES);
     real_load = reel_headless_loader(rig.headless);
     return 0;
 }
@@ -472,6 +490,7 @@ int main(void) {
         IN_A_NEW_CONTEXT(test_a_character_is_one_draw_call),
         IN_A_NEW_CONTEXT(test_framebuffers_of_the_host),
         IN_A_NEW_CONTEXT(test_the_hosts_state_is_kept),
+        IN_A_NEW_CONTEXT(test_the_state_of_a_desktop_host),
         IN_A_NEW_CONTEXT(test_a_lost_context),
         IN_A_NEW_CONTEXT(test_textures_are_cached_by_content_within_a_budget),
         IN_A_NEW_CONTEXT(test_memory),

@@ -314,13 +314,13 @@ static void test_every_shader_compiles(void **state) {
 
 static int open_es(void **state) {
     (void)state;
-    rig = gl_rig_open(false);
+    rig = gl_rig_open(REEL_GL_ES);
     return 0;
 }
 
 static int open_desktop(void **state) {
     (void)state;
-    rig = gl_rig_open(true);
+    rig = gl_rig_open(REEL_GL_CORE);
     return 0;
 }
 

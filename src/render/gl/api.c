@@ -50,6 +50,9 @@ bool reel_gl_api_load(reel_gl_api *gl, reel_gl_loader load, reel_error *err) {
     if (gl->desktop && !load_function(load, "glPolygonMode", &gl->PolygonMode)) {
         return fail_missing("glPolygonMode", err);
     }
+    GLint profile = 0;
+    if (gl->desktop) gl->GetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
+    gl->compatibility = profile & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->max_texture_size);
     return true;
 }

@@ -18,6 +18,7 @@ typedef unsigned char GLboolean;
 enum {
     GL_ZERO = 0,
     GL_ONE = 1,
+    GL_CONTEXT_COMPATIBILITY_PROFILE_BIT = 2,
     GL_TRIANGLE_STRIP = 0x0005,
     GL_ONE_MINUS_SRC_COLOR = 0x0301,
     GL_ONE_MINUS_SRC_ALPHA = 0x0303,
@@ -25,12 +26,15 @@ enum {
     GL_DST_COLOR = 0x0306,
     GL_FRONT_AND_BACK = 0x0408,
     GL_POLYGON_MODE = 0x0B40,
+    GL_POLYGON_SMOOTH = 0x0B41,
     GL_CULL_FACE = 0x0B44,
     GL_DEPTH_TEST = 0x0B71,
     GL_STENCIL_TEST = 0x0B90,
     GL_VIEWPORT = 0x0BA2,
+    GL_ALPHA_TEST = 0x0BC0,
     GL_DITHER = 0x0BD0,
     GL_BLEND = 0x0BE2,
+    GL_COLOR_LOGIC_OP = 0x0BF2,
     GL_SCISSOR_BOX = 0x0C10,
     GL_SCISSOR_TEST = 0x0C11,
     GL_COLOR_WRITEMASK = 0x0C23,
@@ -53,6 +57,7 @@ enum {
     GL_TEXTURE_MIN_FILTER = 0x2801,
     GL_TEXTURE_WRAP_S = 0x2802,
     GL_TEXTURE_WRAP_T = 0x2803,
+    GL_CLIP_DISTANCE0 = 0x3000,
     GL_COLOR_BUFFER_BIT = 0x4000,
     GL_FUNC_ADD = 0x8006,
     GL_BLEND_EQUATION_RGB = 0x8009,
@@ -61,6 +66,7 @@ enum {
     GL_RGBA8 = 0x8058,
     GL_TEXTURE_BINDING_2D = 0x8069,
     GL_SAMPLE_ALPHA_TO_COVERAGE = 0x809E,
+    GL_SAMPLE_ALPHA_TO_ONE = 0x809F,
     GL_SAMPLE_COVERAGE = 0x80A0,
     GL_SAMPLE_BUFFERS = 0x80A8,
     GL_BLEND_DST_RGB = 0x80C8,
@@ -90,6 +96,7 @@ enum {
     GL_FRAMEBUFFER_COMPLETE = 0x8CD5,
     GL_COLOR_ATTACHMENT0 = 0x8CE0,
     GL_FRAMEBUFFER_SRGB = 0x8DB9,
+    GL_CONTEXT_PROFILE_MASK = 0x9126,
 };
 
 /* Each is X(result, name without "gl", parameters). The web player makes its imports from the same list. */
@@ -158,6 +165,7 @@ typedef struct reel_gl_api {
 #undef REEL_GL_MEMBER
     void(REEL_GL_CALL *PolygonMode)(GLenum face, GLenum mode); /* Desktop only. */
     bool desktop;                                              /* OpenGL, as opposed to ES or WebGL. */
+    bool compatibility;                                        /* With the fixed functions of old. */
     GLint max_texture_size;
 } reel_gl_api;
 

@@ -2,18 +2,20 @@
 
 #include "base/memory.h"
 
-/* The last is desktop GL's alone. */
+/* What would alter the picture. ES has the first ones, desktop GL also the next, and its compatibility profile all. */
+enum { ES_CAPABILITIES = 8 };
+/* clang-format off */
 static const GLenum capabilities[] = {
-    GL_BLEND,
-    GL_CULL_FACE,
-    GL_DEPTH_TEST,
-    GL_STENCIL_TEST,
-    GL_DITHER,
-    GL_RASTERIZER_DISCARD,
-    GL_SAMPLE_COVERAGE,
+    GL_BLEND, GL_CULL_FACE, GL_DEPTH_TEST, GL_STENCIL_TEST, GL_DITHER, GL_RASTERIZER_DISCARD, GL_SAMPLE_COVERAGE,
     GL_SAMPLE_ALPHA_TO_COVERAGE,
-    GL_FRAMEBUFFER_SRGB,
+
+    GL_FRAMEBUFFER_SRGB, GL_COLOR_LOGIC_OP, GL_POLYGON_SMOOTH, GL_SAMPLE_ALPHA_TO_ONE,
+    GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE0 + 1, GL_CLIP_DISTANCE0 + 2, GL_CLIP_DISTANCE0 + 3,
+    GL_CLIP_DISTANCE0 + 4, GL_CLIP_DISTANCE0 + 5, GL_CLIP_DISTANCE0 + 6, GL_CLIP_DISTANCE0 + 7,
+
+    GL_ALPHA_TEST,
 };
+/* clang-format on */
 
 static const struct {
     GLenum name;
@@ -26,7 +28,7 @@ static const struct {
 };
 
 static size_t capability_count(const reel_gl_api *gl) {
-    return REEL_COUNT(capabilities) - (gl->desktop ? 0 : 1);
+    return gl->desktop ? REEL_COUNT(capabilities) - !gl->compatibility : ES_CAPABILITIES;
 }
 
 static void set_enabled(const reel_gl_api *gl, GLenum capability, bool enabled) {

@@ -9,7 +9,6 @@
 #include "render/gl/api.h"
 
 enum {
-    EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT = 1,
     EGL_OPENGL_BIT = 0x0008,
     EGL_OPENGL_ES3_BIT = 0x0040,
     EGL_SURFACE_TYPE = 0x3033,
@@ -83,11 +82,11 @@ static void *open_display(const egl_api *egl) {
     return display && egl->Initialize(display, NULL, NULL) ? display : NULL;
 }
 
-static bool open_context(reel_headless *headless, bool desktop, reel_error *err) {
+static bool open_context(reel_headless *headless, reel_gl_profile profile, reel_error *err) {
     static const int32_t es[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
-    static const int32_t core[] = {
-        EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
-        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+    const int32_t gl[] = {
+        EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK, profile, EGL_NONE};
+    bool desktop = profile != REEL_GL_ES;
     const int32_t wanted[] = {EGL_RENDERABLE_TYPE, desktop ? EGL_OPENGL_BIT : EGL_OPENGL_ES3_BIT, EGL_SURFACE_TYPE, 0,
                               EGL_NONE};
     const egl_api *egl = &headless->egl;
@@ -98,7 +97,7 @@ static bool open_context(reel_headless *headless, bool desktop, reel_error *err)
     int32_t count = 0;
     if (egl->BindAPI(desktop ? EGL_OPENGL_API : EGL_OPENGL_ES_API) &&
         egl->ChooseConfig(display, wanted, &config, 1, &count) && count == 1) {
-        headless->context = egl->CreateContext(display, config, NULL, desktop ? core : es);
+        headless->context = egl->CreateContext(display, config, NULL, desktop ? gl : es);
     }
     if (headless->context && egl->MakeCurrent(display, NULL, NULL, headless->context)) return true;
     return fail_without_gl(err, desktop ? "the driver lacks OpenGL 3.3" : "the driver lacks OpenGL ES 3.0");
@@ -124,7 +123,7 @@ reel_headless *reel_headless_open(const reel_headless_desc *desc, reel_error *er
         reel_fail_memory(err, NULL);
         return NULL;
     }
-    if (load_egl(&headless->egl, options.library, err) && open_context(headless, options.desktop, err) &&
+    if (load_egl(&headless->egl, options.library, err) && open_context(headless, options.profile, err) &&
         open_renderer(headless, err)) {
         return headless;
     }

@@ -8,8 +8,11 @@
 /* A context, which is current on the thread that opened it, with a renderer and a framebuffer. */
 typedef struct reel_headless reel_headless;
 
+/* OpenGL ES 3.0, or one of OpenGL 3.3's. Those have the numbers of EGL's profile bits. */
+typedef enum reel_gl_profile { REEL_GL_ES, REEL_GL_CORE, REEL_GL_COMPATIBILITY } reel_gl_profile;
+
 typedef struct reel_headless_desc {
-    bool desktop;        /* OpenGL 3.3 core instead of OpenGL ES 3.0. */
+    reel_gl_profile profile;
     const char *library; /* Default: the environment's REEL_EGL_LIBRARY, else libEGL.so.1. */
 } reel_headless_desc;
 
