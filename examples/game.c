@@ -10,7 +10,8 @@
 #include <reel/reel.h>
 #include <stdio.h>
 
-enum { WIDTH = 960, HEIGHT = 540, GROUND = 470, CROWD_COLUMNS = 40, CROWD_SIZE = 1000 };
+enum { WIDTH = 960, HEIGHT = 540, GROUND = 470, CROWD_COLUMNS = 50, CROWD_SIZE = 1000 };
+#define TITLE "reel: arrows walk, Space hits, C calls a crowd"
 #define WALK_PIXELS_A_MS 0.09f
 
 typedef struct input {
@@ -38,7 +39,7 @@ static bool create_crowd(game *g, reel_error *err) {
         g->crowd[i] = reel_player_create(g->movie, &desc, err);
         if (!g->crowd[i]) return false;
         int row = i / CROWD_COLUMNS, column = i % CROWD_COLUMNS;
-        reel_player_set_transform(g->crowd[i], reel_matrix_at(column * 24 + row % 2 * 12 + 6, 50 + row * 20, 0.2f));
+        reel_player_set_transform(g->crowd[i], reel_matrix_at(12 + column * 19 + row % 2 * 9, 34 + row * 26, 0.1f));
         reel_player_seek(g->crowd[i], i * 137);
     }
     return true;
@@ -89,7 +90,9 @@ static bool run_frame(game *g, SDL_Window *window, input keys, double ms, reel_e
 
     int width, height;
     SDL_GL_GetDrawableSize(window, &width, &height);
-    reel_matrix camera = reel_matrix_at(0, 0, SDL_min((float)width / WIDTH, (float)height / HEIGHT));
+    float scale = SDL_min((float)width / WIDTH, (float)height / HEIGHT);
+    reel_matrix camera =
+        reel_matrix_at(((float)width - WIDTH * scale) / 2, ((float)height - HEIGHT * scale) / 2, scale);
     reel_draw_list_begin(g->list, &(reel_view){.camera = &camera, .visible = {0, 0, (float)width, (float)height}});
     if (g->show_crowd) reel_players_step(g->crowd, CROWD_SIZE, ms, g->list, NULL);
     reel_animator_draw(g->hero, g->list);
@@ -114,13 +117,21 @@ static bool read_input(input *keys) {
     return true;
 }
 
+static void show_load(const game *g, SDL_Window *window, double ms) {
+    char title[128];
+    SDL_snprintf(title, sizeof title, TITLE " (quads: %u, draw calls: %u, %.1f ms)",
+                 reel_draw_list_data(g->list).quad_count, reel_gl_last_stats(g->renderer).draw_calls, ms);
+    SDL_SetWindowTitle(window, title);
+}
+
 static bool play(game *g, SDL_Window *window, reel_error *err) {
-    Uint64 before = SDL_GetPerformanceCounter();
+    Uint64 second = SDL_GetPerformanceFrequency(), before = SDL_GetPerformanceCounter();
     for (input keys; read_input(&keys); SDL_GL_SwapWindow(window)) {
         Uint64 now = SDL_GetPerformanceCounter();
-        double ms = (double)(now - before) * 1000 / (double)SDL_GetPerformanceFrequency();
-        before = now;
+        double ms = (double)(now - before) * 1000 / (double)second;
         if (!run_frame(g, window, keys, SDL_min(ms, 100), err)) return false;
+        if (now / second != before / second) show_load(g, window, ms);
+        before = now;
     }
     return true;
 }
@@ -158,8 +169,7 @@ int main(int argc, char **argv) {
         return 2;
     }
     Uint32 flags = SDL_WINDOW_OPENGL | (replays ? 0 : SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    SDL_Window *window = SDL_CreateWindow("reel: arrows walk, Space hits, C calls a crowd", SDL_WINDOWPOS_CENTERED,
-                                          SDL_WINDOWPOS_CENTERED, WIDTH, HEIGHT, flags);
+    SDL_Window *window = SDL_CreateWindow(TITLE, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, WIDTH, HEIGHT, flags);
     SDL_GLContext context = window ? create_context(window) : NULL;
     if (!context) {
         fprintf(stderr, "cannot open an OpenGL window: %s\n", SDL_GetError());

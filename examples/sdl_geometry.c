@@ -1,7 +1,7 @@
 /* A host that draws the quads itself, with SDL_RenderGeometry. It ignores the marks, so it shows no masks or filters;
  * `reel convert --bake` puts those that do not change into the images.
  *
- * usage: sdl-geometry BUNDLE [ANIMATION [SCREENSHOT.bmp]] */
+ * usage: sdl-geometry BUNDLE_FOLDER [ANIMATION [SCREENSHOT.bmp]] */
 #include <SDL.h>
 #include <reel/image.h>
 #include <reel/reel.h>
@@ -15,6 +15,10 @@ static bool load_page(SDL_Renderer *renderer, const char *folder, reel_texture *
     SDL_snprintf(path, sizeof path, "%s/%s", folder, reel_texture_name(page));
     size_t size = 0;
     void *file = SDL_LoadFile(path, &size);
+    if (!file) {
+        SDL_snprintf(err->message, sizeof err->message, "cannot read %s", path);
+        return false;
+    }
     reel_decoder decoder = reel_image_decoder();
     reel_pixels pixels;
     bool decoded = decoder.decode(decoder.user, path, (reel_bytes){file, size}, 0, &pixels, err);
@@ -84,8 +88,10 @@ static bool play(SDL_Renderer *renderer, reel_player *player, const char *screen
     reel_draw_list *list = reel_draw_list_create(NULL, err);
     if (!list) return false;
     reel_rect bounds = reel_player_animation_bounds(player);
-    reel_player_set_transform(player, reel_matrix_at(SDL_floorf((WIDTH - bounds.width) / 2 - bounds.x),
-                                                     SDL_floorf((HEIGHT - bounds.height) / 2 - bounds.y), 1));
+    float shrink = SDL_max(bounds.width / WIDTH, bounds.height / HEIGHT), scale = 1 / SDL_max(shrink, 1);
+    float x = (WIDTH - bounds.width * scale) / 2 - bounds.x * scale;
+    float y = (HEIGHT - bounds.height * scale) / 2 - bounds.y * scale;
+    reel_player_set_transform(player, reel_matrix_at(SDL_floorf(x), SDL_floorf(y), scale));
     draw_frame(renderer, player, list);
     for (Uint64 before = SDL_GetTicks64(); !screenshot && !SDL_QuitRequested();) {
         SDL_RenderPresent(renderer);
@@ -100,7 +106,7 @@ static bool play(SDL_Renderer *renderer, reel_player *player, const char *screen
 
 int main(int argc, char **argv) {
     if (argc < 2) {
-        fprintf(stderr, "usage: sdl-geometry BUNDLE [ANIMATION [SCREENSHOT.bmp]]\n");
+        fprintf(stderr, "usage: sdl-geometry BUNDLE_FOLDER [ANIMATION [SCREENSHOT.bmp]]\n");
         return 2;
     }
     SDL_Window *window;

@@ -19,7 +19,7 @@ class Examples(ReelTest):
         # Mesa keeps memory to the end, which LeakSanitizer would report.
         environment = {**os.environ, "SDL_VIDEODRIVER": "offscreen", "ASAN_OPTIONS": "detect_leaks=0", **variables}
         command = [BUILD / "examples" / name, "hero", *arguments]
-        return subprocess.check_output(command, cwd=self.folder, env=environment)
+        return subprocess.check_output(command, cwd=self.folder, env=environment, stderr=subprocess.PIPE)
 
     def picture(self, name, mode="RGB"):
         with Image.open(self.folder / name) as image:
@@ -42,7 +42,7 @@ class Examples(ReelTest):
         self.assertAlmostEqual(np.nonzero(still)[1].mean(), 480, delta=25)
         self.assertAlmostEqual(np.nonzero(self.game(">" * 10))[1].mean(), 480 + 90, delta=25)
         self.assertGreater((self.game(".hh") != still).sum(), still.sum() / 5)
-        self.assertGreater(self.game("c").mean(), 0.5)
+        self.assertAlmostEqual(self.game("c").mean(), 0.5, delta=0.2, msg="a crowd, with sky between its members")
 
     def test_sdl_geometry_shows_the_character(self):
         self.example("sdl-geometry", "walk", "sdl.bmp")
@@ -52,6 +52,12 @@ class Examples(ReelTest):
         top, left = (360 - height) // 2, (480 - width) // 2
         places = [(top + y, left + x) for y in range(-2, 3) for x in range(-2, 3)]
         self.assertLess(min(abs(drawn[y : y + height, x : x + width] - want).mean() for y, x in places), 3)
+
+    def test_sdl_geometry_names_a_missing_page(self):
+        (self.folder / "hero/atlas-0.png").unlink()
+        with self.assertRaises(subprocess.CalledProcessError) as failure:
+            self.example("sdl-geometry", "walk", "sdl.bmp")
+        self.assertRegex(failure.exception.stderr.decode(), "cannot read hero/atlas-0.png")
 
 
 main()
