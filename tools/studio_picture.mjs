@@ -2,7 +2,7 @@
 // Makes docs/images/studio.png, the README's picture of the studio: the demo character in the middle of a cross-fade.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { launch, reel, SOURCE, scratch, withPage } from "../tests/web/browser.mjs";
+import { launch, reel, SOURCE, scratch, visit } from "../tests/web/browser.mjs";
 
 const LOOK = { viewport: { width: 1200, height: 700 }, colorScheme: "dark", reducedMotion: "reduce" };
 
@@ -25,5 +25,5 @@ async function pose(page) {
 
 reel("preview", join(SOURCE, "samples/hero.swf"), "--scale=2", "-o", "studio.html");
 const browser = await launch();
-await withPage(browser, pathToFileURL(join(scratch, "studio.html")).href, pose, LOOK);
+await visit(await browser.newPage(LOOK), pathToFileURL(join(scratch, "studio.html")).href, pose);
 await browser.close();

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
-import { launch, reel, SOURCE, scratch, withPage } from "../web/browser.mjs";
+import { launch, reel, SOURCE, scratch, visit } from "../web/browser.mjs";
 
 export const HERO = join(SOURCE, "samples/hero.swf");
 export const GAME = join(SOURCE, "samples/game");
@@ -18,10 +18,10 @@ export function write(path, contents) {
   );
 }
 
-// Without a GPU, compositing on the CPU is the faster, and pages of one context share their compiled shaders.
-const browser = await launch("--disable-gpu-compositing");
+const browser = await launch();
 after(() => browser.close());
-const context = await browser.newContext({ offline: true });
+const sharedPage = await browser.newPage({ offline: true });
+await sharedPage.addInitScript(takeOverFrames);
 
 /** Runs in the page, before its own scripts. */
 function takeOverFrames() {
@@ -50,12 +50,13 @@ async function compareCanvas(base64) {
   };
   const shown = pixelsOf(document.querySelector("canvas"));
   const wanted = pixelsOf(await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))])));
-  const shares = { drawn: 0, wrong: 0 };
+  const isNear = (at) => Math.abs(shown[at] - wanted[at]) <= 16;
+  let [drawn, wrong] = [0, 0];
   for (let at = 0; at < wanted.length; at += 4) {
-    shares.drawn += (wanted[at] !== wanted[0]) / (wanted.length / 4);
-    shares.wrong += [0, 1, 2, 3].some((i) => !(Math.abs(shown[at + i] - wanted[at + i]) <= 16)) / (wanted.length / 4);
+    if (wanted[at] !== wanted[0]) drawn++;
+    if (!(isNear(at) && isNear(at + 1) && isNear(at + 2) && isNear(at + 3))) wrong++;
   }
-  return shares;
+  return { drawn: drawn / (wanted.length / 4), wrong: wrong / (wanted.length / 4) };
 }
 
 /** Each action is followed by a frame in which no time passes, as long as the page has asked for one. */
@@ -158,16 +159,10 @@ export class Driver {
  * Runs `work(driver, errors)` on a page in the scratch folder, which must log no error and ask the network for nothing.
  * Less motion is preferred unless the options say otherwise, so it starts out paused.
  */
-export function drive(file, work, { viewport = { width: 1100, height: 600 }, ...media } = {}) {
-  return withPage(context, "about:blank", async (page, errors) => {
-    page.on(
-      "request",
-      (request) => /^(file|data|blob):/.test(request.url()) || errors.push(`asked for ${request.url()}`),
-    );
-    await page.setViewportSize(viewport);
-    await page.emulateMedia({ reducedMotion: "reduce", ...media });
-    await page.addInitScript(takeOverFrames);
-    await page.goto(pathToFileURL(join(scratch, file)).href);
+export async function drive(file, work, { viewport = { width: 1100, height: 600 }, ...media } = {}) {
+  await sharedPage.setViewportSize(viewport);
+  await sharedPage.emulateMedia({ reducedMotion: "reduce", colorScheme: "light", ...media });
+  await visit(sharedPage, pathToFileURL(join(scratch, file)).href, async (page, errors) => {
     const driver = new Driver(page);
     await driver.loaded();
     await work(driver, errors);

@@ -30,6 +30,7 @@ export function skipAll(reason) {
 const CHROMIUM_FLAGS = [
   "--use-angle=swiftshader",
   "--enable-unsafe-swiftshader",
+  "--disable-gpu-compositing",
   "--disable-quic",
   "--no-first-run",
   "--disable-background-networking",
@@ -37,34 +38,43 @@ const CHROMIUM_FLAGS = [
   "--disable-sync",
 ];
 
+/** The headless shell comes first: without a browser's own interface, it takes half the time. */
 function findChromium() {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
   return process.env.REEL_CHROMIUM ?? names.flatMap((name) => folders.map((f) => join(f, name))).find(existsSync);
 }
 
 /** Gives playwright's Browser, which is yours to close. Skips the whole test if there is none to be had. */
-export async function launch(...flags) {
+export async function launch() {
   const executablePath = findChromium() ?? skipAll("there is no chromium on the PATH, and REEL_CHROMIUM is not set");
   const { chromium } = await import("playwright-core").catch((error) => {
     if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
     skipAll("playwright-core is not installed; run npm install");
   });
-  return chromium.launch({ executablePath, args: [...CHROMIUM_FLAGS, ...flags] });
+  return chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
 }
 
 /**
- * Runs `work(page, errors)` on a new page at `url`, and fails if the page has logged an error or a WebGL warning, or
- * thrown. A test that expects some takes them out of `errors`. `options` are playwright's, such as `deviceScaleFactor`.
+ * Takes `page` to `url` and runs `work(page, errors)`. Fails if the page has thrown, logged an error or a WebGL warning,
+ * or asked for something from another place. A test that expects some takes them out of `errors`.
+ * Tests share a page where they can: each new one starts a process, which costs more than most tests do.
  */
-export async function withPage(browser, url, work, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 800, height: 600 }, ...options });
+export async function visit(page, url, work) {
   const errors = [];
-  page.on("pageerror", (error) => errors.push(error.stack ?? error.message));
-  page.on("console", (message) => {
-    const isFault = message.type() === "error" || /WebGL: INVALID|GL_INVALID|Too many active/.test(message.text());
-    if (isFault) errors.push(`${message.text()} (${message.location().url})`);
+  const { origin, protocol } = new URL(url);
+  const places = [protocol === "file:" ? protocol : origin, "data:", "blob:"];
+  const listeners = Object.entries({
+    pageerror: (error) => errors.push(error.stack ?? error.message),
+    console(message) {
+      const isFault = message.type() === "error" || /WebGL: INVALID|GL_INVALID|Too many active/.test(message.text());
+      if (isFault) errors.push(`${message.text()} (${message.location().url})`);
+    },
+    request(request) {
+      if (!places.some((place) => request.url().startsWith(place))) errors.push(`asked for ${request.url()}`);
+    },
   });
+  for (const listener of listeners) page.on(...listener);
   try {
     await page.goto(url);
     await work(page, errors);
@@ -73,7 +83,7 @@ export async function withPage(browser, url, work, options = {}) {
     if (errors.length > 0) console.error(errors.join("\n"));
     throw error;
   } finally {
-    await page.close();
+    for (const listener of listeners) page.off(...listener);
   }
 }
 

@@ -4,7 +4,7 @@ import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { scratch, screenshot } from "./browser.mjs";
-import { checkPicture, HERO_VIEW, heroPlayer, onPage, server, write } from "./site.mjs";
+import { checkPicture, HERO_VIEW, heroPlayer, newPage, onPage, server, write } from "./site.mjs";
 
 const STILL = ["hero", "--at=0", HERO_VIEW];
 
@@ -61,7 +61,7 @@ test("it is sharp on a dense screen, and after resizing", async () => {
     const point = await page.$eval("reel-player", ({ view }) => view.toWorld({ clientX: 80, clientY: 125 }));
     assert.deepEqual(point, { x: 0, y: 0 });
   };
-  await onPage(heroPlayer('src="hero" paused'), work, { deviceScaleFactor: 2 });
+  await onPage(heroPlayer('src="hero" paused'), work, { page: await newPage({ deviceScaleFactor: 2 }) });
 });
 
 test("it comes back after a lost context", async () => {

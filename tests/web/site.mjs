@@ -3,12 +3,14 @@ import assert from "node:assert/strict";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after } from "node:test";
-import { DIST, launch, reel, SOURCE, scratch, screenshot, serve, withPage } from "./browser.mjs";
+import { DIST, launch, reel, SOURCE, scratch, screenshot, serve, visit } from "./browser.mjs";
 
 export const HERO = join(SOURCE, "samples/hero.swf");
 export const BACKGROUND = "#66707a";
 
 const browser = await launch();
+export const newPage = (options) => browser.newPage({ viewport: { width: 800, height: 600 }, ...options });
+const sharedPage = await newPage();
 export const server = await serve();
 after(async () => {
   await browser.close();
@@ -23,14 +25,14 @@ reel("convert", HERO, "-o", "game/figure/hero");
 export const write = (path, contents) => writeFileSync(join(scratch, path), contents);
 
 /** Runs `work` on a page of `body`, once its players have loaded or failed. The module's exports are `reel`. */
-export function onPage(body, work, { script = "reel.js", ...options } = {}) {
+export function onPage(body, work, { script = "reel.js", page = sharedPage } = {}) {
   const head = `<script type="module">import * as reel from "./${script}"; window.reel = reel;</script>`;
   write("page.html", `<!doctype html><meta charset="utf-8">${head}<body style="margin:0">${body}`);
-  const whenLoaded = async (page, errors) => {
+  const whenLoaded = async (_, errors) => {
     await page.evaluate(() => Promise.allSettled([...document.querySelectorAll("reel-player")].map((e) => e.ready)));
     await work(page, errors);
   };
-  return withPage(browser, `${server.url}page.html`, whenLoaded, options);
+  return visit(page, `${server.url}page.html`, whenLoaded);
 }
 
 /** Runs in the page, which has a PNG decoder. Differences are in steps of 1/255. */
