@@ -259,10 +259,31 @@ test("the runtime formats only what web/src/libc.ts can", () => {
   for (const format of formats) assert.doesNotMatch(format.replace(/%\d*(\.(\*|\d+))?(ll|l|z)?[%sfgducxX]/g, ""), /%/);
 });
 
-test("the lite build stays small", (context) => {
-  const gzipped = (...files) =>
-    files.reduce((sum, f) => sum + gzipSync(readFileSync(join(DIST, f)), { level: 9 }).length, 0);
-  const lite = gzipped("reel.lite.js", "reel.lite.wasm");
-  context.diagnostic(`gzipped bytes: lite ${lite}, full ${gzipped("reel.js", "reel.wasm")}`);
-  assert.ok(lite < 100 * 1024, `it has grown to ${lite} bytes`);
+test("the C library's stand-ins sort and search", () => {
+  for (const count of [2, 3, 4, 7, 101]) {
+    const times = Array.from({ length: count }, (_, index) => ((index * 37 + 50) % 101) * 10 + 10);
+    const { keyframes } = JSON.parse(
+      Keyframes.parse({ version: 2, keyframes: times.map((time) => ({ time, alpha: 0 })) }).normalize(),
+    );
+    assert.deepEqual(
+      keyframes.map(({ time }) => time),
+      times.sort((a, b) => a - b),
+    );
+  }
+  const layers = [{ name: "body", states: [{ name: "a", clip: "a" }] }];
+  const controller = JSON.stringify({ clips: { a: { keyframes: [] } }, layers });
+  assert.equal(new Controller(`/* * / **/${controller}/**/`).layers[0].name, "body");
+  assert.throws(() => new Controller(`${controller}/*/`), /the comment is never closed/);
 });
+
+for (const [build, mostKiB] of [
+  ["reel.lite", 100],
+  ["reel", 180],
+]) {
+  test(`${build} stays under ${mostKiB} KiB gzipped`, (context) => {
+    const gzipped = (extension) => gzipSync(readFileSync(join(DIST, build + extension)), { level: 9 }).length;
+    const size = gzipped(".js") + gzipped(".wasm");
+    context.diagnostic(`${size} bytes`);
+    assert.ok(size < mostKiB * 1024, `it has grown to ${size} bytes`);
+  });
+}
