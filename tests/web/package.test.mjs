@@ -26,6 +26,13 @@ function writeExamples(page) {
   });
 }
 
+async function checkPlays(script) {
+  const { play } = await import(pathToFileURL(join(scratch, script)));
+  const [quads, liteQuads, code] = await play(join(scratch, "hero"));
+  assert.ok(quads > 10);
+  assert.deepEqual([liteQuads, code], [quads, "bad_value"]);
+}
+
 test("a consumer and the docs' examples compile against it, and the consumer plays a bundle", async () => {
   run(process.execPath, join(SOURCE, "web/scripts/pack.mjs"), DIST, scratch);
   const tarball = readdirSync(scratch).find((name) => name.endsWith(".tgz"));
@@ -37,12 +44,34 @@ test("a consumer and the docs' examples compile against it, and the consumer pla
 
   copyFileSync(join(SOURCE, "tests/web/consumer.ts"), join(scratch, "consumer.ts"));
   const examples = ["web/README.md", "docs/web.md"].flatMap(writeExamples);
-  const options = "--strict --module nodenext --target es2022 --lib es2022,dom".split(" ");
+  const options = "--strict --module nodenext --target es2022 --lib es2022,dom --skipDefaultLibCheck".split(" ");
   run(process.execPath, TSC, ...options, "consumer.ts", ...examples);
 
   reel("convert", join(SOURCE, "samples/hero.swf"), "-o", "hero");
-  const { play } = await import(pathToFileURL(join(scratch, "consumer.js")));
-  const [quads, liteQuads, code] = await play(join(scratch, "hero"));
-  assert.ok(quads > 10);
-  assert.deepEqual([liteQuads, code], [quads, "bad_value"]);
+  await checkPlays("consumer.js");
+});
+
+function bundle(outfile, ...options) {
+  run(
+    process.env.REEL_ESBUILD ?? "esbuild",
+    "consumer.js",
+    "--bundle",
+    "--format=esm",
+    `--outfile=${outfile}`,
+    ...options,
+  );
+  return outfile;
+}
+
+test("bundled for development, it needs no other file", () =>
+  checkPlays(bundle("development/main.js", "--conditions=development")));
+
+test("bundled for production, it finds its .wasm files beside it, or says what to do", async () => {
+  const script = bundle("production/main.js");
+  const advice = /production\/reel.wasm: there is no such file; copy it there, or give init\(\) its address/;
+  await assert.rejects(checkPlays(script), advice);
+  writeFileSync(join(scratch, "production/reel.wasm"), "\n<!doctype html>The page of a single-page app.");
+  await assert.rejects(checkPlays(script), advice);
+  for (const name of ["reel.wasm", "reel.lite.wasm"]) copyFileSync(join(DIST, name), join(scratch, "production", name));
+  await checkPlays(script);
 });

@@ -90,12 +90,17 @@ export async function download(url: URL, request?: RequestInit): Promise<Uint8Ar
   }
 }
 
+/** A server for a single-page app answers every address with its page. */
+export const isMarkup = (file: Uint8Array) => /^\s*</.test(new TextDecoder().decode(file.subarray(0, 64)));
+
 async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   if (source instanceof WebAssembly.Module) return source;
   if (source instanceof Response) return WebAssembly.compile(await source.arrayBuffer());
   if (typeof source !== "string" && !(source instanceof URL)) return WebAssembly.compile(source);
   const bytes = await download(resolveUrl(source));
-  if (!bytes) throw new ReelError("unreadable", `${source}: there is no such file; give init() the URL of reel.wasm`);
+  if (!bytes || isMarkup(bytes)) {
+    throw new ReelError("unreadable", `${source}: there is no such file; copy it there, or give init() its address`);
+  }
   return WebAssembly.compile(bytes);
 }
 
