@@ -106,6 +106,7 @@ static bool update_report(reel_animator *animator) {
 static void update_prefetch(const reel_animator *animator) {
     reel_prefetch(animator, sizeof *animator);
     reel_prefetch(animator->pairs.plans.items, animator->pairs.plans.count * sizeof *animator->pairs.plans.items);
+    if (animator->controller->layer_count == 0) return;
     reel_prefetch(animator->layers, sizeof *animator->layers);
     reel_prefetch(animator->layers->tracks.items, animator->layers->tracks.count * sizeof(reel_track));
 }

@@ -18,7 +18,7 @@ enum { REEL_CACHE_LINE = 64 };
 /* Hints that a block will soon be read. In a crowd, each member's state has left the cache since its last frame. */
 static inline void reel_prefetch(const void *block, size_t size) {
 #ifdef __GNUC__
-    for (size_t at = 0; at < size; at += REEL_CACHE_LINE) __builtin_prefetch((const char *)block + at);
+    for (size_t at = 0; block && at < size; at += REEL_CACHE_LINE) __builtin_prefetch((const char *)block + at);
 #else
     (void)block, (void)size;
 #endif

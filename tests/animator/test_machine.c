@@ -112,6 +112,14 @@ static void test_loops_of_no_frames_and_of_one_frame(void **state) {
     reel_movie_destroy(movie);
 }
 
+static void test_a_controller_may_have_no_layers(void **state) {
+    rig r = rig_open(*state, "{'clips': {}, 'layers': []}");
+    rig_update(&r, 100);
+    CHECK_NEAR("time", reel_animator_time(r.animator), 100, 0);
+    CHECK_INT("quads", rig_draw(&r).quad_count, 0);
+    rig_close(&r);
+}
+
 static void random_call(reel_animator *animator, test_random *random) {
     const char *state = state_names[test_random_below(random, REEL_COUNT(state_names))];
     double fraction = test_random_between(random, 0, 1);
@@ -314,6 +322,7 @@ int main(void) {
         cmocka_unit_test(test_a_movie_s_events_come_once_for_each_crossing),
         cmocka_unit_test(test_two_tracks_of_one_state_each_fire_their_own_events),
         cmocka_unit_test(test_loops_of_no_frames_and_of_one_frame),
+        cmocka_unit_test(test_a_controller_may_have_no_layers),
         cmocka_unit_test(test_a_million_random_calls),
         cmocka_unit_test(test_folding_loses_no_weight),
         cmocka_unit_test(test_drawing_a_fade_on_every_frame_allocates_nothing),
