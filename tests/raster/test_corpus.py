@@ -36,6 +36,15 @@ class Corpus(ReelTest):
         with Image.open(self.folder / "frame.png") as image:
             return image.convert("RGB")
 
+    def test_files_that_have_no_reference_are_drawn(self):
+        corpus = self.shared("corpus")
+        compared = {row.split("\t")[1] for row in (corpus / "cases.tsv").read_text(encoding="utf-8").splitlines()}
+        for swf in sorted(corpus.rglob("*.swf")):
+            if swf.relative_to(corpus).as_posix() not in compared:
+                with self.subTest(swf.name):
+                    darkest, lightest = self.picture(swf, "--whole-movie").convert("L").getextrema()
+                    self.assertLess(darkest, lightest)
+
     def test_a_bundle_fills_its_pages_and_draws_as_its_swf(self):
         for name in CHARACTERS:
             swf = self.shared(f"corpus/swf/{name}.swf")
