@@ -130,6 +130,26 @@ test("of two sources in a row, the later wins", async () => {
   });
 });
 
+test("a framework may assign to properties in place of attributes, and unset them", async () => {
+  await onPage(heroPlayer("paused"), async (page) => {
+    const assign = (properties) =>
+      page.$eval(
+        "reel-player",
+        async (element, values) => {
+          await Object.assign(element, values).ready;
+          return [element.getAttributeNames().sort().join(" "), element.animator && element.view.world];
+        },
+        properties,
+      );
+    const world = { x: 1, y: 2, width: 30, height: 40 };
+    const set = await assign({ view: "1,2,30,40", src: "hero", animation: "walk", paused: undefined });
+    assert.deepEqual(set, ["animation background src style view", world]);
+    const unset = await assign({ src: undefined, animation: undefined, view: null });
+    assert.deepEqual(unset, ["background style", null]);
+    assert.equal(await message(page), "");
+  });
+});
+
 test("a controller drives it", async () => {
   const states = [
     { name: "rest", clip: "idle", transitions: [{ to: "flinch", conditions: [{ parameter: "hit" }] }] },

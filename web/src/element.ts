@@ -37,12 +37,11 @@ export class ReelPlayerElement extends Base {
 
   /** Settles when the present source has loaded and is drawn. */
   ready: Promise<void> = Promise.resolve();
-  /** Null until something has loaded, and while the element is out of the document. */
-  view: View | null = null;
 
   readonly #style = new CSSStyleSheet();
   readonly #message = document.createElement("p");
   readonly #root = this.attachShadow({ mode: "open" });
+  #view: View | null = null;
   #files: Files | undefined;
   #show: Show | undefined;
   /** Each load has a number, so that one that was overtaken can tell. */
@@ -56,12 +55,22 @@ export class ReelPlayerElement extends Base {
     this.#root.adoptedStyleSheets = [this.#style];
     this.#root.append(this.#message);
     // A property that was set before the element was defined hides its accessor.
-    for (const name of ["src", "animation", "paused"] as const) {
+    for (const name of ["src", "animation", "paused", "view"] as const) {
       if (!Object.hasOwn(this, name)) continue;
       const value = this[name];
       Reflect.deleteProperty(this, name);
       queueMicrotask(() => Reflect.set(this, name, value));
     }
+  }
+
+  /** Null until something has loaded, and while the element is out of the document. */
+  get view(): View | null {
+    return this.#view;
+  }
+
+  /** Sets the attribute. React, Vue and the like assign to a property wherever it has an attribute's name. */
+  set view(shown: string | null | undefined) {
+    this.#reflect("view", shown);
   }
 
   /** Null unless the full build has loaded a bundle. */
@@ -84,13 +93,15 @@ export class ReelPlayerElement extends Base {
     return this.#files ?? this.getAttribute("src") ?? "";
   }
 
-  set src(source: string | Files) {
-    if (typeof source === "string") {
-      this.setAttribute("src", source);
-      return;
+  set src(source: string | Files | null | undefined) {
+    const hadFiles = this.#files !== undefined;
+    if (typeof source === "string" || !source) {
+      this.#files = undefined;
+      this.#reflect("src", source);
+    } else {
+      this.#files = source;
     }
-    this.#files = source;
-    this.#reload();
+    if (hadFiles || this.#files) this.#reload();
   }
 
   /** The attribute. Setting it cross-fades, also to the animation that is playing. */
@@ -98,16 +109,16 @@ export class ReelPlayerElement extends Base {
     return this.getAttribute("animation") ?? "";
   }
 
-  set animation(name: string) {
-    this.setAttribute("animation", name);
+  set animation(name: string | null | undefined) {
+    this.#reflect("animation", name);
   }
 
   get paused(): boolean {
     return this.hasAttribute("paused");
   }
 
-  set paused(paused: boolean) {
-    this.toggleAttribute("paused", paused);
+  set paused(paused: boolean | undefined) {
+    this.toggleAttribute("paused", !!paused);
   }
 
   /** @internal */
@@ -121,11 +132,11 @@ export class ReelPlayerElement extends Base {
       if (this.isConnected) return;
       this.#unload();
       this.#needsLoad = true;
-      if (!this.view) return;
-      this.view.destroy();
-      loseContext(this.view.canvas);
-      this.view.canvas.remove();
-      this.view = null;
+      if (!this.#view) return;
+      this.#view.destroy();
+      loseContext(this.#view.canvas);
+      this.#view.canvas.remove();
+      this.#view = null;
     });
   }
 
@@ -140,6 +151,11 @@ export class ReelPlayerElement extends Base {
     } else {
       this.#follow([name], this.#settings());
     }
+  }
+
+  #reflect(attribute: string, value: string | null | undefined): void {
+    if (value === null || value === undefined) this.removeAttribute(attribute);
+    else this.setAttribute(attribute, value);
   }
 
   #reload(): void {
@@ -162,13 +178,13 @@ export class ReelPlayerElement extends Base {
       return this.#newerLoad();
     }
     this.#show = show;
-    this.view ??= this.#createView();
-    this.view.items = [show];
+    this.#view ??= this.#createView();
+    this.#view.items = [show];
     const present = LIVE_ATTRIBUTES.filter((name) => this.hasAttribute(name));
     this.#follow(["fit", "background", ...present], { ...this.#settings(), fadeMs: 0 });
 
     // Like an image, it has a size and a shape of its own unless the page gives it others.
-    const { width = 0, height = 0 } = this.view.world ?? {};
+    const { width = 0, height = 0 } = this.#view.world ?? {};
     const size = `contain:size;contain-intrinsic-width:${Math.ceil(width)}px;aspect-ratio:${width}/${height}`;
     if (width > 0 && height > 0) this.#style.replaceSync(`${STYLE}:host{${size}}`);
     this.dispatchEvent(new Event("load"));
@@ -182,10 +198,10 @@ export class ReelPlayerElement extends Base {
   #unload(load = this.#loads + 1): void {
     this.#loads = load;
     this.#message.textContent = "";
-    if (this.view) {
-      this.view.stop();
-      this.view.items = [];
-      this.view.draw();
+    if (this.#view) {
+      this.#view.stop();
+      this.#view.items = [];
+      this.#view.draw();
     }
     this.#show?.destroy();
     this.#show = undefined;
@@ -218,7 +234,7 @@ export class ReelPlayerElement extends Base {
 
   /** An attribute that cannot be obeyed is reported, and the rest plays on. */
   #follow(attributes: string[], settings: Settings): void {
-    const { view } = this;
+    const view = this.#view;
     const show = this.#show;
     if (!view || !show) return;
     this.#message.textContent = "";
@@ -238,10 +254,10 @@ export class ReelPlayerElement extends Base {
 
   #afterUpdate(): void {
     const show = this.#show;
-    if (!this.view || !show) return;
+    if (!this.#view || !show) return;
     const settings = this.#settings();
     const [x = 0, y = 0, width = 0, height = 0] = settings.view?.match(/[^\s,]+/g)?.map(Number) ?? [];
-    this.view.world = width > 0 && height > 0 ? { x, y, width, height } : (show.world(settings) ?? this.view.world);
+    this.#view.world = width > 0 && height > 0 ? { x, y, width, height } : (show.world(settings) ?? this.#view.world);
     for (const detail of show.takeEvents()) {
       this.dispatchEvent(new CustomEvent(`reel-${detail.type}`, { detail, bubbles: true }));
     }
