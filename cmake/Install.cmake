@@ -69,7 +69,14 @@ if(TARGET reel-cli AND NOT CMAKE_CROSSCOMPILING)
   install(FILES ${PROJECT_BINARY_DIR}/reel.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES ${PROJECT_BINARY_DIR}/reel.bash RENAME reel
     DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-  install(FILES ${PROJECT_BINARY_DIR}/reel.zsh RENAME _reel DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+  # Debian's zsh looks in another folder under /usr. A package's prefix is known only while installing.
+  install(CODE "
+    set(folder site-functions)
+    if(CMAKE_INSTALL_PREFIX MATCHES \"/usr$\" AND EXISTS /etc/debian_version)
+      set(folder vendor-completions)
+    endif()
+    get_filename_component(zsh \"${CMAKE_INSTALL_DATADIR}/zsh\" ABSOLUTE BASE_DIR \"\${CMAKE_INSTALL_PREFIX}\")
+    file(INSTALL \"${PROJECT_BINARY_DIR}/reel.zsh\" RENAME _reel DESTINATION \"\${zsh}/\${folder}\")")
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

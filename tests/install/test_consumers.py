@@ -103,6 +103,7 @@ class Consumers(unittest.TestCase):
     def test_packages(self):
         self.call(SOURCE / "tools/package.sh", BUILD, self.folder / "dist")
         self.call("dpkg-deb", "--extract", *self.folder.glob("dist/*.deb"), "deb")
+        self.assertTrue((self.folder / "deb/usr/share/zsh/vendor-completions/_reel").exists())
         self.assertIn(b"libcairo2", self.call("dpkg-deb", "--field", *self.folder.glob("dist/*.deb"), "Depends"))
         (tarball,) = self.folder.glob("dist/*-linux-*.tar.gz")
         self.call("tar", "-xf", tarball, "--one-top-level=tar", "--strip-components=1")
