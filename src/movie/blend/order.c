@@ -71,14 +71,15 @@ static bool order_index_strokes(order_state *state) {
     return true;
 }
 
-/* The stroke of `scope` that the item could be drawn with, or else next to; or REEL_NONE. */
-static uint32_t order_find_stroke(order_state *state, reel_plan_item *item, uint32_t scope) {
+/* The stroke of `scope` that the item could be drawn with, or else next to; or REEL_NONE. Those before `low` are the
+ * shape of the scope's mask. */
+static uint32_t order_find_stroke(order_state *state, reel_plan_item *item, uint32_t scope, uint32_t low) {
     bool is_mask = item->type == REEL_NODE_MASK, is_group = item->type == REEL_NODE_GROUP;
     const reel_plan_item *instance = order_instance(item);
     uint32_t beside = REEL_NONE, alike = REEL_NONE;
     uint32_t stroke = instance ? state->work->bonds.items[instance->joint].stroke : REEL_NONE;
     for (; stroke != REEL_NONE; stroke = state->old[stroke].next) {
-        if (state->old[stroke].scope != scope || state->old[stroke].claimed) continue;
+        if (stroke < low || state->old[stroke].scope != scope || state->old[stroke].claimed) continue;
         *(order_looks_alike(item, &state->items[state->old[stroke].first_item]) ? &alike : &beside) = stroke;
     }
     if (alike != REEL_NONE) return alike;
@@ -138,7 +139,7 @@ static void order_match(order_state *state, uint32_t first, uint32_t end, uint32
     bool rising = true;
     uint32_t last = low;
     for (uint32_t i = first; i < end; i = state->items[i].end) {
-        uint32_t match = state->items[i].match = order_find_stroke(state, &state->items[i], scope);
+        uint32_t match = state->items[i].match = order_find_stroke(state, &state->items[i], scope, low);
         if (match == REEL_NONE) continue;
         state->old[match].claimed = true;
         rising &= match >= last;
