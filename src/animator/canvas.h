@@ -25,6 +25,8 @@ typedef struct reel_canvas {
     reel_canvas_branches branches; /* Their weights sum to 1. */
     reel_canvas_branches below;    /* Those of the layers under the one that is being added. */
     reel_blend_work *work;
+    struct reel_shelf *shelf; /* NULL until it has drawn a crowd. */
+    uint64_t frame, members;  /* The list's frame, and the animators drawn in it. */
     reel_allocator allocator;
 } reel_canvas;
 

@@ -2,8 +2,12 @@
 #include "animator/canvas.h"
 #include "base/error.h"
 #include "keyframes/effects.h"
+#include "movie/blend/shelf.h"
 #include "movie/pose/overrides.h"
 #include "render/draw_list.h"
+
+/* So many animators in one frame of a list are a crowd. */
+enum { CANVAS_CROWD = 32 };
 
 /* One call's view of the character. `blend` points at `to_world`. */
 typedef struct canvas_view {
@@ -39,7 +43,8 @@ void reel_canvas_destroy(reel_canvas *canvas) {
     if (!canvas) return;
     reel_allocator allocator = canvas->allocator;
     reel_blend_work_destroy(canvas->work);
-    void *blocks[] = {canvas->sources.items, canvas->inputs.items, canvas->branches.items, canvas->below.items, canvas};
+    void *blocks[] = {canvas->sources.items, canvas->inputs.items, canvas->branches.items,
+                      canvas->below.items,   canvas->shelf,        canvas};
     for (size_t i = 0; i < REEL_COUNT(blocks); i++) reel_free(&allocator, blocks[i]);
 }
 
@@ -69,6 +74,16 @@ static reel_canvas *canvas_for(reel_animator *animator, reel_draw_list *list) {
     return list->workspace;
 }
 
+/* Clears the shelf when the list's frame proves to be a crowd's. Returns false if memory ran out. */
+static bool canvas_count_member(reel_canvas *canvas, const reel_draw_list *list) {
+    if (canvas->frame != list->frame) canvas->members = 0;
+    canvas->frame = list->frame;
+    if (++canvas->members != CANVAS_CROWD) return true;
+    if (!canvas->shelf) canvas->shelf = reel_shelf_create(&canvas->allocator);
+    if (canvas->shelf) reel_shelf_clear(canvas->shelf);
+    return canvas->shelf != NULL;
+}
+
 static void canvas_place(canvas_view *view, reel_animator *animator) {
     view->animator = animator;
     view->to_world = animator->transform;
@@ -83,7 +98,7 @@ static void canvas_place(canvas_view *view, reel_animator *animator) {
 static bool canvas_begin(canvas_view *view, reel_animator *animator, reel_draw_list *list, bool dissolves) {
     reel_blend_memory_prefetch(&animator->pairs);
     view->canvas = canvas_for(animator, list);
-    if (!view->canvas) return false;
+    if (!view->canvas || (list && !canvas_count_member(view->canvas, list))) return false;
     animator->pairs.frame += animator->pairs_time != animator->time || animator->pairs_last_id != animator->last_id;
     animator->pairs_time = animator->time;
     animator->pairs_last_id = animator->last_id;
@@ -94,7 +109,8 @@ static bool canvas_begin(canvas_view *view, reel_animator *animator, reel_draw_l
                                     .part_count = animator->controller->parts.count,
                                     .memory = &animator->pairs,
                                     .allocator = &animator->allocator,
-                                    .work = view->canvas->work};
+                                    .work = view->canvas->work,
+                                    .shelf = view->canvas->members >= CANVAS_CROWD ? view->canvas->shelf : NULL};
     view->blend.pose.transform = &view->to_world;
     return reel_canvas_compose(view->canvas, animator, &view->blend, dissolves);
 }

@@ -1,11 +1,11 @@
 /* An update: all layers move together from one instant to the next. */
 #include "animator/machine.h"
 #include "base/error.h"
-#include "movie/blend/plan.h"
 
 /* A remainder within the tolerance is no overflow, but at the highest rates even that holds a billion loops. It may
  * queue this many entries past the limit. */
 enum { UPDATE_REMAINDER_EVENTS = 4096 };
+enum { UPDATE_MOST_PREFETCHED_HANDLES = 16 };
 
 static void update_end_tracks(reel_animator *animator, reel_layer_run *layer) {
     bool any = reel_fade_is_over(layer->fade);
@@ -102,13 +102,17 @@ static bool update_report(reel_animator *animator) {
     return fed;
 }
 
-/* Asks for all that the update and the next picture will read, which is quicker than coming upon it piece by piece. */
+/* Asking for its blocks together is quicker than coming upon them one by one. */
 static void update_prefetch(const reel_animator *animator) {
     reel_prefetch(animator, sizeof *animator);
-    reel_prefetch(animator->pairs.plans.items, animator->pairs.plans.count * sizeof *animator->pairs.plans.items);
-    if (animator->controller->layer_count == 0) return;
-    reel_prefetch(animator->layers, sizeof *animator->layers);
-    reel_prefetch(animator->layers->tracks.items, animator->layers->tracks.count * sizeof(reel_track));
+    const reel_controller *controller = animator->controller;
+    if (controller->state_count <= UPDATE_MOST_PREFETCHED_HANDLES)
+        reel_prefetch(animator->handles, controller->state_count * sizeof *animator->handles);
+    for (uint32_t i = 0; i < controller->layer_count; i++) {
+        const reel_layer_run *layer = &animator->layers[i];
+        reel_prefetch(layer, sizeof *layer);
+        reel_prefetch(layer->tracks.items, layer->tracks.count * sizeof *layer->tracks.items);
+    }
 }
 
 bool reel_animator_update(reel_animator *animator, double ms, reel_error *err) {

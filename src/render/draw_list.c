@@ -38,6 +38,7 @@ void reel_draw_list_begin(reel_draw_list *list, const reel_view *view) {
     list->scope = (reel_draw_scope){.view = {floorf(visible.x), floorf(visible.y), -ceilf(visible.x + visible.width),
                                              -ceilf(visible.y + visible.height)},
                                     .flat_alpha = 1};
+    list->frame++;
     list->open_texture = NULL;
     list->in_mask_shape = list->failed = false;
 }

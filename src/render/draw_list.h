@@ -38,6 +38,7 @@ struct reel_draw_list {
     REEL_ARRAY(reel_draw_helper) helpers; /* Lists that other threads fill, kept from frame to frame. */
     void *workspace;                      /* Scratch space for blending poses, made on first use. */
     void (*free_workspace)(void *workspace);
+    uint64_t frame; /* How often it has been begun. */
     reel_matrix camera;
     reel_rect visible;
     reel_allocator allocator;

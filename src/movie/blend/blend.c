@@ -21,8 +21,11 @@ void reel_blend_work_destroy(reel_blend_work *work) {
     reel_free(&allocator, work);
 }
 
-void reel_blend_memory_prefetch(const reel_blend_memory *memory) {
-    for (uint32_t i = 0; i < memory->plans.count; i++) reel_prefetch(memory->plans.items[i].inputs, 1);
+void reel_blend_memory_prefetch(reel_blend_memory *memory) {
+    if (memory->last_run.size == 0) return;
+    reel_prefetch(memory->plans.items, sizeof *memory->plans.items);
+    reel_prefetch(memory->last_run.data, memory->last_run.size);
+    memory->last_run = (reel_bytes){0};
 }
 
 void reel_blend_memory_free(reel_blend_memory *memory, const reel_allocator *allocator) {
@@ -46,7 +49,8 @@ static bool blend_sample(const reel_blend_desc *blend, bool at_first_times, cons
     if (!REEL_PLAN_RESIZE(&work->allocator, &work->trees, blend->input_count)) return false;
     for (uint32_t i = 0; i < blend->input_count; i++) {
         reel_pose pose = blend_pose(blend, i, at_first_times);
-        if (!reel_tree_sample(&pose, &desc, &work->nodes, &work->allocator, &work->trees.items[i])) return false;
+        if (!reel_shelf_sample(blend->shelf, &pose, &desc, &work->nodes, &work->allocator, &work->trees.items[i]))
+            return false;
     }
     return true;
 }
@@ -145,6 +149,18 @@ static bool blend_plan_fits(const reel_blend_desc *blend, const reel_blend_plan 
     return blend_uses_look_alike(blend, plan);
 }
 
+static reel_blend_plan *blend_put_first(reel_blend_memory *memory, reel_blend_plan *plan) {
+    reel_blend_plan *first = memory->plans.items;
+    if (plan != first) {
+        reel_blend_plan displaced = *first;
+        *first = *plan;
+        *plan = displaced;
+    }
+    const char *start = (const char *)first->inputs, *end = (const char *)(first->uses + first->use_count);
+    memory->last_run = (reel_bytes){start, (size_t)(end - start)};
+    return first;
+}
+
 /* Samples the inputs and places every joint. */
 static reel_blend_plan *blend_prepare(const reel_blend_desc *blend, const reel_part *sought) {
     blend_plans plans = blend_find_plans(blend);
@@ -157,12 +173,10 @@ static reel_blend_plan *blend_prepare(const reel_blend_desc *blend, const reel_p
     reel_blend_plan *plan = plans.own;
     plan->frame = blend->memory->frame;
     plan->drawn = true;
-    /* It comes back into the cache while the inputs are sampled. */
-    reel_prefetch(plan->inputs, (size_t)((const char *)(plan->uses + plan->use_count) - (const char *)plan->inputs));
     if (!blend_sample(blend, false, sought)) return NULL;
     bool ready = blend_plan_fits(blend, plan) ? reel_plan_add_leaves(blend, plan->leaves, plan->leaf_count)
                                               : blend_make_plan(blend, plan, plan);
-    return ready && reel_plan_place(blend, plan) ? plan : NULL;
+    return ready && reel_plan_place(blend, plan) ? blend_put_first(blend->memory, plan) : NULL;
 }
 
 /* One whole pose needs no plan. */

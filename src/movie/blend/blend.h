@@ -31,7 +31,8 @@ typedef struct reel_blend_input {
 
 /* What one character remembers between frames. Starts zeroed. */
 typedef struct reel_blend_memory {
-    REEL_ARRAY(struct reel_blend_plan) plans;
+    REEL_ARRAY(struct reel_blend_plan) plans; /* The one that ran last comes first. */
+    reel_bytes last_run;                      /* Its block, if it ran in the last picture. */
     size_t plan_size; /* Of the largest so far. Plans grow to it at once, so that they soon stop growing. */
     uint64_t frame;   /* The owner counts its pictures here, each of which may hold several blends. */
 } reel_blend_memory;
@@ -48,6 +49,7 @@ typedef struct reel_blend_desc {
     reel_blend_memory *memory;
     const reel_allocator *allocator; /* Of `memory`. */
     reel_blend_work *work;
+    struct reel_shelf *shelf; /* Optional. */
 } reel_blend_desc;
 
 static inline bool reel_blend_has_added(const reel_blend_desc *blend) {
@@ -59,7 +61,8 @@ static inline bool reel_blend_has_added(const reel_blend_desc *blend) {
 
 reel_blend_work *reel_blend_work_create(const reel_allocator *allocator);
 void reel_blend_work_destroy(reel_blend_work *work);
-void reel_blend_memory_prefetch(const reel_blend_memory *memory);
+/* Call it a little before a picture's blends, so that what they will read is on its way to the cache. */
+void reel_blend_memory_prefetch(reel_blend_memory *memory);
 void reel_blend_memory_free(reel_blend_memory *memory, const reel_allocator *allocator);
 
 /* Each returns false if memory ran out. */

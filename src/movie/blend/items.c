@@ -31,7 +31,6 @@ static void items_make_leaf_node(const reel_pose_index *index, const reel_node *
     tint = reel_tint_multiply(&tint, &leaf->color);
     reel_tint_store(&node->color, &tint);
     node->matrix = reel_node_has_page(sprite) ? reel_matrix_multiply(sprite->page, leaf->matrix) : leaf->matrix;
-    node->parent = row.node;
     node->symbol = node->art = leaf->symbol;
     node->identity = reel_tree_hash(sprite->identity, row.leaf + 1);
     node->style = 0;
@@ -98,7 +97,8 @@ static bool items_choose_leaves(const reel_blend_desc *blend) {
 }
 
 /* There is room for it. */
-static reel_plan_item *items_add(const reel_blend_desc *blend, uint32_t node_index, uint32_t input) {
+static reel_plan_item *items_add(const reel_blend_desc *blend, uint32_t node_index, uint32_t input,
+                                 uint32_t parent_node) {
     reel_blend_work *work = blend->work;
     const reel_node *node = &work->nodes.items[node_index];
     work->item_of.items[node_index] = work->items.count;
@@ -112,7 +112,7 @@ static reel_plan_item *items_add(const reel_blend_desc *blend, uint32_t node_ind
     item->turn = 0;
     item->in_order = 0;
     item->waiting = false;
-    item->parent = node->parent == REEL_NONE ? REEL_NONE : work->item_of.items[node->parent];
+    item->parent = parent_node == REEL_NONE ? REEL_NONE : work->item_of.items[parent_node];
     if (item->parent == REEL_NONE || item->type > REEL_NODE_CLIP) {
         item->world = node->matrix;
         item->image = item->name = item->path = 0;
@@ -143,8 +143,10 @@ bool reel_plan_list_items(const reel_blend_desc *blend) {
     /* Until its END, an open scope's `end` is the scope around it. */
     uint32_t open = REEL_NONE;
     for (uint32_t input = 0; input < blend->input_count; input++) {
-        for (uint32_t node = work->trees.items[input].first; node < work->trees.items[input].end; node++) {
-            reel_plan_item *item = items_add(blend, node, input);
+        reel_tree tree = work->trees.items[input];
+        for (uint32_t node = tree.first; node < tree.end; node++) {
+            uint32_t parent = node == tree.first ? REEL_NONE : tree.first + work->nodes.items[node].parent;
+            reel_plan_item *item = items_add(blend, node, input, parent);
             if (item->type == REEL_NODE_GROUP || item->type == REEL_NODE_MASK) {
                 item->end = open;
                 open = work->items.count - 1;
@@ -155,7 +157,7 @@ bool reel_plan_list_items(const reel_blend_desc *blend) {
             }
             for (; leaf < work->leaves.count && work->leaves.items[leaf].node == node; leaf++) {
                 item->type = REEL_NODE_CLIP;
-                items_add(blend, first_leaf + leaf, input);
+                items_add(blend, first_leaf + leaf, input, node);
             }
         }
     }

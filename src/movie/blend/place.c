@@ -96,7 +96,8 @@ REEL_POSE_INLINE place_matrix place_between(place_matrix from, place_matrix to, 
     float slope = direction.y / direction.x, angle = slope * (1 - slope * slope * (1 / 3.0f));
     float bend = angle * share * (1 - share);
     reel_wide way = reel_wide_sub(to.axes, from.axes), done = reel_wide_mul(way, reel_wide_all(share));
-    reel_wide arc = reel_wide_add(place_across(way), reel_wide_mul(reel_wide_sub(to.axes, done), reel_wide_all(angle / 2)));
+    reel_wide arc =
+        reel_wide_add(place_across(way), reel_wide_mul(reel_wide_sub(to.axes, done), reel_wide_all(angle / 2)));
     result.axes = reel_wide_sub(reel_wide_add(from.axes, done), reel_wide_mul(arc, reel_wide_all(bend)));
     *turn = angle;
     return result;

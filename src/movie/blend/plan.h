@@ -3,7 +3,7 @@
 #define REEL_MOVIE_BLEND_PLAN_H
 
 #include "movie/blend/blend.h"
-#include "movie/blend/tree.h"
+#include "movie/blend/shelf.h"
 #include "movie/pose/wide.h"
 
 typedef struct reel_plan_input {

@@ -13,7 +13,7 @@ typedef struct tree_walk {
     reel_nodes *nodes;
     const reel_allocator *allocator;
     uint64_t shape;
-    uint32_t found;
+    uint32_t first, found;
     uint32_t long_way; /* The traits of the keys that need an instance of their own. */
     uint32_t restless; /* Those that keep a symbol's leaves from standing in for it. */
     uint32_t masks, layers;
@@ -121,7 +121,7 @@ REEL_POSE_INLINE void tree_clip(tree_walk *walk, const tree_level *parent, reel_
     node->type = REEL_NODE_CLIP;
     node->art = REEL_NONE;
     tree_note(walk, node, REEL_NODE_CLIP);
-    level.node = walk->nodes->count - 1;
+    level.node = walk->nodes->count - 1 - walk->first;
     level.tint = reel_tint_from(&node->color);
     level.identity = node->identity;
     level.parts = node->parts;
@@ -332,17 +332,17 @@ bool reel_tree_sample(const reel_pose *pose, const reel_tree_desc *desc, reel_no
     walk.in_mask_shape = walk.failed = false;
     tree_choose_ways(&walk);
 
-    root.node = nodes->count++;
-    nodes->items[root.node] = (reel_node){.matrix = reel_matrix_at(-walk.moment.origin.x, -walk.moment.origin.y, 1),
-                                          .parent = REEL_NONE,
-                                          .symbol = REEL_NONE,
-                                          .art = REEL_NONE,
-                                          .type = REEL_NODE_CLIP};
+    walk.first = nodes->count++;
+    nodes->items[walk.first] = (reel_node){.matrix = reel_matrix_at(-walk.moment.origin.x, -walk.moment.origin.y, 1),
+                                           .parent = REEL_NONE,
+                                           .symbol = REEL_NONE,
+                                           .art = REEL_NONE,
+                                           .type = REEL_NODE_CLIP};
     root.tint = reel_tint_identity();
-    root.identity = root.parts = 0;
+    root.node = root.identity = root.parts = 0;
     root.grid = NULL;
     root.at = root.clip.keys;
     tree_keys(&walk, &root, UINT32_MAX);
-    *tree = (reel_tree){.first = root.node, .end = nodes->count, .found = walk.found, .shape = walk.shape};
+    *tree = (reel_tree){.first = walk.first, .end = nodes->count, .found = walk.found, .shape = walk.shape};
     return !walk.failed;
 }

@@ -20,7 +20,7 @@ typedef enum reel_node_type {
 typedef struct reel_node {
     reel_color_transform color; /* As an entry's. */
     reel_matrix matrix;
-    uint32_t parent; /* REEL_NONE for the root. */
+    uint32_t parent; /* Counted from the root, which has REEL_NONE. */
     uint32_t symbol;
     uint32_t art;      /* Whose leaves ART draws: `symbol`, or its page. REEL_NONE for a morph or a piece. */
     uint32_t identity; /* A hash that is the same for as long as the instance lives. */

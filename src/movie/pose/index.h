@@ -89,7 +89,8 @@ typedef struct reel_key_index {
 typedef struct reel_animation_index {
     reel_playhead playhead;
     reel_tape tape;
-    reel_point opening; /* What REEL_ROOT_AUTO subtracts. */
+    uint32_t prefix, period; /* As a tape's, but for all that it shows. The period is 0 if none is known. */
+    reel_point opening;      /* What REEL_ROOT_AUTO subtracts. */
 } reel_animation_index;
 
 struct reel_pose_index {

@@ -224,11 +224,15 @@ static void precompute_animation(precompute_job *job, uint32_t animation) {
     uint32_t timeline = job->movie->data.animations.items[animation].timeline;
     if (job->visited[timeline]) return;
     job->visited[timeline] = true;
-    reel_tape *tape = &job->movie->index->animations[animation].tape;
+    reel_animation_index *notes = &job->movie->index->animations[animation];
+    reel_tape *tape = &notes->tape;
+    reel_rhythm rhythm = reel_animation_rhythm(&job->rhythms, animation);
+    notes->prefix = rhythm.prefix;
+    notes->period = rhythm.has_live_lanes ? 0 : rhythm.period;
     /* A lone clip is better recorded by itself, for every animation and root option that shows it. */
     if (job->movie->data.timelines.items[timeline].lanes.count > 1) {
         precompute_subject subject = {REEL_NONE, animation, timeline};
-        *tape = precompute_record(job, subject, reel_animation_rhythm(&job->rhythms, animation));
+        *tape = precompute_record(job, subject, rhythm);
     }
     precompute_inside(job, timeline, tape);
 }
