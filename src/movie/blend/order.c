@@ -115,8 +115,8 @@ static void order_keep_rising(order_state *state, uint32_t first, uint32_t end, 
     uint32_t *before = state->work->round.items, size = high - low;
     for (uint32_t i = 0; i <= size; i++) runs[i] = best;
     for (uint32_t i = first; i < end; i = state->items[i].end) {
-        if (state->items[i].match == REEL_NONE) continue;
         uint32_t place = state->items[i].match - low;
+        if (place >= size) continue;
         reel_plan_run run = {0, REEL_NONE};
         for (uint32_t at = place; at > 0; at &= at - 1) {
             if (runs[at].weight > run.weight) run = runs[at];
@@ -130,22 +130,26 @@ static void order_keep_rising(order_state *state, uint32_t first, uint32_t end, 
     }
     for (uint32_t i = best.item; i != REEL_NONE; i = before[i]) state->items[i].waiting = true;
     for (uint32_t i = first; i < end; i = state->items[i].end) {
-        if (!state->items[i].waiting) state->items[i].match = REEL_NONE;
+        if (state->items[i].match - low < size && !state->items[i].waiting) state->items[i].match = REEL_NONE;
         state->items[i].waiting = false;
     }
 }
 
-static void order_match(order_state *state, uint32_t first, uint32_t end, uint32_t scope, uint32_t low, uint32_t high) {
-    bool rising = true;
-    uint32_t last = low;
+static void order_match(order_state *state, uint32_t first, uint32_t end, uint32_t scope, uint32_t low) {
+    /* Only the strokes from `tangle` to `tangle_end` are met out of their order. */
+    uint32_t highest = low, tangle = REEL_NONE, tangle_end = 0;
     for (uint32_t i = first; i < end; i = state->items[i].end) {
         uint32_t match = state->items[i].match = order_find_stroke(state, &state->items[i], scope, low);
         if (match == REEL_NONE) continue;
         state->old[match].claimed = true;
-        rising &= match >= last;
-        last = match;
+        if (match >= highest) {
+            highest = match;
+            continue;
+        }
+        if (match < tangle) tangle = match;
+        tangle_end = highest + 1;
     }
-    if (!rising) order_keep_rising(state, first, end, low, high);
+    if (tangle != REEL_NONE) order_keep_rising(state, first, end, tangle, tangle_end);
 }
 
 /* There is room for it. `end` and `scope` are filled in when the input is done. */
@@ -198,7 +202,7 @@ static void order_fill_gap(order_state *state, uint32_t first, uint32_t end, uin
 
 /* Merges the items from `first` to `end` with the strokes from `low` to `high`, which are what `scope` holds. */
 static void order_merge(order_state *state, uint32_t first, uint32_t end, uint32_t scope, uint32_t low, uint32_t high) {
-    order_match(state, first, end, scope, low, high);
+    order_match(state, first, end, scope, low);
     uint32_t gap = first;
     for (uint32_t i = first; i < end; i = state->items[i].end) {
         reel_plan_item *item = &state->items[i], *instance = order_instance(item);
