@@ -94,7 +94,8 @@ static void run_movie(void *context) {
 
 static void measure_movie(const char *path, const char *name) {
     reel_error err;
-    reel_movie *movie = bench_convert_movie(path, NULL);
+    reel_movie *movie = bench_convert_movie(path, NULL), *without_tapes = bench_convert_movie(path, NULL);
+    bench_require(reel_movie_precompute(without_tapes, 0, &err), &err);
     reel_controller *controller = reel_controller_create(NULL, &(reel_controller_desc){.movie = movie}, &err);
     bench_require(controller != NULL, &err);
     static const struct {
@@ -102,25 +103,30 @@ static void measure_movie(const char *path, const char *name) {
         reel_switch_desc fade;
     } rows[] = {
         {"1,000 plain players", {0}},
+        {"  the same, with nothing precomputed", {0}},
         {"  animators in a two-track pose fade", {.duration = FADE_MS, .mode = REEL_FADE_POSE}},
         {"  animators in a two-track dissolve", {.duration = FADE_MS, .mode = REEL_FADE_DISSOLVE}},
         {"  animators that do not fade", {0}},
     };
     crowd *crowds[REEL_COUNT(rows)];
     bench_work work[REEL_COUNT(rows)];
+    const reel_movie *players_of[REEL_COUNT(rows)] = {movie, without_tapes};
     for (size_t i = 0; i < REEL_COUNT(rows); i++) {
-        crowds[i] = make_crowd(controller, i == 0 ? movie : NULL, rows[i].fade);
+        crowds[i] = make_crowd(controller, players_of[i], rows[i].fade);
         work[i] = (bench_work){.run = run_movie, .context = crowds[i]};
     }
     bench_compare(work, REEL_COUNT(work), 1.5);
     bench_row(rows[0].name, name, "%.1f ns a quad", work[0].seconds * 1e9 / crowds[0]->quads);
-    for (size_t i = 1; i < REEL_COUNT(rows); i++) {
+    bench_row(rows[1].name, name, "%.1f ns a quad; the pose fade takes %.2fx their time",
+              work[1].seconds * 1e9 / crowds[1]->quads, work[2].seconds / work[1].seconds);
+    for (size_t i = 2; i < REEL_COUNT(rows); i++) {
         bench_row(rows[i].name, name, "%.1f ns a quad, %.2fx the time for %.2fx the quads; %zu bytes each",
                   work[i].seconds * 1e9 / crowds[i]->quads, work[i].seconds / work[0].seconds,
                   crowds[i]->quads / crowds[0]->quads, crowds[i]->heap.bytes / CROWD_SIZE);
     }
     for (size_t i = 0; i < REEL_COUNT(rows); i++) free_crowd(crowds[i]);
     reel_controller_destroy(controller);
+    reel_movie_destroy(without_tapes);
     reel_movie_destroy(movie);
 }
 
