@@ -1,6 +1,6 @@
 // The API under Node, against what the reel program says of the same input.
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -168,6 +168,17 @@ test("a scene plays as reel trace says, forwards and back", async () => {
     assert.deepEqual(Object.fromEntries(stage.objects.map(({ id, transform }) => [id, transform])), objects);
   }
   assert.equal(stage.animator("fox").layers[0].tracks.at(-1).state, "hit");
+});
+
+test("the page that a single-page app serves at every address counts as no file", async () => {
+  const game = join(scratch, "app");
+  cpSync(HERO, join(game, "figure/hero"), { recursive: true });
+  for (const folder of ["scene", "animation"]) mkdirSync(join(game, folder));
+  writeFileSync(join(game, "scene/a.txt"), "changeFigure:hero -id=a;\nsetAnimation:shake -target=a;");
+  const clean = await Scene.load(join(game, "scene/a.txt"));
+  writeFileSync(join(game, "animation/shake.json"), "\n<!doctype html>");
+  const served = await Scene.load(join(game, "scene/a.txt"));
+  assert.deepEqual([served.length, served.warnings], [clean.length, []]);
 });
 
 test("a stage knows where an object will settle, and can finish it", () => {

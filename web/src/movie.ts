@@ -1,7 +1,7 @@
 import { ReelError } from "./error.js";
 import { type Files, Folder, hooks, isAddress, staysInside } from "./files.js";
 import type { Point, Rect } from "./geometry.js";
-import { c, heap, init, isMarkup, NONE, times } from "./native.js";
+import { c, heap, init, NONE, times } from "./native.js";
 import { Resource } from "./resource.js";
 import { copyPixels, decodeFile, decoderOf, type LoadOptions } from "./texture.js";
 
@@ -196,7 +196,7 @@ async function fetchImageLists(folder: Folder, animation: Uint8Array, given: rea
 async function findAnimationFile(folder: Folder, file: string): Promise<[string, Uint8Array]> {
   for (const name of file ? [file] : ["animation.json", "animation.reel"]) {
     const bytes = await folder.read(name);
-    if (bytes && !isMarkup(bytes)) return [name, bytes];
+    if (bytes) return [name, bytes];
   }
   const cause = file ? "there is no such file" : "it has no animation.json or animation.reel";
   throw new ReelError("unreadable", `${folder.describe(file) || "the bundle"}: cannot read: ${cause}`);

@@ -72,13 +72,17 @@ export function resolveUrl(address: string | URL): URL {
   return new URL(`file:///${path.replace(/^\//, "").replace(/[%#?]/g, encodeURIComponent)}`);
 }
 
+/** A server for a single-page app answers every address with its page. An SVG is no page. */
+const unlessPage = (file: Uint8Array<ArrayBuffer>) =>
+  /^\s*<(?!\?xml|svg)/.test(new TextDecoder().decode(file.subarray(0, 64))) ? undefined : file;
+
 /** Gives undefined if there is no such file. */
 export async function download(url: URL, request?: RequestInit): Promise<Uint8Array<ArrayBuffer> | undefined> {
   const files = url.protocol === "file:" ? nodeFiles() : undefined;
   try {
-    if (files) return await files.readFile(url);
+    if (files) return unlessPage(await files.readFile(url));
     const response = await fetch(url, request);
-    if (response.ok) return new Uint8Array(await response.arrayBuffer());
+    if (response.ok) return unlessPage(new Uint8Array(await response.arrayBuffer()));
     // Object stores answer 403 for a file that is not there.
     if ([403, 404, 410].includes(response.status)) return undefined;
     throw new Error(`the server answered ${response.status}`);
@@ -90,15 +94,12 @@ export async function download(url: URL, request?: RequestInit): Promise<Uint8Ar
   }
 }
 
-/** A server for a single-page app answers every address with its page. */
-export const isMarkup = (file: Uint8Array) => /^\s*</.test(new TextDecoder().decode(file.subarray(0, 64)));
-
 async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   if (source instanceof WebAssembly.Module) return source;
   if (source instanceof Response) return WebAssembly.compile(await source.arrayBuffer());
   if (typeof source !== "string" && !(source instanceof URL)) return WebAssembly.compile(source);
   const bytes = await download(resolveUrl(source));
-  if (!bytes || isMarkup(bytes)) {
+  if (!bytes) {
     throw new ReelError("unreadable", `${source}: there is no such file; copy it there, or give init() its address`);
   }
   return WebAssembly.compile(bytes);
