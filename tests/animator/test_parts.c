@@ -116,6 +116,62 @@ static void test_an_arm_that_every_pose_holds_up_stays_up_through_an_interrupted
     reel_movie_destroy(movie);
 }
 
+static void test_a_part_that_loses_its_partner_does_not_jump_to_another(void **state) {
+    (void)state;
+    const test_key poses[3][3] = {{{1, PUPPET_SPARK, .duration = 1}, {2, PUPPET_SPARK, .x = 100}},
+                                  {{1, PUPPET_SPARK, .x = 0}}};
+    reel_movie *movie = make_poses(poses);
+    rig r = rig_open(movie, NULL);
+    fade_start(&r, &(fade_case){"a", "b", 0, REEL_FADE_POSE}, 100);
+    rig_update(&r, 25);
+    CHECK_STR("paired", quads_of(&r), "spark 0,0 0 1; spark 100,0 0 1");
+    rig_update(&r, 25);
+    CHECK_STR("alone", quads_of(&r), "spark 100,0 0 1; spark 0,0 0 1");
+    rig_close(&r);
+    reel_movie_destroy(movie);
+}
+
+static void test_pages_keep_their_order_when_a_fade_to_other_art_begins(void **state) {
+    (void)state;
+    reel_movie_builder builder;
+    puppet_begin(&builder);
+    uint32_t book = test_add_sprite(
+        &builder,
+        (test_timeline){.frame_count = 2, TEST_KEYS({1, PUPPET_BODY, .duration = 1}, {1, PUPPET_SHEET, .start = 1})});
+    test_add_animation(&builder, (test_timeline){.name = "book", .frame_count = 2, TEST_KEYS({1, book, .x = 0})});
+    test_add_animation(&builder,
+                       (test_timeline){.name = "other", .frame_count = 1, TEST_KEYS({1, PUPPET_SPARK, .x = 0})});
+    reel_movie *movie = puppet_finish(&builder);
+    rig r = rig_open(movie, NULL);
+    rig_freeze(&r, "book");
+    fade_start(&r, &(fade_case){"book", "book", 0.75, REEL_FADE_POSE}, 100);
+    rig_update(&r, 50);
+    picture before = rig_picture(&r);
+    rig_switch(&r, (reel_switch_desc){.state = "other", .duration = 100, .mode = REEL_FADE_POSE});
+    rig_update(&r, 0.01);
+    check_picture("interrupted", &r, before, 1);
+    rig_close(&r);
+    reel_movie_destroy(movie);
+}
+
+static void test_filters_that_tween_apart_are_both_drawn(void **state) {
+    (void)state;
+    static const reel_movie_filter blurs[] = {
+        {.filter = {.type = REEL_FILTER_BLUR, .blur_x = 3, .blur_y = 3}, .swf_flags = 1 << 3},
+        {.filter = {.type = REEL_FILTER_BLUR, .blur_x = 9, .blur_y = 9}, .swf_flags = 1 << 3}};
+    const test_key poses[3][3] = {{{1, PUPPET_BODY, .duration = 2, .filter = &blurs[0]},
+                                   {1, PUPPET_BODY, .start = 2, .moves = true, .filter = &blurs[1]}}};
+    reel_movie *movie = make_poses(poses);
+    rig r = rig_open(movie, NULL);
+    fade_start(&r, &(fade_case){"a", "a", 1.5 / 9, REEL_FADE_POSE}, 100);
+    rig_update(&r, 10);
+    CHECK_INT("alike", rig_draw(&r).filter_count, 1);
+    rig_update(&r, 40);
+    CHECK_INT("apart", rig_draw(&r).filter_count, 2);
+    rig_close(&r);
+    reel_movie_destroy(movie);
+}
+
 #define UNDER_STEP(keys) \
     "{'clips': {'step': {'animation': 'step'}, 'wave': {'animation': 'wave'}, 'flat': {'animation': 'flat'}}, " \
     "'layers': [" \
@@ -226,6 +282,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_pairing),
         cmocka_unit_test(test_an_arm_that_every_pose_holds_up_stays_up_through_an_interrupted_fade),
+        cmocka_unit_test(test_a_part_that_loses_its_partner_does_not_jump_to_another),
+        cmocka_unit_test(test_pages_keep_their_order_when_a_fade_to_other_art_begins),
+        cmocka_unit_test(test_filters_that_tween_apart_are_both_drawn),
         cmocka_unit_test(test_layers),
         cmocka_unit_test(test_a_layer_of_other_art_dissolves_over_those_below),
         cmocka_unit_test(test_spawned_tracks_are_drawn_together),

@@ -110,7 +110,7 @@ static bool blend_take_spare_plan(const reel_blend_desc *blend, blend_plans *pla
 
 /* Makes `plan` from the trees that were sampled last. `old` may be NULL, or `plan` itself. */
 static bool blend_make_plan(const reel_blend_desc *blend, const reel_blend_plan *old, reel_blend_plan *plan) {
-    bool ok = reel_plan_list_items(blend) && reel_plan_pair(blend, old, true);
+    bool ok = reel_plan_list_items(blend, old) && reel_plan_pair(blend, old, true);
     if (ok && !reel_plan_number_joints(blend)) {
         /* Clips that hold each other in turn cannot carry each other. Their art still pairs. */
         ok = reel_plan_pair(blend, old, false) && reel_plan_number_joints(blend);

@@ -1,5 +1,6 @@
 /* From the inputs' trees to the items that a plan is made of. A sprite that never changes, or a clip with a page, stays
- * whole if every input shows it. Otherwise it is taken apart, because another sprite may hold the same images. */
+ * whole if every input shows it. Otherwise it is taken apart, because another sprite may hold the same images, and it
+ * stays apart for as long as plans follow from each other. */
 #include <math.h>
 #include <string.h>
 
@@ -55,17 +56,21 @@ static bool items_is_whole_sprite(const reel_pose_index *index, const reel_node 
     return node->type == REEL_NODE_ART && index->symbols[node->symbol].timeline != REEL_NONE;
 }
 
-/* The first node that shows the same symbol. */
-static uint32_t items_first_of_symbol(reel_blend_work *work, uint32_t node) {
-    uint32_t symbol = work->nodes.items[node].symbol, hash = reel_tree_hash(0, symbol);
-    uint32_t first = *reel_plan_table_head(&work->by_image, hash);
+/* The first node that was found to show the symbol, or REEL_NONE. */
+static uint32_t items_first_showing(const reel_blend_work *work, uint32_t symbol) {
+    uint32_t first = *reel_plan_table_head(&work->by_image, reel_tree_hash(0, symbol));
     while (first != REEL_NONE && work->nodes.items[first].symbol != symbol) first = work->by_image.next.items[first];
+    return first;
+}
+
+static uint32_t items_first_of_symbol(reel_blend_work *work, uint32_t node) {
+    uint32_t symbol = work->nodes.items[node].symbol, first = items_first_showing(work, symbol);
     if (first != REEL_NONE) return first;
-    reel_plan_table_add(&work->by_image, hash, node);
+    reel_plan_table_add(&work->by_image, reel_tree_hash(0, symbol), node);
     return node;
 }
 
-static bool items_choose_leaves(const reel_blend_desc *blend) {
+static bool items_choose_leaves(const reel_blend_desc *blend, const reel_blend_plan *old) {
     reel_blend_work *work = blend->work;
     const reel_pose_index *index = blend->pose.movie->index;
     uint32_t count = work->nodes.count;
@@ -84,13 +89,18 @@ static bool items_choose_leaves(const reel_blend_desc *blend) {
             if (first_of[i] != REEL_NONE && inputs_showing[first_of[i]] == input) inputs_showing[first_of[i]]++;
         }
     }
+    for (uint32_t i = 0; old && i < old->leaf_count; i++) {
+        uint32_t first = items_first_showing(work, old->leaves[i].symbol);
+        if (first != REEL_NONE) inputs_showing[first] = 0;
+    }
     work->leaves.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (first_of[i] == REEL_NONE || inputs_showing[first_of[i]] == blend->input_count) continue;
         const reel_symbol_index *symbol = &index->symbols[work->nodes.items[i].art];
         if (!REEL_RESERVE(&work->allocator, &work->leaves, symbol->still_count)) return false;
         for (uint32_t leaf = 0; leaf < symbol->still_count; leaf++) {
-            work->leaves.items[work->leaves.count++] = (reel_plan_leaf){i, symbol->first_leaf + leaf};
+            work->leaves.items[work->leaves.count++] =
+                (reel_plan_leaf){i, symbol->first_leaf + leaf, work->nodes.items[i].symbol};
         }
     }
     return true;
@@ -111,7 +121,7 @@ static reel_plan_item *items_add(const reel_blend_desc *blend, uint32_t node_ind
     item->end = work->items.count;
     item->turn = 0;
     item->in_order = 0;
-    item->waiting = false;
+    item->waiting = item->known = false;
     item->parent = parent_node == REEL_NONE ? REEL_NONE : work->item_of.items[parent_node];
     if (item->parent == REEL_NONE || item->type > REEL_NODE_CLIP) {
         item->world = node->matrix;
@@ -131,10 +141,10 @@ static reel_plan_item *items_add(const reel_blend_desc *blend, uint32_t node_ind
     return item;
 }
 
-bool reel_plan_list_items(const reel_blend_desc *blend) {
+bool reel_plan_list_items(const reel_blend_desc *blend, const reel_blend_plan *old) {
     reel_blend_work *work = blend->work;
     uint32_t first_leaf = work->nodes.count, leaf = 0;
-    if (!items_choose_leaves(blend) || !reel_plan_add_leaves(blend, work->leaves.items, work->leaves.count) ||
+    if (!items_choose_leaves(blend, old) || !reel_plan_add_leaves(blend, work->leaves.items, work->leaves.count) ||
         !REEL_PLAN_RESIZE(&work->allocator, &work->item_of, work->nodes.count) ||
         !REEL_PLAN_RESIZE(&work->allocator, &work->items, work->nodes.count)) {
         return false;

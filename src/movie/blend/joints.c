@@ -53,6 +53,7 @@ static void joints_write_joint(const reel_blend_desc *blend, const reel_plan_bon
         side->turn = item->turn;
         side->input = item->input;
         side->in_order = item->in_order;
+        side->is_art = item->type == REEL_NODE_ART;
         side->counts = joints_side_counts(blend, before, item);
         joint->one_parent &= side->parent == plan->sides[joint->first_side].parent;
         joint->side_count++;

@@ -139,13 +139,15 @@ REEL_POSE_INLINE reel_matrix plan_place_page(const plan_painter *painter, const 
     return page;
 }
 
-/* The uses that are on the same page are one part. */
+/* The uses that are on the same page are one part. The newest is lowest, as it would be if the clip were taken apart.
+ */
 static REEL_POSE_APART void plan_pages(plan_painter *painter, const reel_plan_step *step, float applied) {
     const reel_node *nodes = painter->nodes;
     const reel_plan_use *first = &painter->plan->uses[step->first_use], *end = first + step->use_count;
     const float *weights = reel_plan_weights(painter->blend, step->parts);
     reel_affine clip = reel_affine_multiply(&painter->base, &painter->places[step->joint]);
-    for (const reel_plan_use *use = first; use != end; use++) {
+    for (const reel_plan_use *use = end; use != first;) {
+        use--;
         const reel_node *node = &nodes[use->node];
         const reel_plan_use *other = first;
         while (nodes[other->node].art != node->art) other++;

@@ -45,6 +45,7 @@ static void pair_join(pair_state *state, uint32_t item, uint32_t bond) {
     reel_plan_bond *joined = &state->work->bonds.items[bond];
     state->items[joined->last_item].next_side = item;
     joined->last_item = item;
+    joined->known |= state->items[item].known;
     state->items[item].joint = bond;
 }
 
@@ -64,6 +65,8 @@ static double pair_distance(const pair_state *state, const reel_node *node, cons
 static double pair_cost(const pair_state *state, const reel_plan_item *item, const reel_plan_item *other,
                         pair_rule rule) {
     const reel_node *node = &state->work->nodes.items[item->node], *other_node = &state->work->nodes.items[other->node];
+    /* Two parts that have been shown apart would jump. */
+    if (item->known && state->work->bonds.items[other->joint].known) return -1;
     bool siblings = state->items[item->parent].joint == state->items[other->parent].joint;
     if (rule != PAIR_BY_NAME && node->symbol != other_node->symbol) return -1;
     if (rule == PAIR_BY_FAMILY && item->type == REEL_NODE_ART && !siblings) return -1;
@@ -227,6 +230,27 @@ static uint32_t pair_old_input(const reel_blend_plan *old, const reel_blend_inpu
     return REEL_NONE;
 }
 
+/* The leaves of a sprite that the old plan drew whole carry on in its place. */
+static void pair_recall_leaf(const pair_state *state, reel_plan_item *item) {
+    const reel_blend_work *work = state->work;
+    if (item->node < work->trees.items[work->trees.count - 1].end) return;
+    const reel_plan_item *sprite = &state->items[item->parent];
+    item->known = sprite->known && state->old->sides[sprite->old_side].is_art;
+    if (item->known) item->in_order = sprite->in_order;
+}
+
+/* The bond of the same leaf on an earlier side of its sprite, or REEL_NONE. */
+static uint32_t pair_bond_of_leaf(const pair_state *state, uint32_t leaf) {
+    const reel_plan_item *items = state->items, *sprite = &items[items[leaf].parent];
+    const reel_node *nodes = state->work->nodes.items, *own = &nodes[sprite->node];
+    if (sprite->joint == REEL_NONE) return REEL_NONE;
+    for (uint32_t i = state->work->bonds.items[sprite->joint].first_item; i < state->first; i = items[i].next_side) {
+        const reel_node *other = &nodes[items[i].node];
+        if (other->symbol == own->symbol && other->art == own->art) return items[i + leaf - items[leaf].parent].joint;
+    }
+    return REEL_NONE;
+}
+
 /* Finds each item's side in the old plan. */
 static bool pair_recall(pair_state *state) {
     reel_blend_work *work = state->work;
@@ -256,7 +280,11 @@ static bool pair_recall(pair_state *state) {
             side = work->by_name.next.items[side];
         }
         item->old_side = side;
-        if (side == REEL_NONE) continue;
+        if (side == REEL_NONE) {
+            pair_recall_leaf(state, item);
+            continue;
+        }
+        item->known = true;
         item->in_order = old->sides[side].in_order;
         item->turn = old->sides[side].turn;
     }
@@ -270,8 +298,8 @@ static uint32_t *pair_bond_of_old(const pair_state *state, const reel_plan_item 
 static void pair_as_before(pair_state *state) {
     for (uint32_t i = state->first; i < state->end; i++) {
         reel_plan_item *item = &state->items[i];
-        if (item->old_side == REEL_NONE || !pair_may_join(state, item)) continue;
-        uint32_t bond = *pair_bond_of_old(state, item);
+        if (!item->known || !pair_may_join(state, item)) continue;
+        uint32_t bond = item->old_side == REEL_NONE ? pair_bond_of_leaf(state, i) : *pair_bond_of_old(state, item);
         if (bond != REEL_NONE && pair_is_open(state, bond)) {
             pair_join(state, i, bond);
         } else {
@@ -287,7 +315,8 @@ static void pair_found_bonds(pair_state *state) {
         if (!pair_is_instance(item)) continue;
         if (item->joint == REEL_NONE) {
             item->joint = work->bonds.count;
-            work->bonds.items[work->bonds.count++] = (reel_plan_bond){0, REEL_NONE, i, i, REEL_NONE, REEL_NONE};
+            work->bonds.items[work->bonds.count++] =
+                (reel_plan_bond){0, REEL_NONE, i, i, REEL_NONE, REEL_NONE, item->known};
         }
         if (item->old_side != REEL_NONE) *pair_bond_of_old(state, item) = item->joint;
     }

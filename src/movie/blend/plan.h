@@ -15,6 +15,7 @@ typedef struct reel_plan_input {
 /* One shape of a sprite that never changes, or a page, which gets a node of its own because it may pair by itself. */
 typedef struct reel_plan_leaf {
     uint32_t node, leaf;
+    uint32_t symbol; /* The node's. */
 } reel_plan_leaf;
 
 /* One input's side of a joint. */
@@ -26,7 +27,8 @@ typedef struct reel_plan_side {
         turn; /* From the joint's first side, in the last frame. It keeps a turn that passes 180 degrees on its way. */
     uint16_t input;
     uint8_t in_order; /* A bit for each reel_node_type of it that kept its place in the drawing order. */
-    bool counts;      /* An added side does only if the subtracted one is there too. */
+    bool counts : 1;  /* An added side does only if the subtracted one is there too. */
+    bool is_art : 1;
 } reel_plan_side;
 
 /* Instances that move as one: a pair, more with more inputs, or one alone. Joint 0 is the movie's space. */
@@ -92,6 +94,7 @@ typedef struct reel_plan_item {
     uint16_t input;
     uint8_t type, in_order;
     bool waiting;
+    bool known; /* The old plan drew it, by itself or as a leaf of its sprite. */
 } reel_plan_item;
 
 /* A joint while a plan is being made. */
@@ -101,6 +104,7 @@ typedef struct reel_plan_bond {
     uint32_t first_item, last_item;
     uint32_t joint;  /* Its place in the plan. */
     uint32_t stroke; /* The last that draws it. */
+    bool known;      /* One of its items is. */
 } reel_plan_bond;
 
 /* A step while a plan is being made. */
@@ -168,9 +172,9 @@ float reel_plan_item_area(const reel_blend_desc *blend, const reel_plan_item *it
 
 /* The steps of making a plan from the trees in `blend->work`, in order. Each returns false if memory ran out. */
 
-/* items.c: lists the items and the leaves. */
-bool reel_plan_list_items(const reel_blend_desc *blend);
-/* pair.c: gives each instance a bond, keeping the pairs of `old`, which may be NULL. */
+/* items.c: lists the items and the leaves. `old` may be NULL, here and below. */
+bool reel_plan_list_items(const reel_blend_desc *blend, const reel_blend_plan *old);
+/* pair.c: gives each instance a bond, keeping the pairs of `old`. */
 bool reel_plan_pair(const reel_blend_desc *blend, const reel_blend_plan *old, bool pairs_clips);
 /* joints.c: lists the bonds in `waiting`, parents first. It needs no memory: false means that some hang from each
  * other. */
