@@ -131,7 +131,7 @@ static const cli_option convert_options[] = {
     {"scale", "S", "Multiply the resolution of the images. Default: 1.", 0},
     {"fit", "auto|none",
      "Draw each image at the largest scale shown, or all at one scale. Default: auto, but none with --images or "
-     "--dialect godot",
+     "--dialect godot.",
      0},
     {"length", "auto|label",
      "Stretch a label that holds one clip to that clip's length, or keep its own. Default: auto.", 0},
@@ -162,7 +162,7 @@ static const cli_option convert_options[] = {
 const cli_command cli_convert_command = {
     .name = "convert",
     .summary = "Turn SWFs into bundles: an atlas and timelines",
-    .usage = "IN.swf [-o DIR] [options]\nIN.swf|FOLDER... [-o DIR] [options]",
+    .usage = "IN.swf [-o DIR] [OPTIONS]\nIN.swf|FOLDER... [-o DIR] [OPTIONS]",
     .description = "One file is written to DIR. Several files, or a folder, are a batch: each is\n"
                    "written to DIR/NAME, keeping the structure of the folders. A batch skips what is\n"
                    "up to date, goes on past a bad file, lists the failures at the end and exits 1.\n"

@@ -128,7 +128,7 @@ static const cli_option info_options[] = {
 const cli_command cli_info_command = {
     .name = "info",
     .summary = "List a movie's animations, names, skins, events and pages",
-    .usage = "IN [--json] [options]",
+    .usage = "IN [--json] [OPTIONS]",
     .description = "IN is a bundle, or a SWF, which is shown as `reel convert` would convert it with\n"
                    "the same options. Nothing is written.",
     .options = info_options,
