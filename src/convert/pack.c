@@ -4,8 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifndef __clang_analyzer__
 #define STB_RECT_PACK_IMPLEMENTATION
 #define STBRP_STATIC
+#endif
 #include <stb/stb_rect_pack.h>
 
 /* A page is closed after this many misses, so that packing many pages stays linear. */

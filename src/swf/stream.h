@@ -32,7 +32,7 @@ static inline void swf_stream_fail(swf_stream *in) {
 /* NULL if there are not that many. */
 static inline const uint8_t *swf_take(swf_stream *in, size_t count) {
     swf_align_byte(in);
-    if (count > swf_left(in)) {
+    if (!in->at || count > swf_left(in)) {
         swf_stream_fail(in);
         return NULL;
     }

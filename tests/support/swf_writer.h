@@ -183,11 +183,11 @@ typedef struct test_filter {
     reel_filter_type type;
     uint32_t color, highlight;
     float blur_x, blur_y, angle, distance;
-    float strength;      /* Default: 1. */
-    uint8_t passes;      /* Default: 1. */
-    uint8_t flags;       /* reel_filter_flag bits. */
-    const float *values; /* As reel_filter_type says. */
+    float strength; /* Default: 1. */
+    uint8_t passes; /* Default: 1. */
+    uint8_t flags;  /* reel_filter_flag bits. */
     uint32_t value_count;
+    const float *values; /* As reel_filter_type says. */
 } test_filter;
 
 typedef struct test_place {

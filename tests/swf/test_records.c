@@ -257,14 +257,14 @@ static void test_filters(void **state) {
         test_filter filter;
         uint8_t flags;
     } cases[] = {
-        {{REEL_FILTER_DROP_SHADOW, 0x01020304, 0, 1, 2, 0.5f, -3, 4, 2, REEL_FILTER_INNER, NULL, 0}, 0xa2},
-        {{REEL_FILTER_BLUR, 0, 0, 1.5f, 2, 0, 0, 0, 3, 0, NULL, 0}, 0x18},
-        {{REEL_FILTER_GLOW, 0x01020304, 0, 1, 2, 0, 0, 200, 1, REEL_FILTER_KNOCKOUT, NULL, 0}, 0x61},
-        {{REEL_FILTER_BEVEL, 0x01020304, 0x05060708, 1, 2, 0.5f, 3, 4, 1, REEL_FILTER_ON_TOP, NULL, 0}, 0x31},
-        {{REEL_FILTER_GRADIENT_GLOW, 0, 0, 1, 2, 0.5f, 3, 4, 1, 0, stops, 10}, 0x21},
-        {{REEL_FILTER_CONVOLUTION, 0x01020304, 0, 0, 0, 0, 0, 0, 0, REEL_FILTER_CLAMP, kernel, 6}, 2},
-        {{REEL_FILTER_COLOR_MATRIX, 0, 0, 0, 0, 0, 0, 0, 0, 0, matrix, 20}, 0},
-        {{REEL_FILTER_GRADIENT_BEVEL, 0, 0, 1, 2, 0.5f, 3, 4, 1, 0, stops, 10}, 0x21},
+        {{REEL_FILTER_DROP_SHADOW, 0x01020304, 0, 1, 2, 0.5f, -3, 4, 2, REEL_FILTER_INNER, 0, NULL}, 0xa2},
+        {{REEL_FILTER_BLUR, 0, 0, 1.5f, 2, 0, 0, 0, 3, 0, 0, NULL}, 0x18},
+        {{REEL_FILTER_GLOW, 0x01020304, 0, 1, 2, 0, 0, 200, 1, REEL_FILTER_KNOCKOUT, 0, NULL}, 0x61},
+        {{REEL_FILTER_BEVEL, 0x01020304, 0x05060708, 1, 2, 0.5f, 3, 4, 1, REEL_FILTER_ON_TOP, 0, NULL}, 0x31},
+        {{REEL_FILTER_GRADIENT_GLOW, 0, 0, 1, 2, 0.5f, 3, 4, 1, 0, 10, stops}, 0x21},
+        {{REEL_FILTER_CONVOLUTION, 0x01020304, 0, 0, 0, 0, 0, 0, 0, REEL_FILTER_CLAMP, 6, kernel}, 2},
+        {{REEL_FILTER_COLOR_MATRIX, 0, 0, 0, 0, 0, 0, 0, 0, 0, 20, matrix}, 0},
+        {{REEL_FILTER_GRADIENT_BEVEL, 0, 0, 1, 2, 0.5f, 3, 4, 1, 0, 10, stops}, 0x21},
     };
     test_filter filters[REEL_COUNT(cases)];
     for (size_t i = 0; i < REEL_COUNT(cases); i++) filters[i] = cases[i].filter;

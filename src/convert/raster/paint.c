@@ -49,8 +49,8 @@ static void ramp_between(uint32_t *ramp, int count, swf_color from, swf_color to
         for (int c = 0; linear > 0 && c < 3; c++) {
             mixed[c] += linear * (to_srgb(start_light[c] + (end_light[c] - start_light[c]) * at) - mixed[c]);
         }
-        ramp[i] = reel_texel_from_straight((int)(mixed[0] + 0.5f), (int)(mixed[1] + 0.5f), (int)(mixed[2] + 0.5f),
-                                           (int)(mixed[3] + 0.5f));
+        for (int c = 0; c < 4; c++) mixed[c] += 0.5f;
+        ramp[i] = reel_texel_from_straight((int)mixed[0], (int)mixed[1], (int)mixed[2], (int)mixed[3]);
     }
 }
 

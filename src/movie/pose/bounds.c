@@ -19,13 +19,13 @@ typedef struct bounds_scope {
 } bounds_scope;
 
 typedef struct bounds_meter {
-    const reel_movie *movie;
     reel_affine transform;
-    reel_point filter_scale;
     reel_wide box;
     bounds_scope scopes[BOUNDS_MAX_DEPTH];
-    uint32_t depth;
+    const reel_movie *movie;
     const reel_part *part; /* If not NULL, only what it means is measured, even where that is transparent. */
+    reel_point filter_scale;
+    uint32_t depth;
     bool in_mask_shape;
 } bounds_meter;
 

@@ -122,7 +122,7 @@ REEL_POSE_INLINE void reel_clip_open(const reel_moment *moment, const reel_clip 
     clip->owner = instance;
     clip->playhead = &timeline->playhead;
     clip->timeline = timeline_index;
-    clip->position.age = age;
+    clip->position = (reel_position){.age = age};
     /* A clip that never moves only wraps the action, so the rule passes through it to the clips inside. */
     clip->repeats = parent->repeats && frame_count == 1 && moment->stretched;
     if (timeline->is_directed || held != REEL_NONE) {
