@@ -79,6 +79,7 @@ install:
 	$(call configure,$(BUILD),-DCMAKE_INSTALL_PREFIX=$(PREFIX))
 	cmake --build $(BUILD) -j $(JOBS)
 	cmake --install $(BUILD)
+	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ] && [ "$$(uname)" = Linux ]; then ldconfig; fi
 
 package:
 	@tools/setup.sh build package

@@ -133,16 +133,10 @@ static const cli_option convert_options[] = {
      "Draw each image at the largest scale shown, or all at one scale. Default: auto, but none with --images or "
      "--dialect godot.",
      0},
-    {"length", "auto|label",
-     "Stretch a label that holds one clip to that clip's length, or keep its own. Default: auto.", 0},
-    {"symbol", "NAME|ID", "Treat this sprite as the root.", 0},
-    {"whole-movie", NULL, "Ignore labels: the root is one animation, \"default\".", 0},
+#include "cli/swf_options.def"
     {"anchor", "A", "Move the origin to X,Y, center or bottom-center.", 0},
     {"prune", NULL, "Leave out what no animation reaches.", 0},
-    {"no-scripts", NULL, "Leave out frame actions and skins.", 0},
     {"bake", NULL, "Bake filters and masks that do not change into images.", 0},
-    {"fixed-strokes", NULL, "Keep the width of strokes marked as not scaling. Default: they scale.", 0},
-    {"encoding", "NAME", "The code page of old labels and file names, such as GBK. Default: guessed.", 0},
     {"strict", NULL, "Fail on any warning.", 0},
     {"images", NULL, "Write loose images/ID.png for another packer, and no atlas.", 0},
     {"page-size", "N", "The longest side of an atlas page. Default: 4096.", 0},

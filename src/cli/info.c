@@ -113,14 +113,9 @@ static int run_info(cli_args *args) {
 
 static const cli_option info_options[] = {
     {"json", NULL, "Print it all as JSON.", 0},
-    {"symbol", "NAME|ID", "Treat this sprite as the root.", 0},
-    {"whole-movie", NULL, "Ignore labels: the root is one animation, \"default\".", 0},
-    {"length", "auto|label",
-     "Stretch a label that holds one clip to that clip's length, or keep its own. Default: auto.", 0},
+#include "cli/swf_options.def"
     {"anchor", "A", "Move the origin to X,Y, center or bottom-center.", 0},
     {"scale", "S", "Multiply the resolution of the images. Default: 1.", 0},
-    {"no-scripts", NULL, "Leave out frame actions and skins.", 0},
-    {"encoding", "NAME", "The code page of old labels and file names, such as GBK. Default: guessed.", 0},
     {"strict", NULL, "Fail on any warning of the conversion.", 0},
     {NULL, NULL, NULL, 0},
 };

@@ -8,8 +8,7 @@
 
 /* Whether `path` is a bundle's folder or animation file, as opposed to something to convert. */
 bool cli_is_bundle(const char *path);
-/* Reads those of --symbol, --encoding, --length, --whole-movie, --no-scripts and --strict that the command has.
- * Warnings are printed. */
+/* Reads the options of swf_options.def, and --strict if the command has it. Warnings are printed. */
 reel_convert_desc cli_read_swf_options(cli_args *args);
 void cli_read_anchor(cli_args *args, reel_convert_desc *desc);
 /* Loads a bundle with its pixels, or converts a SWF in memory as `desc` says; `desc->file` is ignored. */

@@ -155,13 +155,9 @@ static const cli_option options[] = {
     {"animations", "DIR", "Keyframe files for the picker and the scene. Default: a scene's game's animation/.", 0},
     {"jobs", "N", "How many cores to use. Default: all.", 'j'},
 
-    {"whole-movie", NULL, "Play a SWF's root as Flash would, ignoring its labels. Implies --root keep.", 0},
-    {"symbol", "NAME|ID", "Treat this sprite of a SWF as the root.", 0},
-    {"length", "auto|label", "Whether a label is stretched to the clip that it shows. Default: auto.", 0},
-    {"fixed-strokes", NULL, "Keep the width of a SWF's strokes that are marked as not scaling.", 0},
-    {"encoding", "NAME", "The code page of the text in an old SWF, such as GBK.", 0},
-    {"root", "auto|drop|keep", "What becomes of the translation on the root timeline. Default: auto.", 0},
-    {"no-scripts", NULL, "Ignore frame actions, and hold no skins.", 0},
+#include "cli/swf_options.def"
+    {"root", "auto|drop|keep",
+     "What becomes of the translation on the root timeline. Default: auto, or keep with --whole-movie.", 0},
 
     {"controller", "C.json", "Play the movie with this state machine, and show its parameters.", 0},
     {"actions", "ACTIONS.jsonl", "Play these calls on the animator, with a scrubber over them.", 0},

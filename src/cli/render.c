@@ -173,15 +173,11 @@ static const cli_option options[] = {
     {"renderer", "cpu|gl", "Draw on the CPU, or with OpenGL through EGL. Default: cpu.", 0},
 
     {"animation", "NAME", "The animation to play. Default: the first.", 'a'},
-    {"whole-movie", NULL, "Play a SWF's root as Flash would, ignoring its labels. Implies --root keep.", 0},
-    {"symbol", "NAME|ID", "Treat this sprite of a SWF as the root.", 0},
-    {"length", "auto|label", "Whether a label is stretched to the clip that it shows. Default: auto.", 0},
-    {"fixed-strokes", NULL, "Keep the width of a SWF's strokes that are marked as not scaling.", 0},
-    {"encoding", "NAME", "The code page of the text in an old SWF, such as GBK.", 0},
-    {"root", "auto|drop|keep", "What becomes of the translation on the root timeline. Default: auto.", 0},
+#include "cli/swf_options.def"
+    {"root", "auto|drop|keep",
+     "What becomes of the translation on the root timeline. Default: auto, or keep with --whole-movie.", 0},
     {"skin", "[SLOT=]NAME", "Choose a skin, for one slot or all that have it. May repeat.", 0},
     {"hide", "PATH", "Hide the instances of this name or path. May repeat.", 0},
-    {"no-scripts", NULL, "Ignore frame actions, and hold no skins.", 0},
     {"smooth", NULL, "Interpolate between frames; use it with --fps.", 0},
     {"strict", NULL, "Fail on a warning about a SWF or a scene.", 0},
 
