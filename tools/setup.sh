@@ -5,13 +5,18 @@
 set -eu
 [ -z "${REEL_NO_SETUP:-}" ] || exit 0
 
+is_installed() { [ "$(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
+available() {
+    if apt-cache show "${1%|*}" 2>/dev/null | grep -q '^Version:'; then echo "${1%|*}"; else echo "${1#*|}"; fi
+}
+
 wanted=" $* "
 missing=
 while read -r group package command; do
     case $wanted in *" $group "*) ;; *) continue ;; esac
     case "$missing " in *" $package "*) continue ;; esac
     if [ -n "$command" ] && command -v "$command" >/dev/null; then continue; fi
-    if [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ]; then continue; fi
+    if is_installed "${package%|*}" || is_installed "${package#*|}"; then continue; fi
     missing="$missing $package"
 done <"$(dirname "$0")/packages.txt"
 [ -n "$missing" ] || exit 0
@@ -29,5 +34,6 @@ if [ "$(id -u)" != 0 ]; then
     command -v sudo >/dev/null || { echo "There is no sudo. As root, run: apt-get install$missing" >&2; exit 1; }
 fi
 $as_root apt-get update -qq
+chosen=$(for package in $missing; do available "$package"; done)
 # shellcheck disable=SC2086 # One word for each package.
-$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $chosen

@@ -56,10 +56,15 @@ export function setDefaultSource(source: typeof defaultSource): void {
   defaultSource = source;
 }
 
-/** Node's fetch refuses file: URLs. This way of finding its modules is one that bundlers leave alone. */
-function nodeFiles(): { readFile(url: URL): Promise<Uint8Array<ArrayBuffer>> } | undefined {
-  const { process } = globalThis as { process?: { getBuiltinModule?(name: string): ReturnType<typeof nodeFiles> } };
-  return process?.getBuiltinModule?.("node:fs/promises");
+type NodeFiles = { readFile(url: URL): Promise<Uint8Array<ArrayBuffer>> };
+
+/** Node's fetch refuses file: URLs. Bundlers leave these ways of finding its modules alone; Node 18 needs the second. */
+async function nodeFiles(): Promise<NodeFiles | undefined> {
+  const { process } = globalThis as {
+    process?: { versions?: { node?: string }; getBuiltinModule?(name: string): NodeFiles };
+  };
+  if (!process?.versions?.node) return undefined;
+  return process.getBuiltinModule?.("node:fs/promises") ?? new Function('return import("node:fs/promises")')();
 }
 
 /** Against the page; under Node, against the working directory. */
@@ -78,7 +83,7 @@ const unlessPage = (file: Uint8Array<ArrayBuffer>) =>
 
 /** Gives undefined if there is no such file. */
 export async function download(url: URL, request?: RequestInit): Promise<Uint8Array<ArrayBuffer> | undefined> {
-  const files = url.protocol === "file:" ? nodeFiles() : undefined;
+  const files = url.protocol === "file:" ? await nodeFiles() : undefined;
   try {
     if (files) return unlessPage(await files.readFile(url));
     const response = await fetch(url, request);
