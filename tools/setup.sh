@@ -31,7 +31,7 @@ echo "Installing the missing packages:$missing"
 as_root=
 if [ "$(id -u)" != 0 ]; then
     as_root=sudo
-    command -v sudo >/dev/null || { echo "There is no sudo. As root, run: apt-get install$missing" >&2; exit 1; }
+    command -v sudo >/dev/null || { echo "There is no sudo. As root, run: apt-get install$missing" | sed 's/|[^ ]*//g' >&2; exit 1; }
 fi
 $as_root apt-get update -qq
 chosen=$(for package in $missing; do available "$package"; done)
