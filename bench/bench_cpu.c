@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "bench.h"
+#include "keyframes/effects.h"
 #include "reel/convert.h"
 #include "reel/cpu.h"
 #include "reel/player.h"
@@ -235,16 +236,8 @@ static void time_stage_effects(void) {
     reel_cpu_renderer *renderer = reel_cpu_create(&(reel_cpu_desc){.no_cache = true}, &err);
     bench_require(background && renderer, &err);
     reel_pixels target = make_target(STAGE_WIDTH, STAGE_HEIGHT);
-    reel_effects plain = {.box = {0, 0, STAGE_WIDTH, STAGE_HEIGHT},
-                          .pixel_scale = 1,
-                          .gamma = 1,
-                          .saturation = 1,
-                          .contrast = 1,
-                          .color_red = 255,
-                          .color_green = 255,
-                          .color_blue = 255,
-                          .brightness = 1,
-                          .bloom_brightness = 1};
+    reel_effects plain =
+        reel_transform_effects(reel_transform_default(), (reel_rect){0, 0, STAGE_WIDTH, STAGE_HEIGHT}, 1);
     reel_effects effects[] = {plain, plain, plain, plain, plain};
     effects[1].saturation = 0.5f;
     effects[2].blur = 4;

@@ -60,7 +60,6 @@ const char *reel_json_type_name(reel_json_type type);
 
 /* Fails with "FILE:LINE:COLUMN: PATH: CAUSE", where PATH leads to `value`, such as `$.layers[0].name`. It searches the
  * document, so it is for errors and a bounded number of warnings. */
-#define reel_json_fail(...) (reel_json_set_error(__VA_ARGS__), reel_failed())
 void reel_json_set_error(const reel_json_document *document, const reel_json *value, reel_error *err,
                          reel_status status, const char *format, ...) REEL_PRINTF(5);
 /* Fails with "FILE:LINE:COLUMN: CAUSE" for a place in the document's text. */

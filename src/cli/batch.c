@@ -16,7 +16,7 @@
 
 #include "cli/interrupt.h"
 #include "cli/report.h"
-#include "reel/threads.h"
+#include "convert/cores.h"
 
 #define MEBIBYTE ((uint64_t)1 << 20)
 /* Most files need less; fewer workers are started rather than give each less. */
@@ -49,13 +49,6 @@ typedef struct batch {
     REEL_ARRAY(uint32_t) too_large; /* Files that failed in a share of the memory, to be tried alone. */
     cli_batch_report report;
 } batch;
-
-static uint32_t count_cores(void) {
-    reel_threads *threads = reel_threads_create(0, NULL);
-    uint32_t count = threads ? reel_threads_jobs(threads).threads : 1;
-    reel_threads_destroy(threads);
-    return count > 0 ? count : 1;
-}
 
 /* Half of the machine's memory, or of its container's. */
 static uint64_t default_memory(void) {
@@ -201,7 +194,7 @@ static void run_items(batch *run, const uint32_t *items, uint32_t count) {
 int cli_run_batch(const cli_plan *plan, const cli_batch_desc *desc) {
     batch run = {.plan = plan,
                  .desc = desc,
-                 .cores = desc->jobs ? desc->jobs : count_cores(),
+                 .cores = desc->jobs ? desc->jobs : reel_count_cores(),
                  .memory = desc->memory ? desc->memory : default_memory()};
     run.worker_count = run.cores < plan->count ? run.cores : plan->count;
     if (run.worker_count > run.memory / LEAST_SHARE) run.worker_count = (uint32_t)(run.memory / LEAST_SHARE);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "convert/cores.h"
 
 /* One call of `run`. It lives on its caller's stack, and is listed while it has tasks that nobody has taken. */
 typedef struct task_set {
@@ -64,7 +65,7 @@ static void run_tasks(void *user, void (*task)(void *context, uint32_t index), v
     pthread_mutex_unlock(&threads->lock);
 }
 
-static uint32_t count_cores(void) {
+uint32_t reel_count_cores(void) {
 #ifdef __linux__
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return (uint32_t)CPU_COUNT(&allowed);
@@ -74,7 +75,7 @@ static uint32_t count_cores(void) {
 }
 
 reel_threads *reel_threads_create(uint32_t count, reel_error *err) {
-    if (count == 0) count = count_cores();
+    if (count == 0) count = reel_count_cores();
     reel_threads *threads = calloc(1, sizeof *threads + count * sizeof *threads->workers);
     if (!threads) {
         reel_fail_memory(err, NULL);

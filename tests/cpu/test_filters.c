@@ -1,5 +1,6 @@
 /* Flash's filters and the stage's effects, against values worked out from their definitions. */
 #include "canvas.h"
+#include "keyframes/effects.h"
 
 static const reel_rect square = {40, 40, 40, 40};
 
@@ -194,19 +195,7 @@ static void test_filters_run_in_order_before_the_colour(void **state) {
 }
 
 static reel_effects no_effects(void) {
-    return (reel_effects){.box = {0, 0, CANVAS_SIDE, CANVAS_SIDE},
-                          .pixel_scale = 1,
-                          .gamma = 1,
-                          .saturation = 1,
-                          .contrast = 1,
-                          .color_red = 255,
-                          .color_green = 255,
-                          .color_blue = 255,
-                          .brightness = 1,
-                          .bevel_red = 255,
-                          .bevel_green = 255,
-                          .bevel_blue = 255,
-                          .bloom_brightness = 1};
+    return reel_transform_effects(reel_transform_default(), (reel_rect){0, 0, CANVAS_SIDE, CANVAS_SIDE}, 1);
 }
 
 static void draw_effects(canvas *c, const reel_effects *effects, reel_rect rect, uint32_t color) {

@@ -114,10 +114,6 @@ uint16_t test_swf_define(test_swf *swf, int code, reel_bytes contents) {
     return add_definition(swf, code, &tag);
 }
 
-void test_swf_next_id(test_swf *swf, uint16_t id) {
-    swf->next_id = id;
-}
-
 uint16_t test_swf_sound(test_swf *swf) {
     return test_swf_define(swf, SWF_TAG_SOUND, TEST_BYTES(0x30, 2, 0, 0, 0, 0x80, 0x80)); /* Two samples of silence. */
 }

@@ -46,8 +46,6 @@ void test_swf_destroy(test_swf *swf);
 void test_swf_tag(test_swf *swf, int code, reel_bytes contents);
 /* A tag that defines a character: its new id, which is returned, and then `contents`. */
 uint16_t test_swf_define(test_swf *swf, int code, reel_bytes contents);
-/* Ids count up from 1. This sets the next. */
-void test_swf_next_id(test_swf *swf, uint16_t id);
 
 /* ---- Shapes ---- */
 

@@ -40,13 +40,10 @@ void reel_canvas_free(reel_canvas *canvas) {
     free(canvas->span);
 }
 
-static int clamp_to(double value, int most) {
-    return value > 0 ? (value < most ? (int)value : most) : 0;
-}
-
 reel_box reel_canvas_area(const reel_canvas *canvas, reel_extent box) {
-    return (reel_box){clamp_to(box.left - 1, canvas->width), clamp_to(box.top - 1, canvas->height),
-                      clamp_to(box.right + 2, canvas->width), clamp_to(box.bottom + 2, canvas->height)};
+    return (reel_box){reel_floor_within(box.left - 1, canvas->width), reel_floor_within(box.top - 1, canvas->height),
+                      reel_floor_within(box.right + 2, canvas->width),
+                      reel_floor_within(box.bottom + 2, canvas->height)};
 }
 
 static uint64_t word_at(const uint8_t *bytes) {

@@ -4,10 +4,16 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef struct reel_extent {
     double left, top, right, bottom;
 } reel_extent;
+
+/* A whole number from 0 to `most`; 0 for NaN. */
+static inline int32_t reel_floor_within(double value, int32_t most) {
+    return value > 0 ? (value < most ? (int32_t)value : most) : 0;
+}
 
 static inline reel_extent reel_extent_none(void) {
     return (reel_extent){INFINITY, INFINITY, -INFINITY, -INFINITY};

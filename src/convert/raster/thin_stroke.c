@@ -17,18 +17,15 @@ bool reel_stroke_is_thin_and_round(const cairo_matrix_t *m, const swf_stroke *st
     return round && m->xx == m->yy && m->xy == 0 && m->yx == 0 && fabs(m->xx) * width <= MAX_WIDTH;
 }
 
-static int32_t within(double value, int32_t most) {
-    return value > 0 ? (value < most ? (int32_t)value : most) : 0;
-}
-
 static void cover_piece(const thin_pen *pen, reel_vector from, reel_vector to) {
     const reel_canvas *canvas = pen->canvas;
     reel_extent ends = {from.x, from.y, from.x, from.y};
     reel_extent_add(&ends, to.x, to.y);
     double margin = pen->reach - 0.5;
-    int32_t left = within(ends.left - margin, canvas->width), top = within(ends.top - margin, canvas->height);
-    int32_t count = reel_least(within(ends.right + margin + 1, canvas->width) - left, MAX_ROW);
-    int32_t bottom = within(ends.bottom + margin + 1, canvas->height);
+    int32_t left = reel_floor_within(ends.left - margin, canvas->width),
+            top = reel_floor_within(ends.top - margin, canvas->height);
+    int32_t count = reel_least(reel_floor_within(ends.right + margin + 1, canvas->width) - left, MAX_ROW);
+    int32_t bottom = reel_floor_within(ends.bottom + margin + 1, canvas->height);
     float along_x = (float)(to.x - from.x), along_y = (float)(to.y - from.y), first_x = (float)(left + 0.5 - from.x);
     float inverse = 1 / (along_x * along_x + along_y * along_y + 1e-12f), reach = pen->reach, peak = pen->peak;
     for (int32_t row = top; row < bottom; row++) {
@@ -51,7 +48,7 @@ static void cover_piece(const thin_pen *pen, reel_vector from, reel_vector to) {
 static void cover_line(thin_pen *pen, reel_vector from, reel_vector to) {
     reel_extent_add(&pen->box, to.x, to.y);
     double across = fabs(to.x - from.x), down = fabs(to.y - from.y);
-    int32_t pieces = within((across > down ? across : down) / MAX_PIECE, INT16_MAX) + 1;
+    int32_t pieces = reel_floor_within((across > down ? across : down) / MAX_PIECE, INT16_MAX) + 1;
     reel_vector step = {(to.x - from.x) / pieces, (to.y - from.y) / pieces};
     for (int32_t i = 0; i < pieces; i++) {
         reel_vector start = {from.x + i * step.x, from.y + i * step.y};
