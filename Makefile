@@ -95,4 +95,4 @@ node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund
 
 clean:
-	rm -rf $(BUILD) $(addprefix $(BUILD)-,asan tsan fuzz lint windows aarch64)
+	rm -rf $(BUILD) $(addprefix $(BUILD)-,fast asan tsan fuzz lint windows aarch64)

@@ -5,13 +5,13 @@
 #include <string.h>
 
 #include "bench.h"
+#include "draw/box.h"
+#include "draw/draw_list.h"
 #include "keyframes/effects.h"
 #include "reel/convert.h"
 #include "reel/cpu.h"
 #include "reel/player.h"
 #include "reel/threads.h"
-#include "render/box.h"
-#include "render/draw_list.h"
 #include "support/support.h"
 
 enum { WIDTH = 970, HEIGHT = 570, SAMPLED_FRAMES = 8, STAGE_WIDTH = 2560, STAGE_HEIGHT = 1440 };

@@ -1,6 +1,6 @@
 # The libraries that a game links: reel and reel-image.
 
-reel_sources(REEL_RUNTIME_SOURCES src/base src/movie src/keyframes src/animator src/stage src/render)
+reel_sources(REEL_RUNTIME_SOURCES src/base src/draw src/movie src/keyframes src/animator src/stage src/render)
 list(FILTER REEL_RUNTIME_SOURCES EXCLUDE REGEX "/src/render/gl/")
 add_library(reel STATIC ${REEL_RUNTIME_SOURCES})
 add_library(reel::reel ALIAS reel)

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-RUNTIME_FOLDERS = ["base", "movie", "keyframes", "animator", "stage", "render"]
+RUNTIME_FOLDERS = ["base", "draw", "movie", "keyframes", "animator", "stage", "render"]
 NOT_RUNTIME_HEADERS = {"convert.h", "gl.h", "reel.h", "threads.h"}
 INCLUDE = re.compile(r'\s*#\s*include\s*(?:"([^"]+)"|<(stb_image\.h)>)')
 GUARD = re.compile(r"^#ifndef (REEL_\w+_H)\n#define \1$", re.MULTILINE)

@@ -1,10 +1,10 @@
 /* Drawing and measuring an animator's movie: the branches of its state machine, then its spawned tracks. */
 #include "animator/canvas.h"
 #include "base/error.h"
+#include "draw/draw_list.h"
 #include "keyframes/effects.h"
 #include "movie/blend/shelf.h"
 #include "movie/pose/overrides.h"
-#include "render/draw_list.h"
 
 /* So many animators in one frame of a list are a crowd. */
 enum { CANVAS_CROWD = 32 };

@@ -1,7 +1,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "cli/help.h"
+#include "cli/help/help.h"
 #include "cli/report.h"
 
 #define COMMAND(name) extern const cli_command cli_##name##_command;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "cli/help.h"
+#include "cli/help/help.h"
 
 struct cli_given {
     const cli_option *option;

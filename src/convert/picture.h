@@ -4,8 +4,8 @@
 
 #include "convert/raster/effort.h"
 #include "convert/raster/extent.h"
+#include "draw/box.h"
 #include "movie/data.h"
-#include "render/box.h"
 #include "swf/swf.h"
 
 /* Transparent texels around each image on a page, which hold the colour of its edge. */

@@ -1,7 +1,7 @@
 #include "render/scopes.h"
 
 #include "base/error.h"
-#include "render/filter_math.h"
+#include "draw/filter_math.h"
 
 typedef struct scopes_builder {
     reel_scopes *scopes;

@@ -3,8 +3,8 @@
 #define REEL_RENDER_SCOPES_H
 
 #include "base/array.h"
+#include "draw/box.h"
 #include "reel/draw.h"
-#include "render/box.h"
 
 enum {
     REEL_MAX_SCOPE_DEPTH = 1024,

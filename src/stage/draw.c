@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "draw/draw_list.h"
 #include "keyframes/effects.h"
-#include "render/draw_list.h"
 #include "stage/stage.h"
 
 static const reel_rect stage_rect = {0, 0, REEL_STAGE_WIDTH, REEL_STAGE_HEIGHT};

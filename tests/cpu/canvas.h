@@ -2,8 +2,8 @@
 #ifndef REEL_TEST_CANVAS_H
 #define REEL_TEST_CANVAS_H
 
+#include "draw/draw_list.h"
 #include "reel/cpu.h"
-#include "render/draw_list.h"
 #include "support/check.h"
 
 enum { CANVAS_SIDE = 160, CANVAS_TEXTURES = 64 };

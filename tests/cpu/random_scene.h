@@ -4,9 +4,9 @@
 
 #include <string.h>
 
+#include "draw/draw_list.h"
+#include "draw/effects.h"
 #include "reel/cpu.h"
-#include "render/draw_list.h"
-#include "render/effects.h"
 
 enum { SCENE_TEXTURES = 3 };
 

@@ -2,9 +2,9 @@
 #include <stdio.h>
 
 #include "canvas.h"
-#include "render/clearance.h"
+#include "draw/clearance.h"
+#include "draw/texture.h"
 #include "render/sampling.h"
-#include "render/texture.h"
 
 enum { RED = 0, GREEN = 1, ALPHA = 3 };
 static const reel_rect everywhere = {0, 0, CANVAS_SIDE, CANVAS_SIDE};

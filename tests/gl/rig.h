@@ -2,8 +2,8 @@
 #ifndef REEL_TEST_GL_RIG_H
 #define REEL_TEST_GL_RIG_H
 
+#include "draw/draw_list.h"
 #include "reel/cpu.h"
-#include "render/draw_list.h"
 #include "render/gl/headless/headless.h"
 
 typedef struct gl_rig {

@@ -3,8 +3,8 @@
 #include <GLES3/gl3.h>
 #include <stdio.h>
 
+#include "draw/box.h"
 #include "gl/rig.h"
-#include "render/box.h"
 #include "support/check.h"
 
 #define GL(TYPE, name) ((PFNGL##TYPE##PROC)real_load("gl" #name))

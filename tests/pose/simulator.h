@@ -3,8 +3,8 @@
 #ifndef REEL_TEST_SIMULATOR_H
 #define REEL_TEST_SIMULATOR_H
 
+#include "draw/draw_list.h"
 #include "random_movie.h"
-#include "render/draw_list.h"
 
 typedef struct sim_clip {
     const reel_timeline *timeline;

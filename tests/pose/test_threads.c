@@ -1,7 +1,7 @@
 /* Crowds of random movies on several threads, and on a heap that fails. */
+#include "draw/draw_list.h"
 #include "random_movie.h"
 #include "reel/threads.h"
-#include "render/draw_list.h"
 
 #define CHECK_SAME_ARRAY(row, a, b) \
     CHECK(row, (a).count == (b).count && \

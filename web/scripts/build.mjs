@@ -31,7 +31,9 @@ const FLAGS = [
   ..."-Wall -Wextra -DNDEBUG -DREEL_NO_STDIO -DREEL_API=".split(" "),
   ...["include", "src", "web/native"].map((folder) => `-I${join(ROOT, folder)}`),
 ];
-const SOURCE_FOLDERS = "src/base src/movie src/keyframes src/animator src/stage src/render web/native".split(" ");
+const SOURCE_FOLDERS = "src/base src/draw src/movie src/keyframes src/animator src/stage src/render web/native".split(
+  " ",
+);
 const LEFT_OUT = /render[\\/](cpu|gl[\\/]headless)[\\/]/;
 /** What runs for every part in every frame is built for speed, and the rest for size. */
 const HOT = /pose[\\/](walk|painter|smooth)|blend[\\/](joints|place|paint)/;

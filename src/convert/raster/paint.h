@@ -4,7 +4,7 @@
 
 #include "convert/raster/bitmap.h"
 #include "convert/raster/drawing.h"
-#include "render/box.h"
+#include "draw/box.h"
 
 typedef struct reel_paint {
     swf_fill_type type;

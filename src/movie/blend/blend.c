@@ -1,6 +1,6 @@
 /* Finding, mending and running the plan for a blend. */
+#include "draw/draw_list.h"
 #include "movie/blend/plan.h"
-#include "render/draw_list.h"
 
 reel_blend_work *reel_blend_work_create(const reel_allocator *allocator) {
     reel_blend_work *work = reel_allocate(allocator, 1, sizeof *work);

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "base/jobs.h"
+#include "draw/draw_list.h"
 #include "reel/player.h"
-#include "render/draw_list.h"
 
 /* A share must be worth the hand-over to another thread and the copy back. */
 enum { CROWD_LEAST_SHARE = 32, CROWD_MOST_SHARES = 64 };

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "draw/draw_list.h"
+#include "draw/filter_math.h"
 #include "movie/pose/wide.h"
-#include "render/draw_list.h"
-#include "render/filter_math.h"
 
 static float filters_lerp(float from, float to, float fraction) {
     return from + (to - from) * fraction;

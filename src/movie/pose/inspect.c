@@ -1,7 +1,7 @@
 /* The instances of a pose, and which of them is under a point. */
+#include "draw/texture.h"
 #include "movie/pose/variants.h"
 #include "movie/pose/walk.h"
-#include "render/texture.h"
 
 static reel_matrix inspect_base(const reel_pose *pose, const reel_moment *moment) {
     reel_matrix shift = reel_matrix_at(-moment->origin.x, -moment->origin.y, 1);

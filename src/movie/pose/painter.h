@@ -2,10 +2,10 @@
 #ifndef REEL_MOVIE_POSE_PAINTER_H
 #define REEL_MOVIE_POSE_PAINTER_H
 
+#include "draw/draw_list.h"
 #include "movie/pose/entries.h"
 #include "movie/pose/index.h"
 #include "movie/pose/variants.h"
-#include "render/draw_list.h"
 
 typedef struct reel_painter {
     const reel_movie *movie;

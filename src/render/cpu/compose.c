@@ -1,6 +1,6 @@
 #include "render/cpu/compose.h"
 
-#include "render/texture.h"
+#include "draw/texture.h"
 
 /* Where a scope draws. It is passed by value, so what a scope takes of the scratch memory is freed when it returns. */
 typedef struct compose_canvas {

@@ -3,10 +3,10 @@
 #ifndef REEL_RENDER_CPU_KERNELS_H
 #define REEL_RENDER_CPU_KERNELS_H
 
+#include "draw/effects.h"
 #include "render/cpu/paint.h"
 #include "render/cpu/quad.h"
 #include "render/cpu/surface.h"
-#include "render/effects.h"
 
 enum {
     REEL_VECTOR_BYTES = 64, /* No set has wider vectors. */

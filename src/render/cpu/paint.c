@@ -1,6 +1,6 @@
 #include "render/cpu/paint.h"
 
-#include "render/box.h"
+#include "draw/box.h"
 
 static uint32_t paint_pack_scales(float low, float high) {
     return (uint32_t)(low * 256 + 0.5f) | (uint32_t)(high * 256 + 0.5f) << 16;

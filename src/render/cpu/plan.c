@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "draw/texture.h"
 #include "render/cpu/compose.h"
 #include "render/cpu/filters.h"
-#include "render/texture.h"
 
 /* A picture larger than this is worth splitting among threads. */
 enum { PLAN_SHARED_BYTES = 512 * 1024 };

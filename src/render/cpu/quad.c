@@ -1,7 +1,7 @@
 #include "render/cpu/quad.h"
 
+#include "draw/texture.h"
 #include "render/sampling.h"
-#include "render/texture.h"
 
 enum { QUAD_SCOUTED_WIDTH = 40, QUAD_PREFETCHED_ROWS = 4 };
 

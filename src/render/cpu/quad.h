@@ -2,9 +2,9 @@
 #ifndef REEL_RENDER_CPU_QUAD_H
 #define REEL_RENDER_CPU_QUAD_H
 
+#include "draw/box.h"
+#include "draw/clearance.h"
 #include "reel/draw.h"
-#include "render/box.h"
-#include "render/clearance.h"
 
 enum { REEL_MAX_TAPS = 36, REEL_MAX_UPRIGHT_TAPS = 4 };
 

@@ -1,10 +1,10 @@
 #include "render/cpu/renderer.h"
 
 #include "base/error.h"
+#include "draw/draw_list.h"
 #include "render/cpu/compose.h"
 #include "render/cpu/filters.h"
 #include "render/cpu/work.h"
-#include "render/draw_list.h"
 
 enum {
     CPU_DEFAULT_CACHE_BYTES = 64 << 20,

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "render/box.h"
+#include "draw/box.h"
 
 typedef struct reel_surface {
     uint32_t *pixels; /* At the box's top left. */

@@ -1,7 +1,7 @@
 #include "render/cpu/work.h"
 
-#include "render/filter_math.h"
-#include "render/texture.h"
+#include "draw/filter_math.h"
+#include "draw/texture.h"
 
 enum { WORK_MOST_TEXELS_A_PIXEL = 32 * 32, WORK_OF_EFFECTS = 32 };
 

@@ -1,5 +1,5 @@
 /* The stage's effects, in the order and within the frame of render/cpu/stage_effects.c. */
-#include "render/effects.h"
+#include "draw/effects.h"
 
 #include "render/gl/filters.h"
 

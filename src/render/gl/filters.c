@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "render/effects.h"
+#include "draw/effects.h"
 
 enum {
     BLOCK_SIZE = 16,         /* As in the shaders. */

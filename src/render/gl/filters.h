@@ -2,7 +2,7 @@
 #ifndef REEL_RENDER_GL_FILTERS_H
 #define REEL_RENDER_GL_FILTERS_H
 
-#include "render/filter_math.h"
+#include "draw/filter_math.h"
 #include "render/gl/renderer.h"
 
 typedef struct reel_gl_filtering {

@@ -1,8 +1,8 @@
 /* The GPU's copies of textures. They are found by content, so a texture may be destroyed or refilled without a word. */
 #include <string.h>
 
+#include "draw/texture.h"
 #include "render/gl/renderer.h"
-#include "render/texture.h"
 
 /* Where the page with this hash is, or would go. */
 static uint32_t find_page(const reel_gl_renderer *renderer, uint64_t content_hash, bool *found) {

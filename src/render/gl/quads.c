@@ -1,7 +1,7 @@
 /* Drawing batches. The list's quads go to the GPU as they are, an instance each, and a draw call spans the batches of
  * up to eight textures. */
+#include "draw/texture.h"
 #include "render/gl/renderer.h"
-#include "render/texture.h"
 
 enum { QUAD_VECTORS = sizeof(reel_quad) / sizeof(float[4]), PAGE_ATTRIBUTE = QUAD_VECTORS };
 

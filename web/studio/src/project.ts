@@ -1,4 +1,4 @@
-// The data that `reel preview` puts into the page. src/cli/preview_project.c and preview_gallery.c write it.
+// The data that `reel preview` puts into the page. src/cli/preview/project.c and preview_gallery.c write it.
 import type { Movie, Picture, Root } from "../../src/api.js";
 
 export interface TextFile {

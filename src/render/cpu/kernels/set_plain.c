@@ -96,12 +96,12 @@ LANES_INLINE lanes_u lanes_subtract8(lanes_u a, lanes_u b) {
 /* The first `count` lanes, where that is fewer than all. The others load as 0. */
 LANES_INLINE lanes_u lanes_load_few(const void *from, int32_t count) {
     uint32_t value = 0;
-    memcpy(&value, from, (size_t)count * 4);
+    if (count > 0) memcpy(&value, from, sizeof value);
     return value;
 }
 
 LANES_INLINE void lanes_store_few(void *to, lanes_u value, int32_t count) {
-    memcpy(to, &value, (size_t)count * 4);
+    if (count > 0) memcpy(to, &value, sizeof value);
 }
 
 /* A byte for each lane. */

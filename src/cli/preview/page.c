@@ -1,0 +1,59 @@
+#include "cli/preview/page.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "image/codec.h"
+
+/* Near the top of every page, in every version. */
+#define PAGE_MARK "<meta name=\"generator\" content=\"reel preview\">"
+
+static reel_bytes built_in_page(void) {
+#ifdef REEL_HAS_STUDIO
+    extern const unsigned char cli_studio_html[];
+    extern const size_t cli_studio_html_size;
+    return (reel_bytes){cli_studio_html, cli_studio_html_size};
+#else
+    return (reel_bytes){0};
+#endif
+}
+
+static bool has_mark(const char *path) {
+    char start[256];
+    FILE *file = fopen(path, "rb");
+    if (!file) return false;
+    size_t size = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return memmem(start, size, PAGE_MARK, strlen(PAGE_MARK)) != NULL;
+}
+
+bool cli_can_write_page(const char *path, reel_error *err) {
+    if (built_in_page().size == 0) {
+        return reel_fail(err, REEL_UNSUPPORTED,
+                         "this reel was built without the studio, which needs Node.js, esbuild, and clang with lld and "
+                         "wasi-libc; install them and build it again");
+    }
+    struct stat status;
+    if (stat(path, &status) != 0) return true;
+    if (S_ISDIR(status.st_mode)) {
+        return reel_fail(err, REEL_UNWRITABLE, "%s: this is a folder; -o names the HTML file to write", path);
+    }
+    if (!S_ISREG(status.st_mode) || status.st_size == 0 || has_mark(path)) return true;
+    return reel_fail(err, REEL_UNWRITABLE, "%s: reel did not write this file, so it stays; choose another with -o",
+                     path);
+}
+
+bool cli_write_page(const char *path, const reel_buffer *json, uint64_t *size, reel_error *err) {
+    if (json->failed) return reel_fail_memory(err, path);
+    reel_buffer page = {0};
+    reel_buffer_append(&page, built_in_page().data, built_in_page().size);
+    reel_buffer_text(&page, "<script type=\"application/json\" id=\"data\">");
+    reel_buffer_append(&page, json->data, json->size);
+    reel_buffer_text(&page, "</script>\n");
+    *size = page.size;
+    bool ok = (!page.failed || reel_fail_memory(err, path)) && cli_can_write_page(path, err) &&
+              reel_write_file(path, (reel_bytes){page.data, page.size}, err);
+    reel_buffer_free(&page);
+    return ok;
+}

@@ -1,0 +1,272 @@
+#include "cli/preview/project.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/jobs.h"
+#include "base/text.h"
+#include "cli/animator_input.h"
+#include "cli/input.h"
+#include "cli/webgal/game.h"
+#include "cli/webgal/scene_pictures.h"
+#include "convert/write/write.h"
+#include "image/codec.h"
+#include "movie/movie.h"
+#include "swf/swf.h"
+
+/* Writes the comma that an item needs unless it is the first of its array. */
+static void begin_item(reel_buffer *out) {
+    if (out->size > 0 && out->data[out->size - 1] != '[') reel_buffer_text(out, ",");
+}
+
+static void write_base64(reel_buffer *out, reel_bytes contents) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const uint8_t *bytes = contents.data;
+    reel_buffer_text(out, "\"");
+    char *at = reel_buffer_extend(out, (contents.size + 2) / 3 * 4);
+    for (size_t i = 0; at && i < contents.size; i += 3) {
+        size_t left = contents.size - i;
+        uint32_t group =
+            (uint32_t)(bytes[i] << 16 | (left > 1 ? bytes[i + 1] << 8 : 0) | (left > 2 ? bytes[i + 2] : 0));
+        for (size_t digit = 0; digit < 4; digit++) {
+            *at++ = (char)(digit <= left ? digits[group >> (18 - 6 * digit) & 63] : '=');
+        }
+    }
+    reel_buffer_text(out, "\"");
+}
+
+/* Leaves the object open. */
+static void begin_named(reel_buffer *out, const char *name) {
+    reel_buffer_text(out, "{\"name\":");
+    reel_buffer_json_string(out, name);
+}
+
+static bool write_text_file(reel_buffer *out, const char *path, const char *name, reel_error *err) {
+    reel_file file;
+    if (!reel_file_read(&file, path, NULL, NULL, 0, err)) return false;
+    size_t size;
+    char *text = reel_text_decode(NULL, file.contents, &size);
+    reel_file_release(&file);
+    if (!text) return reel_fail_memory(err, path);
+    begin_named(out, name);
+    reel_buffer_text(out, ",\"text\":");
+    reel_buffer_json_string(out, text);
+    reel_buffer_text(out, "}");
+    free(text);
+    return true;
+}
+
+static void keep_warning(void *user, const reel_error *warning) {
+    cli_project *project = user;
+    project->warning_count++;
+    begin_item(&project->warnings);
+    reel_buffer_printf(&project->warnings, "{\"code\":\"%s\",\"message\":", reel_status_name(warning->status));
+    reel_buffer_json_string(&project->warnings, warning->message);
+    reel_buffer_text(&project->warnings, "}");
+    project->listener.report(project->listener.user, warning);
+}
+
+void cli_write_readable_path(reel_buffer *out, const char *path, const char *encoding) {
+    reel_buffer readable = {0};
+    for (size_t length; *path; path += length + (path[length] == '/')) {
+        length = strcspn(path, "/");
+        char *name = strndup(path, length), *decoded = name ? swf_decode_name(name, encoding) : NULL;
+        out->failed |= !decoded;
+        if (decoded) reel_buffer_printf(&readable, "%s%s", decoded, path[length] ? "/" : "");
+        free(decoded);
+        free(name);
+    }
+    out->failed |= readable.failed;
+    reel_buffer_json_string(out, readable.data ? readable.data : "");
+    reel_buffer_free(&readable);
+}
+
+void cli_project_begin(cli_project *project, const char *title, const reel_convert_desc *convert) {
+    *project = (cli_project){.listener = convert->warnings, .convert = *convert};
+    project->convert.warnings = (reel_warnings){keep_warning, project};
+    reel_buffer_text(&project->warnings, "[");
+    reel_buffer_text(&project->json, "{\"title\":");
+    cli_write_readable_path(&project->json, title, convert->encoding);
+}
+
+void cli_project_end(cli_project *project) {
+    project->json.failed |= project->warnings.failed;
+    if (!project->json.failed) reel_buffer_printf(&project->json, ",\"warnings\":%s]}", project->warnings.data);
+}
+
+void cli_project_free(cli_project *project) {
+    reel_buffer_free(&project->json);
+    reel_buffer_free(&project->warnings);
+}
+
+/* A movie as a binary bundle: the animation file, and then a PNG for each page. */
+typedef struct packed_movie {
+    const reel_movie *movie;
+    const reel_jobs *jobs;
+    reel_buffer *files;
+} packed_movie;
+
+static void pack_file(void *context, uint32_t index) {
+    const packed_movie *packed = context;
+    reel_buffer *file = &packed->files[index];
+    if (index == 0) {
+        file->failed |= !reel_write_binary(file, &packed->movie->data, SIZE_MAX);
+        return;
+    }
+    reel_pixels page = reel_texture_pixels(reel_movie_page(packed->movie, index - 1));
+    file->failed |= !reel_png_encode(&page, packed->jobs, file);
+}
+
+static void write_bundle(cli_project *project, const reel_movie *movie) {
+    reel_buffer *out = &project->json;
+    uint32_t count = 1 + reel_movie_page_count(movie);
+    packed_movie packed = {movie, &project->convert.jobs, calloc(count, sizeof(reel_buffer))};
+    out->failed |= !packed.files;
+    if (!packed.files) return;
+    reel_jobs_run(packed.jobs, pack_file, &packed, count);
+    reel_buffer_text(out, ",\"bundle\":[");
+    for (uint32_t i = 0; i < count; i++) {
+        reel_buffer *file = &packed.files[i];
+        out->failed |= file->failed;
+        begin_item(out);
+        begin_named(out, i == 0 ? REEL_BINARY_FILE : reel_texture_name(reel_movie_page(movie, i - 1)));
+        reel_buffer_text(out, ",\"base64\":");
+        write_base64(out, (reel_bytes){file->data, file->size});
+        reel_buffer_text(out, "}");
+        reel_buffer_free(file);
+    }
+    reel_buffer_text(out, "]");
+    free(packed.files);
+}
+
+reel_movie *cli_project_add_movie(cli_project *project, const char *path, reel_root root, reel_error *err) {
+    static const char *const root_names[] = {"auto", "drop", "keep"};
+    reel_movie *movie = cli_open_movie(path, &project->convert, err);
+    if (!movie) return NULL;
+    reel_buffer_printf(&project->json, ",\"root\":\"%s\",\"noScripts\":%s", root_names[root],
+                       project->convert.no_scripts ? "true" : "false");
+    write_bundle(project, movie);
+    return movie;
+}
+
+/* Runs the actions once, so that their faults are reported here and not only in the browser. */
+static bool rehearse(const char *path, const reel_controller *controller, const reel_warnings *warnings,
+                     reel_error *err) {
+    reel_actions actions;
+    if (!cli_open_actions(path, &actions, err)) return false;
+    reel_animator *animator = reel_animator_create(&(reel_animator_desc){.controller = controller}, err);
+    reel_actions_result result = animator ? REEL_ACTIONS_CALLED : REEL_ACTIONS_FATAL;
+    while (result != REEL_ACTIONS_END && result != REEL_ACTIONS_FATAL) {
+        double dt = 0;
+        result = reel_actions_next(&actions, animator, &dt, err);
+        if (result == REEL_ACTIONS_UPDATE && !reel_animator_update(animator, dt, err)) result = REEL_ACTIONS_FATAL;
+        if (result == REEL_ACTIONS_REFUSED || result == REEL_ACTIONS_REFUSED_UPDATE) {
+            warnings->report(warnings->user, err);
+        }
+    }
+    reel_animator_destroy(animator);
+    reel_actions_close(&actions);
+    return result == REEL_ACTIONS_END;
+}
+
+static bool add_text_file(cli_project *project, const char *key, const char *path, reel_error *err) {
+    reel_buffer_printf(&project->json, ",\"%s\":", key);
+    return write_text_file(&project->json, path, reel_path_name(path), err);
+}
+
+bool cli_project_add_animator(cli_project *project, const cli_args *args, const reel_movie *movie, reel_error *err) {
+    const char *controller_file = cli_text(args, "controller"), *actions_file = cli_text(args, "actions");
+    if (!controller_file && !actions_file) return true;
+    reel_controller *controller = cli_open_controller(controller_file, movie, err);
+    bool ok = controller && (!controller_file || add_text_file(project, "controller", controller_file, err));
+    if (ok && actions_file) {
+        ok = rehearse(actions_file, controller, &project->convert.warnings, err) &&
+             add_text_file(project, "actions", actions_file, err);
+    }
+    reel_controller_destroy(controller);
+    return ok;
+}
+
+static bool add_animation(void *user, const char *path, const char *name, reel_error *err) {
+    cli_project *project = user;
+    begin_item(&project->json);
+    return write_text_file(&project->json, path, name, err);
+}
+
+bool cli_project_add_animations(cli_project *project, const char *folder, reel_error *err) {
+    reel_buffer_text(&project->json, ",\"animations\":[");
+    bool ok = cli_visit_animations(folder, add_animation, project, err);
+    reel_buffer_text(&project->json, "]");
+    return ok;
+}
+
+/* An image goes in as its own file, which is often much smaller than a PNG of it. */
+static bool write_image(reel_buffer *out, const reel_texture *texture, reel_error *err) {
+    reel_file file;
+    if (!reel_file_read(&file, reel_texture_name(texture), NULL, NULL, 0, err)) return false;
+    reel_buffer_text(out, ",\"image\":");
+    write_base64(out, file.contents);
+    reel_file_release(&file);
+    return true;
+}
+
+static bool add_pictures(cli_project *project, const cli_scene_pictures_desc *desc, reel_error *err) {
+    cli_scene_pictures *pictures = cli_scene_pictures_open(desc, err);
+    if (!pictures) return false;
+    reel_pictures source = cli_scene_pictures_hook(pictures);
+    reel_buffer *out = &project->json;
+    bool ok = true;
+    reel_buffer_text(out, ",\"pictures\":[");
+    for (uint32_t i = 0; ok && i < reel_scene_picture_count(desc->scene); i++) {
+        reel_scene_picture file = reel_scene_picture_at(desc->scene, i);
+        reel_picture picture = source.get(source.user, &file);
+        if (!picture.movie && !picture.texture) continue;
+        begin_item(out);
+        begin_named(out, file.file);
+        reel_buffer_printf(out, ",\"background\":%s", file.background ? "true" : "false");
+        if (picture.movie) write_bundle(project, picture.movie);
+        if (picture.texture) ok = write_image(out, picture.texture, err);
+        reel_buffer_text(out, "}");
+        cli_scene_pictures_trim(pictures, NULL);
+    }
+    reel_buffer_text(out, "]");
+    cli_scene_pictures_close(pictures);
+    return ok;
+}
+
+/* What reel does not run gets one warning for each command instead of each line. */
+static void keep_script_warning(void *project, const reel_error *warning) {
+    if (warning->status != REEL_UNSUPPORTED) keep_warning(project, warning);
+}
+
+static void warn_of_skipped(const cli_project *project, const reel_scene *scene, const char *path) {
+    uint32_t count = 0;
+    const reel_skipped_command *skipped = reel_scene_skipped(scene, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        reel_warn(&project->convert.warnings, REEL_UNSUPPORTED, "%s: stepped over %s (%u), which reel does not run",
+                  path, skipped[i].name, skipped[i].count);
+    }
+}
+
+bool cli_project_add_scene(cli_project *project, const cli_args *args, const char *path, double line_ms,
+                           reel_error *err) {
+    cli_game game;
+    bool ok = cli_locate_game(args, path, &game) || reel_fail_memory(err, path);
+    reel_scene_desc desc = {.animations = game.animations, .warnings = {keep_script_warning, project}};
+    reel_scene *scene = ok ? reel_scene_load(path, &desc, err) : NULL;
+    ok = scene && add_text_file(project, "script", path, err);
+    if (ok) {
+        warn_of_skipped(project, scene, path);
+        reel_buffer_text(&project->json, ",\"lineMs\":");
+        reel_buffer_double(&project->json, line_ms);
+        cli_scene_pictures_desc pictures = {
+            scene, path, game.folder, project->convert, false, project->convert.warnings};
+        bool has_animations = cli_has(args, "animations") || cli_has_folder(game.folder, "animation");
+        ok = add_pictures(project, &pictures, err) &&
+             (!has_animations || cli_project_add_animations(project, game.animations, err));
+    }
+    reel_scene_destroy(scene);
+    cli_game_free(&game);
+    return ok;
+}

@@ -1,0 +1,80 @@
+/* One animation of a movie, for `reel render`. */
+#include <stdlib.h>
+
+#include "cli/input.h"
+#include "cli/render/source.h"
+#include "cli/report.h"
+#include "reel/player.h"
+
+typedef struct movie_source {
+    reel_movie *movie;
+    reel_player *player;
+    reel_overrides *overrides;
+} movie_source;
+
+static bool draw(void *state, double ms, reel_draw_list *list, reel_error *err) {
+    movie_source *source = state;
+    reel_player_seek(source->player, ms);
+    return reel_player_draw(source->player, list) || reel_fail_memory(err, NULL);
+}
+
+static void close_source(void *state) {
+    movie_source *source = state;
+    if (!source) return;
+    reel_player_destroy(source->player);
+    reel_overrides_destroy(source->overrides);
+    reel_movie_destroy(source->movie);
+    free(source);
+}
+
+/* Returns the index of the animation, or REEL_NONE. */
+static uint32_t choose_animation(const reel_movie *movie, const char *name, const char *path, reel_error *err) {
+    if (reel_movie_animation_count(movie) == 0) {
+        reel_set_error(err, REEL_UNKNOWN_ANIMATION, "%s: it has no animation to draw; see reel info", path);
+        return REEL_NONE;
+    }
+    return name ? reel_movie_find_animation(movie, name, err) : 0;
+}
+
+static bool dress(movie_source *source, const cli_args *args, reel_error *err) {
+    source->overrides = cli_read_overrides(args, source->movie, err);
+    return source->overrides && reel_player_set_overrides(source->player, source->overrides, err);
+}
+
+int cli_open_movie_source(cli_args *args, const cli_source_desc *desc, cli_source *source) {
+    reel_convert_desc convert = cli_read_swf_options(args);
+    convert.scale = desc->scale;
+    convert.jobs = desc->jobs;
+    convert.prune = true;
+    reel_player_desc play = {
+        .animation = cli_text(args, "animation"),
+        .root = (reel_root)cli_choice(args, "root", convert.whole_movie ? REEL_ROOT_KEEP : REEL_ROOT_AUTO),
+        .smooth = cli_has(args, "smooth"),
+        .no_scripts = convert.no_scripts,
+    };
+    if (play.animation && convert.whole_movie) cli_misuse(args, "give --animation or --whole-movie, not both");
+    if (args->misused) return CLI_BAD_USAGE;
+
+    reel_error err;
+    movie_source *state = calloc(1, sizeof *state);
+    if (!state) reel_fail_memory(&err, desc->path);
+    if (state) state->movie = cli_open_movie(desc->path, &convert, &err);
+    uint32_t index =
+        state && state->movie ? choose_animation(state->movie, play.animation, desc->path, &err) : REEL_NONE;
+    if (index != REEL_NONE) state->player = reel_player_create(state->movie, &play, &err);
+    if (index == REEL_NONE || !state->player || !dress(state, args, &err)) {
+        close_source(state);
+        return cli_error(&err);
+    }
+    if (convert.whole_movie && reel_movie_animation_count(state->movie) > 1) {
+        reel_warn(&convert.warnings, REEL_UNSUPPORTED,
+                  "%s: this bundle was not converted with --whole-movie, so its first animation is drawn", desc->path);
+    }
+    *source = (cli_source){.bounds = reel_player_animation_bounds(state->player),
+                           .length = reel_player_length(state->player),
+                           .frame_rate = reel_movie_frame_rate(state->movie),
+                           .draw = draw,
+                           .close = close_source,
+                           .state = state};
+    return CLI_OK;
+}

@@ -1,0 +1,30 @@
+/* Finding the folders of a WebGAL game. The caller frees each result, which is NULL if memory ran out. */
+#ifndef REEL_CLI_WEBGAL_GAME_H
+#define REEL_CLI_WEBGAL_GAME_H
+
+#include "cli/options.h"
+
+enum { CLI_DEFAULT_LINE_MS = 1500 };
+
+/* The folder above the one that holds the scene, with links resolved: `game` for `game/scene/a.txt`. */
+char *cli_folder_above_scene(const char *scene);
+/* That folder, unless it has none of a game's folders and another does: the one above an enclosing `scene`, or else the
+ * scene's own. */
+char *cli_find_game(const char *scene);
+/* Whether `folder`/`name` is a folder. */
+bool cli_has_folder(const char *folder, const char *name);
+
+typedef struct cli_game {
+    char *folder, *animations;
+} cli_game;
+
+/* By --game and --animations, or else by where the scene is. Returns false if memory ran out; free it even then. */
+bool cli_locate_game(const cli_args *args, const char *scene, cli_game *game);
+void cli_game_free(cli_game *game);
+
+/* `name` is what a script calls the file. Returning false, with `err` filled, ends the visit. */
+typedef bool cli_animation_visitor(void *user, const char *path, const char *name, reel_error *err);
+/* Visits the keyframe files of a game, or of an animation folder, in order of name. */
+bool cli_visit_animations(const char *given, cli_animation_visitor *visit, void *user, reel_error *err);
+
+#endif

@@ -1,0 +1,117 @@
+#include "cli/webgal/picture_path.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/file.h"
+
+static bool exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+/* WebGAL fetches a picture by its URL, in which `?` starts a query and `%20` is a space. */
+static void read_as_url(char *name) {
+    char *out = name;
+    for (const char *at = name; *at && *at != '?'; at++) {
+        bool escaped = *at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
+        *out++ = escaped ? (char)strtol((char[]){at[1], at[2], 0}, NULL, 16) : *at;
+        at += escaped ? 2 : 0;
+    }
+    *out = '\0';
+}
+
+/* Respells the last name of the path, which begins at `name`, as its folder has it. */
+static void take_case_from_folder(char *path, char *name) {
+    name[-1] = '\0';
+    DIR *folder = opendir(path);
+    name[-1] = '/';
+    if (!folder) return;
+    for (const struct dirent *entry; (entry = readdir(folder)) != NULL;) {
+        if (strcasecmp(entry->d_name, name) != 0) continue;
+        memcpy(name, entry->d_name, strlen(name));
+        break;
+    }
+    closedir(folder);
+}
+
+/* Games are written on Windows and macOS, where letter case does not matter. `names` is the end of `path`. */
+static void take_case_from_disk(char *path, char *names) {
+    for (char *slash; names; names = slash ? slash + 1 : NULL) {
+        slash = strchr(names, '/');
+        if (slash) *slash = '\0';
+        if (!exists(path)) take_case_from_folder(path, names);
+        if (slash) *slash = '/';
+    }
+}
+
+/* The path of another reading of the name, if that exists; otherwise NULL. */
+static char *find_respelt(const char *folder, const char *written, const reel_warnings *warnings) {
+    char *name = strdup(written);
+    if (name) read_as_url(name);
+    char *path = name && reel_path_is_inside(name) ? reel_path_join(NULL, folder, name) : NULL;
+    if (path && !exists(path)) {
+        take_case_from_disk(path, path + strlen(path) - strlen(name));
+        if (exists(path)) {
+            reel_warn(warnings, REEL_BAD_VALUE, "%s is used for \"%.200s\", but a web server may mind the letter case",
+                      path, written);
+        } else {
+            free(path);
+            path = NULL;
+        }
+    }
+    free(name);
+    return path;
+}
+
+static bool stays_inside(const char *folder, const char *path) {
+    char *root = realpath(folder, NULL), *target = realpath(path, NULL);
+    size_t length = root ? strlen(root) : 0;
+    bool inside = root && target && strncmp(target, root, length) == 0 && (!target[length] || target[length] == '/');
+    free(root);
+    free(target);
+    return inside;
+}
+
+static bool check_path(const char *folder, const char *path, reel_error *err) {
+    struct stat status;
+    if (stat(path, &status) != 0) return reel_fail(err, REEL_UNREADABLE, "%s: cannot read: %s", path, strerror(errno));
+    if (!stays_inside(folder, path)) {
+        return reel_fail(err, REEL_BAD_VALUE, "%s: a link leads out of the %s folder; copy the file there instead",
+                         path, reel_path_name(folder));
+    }
+    return S_ISREG(status.st_mode) || S_ISDIR(status.st_mode) ||
+           reel_fail(err, REEL_UNREADABLE, "%s: neither a file nor a folder", path);
+}
+
+static bool check_name(const char *name, const char *kind, reel_error *err) {
+    if (strstr(name, "://")) {
+        return reel_fail(err, REEL_UNSUPPORTED, "reel does not fetch \"%.200s\"; save it in the %s folder", name, kind);
+    }
+    return reel_path_is_inside(name) ||
+           reel_fail(err, REEL_BAD_VALUE, "\"%.200s\" leads out of the %s folder", name, kind);
+}
+
+char *cli_find_picture(const char *game, const reel_scene_picture *file, const reel_warnings *warnings,
+                       reel_error *err) {
+    const char *kind = file->background ? "background" : "figure";
+    if (!check_name(file->file, kind, err)) return NULL;
+    char *folder = reel_path_join(NULL, game, kind);
+    char *path = folder ? reel_path_join(NULL, folder, file->file) : NULL;
+    char *respelt = path && !exists(path) ? find_respelt(folder, file->file, warnings) : NULL;
+    if (respelt) {
+        free(path);
+        path = respelt;
+    }
+    bool found = path ? check_path(folder, path, err) : reel_fail_memory(err, NULL);
+    free(folder);
+    if (found) return path;
+    free(path);
+    return NULL;
+}

@@ -1,0 +1,112 @@
+/* Building a draw list. Coordinates here are the target's: callers apply `camera` themselves. When memory runs out the
+ * list is `failed` until the next frame, and further calls do nothing. */
+#ifndef REEL_DRAW_DRAW_LIST_H
+#define REEL_DRAW_DRAW_LIST_H
+
+#include "base/array.h"
+#include "reel/draw.h"
+
+/* What holds inside an open mark. */
+typedef struct reel_draw_scope {
+    /* The part of the target from which a quad can still be seen, the open groups' filters included, as
+     * (left, top, -right, -bottom). Only a list with a `visible` rectangle has one. */
+    float view[4];
+    reel_blend flat_blend; /* These two are for hosts that ignore marks. */
+    float flat_alpha;
+    uint32_t mark, first_quad, first_mask_batch, first_filter, first_value; /* Where it began. */
+} reel_draw_scope;
+
+typedef struct reel_draw_helper {
+    reel_draw_list *list;
+} reel_draw_helper;
+
+typedef REEL_ARRAY(reel_batch) reel_batches;
+
+struct reel_draw_list {
+    REEL_ARRAY(reel_quad) quads;
+    /* The batch that the next quad can join, if `open_texture` is not NULL. */
+    const reel_texture *open_texture;
+    reel_batch *open_batch;
+    uint32_t open_kind;
+    bool in_mask_shape, failed;
+    reel_draw_scope scope;
+    reel_batches batches, mask_batches;
+    REEL_ARRAY(reel_mark) marks;
+    REEL_ARRAY(reel_filter) filters;
+    REEL_ARRAY(float) values;
+    REEL_ARRAY(reel_draw_scope) scopes;   /* The scope outside each open mark. */
+    REEL_ARRAY(reel_draw_helper) helpers; /* Lists that other threads fill, kept from frame to frame. */
+    void *workspace;                      /* Scratch space for blending poses, made on first use. */
+    void (*free_workspace)(void *workspace);
+    uint64_t frame; /* How often it has been begun. */
+    reel_matrix camera;
+    reel_rect visible;
+    reel_allocator allocator;
+};
+
+static inline uint32_t reel_draw_kind(reel_blend blend, uint32_t flags) {
+    return (uint32_t)blend | flags << 8;
+}
+
+/* The part of reel_draw_quads() that grows the list and starts batches. */
+bool reel_draw_prepare_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend, uint32_t flags,
+                             uint32_t count);
+
+/* Appends `count` quads of a texture for the caller to fill, or returns NULL. */
+static inline reel_quad *reel_draw_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend,
+                                         uint32_t flags, uint32_t count) {
+    bool joins = texture == list->open_texture && reel_draw_kind(blend, flags) == list->open_kind;
+    if (!(joins && count <= list->quads.capacity - list->quads.count) &&
+        !reel_draw_prepare_quads(list, texture, blend, flags, count)) {
+        return NULL;
+    }
+    list->open_batch->quad_count += count;
+    list->quads.count += count;
+    return &list->quads.items[list->quads.count - count];
+}
+
+/* Quads added between these two calls are the mask; no mark may come between them. */
+void reel_draw_begin_mask_shape(reel_draw_list *list);
+void reel_draw_begin_masked(reel_draw_list *list);
+
+void reel_draw_begin_group(reel_draw_list *list, reel_blend blend, const reel_color_transform *color);
+/* Adds a filter to the group that was just begun. `filter->first_value` indexes `values`. */
+void reel_draw_filter(reel_draw_list *list, const reel_filter *filter, const float *values);
+void reel_draw_effects(reel_draw_list *list, const reel_effects *effects);
+
+/* The parts of reel_draw_scaled_filter() that most filters do without. */
+bool reel_draw_reserve_filter(reel_draw_list *list);
+void reel_draw_complete_filter(reel_draw_list *list, const float *values, uint32_t first_value);
+
+/* As reel_draw_filter(), with its lengths multiplied by `scale`. */
+static inline void reel_draw_scaled_filter(reel_draw_list *list, const reel_filter *filter, const float *values,
+                                           reel_point scale) {
+    if ((list->failed || list->filters.count == list->filters.capacity) && !reel_draw_reserve_filter(list)) return;
+    reel_filter *copy = &list->filters.items[list->filters.count++];
+    float lengths[4] = {filter->blur_x * scale.x, filter->blur_y * scale.y, filter->offset_x * scale.x,
+                        filter->offset_y * scale.y};
+    *copy = *filter;
+    copy->blur_x = lengths[0];
+    copy->blur_y = lengths[1];
+    copy->offset_x = lengths[2];
+    copy->offset_y = lengths[3];
+    copy->first_value = list->values.count;
+    list->marks.items[list->marks.count - 1].count++;
+    if (filter->value_count > 0 || list->visible.width > 0)
+        reel_draw_complete_filter(list, values, filter->first_value);
+}
+
+void reel_draw_begin_mix(reel_draw_list *list);
+void reel_draw_branch(reel_draw_list *list, float weight);
+
+/* Closes the innermost mask, group or mix. */
+void reel_draw_end(reel_draw_list *list);
+/* The same, but takes its marks back if the picture is the same without an offscreen pass. */
+void reel_draw_end_or_undo(reel_draw_list *list);
+
+/* Makes sure of `count` helpers, each empty and with the list's view. */
+bool reel_draw_begin_helpers(reel_draw_list *list, uint32_t count);
+/* Appends all of `other` but leaves its quads for the caller to copy, to the index returned. */
+uint32_t reel_draw_append_but_quads(reel_draw_list *list, const reel_draw_list *other);
+
+#endif
