@@ -73,7 +73,7 @@ static bool has_blend(const test_place *place) {
 
 static void put_color_transform(bit_writer *out, const test_place *place, int channels) {
     reel_color_transform color = has_color(place) ? place->color : reel_color_identity();
-    int32_t terms[8];
+    int32_t terms[8] = {0};
     for (int i = 0; i < channels; i++) {
         terms[i] = (int32_t)lroundf(color.multiply[i] * 256);
         terms[channels + i] = (int32_t)lroundf(color.add[i] * 255);
