@@ -86,7 +86,7 @@ static bool add_tiles(atlas *a, uint32_t symbol, const reel_cutout *cutout) {
 }
 
 /* Readers of the published format look for an image of every id. */
-static bool add_blank(atlas *a, const reel_picture *picture) {
+static bool add_blank(atlas *a, const reel_atlas_picture *picture) {
     enum { SIDE = 1 + 2 * REEL_RING };
     static const uint8_t blank[4 * SIDE * SIDE];
     const reel_convert_desc *desc = &a->converter->desc;
@@ -100,7 +100,7 @@ static bool add_variants(atlas *a) {
     reel_converter *c = a->converter;
     reel_movie_data *data = &c->builder.data;
     for (uint32_t i = 0; i < c->pictures.count; i++) {
-        const reel_picture *picture = &c->pictures.items[i];
+        const reel_atlas_picture *picture = &c->pictures.items[i];
         reel_range *variants = &data->symbols.items[picture->symbol].variants;
         if (variants->count++ == 0) {
             variants->first = data->variants.count;

@@ -90,7 +90,7 @@ static bool read_timelines(reel_converter *c, reel_bytes bytes) {
 /* The Godot plug-in knows one image for each id, so each further ratio of a morph becomes a symbol. */
 static bool give_ratios_symbols(reel_converter *c) {
     reel_movie_data *data = &c->builder.data;
-    reel_picture *pictures = c->pictures.items;
+    reel_atlas_picture *pictures = c->pictures.items;
     uint32_t *first = reel_allocate(NULL, data->symbols.count, sizeof *first);
     uint32_t *counts = reel_allocate(NULL, data->symbols.count, sizeof *counts);
     bool ok = first && counts;
@@ -113,14 +113,6 @@ static bool give_ratios_symbols(reel_converter *c) {
     free(first);
     free(counts);
     return ok || reel_fail_memory(c->err, c->desc.file);
-}
-
-bool reel_add_symbol(reel_converter *c, uint32_t timeline, uint32_t *index) {
-    reel_movie_data *data = &c->builder.data;
-    uint32_t last = data->symbols.count ? data->symbols.items[data->symbols.count - 1].id : 0;
-    *index = data->symbols.count;
-    return REEL_PUSH(NULL, &data->symbols,
-                     (reel_symbol){.id = (last > UINT16_MAX ? last : UINT16_MAX) + 1, .timeline = timeline});
 }
 
 /* What pages take depends on trimming, repeats and packing, so a budget is met by trying. */
@@ -207,7 +199,7 @@ reel_conversion *reel_convert(reel_bytes swf, const reel_convert_desc *desc, ree
     c.desc.warnings = (reel_warnings){watch_warning, &warnings};
     reel_conversion *conversion = run_steps(&c, swf) ? finish(&c, warnings.count) : NULL;
 
-    for (uint32_t i = 0; i < c.pictures.count; i++) reel_picture_clear(&c.pictures.items[i]);
+    for (uint32_t i = 0; i < c.pictures.count; i++) reel_atlas_picture_clear(&c.pictures.items[i]);
     REEL_ARRAY_FREE(NULL, &c.pictures);
     REEL_ARRAY_FREE(NULL, &c.bitmaps);
     free(c.unreadable);

@@ -12,10 +12,10 @@ typedef struct reel_converter {
     reel_error *err;
     swf_file *swf;
     reel_movie_builder builder;
-    REEL_ARRAY(reel_picture) pictures; /* Those of a symbol are adjacent, and in the order of its variants. */
-    reel_id_list bitmaps;              /* What the pictures' `bitmaps` index. */
-    bool *unreadable;                  /* For each character: a bitmap that it is or needs has been warned of. */
-    reel_movie *bake_source;           /* Draws the baked pictures. */
+    REEL_ARRAY(reel_atlas_picture) pictures; /* Those of a symbol are adjacent, and in the order of its variants. */
+    reel_id_list bitmaps;                    /* What the pictures' `bitmaps` index. */
+    bool *unreadable;                        /* For each character: a bitmap that it is or needs has been warned of. */
+    reel_movie *bake_source;                 /* Draws the baked pictures. */
     reel_pixels *pages;
     uint32_t page_count;
     reel_conversion_summary summary;
@@ -38,7 +38,13 @@ uint32_t *reel_bake_draw(const reel_converter *converter, uint32_t recipe, reel_
                          uint32_t height, reel_error *err);
 
 /* Adds a symbol with an id of the converter's own. False if memory ran out. */
-bool reel_add_symbol(reel_converter *converter, uint32_t timeline, uint32_t *index);
+static inline bool reel_add_symbol(reel_converter *c, uint32_t timeline, uint32_t *index) {
+    reel_movie_data *data = &c->builder.data;
+    uint32_t last = data->symbols.count ? data->symbols.items[data->symbols.count - 1].id : 0;
+    *index = data->symbols.count;
+    return REEL_PUSH(NULL, &data->symbols,
+                     (reel_symbol){.id = (last > UINT16_MAX ? last : UINT16_MAX) + 1, .timeline = timeline});
+}
 
 /* Room on a page for one image. */
 static inline uint32_t reel_page_room(const reel_convert_desc *desc) {

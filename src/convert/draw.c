@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/jobs.h"
 #include "convert/converter.h"
+#include "convert/raster/graphic.h"
 #include "convert/raster/raster.h"
 
 /* A sliver of a texel is not worth a row of them. */
@@ -64,8 +65,8 @@ static uint32_t snap(double *low, double *high, double corner, double density) {
     return (uint32_t)count;
 }
 
-static reel_rastered draw_graphic(const wave *w, const reel_picture *picture, cairo_matrix_t matrix, uint32_t width,
-                                  uint32_t height) {
+static reel_rastered draw_graphic(const wave *w, const reel_atlas_picture *picture, cairo_matrix_t matrix,
+                                  uint32_t width, uint32_t height) {
     const swf_file *swf = w->converter->swf;
     reel_raster_desc desc = {.swf = swf,
                              .bitmaps = w->bitmaps,
@@ -84,7 +85,7 @@ static reel_rastered draw_graphic(const wave *w, const reel_picture *picture, ca
     return drawn;
 }
 
-static bool draw_picture(const wave *w, reel_picture *picture, reel_error *err) {
+static bool draw_picture(const wave *w, reel_atlas_picture *picture, reel_error *err) {
     double x = picture->density_x * w->factor, y = picture->density_y * w->factor;
     reel_extent rect = picture->bounds;
     uint32_t width = snap(&rect.left, &rect.right, picture->corner_x, x);
@@ -113,7 +114,7 @@ static void draw_task(void *context, uint32_t index) {
     if (!t->ok && err.status != REEL_NO_MEMORY) t->failure = copy_of(&err);
 }
 
-static bool want_bitmap(wave *w, const reel_picture *picture, uint32_t id) {
+static bool want_bitmap(wave *w, const reel_atlas_picture *picture, uint32_t id) {
     reel_converter *c = w->converter;
     const swf_character *character = swf_find(c->swf, id);
     if (!character || character->kind != SWF_BITMAP) {
@@ -151,9 +152,9 @@ static bool want_bitmap(wave *w, const reel_picture *picture, uint32_t id) {
 
 static bool add_task(wave *w, uint32_t index) {
     reel_converter *c = w->converter;
-    reel_picture *picture = &c->pictures.items[index];
+    reel_atlas_picture *picture = &c->pictures.items[index];
 
-    reel_picture_clear(picture);
+    reel_atlas_picture_clear(picture);
     for (uint32_t i = 0; !picture->is_mask && i < picture->bitmaps.count; i++) {
         if (!want_bitmap(w, picture, c->bitmaps.items[picture->bitmaps.first + i])) return false;
     }
@@ -217,7 +218,7 @@ static void end_wave(wave *w) {
 }
 
 /* Whether the picture needs a bitmap that the wave does not have. */
-static bool needs_more(const wave *w, const reel_picture *picture) {
+static bool needs_more(const wave *w, const reel_atlas_picture *picture) {
     const reel_converter *c = w->converter;
     for (uint32_t i = 0; i < picture->bitmaps.count; i++) {
         const swf_character *character = swf_find(c->swf, c->bitmaps.items[picture->bitmaps.first + i]);

@@ -7,20 +7,20 @@ static const double ALL_TEXELS = 0.75 / 4, ONE_PICTURE = 1.0 / 16;
 /* The effort allowed for each texel of that memory. A heavy game character needs a fiftieth of it. */
 static const double EFFORT_PER_TEXEL = 64;
 
-static double texels_across(const reel_picture *picture) {
+static double texels_across(const reel_atlas_picture *picture) {
     return fmax(picture->bounds.right - picture->bounds.left, 0) * picture->density_x;
 }
 
-static double texels_down(const reel_picture *picture) {
+static double texels_down(const reel_atlas_picture *picture) {
     return fmax(picture->bounds.bottom - picture->bounds.top, 0) * picture->density_y;
 }
 
-static double texels_of(const reel_picture *picture) {
+static double texels_of(const reel_atlas_picture *picture) {
     return (texels_across(picture) + 2) * (texels_down(picture) + 2);
 }
 
 /* What one picture's resolution must be multiplied by. */
-static double own_factor(const reel_convert_desc *desc, const reel_picture *picture) {
+static double own_factor(const reel_convert_desc *desc, const reel_atlas_picture *picture) {
     uint32_t room = desc->form == REEL_BUNDLE_GODOT ? reel_page_room(desc) : desc->limits.max_image_side;
     double side = fmax(texels_across(picture), texels_down(picture));
     /* The grid can add a texel at each end. */
@@ -28,7 +28,7 @@ static double own_factor(const reel_convert_desc *desc, const reel_picture *pict
 }
 
 /* What brings texels_of() down to `most`: the root of a quadratic, since the margin does not shrink. */
-static double area_factor(const reel_picture *picture, double most) {
+static double area_factor(const reel_atlas_picture *picture, double most) {
     double across = texels_across(picture), down = texels_down(picture), half = across + down;
     return texels_of(picture) <= most ? 1 : (most - 4) / (half + sqrt(half * half + across * down * (most - 4)));
 }
@@ -36,7 +36,7 @@ static double area_factor(const reel_picture *picture, double most) {
 static double total_under(const reel_converter *c, double most) {
     double total = 0;
     for (uint32_t i = 0; i < c->pictures.count; i++) {
-        const reel_picture *picture = &c->pictures.items[i];
+        const reel_atlas_picture *picture = &c->pictures.items[i];
         double factor = own_factor(&c->desc, picture);
         total += fmin(texels_of(picture) * factor * factor, most) * (picture->opacity ? 2 : 1);
     }
@@ -58,7 +58,7 @@ static bool check_effort(const reel_converter *c) {
     double total = 0, most = 0, allowed = EFFORT_PER_TEXEL * texel_budget(&c->desc);
     uint32_t costliest = 0;
     for (uint32_t i = 0; i < c->pictures.count; i++) {
-        const reel_picture *picture = &c->pictures.items[i];
+        const reel_atlas_picture *picture = &c->pictures.items[i];
         double effort = reel_effort_at(picture->effort, picture->density_x, picture->density_y);
         total += effort;
         if (effort <= most) continue;
@@ -75,7 +75,7 @@ bool reel_limit_pictures(reel_converter *c) {
     double most = largest_picture(c), least_factor = 1;
     uint32_t last = REEL_NONE, worst = 0, count = 0;
     for (uint32_t i = 0; i < c->pictures.count; i++) {
-        reel_picture *picture = &c->pictures.items[i];
+        reel_atlas_picture *picture = &c->pictures.items[i];
         double factor = fmin(own_factor(&c->desc, picture), area_factor(picture, most));
         if (factor > 1 - 1e-6) continue;
         picture->density_x *= factor;

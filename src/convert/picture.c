@@ -135,7 +135,7 @@ bool reel_cutout_make(reel_cutout *cutout, const uint32_t *drawn, uint32_t width
     return true;
 }
 
-void reel_picture_clear(reel_picture *picture) {
+void reel_atlas_picture_clear(reel_atlas_picture *picture) {
     free(picture->image.texels);
     free(picture->underlay.texels);
     picture->image = picture->underlay = (reel_cutout){0};

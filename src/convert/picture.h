@@ -18,7 +18,7 @@ typedef struct reel_cutout {
     reel_extent rect;       /* What those texels fill. */
 } reel_cutout;
 
-typedef struct reel_picture {
+typedef struct reel_atlas_picture {
     uint32_t symbol;
     uint16_t ratio;
     bool is_mask;
@@ -38,7 +38,7 @@ typedef struct reel_picture {
 
     reel_cutout image, underlay;
     uint8_t underlay_layers;
-} reel_picture;
+} reel_atlas_picture;
 
 static inline size_t reel_cutout_stride(const reel_cutout *cutout) {
     return 4 * ((size_t)cutout->width + 2 * REEL_RING);
@@ -47,6 +47,6 @@ static inline size_t reel_cutout_stride(const reel_cutout *cutout) {
 /* `drawn` is ARGB32, and fills `rect`. False if memory ran out. */
 bool reel_cutout_make(reel_cutout *cutout, const uint32_t *drawn, uint32_t width, uint32_t height, reel_extent rect);
 /* Frees its texels, and leaves its plan. */
-void reel_picture_clear(reel_picture *picture);
+void reel_atlas_picture_clear(reel_atlas_picture *picture);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "convert/converter.h"
+#include "convert/raster/graphic.h"
 #include "convert/usage.h"
 
 /* Fitting enlarges no image past this side. */
@@ -46,7 +47,7 @@ typedef struct planner {
 
 /* A graphic at one ratio. */
 typedef struct subject {
-    reel_picture picture; /* What all its pictures have in common. */
+    reel_atlas_picture picture; /* What all its pictures have in common. */
     reel_traits traits;
 } subject;
 
@@ -83,7 +84,7 @@ static bool is_pixel_art(const reel_traits *traits, const reel_use *uses, uint32
     return shown >= PIXEL_ART_SCALE * traits->bitmap_density_x;
 }
 
-static void fit_density(const reel_convert_desc *desc, const reel_traits *traits, reel_picture *picture,
+static void fit_density(const reel_convert_desc *desc, const reel_traits *traits, reel_atlas_picture *picture,
                         const reel_use *uses, uint32_t count) {
     double x = count ? 0 : picture->scale / desc->scale, y = x;
     for (uint32_t i = 0; i < count; i++) {
@@ -112,7 +113,7 @@ static void fit_density(const reel_convert_desc *desc, const reel_traits *traits
 }
 
 /* Puts the texels on that place's pixels, so that nothing blurs the graphic there. False if their sizes differ. */
-static bool align_to_stage(const reel_convert_desc *desc, reel_picture *picture, const reel_matrix *m) {
+static bool align_to_stage(const reel_convert_desc *desc, reel_atlas_picture *picture, const reel_matrix *m) {
     bool across = fabs(fabsf(m->a) * desc->scale / picture->density_x - 1) < SAME_SCALE;
     bool down = fabs(fabsf(m->d) * desc->scale / picture->density_y - 1) < SAME_SCALE;
     if (across) picture->corner_x = -(double)m->tx / m->a;
@@ -121,7 +122,7 @@ static bool align_to_stage(const reel_convert_desc *desc, reel_picture *picture,
 }
 
 /* Sampling between texels blurs a line that is only one texel wide. */
-static void sharpen_thin_strokes(const reel_traits *traits, reel_picture *picture) {
+static void sharpen_thin_strokes(const reel_traits *traits, reel_atlas_picture *picture) {
     reel_extent box = picture->bounds;
     double side = fmax((box.right - box.left) * picture->density_x, (box.bottom - box.top) * picture->density_y);
     if (picture->is_mask || traits->thinnest * picture->stroke_scale > THIN_STROKE || side > SMALL_SIDE) return;
@@ -140,7 +141,7 @@ static uint8_t usual_opacity(const reel_use *uses, uint32_t count) {
     return faded > 0 ? (uint8_t)(255 * fmin(fmax(opacity / faded, 0.3), 0.7)) : 0;
 }
 
-static void finish_picture(const reel_convert_desc *desc, const reel_traits *traits, reel_picture *picture,
+static void finish_picture(const reel_convert_desc *desc, const reel_traits *traits, reel_atlas_picture *picture,
                            const reel_use *uses, uint32_t count) {
     bool fitted = desc->fit == REEL_FIT_AUTO;
     picture->stroke_scale = fmax(fitted ? picture->scale : fmin(picture->scale, desc->scale), MIN_STROKE_SCALE);
@@ -180,7 +181,7 @@ static bool add_stroke_scales(reel_converter *c, const subject *s, const reel_us
                 weight * log(stroke_scale_of(desc, &s->traits, fmin(fmax(uses[i].typical_scale, shown / 1.2), shown)));
             weights += weight;
         }
-        reel_picture picture = s->picture;
+        reel_atlas_picture picture = s->picture;
         picture.scale = (float)(isfinite(weights) ? exp(sum / weights) : top);
         if (!(picture.scale < last)) continue;
         if (!REEL_PUSH(NULL, &c->pictures, picture)) return false;
@@ -197,13 +198,13 @@ static bool add_pictures(reel_converter *c, const subject *s, const reel_use *us
     if (isfinite(s->traits.thinnest) && !s->picture.is_mask) {
         if (!add_stroke_scales(c, s, uses, count)) return false;
     } else {
-        reel_picture picture = s->picture;
+        reel_atlas_picture picture = s->picture;
         picture.scale = (float)(uses[0].scale * c->desc.scale);
         if (!REEL_PUSH(NULL, &c->pictures, picture)) return false;
     }
     /* Each serves the uses for which the pose will pick it. */
-    reel_picture *end = c->pictures.items + c->pictures.count;
-    for (reel_picture *picture = c->pictures.items + first; picture < end; picture++) {
+    reel_atlas_picture *end = c->pictures.items + c->pictures.count;
+    for (reel_atlas_picture *picture = c->pictures.items + first; picture < end; picture++) {
         double least_square = picture + 1 < end ? (double)picture[0].scale * picture[1].scale : 0;
         uint32_t served = 0;
         while (served < count && pow(uses[served].scale * c->desc.scale, 2) >= least_square) served++;
@@ -261,7 +262,7 @@ static bool plan_ratio(planner *p, const swf_character *character, reel_use *use
 }
 
 static int compare_pictures(const void *left, const void *right) {
-    const reel_picture *a = left, *b = right;
+    const reel_atlas_picture *a = left, *b = right;
     if (a->is_mask != b->is_mask) return a->is_mask - b->is_mask;
     if (a->ratio != b->ratio) return a->ratio - b->ratio;
     return (a->scale < b->scale) - (a->scale > b->scale);

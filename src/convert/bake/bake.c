@@ -10,38 +10,6 @@
 
 static const double MAX_ENLARGEMENT = 4, MAX_COORDINATE = 1 << 24;
 
-static bool add_timeline(reel_movie_data *data, uint32_t *index) {
-    *index = data->timelines.count;
-    return REEL_PUSH(NULL, &data->timelines, (reel_timeline){.frame_count = 1, .lanes.first = data->lanes.count});
-}
-
-/* Adds a lane of one key to the last timeline. */
-static bool add_object(reel_movie_data *data, uint32_t depth, uint32_t symbol, reel_matrix matrix, uint32_t style) {
-    data->timelines.items[data->timelines.count - 1].lanes.count++;
-    return REEL_PUSH(NULL, &data->lanes, (reel_lane){depth, {data->keys.count, 1}}) &&
-           REEL_PUSH(NULL, &data->keys, (reel_key){.matrix = matrix, .symbol = symbol, .style = style, .duration = 1});
-}
-
-bool reel_recipe_begin(reel_baker *b, reel_matrix world, double enlargement, uint32_t *sprite) {
-    reel_converter *c = b->converter;
-    reel_recipe recipe = {.enlargement = enlargement};
-    reel_animation animation = {0};
-    reel_matrix back;
-    uint32_t timeline;
-    reel_matrix_invert(world, &back);
-    bool ok = reel_add_symbol(c, REEL_NONE, &recipe.picture_symbol) && add_timeline(&c->builder.data, &timeline) &&
-              add_object(&c->builder.data, 1, recipe.picture_symbol, back, 0) &&
-              reel_add_symbol(c, timeline, &recipe.sprite_symbol);
-    *sprite = recipe.sprite_symbol;
-    return ok && add_timeline(&b->source, &animation.timeline) && REEL_PUSH(NULL, &b->source.animations, animation) &&
-           REEL_PUSH(NULL, &b->recipes, recipe);
-}
-
-bool reel_recipe_add(reel_baker *b, uint32_t depth, uint32_t symbol, reel_matrix matrix, reel_style style) {
-    return REEL_PUSH(NULL, &b->source.styles, style) &&
-           add_object(&b->source, depth, symbol, matrix, b->source.styles.count - 1);
-}
-
 /* The limit on nesting bounds the recursion. */
 static void mark_timeline(const reel_movie_data *data, uint32_t index, bool *reached) {
     const reel_timeline *timeline = &data->timelines.items[index];
@@ -114,11 +82,11 @@ static bool drop_unneeded(reel_baker *b) {
     mark_needed(b, was_placed, needed);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < c->pictures.count; i++) {
-        reel_picture picture = c->pictures.items[i];
+        reel_atlas_picture picture = c->pictures.items[i];
         if (needed[picture.symbol]) {
             c->pictures.items[kept++] = picture;
         } else {
-            reel_picture_clear(&picture);
+            reel_atlas_picture_clear(&picture);
         }
     }
     c->pictures.count = kept;
@@ -134,11 +102,11 @@ static bool add_pictures(reel_baker *b) {
         reel_rect box = reel_pose_bounds(&(reel_pose){c->bake_source, i, .root = REEL_ROOT_KEEP});
         double density =
             c->desc.scale * (c->desc.fit == REEL_FIT_AUTO ? fmin(recipe->enlargement, MAX_ENLARGEMENT) : 1);
-        reel_picture picture = {.symbol = recipe->picture_symbol,
-                                .scale = (float)density,
-                                .recipe = i,
-                                .density_x = density,
-                                .density_y = density};
+        reel_atlas_picture picture = {.symbol = recipe->picture_symbol,
+                                      .scale = (float)density,
+                                      .recipe = i,
+                                      .density_x = density,
+                                      .density_y = density};
         /* Filters round their reach up to whole texels. */
         picture.bounds =
             reel_extent_grow((reel_extent){box.x, box.y, (double)box.x + box.width, (double)box.y + box.height},

@@ -1,4 +1,4 @@
-/* Any graphic (shape, morph, text, edit field or bitmap) as a list of shapes to draw. */
+/* A drawing is a list of shapes and glyphs, which is all that the rasteriser needs to know of a graphic. */
 #ifndef REEL_CONVERT_DRAWING_H
 #define REEL_CONVERT_DRAWING_H
 
@@ -24,7 +24,7 @@ typedef struct reel_drawing {
 } reel_drawing;
 
 /* These return false if memory ran out. Any thread may call them. */
-bool reel_drawing_make(reel_drawing *drawing, const swf_file *swf, const swf_character *character, uint16_t ratio);
+bool reel_drawing_add_shape(reel_drawing *drawing, const swf_shape *shape);
 /* The glyph's baseline starts at (x, y), and `height` is that of the em. */
 bool reel_drawing_add_glyph(reel_drawing *drawing, const swf_font *font, uint32_t glyph, double x, double y,
                             double height, swf_color color);
