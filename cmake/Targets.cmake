@@ -13,12 +13,15 @@ function(reel_configure target)
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /fp:precise)
+  endif()
   if(NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     return()
   endif()
-  # Without contraction every machine computes the same poses.
+  # A parent project's -ffast-math is undone. Without contraction every machine computes the same poses.
   target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -ffp-contract=off -fno-math-errno
+    -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -fno-fast-math -ffp-contract=off -fno-math-errno
     $<$<BOOL:${REEL_WERROR}>:-Werror>)
   if(REEL_SANITIZE)
     target_compile_options(${target} PRIVATE

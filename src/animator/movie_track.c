@@ -65,8 +65,13 @@ static int64_t movie_track_frame_near(const reel_track *track, double position) 
     return (int64_t)floor((state->start + position) / state->clip->frame_time + 0.5);
 }
 
+typedef struct movie_track_first {
+    bool found;
+    double time;
+} movie_track_first;
+
 static bool movie_track_note_first(void *user, const reel_player_event *event) {
-    *(double *)user = event->time;
+    *(movie_track_first *)user = (movie_track_first){true, event->time};
     return false;
 }
 
@@ -81,10 +86,10 @@ double reel_track_next_movie_event(const reel_animator *animator, const reel_tra
     if ((last - first) * direction < 0) return limit;
 
     movie_track_ticks ticks = movie_track_ticks_of(animator, track);
-    double time = NAN;
-    reel_pose_events(&ticks.pose, ticks.origin + first, ticks.origin + last, movie_track_note_first, &time);
-    if (isnan(time)) return limit;
-    int64_t frame = (int64_t)floor(time / track->handle->state->clip->frame_time + 0.5) - ticks.origin;
+    movie_track_first event = {0};
+    reel_pose_events(&ticks.pose, ticks.origin + first, ticks.origin + last, movie_track_note_first, &event);
+    if (!event.found) return limit;
+    int64_t frame = (int64_t)floor(event.time / track->handle->state->clip->frame_time + 0.5) - ticks.origin;
     return movie_track_position(animator, track, frame);
 }
 

@@ -7,6 +7,13 @@
 
 #include "reel/base.h"
 
+/* These options let the compiler drop the checks that keep NaN and infinity out of a pose, and the results are wrong.
+ */
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
+#error "reel needs NaN and infinity, which -ffast-math, -Ofast, -ffinite-math-only and /fp:fast assume away. \
+Add -fno-fast-math or /fp:precise for this file; the rest of your program may keep its options."
+#endif
+
 #if defined(__MINGW32__) && !defined(__clang__)
 #define REEL_PRINTF(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
 #elif defined(__GNUC__)

@@ -101,8 +101,8 @@ static void compile_add_point(compile_room *room, const reel_keyframe *frame, co
 }
 
 static void compile_index_slices(reel_curve *curve, reel_curve_point *points) {
-    double per_ms = curve->point_count / points[curve->point_count - 1].time;
-    curve->slices_per_ms = isfinite(per_ms) ? per_ms : 0;
+    double length = points[curve->point_count - 1].time;
+    curve->slices_per_ms = length > 1e-9 ? curve->point_count / length : 0;
     uint32_t before = 0;
     for (uint32_t slice = 0; slice < curve->point_count; slice++) {
         while (before < curve->point_count && reel_curve_slice(curve, points[before].time) < slice) before++;
@@ -128,7 +128,7 @@ static reel_curve compile_curve(reel_keyframes *keyframes, reel_channels channel
             compile_add_point(room, frame, keyframes->values, channels);
         }
     }
-    *room->points++ = (reel_curve_point){.time = NAN, .before_slice = point_count};
+    *room->points++ = (reel_curve_point){.time = INFINITY, .before_slice = point_count};
     compile_index_slices(&curve, points);
     return curve;
 }

@@ -53,8 +53,10 @@ typedef struct reel_curve_lane {
 
 /* The tracks of channels that are keyed at the same keyframes, and so share a search and an easing. */
 typedef struct reel_curve {
-    const reel_curve_point *points; /* And one more, whose time of NaN stops any search. */
-    const double *values;           /* A row for each point, a column for each lane. NaN stands for the base. */
+    const reel_curve_point *points; /* And one more, whose infinite time stops any search. */
+    /* A row for each point, a column for each lane. A quiet NaN stands for the base: test it with isnan(), since `<`
+     * would raise FE_INVALID. */
+    const double *values;
     const reel_curve_lane *lanes;
     uint32_t point_count, lane_count;
     double slices_per_ms;
@@ -83,6 +85,9 @@ static inline uint32_t reel_curve_slice(const reel_curve *curve, double ms) {
  * gives the last points. In the channels of `zero_based`, REEL_CALC_MULTIPLY_OR_SET sets. */
 void reel_keyframes_apply(const reel_keyframes *keyframes, double ms, const double *base, reel_channels zero_based,
                           double *out);
+/* Multiplies each of the animation's channels in `factors` by how much of the base is left at its end: 1 where it adds,
+ * 0 where it sets, and its last value where it multiplies. */
+void reel_keyframes_scale_by_end(const reel_keyframes *keyframes, reel_channels zero_based, double *factors);
 /* The channels in which REEL_CALC_MULTIPLY_OR_SET finds a `base` of 0. */
 reel_channels reel_keyframes_zero_based(const reel_keyframes *keyframes, const double *base);
 

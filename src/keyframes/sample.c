@@ -11,7 +11,7 @@ static inline uint32_t sample_points_passed(const reel_curve *curve, double ms) 
     /* A slice seldom holds more than two, and these steps have no branch to mispredict. */
     low += points[low].time <= ms;
     low += points[low].time <= ms;
-    if (!(points[low].time <= ms)) return low;
+    if (points[low].time > ms) return low;
     uint32_t high = points[slice + 1].before_slice;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
@@ -56,8 +56,21 @@ static inline void sample_curve(const reel_curve *curve, double ms, const double
 
 void reel_keyframes_apply(const reel_keyframes *keyframes, double ms, const double *base, reel_channels zero_based,
                           double *out) {
+    ms = ms < keyframes->length ? ms : keyframes->length;
     for (uint32_t i = 0; i < keyframes->curve_count; i++)
         sample_curve(&keyframes->curves[i], ms, base, zero_based, out);
+}
+
+void reel_keyframes_scale_by_end(const reel_keyframes *keyframes, reel_channels zero_based, double *factors) {
+    for (const reel_curve *curve = keyframes->curves; curve != keyframes->curves + keyframes->curve_count; curve++) {
+        const double *last = curve->values + (size_t)(curve->point_count - 1) * curve->lane_count;
+        for (uint32_t i = 0; i < curve->lane_count; i++) {
+            unsigned calc = sample_lane_calc(curve->lanes[i], zero_based);
+            if (isnan(last[i]) || calc == REEL_CALC_ADD) continue;
+            double *factor = &factors[curve->lanes[i].channel];
+            *factor = calc == REEL_CALC_ABSOLUTE ? 0 : *factor * last[i];
+        }
+    }
 }
 
 reel_channels reel_keyframes_zero_based(const reel_keyframes *keyframes, const double *base) {

@@ -1,3 +1,4 @@
+/* A stack of animations on one transform. An update costs only what the running ones need. */
 #include "keyframes/tween.h"
 
 #include <math.h>
@@ -15,6 +16,7 @@ void reel_tween_init(reel_tween *tween, const reel_tween_desc *desc) {
 static void tween_drop_keyframes(reel_tween_layer *layer) {
     if (layer->owns_keyframes) reel_keyframes_destroy((reel_keyframes *)layer->keyframes);
     layer->keyframes = NULL;
+    layer->folded = false;
 }
 
 static void tween_free_layers(reel_tween *tween) {
@@ -52,6 +54,20 @@ static inline void tween_apply_layer(const reel_tween_layer *layer, double now, 
     reel_keyframes_apply(layer->keyframes, ms, base, layer->zero_based, transform->values);
 }
 
+static void tween_apply_fold(const reel_tween_fold *fold, reel_transform *transform) {
+    for (int i = 0; i < REEL_CHANNEL_COUNT; i++) {
+        double factor = fold->factor.values[i], value = transform->values[i];
+        /* Either may have overflowed, and infinity times 0 is no number. */
+        transform->values[i] = (factor != 0 && value != 0 ? factor * value : 0) + fold->offset.values[i];
+    }
+}
+
+/* tween_apply_layer() for a layer of the stack, which may be folded. */
+static inline void tween_apply(const reel_tween *tween, uint32_t index, double now, reel_transform *transform) {
+    if (tween->layers[index].folded) tween_apply_fold(&tween->folds[index], transform);
+    tween_apply_layer(&tween->layers[index], now, transform);
+}
+
 /* Returns whether a layer has finished that has not been reported. */
 static inline bool tween_evaluate(reel_tween *tween) {
     for (reel_channels left = tween->moving; left; left &= left - 1) {
@@ -61,7 +77,7 @@ static inline bool tween_evaluate(reel_tween *tween) {
     bool any_finished = false;
     for (uint32_t i = 0; i < tween->layer_count; i++) {
         const reel_tween_layer *layer = &tween->layers[i];
-        tween_apply_layer(layer, tween->now, &tween->state);
+        tween_apply(tween, i, tween->now, &tween->state);
         any_finished |= tween->now >= layer->end && !layer->reported;
     }
     return any_finished;
@@ -76,19 +92,60 @@ static void tween_report_finished(reel_tween *tween) {
     }
 }
 
-/* Folds the finished layers at the bottom of the stack into the rest state, which changes no value. */
+/* Adds the finished layer at `index` to what `fold` does. */
+static void tween_extend_fold(const reel_tween *tween, uint32_t index, reel_tween_fold *fold) {
+    const reel_tween_layer *layer = &tween->layers[index];
+    double *factors = fold->factor.values;
+    tween_apply(tween, index, INFINITY, &fold->offset);
+    for (int i = 0; layer->folded && i < REEL_CHANNEL_COUNT; i++) {
+        double factor = tween->folds[index].factor.values[i];
+        factors[i] = factor != 0 && factors[i] != 0 ? factors[i] * factor : 0;
+    }
+    if (!layer->keyframes) return;
+    reel_keyframes_scale_by_end(layer->keyframes, layer->zero_based, factors);
+    reel_channels set = layer->resets ? REEL_ALL_CHANNELS : layer->from_default ? layer->keyframes->channels : 0;
+    for (; set; set &= set - 1) factors[reel_channels_first(set)] = 0;
+}
+
+/* Replaces the finished layers from `first` on with one at `to`, and returns the index after them. */
+static uint32_t tween_fold_run(reel_tween *tween, uint32_t first, uint32_t to) {
+    reel_tween_fold fold = {0};
+    for (int i = 0; i < REEL_CHANNEL_COUNT; i++) fold.factor.values[i] = 1;
+    uint32_t end = first;
+    for (; end < tween->layer_count && tween->layers[end].reported; end++) {
+        tween_extend_fold(tween, end, &fold);
+        tween_drop_keyframes(&tween->layers[end]);
+    }
+    tween->layers[to] = (reel_tween_layer){.reported = true, .folded = true};
+    tween->folds[to] = fold;
+    return end;
+}
+
+/* The finished layers at the bottom of the stack join the rest state, and those above a running one are folded. */
 static void tween_merge_finished(reel_tween *tween) {
     reel_tween_layer *layers = tween->layers;
-    uint32_t merged = 0;
-    for (; merged < tween->layer_count && layers[merged].reported; merged++) {
-        tween_apply_layer(&layers[merged], INFINITY, &tween->rest);
-        tween_drop_keyframes(&layers[merged]);
+    uint32_t next = 0, kept = 0, first_uncut = 0, first_unskipped = 0;
+    for (; next < tween->layer_count && layers[next].reported; next++) {
+        tween_apply(tween, next, INFINITY, &tween->rest);
+        tween_drop_keyframes(&layers[next]);
     }
-    tween->layer_count -= merged;
-    memmove(layers, layers + merged, tween->layer_count * sizeof *layers);
-    tween->first_uncut = tween->first_uncut > merged ? tween->first_uncut - merged : 0;
-    tween->first_unskipped = tween->first_unskipped > merged ? tween->first_unskipped - merged : 0;
-    if (tween->layer_count == 0) tween->moving = 0;
+    bool crowded = tween->layer_count - next > REEL_TWEEN_UNFOLDED_LAYERS;
+    while (next < tween->layer_count) {
+        if (next < tween->first_uncut) first_uncut = kept + 1;
+        if (next < tween->first_unskipped) first_unskipped = kept + 1;
+        if (layers[next].folded || (crowded && layers[next].reported)) {
+            next = tween_fold_run(tween, next, kept++);
+        } else {
+            layers[kept++] = layers[next++];
+        }
+    }
+    tween->layer_count = kept;
+    tween->first_uncut = first_uncut;
+    tween->first_unskipped = first_unskipped;
+    if (kept > 0) return;
+    tween->moving = 0;
+    /* `settled` went through the animations one by one, so it has none of the rounding of a fold. */
+    if (tween->folds) tween->state = tween->rest = tween->settled;
 }
 
 const reel_transform *reel_tween_update(reel_tween *tween, double ms) {
@@ -115,7 +172,7 @@ void reel_tween_skip(reel_tween *tween, bool kept_too) {
 void reel_tween_freeze(reel_tween *tween) {
     reel_transform present = tween->rest;
     for (uint32_t i = 0; i < tween->layer_count; i++) {
-        tween_apply_layer(&tween->layers[i], tween->now, &present);
+        tween_apply(tween, i, tween->now, &present);
         tween_drop_keyframes(&tween->layers[i]);
     }
     tween->rest = tween->settled = present;
@@ -126,12 +183,19 @@ bool reel_tween_reserve(reel_tween *tween) {
     if (tween->layer_count < tween->capacity) return true;
     if (tween->capacity > UINT32_MAX / 2) return false;
     uint32_t capacity = tween->capacity * 2;
-    reel_tween_layer *layers = reel_resize(&tween->allocator, NULL, capacity, sizeof *layers + sizeof(reel_finished));
+    size_t fold_size = capacity > REEL_TWEEN_UNFOLDED_LAYERS ? sizeof(reel_tween_fold) : 0;
+    reel_tween_layer *layers =
+        reel_resize(&tween->allocator, NULL, capacity, sizeof *layers + sizeof(reel_finished) + fold_size);
     if (!layers) return false;
     memcpy(layers, tween->layers, tween->layer_count * sizeof *layers);
     tween->finished = memcpy(layers + capacity, tween->finished, tween->finished_count * sizeof(reel_finished));
+    reel_tween_fold *folds = fold_size ? (void *)(tween->finished + capacity) : NULL;
+    for (uint32_t i = 0; folds && i < tween->layer_count; i++) {
+        if (layers[i].folded) folds[i] = tween->folds[i];
+    }
     tween_free_layers(tween);
     tween->layers = layers;
+    tween->folds = folds;
     tween->capacity = capacity;
     return true;
 }
@@ -195,9 +259,7 @@ void reel_tween_set(reel_tween *tween, reel_channel channel, double value) {
     tween->rest.values[channel] = value;
     tween->moving |= REEL_CHANNEL_BIT(channel);
     tween->settled = tween->rest;
-    for (uint32_t i = 0; i < tween->layer_count; i++) {
-        tween_apply_layer(&tween->layers[i], INFINITY, &tween->settled);
-    }
+    for (uint32_t i = 0; i < tween->layer_count; i++) tween_apply(tween, i, INFINITY, &tween->settled);
 }
 
 const reel_transform *reel_tween_transform(const reel_tween *tween) {

@@ -5,17 +5,25 @@
 #include "keyframes/keyframes.h"
 #include "reel/tween.h"
 
-/* One animation that was started. */
+/* One animation that was started, or several finished ones that were folded into one. */
 typedef struct reel_tween_layer {
-    const reel_keyframes *keyframes; /* NULL once frozen into the rest state. */
+    const reel_keyframes *keyframes; /* NULL once frozen into the rest state, or folded. */
     double start, end;               /* A cut brings `end` forward. */
     reel_channels zero_based;
     uint64_t tag;
     bool from_default, resets, keep, cut, reported;
     bool owns_keyframes;
+    bool folded; /* What it does is in `folds`, at its own index. */
 } reel_tween_layer;
 
-enum { REEL_TWEEN_OWN_LAYERS = 2 };
+/* What a run of finished animations does to each channel: `factor * value + offset`. They cannot join the rest state
+ * while an older animation runs beneath them. */
+typedef struct reel_tween_fold {
+    reel_transform factor, offset;
+} reel_tween_fold;
+
+/* Folding rounds differently, so a tween of up to REEL_TWEEN_UNFOLDED_LAYERS does without it. */
+enum { REEL_TWEEN_OWN_LAYERS = 2, REEL_TWEEN_UNFOLDED_LAYERS = 8 };
 
 /* It points into itself, so it cannot be moved. What every update reads comes first. */
 struct reel_tween {
@@ -28,7 +36,8 @@ struct reel_tween {
 
     reel_finished *finished;
     reel_finished own_finished[REEL_TWEEN_OWN_LAYERS];
-    uint32_t capacity; /* Of `layers` and of `finished`, which share a block once they outgrow the tween's own. */
+    reel_tween_fold *folds; /* NULL until `capacity` is above REEL_TWEEN_UNFOLDED_LAYERS. */
+    uint32_t capacity;      /* Of `layers`, `finished` and `folds`, which share a block once they outgrow the tween. */
     /* The layers below these have been through a cut of all, or of all but the kept, so no cut passes a layer twice. */
     uint32_t first_uncut, first_unskipped;
     reel_allocator allocator;

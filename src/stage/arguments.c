@@ -57,8 +57,8 @@ void reel_director_check_arguments(reel_director *director) {
 }
 
 double reel_director_number(reel_director *director, const char *name, double fallback) {
-    double value = reel_statement_number(&director->statement, name, NAN);
-    if (!isnan(value)) return value;
+    double value = 0;
+    if (reel_statement_number(&director->statement, name, &value)) return value;
     const char *text = reel_statement_text(&director->statement, name);
     if (text) reel_director_warn(director, REEL_BAD_VALUE, "-%s=%.200s is no number, so it is ignored", name, text);
     return fallback;

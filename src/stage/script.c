@@ -195,10 +195,9 @@ static bool script_read_number(const char *text, double *value) {
     return *value != 0 || !*text || strcmp(text, "false") == 0 || reel_script_decimal(text, value);
 }
 
-double reel_statement_number(const reel_statement *statement, const char *name, double fallback) {
+bool reel_statement_number(const reel_statement *statement, const char *name, double *value) {
     const reel_script_piece *argument = reel_statement_argument(statement, name);
-    double value = 0;
-    return argument && script_read_number(argument->value, &value) ? value : fallback;
+    return argument && script_read_number(argument->value, value);
 }
 
 bool reel_statement_resembles(const reel_statement *statement, const char *name) {

@@ -41,9 +41,9 @@ void reel_script_close(reel_script *script);
 
 /* The first argument of that name, or NULL. */
 const reel_script_piece *reel_statement_argument(const reel_statement *statement, const char *name);
-/* An argument that does not fit the type counts as absent. Then these give NULL, `fallback`, NONE and false. */
+/* An argument that does not fit the type counts as absent. Then these give NULL, false, NONE and false. */
 const char *reel_statement_text(const reel_statement *statement, const char *name);
-double reel_statement_number(const reel_statement *statement, const char *name, double fallback);
+bool reel_statement_number(const reel_statement *statement, const char *name, double *value);
 reel_override reel_statement_override(const reel_statement *statement, const char *name);
 bool reel_statement_flag(const reel_statement *statement, const char *name);
 

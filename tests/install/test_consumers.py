@@ -52,6 +52,19 @@ class Consumers(unittest.TestCase):
             self.call(f"found/convert{kind}", f"made{kind}", stdin=HERO.read_bytes())
             self.check_draws(f"found/minimal{kind}", bundle=f"made{kind}")
 
+    def test_the_converter_may_be_optional(self):
+        def configure(kind):
+            (self.folder / kind).mkdir()
+            (self.folder / kind / "CMakeLists.txt").write_text(
+                f"cmake_minimum_required(VERSION 3.21)\nproject(game C)\nfind_package(reel REQUIRED {kind} convert)\n"
+                'message(STATUS "found ${reel_FOUND} ${reel_convert_FOUND}")\n')
+            return self.call("cmake", "-S", kind, "-B", f"{kind}/build", f"-DCMAKE_PREFIX_PATH={self.prefix}",
+                             PKG_CONFIG_LIBDIR=self.folder / "no-cairo", PKG_CONFIG_PATH="")
+
+        self.assertIn(b"found 1 FALSE", configure("OPTIONAL_COMPONENTS"))
+        with self.assertRaisesRegex(AssertionError, r"(?s)reel::convert needs.*cairo"):
+            configure("COMPONENTS")
+
     def test_pkg_config(self):
         flags = self.call("pkg-config", "--cflags", "--libs", "reel-image", PKG_CONFIG_PATH=self.lib / "pkgconfig")
         self.call("cc", "consumer/minimal.c", *flags.decode().split(), "-o", "dynamic")
@@ -69,7 +82,9 @@ class Consumers(unittest.TestCase):
         for step in ["init", "-b", "main"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "reel"]:
             self.call(*git, *step)
         hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in ("PkgConfig", "GIF", "Threads", "SDL2")]
-        self.build_consumer("fetched", f"-DREEL_GIT_URL=file://{self.folder}/origin", *hidden)
+        # Games often build with -ffast-math, which reel's own targets must undo: its sources refuse it.
+        self.build_consumer("fetched", f"-DREEL_GIT_URL=file://{self.folder}/origin", "-DCMAKE_C_FLAGS=-ffast-math",
+                            *hidden)
         self.check_draws("fetched/minimal")
         needed = re.findall(r"NEEDED.*\[lib(\w+)", self.call("readelf", "-d", "fetched/minimal").decode())
         self.assertEqual(sorted(needed), ["c", "m"])
@@ -80,6 +95,9 @@ class Consumers(unittest.TestCase):
         (self.folder / "two/main.c").write_text(program)
         self.call("cc", "-std=c11", "-Wall", "-Wextra", "-Werror", "two/main.c", "two/reel.c", "-lm", "-o", "two/main")
         self.check_draws("two/main")
+        for option in "-ffast-math", "-ffinite-math-only":
+            with self.assertRaisesRegex(AssertionError, "Add -fno-fast-math"):
+                self.call("cc", option, "-E", "two/reel.c", "-o", "two/reel.i")
 
     def test_headers_compile_alone_and_as_cpp(self):
         headers = sorted((self.prefix / "include/reel").glob("*.h"))
