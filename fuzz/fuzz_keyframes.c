@@ -28,10 +28,10 @@ static void play(const reel_keyframes *keyframes, uint8_t choices) {
 
 static void check_round_trip(const reel_keyframes *keyframes) {
     reel_buffer first = {0}, second = {0};
-    reel_keyframes_write(keyframes, true, "", &first);
+    reel_keyframes_write(&(reel_json_writer){.out = &first}, keyframes, true);
     reel_keyframes *again = reel_keyframes_parse((reel_bytes){first.data, first.size}, NULL, NULL);
     if (!again) abort();
-    reel_keyframes_write(again, true, "", &second);
+    reel_keyframes_write(&(reel_json_writer){.out = &second}, again, true);
     /* Durations can add up to infinity, which JSON cannot hold. */
     if (isfinite(reel_keyframes_length(keyframes)) && strcmp(first.data, second.data) != 0) abort();
     reel_keyframes_destroy(again);

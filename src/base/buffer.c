@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/text.h"
 
 char *reel_buffer_extend(reel_buffer *buffer, size_t size) {
     if (buffer->failed) return NULL;
@@ -53,36 +52,6 @@ void reel_buffer_printf(reel_buffer *buffer, const char *format, ...) {
     va_start(arguments, format);
     reel_buffer_vprintf(buffer, format, arguments);
     va_end(arguments);
-}
-
-void reel_buffer_double(reel_buffer *buffer, double value) {
-    char text[REEL_NUMBER_SIZE];
-    reel_buffer_append(buffer, text, reel_format_double(value, text));
-}
-
-void reel_buffer_float(reel_buffer *buffer, float value) {
-    char text[REEL_NUMBER_SIZE];
-    reel_buffer_append(buffer, text, reel_format_float(value, text));
-}
-
-void reel_buffer_json_string(reel_buffer *buffer, const char *text) {
-    reel_buffer_text(buffer, "\"");
-    for (size_t left = strlen(text); left > 0;) {
-        uint32_t character;
-        size_t length = reel_utf8_decode(text, left, &character);
-        if (character == '"' || character == '\\') {
-            reel_buffer_printf(buffer, "\\%c", (char)character);
-        } else if (character == REEL_NONE) {
-            reel_buffer_text(buffer, "\\ufffd");
-        } else if (character == '<' || reel_is_control(character)) {
-            reel_buffer_printf(buffer, "\\u%04x", (unsigned)character);
-        } else {
-            reel_buffer_append(buffer, text, length);
-        }
-        text += length;
-        left -= length;
-    }
-    reel_buffer_text(buffer, "\"");
 }
 
 void reel_buffer_free(reel_buffer *buffer) {

@@ -1,4 +1,4 @@
-/* A growing run of bytes, with what is needed to write JSON into it. */
+/* A growing run of bytes. */
 #ifndef REEL_BASE_BUFFER_H
 #define REEL_BASE_BUFFER_H
 
@@ -20,10 +20,6 @@ void reel_buffer_text(reel_buffer *buffer, const char *text);
 /* Not for floating point, which would follow the locale. */
 void reel_buffer_printf(reel_buffer *buffer, const char *format, ...) REEL_PRINTF(2);
 void reel_buffer_vprintf(reel_buffer *buffer, const char *format, va_list arguments);
-void reel_buffer_double(reel_buffer *buffer, double value);
-void reel_buffer_float(reel_buffer *buffer, float value);
-/* Quoted and escaped; always valid UTF-8, and safe in a terminal and inside an HTML script element. */
-void reel_buffer_json_string(reel_buffer *buffer, const char *text);
 void reel_buffer_free(reel_buffer *buffer);
 
 #endif

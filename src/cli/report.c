@@ -50,3 +50,9 @@ int cli_print_buffer(reel_buffer *buffer) {
     reel_buffer_free(buffer);
     return status;
 }
+
+int cli_print_json(reel_json_writer *json) {
+    reel_json_end(json);
+    reel_buffer_text(json->out, "\n");
+    return cli_print_buffer(json->out);
+}

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/json.h"
+#include "base/json_write.h"
 
 static bool parse(reel_json_document *document, reel_bytes text, bool lenient, reel_error *err) {
     return reel_json_parse(document, text, &(reel_json_desc){.file = "t.json", .lenient = lenient}, err);
@@ -118,9 +119,47 @@ static void test_agrees_with_jansson_on_mutations(void **state) {
 static void test_written_strings_are_inert(void **state) {
     (void)state;
     reel_buffer buffer = {0};
-    reel_buffer_json_string(&buffer, "</script>\"\\\n\x1b\xff名");
+    reel_json_put_string(&(reel_json_writer){.out = &buffer}, NULL, "</script>\"\\\n\x1b\xff名");
     CHECK_STR("string", buffer.data, "\"\\u003c/script>\\\"\\\\\\u000a\\u001b\\ufffd名\"");
     reel_buffer_free(&buffer);
+}
+
+static void test_written_layouts(void **state) {
+    (void)state;
+    static const struct {
+        const char *name;
+        uint8_t indent;
+        bool spaced;
+        const char *text;
+    } cases[] = {
+        {"one line", 0, false,
+         "{\"a\\\"\":[0,1,0.1],\"none\":[],\"rows\":[{\"n\":18446744073709551615,\"s\":null},true]}"},
+        {"indented", 2, true,
+         "{\n  \"a\\\"\": [0, 1, 0.1],\n  \"none\": [],\n  \"rows\": [\n"
+         "    {\"n\": 18446744073709551615, \"s\": null},\n    true\n  ]\n}"},
+    };
+    for (size_t i = 0; i < REEL_COUNT(cases); i++) {
+        reel_buffer buffer = {0};
+        reel_json_writer *json =
+            &(reel_json_writer){.out = &buffer, .indent = cases[i].indent, .spaced = cases[i].spaced};
+        reel_json_begin_object(json, NULL);
+        reel_json_break_lines(json);
+        reel_json_put_floats(json, "a\"", (float[]){0, 1, 0.1f}, 3);
+        reel_json_begin_array(json, "none");
+        reel_json_break_lines(json);
+        reel_json_end(json);
+        reel_json_begin_array(json, "rows");
+        reel_json_break_lines(json);
+        reel_json_begin_object(json, NULL);
+        reel_json_put_integer(json, "n", UINT64_MAX);
+        reel_json_put_string(json, "s", NULL);
+        reel_json_end(json);
+        reel_json_put_bool(json, NULL, true);
+        reel_json_end(json);
+        reel_json_end(json);
+        CHECK_STR(cases[i].name, buffer.data, cases[i].text);
+        reel_buffer_free(&buffer);
+    }
 }
 
 static void test_every_allocation_may_fail(void **state) {
@@ -149,6 +188,7 @@ int main(void) {
         cmocka_unit_test(test_lookup_and_paths),
         cmocka_unit_test(test_agrees_with_jansson_on_mutations),
         cmocka_unit_test(test_written_strings_are_inert),
+        cmocka_unit_test(test_written_layouts),
         cmocka_unit_test(test_every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -101,57 +101,57 @@ void cli_report_file(cli_batch_report *report, uint32_t index, const cli_outcome
     show_bar(report);
 }
 
-static void json_member(reel_buffer *out, const char *before, const char *text) {
-    reel_buffer_text(out, before);
-    reel_buffer_json_string(out, text ? text : "");
-}
-
 /* JSON has no place for a name that is not UTF-8, so a script gets the bytes of one in a second member. */
-static void json_path(reel_buffer *out, const char *before, const char *key, const char *path) {
-    reel_buffer_printf(out, "%s\"%s\": ", before, key);
-    reel_buffer_json_string(out, path);
+static void json_path(reel_json_writer *json, const char *key, const char *hex_key, const char *path) {
+    reel_json_put_string(json, key, path);
     if (reel_utf8_is_valid(path, strlen(path))) return;
-    reel_buffer_printf(out, ", \"%s_hex\": \"", key);
-    for (; *path; path++) reel_buffer_printf(out, "%02x", (unsigned)(uint8_t)*path);
-    reel_buffer_text(out, "\"");
+    reel_buffer hex = {0};
+    for (; *path; path++) reel_buffer_printf(&hex, "%02x", (unsigned)(uint8_t)*path);
+    json->out->failed |= hex.failed;
+    reel_json_put_string(json, hex_key, hex.data);
+    reel_buffer_free(&hex);
 }
 
-static void json_file(reel_buffer *out, const cli_planned *item, const cli_reported *file) {
-    json_path(out, "\n    {", "input", item->input);
-    json_path(out, ", ", "output", item->output);
-    json_member(out, ", \"status\": ", file->status ? file->status : "interrupted");
-    if (file->is_partial) reel_buffer_text(out, ", \"cut_short\": true");
-    reel_buffer_text(out, ", \"warnings\": [");
+static void json_file(reel_json_writer *json, const cli_planned *item, const cli_reported *file) {
+    reel_json_begin_object(json, NULL);
+    json_path(json, "input", "input_hex", item->input);
+    json_path(json, "output", "output_hex", item->output);
+    reel_json_put_string(json, "status", file->status ? file->status : "interrupted");
+    if (file->is_partial) reel_json_put_bool(json, "cut_short", true);
+    reel_json_begin_array(json, "warnings");
     for (char *line = file->warnings, *tab; line && (tab = strchr(line, '\t'));) {
         *tab = '\0';
-        json_member(out, line == file->warnings ? "" : ", ", line + (*line == '\n'));
+        reel_json_put_string(json, NULL, line + (*line == '\n'));
         line = tab + 1 + strcspn(tab + 1, "\n");
     }
-    reel_buffer_text(out, "]}");
+    reel_json_end(json);
+    reel_json_end(json);
 }
 
 static int print_json(const cli_batch_report *report) {
-    reel_buffer out = {0};
-    reel_buffer_printf(&out, "{\n  \"converted\": %u,\n  \"skipped\": %u,\n  \"failed\": %u,\n  \"failures\": [",
-                       report->converted, report->skipped, report->failed);
-    const char *separator = "";
+    reel_json_writer *json = &(reel_json_writer){.out = &(reel_buffer){0}, .indent = 2, .spaced = true};
+    reel_json_begin_object(json, NULL);
+    reel_json_break_lines(json);
+    reel_json_put_integer(json, "converted", report->converted);
+    reel_json_put_integer(json, "skipped", report->skipped);
+    reel_json_put_integer(json, "failed", report->failed);
+    reel_json_begin_array(json, "failures");
+    reel_json_break_lines(json);
     for (uint32_t i = 0; i < report->plan->count; i++) {
         const cli_reported *file = &report->files[i];
         if (file->code == REEL_OK) continue;
-        reel_buffer_text(&out, separator);
-        json_path(&out, "\n    {", "input", report->plan->items[i].input);
-        json_member(&out, ", \"code\": ", reel_status_name(file->code));
-        json_member(&out, ", \"message\": ", file->failure);
-        reel_buffer_text(&out, "}");
-        separator = ",";
+        reel_json_begin_object(json, NULL);
+        json_path(json, "input", "input_hex", report->plan->items[i].input);
+        reel_json_put_string(json, "code", reel_status_name(file->code));
+        reel_json_put_string(json, "message", file->failure ? file->failure : "");
+        reel_json_end(json);
     }
-    reel_buffer_text(&out, report->failed ? "\n  ],\n  \"files\": [" : "],\n  \"files\": [");
-    for (uint32_t i = 0; i < report->plan->count; i++) {
-        if (i > 0) reel_buffer_text(&out, ",");
-        json_file(&out, &report->plan->items[i], &report->files[i]);
-    }
-    reel_buffer_text(&out, "\n  ]\n}\n");
-    return cli_print_buffer(&out);
+    reel_json_end(json);
+    reel_json_begin_array(json, "files");
+    reel_json_break_lines(json);
+    for (uint32_t i = 0; i < report->plan->count; i++) json_file(json, &report->plan->items[i], &report->files[i]);
+    reel_json_end(json);
+    return cli_print_json(json);
 }
 
 static void print_text(const cli_batch_report *report) {

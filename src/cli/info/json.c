@@ -2,129 +2,118 @@
 #include "cli/info/info.h"
 #include "cli/report.h"
 
-static void put_string(reel_buffer *out, const char *before, const char *text) {
-    reel_buffer_text(out, before);
-    if (text) {
-        reel_buffer_json_string(out, text);
-    } else {
-        reel_buffer_text(out, "null");
-    }
+static void put_rect(reel_json_writer *json, const char *key, reel_rect rect) {
+    reel_json_put_floats(json, key, (float[]){rect.x, rect.y, rect.width, rect.height}, 4);
 }
 
-static void put_numbers(reel_buffer *out, const char *before, const float *numbers, size_t count) {
-    reel_buffer_text(out, before);
-    for (size_t i = 0; i < count; i++) {
-        reel_buffer_text(out, i > 0 ? ", " : "[");
-        reel_buffer_float(out, numbers[i]);
-    }
-    reel_buffer_text(out, "]");
+static void put_names(reel_json_writer *json, const char *key, const reel_names *names) {
+    reel_json_begin_array(json, key);
+    for (uint32_t i = 0; i < names->count; i++) reel_json_put_string(json, NULL, names->items[i]);
+    reel_json_end(json);
 }
 
-static void put_rect(reel_buffer *out, const char *before, reel_rect rect) {
-    put_numbers(out, before, (float[]){rect.x, rect.y, rect.width, rect.height}, 4);
-}
-
-static void put_names(reel_buffer *out, const char *before, const reel_names *names) {
-    reel_buffer_printf(out, "%s[", before);
-    for (uint32_t i = 0; i < names->count; i++) put_string(out, i > 0 ? ", " : "", names->items[i]);
-    reel_buffer_text(out, "]");
-}
-
-static void put_labels(reel_buffer *out, const reel_movie *movie, uint32_t animation, bool events) {
-    reel_buffer_text(out, events ? ", \"events\": [" : ", \"labels\": [");
-    const char *separator = "";
+static void put_labels(reel_json_writer *json, const reel_movie *movie, uint32_t animation, bool events) {
+    reel_json_begin_array(json, events ? "events" : "labels");
     for (uint32_t i = 0; i < reel_movie_label_count(movie, animation); i++) {
         reel_label_info label = reel_movie_label(movie, animation, i);
         if (label.is_event != events) continue;
-        reel_buffer_printf(out, "%s{\"frame\": %u", separator, label.frame);
-        put_string(out, ", \"name\": ", label.name);
-        reel_buffer_text(out, "}");
-        separator = ", ";
+        reel_json_begin_object(json, NULL);
+        reel_json_put_integer(json, "frame", label.frame);
+        reel_json_put_string(json, "name", label.name);
+        reel_json_end(json);
     }
-    reel_buffer_text(out, "]");
+    reel_json_end(json);
 }
 
-static void put_animations(reel_buffer *out, const cli_info *info) {
-    uint32_t count = reel_movie_animation_count(info->movie);
-    reel_buffer_text(out, ",\n  \"animations\": {");
-    for (uint32_t i = 0; i < count; i++) {
+static void put_animations(reel_json_writer *json, const cli_info *info) {
+    reel_json_begin_object(json, "animations");
+    reel_json_break_lines(json);
+    for (uint32_t i = 0; i < reel_movie_animation_count(info->movie); i++) {
         reel_animation_info animation = reel_movie_animation(info->movie, i);
-        put_string(out, i > 0 ? ",\n    " : "\n    ", animation.name);
-        reel_buffer_printf(out, ": {\"total_frames\": %u, \"label_frames\": %u, \"length_ms\": ", animation.frame_count,
-                           animation.label_frames ? animation.label_frames : animation.frame_count);
-        reel_buffer_float(out, (float)animation.length);
-        put_rect(out, ", \"bounds\": ", info->bounds[i]);
-        put_string(out, ", \"next\": ", animation.next);
-        put_labels(out, info->movie, i, false);
-        put_labels(out, info->movie, i, true);
-        reel_buffer_text(out, "}");
+        reel_json_begin_object(json, animation.name);
+        reel_json_put_integer(json, "total_frames", animation.frame_count);
+        reel_json_put_integer(json, "label_frames",
+                              animation.label_frames ? animation.label_frames : animation.frame_count);
+        reel_json_put_float(json, "length_ms", (float)animation.length);
+        put_rect(json, "bounds", info->bounds[i]);
+        reel_json_put_string(json, "next", animation.next);
+        put_labels(json, info->movie, i, false);
+        put_labels(json, info->movie, i, true);
+        reel_json_end(json);
     }
-    reel_buffer_text(out, count > 0 ? "\n  }" : "}");
+    reel_json_end(json);
 }
 
-static void put_skins(reel_buffer *out, const cli_info *info) {
-    reel_buffer_text(out, ",\n  \"skins\": [");
+static void put_skins(reel_json_writer *json, const cli_info *info) {
+    reel_json_begin_array(json, "skins");
+    reel_json_break_lines(json);
     for (uint32_t i = 0; i < info->slots.count; i++) {
         const cli_skin_slot *slot = &info->slots.items[i];
-        reel_buffer_printf(out, "%s\n    {\"id\": %u", i > 0 ? "," : "", slot->symbol.id);
-        put_string(out, ", \"name\": ", slot->symbol.name[0] ? slot->symbol.name : NULL);
-        put_names(out, ", \"instances\": ", slot->instances);
-        put_names(out, ", \"skins\": ", slot->skins);
-        reel_buffer_text(out, "}");
+        reel_json_begin_object(json, NULL);
+        reel_json_put_integer(json, "id", slot->symbol.id);
+        reel_json_put_string(json, "name", slot->symbol.name[0] ? slot->symbol.name : NULL);
+        put_names(json, "instances", slot->instances);
+        put_names(json, "skins", slot->skins);
+        reel_json_end(json);
     }
-    reel_buffer_text(out, info->slots.count > 0 ? "\n  ]" : "]");
+    reel_json_end(json);
 }
 
-static void put_exports(reel_buffer *out, const reel_movie *movie) {
-    reel_buffer_text(out, ",\n  \"symbols\": [");
-    bool any = false;
+static void put_exports(reel_json_writer *json, const reel_movie *movie) {
+    reel_json_begin_array(json, "symbols");
+    reel_json_break_lines(json);
     for (uint32_t i = 0; i < reel_movie_symbol_count(movie); i++) {
         reel_symbol_info symbol = reel_movie_symbol(movie, i);
         if (!symbol.name[0]) continue;
-        reel_buffer_printf(out, "%s\n    {\"id\": %u", any ? "," : "", symbol.id);
-        put_string(out, ", \"name\": ", symbol.name);
-        reel_buffer_printf(out, ", \"total_frames\": %u}", symbol.frame_count);
-        any = true;
+        reel_json_begin_object(json, NULL);
+        reel_json_put_integer(json, "id", symbol.id);
+        reel_json_put_string(json, "name", symbol.name);
+        reel_json_put_integer(json, "total_frames", symbol.frame_count);
+        reel_json_end(json);
     }
-    reel_buffer_text(out, any ? "\n  ]" : "]");
+    reel_json_end(json);
 }
 
-static void put_pages(reel_buffer *out, const cli_info *info) {
-    uint32_t count = reel_movie_page_count(info->movie);
-    reel_buffer_printf(out, ",\n  \"images\": %u,\n  \"texture_bytes\": %llu,\n  \"pages\": [",
-                       reel_movie_image_count(info->movie), (unsigned long long)info->texture_bytes);
-    for (uint32_t i = 0; i < count; i++) {
+static void put_pages(reel_json_writer *json, const cli_info *info) {
+    reel_json_put_integer(json, "images", reel_movie_image_count(info->movie));
+    reel_json_put_integer(json, "texture_bytes", info->texture_bytes);
+    reel_json_begin_array(json, "pages");
+    reel_json_break_lines(json);
+    for (uint32_t i = 0; i < reel_movie_page_count(info->movie); i++) {
         const reel_texture *page = reel_movie_page(info->movie, i);
-        put_string(out, i > 0 ? ",\n    {\"file\": " : "\n    {\"file\": ", reel_texture_name(page));
         reel_pixels pixels = reel_texture_pixels(page);
-        reel_buffer_printf(out, ", \"width\": %u, \"height\": %u}", pixels.width, pixels.height);
+        reel_json_begin_object(json, NULL);
+        reel_json_put_string(json, "file", reel_texture_name(page));
+        reel_json_put_integer(json, "width", pixels.width);
+        reel_json_put_integer(json, "height", pixels.height);
+        reel_json_end(json);
     }
-    reel_buffer_text(out, count > 0 ? "\n  ]" : "]");
+    reel_json_end(json);
 }
 
 int cli_print_info_json(const cli_info *info) {
-    reel_buffer out = {0};
+    reel_json_writer *json = &(reel_json_writer){.out = &(reel_buffer){0}, .indent = 2, .spaced = true};
     reel_point anchor = reel_movie_anchor(info->movie);
-    put_string(&out, "{\n  \"name\": ", reel_movie_name(info->movie));
-    reel_buffer_text(&out, ",\n  \"frame_rate\": ");
-    reel_buffer_float(&out, (float)reel_movie_frame_rate(info->movie));
-    put_rect(&out, ",\n  \"stage\": ", reel_movie_stage(info->movie));
-    put_numbers(&out, ",\n  \"anchor\": ", (float[]){anchor.x, anchor.y}, 2);
-    put_animations(&out, info);
-    put_names(&out, ",\n  \"names\": ", info->instances);
-    put_names(&out, ",\n  \"events\": ", info->events);
-    put_skins(&out, info);
-    put_exports(&out, info->movie);
-    put_pages(&out, info);
-    reel_buffer_text(&out, ",\n  \"suggested_symbol\": ");
+    reel_json_begin_object(json, NULL);
+    reel_json_break_lines(json);
+    reel_json_put_string(json, "name", reel_movie_name(info->movie));
+    reel_json_put_float(json, "frame_rate", (float)reel_movie_frame_rate(info->movie));
+    put_rect(json, "stage", reel_movie_stage(info->movie));
+    reel_json_put_floats(json, "anchor", (float[]){anchor.x, anchor.y}, 2);
+    put_animations(json, info);
+    put_names(json, "names", info->instances);
+    put_names(json, "events", info->events);
+    put_skins(json, info);
+    put_exports(json, info->movie);
+    put_pages(json, info);
     if (info->better_root == REEL_NONE) {
-        reel_buffer_text(&out, "null");
+        reel_json_put_raw(json, "suggested_symbol", "null");
     } else {
-        reel_buffer_printf(&out, "%u", reel_movie_symbol(info->movie, info->better_root).id);
+        reel_json_put_integer(json, "suggested_symbol", reel_movie_symbol(info->movie, info->better_root).id);
     }
-    reel_buffer_text(&out, ",\n  \"warnings\": [");
-    for (uint32_t i = 0; i < info->warnings.count; i++)
-        put_string(&out, i > 0 ? ",\n    " : "\n    ", info->warnings.items[i]);
-    reel_buffer_text(&out, info->warnings.count > 0 ? "\n  ]\n}\n" : "]\n}\n");
-    return cli_print_buffer(&out);
+    reel_json_begin_array(json, "warnings");
+    reel_json_break_lines(json);
+    for (uint32_t i = 0; i < info->warnings.count; i++) reel_json_put_string(json, NULL, info->warnings.items[i]);
+    reel_json_end(json);
+    return cli_print_json(json);
 }

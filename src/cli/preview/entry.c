@@ -64,24 +64,28 @@ static bool is_current(const entry *e) {
     return current;
 }
 
-void cli_read_card(const char *path, reel_buffer *out) {
+void cli_write_card(reel_json_writer *json, const char *path) {
     reel_buffer script_path = {0};
     reel_buffer_printf(&script_path, "%s.js", path);
     char *line = read_first_line(script_path.data);
-    reel_buffer_text(out, line ? line + STAMP_LENGTH : "null");
+    reel_json_put_raw(json, "card", line ? line + STAMP_LENGTH : "null");
     free(line);
     reel_buffer_free(&script_path);
 }
 
 static void write_script(entry *e, const cli_project *project, const reel_movie *movie) {
     reel_buffer *out = &e->script;
-    reel_buffer_printf(out, "%s{\"thumbnail\":%s,\"warnings\":%u,\"animations\":[", e->stamp,
-                       e->thumbnail.size > 0 ? "true" : "false", project->warning_count);
-    for (uint32_t i = 0; i < reel_movie_animation_count(movie); i++) {
-        if (i > 0) reel_buffer_text(out, ",");
-        reel_buffer_json_string(out, reel_movie_animation(movie, i).name);
-    }
-    reel_buffer_text(out, "]}\nreelProject = ");
+    reel_json_writer *json = &(reel_json_writer){.out = out};
+    reel_buffer_text(out, e->stamp);
+    reel_json_begin_object(json, NULL);
+    reel_json_put_bool(json, "thumbnail", e->thumbnail.size > 0);
+    reel_json_put_integer(json, "warnings", project->warning_count);
+    reel_json_begin_array(json, "animations");
+    for (uint32_t i = 0; i < reel_movie_animation_count(movie); i++)
+        reel_json_put_string(json, NULL, reel_movie_animation(movie, i).name);
+    reel_json_end(json);
+    reel_json_end(json);
+    reel_buffer_text(out, "\nreelProject = ");
     reel_buffer_append(out, project->json.data, project->json.size);
     reel_buffer_text(out, ";\n");
     out->failed |= project->json.failed;

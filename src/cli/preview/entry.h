@@ -4,7 +4,7 @@
 #ifndef REEL_CLI_PREVIEW_ENTRY_H
 #define REEL_CLI_PREVIEW_ENTRY_H
 
-#include "base/buffer.h"
+#include "base/json_write.h"
 #include "cli/convert/file.h"
 #include "reel/pose.h"
 
@@ -18,7 +18,7 @@ typedef struct cli_entry_desc {
 
 /* `task->output` is the entry's path, without an extension. */
 bool cli_write_entry(const cli_conversion *task, const cli_entry_desc *desc, cli_converted *result, reel_error *err);
-/* Appends the card of the entry at `path`, or null if it has none. */
-void cli_read_card(const char *path, reel_buffer *out);
+/* Writes the card of the entry at `path`, or null if it has none. */
+void cli_write_card(reel_json_writer *json, const char *path);
 
 #endif

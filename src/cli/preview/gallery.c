@@ -94,35 +94,38 @@ static void note_outcome(void *user, uint32_t item, const cli_outcome *outcome) 
     g->lacked_memory |= !g->failures[item];
 }
 
-static void write_item(const gallery *g, uint32_t index, reel_buffer *out) {
+static void write_item(const gallery *g, uint32_t index, reel_json_writer *json) {
     const cli_found *file = &g->found.items[index];
     const reel_error *failure = g->failures[index];
-    reel_buffer_printf(out, "%s{\"id\":\"%016" PRIx64 "\",\"path\":", index > 0 ? "," : "", id_of(file));
-    cli_write_readable_path(out, file->relative, g->desc->batch.convert.encoding);
+    char id[CLI_ENTRY_ID_DIGITS + 1];
+    snprintf(id, sizeof id, "%016" PRIx64, id_of(file));
+    reel_json_begin_object(json, NULL);
+    reel_json_put_string(json, "id", id);
+    cli_write_readable_path(json, "path", file->relative, g->desc->batch.convert.encoding);
     if (failure) {
-        reel_buffer_printf(out, ",\"failure\":{\"code\":\"%s\",\"message\":", reel_status_name(failure->status));
-        reel_buffer_json_string(out, failure->message);
-        reel_buffer_text(out, "}");
+        reel_json_begin_object(json, "failure");
+        reel_json_put_string(json, "code", reel_status_name(failure->status));
+        reel_json_put_string(json, "message", failure->message);
+        reel_json_end(json);
     } else {
-        reel_buffer_text(out, ",\"card\":");
-        cli_read_card(g->plan.items[index].output, out);
+        cli_write_card(json, g->plan.items[index].output);
     }
-    reel_buffer_text(out, "}");
+    reel_json_end(json);
 }
 
 static bool write_index(const gallery *g, reel_error *err) {
-    reel_buffer json = {.failed = g->lacked_memory};
-    reel_buffer_text(&json, "{\"title\":");
-    cli_write_readable_path(&json, g->desc->entry.title, g->desc->batch.convert.encoding);
-    reel_buffer_text(&json, ",\"folder\":");
+    reel_json_writer *json = &(reel_json_writer){.out = &(reel_buffer){.failed = g->lacked_memory}};
+    reel_json_begin_object(json, NULL);
+    cli_write_readable_path(json, "title", g->desc->entry.title, g->desc->batch.convert.encoding);
     const char *slash = strrchr(g->store, '/');
-    reel_buffer_json_string(&json, slash ? slash + 1 : g->store);
-    reel_buffer_text(&json, ",\"entries\":[");
-    for (uint32_t i = 0; i < g->found.count; i++) write_item(g, i, &json);
-    reel_buffer_text(&json, "]}");
+    reel_json_put_string(json, "folder", slash ? slash + 1 : g->store);
+    reel_json_begin_array(json, "entries");
+    for (uint32_t i = 0; i < g->found.count; i++) write_item(g, i, json);
+    reel_json_end(json);
+    reel_json_end(json);
     uint64_t size;
-    bool ok = cli_write_page(g->desc->page, &json, &size, err);
-    reel_buffer_free(&json);
+    bool ok = cli_write_page(g->desc->page, json->out, &size, err);
+    reel_buffer_free(json->out);
     return ok;
 }
 

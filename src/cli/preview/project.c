@@ -15,15 +15,11 @@
 #include "movie/movie.h"
 #include "swf/swf.h"
 
-/* Writes the comma that an item needs unless it is the first of its array. */
-static void begin_item(reel_buffer *out) {
-    if (out->size > 0 && out->data[out->size - 1] != '[') reel_buffer_text(out, ",");
-}
-
-static void write_base64(reel_buffer *out, reel_bytes contents) {
+static void write_base64(reel_json_writer *json, const char *key, reel_bytes contents) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     const uint8_t *bytes = contents.data;
-    reel_buffer_text(out, "\"");
+    reel_buffer *out = json->out;
+    reel_json_put_raw(json, key, "\"");
     char *at = reel_buffer_extend(out, (contents.size + 2) / 3 * 4);
     for (size_t i = 0; at && i < contents.size; i += 3) {
         size_t left = contents.size - i;
@@ -36,23 +32,18 @@ static void write_base64(reel_buffer *out, reel_bytes contents) {
     reel_buffer_text(out, "\"");
 }
 
-/* Leaves the object open. */
-static void begin_named(reel_buffer *out, const char *name) {
-    reel_buffer_text(out, "{\"name\":");
-    reel_buffer_json_string(out, name);
-}
-
-static bool write_text_file(reel_buffer *out, const char *path, const char *name, reel_error *err) {
+static bool write_text_file(reel_json_writer *json, const char *key, const char *path, const char *name,
+                            reel_error *err) {
     reel_file file;
     if (!reel_file_read(&file, path, NULL, NULL, 0, err)) return false;
     size_t size;
     char *text = reel_text_decode(NULL, file.contents, &size);
     reel_file_release(&file);
     if (!text) return reel_fail_memory(err, path);
-    begin_named(out, name);
-    reel_buffer_text(out, ",\"text\":");
-    reel_buffer_json_string(out, text);
-    reel_buffer_text(out, "}");
+    reel_json_begin_object(json, key);
+    reel_json_put_string(json, "name", name);
+    reel_json_put_string(json, "text", text);
+    reel_json_end(json);
     free(text);
     return true;
 }
@@ -60,39 +51,44 @@ static bool write_text_file(reel_buffer *out, const char *path, const char *name
 static void keep_warning(void *user, const reel_error *warning) {
     cli_project *project = user;
     project->warning_count++;
-    begin_item(&project->warnings);
-    reel_buffer_printf(&project->warnings, "{\"code\":\"%s\",\"message\":", reel_status_name(warning->status));
-    reel_buffer_json_string(&project->warnings, warning->message);
-    reel_buffer_text(&project->warnings, "}");
+    reel_json_writer *json = &project->warning_writer;
+    reel_json_begin_object(json, NULL);
+    reel_json_put_string(json, "code", reel_status_name(warning->status));
+    reel_json_put_string(json, "message", warning->message);
+    reel_json_end(json);
     project->listener.report(project->listener.user, warning);
 }
 
-void cli_write_readable_path(reel_buffer *out, const char *path, const char *encoding) {
+void cli_write_readable_path(reel_json_writer *json, const char *key, const char *path, const char *encoding) {
     reel_buffer readable = {0};
     for (size_t length; *path; path += length + (path[length] == '/')) {
         length = strcspn(path, "/");
         char *name = strndup(path, length), *decoded = name ? swf_decode_name(name, encoding) : NULL;
-        out->failed |= !decoded;
+        json->out->failed |= !decoded;
         if (decoded) reel_buffer_printf(&readable, "%s%s", decoded, path[length] ? "/" : "");
         free(decoded);
         free(name);
     }
-    out->failed |= readable.failed;
-    reel_buffer_json_string(out, readable.data ? readable.data : "");
+    json->out->failed |= readable.failed;
+    reel_json_put_string(json, key, readable.data ? readable.data : "");
     reel_buffer_free(&readable);
 }
 
 void cli_project_begin(cli_project *project, const char *title, const reel_convert_desc *convert) {
     *project = (cli_project){.listener = convert->warnings, .convert = *convert};
     project->convert.warnings = (reel_warnings){keep_warning, project};
-    reel_buffer_text(&project->warnings, "[");
-    reel_buffer_text(&project->json, "{\"title\":");
-    cli_write_readable_path(&project->json, title, convert->encoding);
+    project->writer.out = &project->json;
+    project->warning_writer.out = &project->warnings;
+    reel_json_begin_array(&project->warning_writer, NULL);
+    reel_json_begin_object(&project->writer, NULL);
+    cli_write_readable_path(&project->writer, "title", title, convert->encoding);
 }
 
 void cli_project_end(cli_project *project) {
+    reel_json_end(&project->warning_writer);
     project->json.failed |= project->warnings.failed;
-    if (!project->json.failed) reel_buffer_printf(&project->json, ",\"warnings\":%s]}", project->warnings.data);
+    if (!project->json.failed) reel_json_put_raw(&project->writer, "warnings", project->warnings.data);
+    reel_json_end(&project->writer);
 }
 
 void cli_project_free(cli_project *project) {
@@ -119,24 +115,24 @@ static void pack_file(void *context, uint32_t index) {
 }
 
 static void write_bundle(cli_project *project, const reel_movie *movie) {
-    reel_buffer *out = &project->json;
+    reel_json_writer *json = &project->writer;
     uint32_t count = 1 + reel_movie_page_count(movie);
     packed_movie packed = {movie, &project->convert.jobs, calloc(count, sizeof(reel_buffer))};
-    out->failed |= !packed.files;
+    json->out->failed |= !packed.files;
     if (!packed.files) return;
     reel_jobs_run(packed.jobs, pack_file, &packed, count);
-    reel_buffer_text(out, ",\"bundle\":[");
+    reel_json_begin_array(json, "bundle");
     for (uint32_t i = 0; i < count; i++) {
         reel_buffer *file = &packed.files[i];
-        out->failed |= file->failed;
-        begin_item(out);
-        begin_named(out, i == 0 ? REEL_BINARY_FILE : reel_texture_name(reel_movie_page(movie, i - 1)));
-        reel_buffer_text(out, ",\"base64\":");
-        write_base64(out, (reel_bytes){file->data, file->size});
-        reel_buffer_text(out, "}");
+        json->out->failed |= file->failed;
+        reel_json_begin_object(json, NULL);
+        reel_json_put_string(json, "name",
+                             i == 0 ? REEL_BINARY_FILE : reel_texture_name(reel_movie_page(movie, i - 1)));
+        write_base64(json, "base64", (reel_bytes){file->data, file->size});
+        reel_json_end(json);
         reel_buffer_free(file);
     }
-    reel_buffer_text(out, "]");
+    reel_json_end(json);
     free(packed.files);
 }
 
@@ -144,8 +140,8 @@ reel_movie *cli_project_add_movie(cli_project *project, const char *path, reel_r
     static const char *const root_names[] = {"auto", "drop", "keep"};
     reel_movie *movie = cli_open_movie(path, &project->convert, err);
     if (!movie) return NULL;
-    reel_buffer_printf(&project->json, ",\"root\":\"%s\",\"noScripts\":%s", root_names[root],
-                       project->convert.no_scripts ? "true" : "false");
+    reel_json_put_string(&project->writer, "root", root_names[root]);
+    reel_json_put_bool(&project->writer, "noScripts", project->convert.no_scripts);
     write_bundle(project, movie);
     return movie;
 }
@@ -171,8 +167,7 @@ static bool rehearse(const char *path, const reel_controller *controller, const 
 }
 
 static bool add_text_file(cli_project *project, const char *key, const char *path, reel_error *err) {
-    reel_buffer_printf(&project->json, ",\"%s\":", key);
-    return write_text_file(&project->json, path, reel_path_name(path), err);
+    return write_text_file(&project->writer, key, path, reel_path_name(path), err);
 }
 
 bool cli_project_add_animator(cli_project *project, const cli_args *args, const reel_movie *movie, reel_error *err) {
@@ -190,23 +185,21 @@ bool cli_project_add_animator(cli_project *project, const cli_args *args, const 
 
 static bool add_animation(void *user, const char *path, const char *name, reel_error *err) {
     cli_project *project = user;
-    begin_item(&project->json);
-    return write_text_file(&project->json, path, name, err);
+    return write_text_file(&project->writer, NULL, path, name, err);
 }
 
 bool cli_project_add_animations(cli_project *project, const char *folder, reel_error *err) {
-    reel_buffer_text(&project->json, ",\"animations\":[");
+    reel_json_begin_array(&project->writer, "animations");
     bool ok = cli_visit_animations(folder, add_animation, project, err);
-    reel_buffer_text(&project->json, "]");
+    reel_json_end(&project->writer);
     return ok;
 }
 
 /* An image goes in as its own file, which is often much smaller than a PNG of it. */
-static bool write_image(reel_buffer *out, const reel_texture *texture, reel_error *err) {
+static bool write_image(reel_json_writer *json, const reel_texture *texture, reel_error *err) {
     reel_file file;
     if (!reel_file_read(&file, reel_texture_name(texture), NULL, NULL, 0, err)) return false;
-    reel_buffer_text(out, ",\"image\":");
-    write_base64(out, file.contents);
+    write_base64(json, "image", file.contents);
     reel_file_release(&file);
     return true;
 }
@@ -215,22 +208,22 @@ static bool add_pictures(cli_project *project, const cli_scene_pictures_desc *de
     cli_scene_pictures *pictures = cli_scene_pictures_open(desc, err);
     if (!pictures) return false;
     reel_pictures source = cli_scene_pictures_hook(pictures);
-    reel_buffer *out = &project->json;
+    reel_json_writer *json = &project->writer;
     bool ok = true;
-    reel_buffer_text(out, ",\"pictures\":[");
+    reel_json_begin_array(json, "pictures");
     for (uint32_t i = 0; ok && i < reel_scene_picture_count(desc->scene); i++) {
         reel_scene_picture file = reel_scene_picture_at(desc->scene, i);
         reel_picture picture = source.get(source.user, &file);
         if (!picture.movie && !picture.texture) continue;
-        begin_item(out);
-        begin_named(out, file.file);
-        reel_buffer_printf(out, ",\"background\":%s", file.background ? "true" : "false");
+        reel_json_begin_object(json, NULL);
+        reel_json_put_string(json, "name", file.file);
+        reel_json_put_bool(json, "background", file.background);
         if (picture.movie) write_bundle(project, picture.movie);
-        if (picture.texture) ok = write_image(out, picture.texture, err);
-        reel_buffer_text(out, "}");
+        if (picture.texture) ok = write_image(json, picture.texture, err);
+        reel_json_end(json);
         cli_scene_pictures_trim(pictures, NULL);
     }
-    reel_buffer_text(out, "]");
+    reel_json_end(json);
     cli_scene_pictures_close(pictures);
     return ok;
 }
@@ -258,8 +251,7 @@ bool cli_project_add_scene(cli_project *project, const cli_args *args, const cha
     ok = scene && add_text_file(project, "script", path, err);
     if (ok) {
         warn_of_skipped(project, scene, path);
-        reel_buffer_text(&project->json, ",\"lineMs\":");
-        reel_buffer_double(&project->json, line_ms);
+        reel_json_put_double(&project->writer, "lineMs", line_ms);
         cli_scene_pictures_desc pictures = {
             scene, path, game.folder, project->convert, false, project->convert.warnings};
         bool has_animations = cli_has(args, "animations") || cli_has_folder(game.folder, "animation");

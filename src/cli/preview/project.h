@@ -2,7 +2,7 @@
 #ifndef REEL_CLI_PREVIEW_PROJECT_H
 #define REEL_CLI_PREVIEW_PROJECT_H
 
-#include "base/buffer.h"
+#include "base/json_write.h"
 #include "cli/options.h"
 #include "reel/convert.h"
 #include "reel/pose.h"
@@ -11,6 +11,7 @@ typedef struct cli_project {
     reel_buffer json; /* Whole after cli_project_end(). */
     uint32_t warning_count;
     reel_buffer warnings;
+    reel_json_writer writer, warning_writer; /* Of `json` and of `warnings`. */
     reel_warnings listener;
     reel_convert_desc convert; /* Its warnings go to the project, and on to the listener. */
 } cli_project;
@@ -30,7 +31,7 @@ bool cli_project_add_scene(cli_project *project, const cli_args *args, const cha
 /* Adds the keyframe animations of a game or an animation folder, for the picker. */
 bool cli_project_add_animations(cli_project *project, const char *folder, reel_error *err);
 
-/* Appends a JSON string. A name in an old code page is decoded, by a guess if `encoding` is NULL. */
-void cli_write_readable_path(reel_buffer *out, const char *path, const char *encoding);
+/* Writes a path as a string. A name in an old code page is decoded, by a guess if `encoding` is NULL. */
+void cli_write_readable_path(reel_json_writer *json, const char *key, const char *path, const char *encoding);
 
 #endif

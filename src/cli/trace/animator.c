@@ -6,94 +6,86 @@
 #include "cli/report.h"
 #include "cli/trace/trace.h"
 
-/* Writes `,"key":` and the text, unless there is none. */
-static void write_text(reel_buffer *out, const char *key, const char *text) {
-    if (!text) return;
-    reel_buffer_printf(out, ",\"%s\":", key);
-    reel_buffer_json_string(out, text);
-}
-
-static void write_number(reel_buffer *out, const char *key, double number) {
-    reel_buffer_printf(out, ",\"%s\":", key);
-    reel_buffer_double(out, number);
-}
-
-static void write_layer(reel_buffer *out, const reel_animator *animator, uint32_t index) {
+static void write_layer(reel_json_writer *json, const reel_animator *animator, uint32_t index) {
     static const char *const roles[] = {"current", "fading", "spawned"};
     reel_layer_info layer = reel_animator_layer(animator, index);
-    reel_buffer_text(out, index ? ",{\"name\":" : "{\"name\":");
-    reel_buffer_json_string(out, layer.name);
-    write_number(out, "rest", layer.rest);
-    reel_buffer_text(out, ",\"tracks\":[");
+    reel_json_begin_object(json, NULL);
+    reel_json_put_string(json, "name", layer.name);
+    reel_json_put_double(json, "rest", layer.rest);
+    reel_json_begin_array(json, "tracks");
     for (uint32_t i = 0; i < layer.track_count; i++) {
         reel_track_info track = reel_animator_track(animator, index, i);
-        reel_buffer_printf(out, "%s{\"id\":%llu", i ? "," : "", (unsigned long long)track.id);
-        write_text(out, "state", track.state);
-        write_text(out, "role", roles[track.role]);
-        write_number(out, "clip_time", track.clip_time);
-        write_number(out, "weight", track.weight);
-        reel_buffer_text(out, "}");
+        reel_json_begin_object(json, NULL);
+        reel_json_put_integer(json, "id", track.id);
+        if (track.state) reel_json_put_string(json, "state", track.state);
+        reel_json_put_string(json, "role", roles[track.role]);
+        reel_json_put_double(json, "clip_time", track.clip_time);
+        reel_json_put_double(json, "weight", track.weight);
+        reel_json_end(json);
     }
-    reel_buffer_text(out, "]}");
+    reel_json_end(json);
+    reel_json_end(json);
 }
 
-static void write_events(reel_buffer *out, const reel_animator *animator) {
-    reel_animator_event_list events = reel_animator_events(animator);
-    for (uint32_t i = 0; i < events.count; i++) {
-        const reel_animator_event *event = &events.items[i];
-        reel_buffer_printf(out, "%s{\"type\":\"%s\"", i ? "," : "", reel_animator_event_name(event->type));
-        write_number(out, "time", event->time);
-        write_text(out, "layer", event->layer);
-        if (event->track) reel_buffer_printf(out, ",\"track\":%llu", (unsigned long long)event->track);
-        write_text(out, "state", event->state);
-        write_text(out, "name", event->name);
-        write_text(out, "data", event->data);
-        if (event->part && *event->part) write_text(out, "part", event->part);
-        reel_buffer_text(out, "}");
-    }
+static void write_event(reel_json_writer *json, const reel_animator_event *event) {
+    reel_json_begin_object(json, NULL);
+    reel_json_put_string(json, "type", reel_animator_event_name(event->type));
+    reel_json_put_double(json, "time", event->time);
+    if (event->layer) reel_json_put_string(json, "layer", event->layer);
+    if (event->track) reel_json_put_integer(json, "track", event->track);
+    if (event->state) reel_json_put_string(json, "state", event->state);
+    if (event->name) reel_json_put_string(json, "name", event->name);
+    if (event->data) reel_json_put_string(json, "data", event->data);
+    if (event->part && *event->part) reel_json_put_string(json, "part", event->part);
+    reel_json_end(json);
 }
 
-static void write_values(reel_buffer *out, const reel_animator *animator) {
+static void write_values(reel_json_writer *json, const reel_animator *animator) {
     reel_channels channels = reel_controller_channels(reel_animator_controller(animator));
     reel_transform values;
     reel_animator_values(animator, &values);
-    const char *separator = "";
+    reel_json_begin_object(json, "values");
     for (reel_channel channel = 0; channel < REEL_CHANNEL_COUNT; channel++) {
-        if (!(channels & REEL_CHANNEL_BIT(channel))) continue;
-        reel_buffer_printf(out, "%s\"%s\":", separator, reel_channel_name(channel));
-        reel_buffer_double(out, values.values[channel]);
-        separator = ",";
+        if (channels & REEL_CHANNEL_BIT(channel))
+            reel_json_put_double(json, reel_channel_name(channel), values.values[channel]);
     }
+    reel_json_end(json);
 }
 
 /* `refusals` holds the members of the line's list of errors, and is emptied. */
-static int print_line(const reel_animator *animator, reel_buffer *refusals) {
-    reel_buffer out = {.failed = refusals->failed};
-    reel_buffer_text(&out, "{\"time\":");
-    reel_buffer_double(&out, reel_animator_time(animator));
-    reel_buffer_text(&out, ",\"layers\":[");
+static int print_line(const reel_animator *animator, reel_json_writer *refusals) {
+    reel_json_writer *json = &(reel_json_writer){.out = &(reel_buffer){.failed = refusals->out->failed}};
+    reel_json_begin_object(json, NULL);
+    reel_json_put_double(json, "time", reel_animator_time(animator));
+    reel_json_begin_array(json, "layers");
     uint32_t layer_count = reel_controller_layer_count(reel_animator_controller(animator));
-    for (uint32_t i = 0; i < layer_count; i++) write_layer(&out, animator, i);
-    reel_buffer_text(&out, "],\"events\":[");
-    write_events(&out, animator);
-    reel_buffer_text(&out, "],\"values\":{");
-    write_values(&out, animator);
-    reel_buffer_printf(&out, "},\"errors\":[%s]}\n", refusals->size ? refusals->data : "");
-    reel_buffer_free(refusals);
-    *refusals = (reel_buffer){0};
-    return cli_print_buffer(&out);
+    for (uint32_t i = 0; i < layer_count; i++) write_layer(json, animator, i);
+    reel_json_end(json);
+    reel_json_begin_array(json, "events");
+    reel_animator_event_list events = reel_animator_events(animator);
+    for (uint32_t i = 0; i < events.count; i++) write_event(json, &events.items[i]);
+    reel_json_end(json);
+    write_values(json, animator);
+    reel_json_begin_array(json, "errors");
+    if (refusals->out->size > 0) reel_json_put_raw(json, NULL, refusals->out->data);
+    reel_json_end(json);
+    reel_buffer_free(refusals->out);
+    *refusals = (reel_json_writer){.out = refusals->out};
+    return cli_print_json(json);
 }
 
 /* The trace gets the code, and the user the reason. */
-static void note_refusal(reel_buffer *refusals, uint32_t line, const reel_error *refusal) {
-    reel_buffer_printf(refusals, "%s{\"line\":%lu,\"code\":\"%s\"}", refusals->size ? "," : "", (unsigned long)line,
-                       reel_status_name(refusal->status));
+static void note_refusal(reel_json_writer *json, uint32_t line, const reel_error *refusal) {
+    reel_json_begin_object(json, NULL);
+    reel_json_put_integer(json, "line", line);
+    reel_json_put_string(json, "code", reel_status_name(refusal->status));
+    reel_json_end(json);
     reel_warnings warnings = cli_warnings();
     warnings.report(warnings.user, refusal);
 }
 
 static int run_actions(reel_actions *actions, reel_animator *animator) {
-    reel_buffer refusals = {0};
+    reel_json_writer refusals = {.out = &(reel_buffer){0}};
     int status = CLI_OK;
     while (status == CLI_OK) {
         reel_error err;
@@ -113,7 +105,7 @@ static int run_actions(reel_actions *actions, reel_animator *animator) {
             status = reel_animator_update(animator, dt, &err) ? print_line(animator, &refusals) : cli_error(&err);
         }
     }
-    reel_buffer_free(&refusals);
+    reel_buffer_free(refusals.out);
     return status;
 }
 

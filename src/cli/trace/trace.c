@@ -77,21 +77,21 @@ static void write_sample(const reel_stage *stage, sample *s) {
     reel_hash_index leavers = {0};
     reel_buffer *line = &s->line, name = {0};
     line->failed = !index_newest_leavers(stage, &leavers);
-    reel_buffer_text(line, "{\"time\":");
-    reel_buffer_double(line, s->time);
-    reel_buffer_text(line, ",\"objects\":{");
+    reel_json_writer *json = &(reel_json_writer){.out = line};
+    reel_json_begin_object(json, NULL);
+    reel_json_put_double(json, "time", s->time);
+    reel_json_begin_object(json, "objects");
     for (uint32_t i = 0; i < reel_stage_object_count(stage) && !line->failed; i++) {
         reel_object_info object = reel_stage_object_at(stage, i);
         if (object.leaving && is_hidden_leaver(stage, &leavers, i)) continue;
         name.size = 0;
         reel_buffer_printf(&name, "%s%s", object.id, object.leaving ? "-off" : "");
         line->failed = name.failed;
-        if (i) reel_buffer_text(line, ",");
-        reel_buffer_json_string(line, name.failed ? "" : name.data);
-        reel_buffer_text(line, ":");
-        reel_transform_write(object.transform, line);
+        reel_transform_write(json, name.failed ? "" : name.data, object.transform);
     }
-    reel_buffer_text(line, "}}\n");
+    reel_json_end(json);
+    reel_json_end(json);
+    reel_buffer_text(line, "\n");
     reel_buffer_free(&name);
     reel_hash_index_free(&leavers, NULL);
     s->taken = true;

@@ -60,22 +60,19 @@ static bool add_builtins(entry_list *entries, reel_error *err) {
 }
 
 static int print_json(const entry_list *entries, int least_version) {
-    reel_buffer json = {0};
-    const char *separator = "";
-    reel_buffer_text(&json, "[");
+    reel_json_writer *json = &(reel_json_writer){.out = &(reel_buffer){0}};
+    reel_json_begin_array(json, NULL);
     for (uint32_t i = 0; i < entries->count; i++) {
         const entry *e = &entries->items[i];
         if (e->version < least_version) continue;
-        reel_buffer_printf(&json, "%s{\"name\":", separator);
-        reel_buffer_json_string(&json, e->name);
-        reel_buffer_printf(&json, ",\"version\":%d,\"builtin\":%s,\"length\":", e->version,
-                           e->builtin ? "true" : "false");
-        reel_buffer_double(&json, e->length);
-        reel_buffer_text(&json, "}");
-        separator = ",";
+        reel_json_begin_object(json, NULL);
+        reel_json_put_string(json, "name", e->name);
+        reel_json_put_integer(json, "version", (uint64_t)e->version);
+        reel_json_put_bool(json, "builtin", e->builtin);
+        reel_json_put_double(json, "length", e->length);
+        reel_json_end(json);
     }
-    reel_buffer_text(&json, "]\n");
-    return cli_print_buffer(&json);
+    return cli_print_json(json);
 }
 
 static int print_table(const entry_list *entries, int least_version) {

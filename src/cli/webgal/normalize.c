@@ -26,7 +26,8 @@ static int run(cli_args *args) {
     if (!keyframes) return cli_error(&err);
     reel_buffer json = {0};
     const char *output = cli_text(args, "output");
-    reel_keyframes_write(keyframes, cli_has(args, "upgrade"), output ? "\n  " : "", &json);
+    reel_keyframes_write(&(reel_json_writer){.out = &json, .indent = output ? 2 : 0, .closes_inline = true}, keyframes,
+                         cli_has(args, "upgrade"));
     reel_buffer_text(&json, "\n");
     reel_keyframes_destroy(keyframes);
     if (!output || json.failed) return cli_print_buffer(&json);

@@ -1,243 +1,245 @@
 /* animation.json, and its Godot dialect: one key a line. */
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "base/json_write.h"
 #include "convert/write/write.h"
 
-typedef struct json_writer {
-    reel_buffer *out;
+typedef struct movie_writer {
+    reel_json_writer *json;
     const reel_movie_data *data;
     const reel_json_form *form;
-} json_writer;
+} movie_writer;
 
-static void put(const json_writer *writer, const char *text) {
-    reel_buffer_text(writer->out, text);
+/* Ids and depths are the keys of objects. */
+typedef struct number_key {
+    char text[12];
+} number_key;
+
+static number_key key_of(uint32_t number) {
+    number_key key;
+    snprintf(key.text, sizeof key.text, "%lu", (unsigned long)number);
+    return key;
 }
 
-static void put_string(const json_writer *writer, const char *before, reel_string string) {
-    put(writer, before);
-    reel_buffer_json_string(writer->out, reel_movie_string(writer->data, string));
+static void put_name(const movie_writer *writer, const char *key, reel_string string) {
+    reel_json_put_string(writer->json, key, reel_movie_string(writer->data, string));
 }
 
-static void put_integer(const json_writer *writer, const char *before, uint32_t value) {
-    char digits[10];
-    size_t first = sizeof digits;
-    do {
-        digits[--first] = (char)('0' + value % 10);
-        value /= 10;
-    } while (value > 0);
-    put(writer, before);
-    reel_buffer_append(writer->out, digits + first, sizeof digits - first);
+static void put_rect(reel_json_writer *json, const char *key, reel_rect rect) {
+    if (!reel_rect_is_empty(rect))
+        reel_json_put_floats(json, key, (float[]){rect.x, rect.y, rect.width, rect.height}, 4);
 }
 
-static void put_float(const json_writer *writer, const char *before, float value) {
-    if (value == 0 || value == 1) { /* Most numbers are. */
-        put_integer(writer, before, (uint32_t)value);
-        return;
-    }
-    put(writer, before);
-    reel_buffer_float(writer->out, value);
+/* Begins a list with a line for each item, unless it is `begun`. A list that gets no item is left out. */
+static void begin_list(reel_json_writer *json, const char *key, bool *begun) {
+    if (*begun) return;
+    reel_json_begin_array(json, key);
+    reel_json_break_lines(json);
+    *begun = true;
 }
 
-static void put_floats(const json_writer *writer, const char *before, const float *values, uint32_t count) {
-    put(writer, before);
-    put(writer, "[");
-    for (uint32_t i = 0; i < count; i++) put_float(writer, i > 0 ? "," : "", values[i]);
-    put(writer, "]");
-}
-
-static void put_rect(const json_writer *writer, const char *before, reel_rect rect) {
-    if (reel_rect_is_empty(rect)) return;
-    put_floats(writer, before, (float[]){rect.x, rect.y, rect.width, rect.height}, 4);
-}
-
-/* What goes before an item: `opening` before the first, and `between` before the rest. */
-static void put_separator(const json_writer *writer, bool *started, const char *opening, const char *between) {
-    put(writer, *started ? between : opening);
-    *started = true;
-}
-
-static void write_filter_field(const json_writer *writer, const reel_movie_filter *row,
+static void write_filter_field(const movie_writer *writer, const reel_movie_filter *row,
                                const reel_filter_field *field) {
+    reel_json_writer *json = writer->json;
     const uint8_t *member = (const uint8_t *)row + field->at;
     uint32_t count = row->filter.value_count;
     const float *values = count > 0 ? writer->data->values.items + row->filter.first_value : NULL;
     switch (field->kind) {
-    case REEL_FIELD_NUMBER: put_float(writer, "", *(const float *)(const void *)member); break;
-    case REEL_FIELD_COLOR: put_floats(writer, "", (float[]){member[0], member[1], member[2], member[3]}, 4); break;
-    case REEL_FIELD_FLAGS: put_integer(writer, "", row->swf_flags); break;
-    case REEL_FIELD_VALUE: put_float(writer, "", values ? values[field->at] : 0); break;
+    case REEL_FIELD_NUMBER: reel_json_put_float(json, field->name, *(const float *)(const void *)member); break;
+    case REEL_FIELD_COLOR:
+        reel_json_put_floats(json, field->name, (float[]){member[0], member[1], member[2], member[3]}, 4);
+        break;
+    case REEL_FIELD_FLAGS: reel_json_put_integer(json, field->name, row->swf_flags); break;
+    case REEL_FIELD_VALUE: reel_json_put_float(json, field->name, values ? values[field->at] : 0); break;
     case REEL_FIELD_VALUES_FROM:
-        if (values) put_floats(writer, "", values + field->at, count - field->at);
+        if (values) reel_json_put_floats(json, field->name, values + field->at, count - field->at);
         break;
     case REEL_FIELD_STOPS:
-        put(writer, "[");
+        reel_json_begin_array(json, field->name);
         for (uint32_t i = 0; i < count; i += 5) {
-            put_float(writer, i > 0 ? ",{\"ratio\":" : "{\"ratio\":", values[i]);
-            put_floats(writer, ",\"color\":", values + i + 1, 4);
-            put(writer, "}");
+            reel_json_begin_object(json, NULL);
+            reel_json_put_float(json, "ratio", values[i]);
+            reel_json_put_floats(json, "color", values + i + 1, 4);
+            reel_json_end(json);
         }
-        put(writer, "]");
+        reel_json_end(json);
         break;
     }
 }
 
-static void write_filters(const json_writer *writer, reel_range filters) {
-    put(writer, ",\"filters\":[");
+static void write_filters(const movie_writer *writer, reel_range filters) {
+    reel_json_writer *json = writer->json;
+    reel_json_begin_array(json, "filters");
     for (uint32_t i = 0; i < filters.count; i++) {
         const reel_movie_filter *row = &writer->data->filters.items[filters.first + i];
         const reel_filter_format *format = &reel_filter_formats[row->filter.type];
-        reel_buffer_printf(writer->out, "%s{\"%s\":", i > 0 ? "," : "", format->name);
-        for (const reel_filter_field *field = format->fields; field->name; field++) {
-            put(writer, field == format->fields ? "{\"" : ",\"");
-            put(writer, field->name);
-            put(writer, "\":");
+        reel_json_begin_object(json, NULL);
+        reel_json_begin_object(json, format->name);
+        for (const reel_filter_field *field = format->fields; field->name; field++)
             write_filter_field(writer, row, field);
-        }
-        put(writer, "}}");
+        reel_json_end(json);
+        reel_json_end(json);
     }
-    put(writer, "]");
+    reel_json_end(json);
 }
 
 /* The Godot plug-in draws one texel to the pixel, so there a symbol's units are its image's texels: this many pixels.
  */
-static reel_point symbol_unit(const json_writer *writer, const reel_symbol *symbol) {
+static reel_point symbol_unit(const movie_writer *writer, const reel_symbol *symbol) {
     const reel_image *image = writer->form->godot ? reel_symbol_first_image(writer->data, symbol) : NULL;
     if (!image || reel_rect_is_empty(image->rect)) return (reel_point){1, 1};
     return (reel_point){image->rect.width / image->width, image->rect.height / image->height};
 }
 
-static void write_key(const json_writer *writer, const reel_key *key, const reel_key *previous) {
+static void write_key(const movie_writer *writer, const reel_key *key, const reel_key *previous) {
     const reel_symbol *symbol = &writer->data->symbols.items[key->symbol];
     const reel_style *style = &writer->data->styles.items[key->style];
     reel_point unit = symbol_unit(writer, symbol);
-    put_integer(writer, "{\"id\":", symbol->id);
-    put_integer(writer, ",\"place_frame\":", key->start);
-    put_integer(writer, ",\"duration\":", key->duration);
-    put(writer, writer->form->godot ? ",\"transform\":{" : ",");
-    put_float(writer, "\"matrix\":{\"a\":", key->matrix.a * unit.x);
-    put_float(writer, ",\"b\":", key->matrix.b * unit.x);
-    put_float(writer, ",\"c\":", key->matrix.c * unit.y);
-    put_float(writer, ",\"d\":", key->matrix.d * unit.y);
-    put_float(writer, ",\"tx\":", key->matrix.tx);
-    put_float(writer, ",\"ty\":", key->matrix.ty);
-    put_floats(writer, "},\"color_transform\":{\"mult_color\":", style->color.multiply, 4);
-    put_floats(writer, ",\"add_color\":", style->color.add, 4);
-    put(writer, writer->form->godot ? "}},\"blend_mode\":\"" : "},\"blend_mode\":\"");
-    put(writer, reel_blend_names[style->blend]);
-    put(writer, "\"");
+    reel_json_writer *json = writer->json;
+    reel_json_begin_object(json, NULL);
+    reel_json_put_integer(json, "id", symbol->id);
+    reel_json_put_integer(json, "place_frame", key->start);
+    reel_json_put_integer(json, "duration", key->duration);
+    if (writer->form->godot) reel_json_begin_object(json, "transform");
+    reel_json_begin_object(json, "matrix");
+    reel_json_put_float(json, "a", key->matrix.a * unit.x);
+    reel_json_put_float(json, "b", key->matrix.b * unit.x);
+    reel_json_put_float(json, "c", key->matrix.c * unit.y);
+    reel_json_put_float(json, "d", key->matrix.d * unit.y);
+    reel_json_put_float(json, "tx", key->matrix.tx);
+    reel_json_put_float(json, "ty", key->matrix.ty);
+    reel_json_end(json);
+    reel_json_begin_object(json, "color_transform");
+    reel_json_put_floats(json, "mult_color", style->color.multiply, 4);
+    reel_json_put_floats(json, "add_color", style->color.add, 4);
+    reel_json_end(json);
+    if (writer->form->godot) reel_json_end(json);
+    reel_json_put_string(json, "blend_mode", reel_blend_names[style->blend]);
     write_filters(writer, style->filters);
 
-    if (style->name) put_string(writer, ",\"name\":", style->name);
-    if (style->clip_depth) put_integer(writer, ",\"clip_depth\":", style->clip_depth);
-    if (style->ratio) put_integer(writer, ",\"ratio\":", style->ratio);
-    if (style->hidden) put(writer, ",\"visible\":false");
-    if (key->placed != reel_default_placed(key, previous)) put_integer(writer, ",\"placed\":", key->placed);
-    put(writer, "}");
+    if (style->name) put_name(writer, "name", style->name);
+    if (style->clip_depth) reel_json_put_integer(json, "clip_depth", style->clip_depth);
+    if (style->ratio) reel_json_put_integer(json, "ratio", style->ratio);
+    if (style->hidden) reel_json_put_bool(json, "visible", false);
+    if (key->placed != reel_default_placed(key, previous)) reel_json_put_integer(json, "placed", key->placed);
+    reel_json_end(json);
 }
 
-static bool is_full(const json_writer *writer) {
-    return writer->out->failed || writer->out->size > writer->form->max_bytes;
+static bool is_full(const movie_writer *writer) {
+    return writer->json->out->failed || writer->json->out->size > writer->form->max_bytes;
 }
 
-static void write_lanes(const json_writer *writer, reel_range lanes, bool is_animation) {
+static void write_lanes(const movie_writer *writer, reel_range lanes, bool is_animation) {
+    reel_json_writer *json = writer->json;
     bool wrapped = is_animation && !writer->form->godot;
-    put(writer, writer->form->godot ? "\"timelines\":{" : "\"time_lines\":{");
+    reel_json_begin_object(json, writer->form->godot ? "timelines" : "time_lines");
+    reel_json_break_lines(json);
     for (uint32_t i = 0; i < lanes.count; i++) {
         const reel_lane *lane = &writer->data->lanes.items[lanes.first + i];
-        put_integer(writer, i > 0 ? ",\n   \"" : "\n   \"", lane->depth);
-        put(writer, wrapped ? "\":{\"frames\":[" : "\":[");
+        number_key depth = key_of(lane->depth);
+        if (wrapped) reel_json_begin_object(json, depth.text);
+        reel_json_begin_array(json, wrapped ? "frames" : depth.text);
+        reel_json_break_lines(json);
         for (uint32_t k = 0; k < lane->keys.count && !is_full(writer); k++) {
             const reel_key *key = &writer->data->keys.items[lane->keys.first + k];
-            put(writer, k > 0 ? ",\n    " : "\n    ");
             write_key(writer, key, k > 0 ? key - 1 : NULL);
         }
-        put(writer, wrapped ? "\n   ]}" : "\n   ]");
+        reel_json_end(json);
+        if (wrapped) reel_json_end(json);
     }
-    put(writer, lanes.count > 0 ? "\n  }" : "}");
+    reel_json_end(json);
 }
 
-static void write_labels(const json_writer *writer, reel_range labels, bool events) {
+static void write_labels(const movie_writer *writer, reel_range labels, bool events) {
+    reel_json_writer *json = writer->json;
     const size_t prefix = strlen(REEL_EVENT_PREFIX);
-    bool started = false;
+    bool begun = false;
     for (uint32_t i = 0; i < labels.count && !is_full(writer); i++) {
         const reel_label *label = &writer->data->labels.items[labels.first + i];
         const char *name = reel_movie_string(writer->data, label->name);
         if (events != (strncmp(name, REEL_EVENT_PREFIX, prefix) == 0)) continue;
-        put_separator(writer, &started, events ? ",\"events\":[\n   " : ",\"labels\":[\n   ", ",\n   ");
-        put_integer(writer, "{\"frame\":", label->frame);
-        put(writer, ",\"name\":");
-        reel_buffer_json_string(writer->out, events ? name + prefix : name);
-        put(writer, "}");
+        begin_list(json, events ? "events" : "labels", &begun);
+        reel_json_begin_object(json, NULL);
+        reel_json_put_integer(json, "frame", label->frame);
+        reel_json_put_string(json, "name", events ? name + prefix : name);
+        reel_json_end(json);
     }
-    if (started) put(writer, "\n  ]");
+    if (begun) reel_json_end(json);
 }
 
-static void write_actions(const json_writer *writer, reel_range actions) {
+static void write_actions(const movie_writer *writer, reel_range actions) {
+    reel_json_writer *json = writer->json;
     const reel_animation *next = NULL;
+    bool begun = false;
     for (uint32_t i = 0; i < actions.count && !is_full(writer); i++) {
         const reel_action *action = &writer->data->actions.items[actions.first + i];
-        put_integer(writer, i > 0 ? ",\n   {\"frame\":" : ",\"actions\":[\n   {\"frame\":", action->frame);
-        reel_buffer_printf(writer->out, ",\"type\":\"%s\"", reel_action_names[action->type]);
+        begin_list(json, "actions", &begun);
+        reel_json_begin_object(json, NULL);
+        reel_json_put_integer(json, "frame", action->frame);
+        reel_json_put_string(json, "type", reel_action_names[action->type]);
         if (action->type == REEL_ACTION_LEAVE) {
             const reel_animation *target = &writer->data->animations.items[action->target];
-            put_string(writer, ",\"target\":", target->name);
+            put_name(writer, "target", target->name);
             if (!next) next = target;
         } else if (action->type != REEL_ACTION_STOP && action->type != REEL_ACTION_PLAY) {
-            put_integer(writer, ",\"target\":", action->target);
+            reel_json_put_integer(json, "target", action->target);
         }
-        put(writer, "}");
+        reel_json_end(json);
     }
-    if (actions.count > 0) put(writer, "\n  ]");
-    if (next) put_string(writer, ",\"next\":", next->name);
+    if (begun) reel_json_end(json);
+    if (next) put_name(writer, "next", next->name);
 }
 
 /* Leaves the object open, for the members that only a sprite or only an animation has. */
-static void open_timeline(const json_writer *writer, const reel_timeline *timeline, bool is_animation) {
-    put(writer, ":{");
+static void begin_timeline(const movie_writer *writer, const char *key, const reel_timeline *timeline,
+                           bool is_animation) {
+    reel_json_begin_object(writer->json, key);
     write_lanes(writer, timeline->lanes, is_animation);
-    put_integer(writer, ",\"total_frames\":", timeline->frame_count);
+    reel_json_put_integer(writer->json, "total_frames", timeline->frame_count);
     write_labels(writer, timeline->labels, false);
     write_labels(writer, timeline->labels, true);
     write_actions(writer, timeline->actions);
-    put_rect(writer, ",\"scale_grid\":", timeline->scale_grid);
+    put_rect(writer->json, "scale_grid", timeline->scale_grid);
 }
 
 /* The plug-in fails on an id that is neither a sprite nor an image, so there a graphic that shows nothing is an empty
  * sprite. */
-static bool is_written_as_sprite(const json_writer *writer, const reel_symbol *symbol) {
+static bool is_written_as_sprite(const movie_writer *writer, const reel_symbol *symbol) {
     return symbol->timeline != REEL_NONE || (writer->form->godot && !reel_symbol_first_image(writer->data, symbol));
 }
 
-static void write_sprites(const json_writer *writer) {
+static void write_sprites(const movie_writer *writer) {
     static const reel_timeline empty = {.frame_count = 1};
-    bool started = false;
-    put(writer, ",\n \"base_animations\":{");
+    reel_json_writer *json = writer->json;
+    reel_json_begin_object(json, "base_animations");
+    reel_json_break_lines(json);
     for (uint32_t i = 0; i < writer->data->symbols.count && !is_full(writer); i++) {
         const reel_symbol *symbol = &writer->data->symbols.items[i];
         if (!is_written_as_sprite(writer, symbol)) continue;
-        put_separator(writer, &started, "\n  ", ",\n  ");
-        put_integer(writer, "\"", symbol->id);
-        put(writer, "\"");
-        open_timeline(writer, symbol->timeline == REEL_NONE ? &empty : &writer->data->timelines.items[symbol->timeline],
-                      false);
-        if (symbol->name) put_string(writer, ",\"name\":", symbol->name);
-        put(writer, "}");
+        const reel_timeline *timeline =
+            symbol->timeline == REEL_NONE ? &empty : &writer->data->timelines.items[symbol->timeline];
+        begin_timeline(writer, key_of(symbol->id).text, timeline, false);
+        if (symbol->name) put_name(writer, "name", symbol->name);
+        reel_json_end(json);
     }
-    put(writer, "\n }");
+    reel_json_end(json);
 }
 
-static void write_animations(const json_writer *writer) {
-    put(writer, ",\n \"animations\":{");
+static void write_animations(const movie_writer *writer) {
+    reel_json_writer *json = writer->json;
+    reel_json_begin_object(json, "animations");
+    reel_json_break_lines(json);
     for (uint32_t i = 0; i < writer->data->animations.count && !is_full(writer); i++) {
         const reel_animation *animation = &writer->data->animations.items[i];
-        put_string(writer, i > 0 ? ",\n  " : "\n  ", animation->name);
-        open_timeline(writer, &writer->data->timelines.items[animation->timeline], true);
-        if (animation->label_frames) put_integer(writer, ",\"label_frames\":", animation->label_frames);
-        if (animation->whole_movie) put(writer, ",\"whole_movie\":true");
-        put(writer, "}");
+        begin_timeline(writer, reel_movie_string(writer->data, animation->name),
+                       &writer->data->timelines.items[animation->timeline], true);
+        if (animation->label_frames) reel_json_put_integer(json, "label_frames", animation->label_frames);
+        if (animation->whole_movie) reel_json_put_bool(json, "whole_movie", true);
+        reel_json_end(json);
     }
-    put(writer, "\n }");
+    reel_json_end(json);
 }
 
 /* As few digits as give the same length back, when the loader divides `texels` by it. */
@@ -251,99 +253,115 @@ static double texels_per_pixel(uint32_t texels, float pixels) {
 }
 
 /* Writes an image's members, and returns its texels to the pixel across. */
-static double write_image(const json_writer *writer, const reel_image *image, reel_point unit) {
-    put_string(writer, "\"file\":", image->name);
-    put_floats(writer, ",\"size\":", (float[]){image->width, image->height}, 2);
-    put_floats(writer, ",\"origin\":", (float[]){image->rect.x / unit.x, image->rect.y / unit.y}, 2);
+static double write_image(const movie_writer *writer, const reel_image *image, reel_point unit) {
+    reel_json_writer *json = writer->json;
+    put_name(writer, "file", image->name);
+    reel_json_put_floats(json, "size", (float[]){image->width, image->height}, 2);
+    reel_json_put_floats(json, "origin", (float[]){image->rect.x / unit.x, image->rect.y / unit.y}, 2);
     if (writer->form->godot || reel_rect_is_empty(image->rect)) return 1;
     double across = texels_per_pixel(image->width, image->rect.width);
     double down = texels_per_pixel(image->height, image->rect.height);
     if (across == 1 && down == 1) return 1;
-    put(writer, ",\"texels_per_pixel\":[");
-    reel_buffer_double(writer->out, across);
-    put(writer, ",");
-    reel_buffer_double(writer->out, down);
-    put(writer, "]");
+    reel_json_begin_array(json, "texels_per_pixel");
+    reel_json_put_double(json, NULL, across);
+    reel_json_put_double(json, NULL, down);
+    reel_json_end(json);
     return across;
 }
 
-static void write_variant(const json_writer *writer, const reel_variant *variant, reel_point unit) {
+static void write_variant(const movie_writer *writer, const reel_variant *variant, reel_point unit) {
+    reel_json_writer *json = writer->json;
     const reel_image *images = writer->data->images.items;
     if (variant->images.count == 0) {
-        put_float(writer, "\"scale\":", variant->scale);
+        reel_json_put_float(json, "scale", variant->scale);
     } else {
         float usual_scale = (float)write_image(writer, &images[variant->images.first], unit);
-        if (variant->scale != usual_scale && !writer->form->godot) put_float(writer, ",\"scale\":", variant->scale);
+        if (variant->scale != usual_scale && !writer->form->godot) reel_json_put_float(json, "scale", variant->scale);
     }
-    if (variant->ratio) put_integer(writer, ",\"ratio\":", variant->ratio);
-    if (variant->is_mask) put(writer, ",\"mask\":true");
+    if (variant->ratio) reel_json_put_integer(json, "ratio", variant->ratio);
+    if (variant->is_mask) reel_json_put_bool(json, "mask", true);
     uint32_t own = reel_variant_tiles(variant).count;
+    bool begun = false;
     for (uint32_t i = 1; i < own; i++) {
-        put(writer, i > 1 ? ",\n    {" : ",\"tiles\":[\n    {");
+        begin_list(json, "tiles", &begun);
+        reel_json_begin_object(json, NULL);
         write_image(writer, &images[variant->images.first + i], unit);
-        put(writer, i + 1 < own ? "}" : "}]");
+        reel_json_end(json);
     }
+    if (begun) reel_json_end(json);
     if (!variant->underlay_layers) return;
-    put(writer, ",\"underlay\":{");
+    reel_json_begin_object(json, "underlay");
     write_image(writer, &images[variant->images.first + own], unit);
-    if (variant->underlay_layers > 1) put_integer(writer, ",\"layers\":", variant->underlay_layers);
-    put(writer, "}");
+    if (variant->underlay_layers > 1) reel_json_put_integer(json, "layers", variant->underlay_layers);
+    reel_json_end(json);
 }
 
-static void write_images(const json_writer *writer) {
-    bool started = false;
+/* The first variant's members are the graphic's own. */
+static void write_graphic(const movie_writer *writer, const reel_symbol *symbol) {
+    reel_json_writer *json = writer->json;
+    reel_json_begin_object(json, key_of(symbol->id).text);
+    if (symbol->name) put_name(writer, "name", symbol->name);
+    bool begun = false;
+    for (uint32_t v = 0; v < symbol->variants.count; v++) {
+        if (v > 0) begin_list(json, "variants", &begun);
+        if (v > 0) reel_json_begin_object(json, NULL);
+        write_variant(writer, &writer->data->variants.items[symbol->variants.first + v], symbol_unit(writer, symbol));
+        if (v > 0) reel_json_end(json);
+    }
+    if (begun) reel_json_end(json);
+    reel_json_end(json);
+}
+
+static void write_images(const movie_writer *writer) {
+    reel_json_writer *json = writer->json;
+    bool begun = false;
     for (uint32_t i = 0; i < writer->data->symbols.count && !is_full(writer); i++) {
         const reel_symbol *symbol = &writer->data->symbols.items[i];
         if (is_written_as_sprite(writer, symbol)) continue;
-        put_separator(writer, &started, ",\n \"images\":{\n  ", ",\n  ");
-        put_integer(writer, "\"", symbol->id);
-        put(writer, "\":{");
-        if (symbol->name) put_string(writer, "\"name\":", symbol->name);
-        for (uint32_t v = 0; v < symbol->variants.count; v++) {
-            put(writer, v == 0 ? (symbol->name ? "," : "") : v == 1 ? ",\"variants\":[\n   {" : ",\n   {");
-            write_variant(writer, &writer->data->variants.items[symbol->variants.first + v],
-                          symbol_unit(writer, symbol));
-            if (v > 0) put(writer, v + 1 < symbol->variants.count ? "}" : "}]");
-        }
-        put(writer, "}");
+        if (!begun) reel_json_begin_object(json, "images");
+        reel_json_break_lines(json);
+        begun = true;
+        write_graphic(writer, symbol);
     }
-    if (started) put(writer, "\n }");
+    if (begun) reel_json_end(json);
 }
 
-static void write_centres(const json_writer *writer) {
-    bool started = false;
-    put(writer, ",\n \"shape_transform\":{");
+static void write_centres(const movie_writer *writer) {
+    reel_json_writer *json = writer->json;
+    reel_json_begin_object(json, "shape_transform");
+    reel_json_break_lines(json);
     for (uint32_t i = 0; i < writer->data->symbols.count; i++) {
         const reel_symbol *symbol = &writer->data->symbols.items[i];
         const reel_image *image = reel_symbol_first_image(writer->data, symbol);
         if (!image) continue;
         reel_point unit = symbol_unit(writer, symbol);
         float centre[] = {image->rect.x / unit.x + image->width / 2.0f, image->rect.y / unit.y + image->height / 2.0f};
-        put_separator(writer, &started, "\n  ", ",\n  ");
-        put_integer(writer, "\"", symbol->id);
-        put_floats(writer, "\":", centre, 2);
+        reel_json_put_floats(json, key_of(symbol->id).text, centre, 2);
     }
-    put(writer, "\n }");
+    reel_json_end(json);
 }
 
 bool reel_write_animation_json(reel_buffer *out, const reel_movie_data *data, const reel_json_form *form) {
-    const json_writer *writer = &(json_writer){out, data, form};
-    put_integer(writer, "{\n \"format_version\":", REEL_JSON_VERSION);
-    put_string(writer, ",\n \"name\":", data->name);
-    put_float(writer, ",\n \"frame_rate\":", data->frame_rate);
-    put_rect(writer, ",\n \"stage\":", data->stage);
-    if (data->anchor.x != 0 || data->anchor.y != 0) {
-        put_floats(writer, ",\n \"anchor\":", (float[]){data->anchor.x, data->anchor.y}, 2);
+    reel_json_writer *json = &(reel_json_writer){.out = out, .indent = 1};
+    const movie_writer *writer = &(movie_writer){json, data, form};
+    reel_json_begin_object(json, NULL);
+    reel_json_break_lines(json);
+    reel_json_put_integer(json, "format_version", REEL_JSON_VERSION);
+    put_name(writer, "name", data->name);
+    reel_json_put_float(json, "frame_rate", data->frame_rate);
+    put_rect(json, "stage", data->stage);
+    if (data->anchor.x != 0 || data->anchor.y != 0)
+        reel_json_put_floats(json, "anchor", (float[]){data->anchor.x, data->anchor.y}, 2);
+    if (form->atlas_count > 0) {
+        reel_json_begin_array(json, "atlases");
+        for (uint32_t i = 0; i < form->atlas_count; i++) reel_json_put_string(json, NULL, form->atlases[i]);
+        reel_json_end(json);
     }
-    for (uint32_t i = 0; i < form->atlas_count; i++) {
-        put(writer, i > 0 ? "," : ",\n \"atlases\":[");
-        reel_buffer_json_string(out, form->atlases[i]);
-    }
-    if (form->atlas_count > 0) put(writer, "]");
     write_images(writer);
     if (form->godot) write_centres(writer);
     write_sprites(writer);
     write_animations(writer);
-    put(writer, "\n}\n");
+    reel_json_end(json);
+    reel_buffer_text(out, "\n");
     return out->size <= form->max_bytes;
 }

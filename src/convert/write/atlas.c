@@ -1,37 +1,54 @@
 /* The files that tell other programs where each image lies on its page. */
 #include "base/file.h"
+#include "base/json_write.h"
 #include "convert/write/write.h"
 
-static void write_frame(reel_buffer *out, const reel_movie_data *data, const reel_image *image) {
-    unsigned width = image->width, height = image->height;
-    reel_buffer_json_string(out, reel_movie_string(data, image->name));
-    reel_buffer_printf(out, ":{\"frame\":{\"x\":%u,\"y\":%u,\"w\":%u,\"h\":%u},\"rotated\":%s,\"trimmed\":false,",
-                       (unsigned)image->x, (unsigned)image->y, width, height, image->rotated ? "true" : "false");
-    reel_buffer_printf(out,
-                       "\"spriteSourceSize\":{\"x\":0,\"y\":0,\"w\":%u,\"h\":%u},\"sourceSize\":{\"w\":%u,\"h\":%u}}",
-                       width, height, width, height);
+/* `corner` is NULL for a size alone. */
+static void write_area(reel_json_writer *json, const char *key, const uint32_t *corner, uint32_t width,
+                       uint32_t height) {
+    reel_json_begin_object(json, key);
+    if (corner) reel_json_put_integer(json, "x", corner[0]);
+    if (corner) reel_json_put_integer(json, "y", corner[1]);
+    reel_json_put_integer(json, "w", width);
+    reel_json_put_integer(json, "h", height);
+    reel_json_end(json);
 }
 
 void reel_write_atlas_json(reel_buffer *out, const reel_movie_data *data, uint32_t page, const reel_json_form *form) {
-    reel_buffer_text(out, "{\n \"frames\":{");
-    const char *separator = "\n  ";
+    reel_json_writer *json = &(reel_json_writer){.out = out, .indent = 1};
+    reel_json_begin_object(json, NULL);
+    reel_json_break_lines(json);
+    reel_json_begin_object(json, "frames");
+    reel_json_break_lines(json);
     for (uint32_t i = 0; i < data->images.count; i++) {
-        if (data->images.items[i].page != page) continue;
-        reel_buffer_text(out, separator);
-        write_frame(out, data, &data->images.items[i]);
-        separator = ",\n  ";
+        const reel_image *image = &data->images.items[i];
+        if (image->page != page) continue;
+        reel_json_begin_object(json, reel_movie_string(data, image->name));
+        write_area(json, "frame", (uint32_t[]){image->x, image->y}, image->width, image->height);
+        reel_json_put_bool(json, "rotated", image->rotated);
+        reel_json_put_bool(json, "trimmed", false);
+        write_area(json, "spriteSourceSize", (uint32_t[]){0, 0}, image->width, image->height);
+        write_area(json, "sourceSize", NULL, image->width, image->height);
+        reel_json_end(json);
     }
+    reel_json_end(json);
     const reel_page *row = &data->pages.items[page];
-    reel_buffer_text(out, "\n },\n \"meta\":{\"app\":\"reel\",\"version\":\"1.0\",\"image\":");
-    reel_buffer_json_string(out, reel_movie_string(data, row->file));
-    reel_buffer_printf(out, ",\"format\":\"RGBA8888\",\"size\":{\"w\":%u,\"h\":%u},\"scale\":\"1\"",
-                       (unsigned)row->width, (unsigned)row->height);
-    for (uint32_t i = 1; page == 0 && i < form->atlas_count; i++) {
-        reel_buffer_text(out, i > 1 ? "," : ",\"related_multi_packs\":[");
-        reel_buffer_json_string(out, reel_path_name(form->atlases[i]));
-        if (i + 1 == form->atlas_count) reel_buffer_text(out, "]");
+    reel_json_begin_object(json, "meta");
+    reel_json_put_string(json, "app", "reel");
+    reel_json_put_string(json, "version", "1.0");
+    reel_json_put_string(json, "image", reel_movie_string(data, row->file));
+    reel_json_put_string(json, "format", "RGBA8888");
+    write_area(json, "size", NULL, row->width, row->height);
+    reel_json_put_string(json, "scale", "1");
+    if (page == 0 && form->atlas_count > 1) {
+        reel_json_begin_array(json, "related_multi_packs");
+        for (uint32_t i = 1; i < form->atlas_count; i++)
+            reel_json_put_string(json, NULL, reel_path_name(form->atlases[i]));
+        reel_json_end(json);
     }
-    reel_buffer_text(out, "}\n}\n");
+    reel_json_end(json);
+    reel_json_end(json);
+    reel_buffer_text(out, "\n");
 }
 
 void reel_write_godot_texture(reel_buffer *out, const reel_image *image, const char *page) {

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/json_write.h"
 #include "convert/write/folder.h"
 #include "image/codec.h"
 #include "movie/format.h"
@@ -30,32 +31,28 @@ bool reel_manifest_is_neighbour(const reel_manifest *manifest, const reel_json *
     return strcmp(rest, ".json") != 0 && strncmp(rest, REEL_GODOT_SUFFIX "/", sizeof REEL_GODOT_SUFFIX) != 0;
 }
 
-static void write_entry(reel_buffer *out, bool is_first, const char *name, const char *digest) {
-    reel_buffer_text(out, is_first ? ",\n \"files\":{\n  " : ",\n  ");
-    reel_buffer_json_string(out, name);
-    reel_buffer_text(out, ":");
-    reel_buffer_json_string(out, digest);
-}
-
 void reel_manifest_write(reel_buffer *out, const reel_bundle_file *files, uint32_t count, const char *stamp,
                          const reel_manifest *earlier) {
-    reel_buffer_text(out, "{\n \"animation\":");
-    reel_buffer_json_string(out, files[0].name);
-    if (stamp) {
-        reel_buffer_text(out, ",\n \"stamp\":");
-        reel_buffer_json_string(out, stamp);
-    }
+    reel_json_writer *json = &(reel_json_writer){.out = out, .indent = 1};
+    reel_json_begin_object(json, NULL);
+    reel_json_break_lines(json);
+    reel_json_put_string(json, "animation", files[0].name);
+    if (stamp) reel_json_put_string(json, "stamp", stamp);
+    reel_json_begin_object(json, "files");
+    reel_json_break_lines(json);
     for (uint32_t i = 0; i < count; i++) {
         char text[DIGEST_SIZE];
         digest(&files[i].contents, text);
-        write_entry(out, i == 0, files[i].name, text);
+        reel_json_put_string(json, files[i].name, text);
     }
     for (uint32_t i = 0; i < earlier->count; i++) {
         const reel_json *entry = &earlier->files[i];
         if (reel_manifest_is_neighbour(earlier, entry, files[0].name))
-            write_entry(out, false, entry->key, entry->string);
+            reel_json_put_string(json, entry->key, entry->string);
     }
-    reel_buffer_text(out, "\n }\n}\n");
+    reel_json_end(json);
+    reel_json_end(json);
+    reel_buffer_text(out, "\n");
 }
 
 static bool is_plain_name(const char *name, size_t length) {
