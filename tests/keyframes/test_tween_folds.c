@@ -6,13 +6,13 @@
 enum { STARTS = 120, KINDS = 7 };
 
 static const char *const sources[KINDS] = {
-    "{\"version\":2,\"keyframes\":[{\"duration\":30,\"position\":{\"x\":7.3},\"scale\":{\"x\":1.1}}]}",
-    "{\"version\":2,\"keyframes\":[{\"duration\":70,\"alpha\":0.9,\"rotation\":0.1,\"scale\":{\"x\":0.8}}]}",
-    "{\"version\":2,\"relative\":false,\"keyframes\":[{\"duration\":20,\"position\":{\"y\":5}}]}",
-    "{\"version\":2,\"inherit\":false,\"keyframes\":[{\"duration\":5,\"blur\":3},{\"duration\":5,\"gamma\":1.2}]}",
-    "{\"version\":2,\"keyframes\":[{\"duration\":900,\"position\":{\"x\":50,\"y\":20},\"bloom\":2}]}",
+    "{\"version\":2,\"keyframes\":[{\"time\":30,\"position\":{\"x\":7.3},\"scale\":{\"x\":1.1}}]}",
+    "{\"version\":2,\"keyframes\":[{\"time\":70,\"alpha\":0.9,\"rotation\":0.1,\"scale\":{\"x\":0.8}}]}",
+    "{\"version\":2,\"relative\":false,\"keyframes\":[{\"time\":20,\"position\":{\"y\":5}}]}",
+    "{\"version\":2,\"inherit\":false,\"keyframes\":[{\"time\":5,\"blur\":3},{\"time\":10,\"gamma\":1.2}]}",
+    "{\"version\":2,\"keyframes\":[{\"time\":900,\"position\":{\"x\":50,\"y\":20},\"bloom\":2}]}",
     "[{\"duration\":10,\"brightness\":0.5}]",
-    "{\"version\":2,\"keyframes\":[{\"duration\":1e6,\"position\":{\"x\":1e4,\"y\":1e4},\"scale\":{\"x\":9}}]}",
+    "{\"version\":2,\"keyframes\":[{\"time\":1e6,\"position\":{\"x\":1e4,\"y\":1e4},\"scale\":{\"x\":9}}]}",
 };
 
 static reel_keyframes *parse(int kind) {
