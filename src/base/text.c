@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "base/memory.h"
 
 size_t reel_utf8_decode(const char *text, size_t size, uint32_t *character) {
@@ -97,6 +98,24 @@ char *reel_text_decode(const reel_allocator *allocator, reel_bytes file, size_t 
     text[used] = 0;
     *size = used;
     return text;
+}
+
+char *reel_text_read(const reel_allocator *allocator, reel_bytes contents, const char *file, size_t *size,
+                     reel_error *err) {
+    char *text = reel_text_decode(allocator, contents, size);
+    if (!text) {
+        reel_fail_memory(err, file);
+        return NULL;
+    }
+    if (strlen(text) == *size) return text;
+    uint32_t line = 1;
+    for (const char *at = text; *at; at++) line += *at == '\n';
+    reel_set_error(err, REEL_BAD_FORMAT,
+                   "%s:%lu: it holds a NUL (U+0000), as UTF-32 or a binary file does; save it as UTF-8 text", file,
+                   (unsigned long)line);
+    if (err) err->line = line;
+    reel_free(allocator, text);
+    return NULL;
 }
 
 bool reel_is_control(uint32_t character) {

@@ -15,6 +15,9 @@ bool reel_utf8_is_valid(const char *text, size_t size);
 /* A text file as people save it (UTF-8 or UTF-16, with or without a byte order mark) as valid UTF-8 with a NUL after
  * its `size` bytes. What is invalid becomes U+FFFD. The caller frees it; NULL if memory ran out. */
 char *reel_text_decode(const reel_allocator *allocator, reel_bytes file, size_t *size);
+/* reel_text_decode() for a file that is to be parsed: one that holds a NUL is refused, with REEL_BAD_FORMAT. */
+char *reel_text_read(const reel_allocator *allocator, reel_bytes contents, const char *file, size_t *size,
+                     reel_error *err);
 
 /* Whether a character would steer a terminal, end a line or reorder text, instead of showing. */
 bool reel_is_control(uint32_t character);

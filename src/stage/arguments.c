@@ -4,6 +4,7 @@
 
 #include "keyframes/spelling.h"
 #include "stage/director.h"
+#include "stage/lookalikes.h"
 
 /* Those of the commands that reel runs. WebGAL has many more, so a name that is like none of these is no fault. */
 static const struct argument_kind {
@@ -37,11 +38,23 @@ static const struct argument_kind {
     {"zIndex", false},
 };
 
+/* Whether `typed` is the name with a hyphen too many, or with a colon or a space where its `=` should be. */
+static bool argument_is_mispunctuated(const char *typed, const char *name) {
+    const char *rest = reel_after_word(typed + strspn(typed, "-"), name);
+    return rest && (*rest == ':' || *rest == ' ' || (!*rest && *typed == '-'));
+}
+
 static void argument_check(reel_director *director, const reel_script_piece *argument) {
     for (size_t i = 0; i < REEL_COUNT(argument_kinds); i++) {
         const struct argument_kind *kind = &argument_kinds[i];
-        if (!reel_resembles(argument->name, kind->name)) continue;
-        if (strcmp(argument->name, kind->name) != 0) {
+        if (argument_is_mispunctuated(argument->name, kind->name)) {
+            reel_director_warn(director, REEL_BAD_VALUE, "-%.200s is ignored, for its %s; did you mean -%s%s?",
+                               argument->name,
+                               *argument->name == '-' ? "second hyphen, U+002D" : "lack of an equals sign", kind->name,
+                               kind->is_flag ? "" : "=");
+        } else if (!reel_resembles(argument->name, kind->name)) {
+            continue;
+        } else if (strcmp(argument->name, kind->name) != 0) {
             reel_director_warn(director, REEL_BAD_VALUE, "-%s is unknown, so it is ignored; did you mean -%s?",
                                argument->name, kind->name);
         } else if (kind->is_flag && reel_script_flag(argument->value) == REEL_OVERRIDE_NONE) {
@@ -51,9 +64,38 @@ static void argument_check(reel_director *director, const reel_script_piece *arg
     }
 }
 
+/* These two return whether they warned. */
+
+static bool argument_check_hidden(reel_director *director, const char *name) {
+    reel_lookalike odd;
+    if (!reel_lookalike_hides_argument(&director->statement, name, &odd)) return false;
+    reel_director_warn(director, REEL_BAD_VALUE, "%s is read as text, so an argument is lost; did you mean -%s?",
+                       odd.description, name);
+    return true;
+}
+
+static bool argument_check_value(reel_director *director, const reel_script_piece *piece) {
+    reel_lookalike odd;
+    if (!reel_lookalike_in_value(piece->value, &odd)) return false;
+    reel_director_warn(director, REEL_BAD_VALUE, "%s is read as part of \"%.200s\"", odd.description, piece->value);
+    return true;
+}
+
+void reel_director_check_next(reel_director *director) {
+    if (director->desc->warnings.report) argument_check_hidden(director, "next");
+}
+
 void reel_director_check_arguments(reel_director *director) {
     const reel_statement *statement = &director->statement;
-    for (uint32_t i = 0; i < statement->argument_count; i++) argument_check(director, &statement->arguments[i]);
+    if (!director->desc->warnings.report) return;
+    for (size_t i = 0; i < REEL_COUNT(argument_kinds); i++) {
+        if (argument_check_hidden(director, argument_kinds[i].name)) return;
+    }
+    argument_check_value(director, statement->content);
+    for (uint32_t i = 0; i < statement->argument_count; i++) {
+        const reel_script_piece *argument = &statement->arguments[i];
+        if (!argument_check_value(director, argument)) argument_check(director, argument);
+    }
 }
 
 double reel_director_number(reel_director *director, const char *name, double fallback) {

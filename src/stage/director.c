@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "keyframes/spelling.h"
+#include "stage/lookalikes.h"
 
 enum { DIRECTOR_CHAINS = 1, DIRECTOR_UNSUPPORTED = 2 };
 
@@ -106,12 +107,29 @@ static bool director_is_misspelt(const reel_statement *statement, const struct d
     return resembles || reel_resembles(statement->command, command->name);
 }
 
-static void director_say(reel_director *director) {
-    for (const struct director_command *command = director_commands; command->run; command++) {
-        if (!director_is_misspelt(&director->statement, command)) continue;
-        reel_director_warn(director, REEL_BAD_VALUE,
-                           "read as dialogue; the command is \"%s:\", at the start of the line", command->name);
+/* Warns of dialogue that was meant as something else. */
+static void director_check_dialogue(reel_director *director) {
+    const reel_statement *statement = &director->statement;
+    reel_lookalike odd;
+    if (reel_lookalike_hides_comment(statement, &odd)) {
+        reel_director_warn(director, REEL_BAD_VALUE, "%s makes this line dialogue; a comment starts with \";\"",
+                           odd.description);
+        return;
     }
+    for (size_t i = 0; i < REEL_COUNT(director_commands); i++) {
+        const struct director_command *command = &director_commands[i];
+        bool hidden = reel_lookalike_hides_command(statement, command->name, &odd);
+        if (!hidden && !(command->run && director_is_misspelt(statement, command))) continue;
+        reel_director_warn(director, REEL_BAD_VALUE,
+                           "read as dialogue; the command is \"%s:\", at the start of the line%s%s", command->name,
+                           hidden ? ", with no " : "", hidden ? odd.description : "");
+        return;
+    }
+    reel_director_check_next(director);
+}
+
+static void director_say(reel_director *director) {
+    if (director->desc->warnings.report) director_check_dialogue(director);
     reel_director_hold(director, director->desc->line_ms, REEL_NONE, false);
 }
 
@@ -135,6 +153,7 @@ static bool director_run_statement(reel_director *director) {
         if (command->flags & DIRECTOR_UNSUPPORTED) {
             reel_director_warn(director, REEL_UNSUPPORTED, "%s is not run", command->name);
         }
+        reel_director_check_next(director);
         director_count_skipped(director, command->name);
     }
     return (command && command->flags & DIRECTOR_CHAINS) || reel_statement_flag(statement, "next");
@@ -170,7 +189,7 @@ bool reel_director_write(reel_scene *scene, reel_bytes text, const reel_scene_de
     reel_director director = {.scene = scene, .desc = desc, .group = 1, .wait = -1, .err = err};
     director_begin(&director);
     reel_script script;
-    reel_script_open(&script, text, &scene->allocator);
+    director.failed |= !reel_script_open(&script, text, scene->file, &scene->allocator, err);
     director_check_text(&director, &script);
     while (!director.failed && reel_script_next(&script, &director.statement)) {
         if (!director_run_statement(&director)) reel_director_end_group(&director);

@@ -86,6 +86,8 @@ void reel_director_end_scene(reel_director *director);
 
 /* arguments.c: each reads the present statement, and gives the default, after a warning, for what does not fit. */
 void reel_director_check_arguments(reel_director *director);
+/* The same for dialogue and the commands that are stepped over, where only -next counts. */
+void reel_director_check_next(reel_director *director);
 double reel_director_number(reel_director *director, const char *name, double fallback);
 double reel_director_duration(reel_director *director, const char *name, double fallback);
 reel_ease reel_director_ease(reel_director *director);

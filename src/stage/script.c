@@ -1,3 +1,4 @@
+/* Cuts a script into statements, as WebGAL does. */
 #include "stage/script.h"
 
 #include <math.h>
@@ -10,16 +11,20 @@ typedef struct script_span {
     char *start, *end;
 } script_span;
 
-static const char *const script_blanks[] = {" ", "\t", "\xc2\xa0", "\xe3\x80\x80"};
+/* What JavaScript's trim() removes, and so WebGAL. */
+static bool script_is_blank(uint32_t c) {
+    return c == ' ' || (c >= '\t' && c <= '\r') || c == 0xa0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200a) ||
+           c == 0x2028 || c == 0x2029 || c == 0x202f || c == 0x205f || c == 0x3000 || c == 0xfeff;
+}
 
 /* The length of the blank with which the span starts or ends, or 0. */
 static size_t script_blank_length(script_span span, bool at_end) {
-    for (size_t i = 0; i < REEL_COUNT(script_blanks); i++) {
-        size_t length = strlen(script_blanks[i]);
-        if (length > (size_t)(span.end - span.start)) continue;
-        if (memcmp(at_end ? span.end - length : span.start, script_blanks[i], length) == 0) return length;
-    }
-    return 0;
+    if (span.start == span.end) return 0;
+    const char *start = at_end ? span.end - 1 : span.start;
+    while (start > span.start && (*start & 0xc0) == 0x80) start--;
+    uint32_t character;
+    size_t length = reel_utf8_decode(start, (size_t)(span.end - start), &character);
+    return script_is_blank(character) ? length : 0;
 }
 
 static script_span script_trim(script_span span) {
@@ -36,12 +41,12 @@ static bool script_contains(script_span span, const char *text) {
     return false;
 }
 
-void reel_script_open(reel_script *script, reel_bytes file, const reel_allocator *allocator) {
+bool reel_script_open(reel_script *script, reel_bytes contents, const char *file, const reel_allocator *allocator,
+                      reel_error *err) {
     *script = (reel_script){.allocator = *allocator, .joined.allocator = *allocator, .command.allocator = *allocator};
     size_t size = 0;
-    script->text = reel_text_decode(allocator, file, &size);
-    script->failed = !script->text;
-    if (script->failed) return;
+    script->text = reel_text_read(allocator, contents, file, &size, err);
+    if (!script->text) return false;
     const char *first_cr = memchr(script->text, '\r', size);
     script->only_cr = first_cr && first_cr + 1 < script->text + size && !memchr(script->text, '\n', size);
     uint32_t line = 1;
@@ -51,9 +56,9 @@ void reel_script_open(reel_script *script, reel_bytes file, const reel_allocator
         if (c == '\xef' && !script->first_garbled_line && strncmp(script->text + i, "\xef\xbf\xbd", 3) == 0) {
             script->first_garbled_line = line;
         }
-        /* Statements are C strings, so another control character, SUB, stands in for a NUL. */
-        if (c != '\r') script->text[script->size++] = c ? c : '\x1a';
+        if (c != '\r') script->text[script->size++] = c;
     }
+    return true;
 }
 
 void reel_script_close(reel_script *script) {

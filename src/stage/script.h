@@ -34,7 +34,9 @@ typedef struct reel_script {
     reel_allocator allocator;
 } reel_script;
 
-void reel_script_open(reel_script *script, reel_bytes file, const reel_allocator *allocator);
+/* `file` is for messages. The script is to be closed after a failure too. */
+bool reel_script_open(reel_script *script, reel_bytes contents, const char *file, const reel_allocator *allocator,
+                      reel_error *err);
 /* Returns false at the end, or once the script has `failed`. */
 bool reel_script_next(reel_script *script, reel_statement *statement);
 void reel_script_close(reel_script *script);

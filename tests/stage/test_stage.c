@@ -119,6 +119,24 @@ static void test_warnings_name_the_place(void **state) {
         {ANN "setAnimation:shake -target=a -transformFrom=Default", "-transformFrom=Default is not default"},
         {"One;\rTwo;\r", "bad_format: s.txt:1: lines end in CR alone"},
         {"One;\nchangeBg:\xc9\xbd\xcb\xae\xbb\xad.png\n\xff", "bad_format: s.txt:2: this is not UTF-8"},
+        {"changeFigure:a.png -id=fox\uff1b", "U+FF1B (a full-width semicolon) is read as part of \"fox\uff1b\""},
+        {"changeBg:a.png\uff1b note", "s.txt:1: U+FF1B"},
+        {"changeFigure:a.png -id=fo\u200bx", "U+200B (a zero-width space)"},
+        {"changeFigure:a.png -id\uff1dfox", "U+FF1D (a full-width equals sign) is read as text"},
+        {"changeFigure:a.png --id=fox", "--id is ignored, for its second hyphen, U+002D; did you mean -id=?"},
+        {"changeFigure:a.png -id fox", "did you mean -id=?"},
+        {"changeFigure:a.png\u3000-id=fox", "U+3000 (an ideographic space) is read as text"},
+        {"changeFigure:a.png -left\u00a0-id=fox", "U+00A0"},
+        {"changeFigure:a.png -id=fox\t-left", "U+0009 (a tab)"},
+        {"changeFigure:a.png \u2013id=fox", "U+2013 (a typographic dash)"},
+        {"changeFigure:a.png -id=fox \uff0dleft", "U+FF0D"},
+        {"\u3000changeFigure:a.png", "at the start of the line, with no U+3000"},
+        {"\u200bchangeFigure:a.png", "U+200B"},
+        {"One;\n\ufeffchangeBg:a.png", "s.txt:2: read as dialogue; the command is \"changeBg:\""},
+        {"One;\n\ufeffbgm:a.mp3", "U+FEFF (a byte order mark)"},
+        {"\uff1ba note", "U+FF1B (a full-width semicolon) makes this line dialogue"},
+        {"\u200b", "U+200B (a zero-width space) makes this line dialogue"},
+        {"Ann:Hi -next\uff1b", "did you mean -next?"},
         {"Ann:Hi -when=a>1", "unsupported: s.txt:1: -when"},
         {"\n\nend;", "unsupported: s.txt:3: end"},
     };
@@ -128,6 +146,36 @@ static void test_warnings_name_the_place(void **state) {
         CHECK_CONTAINS(cases[i].script, s.warnings.text, cases[i].warning);
         CHECK_INT(cases[i].script, s.warnings.count, 1);
         close_show(&s);
+    }
+}
+
+static void test_other_scripts_of_writing_get_no_warning(void **state) {
+    (void)state;
+    static const char *const scripts[] = {
+        "changeFigure:\u72d0\uff1a\u7b11\uff1b\uff081\uff09\uff0dleft.png -id=fox",
+        "changeFigure:\ufeffa.png\u2003 -id\u3000=\u202ffox\ufeff",
+        "\ufeff\ufeff;a note\nchangeFigure:a.png -id=fox;\u200b\uff1b -id\uff1d",
+        "changeFigure:a.png -id=fox\n\u72d0:\u3000\u597d\uff1b\u200b\u2014next time\n\u3000:\u597d",
+    };
+    for (size_t i = 0; i < REEL_COUNT(scripts); i++) {
+        show s;
+        open_show(&s, scripts[i], 0);
+        CHECK_STR(scripts[i], s.warnings.text, "");
+        CHECK(scripts[i], reel_stage_seek(s.stage, 1000, NULL) && reel_stage_find(s.stage, "fox"));
+        close_show(&s);
+    }
+}
+
+static void test_text_with_nuls_is_one_error(void **state) {
+    (void)state;
+    static const reel_bytes texts[] = {
+        {"\xff\xfe\0\0e\0\0\0n\0\0\0d\0\0\0", 16}, {"\0\0\0e\0\0\0n\0\0\0d", 12}, {"end;\nOne\0Two;", 13}};
+    for (size_t i = 0; i < REEL_COUNT(texts); i++) {
+        test_warnings warnings = {0};
+        reel_error err;
+        reel_scene_desc desc = {.file = "s.txt", .warnings = test_warnings_sink(&warnings)};
+        CHECK("refused", !reel_scene_parse(texts[i], &desc, &err) && warnings.count == 0);
+        CHECK_CONTAINS("cause", err.message, i < 2 ? "s.txt:1: it holds a NUL" : "s.txt:2: it holds a NUL");
     }
 }
 
@@ -550,6 +598,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_syntax_and_clock),
         cmocka_unit_test(test_warnings_name_the_place),
+        cmocka_unit_test(test_other_scripts_of_writing_get_no_warning),
+        cmocka_unit_test(test_text_with_nuls_is_one_error),
         cmocka_unit_test(test_dialogue_holds_and_the_rest_is_counted),
         cmocka_unit_test(test_parallel_moves_neither_jump_nor_depend_on_a_skip),
         cmocka_unit_test(test_a_tween_eases_after_a_lone_keyframe),
