@@ -24,6 +24,7 @@ CHAPTERS = {
     "stage": ("reel", "scenes"),
     "scene": ("reel", "scenes"),
     "draw": ("reel", "draw-list"),
+    "plan": ("reel", "draw-list"),
     "filter": ("reel", "draw-list"),
     "cpu": ("reel", "cpu-renderer"),
     "gl": ("reel-gl", "gl-renderer"),

@@ -17,6 +17,11 @@ typedef struct reel_rect {
     float x, y, width, height;
 } reel_rect;
 
+/* Whole pixels, from (x0, y0) up to, but without, (x1, y1). */
+typedef struct reel_box {
+    int32_t x0, y0, x1, y1;
+} reel_box;
+
 /* Maps (x, y) to (a x + c y + tx, b x + d y + ty). */
 typedef struct reel_matrix {
     float a, b, c, d, tx, ty;

@@ -4,6 +4,7 @@
 
 #include "reel/animator.h"
 #include "reel/cpu.h"
+#include "reel/plan.h"
 #include "reel/player.h"
 #include "reel/scene.h"
 #include "reel/stage.h"

@@ -9,11 +9,6 @@
 /* No box reaches further than this from the origin, so that sums of coordinates cannot overflow. */
 #define REEL_BOX_LIMIT (1 << 24)
 
-/* From (x0, y0) up to, but without, (x1, y1). */
-typedef struct reel_box {
-    int32_t x0, y0, x1, y1;
-} reel_box;
-
 /* Pixels on each side of a box. */
 typedef struct reel_margins {
     int32_t left, top, right, bottom;

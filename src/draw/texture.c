@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/memory.h"
-#include "draw/clearance.h"
+#include "draw/empty_space.h"
 
 static size_t texture_stride(const reel_pixels *pixels) {
     return pixels->stride ? pixels->stride : (size_t)pixels->width * 4;
@@ -94,7 +94,7 @@ bool reel_texture_set_pixels(reel_texture *texture, const reel_pixels *pixels, r
                          pixels->stride, (unsigned)pixels->width);
     }
     size_t texels = (size_t)own->width * own->height, spare = own->width + REEL_TEXTURE_SPARE_TEXELS;
-    size_t blocks = (size_t)reel_clearance_blocks(own->width) * reel_clearance_blocks(own->height);
+    size_t blocks = (size_t)reel_empty_space_blocks(own->width) * reel_empty_space_blocks(own->height);
     if (!own->data) own->data = reel_resize(&texture->allocator, NULL, texels + spare + blocks / 4 + 1, 4);
     if (!own->data) return reel_fail_memory(err, texture->name);
     memset(own->data + texels * 4, 0, spare * 4);
@@ -103,8 +103,8 @@ bool reel_texture_set_pixels(reel_texture *texture, const reel_pixels *pixels, r
     }
     own->premultiplied = pixels->premultiplied;
     reel_pixels_premultiply(own);
-    texture->clearance = own->data + (texels + spare) * 4;
-    reel_clearance_measure(texture->clearance, own);
+    texture->empty_space = own->data + (texels + spare) * 4;
+    reel_empty_space_measure(texture->empty_space, own);
     texture->content_hash = reel_hash(own->data, own->height * own->stride, own->width) | 1;
     return true;
 }

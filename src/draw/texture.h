@@ -13,7 +13,7 @@ enum {
 struct reel_texture {
     reel_pixels pixels;    /* Premultiplied; the stride is never 0. */
     uint64_t content_hash; /* Keys the renderers' caches, since an address can be reused. 0 without pixels. */
-    uint8_t *clearance;    /* See draw/clearance.h. It is in the pixels' block of memory. */
+    uint8_t *empty_space;  /* See draw/empty_space.h. It is in the pixels' block of memory. */
     char *name;
     void *user;
     reel_allocator allocator;

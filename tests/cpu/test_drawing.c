@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "canvas.h"
-#include "draw/clearance.h"
+#include "draw/empty_space.h"
 #include "draw/texture.h"
 #include "render/sampling.h"
 
@@ -133,7 +133,7 @@ static void test_skipping_empty_space_loses_nothing(void **state) {
             canvas_begin(c, 0);
             reel_texture *texture = canvas_texture(c, 250, 203, specks);
             if (!has_map)
-                memset(texture->clearance, 0, (size_t)reel_clearance_blocks(250) * reel_clearance_blocks(203));
+                memset(texture->empty_space, 0, (size_t)reel_empty_space_blocks(250) * reel_empty_space_blocks(203));
             canvas_part(c, texture, (reel_rect){21, 13, 229, 190}, m, REEL_BLEND_NORMAL, 0);
             canvas_draw(c);
             if (has_map) memcpy(skipped, c->pixels, sizeof skipped);

@@ -56,26 +56,27 @@ static reel_box blur_spread(const reel_surface *picture, reel_box live, reel_blu
     return reel_box_intersect(reel_box_grow(live, reach), picture->box);
 }
 
-void reel_blur_picture(const reel_crew *crew, const reel_surface *picture, reel_box live, reel_blur blur) {
+void reel_blur_picture(const reel_workers *workers, const reel_surface *picture, reel_box live, reel_blur blur) {
     reel_box spread = blur_spread(picture, live, blur);
-    blur_work work = {.kernels = crew->kernels, .surface = *picture, .pass = blur_prepare(blur.x, blur.rounds_down)};
-    if (blur.x.passes > 0) reel_crew_bands(crew, (reel_box){spread.x0, live.y0, spread.x1, live.y1}, blur_band, &work);
+    blur_work work = {.kernels = workers->kernels, .surface = *picture, .pass = blur_prepare(blur.x, blur.rounds_down)};
+    if (blur.x.passes > 0)
+        reel_workers_bands(workers, (reel_box){spread.x0, live.y0, spread.x1, live.y1}, blur_band, &work);
     work.pass = blur_prepare(blur.y, blur.rounds_down);
-    if (blur.y.passes > 0) reel_crew_strips(crew, spread, blur_strip, &work);
+    if (blur.y.passes > 0) reel_workers_strips(workers, spread, blur_strip, &work);
 }
 
-reel_plane reel_blur_alpha(const reel_crew *crew, const reel_surface *picture, reel_box live, reel_blur blur) {
+reel_plane reel_blur_alpha(const reel_workers *workers, const reel_surface *picture, reel_box live, reel_blur blur) {
     reel_box spread = blur_spread(picture, live, blur);
-    reel_plane plane = {crew->spare, reel_plane_stride(spread), spread};
+    reel_plane plane = {workers->spare, reel_plane_stride(spread), spread};
     memset(plane.bytes, 0, plane.stride * (size_t)reel_box_height(spread));
-    blur_work work = {crew->kernels, *picture, plane, blur_prepare(blur.x, blur.rounds_down)};
-    reel_crew_bands(crew, (reel_box){spread.x0, live.y0, spread.x1, live.y1}, blur_alpha_band, &work);
+    blur_work work = {workers->kernels, *picture, plane, blur_prepare(blur.x, blur.rounds_down)};
+    reel_workers_bands(workers, (reel_box){spread.x0, live.y0, spread.x1, live.y1}, blur_alpha_band, &work);
     if (blur.y.passes > 0) {
         /* Down the columns, four bytes of the plane pass for one pixel. */
         reel_box words = {0, 0, (reel_box_width(spread) + 3) / 4, reel_box_height(spread)};
         work.surface = (reel_surface){(uint32_t *)(void *)plane.bytes, plane.stride / 4, words};
         work.pass = blur_prepare(blur.y, blur.rounds_down);
-        reel_crew_strips(crew, words, blur_strip, &work);
+        reel_workers_strips(workers, words, blur_strip, &work);
     }
     return plane;
 }

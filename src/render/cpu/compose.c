@@ -4,7 +4,7 @@
 
 /* Where a scope draws. It is passed by value, so what a scope takes of the scratch memory is freed when it returns. */
 typedef struct compose_canvas {
-    const reel_plan *plan;
+    const reel_schedule *schedule;
     const reel_kernels *kernels;
     const reel_surface *surface;
     const reel_surface *layer; /* What Alpha and Erase act on, or NULL. */
@@ -40,12 +40,12 @@ static void compose_batch(const compose_canvas *canvas, const reel_surface *surf
                           bool is_mask) {
     if (!batch->texture || !batch->texture->pixels.data) return;
     for (uint32_t i = batch->first_quad; i < batch->first_quad + batch->quad_count; i++) {
-        reel_box box = reel_box_intersect(canvas->plan->scopes.quad_boxes.items[i], canvas->clip);
+        reel_box box = reel_box_intersect(canvas->schedule->scopes.quad_boxes.items[i], canvas->clip);
         if (reel_box_is_empty(box)) continue;
-        const reel_quad *quad = &canvas->plan->data.quads[i];
-        reel_paint paint = {.sums = true};
+        const reel_quad *quad = &canvas->schedule->data.quads[i];
+        reel_span_paint paint = {.sums = true};
         reel_quad_walk walk;
-        if ((is_mask || reel_paint_make(&paint, &quad->color, batch->blend)) &&
+        if ((is_mask || reel_span_paint_make(&paint, &quad->color, batch->blend)) &&
             reel_quad_prepare(&walk, quad, batch->texture, batch->flags & REEL_BATCH_TILED, box)) {
             canvas->kernels->quad(surface, &walk, &paint);
         }
@@ -66,7 +66,7 @@ static void compose_mask(compose_canvas canvas, uint32_t index, const reel_mark 
     reel_surface mask = compose_take_surface(&canvas);
     reel_surface_clear(&mask, canvas.clip);
     for (uint32_t i = mark->first; i < mark->first + mark->count; i++) {
-        compose_batch(&canvas, &mask, &canvas.plan->data.mask_batches[i], true);
+        compose_batch(&canvas, &mask, &canvas.schedule->data.mask_batches[i], true);
     }
     bool has_outer_layer = canvas.layer != canvas.surface && canvas.layer;
     reel_surface backdrop = compose_take_copy(&canvas, canvas.surface);
@@ -77,14 +77,14 @@ static void compose_mask(compose_canvas canvas, uint32_t index, const reel_mark 
 }
 
 static void compose_group(compose_canvas canvas, uint32_t index, const reel_mark *mark) {
-    reel_paint paint;
-    if (!reel_paint_make(&paint, &mark->color, mark->blend)) return;
-    const reel_scope *scope = &canvas.plan->scopes.tree.items[index];
+    reel_span_paint paint;
+    if (!reel_span_paint_make(&paint, &mark->color, mark->blend)) return;
+    const reel_scope *scope = &canvas.schedule->scopes.tree.items[index];
     const reel_surface *backdrop = scope->layer == REEL_NONE ? canvas.surface : canvas.layer;
     reel_box clip = canvas.clip;
     reel_surface picture;
     if (mark->count > 0) {
-        picture = reel_surface_make(canvas.plan->entries.items[index].picture, scope->area);
+        picture = reel_surface_make(canvas.schedule->entries.items[index].picture, scope->area);
     } else {
         picture = compose_take_surface(&canvas);
         reel_surface_clear(&picture, clip);
@@ -98,26 +98,26 @@ static void compose_group(compose_canvas canvas, uint32_t index, const reel_mark
     }
 }
 
-static float compose_weight(const reel_plan *plan, uint32_t index) {
-    const reel_scope *scope = &plan->scopes.tree.items[index];
-    return scope->type == REEL_SCOPE_BRANCH ? reel_branch_weight(&plan->data.marks[scope->index]) : 0;
+static float compose_weight(const reel_schedule *schedule, uint32_t index) {
+    const reel_scope *scope = &schedule->scopes.tree.items[index];
+    return scope->type == REEL_SCOPE_BRANCH ? reel_branch_weight(&schedule->data.marks[scope->index]) : 0;
 }
 
 /* Keeps the mean of the backdrop and the branches so far. The last branch leaves it on the surface. */
 static void compose_mix(compose_canvas canvas, uint32_t index) {
-    const reel_scope *tree = canvas.plan->scopes.tree.items;
+    const reel_scope *tree = canvas.schedule->scopes.tree.items;
     float total = 0;
     uint32_t last = index;
     for (uint32_t i = index + 1; i < tree[index].end; i = tree[i].end) {
-        total += compose_weight(canvas.plan, i);
-        if (compose_weight(canvas.plan, i) > 0) last = i;
+        total += compose_weight(canvas.schedule, i);
+        if (compose_weight(canvas.schedule, i) > 0) last = i;
     }
     reel_box clip = canvas.clip;
     reel_surface backdrop = compose_take_copy(&canvas, canvas.surface), sum = compose_take_surface(&canvas);
     const reel_surface *mean = &backdrop;
     float weight_so_far = total < 1 ? 1 - total : 0;
     for (uint32_t i = index + 1; i <= last; i = tree[i].end) {
-        float weight = compose_weight(canvas.plan, i);
+        float weight = compose_weight(canvas.schedule, i);
         if (weight == 0) continue;
         if (mean != &backdrop) reel_surface_copy(canvas.surface, &backdrop, clip);
         compose_children(&canvas, i);
@@ -133,8 +133,8 @@ static void compose_mix(compose_canvas canvas, uint32_t index) {
 }
 
 static void compose_children(const compose_canvas *canvas, uint32_t parent) {
-    const reel_draw_data *data = &canvas->plan->data;
-    const reel_scope *tree = canvas->plan->scopes.tree.items;
+    const reel_draw_data *data = &canvas->schedule->data;
+    const reel_scope *tree = canvas->schedule->scopes.tree.items;
     compose_canvas inner = *canvas;
     for (uint32_t i = parent + 1; i < tree[parent].end; i = tree[i].end) {
         inner.clip = reel_box_intersect(canvas->clip, tree[i].bounds);
@@ -149,8 +149,8 @@ static void compose_children(const compose_canvas *canvas, uint32_t parent) {
     }
 }
 
-void reel_compose(const reel_plan *plan, const reel_kernels *kernels, uint32_t scope, const reel_surface *surface,
-                  reel_box band, uint8_t *scratch) {
-    compose_canvas canvas = {plan, kernels, surface, scope == 0 ? NULL : surface, band, scratch};
+void reel_compose(const reel_schedule *schedule, const reel_kernels *kernels, uint32_t scope,
+                  const reel_surface *surface, reel_box band, uint8_t *scratch) {
+    compose_canvas canvas = {schedule, kernels, surface, scope == 0 ? NULL : surface, band, scratch};
     compose_children(&canvas, scope);
 }

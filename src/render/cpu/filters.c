@@ -5,7 +5,7 @@
 
 /* One filter on one picture. */
 typedef struct filters_step {
-    const reel_crew *crew;
+    const reel_workers *workers;
     const reel_surface *picture;
     const reel_filter *filter;
     const float *values; /* The whole list's. */
@@ -60,7 +60,7 @@ static float filters_finite(float value) {
 
 static void filters_shade_band(void *context, reel_box band, uint8_t *scratch) {
     const filters_shading *shading = context;
-    const reel_kernels *kernels = shading->step->crew->kernels;
+    const reel_kernels *kernels = shading->step->workers->kernels;
     reel_point along = shading->offset, back = {-along.x, -along.y};
     for (reel_box row = {band.x0, band.y0, band.x1, band.y0 + 1}; row.y0 < band.y1; row.y0 = row.y1++) {
         const uint8_t *behind = reel_plane_read(&shading->plane, kernels, row, back, scratch), *ahead = behind;
@@ -85,8 +85,8 @@ static void filters_shade(const filters_step *step) {
     if ((filter->flags & REEL_FILTER_ON_TOP) && (shade.is_bevel || has_ramp)) shade.place = REEL_SHADE_ON_TOP;
     bool is_whole_shadow = !shade.keeps_object && !(filter->flags & REEL_FILTER_KNOCKOUT);
     shade.is_cut_by_object = shade.place == REEL_SHADE_INNER || (shade.place == REEL_SHADE_OUTER && !is_whole_shadow);
-    step->crew->kernels->premultiply(&shade.color, filter->color, 1);
-    step->crew->kernels->premultiply(&shade.highlight, filter->highlight, 1);
+    step->workers->kernels->premultiply(&shade.color, filter->color, 1);
+    step->workers->kernels->premultiply(&shade.highlight, filter->highlight, 1);
     uint32_t ramp[256 + 3];
     if (has_ramp) {
         memset(ramp, 0, sizeof ramp);
@@ -94,9 +94,10 @@ static void filters_shade(const filters_step *step) {
         shade.ramp = ramp;
     }
     reel_box live = reel_box_intersect(step->input, step->picture->box);
-    filters_shading shading = {step, reel_blur_alpha(step->crew, step->picture, live, filters_blur_of(filter)),
+    filters_shading shading = {step, reel_blur_alpha(step->workers, step->picture, live, filters_blur_of(filter)),
                                reel_filter_offset(filter), shade};
-    reel_crew_bands(step->crew, shade.place == REEL_SHADE_INNER ? live : step->output, filters_shade_band, &shading);
+    reel_workers_bands(step->workers, shade.place == REEL_SHADE_INNER ? live : step->output, filters_shade_band,
+                       &shading);
 }
 
 static void filters_matrix_band(void *context, reel_box band, uint8_t *scratch) {
@@ -104,14 +105,14 @@ static void filters_matrix_band(void *context, reel_box band, uint8_t *scratch) 
     const filters_matrix *work = context;
     for (int32_t y = band.y0; y < band.y1; y++) {
         uint32_t *row = reel_surface_at(work->step->picture, band.x0, y);
-        work->step->crew->kernels->color_matrix(row, reel_box_width(band), work->matrix, NULL);
+        work->step->workers->kernels->color_matrix(row, reel_box_width(band), work->matrix, NULL);
     }
 }
 
 static void filters_color_matrix(const filters_step *step) {
     filters_matrix work = {.step = step};
     for (uint32_t i = 0; i < 20; i++) work.matrix[i] = filters_finite(step->values[step->filter->first_value + i]);
-    reel_crew_bands(step->crew, step->output, filters_matrix_band, &work);
+    reel_workers_bands(step->workers, step->output, filters_matrix_band, &work);
 }
 
 /* Makes the straight copy that a convolution reads, with what it takes to lie beyond the object. */
@@ -130,8 +131,8 @@ static void filters_surround_band(void *context, reel_box band, uint8_t *scratch
         if (!reel_box_is_empty(live) && (clamps || y == nearest)) {
             first = live.x0 - band.x0;
             last = live.x1 - band.x0;
-            step->crew->kernels->unpremultiply(row + first, reel_surface_at(step->picture, live.x0, nearest),
-                                               last - first);
+            step->workers->kernels->unpremultiply(row + first, reel_surface_at(step->picture, live.x0, nearest),
+                                                  last - first);
         }
         bool repeats = clamps && last > first;
         for (int32_t x = 0; x < first; x++) row[x] = repeats ? row[first] : beyond;
@@ -146,8 +147,8 @@ static void filters_convolve_band(void *context, reel_box band, uint8_t *scratch
     for (int32_t y = band.y0; y < band.y1; y++) {
         const uint32_t *corner =
             reel_surface_at(&work->straight, band.x0 - convolution->columns / 2, y - convolution->rows / 2);
-        work->step->crew->kernels->convolve(reel_surface_at(work->step->picture, band.x0, y), corner,
-                                            work->straight.stride, reel_box_width(band), convolution);
+        work->step->workers->kernels->convolve(reel_surface_at(work->step->picture, band.x0, y), corner,
+                                               work->straight.stride, reel_box_width(band), convolution);
     }
 }
 
@@ -155,7 +156,7 @@ static void filters_convolve(const filters_step *step) {
     const float *values = step->values + step->filter->first_value;
     filters_convolving work = {
         .step = step,
-        .straight = reel_surface_make(step->crew->spare, reel_box_grow(step->output, filters_convolution_margins())),
+        .straight = reel_surface_make(step->workers->spare, reel_box_grow(step->output, filters_convolution_margins())),
         .convolution = {.columns = (int32_t)values[0],
                         .rows = (int32_t)values[1],
                         .bias = filters_finite(values[3]),
@@ -165,14 +166,14 @@ static void filters_convolve(const filters_step *step) {
     for (int32_t i = 0; i < work.convolution.columns * work.convolution.rows; i++) {
         work.convolution.weights[i] = filters_finite(values[4 + i] / divisor);
     }
-    reel_crew_bands(step->crew, work.straight.box, filters_surround_band, &work);
-    reel_crew_bands(step->crew, step->output, filters_convolve_band, &work);
+    reel_workers_bands(step->workers, work.straight.box, filters_surround_band, &work);
+    reel_workers_bands(step->workers, step->output, filters_convolve_band, &work);
 }
 
-void reel_filters_apply(const reel_crew *crew, const reel_draw_data *data, const reel_scope *scope,
+void reel_filters_apply(const reel_workers *workers, const reel_draw_data *data, const reel_scope *scope,
                         const reel_surface *picture) {
     const reel_mark *group = &data->marks[scope->index];
-    filters_step step = {.crew = crew, .picture = picture, .values = data->values, .input = scope->content};
+    filters_step step = {.workers = workers, .picture = picture, .values = data->values, .input = scope->content};
     for (uint32_t i = group->first; i < group->first + group->count; i++) {
         step.filter = &data->filters[i];
         if (!reel_filter_is_usable(step.filter, step.values)) continue;
@@ -180,12 +181,12 @@ void reel_filters_apply(const reel_crew *crew, const reel_draw_data *data, const
         reel_box live = reel_box_intersect(step.input, picture->box);
         step.output = reel_box_intersect(bounds, picture->box);
         switch (step.filter->type) {
-        case REEL_FILTER_BLUR: reel_blur_picture(crew, picture, live, filters_blur_of(step.filter)); break;
+        case REEL_FILTER_BLUR: reel_blur_picture(workers, picture, live, filters_blur_of(step.filter)); break;
         case REEL_FILTER_COLOR_MATRIX: filters_color_matrix(&step); break;
         case REEL_FILTER_CONVOLUTION: filters_convolve(&step); break;
         case REEL_FILTER_EFFECTS: {
             reel_effects effects = reel_effects_read(step.filter, step.values);
-            reel_stage_effects_apply(crew, &effects, picture, step.input);
+            reel_stage_effects_apply(workers, &effects, picture, step.input);
             break;
         }
         default: filters_shade(&step);

@@ -67,8 +67,8 @@ typedef struct reel_effect_row {
 typedef struct reel_kernels {
     const char *name;
     /* Reads up to a row and a vector of texels past the quad's rectangle, with no effect. */
-    void (*quad)(const reel_surface *surface, const reel_quad_walk *walk, const reel_paint *paint);
-    void (*blend)(uint32_t *backdrop, const uint32_t *source, int32_t count, const reel_paint *paint);
+    void (*quad)(const reel_surface *surface, const reel_quad_walk *walk, const reel_span_paint *paint);
+    void (*blend)(uint32_t *backdrop, const uint32_t *source, int32_t count, const reel_span_paint *paint);
     /* Goes `share` 256ths of the way from one row to the other. The rows need no alignment; `out` may be either. */
     void (*mix)(void *out, const void *from, const void *to, int32_t count, uint32_t share);
     /* Takes `drawn` back to `backdrop` where the mask has no alpha. */

@@ -6,9 +6,9 @@ static uint32_t paint_pack_scales(float low, float high) {
     return (uint32_t)(low * 256 + 0.5f) | (uint32_t)(high * 256 + 0.5f) << 16;
 }
 
-bool reel_paint_make(reel_paint *paint, const reel_color_transform *color, reel_blend blend) {
-    *paint =
-        (reel_paint){.blend = blend > REEL_BLEND_LAYER && blend <= REEL_BLEND_HARD_LIGHT ? blend : REEL_BLEND_NORMAL};
+bool reel_span_paint_make(reel_span_paint *paint, const reel_color_transform *color, reel_blend blend) {
+    *paint = (reel_span_paint){.blend = blend > REEL_BLEND_LAYER && blend <= REEL_BLEND_HARD_LIGHT ? blend
+                                                                                                   : REEL_BLEND_NORMAL};
     const float *multiply = color->multiply, *add = color->add;
     if (!(multiply[3] + add[3] > 0 || add[3] > 0)) return false;
     bool scales = true, changes = false;

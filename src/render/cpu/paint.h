@@ -10,15 +10,15 @@ typedef enum reel_tinting {
     REEL_TINT_ANY,
 } reel_tinting;
 
-typedef struct reel_paint {
+typedef struct reel_span_paint {
     reel_blend blend;
     bool sums; /* Adds all four channels in place of blending, as the shapes of a mask do. */
     reel_tinting tint;
     uint32_t even_scale, odd_scale; /* SCALE: red and blue, green and alpha, in 16 bits each, over 256. */
     reel_color_transform color;     /* ANY. */
-} reel_paint;
+} reel_span_paint;
 
 /* False if nothing would show. */
-bool reel_paint_make(reel_paint *paint, const reel_color_transform *color, reel_blend blend);
+bool reel_span_paint_make(reel_span_paint *paint, const reel_color_transform *color, reel_blend blend);
 
 #endif

@@ -103,9 +103,9 @@ static void quad_prepare_scout(reel_quad_walk *walk, const reel_texture *texture
     if (reel_box_width(walk->box) < QUAD_SCOUTED_WIDTH) return;
     double speed = fabs(u->per_x) > fabs(v->per_x) ? fabs(u->per_x) : fabs(v->per_x);
     walk->scout = (reel_quad_scout){
-        .map = texture->clearance,
-        .columns = (int32_t)reel_clearance_blocks(texture->pixels.width),
-        .rows = (int32_t)reel_clearance_blocks(texture->pixels.height),
+        .map = texture->empty_space,
+        .columns = (int32_t)reel_empty_space_blocks(texture->pixels.width),
+        .rows = (int32_t)reel_empty_space_blocks(texture->pixels.height),
         .u = (int64_t)column << 16,
         .v = (int64_t)row << 16,
         .du = (int64_t)(u->per_x * 65536),

@@ -3,7 +3,7 @@
 #define REEL_RENDER_CPU_QUAD_H
 
 #include "draw/box.h"
-#include "draw/clearance.h"
+#include "draw/empty_space.h"
 #include "reel/draw.h"
 
 enum { REEL_MAX_TAPS = 36, REEL_MAX_UPRIGHT_TAPS = 4 };
@@ -81,10 +81,10 @@ static inline int32_t reel_quad_span(const reel_quad_walk *walk, int32_t y, int3
 }
 
 /* How many pixels on each side of the one at (u, v) are sure to be transparent; negative if it may not be itself. */
-static inline int32_t reel_quad_clearance(const reel_quad_scout *scout, int64_t u, int64_t v) {
-    int32_t column = reel_least((int32_t)((u > 0 ? u : 0) >> (16 + REEL_CLEARANCE_SHIFT)), scout->columns - 1);
-    int32_t row = reel_least((int32_t)((v > 0 ? v : 0) >> (16 + REEL_CLEARANCE_SHIFT)), scout->rows - 1);
-    int32_t texels = (scout->map[row * scout->columns + column] - 1) * REEL_CLEARANCE_BLOCK - scout->margin;
+static inline int32_t reel_quad_empty_run(const reel_quad_scout *scout, int64_t u, int64_t v) {
+    int32_t column = reel_least((int32_t)((u > 0 ? u : 0) >> (16 + REEL_EMPTY_SPACE_SHIFT)), scout->columns - 1);
+    int32_t row = reel_least((int32_t)((v > 0 ? v : 0) >> (16 + REEL_EMPTY_SPACE_SHIFT)), scout->rows - 1);
+    int32_t texels = (scout->map[row * scout->columns + column] - 1) * REEL_EMPTY_SPACE_BLOCK - scout->margin;
     return texels < 0 ? -1 : texels * scout->pace >> 8;
 }
 

@@ -15,8 +15,8 @@ enum {
 
 /* Work on the picture of one filtered group, or on the target. */
 typedef struct cpu_job {
-    const reel_plan *plan;
-    reel_crew crew;
+    const reel_schedule *schedule;
+    reel_workers workers;
     uint32_t scope;
     reel_surface surface;
     const reel_pixels *target;
@@ -24,8 +24,8 @@ typedef struct cpu_job {
 
 /* Tasks that the workers draw side by side. */
 typedef struct cpu_level {
-    const reel_plan *plan;
-    const reel_crew *crew;
+    const reel_schedule *schedule;
+    const reel_workers *workers;
     uint32_t first, end;
 } cpu_level;
 
@@ -51,7 +51,7 @@ reel_cpu_renderer *reel_cpu_create(const reel_cpu_desc *desc, reel_error *err) {
 void reel_cpu_destroy(reel_cpu_renderer *renderer) {
     if (!renderer) return;
     reel_allocator allocator = renderer->allocator;
-    reel_plan_free(&renderer->plan, &allocator);
+    reel_schedule_free(&renderer->schedule, &allocator);
     reel_free(&allocator, renderer->cache.slots);
     reel_free(&allocator, renderer->cache_memory);
     reel_free(&allocator, renderer->frame_memory);
@@ -98,41 +98,42 @@ static bool cpu_reserve_frame(reel_cpu_renderer *renderer, size_t bytes) {
 static void cpu_draw_picture_band(void *context, reel_box band, uint8_t *scratch) {
     const cpu_job *job = context;
     reel_surface_clear(&job->surface, band);
-    reel_compose(job->plan, job->crew.kernels, job->scope, &job->surface, band, scratch);
+    reel_compose(job->schedule, job->workers.kernels, job->scope, &job->surface, band, scratch);
 }
 
-static void cpu_draw_picture(const reel_plan *plan, const reel_crew *crew, uint32_t index) {
-    const reel_scope *scope = &plan->scopes.tree.items[index];
-    cpu_job job = {plan, *crew, index, reel_surface_make(plan->entries.items[index].picture, scope->area), NULL};
-    reel_crew_bands(crew, scope->area, cpu_draw_picture_band, &job);
-    reel_filters_apply(crew, &plan->data, scope, &job.surface);
+static void cpu_draw_picture(const reel_schedule *schedule, const reel_workers *workers, uint32_t index) {
+    const reel_scope *scope = &schedule->scopes.tree.items[index];
+    cpu_job job = {schedule, *workers, index, reel_surface_make(schedule->entries.items[index].picture, scope->area),
+                   NULL};
+    reel_workers_bands(workers, scope->area, cpu_draw_picture_band, &job);
+    reel_filters_apply(workers, &schedule->data, scope, &job.surface);
 }
 
 static void cpu_draw_own_tasks(void *context, uint32_t worker) {
     const cpu_level *level = context;
-    reel_crew alone = *level->crew;
-    alone.workers = 1;
+    reel_workers alone = *level->workers;
+    alone.count = 1;
     alone.scratch += worker * alone.scratch_bytes;
-    alone.spare += worker * (size_t)level->plan->spare_bytes;
+    alone.spare += worker * (size_t)level->schedule->spare_bytes;
     for (uint32_t i = level->first; i < level->end; i++) {
-        const reel_plan_task *task = &level->plan->tasks.items[i];
-        if (task->worker == worker) cpu_draw_picture(level->plan, &alone, task->scope);
+        const reel_schedule_task *task = &level->schedule->tasks.items[i];
+        if (task->worker == worker) cpu_draw_picture(level->schedule, &alone, task->scope);
     }
 }
 
-static void cpu_draw_pictures(const reel_plan *plan, const reel_crew *crew) {
-    const reel_plan_task *tasks = plan->tasks.items;
-    for (cpu_level level = {plan, crew, 0, 0}; level.first < plan->tasks.count; level.first = level.end) {
+static void cpu_draw_pictures(const reel_schedule *schedule, const reel_workers *workers) {
+    const reel_schedule_task *tasks = schedule->tasks.items;
+    for (cpu_level level = {schedule, workers, 0, 0}; level.first < schedule->tasks.count; level.first = level.end) {
         uint32_t busy = 0;
-        for (; level.end < plan->tasks.count && tasks[level.end].level == tasks[level.first].level; level.end++) {
+        for (; level.end < schedule->tasks.count && tasks[level.end].level == tasks[level.first].level; level.end++) {
             uint32_t worker = tasks[level.end].worker;
             if (worker == REEL_NONE) {
-                cpu_draw_picture(plan, crew, tasks[level.end].scope);
+                cpu_draw_picture(schedule, workers, tasks[level.end].scope);
             } else if (worker >= busy) {
                 busy = worker + 1;
             }
         }
-        reel_jobs_run(crew->jobs, cpu_draw_own_tasks, &level, busy);
+        reel_jobs_run(workers->jobs, cpu_draw_own_tasks, &level, busy);
     }
 }
 
@@ -143,11 +144,11 @@ static bool cpu_can_draw_in_place(const reel_pixels *target) {
 static void cpu_draw_target_band(void *context, reel_box band, uint8_t *scratch) {
     const cpu_job *job = context;
     const reel_pixels *target = job->target;
-    const reel_kernels *kernels = job->crew.kernels;
+    const reel_kernels *kernels = job->workers.kernels;
     uint8_t *corner = target->data + (size_t)band.y0 * target->stride + (size_t)band.x0 * 4;
     if (cpu_can_draw_in_place(target)) {
         reel_surface surface = {(uint32_t *)(void *)corner, target->stride / 4, band};
-        reel_compose(job->plan, kernels, 0, &surface, band, scratch);
+        reel_compose(job->schedule, kernels, 0, &surface, band, scratch);
         return;
     }
     reel_surface copy = reel_surface_make(scratch, band);
@@ -159,7 +160,7 @@ static void cpu_draw_target_band(void *context, reel_box band, uint8_t *scratch)
             kernels->premultiply(copy.pixels + y * copy.stride, corner + y * target->stride, width);
         }
     }
-    reel_compose(job->plan, kernels, 0, &copy, band, scratch + reel_surface_bytes(band));
+    reel_compose(job->schedule, kernels, 0, &copy, band, scratch + reel_surface_bytes(band));
     for (size_t y = 0; y < (size_t)reel_box_height(band); y++) {
         if (target->premultiplied) {
             memcpy(corner + y * target->stride, copy.pixels + y * copy.stride, (size_t)width * 4);
@@ -169,25 +170,26 @@ static void cpu_draw_target_band(void *context, reel_box band, uint8_t *scratch)
     }
 }
 
-/* Adds up the frame's memory. If that is within the limit, it also sets up the crew. */
-static bool cpu_prepare(reel_cpu_renderer *renderer, const reel_pixels *target, reel_crew *crew, uint64_t *bytes) {
-    reel_plan *plan = &renderer->plan;
-    bool uses_cache = renderer->cache_bytes > 0 && plan->filtered_count > 0;
+/* Adds up the frame's memory. If that is within the limit, it also sets up the workers. */
+static bool cpu_prepare(reel_cpu_renderer *renderer, const reel_pixels *target, reel_workers *workers,
+                        uint64_t *bytes) {
+    reel_schedule *schedule = &renderer->schedule;
+    bool uses_cache = renderer->cache_bytes > 0 && schedule->filtered_count > 0;
     if (uses_cache && !cpu_open_cache(renderer)) return false;
-    reel_plan_finish(plan, uses_cache ? &renderer->cache : NULL, crew->workers);
-    reel_box band = {0, 0, reel_box_width(plan->scopes.tree.items[0].bounds), REEL_BAND_ROWS};
-    uint64_t scratch = plan->scratch_bytes + (cpu_can_draw_in_place(target) ? 0 : reel_surface_bytes(band));
-    uint64_t spare = plan->spare_bytes * crew->workers;
-    if (plan->shared_spare_bytes > spare) spare = plan->shared_spare_bytes;
-    *bytes = scratch * crew->workers + spare + plan->picture_bytes;
+    reel_schedule_finish(schedule, uses_cache ? &renderer->cache : NULL, workers->count);
+    reel_box band = {0, 0, reel_box_width(schedule->scopes.tree.items[0].bounds), REEL_BAND_ROWS};
+    uint64_t scratch = schedule->scratch_bytes + (cpu_can_draw_in_place(target) ? 0 : reel_surface_bytes(band));
+    uint64_t spare = schedule->spare_bytes * workers->count;
+    if (schedule->shared_spare_bytes > spare) spare = schedule->shared_spare_bytes;
+    *bytes = scratch * workers->count + spare + schedule->picture_bytes;
     if (*bytes > renderer->max_frame_bytes || !cpu_reserve_frame(renderer, (size_t)*bytes)) {
         reel_cache_clear(&renderer->cache);
         return false;
     }
-    crew->scratch = cpu_align(renderer->frame_memory);
-    crew->scratch_bytes = (size_t)scratch;
-    crew->spare = crew->scratch + crew->scratch_bytes * crew->workers;
-    reel_plan_place_pictures(plan, crew->spare + spare);
+    workers->scratch = cpu_align(renderer->frame_memory);
+    workers->scratch_bytes = (size_t)scratch;
+    workers->spare = workers->scratch + workers->scratch_bytes * workers->count;
+    reel_schedule_place_pictures(schedule, workers->spare + spare);
     return true;
 }
 
@@ -201,25 +203,25 @@ static bool cpu_check_work(const reel_cpu_renderer *renderer, const reel_pixels 
 
 static bool cpu_draw_part(reel_cpu_renderer *renderer, const reel_draw_data *data, const reel_pixels *target,
                           reel_box part, int splits, reel_error *err) {
-    reel_plan *plan = &renderer->plan;
+    reel_schedule *schedule = &renderer->schedule;
     reel_box whole = {0, 0, (int32_t)target->width, (int32_t)target->height};
-    if (!reel_plan_begin(plan, &renderer->allocator, data, whole, part, err)) return false;
-    double work = renderer->work + reel_work_estimate(&plan->scopes, data);
+    if (!reel_schedule_begin(schedule, &renderer->allocator, data, whole, part, err)) return false;
+    double work = renderer->work + reel_work_estimate(&schedule->scopes, data);
     if (!cpu_check_work(renderer, target, work, err)) return false;
     uint32_t threads = reel_jobs_threads(&renderer->jobs);
-    cpu_job job = {.plan = plan, .target = target};
-    job.crew = (reel_crew){.kernels = renderer->kernels,
-                           .jobs = &renderer->jobs,
-                           .workers = threads < REEL_MAX_WORKERS ? threads : REEL_MAX_WORKERS};
+    cpu_job job = {.schedule = schedule, .target = target};
+    job.workers = (reel_workers){.kernels = renderer->kernels,
+                                 .jobs = &renderer->jobs,
+                                 .count = threads < REEL_MAX_WORKERS ? threads : REEL_MAX_WORKERS};
     /* One worker needs the least memory, and whether a frame can be drawn must not depend on the threads. */
-    if (splits == CPU_MAX_SPLITS) job.crew.workers = 1;
+    if (splits == CPU_MAX_SPLITS) job.workers.count = 1;
     uint64_t bytes = 0;
-    if (cpu_prepare(renderer, target, &job.crew, &bytes)) {
-        cpu_draw_pictures(plan, &job.crew);
-        reel_crew_bands(&job.crew, plan->scopes.tree.items[0].bounds, cpu_draw_target_band, &job);
+    if (cpu_prepare(renderer, target, &job.workers, &bytes)) {
+        cpu_draw_pictures(schedule, &job.workers);
+        reel_workers_bands(&job.workers, schedule->scopes.tree.items[0].bounds, cpu_draw_target_band, &job);
         renderer->work = work;
-        renderer->stats.filtered_groups += plan->tasks.count;
-        renderer->stats.cached_groups += plan->cached_count;
+        renderer->stats.filtered_groups += schedule->tasks.count;
+        renderer->stats.cached_groups += schedule->cached_count;
         return true;
     }
     if (bytes <= renderer->max_frame_bytes) return reel_fail_memory(err, NULL);

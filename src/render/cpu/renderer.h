@@ -3,14 +3,14 @@
 #define REEL_RENDER_CPU_RENDERER_H
 
 #include "reel/cpu.h"
-#include "render/cpu/crew.h"
-#include "render/cpu/plan.h"
+#include "render/cpu/schedule.h"
+#include "render/cpu/workers.h"
 
 struct reel_cpu_renderer {
     reel_allocator allocator;
     reel_jobs jobs;
     const reel_kernels *kernels;
-    reel_plan plan;
+    reel_schedule schedule;
     reel_cache cache;
     void *cache_memory, *frame_memory;
     size_t cache_bytes, frame_bytes, max_frame_bytes;

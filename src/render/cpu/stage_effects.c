@@ -3,11 +3,11 @@
 #include "render/cpu/blur.h"
 
 typedef struct effect_work {
-    const reel_crew *crew;
+    const reel_workers *workers;
     const reel_effects *effects;
     const reel_surface *picture;
     reel_box frame;    /* What the effects work within. One that reads past it finds its edge repeated. */
-    reel_surface copy; /* Over the frame, in the crew's spare memory. */
+    reel_surface copy; /* Over the frame, in the workers' spare memory. */
     reel_effect_pass pass;
     const void *table;
     reel_plane alpha;
@@ -30,14 +30,14 @@ static void effect_pass_band(void *context, reel_box band, uint8_t *scratch) {
             row.first = row.pixels;
             row.pixels = reel_surface_at(&work->copy, band.x0, y);
         }
-        work->crew->kernels->effect(work->pass, &row);
+        work->workers->kernels->effect(work->pass, &row);
     }
 }
 
 static void effect_run(effect_work *work, reel_effect_pass pass, const void *table) {
     work->pass = pass;
     work->table = table;
-    reel_crew_bands(work->crew, work->frame, effect_pass_band, work);
+    reel_workers_bands(work->workers, work->frame, effect_pass_band, work);
 }
 
 static void effect_copy_band(void *context, reel_box band, uint8_t *scratch) {
@@ -50,8 +50,8 @@ static void effect_adjust_band(void *context, reel_box band, uint8_t *scratch) {
     (void)scratch;
     const effect_work *work = context;
     for (int32_t y = band.y0; y < band.y1; y++) {
-        work->crew->kernels->color_matrix(reel_surface_at(work->picture, band.x0, y), reel_box_width(band),
-                                          work->matrix, work->table);
+        work->workers->kernels->color_matrix(reel_surface_at(work->picture, band.x0, y), reel_box_width(band),
+                                             work->matrix, work->table);
     }
 }
 
@@ -67,13 +67,13 @@ static void effect_adjust(effect_work *work) {
     }
     reel_effects_matrix(effects, work->matrix);
     work->table = effects->gamma != 1 ? curve : NULL;
-    reel_crew_bands(work->crew, work->frame, effect_adjust_band, work);
+    reel_workers_bands(work->workers, work->frame, effect_adjust_band, work);
     work->table = NULL;
 }
 
 static void effect_bevel_band(void *context, reel_box band, uint8_t *scratch) {
     const effect_work *work = context;
-    const reel_kernels *kernels = work->crew->kernels;
+    const reel_kernels *kernels = work->workers->kernels;
     reel_bevel_taps taps = reel_effects_bevel_taps(work->effects);
     uint8_t *mean = scratch + 2 * reel_plane_stride(band);
     for (int32_t y = band.y0; y < band.y1; y++) {
@@ -103,7 +103,7 @@ static void effect_bloom(effect_work *work) {
     if (work->effects->bloom != 0) {
         effect_run(work, REEL_PASS_BRIGHT, NULL);
         reel_box_blur blur = reel_effects_bloom_blur(work->effects);
-        reel_blur_picture(work->crew, &work->copy, work->frame, (reel_blur){blur, blur, false});
+        reel_blur_picture(work->workers, &work->copy, work->frame, (reel_blur){blur, blur, false});
     }
     effect_run(work, REEL_PASS_BLOOM, NULL);
 }
@@ -140,7 +140,7 @@ static void effect_split_band(void *context, reel_box band, uint8_t *scratch) {
         reel_effect_row row = effect_row_of(work, band, y);
         row.first = red;
         row.second = reel_surface_at(&work->copy, band.x0, reel_least(y + shift, work->frame.y1 - 1));
-        work->crew->kernels->effect(REEL_PASS_SPLIT, &row);
+        work->workers->kernels->effect(REEL_PASS_SPLIT, &row);
     }
 }
 
@@ -159,35 +159,35 @@ static void effect_reflection_band(void *context, reel_box band, uint8_t *scratc
         }
         float whole = floorf(shift);
         effect_read_row(mirrored, work->picture, work->frame, band.x0 + (int32_t)whole, source, width + 1);
-        work->crew->kernels->mix(row, mirrored, mirrored + 1, width, (uint32_t)((shift - whole) * 256 + 0.5f));
+        work->workers->kernels->mix(row, mirrored, mirrored + 1, width, (uint32_t)((shift - whole) * 256 + 0.5f));
     }
 }
 
 static void effect_films(effect_work *work) {
     const reel_effects *effects = work->effects;
     if (effects->old_film != 0) effect_run(work, REEL_PASS_OLD_FILM, NULL);
-    if (effects->glitch_film != 0) reel_crew_bands(work->crew, work->frame, effect_glitch_band, work);
+    if (effects->glitch_film != 0) reel_workers_bands(work->workers, work->frame, effect_glitch_band, work);
     if (effects->dot_film != 0) effect_run(work, REEL_PASS_DOTS, NULL);
     if (effects->rgb_film != 0) {
-        reel_crew_bands(work->crew, work->frame, effect_copy_band, work);
-        reel_crew_bands(work->crew, work->frame, effect_split_band, work);
+        reel_workers_bands(work->workers, work->frame, effect_copy_band, work);
+        reel_workers_bands(work->workers, work->frame, effect_split_band, work);
     }
 }
 
 static void effect_set_frame(effect_work *work, reel_box frame) {
     work->frame = reel_box_intersect(frame, work->picture->box);
-    work->copy = reel_surface_make(work->crew->spare, work->frame);
+    work->copy = reel_surface_make(work->workers->spare, work->frame);
 }
 
-void reel_stage_effects_apply(const reel_crew *crew, const reel_effects *effects, const reel_surface *picture,
+void reel_stage_effects_apply(const reel_workers *workers, const reel_effects *effects, const reel_surface *picture,
                               reel_box input) {
-    effect_work work = {.crew = crew, .effects = effects, .picture = picture};
+    effect_work work = {.workers = workers, .effects = effects, .picture = picture};
     reel_box frame = reel_effects_fill_box(effects) ? reel_box_union(input, reel_box_around(effects->box)) : input;
     effect_set_frame(&work, frame);
     effect_adjust(&work);
     if (effects->bevel != 0) {
-        work.alpha = reel_blur_alpha(crew, picture, work.frame, (reel_blur){0});
-        reel_crew_bands(crew, work.frame, effect_bevel_band, &work);
+        work.alpha = reel_blur_alpha(workers, picture, work.frame, (reel_blur){0});
+        reel_workers_bands(workers, work.frame, effect_bevel_band, &work);
     }
     if (effects->godray_film != 0) effect_rays(&work);
     if (effects->bloom != 0 || effects->bloom_brightness != 1) effect_bloom(&work);
@@ -195,13 +195,13 @@ void reel_stage_effects_apply(const reel_crew *crew, const reel_effects *effects
 
     /* Only the blur spills out of the box: cut off there, it would leave a hard edge. */
     reel_box_blur blur = reel_effects_blur(effects);
-    reel_blur_picture(crew, picture, work.frame, (reel_blur){blur, blur, false});
+    reel_blur_picture(workers, picture, work.frame, (reel_blur){blur, blur, false});
     effect_set_frame(&work, reel_box_grow(frame, (reel_margins){blur.reach, blur.reach, blur.reach, blur.reach}));
 
     if (effects->shockwave != 0) {
-        reel_crew_bands(crew, work.frame, effect_copy_band, &work);
+        reel_workers_bands(workers, work.frame, effect_copy_band, &work);
         effect_run(&work, REEL_PASS_SHOCKWAVE, &work.copy);
     }
     if (effects->radius_alpha != 0) effect_run(&work, REEL_PASS_DISC, NULL);
-    if (effects->reflection_film != 0) reel_crew_bands(crew, work.frame, effect_reflection_band, &work);
+    if (effects->reflection_film != 0) reel_workers_bands(workers, work.frame, effect_reflection_band, &work);
 }

@@ -1,7 +1,7 @@
 /* Colour transforms, blend modes and the loops that join whole rows. A transparent source changes nothing in any
  * mode, so the loops skip it. */
 
-LANES_INLINE lanes_u lanes_tint(lanes_u pixels, const reel_paint *paint) {
+LANES_INLINE lanes_u lanes_tint(lanes_u pixels, const reel_span_paint *paint) {
     if (paint->tint == REEL_TINT_NONE) return pixels;
     if (paint->tint == REEL_TINT_SCALE) {
         return lanes_join(lanes_multiply16(lanes_even(pixels), lanes_splat(paint->even_scale)),
@@ -43,7 +43,7 @@ LANES_LOOP lanes_u lanes_blend_rare(lanes_u source, lanes_u backdrop, reel_blend
     return lanes_select(lanes_equal(source, lanes_splat(0)), backdrop, blended);
 }
 
-LANES_INLINE lanes_u lanes_blend(lanes_u source, lanes_u backdrop, const reel_paint *paint) {
+LANES_INLINE lanes_u lanes_blend(lanes_u source, lanes_u backdrop, const reel_span_paint *paint) {
     if (paint->blend == REEL_BLEND_NORMAL)
         return paint->sums ? lanes_add8(source, backdrop) : lanes_over(source, backdrop);
     if (paint->blend == REEL_BLEND_SCREEN) {
@@ -60,12 +60,12 @@ LANES_INLINE lanes_u lanes_blend(lanes_u source, lanes_u backdrop, const reel_pa
     return (color & 0x00ffffff) | ~lanes_multiply_high16(hidden, lanes_splat(257)) << 24;
 }
 
-LANES_INLINE void lanes_paint(uint32_t *backdrop, lanes_u source, int32_t left, const reel_paint *paint) {
+LANES_INLINE void lanes_paint(uint32_t *backdrop, lanes_u source, int32_t left, const reel_span_paint *paint) {
     lanes_store(backdrop, lanes_blend(lanes_tint(source, paint), lanes_load(backdrop, left), paint), left);
 }
 
 /* For long runs of like pixels, where looking for a short cut pays. */
-LANES_INLINE void lanes_paint_broadly(uint32_t *backdrop, lanes_u source, int32_t left, const reel_paint *paint) {
+LANES_INLINE void lanes_paint_broadly(uint32_t *backdrop, lanes_u source, int32_t left, const reel_span_paint *paint) {
     if (paint->blend == REEL_BLEND_NORMAL && paint->tint == REEL_TINT_NONE && !paint->sums &&
         !lanes_any(~source & 0xff000000)) {
         lanes_store(backdrop, source, left);
@@ -74,8 +74,8 @@ LANES_INLINE void lanes_paint_broadly(uint32_t *backdrop, lanes_u source, int32_
     }
 }
 
-LANES_LOOP void kernel_blend(uint32_t *backdrop, const uint32_t *source, int32_t count, const reel_paint *shared) {
-    const reel_paint paint = *shared;
+LANES_LOOP void kernel_blend(uint32_t *backdrop, const uint32_t *source, int32_t count, const reel_span_paint *shared) {
+    const reel_span_paint paint = *shared;
     for (int32_t x = 0; x < count; x += LANES) {
         lanes_paint_broadly(backdrop + x, lanes_load(source + x, count - x), count - x, &paint);
     }

@@ -100,8 +100,8 @@ LANES_INLINE bool lanes_sample_box(const reel_quad_walk *walk, lanes_f u, lanes_
 }
 
 /* With `run` 0, it samples bilinearly. */
-LANES_INLINE void lanes_sample_span(const reel_quad_walk *walk, const reel_paint *paint, uint32_t *out, int32_t count,
-                                    float u0, float v0, int32_t run, int32_t columns, int32_t rows) {
+LANES_INLINE void lanes_sample_span(const reel_quad_walk *walk, const reel_span_paint *paint, uint32_t *out,
+                                    int32_t count, float u0, float v0, int32_t run, int32_t columns, int32_t rows) {
     const reel_quad_scout *scout = &walk->scout;
     int64_t scout_u = 0, scout_v = 0;
     if (scout->map) {
@@ -109,7 +109,7 @@ LANES_INLINE void lanes_sample_span(const reel_quad_walk *walk, const reel_paint
         scout_v = scout->v + (int64_t)(reel_within(v0, -1e6f, 1e6f) * 65536) + scout->dv * (LANES / 2);
     }
     for (int32_t x = 0; x < count;) {
-        int32_t clear = scout->map ? reel_quad_clearance(scout, scout_u + scout->du * x, scout_v + scout->dv * x) : -1;
+        int32_t clear = scout->map ? reel_quad_empty_run(scout, scout_u + scout->du * x, scout_v + scout->dv * x) : -1;
         if (clear >= LANES / 2) {
             x += LANES / 2 + clear + 1;
             continue;
@@ -125,10 +125,10 @@ LANES_INLINE void lanes_sample_span(const reel_quad_walk *walk, const reel_paint
 }
 
 LANES_INLINE void lanes_sample_rows(const reel_surface *surface, const reel_quad_walk *shared_walk,
-                                    const reel_paint *shared_paint, int32_t run, int32_t columns, int32_t rows) {
+                                    const reel_span_paint *shared_paint, int32_t run, int32_t columns, int32_t rows) {
     /* Copies, which the stores of pixels cannot be thought to change. */
     const reel_quad_walk walk = *shared_walk;
-    const reel_paint paint = *shared_paint;
+    const reel_span_paint paint = *shared_paint;
     for (int32_t y = walk.box.y0; y < walk.box.y1; y++) {
         int32_t x0, x1 = reel_quad_span(&walk, y, &x0);
         if (x0 >= x1) continue;
@@ -139,16 +139,18 @@ LANES_INLINE void lanes_sample_rows(const reel_surface *surface, const reel_quad
     }
 }
 
-LANES_LOOP void lanes_draw_bilinear(const reel_surface *surface, const reel_quad_walk *walk, const reel_paint *paint) {
+LANES_LOOP void lanes_draw_bilinear(const reel_surface *surface, const reel_quad_walk *walk,
+                                    const reel_span_paint *paint) {
     lanes_sample_rows(surface, walk, paint, 0, 0, 0);
 }
 
 LANES_LOOP void lanes_draw_narrow_box(const reel_surface *surface, const reel_quad_walk *walk,
-                                      const reel_paint *paint) {
+                                      const reel_span_paint *paint) {
     lanes_sample_rows(surface, walk, paint, 3, 3, 3);
 }
 
-LANES_LOOP void lanes_draw_wide_box(const reel_surface *surface, const reel_quad_walk *walk, const reel_paint *paint) {
+LANES_LOOP void lanes_draw_wide_box(const reel_surface *surface, const reel_quad_walk *walk,
+                                    const reel_span_paint *paint) {
     int32_t run = walk->u.step > 1 ? 1 : 4;
     if (run == 1) lanes_sample_rows(surface, walk, paint, 1, walk->u.taps, walk->v.taps);
     if (run == 4) lanes_sample_rows(surface, walk, paint, 4, (walk->u.taps + 3) / 4 * 4, walk->v.taps);

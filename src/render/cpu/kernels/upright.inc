@@ -53,7 +53,7 @@ LANES_INLINE void lanes_upright_resample(uint32_t *out, const uint32_t *texels, 
 }
 
 LANES_INLINE void lanes_upright_sum(uint32_t *out, const uint32_t *const rows[], const lanes_u weights[], int32_t count,
-                                    int32_t tap_count, const reel_paint *paint, size_t stride) {
+                                    int32_t tap_count, const reel_span_paint *paint, size_t stride) {
     for (int32_t i = 0; i < count; i += LANES) {
         lanes_prefetch(out + i, (ptrdiff_t)(stride * 8));
         lanes_u even = lanes_splat(0), odd = even;
@@ -68,8 +68,8 @@ LANES_INLINE void lanes_upright_sum(uint32_t *out, const uint32_t *const rows[],
 
 /* `box` is at most a run on each side. */
 LANES_INLINE void lanes_upright_block(const reel_surface *surface, const reel_quad_walk *walk,
-                                      const reel_paint *shared_paint, reel_box box, int32_t tap_count) {
-    const reel_paint paint = *shared_paint;
+                                      const reel_span_paint *shared_paint, reel_box box, int32_t tap_count) {
+    const reel_span_paint paint = *shared_paint;
     const int32_t width = reel_box_width(box), height = reel_box_height(box);
     _Alignas(LANES * 4) lanes_upright_taps columns, rows;
     lanes_upright_weigh(&columns, &walk->u, tap_count, box.x0 - walk->origin_x, width);
@@ -98,7 +98,8 @@ LANES_INLINE void lanes_upright_block(const reel_surface *surface, const reel_qu
     }
 }
 
-LANES_LOOP void lanes_draw_upright(const reel_surface *surface, const reel_quad_walk *walk, const reel_paint *paint) {
+LANES_LOOP void lanes_draw_upright(const reel_surface *surface, const reel_quad_walk *walk,
+                                   const reel_span_paint *paint) {
     int32_t x0, x1 = reel_quad_span(walk, walk->box.y0, &x0), tap_count = reel_most(walk->u.taps, walk->v.taps);
     for (int32_t y = walk->box.y0; y < walk->box.y1; y += UPRIGHT_RUN) {
         for (int32_t x = x0; x < x1; x += UPRIGHT_RUN) {
@@ -110,7 +111,8 @@ LANES_LOOP void lanes_draw_upright(const reel_surface *surface, const reel_quad_
     }
 }
 
-LANES_INLINE void lanes_draw_copy(const reel_surface *surface, const reel_quad_walk *walk, const reel_paint *paint) {
+LANES_INLINE void lanes_draw_copy(const reel_surface *surface, const reel_quad_walk *walk,
+                                  const reel_span_paint *paint) {
     int32_t left = walk->origin_x - (int32_t)(walk->u.at - 0.5), top = walk->origin_y - (int32_t)(walk->v.at - 0.5);
     reel_box box = {left, top, left + (int32_t)walk->u.size, top + (int32_t)walk->v.size};
     reel_box covered = walk->box;
@@ -122,7 +124,7 @@ LANES_INLINE void lanes_draw_copy(const reel_surface *surface, const reel_quad_w
     }
 }
 
-LANES_LOOP void kernel_quad(const reel_surface *surface, const reel_quad_walk *walk, const reel_paint *paint) {
+LANES_LOOP void kernel_quad(const reel_surface *surface, const reel_quad_walk *walk, const reel_span_paint *paint) {
     if (walk->shape == REEL_QUAD_COPY) {
         lanes_draw_copy(surface, walk, paint);
     } else if (walk->shape == REEL_QUAD_UPRIGHT) {

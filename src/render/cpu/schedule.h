@@ -1,45 +1,45 @@
 /* Everything about a frame that is settled before a pixel is drawn: which filtered groups need drawing, in what order,
  * and how much memory that takes. Drawing itself then cannot fail. */
-#ifndef REEL_RENDER_CPU_PLAN_H
-#define REEL_RENDER_CPU_PLAN_H
+#ifndef REEL_RENDER_CPU_SCHEDULE_H
+#define REEL_RENDER_CPU_SCHEDULE_H
 
 #include "render/cpu/cache.h"
 #include "render/scopes.h"
 
 /* What is known of one scope. */
-typedef struct reel_plan_entry {
+typedef struct reel_schedule_entry {
     bool is_filtered, is_inside_filter, needs_drawing;
     uint32_t level;         /* How deeply filtered groups nest inside it. */
     uint64_t key;           /* Stands for its pixels, wherever on the target they are. */
     uint64_t scratch_bytes; /* To draw a band of its children. */
     uint32_t *picture;      /* Of a filtered group, over its area. */
-} reel_plan_entry;
+} reel_schedule_entry;
 
 /* A filtered group whose picture has to be drawn. */
-typedef struct reel_plan_task {
+typedef struct reel_schedule_task {
     uint32_t scope, level;
     uint32_t worker; /* REEL_NONE if it is so large that all of them share it. */
-} reel_plan_task;
+} reel_schedule_task;
 
 /* Starts zeroed, and keeps its memory from frame to frame. */
-typedef struct reel_plan {
+typedef struct reel_schedule {
     reel_draw_data data;
     reel_scopes scopes;
-    REEL_ARRAY(reel_plan_entry) entries; /* One for each scope. */
-    REEL_ARRAY(reel_plan_task) tasks;    /* By rising level, so that a group comes after those inside it. */
+    REEL_ARRAY(reel_schedule_entry) entries; /* One for each scope. */
+    REEL_ARRAY(reel_schedule_task) tasks;    /* By rising level, so that a group comes after those inside it. */
     uint32_t filtered_count, cached_count;
     uint64_t picture_bytes;              /* For all the pictures that are not in the cache. */
     uint64_t scratch_bytes, spare_bytes; /* For each worker. */
     uint64_t shared_spare_bytes;         /* For the tasks that all workers share. */
-} reel_plan;
+} reel_schedule;
 
 /* Builds the scopes and counts the filtered groups. */
-bool reel_plan_begin(reel_plan *plan, const reel_allocator *allocator, const reel_draw_data *data, reel_box target,
-                     reel_box visible, reel_error *err);
+bool reel_schedule_begin(reel_schedule *schedule, const reel_allocator *allocator, const reel_draw_data *data,
+                         reel_box target, reel_box visible, reel_error *err);
 /* Lists the tasks, and adds up the bytes. `cache` may be NULL. */
-void reel_plan_finish(reel_plan *plan, reel_cache *cache, uint32_t workers);
+void reel_schedule_finish(reel_schedule *schedule, reel_cache *cache, uint32_t workers);
 /* Shares out `picture_bytes` of memory. */
-void reel_plan_place_pictures(reel_plan *plan, uint8_t *memory);
-void reel_plan_free(reel_plan *plan, const reel_allocator *allocator);
+void reel_schedule_place_pictures(reel_schedule *schedule, uint8_t *memory);
+void reel_schedule_free(reel_schedule *schedule, const reel_allocator *allocator);
 
 #endif
