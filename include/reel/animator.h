@@ -57,6 +57,19 @@ typedef struct reel_switch_desc {
 /* A play or cross-fade with every option. */
 REEL_API reel_track_id reel_animator_switch(reel_animator *animator, const reel_switch_desc *desc, reel_error *err);
 
+/* Makes the switch when the layer's current track finishes or comes to the end of a loop, ahead of any transition that
+ * is due then. On an empty layer it is made in the next update. Up to 1,024 may wait, and each follows the one before.
+ * A play, a cross-fade, a stop or an any-state transition on the layer drops them. */
+REEL_API bool reel_animator_queue(reel_animator *animator, const reel_switch_desc *desc, reel_error *err);
+/* How many are waiting. Layers are numbered as in the controller. */
+REEL_API uint32_t reel_animator_queued_count(const reel_animator *animator, uint32_t layer);
+
+/* Shows what playing the track for `ms` at speed 1 would, however many loops that is, so the clips inside it agree.
+ * A track that plays once stops at its ends. The events on the way are skipped, and a fade is not moved. */
+REEL_API bool reel_animator_seek(reel_animator *animator, reel_track_id track, double ms, reel_error *err);
+/* The time that a seek would go to, to stay where the track is. 0 if it has ended. */
+REEL_API double reel_animator_track_time(const reel_animator *animator, reel_track_id track);
+
 typedef struct reel_spawn_desc {
     const char *state;
     const char *layer;         /* Default: the first that has the state. */
@@ -86,6 +99,13 @@ REEL_API double reel_animator_parameter(const reel_animator *animator, uint32_t 
 /* Multiplies the speed of every track, and of fades. It may be 0 or negative. At first it is 1. */
 REEL_API bool reel_animator_set_speed(reel_animator *animator, double speed, reel_error *err);
 REEL_API double reel_animator_speed(const reel_animator *animator);
+/* The same for one layer's tracks and fades. 0 is a hit-stop: the other layers run on. A NULL `layer` is the first. */
+REEL_API bool reel_animator_set_layer_speed(reel_animator *animator, const char *layer, double speed, reel_error *err);
+REEL_API double reel_animator_layer_speed(const reel_animator *animator, uint32_t layer);
+/* The same for one track's playhead, but not for its fade. */
+REEL_API bool reel_animator_set_track_speed(reel_animator *animator, reel_track_id track, double speed,
+                                            reel_error *err);
+REEL_API double reel_animator_track_speed(const reel_animator *animator, reel_track_id track);
 /* `weight` is 0 to 1. A NULL `layer` is the first. */
 REEL_API bool reel_animator_set_layer_weight(reel_animator *animator, const char *layer, double weight,
                                              reel_error *err);
@@ -114,6 +134,12 @@ typedef enum reel_animator_event_type {
 /* As a trace spells it, such as "enter". NULL if there is no such type. */
 REEL_API const char *reel_animator_event_name(reel_animator_event_type type);
 
+typedef enum reel_track_role {
+    REEL_TRACK_CURRENT,
+    REEL_TRACK_FADING,
+    REEL_TRACK_SPAWNED,
+} reel_track_role;
+
 /* Strings belong to the controller or the movie. */
 typedef struct reel_animator_event {
     reel_animator_event_type type;
@@ -124,6 +150,10 @@ typedef struct reel_animator_event {
     const char *name;    /* Of an EVENT, otherwise NULL. */
     const char *data;    /* Of an EVENT that has any, otherwise NULL. */
     const char *part;    /* Of a movie's EVENT: the innermost named instance around its label, or "". Otherwise NULL. */
+    /* What the track was at `time`, which does not depend on the frame rate. Test these, and not the layer's current
+     * track: that may have changed later in the same update. Zeros if there is no track. */
+    reel_track_role role;
+    double weight; /* Without the layer's. */
 } reel_animator_event;
 
 typedef struct reel_animator_event_list {
@@ -136,12 +166,6 @@ typedef struct reel_animator_event_list {
 REEL_API reel_animator_event_list reel_animator_events(const reel_animator *animator);
 /* The sum of the updates, unscaled, less any time dropped. */
 REEL_API double reel_animator_time(const reel_animator *animator);
-
-typedef enum reel_track_role {
-    REEL_TRACK_CURRENT,
-    REEL_TRACK_FADING,
-    REEL_TRACK_SPAWNED,
-} reel_track_role;
 
 typedef struct reel_track_info {
     reel_track_id id;

@@ -1,6 +1,7 @@
 #include "animator/actions.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "animator/members.h"
@@ -25,7 +26,7 @@ static double actions_number(actions_call *call, const char *key) {
     return reel_members_number(&call->members, call->object, key);
 }
 
-static bool actions_switch(actions_call *call) {
+static reel_switch_desc actions_read_switch(actions_call *call) {
     reel_switch_desc desc = {0};
     desc.state = actions_text(call, "state");
     desc.layer = actions_text(call, "layer");
@@ -34,7 +35,17 @@ static bool actions_switch(actions_call *call) {
     desc.normalized_duration = reel_members_given(&call->members, call->object, "normalized_duration");
     uint32_t mode = reel_members_choice(&call->members, call->object, "mode", REEL_FADE_MODE_WORDS);
     if (mode) desc.mode = (reel_fade_mode)(mode - 1);
+    return desc;
+}
+
+static bool actions_switch(actions_call *call) {
+    reel_switch_desc desc = actions_read_switch(call);
     return !call->members.failed && reel_animator_switch(call->animator, &desc, &call->refusal);
+}
+
+static bool actions_queue(actions_call *call) {
+    reel_switch_desc desc = actions_read_switch(call);
+    return !call->members.failed && reel_animator_queue(call->animator, &desc, &call->refusal);
 }
 
 static bool actions_spawn(actions_call *call) {
@@ -46,19 +57,60 @@ static bool actions_spawn(actions_call *call) {
     return !call->members.failed && reel_animator_spawn(call->animator, &desc, &call->refusal);
 }
 
+/* The id under "track". One that no track can have gives 0, which every call refuses. */
+static reel_track_id actions_track(actions_call *call) {
+    double id = actions_number(call, "track");
+    if (!isfinite(id) || id != floor(id)) {
+        reel_members_fail(&call->members, reel_json_get(call->object, "track"), REEL_BAD_VALUE,
+                          "must be a whole number");
+    }
+    return id > 0 && id < 1e19 ? (reel_track_id)id : 0;
+}
+
 static bool actions_stop(actions_call *call) {
-    const reel_json *track = reel_json_get(call->object, "track");
-    if (!track == !reel_json_get(call->object, "layer")) {
+    if (!reel_json_get(call->object, "track") == !reel_json_get(call->object, "layer")) {
         reel_members_fail(&call->members, call->object, REEL_BAD_FORMAT, "stop takes either \"track\" or \"layer\"");
     }
     const char *layer = actions_text(call, "layer");
-    double id = actions_number(call, "track"), duration = actions_number(call, "duration");
-    if (!isfinite(id) || id != floor(id))
-        reel_members_fail(&call->members, track, REEL_BAD_VALUE, "must be a whole number");
+    reel_track_id track = actions_track(call);
+    double duration = actions_number(call, "duration");
     if (call->members.failed) return false;
     if (layer) return reel_animator_stop_layer(call->animator, layer, duration, &call->refusal);
-    return reel_animator_stop_track(call->animator, id > 0 && id < 1e19 ? (reel_track_id)id : 0, duration,
-                                    &call->refusal);
+    return reel_animator_stop_track(call->animator, track, duration, &call->refusal);
+}
+
+/* The "track", or else the current one of the "layer" or of the first layer. Returns false if the action is refused. */
+static bool actions_target(actions_call *call, reel_track_id *track) {
+    bool by_id = reel_json_get(call->object, "track") != NULL;
+    if (by_id && reel_json_get(call->object, "layer")) {
+        reel_members_fail(&call->members, call->object, REEL_BAD_FORMAT, "give \"track\" or \"layer\", not both");
+    }
+    const char *name = actions_text(call, "layer");
+    *track = actions_track(call);
+    if (call->members.failed || by_id) return !call->members.failed;
+    const reel_controller *controller = reel_animator_controller(call->animator);
+    uint32_t layer = name ? reel_controller_find_layer(controller, name, &call->refusal) : 0;
+    if (layer == REEL_NONE) return false;
+    *track = reel_animator_layer(call->animator, layer).current.id;
+    return *track || reel_fail(&call->refusal, REEL_UNKNOWN_TRACK, "the layer has no current track");
+}
+
+static bool actions_seek(actions_call *call) {
+    double time = actions_number(call, "time");
+    reel_track_id track = 0;
+    return actions_target(call, &track) && reel_animator_seek(call->animator, track, time, &call->refusal);
+}
+
+static bool actions_set_track_speed(actions_call *call) {
+    double speed = actions_number(call, "speed");
+    reel_track_id track = 0;
+    return actions_target(call, &track) && reel_animator_set_track_speed(call->animator, track, speed, &call->refusal);
+}
+
+static bool actions_set_layer_speed(actions_call *call) {
+    const char *layer = actions_text(call, "layer");
+    double speed = actions_number(call, "speed");
+    return !call->members.failed && reel_animator_set_layer_speed(call->animator, layer, speed, &call->refusal);
 }
 
 static bool actions_set_parameter(actions_call *call) {
@@ -127,6 +179,8 @@ typedef struct actions_op {
 static const actions_op actions_ops[] = {
     {"play", "op, state", "layer, offset", actions_switch},
     {"cross_fade", "op, state", "layer, offset, duration, normalized_duration, mode", actions_switch},
+    {"queue", "op, state", "layer, offset, duration, normalized_duration, mode", actions_queue},
+    {"seek", "op, time", "track, layer", actions_seek},
     {"spawn", "op, state", "layer, offset, weight", actions_spawn},
     {"stop", "op", "track, layer, duration", actions_stop},
     {"set_parameter", "op, name, value", "", actions_set_parameter},
@@ -134,6 +188,8 @@ static const actions_op actions_ops[] = {
     {"reset_trigger", "op, name", "", actions_reset_trigger},
     {"set_handle", "op, state", "layer, speed, wrap", actions_set_handle},
     {"set_layer_weight", "op, layer, weight", "", actions_set_layer_weight},
+    {"set_layer_speed", "op, layer, speed", "", actions_set_layer_speed},
+    {"set_track_speed", "op, speed", "track, layer", actions_set_track_speed},
     {"set_speed", "op, speed", "", actions_set_speed},
     {"update", "op, dt", "", actions_update},
 };
@@ -151,10 +207,12 @@ static const actions_op *actions_find_op(actions_call *call) {
         return reel_members_object(&call->members, call->object, known->name, known->required, known->optional) ? known
                                                                                                                 : NULL;
     }
-    reel_members_fail(&call->members, op, REEL_BAD_FORMAT,
-                      "there is no op \"%s\"; there are: play, cross_fade, spawn, stop, set_parameter, trigger, "
-                      "reset_trigger, set_handle, set_layer_weight, set_speed, update",
-                      op->string);
+    char names[512];
+    size_t used = 0;
+    for (size_t i = 0; i < REEL_COUNT(actions_ops) && used < sizeof names; i++)
+        used += (size_t)snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "", actions_ops[i].name);
+    reel_members_fail(&call->members, op, REEL_BAD_FORMAT, "there is no op \"%.100s\"; there are: %s", op->string,
+                      names);
     return NULL;
 }
 

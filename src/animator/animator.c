@@ -1,9 +1,9 @@
-/* An animator's life, its queue, and the questions that it answers. */
+/* Creating and destroying an animator, and reading its layers and tracks. */
 #include "animator/machine.h"
 #include "base/error.h"
 
 static bool animator_set_up_layer(reel_animator *animator, const reel_layer *def, reel_layer_run *layer) {
-    *layer = (reel_layer_run){.def = def, .weight = def->weight, .must_decide = true};
+    *layer = (reel_layer_run){.def = def, .weight = def->weight, .speed = 1, .must_decide = true};
     for (uint32_t i = 0; i < def->state_count; i++) {
         const reel_state *state = &def->states[i];
         animator->handles[state->number] = (reel_handle){state, state->speed, state->wrap};
@@ -84,34 +84,22 @@ void reel_animator_destroy(reel_animator *animator) {
         reel_layer_run *layer = &animator->layers[i];
         REEL_ARRAY_FREE(&allocator, &layer->tracks);
         REEL_ARRAY_FREE(&allocator, &layer->held.stills);
+        REEL_ARRAY_FREE(&allocator, &layer->waiting);
         reel_free(&allocator, layer->held.sums);
     }
     reel_blend_memory_free(&animator->pairs, &allocator);
     reel_canvas_destroy(animator->own_canvas);
     REEL_ARRAY_FREE(&allocator, &animator->queued);
     REEL_ARRAY_FREE(&allocator, &animator->reported);
+    for (uint32_t i = 0; i < animator->sprites.count; i++) reel_free(&allocator, animator->sprites.items[i].state);
+    REEL_ARRAY_FREE(&allocator, &animator->sprites);
+    reel_hash_index_free(&animator->sprite_index, &allocator);
     reel_free(&allocator, animator->layers);
     reel_free(&allocator, animator->handles);
     reel_free(&allocator, animator->parameters);
     reel_free(&allocator, animator->taken);
     reel_controller_destroy(animator->own_controller);
     reel_free(&allocator, animator);
-}
-
-reel_animator_event *reel_animator_queue(reel_animator *animator, reel_animator_event_type type,
-                                         const reel_layer_run *layer, const reel_track *track) {
-    animator->queue_total++;
-    if (!REEL_RESERVE(&animator->allocator, &animator->queued, 1)) {
-        animator->starved = true;
-        return NULL;
-    }
-    reel_animator_event *entry = &animator->queued.items[animator->queued.count++];
-    *entry = (reel_animator_event){.type = type, .time = animator->time, .layer = layer ? layer->def->name : NULL};
-    if (track) {
-        entry->track = track->id;
-        entry->state = track->handle->state->name;
-    }
-    return entry;
 }
 
 reel_track *reel_animator_locate(const reel_animator *animator, reel_track_id id, reel_layer_run **layer) {
@@ -126,15 +114,6 @@ reel_track *reel_animator_locate(const reel_animator *animator, reel_track_id id
 
 const reel_controller *reel_animator_controller(const reel_animator *animator) {
     return animator->controller;
-}
-
-reel_animator_event_list reel_animator_events(const reel_animator *animator) {
-    return (reel_animator_event_list){animator->reported.items, animator->reported.count};
-}
-
-const char *reel_animator_event_name(reel_animator_event_type type) {
-    static const char *const names[] = {"event", "enter", "exit", "finish", "loop", "cycle", "overflow"};
-    return (unsigned)type < REEL_COUNT(names) ? names[type] : NULL;
 }
 
 double reel_animator_time(const reel_animator *animator) {
@@ -192,4 +171,24 @@ reel_track_info reel_animator_find_track(const reel_animator *animator, reel_tra
     reel_layer_run *layer = NULL;
     const reel_track *found = reel_animator_locate(animator, track, &layer);
     return animator_describe_track(layer, found);
+}
+
+double reel_animator_layer_speed(const reel_animator *animator, uint32_t layer) {
+    return layer < animator->controller->layer_count ? animator->layers[layer].speed : 0;
+}
+
+uint32_t reel_animator_queued_count(const reel_animator *animator, uint32_t layer) {
+    return layer < animator->controller->layer_count ? animator->layers[layer].waiting.count : 0;
+}
+
+double reel_animator_track_speed(const reel_animator *animator, reel_track_id track) {
+    reel_layer_run *layer = NULL;
+    const reel_track *found = reel_animator_locate(animator, track, &layer);
+    return found ? found->speed : 0;
+}
+
+double reel_animator_track_time(const reel_animator *animator, reel_track_id track) {
+    reel_layer_run *layer = NULL;
+    const reel_track *found = reel_animator_locate(animator, track, &layer);
+    return found ? found->loops * found->handle->state->length + found->playhead : 0;
 }

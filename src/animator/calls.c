@@ -13,22 +13,18 @@ static bool calls_check_duration(double value, reel_error *err) {
            reel_fail(err, REEL_BAD_VALUE, "a duration must be finite, and 0 or more");
 }
 
-static bool calls_check_speed(double value, reel_error *err) {
-    return fabs(value) <= REEL_MAX_SPEED || reel_fail(err, REEL_BAD_VALUE, "a speed must be from -1000000 to 1000000");
-}
-
 /* Room for an `exit` of each of the layer's tracks, and one `enter`. */
 static bool calls_reserve_events(reel_animator *animator, const reel_layer_run *layer, reel_error *err) {
     return REEL_RESERVE(&animator->allocator, &animator->queued, layer->tracks.count + 1) ||
            reel_fail_memory(err, NULL);
 }
 
-static const reel_state *calls_find_state(const reel_animator *animator, const reel_handle *handle, const char *layer,
+static const reel_state *calls_find_state(reel_animator *animator, const reel_handle *handle, const char *layer,
                                           const char *state, reel_error *err) {
-    const reel_controller *controller = animator->controller;
-    if (!handle) return reel_controller_find_state(controller, layer, state, err);
+    if (!handle) handle = reel_animator_handle(animator, layer, state, err);
+    if (!handle) return NULL;
     uint32_t number = handle->state->number;
-    if (number < controller->state_count && handle == &animator->handles[number]) return handle->state;
+    if (number < reel_handle_count(animator) && handle == reel_handle_at(animator, number)) return handle->state;
     reel_set_error(err, REEL_BAD_VALUE, "the handle is another animator's");
     return NULL;
 }
@@ -37,6 +33,13 @@ static reel_layer_run *calls_find_layer(const reel_animator *animator, const cha
     if (!name && animator->controller->layer_count) return animator->layers;
     uint32_t layer = reel_controller_find_layer(animator->controller, name, err);
     return layer == REEL_NONE ? NULL : &animator->layers[layer];
+}
+
+static reel_track *calls_find_track(const reel_animator *animator, reel_track_id id, reel_layer_run **layer,
+                                    reel_error *err) {
+    reel_track *track = reel_animator_locate(animator, id, layer);
+    if (!track) reel_set_error(err, REEL_UNKNOWN_TRACK, "there is no track %llu", (unsigned long long)id);
+    return track;
 }
 
 static bool calls_read_fade(const reel_switch_desc *desc, reel_fade_spec *fade, reel_error *err) {
@@ -50,18 +53,35 @@ static bool calls_read_fade(const reel_switch_desc *desc, reel_fade_spec *fade, 
     return calls_check_duration(duration, err);
 }
 
-reel_track_id reel_animator_switch(reel_animator *animator, const reel_switch_desc *desc, reel_error *err) {
+static bool calls_read_switch(reel_animator *animator, const reel_switch_desc *desc, reel_waiting_switch *out,
+                              reel_error *err) {
     reel_switch_desc options = desc ? *desc : (reel_switch_desc){0};
-    const reel_state *state = calls_find_state(animator, options.handle, options.layer, options.state, err);
-    reel_fade_spec fade;
-    if (!state || !calls_read_fade(&options, &fade, err) || !calls_check_fraction("an offset", options.offset, err)) {
-        return 0;
-    }
-    reel_layer_run *layer = &animator->layers[state->layer];
+    out->state = calls_find_state(animator, options.handle, options.layer, options.state, err);
+    out->offset = options.offset;
+    return out->state && calls_read_fade(&options, &out->fade, err) &&
+           calls_check_fraction("an offset", options.offset, err);
+}
+
+reel_track_id reel_animator_switch(reel_animator *animator, const reel_switch_desc *desc, reel_error *err) {
+    reel_waiting_switch next;
+    if (!calls_read_switch(animator, desc, &next, err)) return 0;
+    reel_layer_run *layer = &animator->layers[next.state->layer];
     if (!calls_reserve_events(animator, layer, err)) return 0;
     layer->halted = false;
     layer->must_decide = true;
-    return reel_layer_switch(animator, layer, state, options.offset, fade)->id;
+    layer->waiting.count = 0;
+    return reel_layer_switch(animator, layer, next.state, next.offset, next.fade)->id;
+}
+
+bool reel_animator_queue(reel_animator *animator, const reel_switch_desc *desc, reel_error *err) {
+    reel_waiting_switch next;
+    if (!calls_read_switch(animator, desc, &next, err)) return false;
+    reel_layer_run *layer = &animator->layers[next.state->layer];
+    if (layer->waiting.count == REEL_MAX_WAITING) {
+        return reel_fail(err, REEL_OVER_LIMIT, "the layer \"%s\" already has %d states queued, which is the limit",
+                         layer->def->name, REEL_MAX_WAITING);
+    }
+    return REEL_PUSH(&animator->allocator, &layer->waiting, next) || reel_fail_memory(err, NULL);
 }
 
 reel_track_id reel_animator_play(reel_animator *animator, const char *state, reel_error *err) {
@@ -92,9 +112,7 @@ reel_track_id reel_animator_spawn(reel_animator *animator, const reel_spawn_desc
         reel_fail_memory(err, NULL);
         return 0;
     }
-    reel_track *track = reel_layer_add_track(animator, layer, state, options.offset, REEL_TRACK_SPAWNED);
-    track->share = weight;
-    return track->id;
+    return reel_layer_add_track(animator, layer, state, options.offset, REEL_TRACK_SPAWNED, weight)->id;
 }
 
 static void calls_stop_spawned(const reel_layer_run *layer, reel_track *track, double ms) {
@@ -106,14 +124,14 @@ static void calls_stop_spawned(const reel_layer_run *layer, reel_track *track, d
 static void calls_halt(reel_animator *animator, reel_layer_run *layer, double ms) {
     reel_layer_switch(animator, layer, NULL, 0, (reel_fade_spec){.duration = ms});
     layer->halted = true;
+    layer->waiting.count = 0;
 }
 
 bool reel_animator_stop_track(reel_animator *animator, reel_track_id track, double ms, reel_error *err) {
     reel_layer_run *layer = NULL;
-    reel_track *found = reel_animator_locate(animator, track, &layer);
     if (!calls_check_duration(ms, err)) return false;
-    if (!found) return reel_fail(err, REEL_UNKNOWN_TRACK, "there is no track %llu", (unsigned long long)track);
-    if (!calls_reserve_events(animator, layer, err)) return false;
+    reel_track *found = calls_find_track(animator, track, &layer, err);
+    if (!found || !calls_reserve_events(animator, layer, err)) return false;
     switch ((reel_track_role)found->role) {
     case REEL_TRACK_CURRENT: calls_halt(animator, layer, ms); break;
     case REEL_TRACK_FADING: reel_layer_fold(animator, layer, found); break;
@@ -178,8 +196,32 @@ bool reel_animator_reset_trigger(reel_animator *animator, const char *name, reel
 }
 
 bool reel_animator_set_speed(reel_animator *animator, double speed, reel_error *err) {
-    if (!calls_check_speed(speed, err)) return false;
+    if (!reel_check_speed(speed, err)) return false;
     animator->speed = speed;
+    return true;
+}
+
+bool reel_animator_set_layer_speed(reel_animator *animator, const char *layer, double speed, reel_error *err) {
+    reel_layer_run *found = calls_find_layer(animator, layer, err);
+    if (!found || !reel_check_speed(speed, err)) return false;
+    found->speed = speed;
+    return true;
+}
+
+bool reel_animator_set_track_speed(reel_animator *animator, reel_track_id track, double speed, reel_error *err) {
+    reel_layer_run *layer = NULL;
+    reel_track *found = calls_find_track(animator, track, &layer, err);
+    if (!found || !reel_check_speed(speed, err)) return false;
+    found->speed = speed;
+    return true;
+}
+
+bool reel_animator_seek(reel_animator *animator, reel_track_id track, double ms, reel_error *err) {
+    reel_layer_run *layer = NULL;
+    reel_track *found = calls_find_track(animator, track, &layer, err);
+    if (!found) return false;
+    if (!(fabs(ms) <= REEL_MAX_SEEK)) return reel_fail(err, REEL_BAD_VALUE, "a time must be from -1e15 to 1e15");
+    reel_track_seek(animator, layer, found, ms);
     return true;
 }
 
@@ -188,36 +230,4 @@ bool reel_animator_set_layer_weight(reel_animator *animator, const char *layer, 
     if (!found || !calls_check_fraction("a weight", weight, err)) return false;
     found->weight = weight;
     return true;
-}
-
-reel_handle *reel_animator_handle(reel_animator *animator, const char *layer, const char *state, reel_error *err) {
-    const reel_state *found = reel_controller_find_state(animator->controller, layer, state, err);
-    return found ? &animator->handles[found->number] : NULL;
-}
-
-static bool calls_refuse_handle(reel_error *err) {
-    return reel_fail(err, REEL_UNKNOWN_STATE, "there is no handle");
-}
-
-bool reel_handle_set_speed(reel_handle *handle, double speed, reel_error *err) {
-    if (!handle) return calls_refuse_handle(err);
-    if (!calls_check_speed(speed, err)) return false;
-    handle->speed = speed;
-    return true;
-}
-
-void reel_handle_clear_speed(reel_handle *handle) {
-    if (handle) handle->speed = handle->state->speed;
-}
-
-void reel_handle_set_wrap(reel_handle *handle, reel_wrap wrap) {
-    if (handle) handle->wrap = wrap == REEL_WRAP_LOOP || wrap == REEL_WRAP_ONCE ? wrap : handle->state->wrap;
-}
-
-double reel_handle_speed(const reel_handle *handle) {
-    return handle ? handle->speed : 0;
-}
-
-reel_wrap reel_handle_wrap(const reel_handle *handle) {
-    return handle ? handle->wrap : REEL_WRAP_DEFAULT;
 }

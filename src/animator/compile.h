@@ -21,6 +21,7 @@ typedef struct reel_compiler {
     reel_controller_desc desc;
     const reel_json_document *document; /* What the definition was read from, or NULL. */
     reel_error *err;
+    uint32_t warning_count;
 } reel_compiler;
 
 /* With a `document`, faults are placed in it, and a clip without an animation is that member of its `clips`. */
@@ -28,8 +29,12 @@ reel_controller *reel_controller_compile(const reel_controller_def *def, const r
                                          const reel_json_document *document, reel_error *err);
 bool reel_compile_layer(reel_compiler *compiler, const reel_layer_def *def, uint32_t index, const reel_def_path *path);
 
+/* compiler.c */
+
 /* The file's value at `path`, or the nearest one above it. NULL if there is no file. */
 const reel_json *reel_compile_json_at(const reel_compiler *compiler, const reel_def_path *path);
+
+void reel_compile_warn(reel_compiler *compiler, const reel_def_path *path, const char *format, ...) REEL_PRINTF(3);
 
 /* Each of these reports its own failure. */
 #define reel_compile_fail(...) (reel_compile_set_error(__VA_ARGS__), reel_failed())

@@ -1,9 +1,12 @@
 /* Checks one layer of a definition: its masks, states and transitions. */
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "animator/compile.h"
+#include "base/text.h"
+#include "keyframes/clip.h"
 
 enum { LAYER_DEFAULT_MAX_TRACKS = 8, LAYER_DEFAULT_MAX_SPAWNS = 32 };
 
@@ -130,6 +133,37 @@ static int layer_compare_events(const void *left, const void *right) {
     return a->listed < b->listed ? -1 : 1;
 }
 
+/* `reel info` prints an animation's length to the nearest millisecond, and what it prints means the end. */
+static double layer_round_to_end(const reel_state_clip *clip, double time) {
+    return !clip->keyframes && time > clip->length && time <= clip->length + 0.5 ? clip->length : time;
+}
+
+/* The event's time in the clip. In a file, it may have been given as a frame. */
+static bool layer_time_event(const reel_compiler *compiler, const reel_event_def *event, const reel_def_path *path,
+                             const reel_state_clip *clip, double *time) {
+    bool in_frames = reel_json_get(reel_compile_json_at(compiler, path), "frame") != NULL;
+    const reel_def_path *time_path = REEL_PATH_KEY(path, in_frames ? "frame" : "time");
+    if (!reel_compile_range(compiler, time_path, event->time, 0, DBL_MAX)) return false;
+    if (in_frames && clip->keyframes) {
+        return reel_compile_fail(compiler, time_path, REEL_BAD_VALUE, "a keyframe clip has no frames; give a \"time\"");
+    }
+    *time = in_frames ? event->time * 1000 / reel_movie_frame_rate(compiler->desc.movie) : event->time;
+    *time = layer_round_to_end(clip, *time);
+    return true;
+}
+
+static void layer_warn_of_lost_event(reel_compiler *compiler, const reel_def_path *path, const char *name, double time,
+                                     const reel_state *state, double end) {
+    char at[REEL_NUMBER_SIZE], from[REEL_NUMBER_SIZE], to[REEL_NUMBER_SIZE];
+    reel_format_float((float)time, at);
+    reel_format_float((float)state->start, from);
+    reel_format_float((float)end, to);
+    reel_compile_warn(
+        compiler, path,
+        "the event \"%.200s\" never fires: it is at %s ms, and the state \"%.200s\" plays from %s to %s ms", name, at,
+        state->name, from, to);
+}
+
 static bool layer_compile_events(reel_compiler *compiler, const reel_state_def *def, double end,
                                  const reel_def_path *path, reel_state *state) {
     if (!reel_compile_list(compiler, path, def->events, def->event_count)) return false;
@@ -139,11 +173,17 @@ static bool layer_compile_events(reel_compiler *compiler, const reel_state_def *
         const reel_event_def *event = &def->events[i];
         const reel_def_path *event_path = REEL_PATH_INDEX(path, i);
         if (!event->name) return reel_compile_fail(compiler, event_path, REEL_BAD_FORMAT, "has no name");
-        if (!reel_compile_range(compiler, REEL_PATH_KEY(event_path, "time"), event->time, 0, DBL_MAX)) return false;
-        if (event->time < state->start || event->time > end) continue;
+        double time = 0;
+        if (!layer_time_event(compiler, event, event_path, state->clip, &time)) return false;
+        /* A frame's time has no exact decimal, so a window that was typed may miss it by a rounding error. */
+        double slack = state->clip->keyframes ? 0 : REEL_SHORTEST_SPAN;
+        if (time < state->start - slack || time > end + slack) {
+            layer_warn_of_lost_event(compiler, event_path, event->name, time, state, end);
+            continue;
+        }
 
         reel_state_event *kept = &events[state->event_count++];
-        *kept = (reel_state_event){.position = event->time - state->start, .listed = i};
+        *kept = (reel_state_event){.position = fmin(fmax(time, state->start), end) - state->start, .listed = i};
         kept->name = reel_compile_string(compiler, event->name);
         if (event->data) kept->data = reel_compile_string(compiler, event->data);
         if (!kept->name || (event->data && !kept->data)) return false;
@@ -153,13 +193,16 @@ static bool layer_compile_events(reel_compiler *compiler, const reel_state_def *
     return true;
 }
 
-static const reel_state_clip *layer_clip_of(reel_compiler *compiler, const reel_state_def *def,
+static const reel_state_clip *layer_clip_of(reel_compiler *compiler, const reel_state_def *def, uint32_t number,
                                             const reel_def_path *path) {
     const reel_controller *controller = compiler->controller;
     const char *name = def->clip ? def->clip : def->name;
     if (!def->clip && controller->movie && reel_controller_lookup(controller, REEL_NAMES_CLIPS, name) == REEL_NONE) {
         reel_state_clip *clip = reel_compile_allocate(compiler, 1, sizeof *clip);
-        return clip && reel_compile_movie_clip(compiler, path, name, clip) ? clip : NULL;
+        if (!clip) return NULL;
+        if (!controller->mirrors_movie) return reel_compile_movie_clip(compiler, path, name, clip) ? clip : NULL;
+        *clip = reel_movie_clip(controller->movie, number);
+        return clip;
     }
     uint32_t index = reel_compile_reference(compiler, path, REEL_NAMES_CLIPS, "clip", name);
     return index == REEL_NONE ? NULL : &controller->clips[index];
@@ -167,9 +210,9 @@ static const reel_state_clip *layer_clip_of(reel_compiler *compiler, const reel_
 
 static bool layer_compile_state(reel_compiler *compiler, const reel_state_def *def, const reel_def_path *path,
                                 reel_state *state) {
-    const reel_state_clip *clip = layer_clip_of(compiler, def, REEL_PATH_KEY(path, "clip"));
+    const reel_state_clip *clip = layer_clip_of(compiler, def, state->number, REEL_PATH_KEY(path, "clip"));
     if (!clip) return false;
-    double end = reel_given_or(def->clip_end, clip->length);
+    double end = layer_round_to_end(clip, reel_given_or(def->clip_end, clip->length));
     state->clip = clip;
     state->speed = reel_given_or(def->speed, 1);
     state->wrap = def->wrap == REEL_WRAP_DEFAULT ? REEL_WRAP_LOOP : def->wrap;
@@ -262,6 +305,25 @@ static bool layer_compile_states(reel_compiler *compiler, const reel_layer_def *
     return true;
 }
 
+/* An additive layer adds a clip's change since its start. So a flash from brightness 3 to 1 adds 0 to -2, and the
+ * character goes black. */
+static void layer_warn_of_offset_start(reel_compiler *compiler, const reel_layer *layer, const reel_state *state,
+                                       const reel_def_path *path) {
+    const reel_state_clip *clip = state->clip;
+    for (reel_channels set = clip->channels & layer->mask; set; set &= set - 1) {
+        reel_channel channel = reel_channels_first(set);
+        if (clip->start_values[channel] == reel_transform_default()->values[channel]) continue;
+        char start[REEL_NUMBER_SIZE], usual[REEL_NUMBER_SIZE];
+        reel_format_double(clip->start_values[channel], start);
+        reel_format_double(reel_transform_default()->values[channel], usual);
+        reel_compile_warn(compiler, path,
+                          "the clip of \"%.200s\" starts with %s at %s, not its default of %s, but an additive layer "
+                          "adds only the change since the start; to play it as it is written, use \"animate\"",
+                          state->name, reel_channel_name(channel), start, usual);
+        return;
+    }
+}
+
 static bool layer_has_late_exit(reel_transitions list) {
     for (uint32_t i = 0; i < list.count; i++) {
         if (list.items[i].exit_time > 1) return true;
@@ -300,6 +362,8 @@ bool reel_compile_layer(reel_compiler *compiler, const reel_layer_def *def, uint
     bool any_state_is_late = layer_has_late_exit(layer->any_state);
     for (uint32_t i = 0; i < layer->state_count; i++) {
         layer->states[i].has_late_exits = any_state_is_late || layer_has_late_exit(layer->states[i].transitions);
+        const reel_def_path *clip_path = REEL_PATH_KEY(REEL_PATH_INDEX(REEL_PATH_KEY(path, "states"), i), "clip");
+        if (layer->additive) layer_warn_of_offset_start(compiler, layer, &layer->states[i], clip_path);
     }
     return true;
 }

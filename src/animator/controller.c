@@ -81,7 +81,7 @@ const reel_state *reel_controller_find_state(const reel_controller *controller, 
         if (index == REEL_NONE && controller->mirrors_movie && state) {
             index = reel_movie_find_animation(controller->movie, state, NULL);
         }
-        if (index != REEL_NONE) return &controller->layers[i].states[index];
+        if (index < controller->layers[i].state_count) return &controller->layers[i].states[index];
     }
     controller_refuse_name(controller, REEL_UNKNOWN_STATE, layer ? "state of that layer" : "state", state,
                            REEL_NAMES_STATES + first, REEL_NAMES_STATES + end - 1, err);

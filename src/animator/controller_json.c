@@ -135,8 +135,13 @@ static void controller_read_any_state(controller_reader *reader, const reel_json
 static void controller_read_event(controller_reader *reader, const reel_json *value, void *item) {
     reel_members *members = &reader->members;
     reel_event_def *def = item;
-    if (!reel_members_object(members, value, "an event", "time, name", "data")) return;
-    def->time = reel_members_number(members, value, "time");
+    if (!reel_members_object(members, value, "an event", "name", "time, frame, data")) return;
+    bool in_frames = reel_json_get(value, "frame") != NULL;
+    if (in_frames == (reel_json_get(value, "time") != NULL)) {
+        reel_members_fail(members, value, REEL_BAD_FORMAT, "an event needs \"time\" or \"frame\"%s",
+                          in_frames ? ", not both" : "");
+    }
+    def->time = reel_members_number(members, value, in_frames ? "frame" : "time"); /* Compiling converts a frame. */
     def->name = reel_members_text(members, value, "name");
     def->data = reel_members_text(members, value, "data");
 }

@@ -84,20 +84,36 @@ static void decide_take(reel_animator *animator, reel_layer_run *layer, const re
     if (track) reel_track_arrive(animator, layer, track);
 }
 
+void reel_layer_take_waiting(reel_animator *animator, reel_layer_run *layer) {
+    while (layer->waiting.count) {
+        const reel_track *current = reel_layer_current(layer);
+        if (current && !current->finished && !reel_track_at_far_end(current, reel_track_rate(animator, current)))
+            return;
+        reel_waiting_switch next = layer->waiting.items[0];
+        memmove(layer->waiting.items, layer->waiting.items + 1, --layer->waiting.count * sizeof next);
+        reel_track_arrive(animator, layer, reel_layer_switch(animator, layer, next.state, next.offset, next.fade));
+        layer->halted = false;
+        layer->must_decide = true;
+    }
+}
+
 void reel_layer_decide(reel_animator *animator, reel_layer_run *layer) {
     for (bool first = true;; first = false) {
         const reel_track *current = reel_layer_current(layer);
         reel_transitions own = current ? current->handle->state->transitions : layer->def->entry;
         const reel_transition *winner = decide_first_to_pass(animator, layer, current, layer->def->any_state);
+        bool interrupts = winner != NULL;
         if (!winner) winner = decide_first_to_pass(animator, layer, current, own);
         if (!winner) return;
 
         if (first) memset(animator->taken, 0, layer->def->transition_count);
         if (animator->taken[winner->number]) {
-            reel_animator_queue(animator, REEL_ANIMATOR_CYCLE, layer, current);
+            reel_animator_emit(animator, REEL_ANIMATOR_CYCLE, layer, current);
             return;
         }
         animator->taken[winner->number] = true;
+        /* A character that dies must not go on with the combo that it had queued. */
+        if (interrupts) layer->waiting.count = 0;
         decide_take(animator, layer, winner);
     }
 }

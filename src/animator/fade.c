@@ -8,16 +8,18 @@
 #define FADE_WEIGHT_TIE 1e-9
 
 reel_track *reel_layer_add_track(reel_animator *animator, reel_layer_run *layer, const reel_state *state, double offset,
-                                 reel_track_role role) {
+                                 reel_track_role role, double share) {
     reel_track *track = &layer->tracks.items[layer->tracks.count++];
     *track = (reel_track){
         .id = ++animator->last_id,
-        .handle = &animator->handles[state->number],
+        .handle = reel_handle_at(animator, state->number),
         .playhead = offset * state->length,
+        .speed = 1,
+        .share = share,
         .role = (uint8_t)role,
     };
     layer->spawn_count += role == REEL_TRACK_SPAWNED;
-    reel_animator_queue(animator, REEL_ANIMATOR_ENTER, layer, track);
+    reel_animator_emit(animator, REEL_ANIMATOR_ENTER, layer, track);
     return track;
 }
 
@@ -26,7 +28,7 @@ void reel_layer_sweep(reel_animator *animator, reel_layer_run *layer) {
     for (uint32_t i = 0; i < layer->tracks.count; i++) {
         const reel_track *track = &layer->tracks.items[i];
         if (track->ending) {
-            reel_animator_queue(animator, REEL_ANIMATOR_EXIT, layer, track);
+            reel_animator_emit(animator, REEL_ANIMATOR_EXIT, layer, track);
             layer->spawn_count -= track->role == REEL_TRACK_SPAWNED;
         } else if (kept++ != i) {
             layer->tracks.items[kept - 1] = *track;
@@ -147,7 +149,7 @@ static double fade_duration(const reel_animator *animator, const reel_layer_run 
     if (!fade.normalized) return fade.duration;
     const reel_track *source = reel_layer_current(layer);
     if (!state && !source) return 0;
-    const reel_handle *handle = state ? &animator->handles[state->number] : source->handle;
+    const reel_handle *handle = state ? reel_handle_at(animator, state->number) : source->handle;
     return fade.duration * handle->state->length / (handle->speed == 0 ? 1 : fabs(handle->speed));
 }
 
@@ -177,7 +179,7 @@ reel_track *reel_layer_switch(reel_animator *animator, reel_layer_run *layer, co
 
     reel_track *track = NULL;
     if (state) {
-        track = reel_layer_add_track(animator, layer, state, offset, REEL_TRACK_CURRENT);
+        track = reel_layer_add_track(animator, layer, state, offset, REEL_TRACK_CURRENT, 0);
         track->joining.mode = (uint8_t)fade.mode;
     } else {
         layer->exit_mode = (uint8_t)fade.mode;

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "animator/tables.h"
+#include "base/error.h"
 #include "movie/blend/blend.h"
 #include "reel/animator.h"
 
@@ -16,6 +17,18 @@ struct reel_handle {
     double speed;
     reel_wrap wrap;
 };
+
+/* A state that an animator without a controller made for a sprite, or for a label inside one. */
+typedef struct reel_sprite_state {
+    reel_handle handle;
+    reel_state state;
+    reel_state_clip clip;
+} reel_sprite_state;
+
+/* Each is a block of its own, because the host may hold its handle. */
+typedef struct reel_sprite_entry {
+    reel_sprite_state *state;
+} reel_sprite_entry;
 
 /* A linear fade. It is running while `duration` is not 0. */
 typedef struct reel_fade {
@@ -34,6 +47,7 @@ typedef struct reel_track {
     reel_track_id id;
     const reel_handle *handle;
     double playhead;
+    double speed;       /* Its own, besides its handle's. */
     double loops;       /* Wraps so far; backward ones count as -1. */
     double distance;    /* Played, for exit times above 1. */
     double share;       /* FADING: its weight at the last switch. SPAWNED: its weight before `stop` began. */
@@ -45,7 +59,8 @@ typedef struct reel_track {
     int8_t mark_direction; /* 0 if `mark` is out of date. */
     uint8_t role;          /* A reel_track_role. */
     bool started, finished;
-    bool arrived; /* In this instant, it started or came to a mark. */
+    bool backward; /* The way that it last moved, which a pause does not change. */
+    bool arrived;  /* In this instant, it started or came to a mark. */
     bool ending;
 } reel_track;
 
@@ -67,14 +82,24 @@ typedef struct reel_held_pose {
     REEL_ARRAY(reel_still) stills;
 } reel_held_pose;
 
+/* A switch that waits for the current track to finish or loop. */
+typedef struct reel_waiting_switch {
+    const reel_state *state;
+    double offset;
+    reel_fade_spec fade;
+} reel_waiting_switch;
+
+enum { REEL_MAX_WAITING = 1024 };
+
 typedef struct reel_layer_run {
     const reel_layer *def;
     REEL_ARRAY(reel_track) tracks; /* By id. It always has room for `max_tracks` besides the spawned ones. */
     uint32_t spawn_count;
-    double weight;
+    double weight, speed;
     reel_fade fade;
     reel_held_pose held;
-    uint8_t exit_mode; /* The reel_fade_mode of the last switch to nothing. */
+    REEL_ARRAY(reel_waiting_switch) waiting; /* The next one first. */
+    uint8_t exit_mode;                       /* The reel_fade_mode of the last switch to nothing. */
     bool must_decide;
     bool halted; /* By `stop`, until the next play or cross-fade. */
 } reel_layer_run;
@@ -102,9 +127,25 @@ struct reel_animator {
     reel_track_id pairs_last_id;
     struct reel_canvas *own_canvas; /* For questions, which come with no draw list. Made on first use. */
 
+    REEL_ARRAY(reel_sprite_entry) sprites; /* Their states are numbered on from the controller's. */
+    reel_hash_index sprite_index;          /* By animation. */
     reel_controller *own_controller;
     reel_allocator allocator;
 };
+
+static inline uint32_t reel_handle_count(const reel_animator *animator) {
+    return animator->controller->state_count + animator->sprites.count;
+}
+
+/* By its state's number. */
+static inline reel_handle *reel_handle_at(const reel_animator *animator, uint32_t number) {
+    uint32_t count = animator->controller->state_count;
+    return number < count ? &animator->handles[number] : &animator->sprites.items[number - count].state->handle;
+}
+
+static inline bool reel_check_speed(double speed, reel_error *err) {
+    return fabs(speed) <= REEL_MAX_SPEED || reel_fail(err, REEL_BAD_VALUE, "a speed must be from -1000000 to 1000000");
+}
 
 static inline bool reel_is_near(double a, double b) {
     return fabs(a - b) <= REEL_MARK_TOLERANCE;
@@ -119,7 +160,12 @@ static inline bool reel_fade_is_over(reel_fade fade) {
 }
 
 static inline double reel_track_rate(const reel_animator *animator, const reel_track *track) {
-    return track->handle->speed * animator->speed;
+    return track->handle->speed * animator->speed * track->speed * animator->layers[track->handle->state->layer].speed;
+}
+
+/* How fast a layer's fades run. */
+static inline double reel_layer_fade_rate(const reel_animator *animator, const reel_layer_run *layer) {
+    return fabs(animator->speed * layer->speed);
 }
 
 static inline bool reel_track_at_far_end(const reel_track *track, double rate) {
@@ -148,11 +194,14 @@ static inline reel_track *reel_layer_current(const reel_layer_run *layer) {
     return NULL;
 }
 
-/* animator.c */
+/* events.c */
 
 /* `layer` and `track` may be NULL. Returns the entry, or NULL if memory ran out. */
-reel_animator_event *reel_animator_queue(reel_animator *animator, reel_animator_event_type type,
-                                         const reel_layer_run *layer, const reel_track *track);
+reel_animator_event *reel_animator_emit(reel_animator *animator, reel_animator_event_type type,
+                                        const reel_layer_run *layer, const reel_track *track);
+
+/* animator.c */
+
 /* NULL if no layer has it. */
 reel_track *reel_animator_locate(const reel_animator *animator, reel_track_id id, reel_layer_run **layer);
 
@@ -167,6 +216,8 @@ double reel_track_time_to_mark(const reel_animator *animator, const reel_layer_r
                                double most);
 /* `ms` is at most that time, and at most `most`. */
 void reel_track_advance(const reel_animator *animator, reel_layer_run *layer, reel_track *track, double ms);
+/* Puts the playhead at an unwrapped time, and passes over the events on the way. */
+void reel_track_seek(const reel_animator *animator, reel_layer_run *layer, reel_track *track, double ms);
 
 /* movie_track.c: what a playhead means in a movie. */
 
@@ -179,7 +230,7 @@ void reel_track_queue_movie_events(reel_animator *animator, const reel_layer_run
 
 /* Adds a track, for which there must be room, and queues its `enter`. */
 reel_track *reel_layer_add_track(reel_animator *animator, reel_layer_run *layer, const reel_state *state, double offset,
-                                 reel_track_role role);
+                                 reel_track_role role, double share);
 /* Removes the tracks that are `ending`, and queues their `exit`. */
 void reel_layer_sweep(reel_animator *animator, reel_layer_run *layer);
 /* Makes a new track of `state` current and returns it; or, with no `state`, nothing. */
@@ -194,6 +245,8 @@ void reel_layer_end_fade(reel_layer_run *layer);
 
 /* Whether the current track has come to an exit time of 1 or less in this instant. */
 bool reel_layer_at_exit_time(const reel_animator *animator, const reel_layer_run *layer, const reel_track *current);
+/* Takes the waiting switches whose turn has come. */
+void reel_layer_take_waiting(reel_animator *animator, reel_layer_run *layer);
 void reel_layer_decide(reel_animator *animator, reel_layer_run *layer);
 
 /* draw.c */

@@ -30,6 +30,11 @@ reel_pose reel_track_pose(const reel_animator *animator, const reel_track *track
     bool leads_on = track->handle->wrap == REEL_WRAP_LOOP && state->whole_clip;
     double frame = state->clip->frame_time, last = movie_track_last_shown(state);
     if (pose.smooth && !leads_on) last = floor((state->start + last) / frame) * frame - state->start;
+    /* Going backwards, it is leaving the frame that starts here, and shows the one before. */
+    double frames = (state->start + position) / frame;
+    if (track->backward && reel_is_near(frames * frame, floor(frames + 0.5) * frame)) {
+        position = fmax(position - frame * MOVIE_TRACK_END_MARGIN, 0);
+    }
     if (position > last) position = last > 0 ? last : 0;
     pose.time = loops * state->length + state->start + position;
     return pose;
@@ -102,7 +107,7 @@ typedef struct movie_track_listener {
 static bool movie_track_queue_event(void *user, const reel_player_event *event) {
     const movie_track_listener *listener = user;
     reel_animator_event *entry =
-        reel_animator_queue(listener->animator, REEL_ANIMATOR_EVENT, listener->layer, listener->track);
+        reel_animator_emit(listener->animator, REEL_ANIMATOR_EVENT, listener->layer, listener->track);
     if (!entry) return false;
     entry->name = event->name;
     entry->part = event->part;

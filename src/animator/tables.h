@@ -11,6 +11,7 @@
 /* A state or a fade that is shorter than this many milliseconds takes no time. */
 #define REEL_SHORTEST_SPAN 0.001
 #define REEL_MAX_SPEED 1e6
+#define REEL_MAX_SEEK 1e15
 
 enum { REEL_MAX_TRACKS = 64, REEL_MAX_SPAWNS = 4096, REEL_MAX_EVENTS = 1 << 20, REEL_MAX_LAYER_PARTS = 32 };
 
@@ -22,6 +23,12 @@ typedef struct reel_state_clip {
     double frame_time;          /* Of a movie. */
     double length;
 } reel_state_clip;
+
+static inline reel_state_clip reel_movie_clip(const reel_movie *movie, uint32_t animation) {
+    return (reel_state_clip){.animation = animation,
+                             .frame_time = 1000 / reel_movie_frame_rate(movie),
+                             .length = reel_movie_animation(movie, animation).length};
+}
 
 typedef struct reel_condition {
     uint32_t parameter;

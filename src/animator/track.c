@@ -31,7 +31,7 @@ static void track_queue_events(reel_animator *animator, const reel_layer_run *la
     for (uint32_t i = first; i < end; i++) {
         const reel_state_event *event = &state->events[backward ? first + end - 1 - i : i];
         if (!all && !reel_track_reached(track, event->position)) continue;
-        reel_animator_event *entry = reel_animator_queue(animator, REEL_ANIMATOR_EVENT, layer, track);
+        reel_animator_event *entry = reel_animator_emit(animator, REEL_ANIMATOR_EVENT, layer, track);
         if (!entry) continue;
         entry->name = event->name;
         entry->data = event->data;
@@ -47,12 +47,19 @@ static void track_land(reel_track *track, double position) {
     track->mark_direction = 0;
 }
 
+/* A hit-stop only pauses, so a track that starts or is sought during one faces the way that it will go. */
+static bool track_faces_backward(const reel_animator *animator, const reel_layer_run *layer, const reel_track *track) {
+    return track->handle->speed * animator->speed * (track->speed < 0 ? -1 : 1) * (layer->speed < 0 ? -1 : 1) < 0;
+}
+
 bool reel_track_arrive(reel_animator *animator, const reel_layer_run *layer, reel_track *track) {
     double length = track->handle->state->length, rate = reel_track_rate(animator, track);
     if (!track->started) {
         track->started = true;
-        track_land(track, track->playhead == 0 && rate < 0 ? length : track->playhead);
-        track->distance = rate < 0 ? length - track->playhead : track->playhead;
+        track->backward = track_faces_backward(animator, layer, track);
+        track_land(track, track->playhead == 0 && track->backward ? length : track->playhead);
+        double time = track->loops * length + track->playhead;
+        track->distance = fmax(track->backward ? length - time : time, 0);
     }
     if (track->arrived) track_queue_events(animator, layer, track, rate < 0);
 
@@ -66,15 +73,16 @@ bool reel_track_arrive(reel_animator *animator, const reel_layer_run *layer, ree
     }
     if (!track->finished || was_finished) return false;
     track->playhead = rate > 0 ? length : 0;
-    reel_animator_queue(animator, REEL_ANIMATOR_FINISH, layer, track);
+    reel_animator_emit(animator, REEL_ANIMATOR_FINISH, layer, track);
     return true;
 }
 
 void reel_track_wrap(reel_animator *animator, const reel_layer_run *layer, reel_track *track) {
     double rate = reel_track_rate(animator, track);
     if (!track->finished && reel_track_at_far_end(track, rate)) {
-        reel_animator_queue(animator, REEL_ANIMATOR_LOOP, layer, track);
+        reel_animator_emit(animator, REEL_ANIMATOR_LOOP, layer, track);
         track->loops += track_direction(rate);
+        track->backward = rate < 0;
         track_land(track, rate > 0 ? 0 : track->handle->state->length);
         track_queue_events(animator, layer, track, rate < 0);
     }
@@ -159,6 +167,7 @@ void reel_track_advance(const reel_animator *animator, reel_layer_run *layer, re
 
     /* Times are compared as well as positions, so that rounding can never keep a playhead from its mark. */
     double moved = speed * ms, to_mark = fabs(track->mark - track->playhead);
+    if (moved > 0) track->backward = rate < 0;
     if (to_mark - moved <= REEL_MARK_TOLERANCE || ms >= to_mark / speed) {
         moved = to_mark;
         track->came_from = track->playhead;
@@ -175,4 +184,25 @@ void reel_track_advance(const reel_animator *animator, reel_layer_run *layer, re
         track->distance = next_distance;
         layer->must_decide = true;
     }
+}
+
+void reel_track_seek(const reel_animator *animator, reel_layer_run *layer, reel_track *track, double ms) {
+    const reel_state *state = track->handle->state;
+    double length = state->length;
+    if (length == 0) return;
+    /* One that plays once may have looped before. It can go back to those passes, but not past its present one. */
+    bool once = track->handle->wrap == REEL_WRAP_ONCE;
+    double last_pass = fmax(track->loops, 0);
+    if (once) ms = fmin(fmax(ms, fmin(track->loops, 0) * length), (last_pass + 1) * length);
+
+    double loops = floor((ms + REEL_MARK_TOLERANCE) / length);
+    if (once && loops > last_pass) loops = last_pass;
+    double playhead = fmin(fmax(ms - loops * length, 0), length);
+    if (!reel_is_near(playhead, track->playhead) || loops != track->loops) track->finished = false;
+    track->loops = loops;
+    track->playhead = playhead;
+    track->distance = fmax(track_faces_backward(animator, layer, track) ? length - ms : ms, 0);
+    track->backward = false;
+    track->mark_direction = 0;
+    if (state->has_late_exits && track->role == REEL_TRACK_CURRENT) layer->must_decide = true;
 }

@@ -29,6 +29,7 @@ static void update_instant(reel_animator *animator, reel_layer_run *layer) {
         if (just_finished || reel_layer_at_exit_time(animator, layer, track)) layer->must_decide = true;
     }
     update_end_tracks(animator, layer);
+    if (layer->waiting.count) reel_layer_take_waiting(animator, layer);
     if (layer->must_decide && !layer->halted) reel_layer_decide(animator, layer);
     layer->must_decide = false;
     for (uint32_t i = 0; i < layer->tracks.count; i++) reel_track_wrap(animator, layer, &layer->tracks.items[i]);
@@ -52,8 +53,9 @@ static double update_lesser(double a, double b) {
 /* Moves everything on to the next instant, or by `most` if that is sooner, and returns how far. */
 static double update_step(reel_animator *animator, double most) {
     reel_layer_run *first = animator->layers, *end = first + animator->controller->layer_count;
-    double speed = fabs(animator->speed), step = most;
+    double step = most;
     for (reel_layer_run *layer = first; layer != end; layer++) {
+        double speed = reel_layer_fade_rate(animator, layer);
         step = update_lesser(step, update_time_to_end(layer->fade, speed));
         for (uint32_t i = 0; i < layer->tracks.count; i++) {
             reel_track *track = &layer->tracks.items[i];
@@ -62,6 +64,7 @@ static double update_step(reel_animator *animator, double most) {
         }
     }
     for (reel_layer_run *layer = first; layer != end; layer++) {
+        double speed = reel_layer_fade_rate(animator, layer);
         update_advance_fade(&layer->fade, speed, step);
         for (uint32_t i = 0; i < layer->tracks.count; i++) {
             reel_track_advance(animator, layer, &layer->tracks.items[i], step);
@@ -82,7 +85,7 @@ static void update_run(reel_animator *animator, double ms) {
 
         uint64_t allowed = controller->max_events + (left > REEL_MARK_TOLERANCE ? 0 : UPDATE_REMAINDER_EVENTS);
         if (animator->queue_total - counted_from >= allowed) {
-            reel_animator_queue(animator, REEL_ANIMATOR_OVERFLOW, NULL, NULL);
+            reel_animator_emit(animator, REEL_ANIMATOR_OVERFLOW, NULL, NULL);
             return;
         }
         double step = update_step(animator, left);

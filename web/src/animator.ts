@@ -52,6 +52,9 @@ export interface Layer {
   /** 1 less the weights of the current and fading tracks: that of the held pose, and of nothing. */
   rest: number;
   fading: boolean;
+  speed: number;
+  /** How many states `queue()` has waiting. */
+  queued: number;
   /** By rising id. */
   tracks: Track[];
 }
@@ -68,6 +71,9 @@ export interface AnimatorEvent {
   name: string | null;
   data: string | null;
   part: string | null;
+  /** What the track was at `time`. Test these, and not the current track, which may have changed since. */
+  role: Track["role"];
+  weight: number;
 }
 
 /** C reads a weight of 0 as the default, and this as 0. */
@@ -121,6 +127,27 @@ export class Animator extends Character {
     return c.reel_animator_switch(this.pointer, { ...options, state, duration: ms });
   }
 
+  /**
+   * Cross-fades when the layer's current track finishes or comes to the end of a loop. Several may wait in turn. A
+   * play, a cross-fade, a stop or an any-state transition on the layer drops them.
+   */
+  queue(state: string, ms = 0, options: FadeOptions = {}): void {
+    c.reel_animator_queue(this.pointer, { ...options, state, duration: ms });
+  }
+
+  /**
+   * Shows what playing a track for `ms` would, however many loops that is. The events on the way are skipped. `what`
+   * is a track's id, or a layer's name for its current track. Default: the first layer.
+   */
+  seek(ms: number, what?: number | string): void {
+    c.reel_animator_seek(this.pointer, this.#track(what), ms);
+  }
+
+  /** The time that `seek()` would go to, to stay where the track is. 0 if there is no such track. */
+  trackTime(what?: number | string): number {
+    return c.reel_animator_track_time(this.pointer, this.#track(what));
+  }
+
   /** Adds a track outside the state machine, which ends when it finishes or is stopped. Returns its id. */
   spawn(state: string, { weight = 1, ...options }: SpawnOptions = {}): number {
     return c.reel_animator_spawn(this.pointer, { ...options, state, weight: weight === 0 ? ZERO : weight });
@@ -165,6 +192,16 @@ export class Animator extends Character {
     c.reel_animator_set_layer_weight(this.pointer, layer, weight);
   }
 
+  /** Of one layer's tracks and fades. 0 is a hit-stop: the other layers run on. */
+  setLayerSpeed(layer: string, speed: number): void {
+    c.reel_animator_set_layer_speed(this.pointer, layer, speed);
+  }
+
+  /** Of one track's playhead, but not of its fade. */
+  setTrackSpeed(track: number, speed: number): void {
+    c.reel_animator_set_track_speed(this.pointer, track, speed);
+  }
+
   /** The world matrix of an instance as it is drawn, through fades and layers, or null if no track shows it. */
   attachment(path: string): Matrix | null {
     const part = c.reel_movie_find_part(this.movie.pointer, path);
@@ -206,7 +243,9 @@ export class Animator extends Character {
     return times(c.reel_controller_layer_count(c.reel_animator_controller(animator)), (layer) => {
       const { name, weight, rest, fading, trackCount } = c.reel_animator_layer(animator, layer);
       const tracks = times(trackCount, (index) => c.reel_animator_track(animator, layer, index) as Track);
-      return { name: name ?? "", weight, rest, fading, tracks };
+      const speed = c.reel_animator_layer_speed(animator, layer);
+      const queued = c.reel_animator_queued_count(animator, layer);
+      return { name: name ?? "", weight, rest, fading, speed, queued, tracks };
     });
   }
 
@@ -217,5 +256,11 @@ export class Animator extends Character {
       c.reel_animator_values(this.pointer, values);
       return readTransform(values);
     });
+  }
+
+  #track(what: number | string | undefined): number {
+    if (typeof what === "number") return what;
+    const layer = what === undefined ? 0 : c.reel_controller_find_layer(c.reel_animator_controller(this.pointer), what);
+    return c.reel_animator_layer(this.pointer, layer).current.id;
   }
 }

@@ -6,8 +6,9 @@
 #include "cli/report.h"
 #include "cli/trace/trace.h"
 
+static const char *const roles[] = {"current", "fading", "spawned"};
+
 static void write_layer(reel_json_writer *json, const reel_animator *animator, uint32_t index) {
-    static const char *const roles[] = {"current", "fading", "spawned"};
     reel_layer_info layer = reel_animator_layer(animator, index);
     reel_json_begin_object(json, NULL);
     reel_json_put_string(json, "name", layer.name);
@@ -37,6 +38,8 @@ static void write_event(reel_json_writer *json, const reel_animator_event *event
     if (event->name) reel_json_put_string(json, "name", event->name);
     if (event->data) reel_json_put_string(json, "data", event->data);
     if (event->part && *event->part) reel_json_put_string(json, "part", event->part);
+    if (event->track) reel_json_put_string(json, "role", roles[event->role]);
+    if (event->track) reel_json_put_double(json, "weight", event->weight);
     reel_json_end(json);
 }
 
