@@ -10,5 +10,5 @@ if(REEL_BUILD_TOOLS)
   # A context without a window, for the reel program and the tests. Not installed.
   add_library(reel-headless STATIC src/render/gl/headless/headless.c)
   reel_configure_posix(reel-headless)
-  target_link_libraries(reel-headless PUBLIC reel-gl ${CMAKE_DL_LIBS})
+  target_link_libraries(reel-headless PUBLIC reel-gl reel-convert)
 endif()

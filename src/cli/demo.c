@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/report.h"
-#include "image/codec.h"
+#include "platform/files.h"
 
 /* Calls X(symbol, path) for each sample; cmake/Tools.cmake embeds them. */
 #define DEMO_SAMPLES(X) \

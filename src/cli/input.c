@@ -1,19 +1,17 @@
 #include "cli/input.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
 #include "cli/report.h"
 #include "image/codec.h"
+#include "platform/files.h"
 #include "swf/swf.h"
 
 bool cli_is_bundle(const char *path) {
-    struct stat status;
     return reel_path_has_extension(path, ".json") || reel_path_has_extension(path, ".reel") ||
-           (stat(path, &status) == 0 && S_ISDIR(status.st_mode));
+           reel_path_is_folder(path);
 }
 
 reel_convert_desc cli_read_swf_options(cli_args *args) {
@@ -74,10 +72,8 @@ reel_movie *cli_open_movie(const char *path, const reel_convert_desc *desc, reel
 static bool choose_skin(reel_overrides *overrides, const char *choice, reel_error *err) {
     const char *equals = strchr(choice, '=');
     if (!equals) return reel_overrides_skin(overrides, NULL, choice, err);
-    char *slot = strndup(choice, (size_t)(equals - choice));
-    bool ok = slot ? reel_overrides_skin(overrides, slot, equals + 1, err) : reel_fail_memory(err, NULL);
-    free(slot);
-    return ok;
+    g_autofree char *slot = g_strndup(choice, (size_t)(equals - choice));
+    return reel_overrides_skin(overrides, slot, equals + 1, err);
 }
 
 reel_overrides *cli_read_overrides(const cli_args *args, const reel_movie *movie, reel_error *err) {

@@ -3,6 +3,7 @@
 
 #include "cli/help/help.h"
 #include "cli/report.h"
+#include "platform/process.h"
 
 #define COMMAND(name) extern const cli_command cli_##name##_command;
 #include "cli/commands.def"
@@ -38,6 +39,16 @@ int cli_run_command(const cli_command *command, int argc, char **argv) {
     return status;
 }
 
+/* A batch starts `reel --worker CHANNEL COMMAND ...`. */
+static int run_worker(const char *channel, const cli_command *command, int argc, char **argv) {
+    cli_args args;
+    bool is_valid = cli_parse(&args, command, argc, argv);
+    args.worker = channel;
+    int status = is_valid ? command->run(&args) : CLI_BAD_USAGE;
+    cli_args_free(&args);
+    return status;
+}
+
 static int run(int argc, char **argv) {
     if (argc < 2) {
         cli_print_overview(stderr);
@@ -46,6 +57,9 @@ static int run(int argc, char **argv) {
     if (strcmp(argv[1], "--version") == 0) {
         printf("reel %s\n", reel_version());
         return CLI_OK;
+    }
+    if (argc > 3 && strcmp(argv[1], "--worker") == 0 && cli_find_command(argv[3])) {
+        return run_worker(argv[2], cli_find_command(argv[3]), argc - 4, argv + 4);
     }
     bool wants_help = is_help(argv[1]) || strcmp(argv[1], "help") == 0;
     if (wants_help && argc == 2) {
@@ -67,6 +81,7 @@ static int run(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    reel_process_begin(&argc, &argv);
     int status = run(argc, argv);
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;
     reel_error err;

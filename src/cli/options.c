@@ -1,8 +1,8 @@
 #include "cli/options.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -48,9 +48,8 @@ static const cli_option *find_option(const cli_command *command, const char *wor
 
 bool cli_parse(cli_args *args, const cli_command *command, int argc, char **argv) {
     *args = (cli_args){.command = command};
-    args->inputs = calloc((size_t)argc + 1, sizeof *args->inputs);
-    args->given = calloc((size_t)argc + 1, sizeof *args->given);
-    if (!args->inputs || !args->given) return !cli_misuse(args, "out of memory");
+    args->inputs = g_new0(const char *, argc + 1);
+    args->given = g_new0(struct cli_given, argc + 1);
     bool options_ended = false;
     for (int i = 0; i < argc && !args->misused; i++) {
         const char *word = argv[i], *value = NULL;
@@ -77,8 +76,19 @@ bool cli_parse(cli_args *args, const cli_command *command, int argc, char **argv
 }
 
 void cli_args_free(cli_args *args) {
-    free(args->inputs);
-    free(args->given);
+    g_free(args->inputs);
+    g_free(args->given);
+}
+
+char **cli_worker_arguments(const cli_args *args) {
+    char **words = g_new0(char *, args->given_count + 4), **word = words;
+    *word++ = g_strdup(args->command->name);
+    for (const struct cli_given *given = args->given; given < args->given + args->given_count; given++) {
+        *word++ = g_strconcat("--", given->option->name, given->option->value ? "=" : "", given->value, NULL);
+    }
+    *word++ = g_strdup("--");
+    *word = g_strdup(args->inputs[0]);
+    return words;
 }
 
 static const struct cli_given *last_use(const cli_args *args, const char *name) {

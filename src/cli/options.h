@@ -31,12 +31,15 @@ struct cli_args {
     uint32_t input_count;
     struct cli_given *given;
     uint32_t given_count;
-    bool misused; /* A usage error has been printed: return CLI_BAD_USAGE. */
+    const char *worker; /* In a batch's worker, the channel to the batch. */
+    bool misused;       /* A usage error has been printed: return CLI_BAD_USAGE. */
 };
 
 /* `argv` follows the command's name. Returns false after printing a usage error. */
 bool cli_parse(cli_args *args, const cli_command *command, int argc, char **argv);
 void cli_args_free(cli_args *args);
+/* The command, its options and its first input, ended by NULL, for g_strfreev(). */
+char **cli_worker_arguments(const cli_args *args);
 
 /* Each getter takes the last use of an option. A bad value prints a usage error, sets `misused` and gives the
  * fallback, so read them all and test `misused` once. */

@@ -1,8 +1,8 @@
 /* A timeline's labels and events, and its frame actions with their targets resolved to frames. */
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/buffer.h"
 #include "convert/timeline_context.h"
@@ -47,7 +47,7 @@ typedef struct name_index {
 } name_index;
 
 static int compare_any_case(const swf_label *a, const swf_label *b) {
-    return strcasecmp(a->name, b->name);
+    return g_ascii_strcasecmp(a->name, b->name);
 }
 
 static int compare_exactly(const swf_label *a, const swf_label *b) {

@@ -30,7 +30,4 @@ reel_decoder reel_image_any_decoder(void);
 bool reel_png_encode(const reel_pixels *pixels, const reel_jobs *jobs, reel_buffer *out);
 bool reel_webp_encode(const reel_pixels *pixels, reel_buffer *out);
 
-/* Writes a file whole or not at all, making the folders above it. */
-bool reel_write_file(const char *path, reel_bytes contents, reel_error *err);
-
 #endif

@@ -1,6 +1,6 @@
 /* Text from before SWF 6 is in its author's code page, which the file does not name. This guesses it and converts. */
 #include <errno.h>
-#include <iconv.h>
+#include <glib.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -110,19 +110,19 @@ static const char *guess_encoding(char *const *texts, uint32_t count, size_t bes
 }
 
 /* A byte that has no meaning becomes %XX, so that names that differed still do. `out` has room for that. */
-static void convert(iconv_t converter, char *text, size_t size, char *out) {
+static void convert(GIConv converter, char *text, size_t size, char *out) {
     size_t room = size * SWF_UTF8_GROWTH;
-    iconv(converter, NULL, NULL, NULL, NULL);
-    while (iconv(converter, &text, &size, &out, &room) == (size_t)-1 && errno != E2BIG && size > 0 && room >= 3) {
+    g_iconv(converter, NULL, NULL, NULL, NULL);
+    while (g_iconv(converter, &text, &size, &out, &room) == (size_t)-1 && errno != E2BIG && size > 0 && room >= 3) {
         out += snprintf(out, 4, "%%%02X", (uint8_t)*text++);
         room -= 3;
         size--;
     }
-    iconv(converter, NULL, NULL, &out, &room);
+    g_iconv(converter, NULL, NULL, &out, &room);
     *out = '\0';
 }
 
-static bool convert_string(swf_reader *reader, iconv_t converter, char *text) {
+static bool convert_string(swf_reader *reader, GIConv converter, char *text) {
     char *original = reel_copy_string(reader->allocator, text);
     if (!original) return swf_out_of_memory(reader);
     convert(converter, original, strlen(original), text);
@@ -130,7 +130,7 @@ static bool convert_string(swf_reader *reader, iconv_t converter, char *text) {
     return true;
 }
 
-static uint32_t convert_code(iconv_t converter, uint32_t code) {
+static uint32_t convert_code(GIConv converter, uint32_t code) {
     char bytes[2] = {(char)(code >> 8), (char)code}, text[2 * SWF_UTF8_GROWTH + 1];
     size_t size = code > 0xff ? 2 : 1;
     convert(converter, bytes + 2 - size, size, text);
@@ -140,21 +140,21 @@ static uint32_t convert_code(iconv_t converter, uint32_t code) {
 }
 
 bool swf_knows_encoding(const char *encoding) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    return (intptr_t)converter != -1 && iconv_close(converter) == 0;
+    GIConv converter = g_iconv_open("UTF-8", encoding);
+    return (intptr_t)converter != -1 && g_iconv_close(converter) == 0;
 }
 
 char *swf_decode_name(const char *name, const char *encoding) {
     size_t size = strlen(name);
     char *original = reel_copy_string(NULL, name);
     if (!original || reel_utf8_is_valid(name, size)) return original;
-    iconv_t converter = iconv_open("UTF-8", encoding ? encoding : guess_encoding(&original, 1, WESTERN));
-    if ((intptr_t)converter == -1) converter = iconv_open("UTF-8", "ASCII");
+    GIConv converter = g_iconv_open("UTF-8", encoding ? encoding : guess_encoding(&original, 1, WESTERN));
+    if ((intptr_t)converter == -1) converter = g_iconv_open("UTF-8", "ASCII");
     char *text = NULL;
     if ((intptr_t)converter != -1) {
         text = reel_allocate(NULL, size + 1, SWF_UTF8_GROWTH);
         if (text) convert(converter, original, size, text);
-        iconv_close(converter);
+        g_iconv_close(converter);
     }
     reel_free(NULL, original);
     return text;
@@ -168,7 +168,7 @@ bool swf_decode_text(swf_reader *reader) {
                                   reader->has_shift_jis_font ? SHIFT_JIS : WESTERN);
     }
     if (!encoding) return true;
-    iconv_t converter = iconv_open("UTF-8", encoding);
+    GIConv converter = g_iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1) {
         return swf_refuse(reader, REEL_BAD_VALUE,
                           "this system knows no encoding \"%s\"; give --encoding a name from iconv -l, such as GBK, "
@@ -181,7 +181,7 @@ bool swf_decode_text(swf_reader *reader) {
     for (uint32_t i = 0; i < reader->legacy_codes.count; i++) {
         *reader->legacy_codes.items[i] = convert_code(converter, *reader->legacy_codes.items[i]);
     }
-    iconv_close(converter);
+    g_iconv_close(converter);
     if (!reader->failed && !reader->desc->encoding && reader->legacy_strings.count > 0) {
         reel_warn(
             &reader->desc->warnings, REEL_BAD_VALUE,

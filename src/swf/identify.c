@@ -1,6 +1,6 @@
 /* Names what people find under a SWF's name in an archive. */
+#include <glib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "swf/reader.h"
 
@@ -45,7 +45,7 @@ static const struct {
 static bool sample_mentions(const char *sample, size_t size, const char *word) {
     size_t length = strlen(word);
     for (size_t i = 0; i + length <= size; i++) {
-        if (strncasecmp(sample + i, word, length) == 0) return true;
+        if ((sample[i] | 0x20) == (word[0] | 0x20) && g_ascii_strncasecmp(sample + i, word, length) == 0) return true;
     }
     return false;
 }
@@ -64,7 +64,7 @@ static const char *identify_text(const char *sample, size_t size) {
 const char *swf_identify_format(reel_bytes bytes) {
     if (bytes.size >= TAR_BLOCK && memcmp((const char *)bytes.data + TAR_MAGIC_AT, "ustar", 5) == 0) return IS_ARCHIVE;
     if (bytes.size >= 4 && memcmp(bytes.data, "PK\3\4", 4) == 0 &&
-        memmem(bytes.data, bytes.size, MAGIC("DOMDocument.xml"))) {
+        sample_mentions(bytes.data, bytes.size, "DOMDocument.xml")) {
         return IS_FLA;
     }
     for (size_t i = 0; i < REEL_COUNT(known_formats); i++) {

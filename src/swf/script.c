@@ -1,7 +1,7 @@
 #include "swf/script.h"
 
+#include <glib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MAX_LABEL_SIZE = 1024, STEPS_PER_ACTION = 16, FIRST_CASE_SENSITIVE_VERSION = 7 };
 
@@ -85,7 +85,7 @@ bool swf_script_goto(swf_script *script, swf_action action, swf_value frame) {
 static bool is_method(const swf_script *script, reel_bytes name, const char *method) {
     if (script->is_as3 || script->reader->file->version >= FIRST_CASE_SENSITIVE_VERSION)
         return swf_text_is(name, method);
-    return name.size == strlen(method) && strncasecmp(name.data, method, name.size) == 0;
+    return name.size == strlen(method) && g_ascii_strncasecmp(name.data, method, name.size) == 0;
 }
 
 static bool call_goto(swf_script *script, swf_action_type type, const swf_value *arguments, uint32_t count) {

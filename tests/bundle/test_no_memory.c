@@ -24,8 +24,6 @@ static bool is_refused(void) {
 WRAP(void *, malloc, NULL, (size_t size), (size))
 WRAP(void *, calloc, NULL, (size_t count, size_t size), (count, size))
 WRAP(void *, realloc, NULL, (void *block, size_t size), (block, size))
-WRAP(char *, strdup, NULL, (const char *text), (text))
-WRAP(int, vasprintf, -1, (char **text, const char *format, va_list list), (text, format, list))
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 static bool convert_to(const char *folder, reel_bytes swf, const reel_convert_desc *desc, reel_error *err) {

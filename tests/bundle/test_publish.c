@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "convert/write/publish.h"
-#include "image/codec.h"
+#include "platform/files.h"
 #include "reel/convert.h"
 #include "support/check.h"
 

@@ -5,7 +5,7 @@ foreach(call write mkdirat unlinkat linkat renameat renameat2)
   target_link_options(test-bundle-publish PRIVATE LINKER:--wrap=${call})
 endforeach()
 
-foreach(call malloc calloc realloc strdup vasprintf)
+foreach(call malloc calloc realloc)
   target_link_options(test-bundle-no_memory PRIVATE LINKER:--wrap=${call})
 endforeach()
 

@@ -2,7 +2,7 @@
 #ifndef REEL_CLI_CONVERT_BATCH_PLAN_H
 #define REEL_CLI_CONVERT_BATCH_PLAN_H
 
-#include "base/array.h"
+#include "reel/base.h"
 
 typedef struct cli_planned {
     char *input, *output;
@@ -10,7 +10,10 @@ typedef struct cli_planned {
     bool renamed; /* Its stem was taken, so `output` has a number. */
 } cli_planned;
 
-typedef REEL_ARRAY(cli_planned) cli_plan;
+typedef struct cli_plan {
+    cli_planned *items;
+    uint32_t count;
+} cli_plan;
 
 typedef struct cli_plan_desc {
     const char *const *inputs;
@@ -21,8 +24,8 @@ typedef struct cli_plan_desc {
 
 /* Whether the inputs are just one file, whose bundle is the output folder itself. */
 bool cli_is_single_file(const cli_plan_desc *desc);
-/* No two outputs are the same, in any letter case, and none lies inside another. Returns false if memory ran out. */
-bool cli_plan_batch(const cli_plan_desc *desc, cli_plan *plan);
+/* No two outputs are the same, in any letter case, and none lies inside another. */
+cli_plan cli_plan_batch(const cli_plan_desc *desc);
 void cli_plan_free(cli_plan *plan);
 
 #endif

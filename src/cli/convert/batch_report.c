@@ -1,13 +1,13 @@
 #include "cli/convert/batch_report.h"
 
+#include <glib.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/text.h"
 #include "cli/options.h"
 #include "cli/report.h"
+#include "platform/process.h"
 
 typedef struct cli_reported {
     const char *status; /* NULL until it is done. */
@@ -43,13 +43,11 @@ static void show_bar(cli_batch_report *report) {
     report->bar_time = now;
 }
 
-bool cli_report_begin(cli_batch_report *report, const cli_plan *plan, bool json) {
-    const char *terminal = getenv("TERM");
+void cli_report_begin(cli_batch_report *report, const cli_plan *plan, bool json) {
     *report = (cli_batch_report){.plan = plan, .json = json, .start = cli_now()};
-    report->has_bar = plan->count > 1 && isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-    report->files = reel_allocate(NULL, plan->count, sizeof *report->files);
-    if (report->files) show_bar(report);
-    return report->files != NULL;
+    report->has_bar = plan->count > 1 && reel_terminal_can_redraw();
+    report->files = g_new0(cli_reported, plan->count);
+    show_bar(report);
 }
 
 static void print_warnings(const char *lines) {
@@ -80,7 +78,7 @@ static void print_line(const cli_batch_report *report, const cli_planned *item, 
 void cli_report_file(cli_batch_report *report, uint32_t index, const cli_outcome *outcome) {
     cli_reported *file = &report->files[index];
     if (!outcome->ok) {
-        *file = (cli_reported){"failed", outcome->error.status, .failure = strdup(outcome->error.message)};
+        *file = (cli_reported){"failed", outcome->error.status, .failure = g_strdup(outcome->error.message)};
         report->failed++;
     } else if (outcome->converted.skipped) {
         file->status = "skipped";
@@ -92,7 +90,7 @@ void cli_report_file(cli_batch_report *report, uint32_t index, const cli_outcome
         report->bytes += outcome->converted.bytes;
     }
     if (report->json) {
-        if (outcome->warning_count > 0) file->warnings = strdup(outcome->warnings);
+        if (outcome->warning_count > 0) file->warnings = g_strdup(outcome->warnings);
     } else {
         if (outcome->warning_count > 0) hide_bar(report);
         print_warnings(outcome->warnings);
@@ -183,9 +181,9 @@ int cli_report_end(cli_batch_report *report) {
     if (!report->json) print_text(report);
     fflush(stdout);
     for (uint32_t i = 0; i < report->plan->count; i++) {
-        free(report->files[i].failure);
-        free(report->files[i].warnings);
+        g_free(report->files[i].failure);
+        g_free(report->files[i].warnings);
     }
-    free(report->files);
+    g_free(report->files);
     return report->failed > 0 ? CLI_BAD_INPUT : status;
 }

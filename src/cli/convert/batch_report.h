@@ -6,10 +6,11 @@
 #include "cli/convert/batch_plan.h"
 #include "cli/convert/file.h"
 
-/* What became of one file. It holds no pointers, since a worker process fills it in. */
+/* What became of one file. It holds no pointers, since a worker process sends it. */
 typedef struct cli_outcome {
     bool ok;
     bool is_partial; /* The SWF was cut short, and what there is of it was converted. */
+    bool lacked_memory, warnings_are_cut;
     cli_converted converted;
     reel_error error;
     uint32_t warning_count;
@@ -25,8 +26,7 @@ typedef struct cli_batch_report {
     bool json, has_bar, bar_is_shown;
 } cli_batch_report;
 
-/* Returns false if memory ran out. */
-bool cli_report_begin(cli_batch_report *report, const cli_plan *plan, bool json);
+void cli_report_begin(cli_batch_report *report, const cli_plan *plan, bool json);
 void cli_report_file(cli_batch_report *report, uint32_t index, const cli_outcome *outcome);
 /* Frees the report, and returns the exit status. */
 int cli_report_end(cli_batch_report *report);

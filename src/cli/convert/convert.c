@@ -1,5 +1,4 @@
 /* reel convert: its options, and the summary for one file. */
-#include <signal.h>
 #include <stdlib.h>
 
 #include "cli/convert/batch.h"
@@ -81,15 +80,15 @@ static void print_images(const reel_conversion *conversion, const reel_convert_d
               summary->blends_left, cli_plural(summary->blends_left));
 }
 
-static int convert_one(const cli_planned *item, const cli_batch_desc *options) {
-    cli_conversion task = {item->input, item->output, options->convert, options->jobs, false};
+static int convert_one(const cli_planned *item, const reel_convert_desc *desc, uint32_t jobs) {
+    cli_conversion task = {item->input, item->output, *desc, jobs, false};
     cli_converted result;
     reel_conversion *conversion;
     reel_error err;
     if (!cli_convert_file(&task, &result, &conversion, &err)) return cli_error(&err);
     cli_print("%s -> %s", item->input, item->output);
     print_animations(&conversion->data);
-    print_images(conversion, &options->convert);
+    print_images(conversion, desc);
     cli_print("  written     %s (%llu bytes) in %.2f s", cli_format_size(result.bytes).text,
               (unsigned long long)result.bytes, result.seconds);
     cli_print("  warnings    %u", result.summary.warnings);
@@ -97,28 +96,29 @@ static int convert_one(const cli_planned *item, const cli_batch_desc *options) {
     return CLI_OK;
 }
 
+static bool convert_for_batch(const void *user, const cli_conversion *task, cli_converted *result, reel_error *err) {
+    (void)user;
+    return cli_convert_file(task, result, NULL, err);
+}
+
 static int run_convert(cli_args *args) {
-    cli_batch_desc options = {
-        .convert = read_conversion(args), .force = cli_has(args, "force"), .json = cli_has(args, "json")};
+    reel_convert_desc desc = read_conversion(args);
+    cli_batch_desc options = {.args = args, .json = cli_has(args, "json")};
     options.jobs = (uint32_t)cli_integer(args, "jobs", 1, 1024, 0);
     options.memory = cli_integer(args, "memory", 16, (uint64_t)1 << 30, 0) << 20;
     cli_plan_desc inputs = read_inputs(args);
     if (args->misused) return CLI_BAD_USAGE;
-    signal(SIGXFSZ, SIG_IGN); /* A limit on the size of files is then an error like a full disk. */
+    if (args->worker) return cli_work_for_batch(args, desc, convert_for_batch, NULL);
     if (cli_has(args, "watch")) return cli_watch(&inputs, &options);
 
-    cli_plan plan;
+    cli_plan plan = cli_plan_batch(&inputs);
     reel_error err;
-    if (!cli_plan_batch(&inputs, &plan)) {
-        reel_fail_memory(&err, NULL);
-        return cli_error(&err);
-    }
     int status;
     if (plan.count == 0 && inputs.shard_count == 1) {
         reel_set_error(&err, REEL_UNREADABLE, "%s: there is no SWF in this folder, or below it", inputs.inputs[0]);
         status = cli_error(&err);
     } else if (plan.count == 1 && cli_is_single_file(&inputs) && !options.json && !options.memory) {
-        status = convert_one(plan.items, &options);
+        status = convert_one(plan.items, &desc, options.jobs);
     } else {
         status = cli_run_batch(&plan, &options);
     }

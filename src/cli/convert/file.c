@@ -1,22 +1,20 @@
 #include "cli/convert/file.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "cli/interrupt.h"
+#include "platform/process.h"
 #include "reel/threads.h"
 
 enum { STAMP_SIZE = 64 };
 
 double cli_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
 cli_size cli_format_size(uint64_t bytes) {
@@ -56,9 +54,9 @@ static reel_conversion *convert_and_write(const cli_conversion *task, reel_bytes
         result->summary = reel_conversion_summarize(conversion);
         reel_write_desc write = {.jobs = desc.jobs, .stamp = stamp, .bytes_written = &result->bytes};
         /* Stopping would be safe, but would leave a staging folder for the next run to clear. */
-        cli_hold_interrupts();
+        reel_hold_interrupts();
         bool written = reel_conversion_write(conversion, task->output, &write, err);
-        cli_release_interrupts();
+        reel_release_interrupts();
         if (!written) {
             reel_conversion_destroy(conversion);
             conversion = NULL;

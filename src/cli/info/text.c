@@ -1,9 +1,9 @@
 /* reel info, for people. */
+#include <glib.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "cli/convert/file.h"
 #include "cli/info/info.h"
 #include "cli/options.h"
@@ -26,13 +26,12 @@ static void print_heading(const char *title) {
     printf("\n%s\n", title);
 }
 
-/* On a terminal, the scripts of East Asia take two columns to a character. */
+/* On a terminal, the scripts of East Asia take two columns to a character, and accents none. */
 static int count_columns(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
     int columns = 0;
-    for (size_t left = strlen(text), length; left > 0; text += length, left -= length) {
-        uint32_t character;
-        length = reel_utf8_decode(text, left, &character);
-        columns += 1 + ((character >= 0x2e80 && character <= 0xd7a3) || (character >= 0xff01 && character <= 0xff60));
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        columns += g_unichar_iswide(g_utf8_get_char(at)) ? 2 : !g_unichar_iszerowidth(g_utf8_get_char(at));
     }
     return columns;
 }

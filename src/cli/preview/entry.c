@@ -1,18 +1,14 @@
 #include "cli/preview/entry.h"
 
-#include <fts.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/hash.h"
-#include "cli/interrupt.h"
 #include "cli/preview/project.h"
 #include "cli/preview/thumbnail.h"
-#include "image/codec.h"
+#include "platform/files.h"
+#include "platform/process.h"
 #include "reel/catalog.h"
 #include "reel/threads.h"
 
@@ -20,57 +16,46 @@
 enum { STAMP_LENGTH = 20 };
 
 typedef struct entry {
-    reel_buffer script_path, thumbnail_path;
+    const char *script_path, *thumbnail_path;
     char stamp[STAMP_LENGTH + 1];
     reel_buffer script, thumbnail;
 } entry;
 
-/* Of the sizes and times of a SWF, or of a bundle's files. It is a sum, so their order does not matter. */
-static uint64_t hash_state(const char *input, uint64_t seed) {
-    uint64_t sum = 0;
-    FTS *tree = fts_open((char *[]){(char *)input, NULL}, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
-    for (const FTSENT *file; tree && (file = fts_read(tree)) != NULL;) {
-        if (file->fts_info != FTS_F) continue;
-#ifdef __APPLE__
-        struct timespec changed = file->fts_statp->st_ctimespec;
-#else
-        struct timespec changed = file->fts_statp->st_ctim;
-#endif
-        int64_t facts[] = {file->fts_statp->st_size, changed.tv_sec, changed.tv_nsec};
-        sum += reel_hash(facts, sizeof facts, seed);
-    }
-    if (tree) fts_close(tree);
-    return sum;
+static bool hash_file(void *hash, const char *path, const char *relative, reel_path_info info) {
+    (void)path, (void)relative;
+    int64_t facts[] = {(int64_t)info.size, info.changed};
+    if (info.kind == REEL_PATH_FILE) *(uint64_t *)hash = reel_hash(facts, sizeof facts, *(uint64_t *)hash);
+    return true;
 }
 
-/* The caller frees it. NULL if the script has no line that could be a stamp and a card. */
+/* Of the sizes and times of a SWF, or of a bundle's files. */
+static uint64_t hash_state(const char *input, uint64_t hash) {
+    hash_file(&hash, input, "", reel_path_stat(input));
+    reel_walk_folder(input, hash_file, &hash);
+    return hash;
+}
+
+/* For g_free(). NULL if the script has no line that could be a stamp and a card. */
 static char *read_first_line(const char *script_path) {
-    FILE *file = script_path ? fopen(script_path, "rb") : NULL;
-    if (!file) return NULL;
-    char *line = NULL;
-    size_t capacity = 0;
-    ssize_t length = getline(&line, &capacity, file);
-    fclose(file);
-    if (length > STAMP_LENGTH && line[length - 1] == '\n' && !strchr(line, '<')) return line;
-    free(line);
-    return NULL;
+    for (size_t size = 4096;; size *= 4) {
+        g_autofree char *line = g_malloc0(size + 1);
+        bool is_all = reel_read_part(script_path, 0, line, size) < size;
+        char *end = strchr(line, '\n');
+        if (end) end[1] = '\0';
+        if (end && end - line >= STAMP_LENGTH && !strchr(line, '<')) return g_steal_pointer(&line);
+        if (end || is_all || strlen(line) < size) return NULL;
+    }
 }
 
 static bool is_current(const entry *e) {
-    char *line = read_first_line(e->script_path.data);
-    bool current = line && strncmp(line, e->stamp, STAMP_LENGTH) == 0 &&
-                   (strstr(line, "{\"thumbnail\":false") || access(e->thumbnail_path.data, F_OK) == 0);
-    free(line);
-    return current;
+    g_autofree char *line = read_first_line(e->script_path);
+    return line && strncmp(line, e->stamp, STAMP_LENGTH) == 0 &&
+           (strstr(line, "{\"thumbnail\":false") || reel_path_stat(e->thumbnail_path).kind == REEL_PATH_FILE);
 }
 
 void cli_write_card(reel_json_writer *json, const char *path) {
-    reel_buffer script_path = {0};
-    reel_buffer_printf(&script_path, "%s.js", path);
-    char *line = read_first_line(script_path.data);
+    g_autofree char *script_path = g_strconcat(path, ".js", NULL), *line = read_first_line(script_path);
     reel_json_put_raw(json, "card", line ? line + STAMP_LENGTH : "null");
-    free(line);
-    reel_buffer_free(&script_path);
 }
 
 static void write_script(entry *e, const cli_project *project, const reel_movie *movie) {
@@ -113,8 +98,8 @@ static bool make_files(entry *e, const char *input, const reel_convert_desc *con
     return ok;
 }
 
-static bool save(const reel_buffer *path, const reel_buffer *contents, reel_error *err) {
-    return contents->size == 0 || reel_write_file(path->data, (reel_bytes){contents->data, contents->size}, err);
+static bool save(const char *path, const reel_buffer *contents, reel_error *err) {
+    return contents->size == 0 || reel_write_file(path, (reel_bytes){contents->data, contents->size}, err);
 }
 
 static bool make_and_save(entry *e, const cli_conversion *task, const cli_entry_desc *desc, cli_converted *result,
@@ -126,25 +111,22 @@ static bool make_and_save(entry *e, const cli_conversion *task, const cli_entry_
     convert.jobs = reel_threads_jobs(threads);
     bool ok = make_files(e, task->input, &convert, desc, &result->summary, err);
     reel_threads_destroy(threads);
-    cli_hold_interrupts();
+    reel_hold_interrupts();
     /* The script goes last, as its stamp vouches for both. */
-    ok = ok && save(&e->thumbnail_path, &e->thumbnail, err) && save(&e->script_path, &e->script, err);
-    cli_release_interrupts();
+    ok = ok && save(e->thumbnail_path, &e->thumbnail, err) && save(e->script_path, &e->script, err);
+    reel_release_interrupts();
     result->bytes = e->script.size + e->thumbnail.size;
     result->seconds = cli_now() - start;
     return ok;
 }
 
 bool cli_write_entry(const cli_conversion *task, const cli_entry_desc *desc, cli_converted *result, reel_error *err) {
-    entry e = {0};
-    reel_buffer_printf(&e.script_path, "%s.js", task->output);
-    reel_buffer_printf(&e.thumbnail_path, "%s.webp", task->output);
+    g_autofree char *script_path = g_strconcat(task->output, ".js", NULL);
+    g_autofree char *thumbnail_path = g_strconcat(task->output, ".webp", NULL);
+    entry e = {.script_path = script_path, .thumbnail_path = thumbnail_path};
     snprintf(e.stamp, sizeof e.stamp, STAMP_FORMAT, hash_state(task->input, desc->options));
-    bool ok = (!e.script_path.failed && !e.thumbnail_path.failed) || reel_fail_memory(err, task->input);
-    *result = (cli_converted){.skipped = ok && task->skip_if_current && is_current(&e)};
-    ok = ok && (result->skipped || make_and_save(&e, task, desc, result, err));
-    reel_buffer_free(&e.script_path);
-    reel_buffer_free(&e.thumbnail_path);
+    *result = (cli_converted){.skipped = task->skip_if_current && is_current(&e)};
+    bool ok = result->skipped || make_and_save(&e, task, desc, result, err);
     reel_buffer_free(&e.script);
     reel_buffer_free(&e.thumbnail);
     return ok;

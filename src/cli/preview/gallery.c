@@ -1,13 +1,9 @@
 #include "cli/preview/gallery.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/hash.h"
@@ -15,7 +11,7 @@
 #include "cli/preview/project.h"
 #include "cli/report.h"
 #include "cli/search.h"
-#include "image/codec.h"
+#include "platform/folder.h"
 
 /* Says that the folder is a gallery's, and so that the entries in it are reel's to replace. */
 #define GALLERY_MARK ".reel-gallery"
@@ -23,86 +19,68 @@
 typedef struct gallery {
     const cli_gallery_desc *desc;
     char *store; /* The folder of the entries. */
-    DIR *locked_store;
+    reel_folder *locked_store;
     cli_found_list found;
-    cli_plan plan;         /* A row for each that was found. */
-    reel_error **failures; /* Likewise; NULL for those that went well. */
-    bool lacked_memory;
+    cli_plan plan;        /* A row for each that was found. */
+    reel_error *failures; /* Likewise. */
 } gallery;
 
 static uint64_t id_of(const cli_found *file) {
     return reel_hash(file->relative, strlen(file->relative), 0);
 }
 
-static bool plan_entries(gallery *g) {
+static void plan_entries(gallery *g) {
     const char *page = g->desc->page;
     int stem = (int)(strlen(page) - (reel_path_has_extension(page, ".html") ? strlen(".html") : 0));
-    if (asprintf(&g->store, "%.*s.files", stem, page) < 0) g->store = NULL;
-    if (!g->store || !cli_find_movies(g->desc->folder, &g->found)) return false;
+    g->store = g_strdup_printf("%.*s.files", stem, page);
+    g->found = cli_find_movies(g->desc->folder);
+    g->plan = (cli_plan){g_new(cli_planned, g->found.count), g->found.count};
+    g->failures = g_new0(reel_error, g->found.count);
     for (uint32_t i = 0; i < g->found.count; i++) {
         const cli_found *file = &g->found.items[i];
-        if (!REEL_PUSH(NULL, &g->plan, (cli_planned){.input = strdup(file->path), .error = file->error})) return false;
-        cli_planned *item = &g->plan.items[i];
-        if (asprintf(&item->output, "%s/%016" PRIx64, g->store, id_of(file)) < 0) item->output = NULL;
-        if (!item->input || !item->output) return false;
+        char *output = g_strdup_printf("%s/%016" PRIx64, g->store, id_of(file));
+        g->plan.items[i] = (cli_planned){g_strdup(file->path), output, file->error, false};
     }
-    g->failures = calloc(g->found.count + 1, sizeof(reel_error *));
-    return g->failures != NULL;
 }
 
-static bool has_files(const char *folder) {
-    DIR *listing = opendir(folder);
-    bool found = false;
-    for (const struct dirent *file; listing && !found && (file = readdir(listing)) != NULL;) {
-        found = strcmp(file->d_name, ".") != 0 && strcmp(file->d_name, "..") != 0 &&
-                strncmp(file->d_name, ".reel-", 6) != 0;
-    }
-    if (listing) closedir(listing);
-    return found;
+static bool is_foreign(const char *folder) {
+    g_auto(GStrv) names = reel_list_folder(folder);
+    bool has_files = false;
+    for (char **name = names; name && *name; name++) has_files |= !g_str_has_prefix(*name, ".reel-");
+    return has_files && !g_strv_contains((const char **)names, GALLERY_MARK);
 }
 
 /* Makes the folder of the entries if need be, and waits for any other run that is writing to it. */
 static bool claim_store(gallery *g, reel_error *err) {
-    char *mark = reel_path_join(NULL, g->store, GALLERY_MARK);
-    if (!mark) return reel_fail_memory(err, g->store);
-    bool is_foreign = has_files(g->store) && access(mark, F_OK) != 0;
-    bool ok = is_foreign ? reel_fail(err, REEL_UNWRITABLE,
-                                     "%s: the gallery needs this folder, but reel did not make it; choose another -o",
-                                     g->store)
-                         : reel_write_file(mark, (reel_bytes){"", 0}, err);
-    free(mark);
-    if (!ok) return false;
-    g->locked_store = opendir(g->store);
-    if (!g->locked_store) return reel_fail(err, REEL_UNWRITABLE, "%s: cannot write: %s", g->store, strerror(errno));
-    flock(dirfd(g->locked_store), LOCK_EX); /* Where there are no locks, each file still appears whole. */
-    return true;
+    if (is_foreign(g->store)) {
+        return reel_fail(err, REEL_UNWRITABLE,
+                         "%s: the gallery needs this folder, but reel did not make it; choose another -o", g->store);
+    }
+    g_autofree char *mark = g_build_path("/", g->store, GALLERY_MARK, NULL);
+    if (!reel_write_file(mark, (reel_bytes){"", 0}, err)) return false;
+    reel_folder *store = reel_folder_open_path(g->store);
+    g->locked_store = store ? reel_folder_lock(store, ".") : NULL;
+    reel_folder_close(store);
+    return g->locked_store || reel_fail(err, REEL_UNWRITABLE, "%s: cannot write: %s", g->store, strerror(errno));
 }
 
-static bool write_entry(void *user, const cli_conversion *task, cli_converted *result, reel_error *err) {
-    const gallery *g = user;
-    cli_entry_desc desc = g->desc->entry;
-    const char *relative = task->input + strlen(g->desc->folder);
+static bool write_entry(const void *user, const cli_conversion *task, cli_converted *result, reel_error *err) {
+    const cli_gallery_desc *whole = user;
+    cli_entry_desc desc = whole->entry;
+    const char *relative = task->input + strlen(whole->folder);
     desc.title = relative + strspn(relative, "/");
     return cli_write_entry(task, &desc, result, err);
 }
 
-static void note_outcome(void *user, uint32_t item, const cli_outcome *outcome) {
-    gallery *g = user;
-    if (outcome->ok) return;
-    g->failures[item] = malloc(sizeof(reel_error));
-    if (g->failures[item]) *g->failures[item] = outcome->error;
-    g->lacked_memory |= !g->failures[item];
-}
-
 static void write_item(const gallery *g, uint32_t index, reel_json_writer *json) {
     const cli_found *file = &g->found.items[index];
-    const reel_error *failure = g->failures[index];
+    const reel_error *failure = &g->failures[index];
     char id[CLI_ENTRY_ID_DIGITS + 1];
     snprintf(id, sizeof id, "%016" PRIx64, id_of(file));
     reel_json_begin_object(json, NULL);
     reel_json_put_string(json, "id", id);
-    cli_write_readable_path(json, "path", file->relative, g->desc->batch.convert.encoding);
-    if (failure) {
+    cli_write_readable_path(json, "path", file->relative, g->desc->convert.encoding);
+    if (failure->status != REEL_OK) {
         reel_json_begin_object(json, "failure");
         reel_json_put_string(json, "code", reel_status_name(failure->status));
         reel_json_put_string(json, "message", failure->message);
@@ -114,9 +92,9 @@ static void write_item(const gallery *g, uint32_t index, reel_json_writer *json)
 }
 
 static bool write_index(const gallery *g, reel_error *err) {
-    reel_json_writer *json = &(reel_json_writer){.out = &(reel_buffer){.failed = g->lacked_memory}};
+    reel_json_writer *json = &(reel_json_writer){.out = &(reel_buffer){0}};
     reel_json_begin_object(json, NULL);
-    cli_write_readable_path(json, "title", g->desc->entry.title, g->desc->batch.convert.encoding);
+    cli_write_readable_path(json, "title", g->desc->entry.title, g->desc->convert.encoding);
     const char *slash = strrchr(g->store, '/');
     reel_json_put_string(json, "folder", slash ? slash + 1 : g->store);
     reel_json_begin_array(json, "entries");
@@ -129,11 +107,6 @@ static bool write_index(const gallery *g, reel_error *err) {
     return ok;
 }
 
-static int compare_ids(const void *left, const void *right) {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
 static bool is_entry_name(const char *name) {
     if (strspn(name, "0123456789abcdef") != CLI_ENTRY_ID_DIGITS) return false;
     return strcmp(name + CLI_ENTRY_ID_DIGITS, ".js") == 0 || strcmp(name + CLI_ENTRY_ID_DIGITS, ".webp") == 0;
@@ -141,26 +114,18 @@ static bool is_entry_name(const char *name) {
 
 /* Removes the entries of movies that are gone. */
 static void sweep_store(const gallery *g) {
-    uint64_t *ids = malloc(g->found.count * sizeof *ids);
-    if (!ids) return;
-    for (uint32_t i = 0; i < g->found.count; i++) ids[i] = id_of(&g->found.items[i]);
-    qsort(ids, g->found.count, sizeof *ids, compare_ids);
-    rewinddir(g->locked_store);
-    for (const struct dirent *file; (file = readdir(g->locked_store)) != NULL;) {
-        uint64_t id = strtoull(file->d_name, NULL, 16);
-        if (is_entry_name(file->d_name) && !bsearch(&id, ids, g->found.count, sizeof *ids, compare_ids)) {
-            unlinkat(dirfd(g->locked_store), file->d_name, 0);
-        }
+    g_autoptr(GHashTable) ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (uint32_t i = 0; i < g->plan.count; i++) g_hash_table_add(ids, g_path_get_basename(g->plan.items[i].output));
+    g_auto(GStrv) names = reel_list_folder(g->store);
+    for (char **name = names; name && *name; name++) {
+        g_autofree char *id = g_strndup(*name, CLI_ENTRY_ID_DIGITS);
+        if (is_entry_name(*name) && !g_hash_table_contains(ids, id)) reel_folder_remove(g->locked_store, *name);
     }
-    free(ids);
 }
 
 static int fill_gallery(gallery *g) {
     reel_error err;
-    if (!plan_entries(g)) {
-        reel_fail_memory(&err, g->desc->folder);
-        return cli_error(&err);
-    }
+    plan_entries(g);
     if (g->found.count == 0) {
         reel_set_error(&err, REEL_UNREADABLE, "%s: there is no SWF or bundle in this folder, or below it",
                        g->desc->folder);
@@ -168,7 +133,7 @@ static int fill_gallery(gallery *g) {
     }
     if (!claim_store(g, &err)) return cli_error(&err);
     cli_batch_desc batch = g->desc->batch;
-    batch.task = (cli_batch_task){write_entry, note_outcome, g};
+    batch.failures = g->failures;
     int status = cli_run_batch(&g->plan, &batch);
     if (!write_index(g, &err)) return cli_error(&err);
     sweep_store(g);
@@ -178,13 +143,13 @@ static int fill_gallery(gallery *g) {
 }
 
 int cli_write_gallery(const cli_gallery_desc *desc) {
+    if (desc->batch.args->worker) return cli_work_for_batch(desc->batch.args, desc->convert, write_entry, desc);
     gallery g = {.desc = desc};
     int status = fill_gallery(&g);
-    for (uint32_t i = 0; g.failures && i < g.found.count; i++) free(g.failures[i]);
-    free(g.failures);
-    if (g.locked_store) closedir(g.locked_store);
+    g_free(g.failures);
+    reel_folder_close(g.locked_store);
     cli_plan_free(&g.plan);
     cli_found_free(&g.found);
-    free(g.store);
+    g_free(g.store);
     return status;
 }

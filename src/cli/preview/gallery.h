@@ -8,6 +8,7 @@
 typedef struct cli_gallery_desc {
     const char *folder, *page;
     cli_entry_desc entry; /* Its title is the gallery's. */
+    reel_convert_desc convert;
     cli_batch_desc batch;
 } cli_gallery_desc;
 

@@ -1,10 +1,6 @@
 #include "cli/preview/page.h"
 
-#include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
-
-#include "image/codec.h"
+#include "platform/files.h"
 
 /* Near the top of every page, in every version. */
 #define PAGE_MARK "<meta name=\"generator\" content=\"reel preview\">"
@@ -21,11 +17,7 @@ static reel_bytes built_in_page(void) {
 
 static bool has_mark(const char *path) {
     char start[256];
-    FILE *file = fopen(path, "rb");
-    if (!file) return false;
-    size_t size = fread(start, 1, sizeof start, file);
-    fclose(file);
-    return memmem(start, size, PAGE_MARK, strlen(PAGE_MARK)) != NULL;
+    return g_strstr_len(start, (gssize)reel_read_part(path, 0, start, sizeof start), PAGE_MARK) != NULL;
 }
 
 bool cli_can_write_page(const char *path, reel_error *err) {
@@ -34,12 +26,11 @@ bool cli_can_write_page(const char *path, reel_error *err) {
                          "this reel was built without the studio, which needs Node.js, esbuild, and clang with lld and "
                          "wasi-libc; install them and build it again");
     }
-    struct stat status;
-    if (stat(path, &status) != 0) return true;
-    if (S_ISDIR(status.st_mode)) {
+    reel_path_info info = reel_path_stat(path);
+    if (info.kind == REEL_PATH_FOLDER) {
         return reel_fail(err, REEL_UNWRITABLE, "%s: this is a folder; -o names the HTML file to write", path);
     }
-    if (!S_ISREG(status.st_mode) || status.st_size == 0 || has_mark(path)) return true;
+    if (info.kind != REEL_PATH_FILE || info.size == 0 || has_mark(path)) return true;
     return reel_fail(err, REEL_UNWRITABLE, "%s: reel did not write this file, so it stays; choose another with -o",
                      path);
 }

@@ -1,11 +1,9 @@
 /* `reel preview`: writes the studio for one input, or a gallery for a folder. */
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/memory.h"
 #include "cli/input.h"
 #include "cli/preview/gallery.h"
 #include "cli/preview/page.h"
@@ -13,6 +11,7 @@
 #include "cli/report.h"
 #include "cli/search.h"
 #include "cli/webgal/game.h"
+#include "platform/files.h"
 #include "reel/threads.h"
 
 typedef enum input_kind { MOVIE = 1, SCENE = 2, FOLDER = 4 } input_kind;
@@ -29,7 +28,7 @@ typedef struct request {
 } request;
 
 static input_kind kind_of(const char *input) {
-    if (cli_has_folder(input, ".")) return cli_holds_bundle(input) ? MOVIE : FOLDER;
+    if (reel_path_is_folder(input)) return cli_holds_bundle(input) ? MOVIE : FOLDER;
     return reel_path_has_extension(input, ".txt") ? SCENE : MOVIE;
 }
 
@@ -69,21 +68,18 @@ static request read_request(cli_args *args) {
 /* The input's last name; for a folder or an animation file, that of the folder as it really is, since "." is no name.
  */
 static char *title_of(const char *input) {
-    char *real = cli_is_bundle(input) ? realpath(input, NULL) : NULL;
+    g_autofree char *real = cli_is_bundle(input) ? reel_real_path(input) : NULL;
     char *slash = real ? strrchr(real, '/') : NULL;
     if (slash && strncmp(slash, "/animation.", strlen("/animation.")) == 0) *slash = '\0';
     const char *name = reel_path_name(real ? real : input);
-    char *title = strdup(name[0] ? name : "preview");
-    free(real);
-    return title;
+    return g_strdup(name[0] ? name : "preview");
 }
 
 static char *default_page(const request *r) {
-    bool is_file_name = !cli_has_folder(r->input, ".") && strcmp(r->title, reel_path_name(r->input)) == 0;
+    bool is_file_name = !reel_path_is_folder(r->input) && strcmp(r->title, reel_path_name(r->input)) == 0;
     const char *dot = is_file_name ? strrchr(r->title, '.') : NULL;
     int length = (int)(dot && dot != r->title ? (size_t)(dot - r->title) : strlen(r->title));
-    char *page;
-    return asprintf(&page, "output/%.*s.html", length, r->title) < 0 ? NULL : page;
+    return g_strdup_printf("output/%.*s.html", length, r->title);
 }
 
 static bool add_input(cli_project *project, const cli_args *args, const request *r, reel_error *err) {
@@ -127,25 +123,24 @@ static uint64_t hash_options(const cli_args *args) {
 }
 
 static int write_gallery(const cli_args *args, const request *r) {
-    cli_gallery_desc desc = {
-        .folder = r->input,
-        .page = r->page,
-        .entry = {r->title, r->root, hash_options(args)},
-        .batch = {.convert = r->convert, .jobs = r->jobs, .memory = r->memory, .force = cli_has(args, "force")}};
+    cli_gallery_desc desc = {.folder = r->input,
+                             .page = r->page,
+                             .entry = {r->title, r->root, hash_options(args)},
+                             .convert = r->convert,
+                             .batch = {.args = args, .jobs = r->jobs, .memory = r->memory}};
     return cli_write_gallery(&desc);
 }
 
 static int run(cli_args *args) {
     request r = read_request(args);
     if (args->misused || !r.input) return CLI_BAD_USAGE;
-    signal(SIGXFSZ, SIG_IGN); /* A limit on the size of files is then an error like a full disk. */
     r.title = title_of(r.input);
-    if (r.title) r.page = cli_has(args, "output") ? strdup(cli_text(args, "output")) : default_page(&r);
+    r.page = cli_has(args, "output") ? g_strdup(cli_text(args, "output")) : default_page(&r);
     reel_error err;
-    bool ok = r.page ? cli_can_write_page(r.page, &err) : reel_fail_memory(&err, r.input);
+    bool ok = args->worker || cli_can_write_page(r.page, &err);
     int status = !ok ? cli_error(&err) : r.kind == FOLDER ? write_gallery(args, &r) : write_studio(args, &r);
-    free(r.title);
-    free(r.page);
+    g_free(r.title);
+    g_free(r.page);
     return status;
 }
 

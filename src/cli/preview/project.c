@@ -1,5 +1,6 @@
 #include "cli/preview/project.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,20 +17,13 @@
 #include "swf/swf.h"
 
 static void write_base64(reel_json_writer *json, const char *key, reel_bytes contents) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const uint8_t *bytes = contents.data;
-    reel_buffer *out = json->out;
     reel_json_put_raw(json, key, "\"");
-    char *at = reel_buffer_extend(out, (contents.size + 2) / 3 * 4);
-    for (size_t i = 0; at && i < contents.size; i += 3) {
-        size_t left = contents.size - i;
-        uint32_t group =
-            (uint32_t)(bytes[i] << 16 | (left > 1 ? bytes[i + 1] << 8 : 0) | (left > 2 ? bytes[i + 2] : 0));
-        for (size_t digit = 0; digit < 4; digit++) {
-            *at++ = (char)(digit <= left ? digits[group >> (18 - 6 * digit) & 63] : '=');
-        }
-    }
-    reel_buffer_text(out, "\"");
+    /* GLib writes into reel's buffer, since it would abort if it could not allocate so much itself. */
+    char *text = reel_buffer_extend(json->out, (contents.size + 2) / 3 * 4);
+    int state = 0, rest = 0;
+    if (text) text += g_base64_encode_step(contents.data, contents.size, false, text, &state, &rest);
+    if (text) g_base64_encode_close(false, text, &state, &rest);
+    reel_buffer_text(json->out, "\"");
 }
 
 static bool write_text_file(reel_json_writer *json, const char *key, const char *path, const char *name,
@@ -63,11 +57,11 @@ void cli_write_readable_path(reel_json_writer *json, const char *key, const char
     reel_buffer readable = {0};
     for (size_t length; *path; path += length + (path[length] == '/')) {
         length = strcspn(path, "/");
-        char *name = strndup(path, length), *decoded = name ? swf_decode_name(name, encoding) : NULL;
+        g_autofree char *name = g_strndup(path, length);
+        char *decoded = swf_decode_name(name, encoding);
         json->out->failed |= !decoded;
         if (decoded) reel_buffer_printf(&readable, "%s%s", decoded, path[length] ? "/" : "");
         free(decoded);
-        free(name);
     }
     json->out->failed |= readable.failed;
     reel_json_put_string(json, key, readable.data ? readable.data : "");

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "image/codec.h"
+#include "platform/files.h"
 
 /* The `%d` or `%04d` in a path. The rest of the path is text, never a format. */
 typedef struct number_slot {
@@ -13,7 +14,7 @@ typedef struct number_slot {
 } number_slot;
 
 static number_slot find_number_slot(const char *path) {
-    for (const char *percent = strrchr(path, '%'); percent; percent = memrchr(path, '%', (size_t)(percent - path))) {
+    for (const char *percent = strrchr(path, '%'); percent; percent = g_strrstr_len(path, percent - path, "%")) {
         size_t width_length = strspn(percent + 1, "0123456789");
         if (width_length > 2 || percent[1 + width_length] != 'd' || (width_length > 0 && percent[1] != '0')) continue;
         return (number_slot){(size_t)(percent - path), width_length + 2, (int)strtol(percent + 1, NULL, 10)};

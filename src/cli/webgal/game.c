@@ -1,12 +1,10 @@
 #include "cli/webgal/game.h"
 
-#include <errno.h>
-#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/file.h"
+#include "platform/files.h"
 
 /* Cuts the last name off an absolute path. Returns false at the root. */
 static bool go_up(char *path) {
@@ -18,8 +16,8 @@ static bool go_up(char *path) {
 
 /* A pipe has no real path, so it counts as lying in the working folder. */
 static char *folder_of_scene(const char *scene) {
-    char *path = realpath(scene, NULL);
-    if (!path) return realpath(".", NULL);
+    char *path = reel_real_path(scene);
+    if (!path) return reel_real_path(".");
     go_up(path);
     return path;
 }
@@ -31,11 +29,8 @@ char *cli_folder_above_scene(const char *scene) {
 }
 
 bool cli_has_folder(const char *folder, const char *name) {
-    char *path = reel_path_join(NULL, folder, name);
-    struct stat status;
-    bool found = path && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-    free(path);
-    return found;
+    g_autofree char *path = g_build_path("/", folder, name, NULL);
+    return reel_path_is_folder(path);
 }
 
 static bool is_game(const char *folder) {
@@ -51,7 +46,7 @@ char *cli_find_game(const char *scene) {
         if (!go_up(path)) break;
         if (in_scenes && is_game(path)) return path;
     }
-    free(path);
+    g_free(path);
     path = folder_of_scene(scene);
     if (path && !is_game(path)) go_up(path);
     return path;
@@ -70,34 +65,22 @@ void cli_game_free(cli_game *game) {
     free(game->animations);
 }
 
-static bool visit_file(const char *path, const char *relative, cli_animation_visitor *visit, void *user,
-                       reel_error *err) {
-    const size_t extension = strlen(".json"), length = strlen(relative);
-    if (length <= extension || strcmp(relative + length - extension, ".json") != 0) return true;
-    if (strcmp(relative, "animationTable.json") == 0) return true; /* WebGAL's list of names. */
-    char *name = strndup(relative, length - extension);
-    bool ok = name ? visit(user, path, name, err) : reel_fail_memory(err, path);
-    free(name);
-    return ok;
-}
+typedef struct animation_visit {
+    cli_animation_visitor *visit;
+    void *user;
+    reel_error *err;
+} animation_visit;
 
-static int compare_files(const FTSENT **a, const FTSENT **b) {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
-static bool visit_folder(char *folder, cli_animation_visitor *visit, void *user, reel_error *err) {
-    FTS *tree = fts_open((char *[]){folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_files);
-    if (!tree) return reel_fail(err, REEL_UNREADABLE, "%s: cannot read: %s", folder, strerror(errno));
-    bool ok = true;
-    for (const FTSENT *file; ok && (file = fts_read(tree)) != NULL;) {
-        if (file->fts_info == FTS_DNR || (file->fts_level == 0 && file->fts_errno)) {
-            ok = reel_fail(err, REEL_UNREADABLE, "%s: cannot read: %s", file->fts_path, strerror(file->fts_errno));
-        } else if (file->fts_info == FTS_F) {
-            ok = visit_file(file->fts_path, file->fts_path + strlen(folder), visit, user, err);
-        }
+static bool visit_file(void *user, const char *path, const char *relative, reel_path_info info) {
+    const animation_visit *v = user;
+    if (info.kind == REEL_PATH_FOLDER && info.error) {
+        return reel_fail(v->err, REEL_UNREADABLE, "%s: cannot read: %s", path, strerror(info.error));
     }
-    fts_close(tree);
-    return ok;
+    const size_t extension = strlen(".json"), length = strlen(relative);
+    if (info.kind != REEL_PATH_FILE || length <= extension || !g_str_has_suffix(relative, ".json")) return true;
+    if (strcmp(relative, "animationTable.json") == 0) return true; /* WebGAL's list of names. */
+    g_autofree char *name = g_strndup(relative, length - extension);
+    return v->visit(v->user, path, name, v->err);
 }
 
 bool cli_visit_animations(const char *given, cli_animation_visitor *visit, void *user, reel_error *err) {
@@ -105,8 +88,6 @@ bool cli_visit_animations(const char *given, cli_animation_visitor *visit, void 
     bool has_animations = cli_has_folder(given, "animation");
     /* A game that has none: its other JSON files are bundles and models. */
     if (!has_animations && cli_has_folder(given, "scene") && is_game(given)) return true;
-    char *folder = reel_path_join(NULL, given, has_animations ? "animation/" : "");
-    bool ok = folder ? visit_folder(folder, visit, user, err) : reel_fail_memory(err, given);
-    free(folder);
-    return ok;
+    g_autofree char *folder = g_build_path("/", given, has_animations ? "animation/" : "/", NULL);
+    return reel_walk_folder(folder, visit_file, &(animation_visit){visit, user, err});
 }

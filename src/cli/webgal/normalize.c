@@ -3,8 +3,8 @@
 
 #include "cli/options.h"
 #include "cli/report.h"
-#include "image/codec.h"
 #include "keyframes/write.h"
+#include "platform/files.h"
 
 static bool read_override(const cli_args *args, const char *name, reel_override *override, reel_error *err) {
     const char *text = cli_text(args, name);

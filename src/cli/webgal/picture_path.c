@@ -1,44 +1,26 @@
 #include "cli/webgal/picture_path.h"
 
-#include <ctype.h>
-#include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "base/file.h"
+#include "platform/files.h"
 
 static bool exists(const char *path) {
-    return access(path, F_OK) == 0;
-}
-
-/* WebGAL fetches a picture by its URL, in which `?` starts a query and `%20` is a space. */
-static void read_as_url(char *name) {
-    char *out = name;
-    for (const char *at = name; *at && *at != '?'; at++) {
-        bool escaped = *at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
-        *out++ = escaped ? (char)strtol((char[]){at[1], at[2], 0}, NULL, 16) : *at;
-        at += escaped ? 2 : 0;
-    }
-    *out = '\0';
+    return reel_path_stat(path).kind != REEL_PATH_MISSING;
 }
 
 /* Respells the last name of the path, which begins at `name`, as its folder has it. */
 static void take_case_from_folder(char *path, char *name) {
     name[-1] = '\0';
-    DIR *folder = opendir(path);
+    g_auto(GStrv) entries = reel_list_folder(path);
     name[-1] = '/';
-    if (!folder) return;
-    for (const struct dirent *entry; (entry = readdir(folder)) != NULL;) {
-        if (strcasecmp(entry->d_name, name) != 0) continue;
-        memcpy(name, entry->d_name, strlen(name));
+    for (char **entry = entries; entry && *entry; entry++) {
+        if (g_ascii_strcasecmp(*entry, name) != 0) continue;
+        memcpy(name, *entry, strlen(name));
         break;
     }
-    closedir(folder);
 }
 
 /* Games are written on Windows and macOS, where letter case does not matter. `names` is the end of `path`. */
@@ -53,9 +35,10 @@ static void take_case_from_disk(char *path, char *names) {
 
 /* The path of another reading of the name, if that exists; otherwise NULL. */
 static char *find_respelt(const char *folder, const char *written, const reel_warnings *warnings) {
-    char *name = strdup(written);
-    if (name) read_as_url(name);
-    char *path = name && reel_path_is_inside(name) ? reel_path_join(NULL, folder, name) : NULL;
+    /* WebGAL fetches a picture by its URL, in which `?` starts a query and `%20` is a space. */
+    g_autofree char *name = g_uri_unescape_segment(written, strchr(written, '?'), NULL);
+    if (!name) name = g_strndup(written, strcspn(written, "?"));
+    char *path = reel_path_is_inside(name) ? reel_path_join(NULL, folder, name) : NULL;
     if (path && !exists(path)) {
         take_case_from_disk(path, path + strlen(path) - strlen(name));
         if (exists(path)) {
@@ -66,28 +49,22 @@ static char *find_respelt(const char *folder, const char *written, const reel_wa
             path = NULL;
         }
     }
-    free(name);
     return path;
 }
 
 static bool stays_inside(const char *folder, const char *path) {
-    char *root = realpath(folder, NULL), *target = realpath(path, NULL);
-    size_t length = root ? strlen(root) : 0;
-    bool inside = root && target && strncmp(target, root, length) == 0 && (!target[length] || target[length] == '/');
-    free(root);
-    free(target);
-    return inside;
+    g_autofree char *root = reel_real_path(folder), *target = reel_real_path(path);
+    return root && target && reel_path_lies_in(target, root);
 }
 
 static bool check_path(const char *folder, const char *path, reel_error *err) {
-    struct stat status;
-    if (stat(path, &status) != 0) return reel_fail(err, REEL_UNREADABLE, "%s: cannot read: %s", path, strerror(errno));
+    reel_path_info info = reel_path_stat(path);
+    if (info.error) return reel_fail(err, REEL_UNREADABLE, "%s: cannot read: %s", path, strerror(info.error));
     if (!stays_inside(folder, path)) {
         return reel_fail(err, REEL_BAD_VALUE, "%s: a link leads out of the %s folder; copy the file there instead",
                          path, reel_path_name(folder));
     }
-    return S_ISREG(status.st_mode) || S_ISDIR(status.st_mode) ||
-           reel_fail(err, REEL_UNREADABLE, "%s: neither a file nor a folder", path);
+    return info.kind != REEL_PATH_DEVICE || reel_fail(err, REEL_UNREADABLE, "%s: neither a file nor a folder", path);
 }
 
 static bool check_name(const char *name, const char *kind, reel_error *err) {

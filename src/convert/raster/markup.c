@@ -1,10 +1,10 @@
 #include "convert/raster/markup.h"
 
 #include <ctype.h>
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/text.h"
 #include "convert/raster/drawing.h"
@@ -31,7 +31,7 @@ typedef struct markup_reader {
 } markup_reader;
 
 static bool slice_is(slice s, const char *word) {
-    return strlen(word) == s.length && strncasecmp(s.text, word, s.length) == 0;
+    return strlen(word) == s.length && g_ascii_strncasecmp(s.text, word, s.length) == 0;
 }
 
 static bool add_letter(markup_reader *r, uint32_t code) {
@@ -128,7 +128,7 @@ static bool begin_tag(markup_reader *r, slice name, const char *attributes, cons
 static bool end_tag(markup_reader *r, slice name) {
     for (uint32_t i = r->open_count; i-- > 0;) {
         slice open = r->open[i].name;
-        if (open.length != name.length || strncasecmp(open.text, name.text, name.length) != 0) continue;
+        if (open.length != name.length || g_ascii_strncasecmp(open.text, name.text, name.length) != 0) continue;
         if ((slice_is(name, "p") || slice_is(name, "li")) && !add_letter(r, '\n')) return false;
         r->format = r->open[i].outer_format;
         r->open_count = i;
@@ -153,7 +153,7 @@ static size_t read_entity(const char *at, uint32_t *code) {
     } named[] = {{"&lt;", '<'},   {"&gt;", '>'},    {"&amp;", '&'},
                  {"&quot;", '"'}, {"&apos;", '\''}, {"&nbsp;", NO_BREAK_SPACE}};
     for (size_t i = 0; i < REEL_COUNT(named); i++) {
-        if (strncasecmp(at, named[i].name, strlen(named[i].name)) != 0) continue;
+        if (g_ascii_strncasecmp(at, named[i].name, strlen(named[i].name)) != 0) continue;
         *code = named[i].code;
         return strlen(named[i].name);
     }

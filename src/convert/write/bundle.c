@@ -22,14 +22,12 @@ typedef struct bundle {
 } bundle;
 
 static REEL_PRINTF(2) bool add_file(bundle *out, const char *format, ...) {
-    char *name;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&name, format, arguments);
+    char *name = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (length < 0) return false;
     if (REEL_PUSH(NULL, &out->files, (reel_bundle_file){.name = name})) return true;
-    free(name);
+    g_free(name);
     return false;
 }
 
@@ -131,7 +129,7 @@ bool reel_conversion_write(const reel_conversion *conversion, const char *folder
     for (uint32_t i = 0; i < out.files.count; i++) {
         bytes += out.files.items[i].contents.size;
         reel_buffer_free(&out.files.items[i].contents);
-        free(out.files.items[i].name);
+        g_free(out.files.items[i].name);
     }
     REEL_ARRAY_FREE(NULL, &out.files);
     free(out.atlases);

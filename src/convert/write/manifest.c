@@ -1,14 +1,11 @@
 #include "convert/write/manifest.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/json_write.h"
-#include "convert/write/folder.h"
 #include "image/codec.h"
 #include "movie/format.h"
 #include "reel/convert.h"
@@ -71,7 +68,7 @@ static uint64_t name_hash(const char *name) {
     return reel_hash(name, strlen(name), 0);
 }
 
-bool reel_manifest_read(reel_manifest *manifest, int folder) {
+bool reel_manifest_read(reel_manifest *manifest, reel_folder *folder) {
     *manifest = (reel_manifest){0};
     reel_buffer text = {0};
     reel_error err = {0};
@@ -112,7 +109,7 @@ const reel_json *reel_manifest_find(const reel_manifest *manifest, const char *n
     return NULL;
 }
 
-bool reel_manifest_matches(const reel_json *entry, int folder) {
+bool reel_manifest_matches(const reel_json *entry, reel_folder *folder) {
     reel_buffer contents = {0};
     char text[DIGEST_SIZE] = "";
     bool readable = reel_folder_read(folder, entry->key, &contents);
@@ -129,21 +126,21 @@ static bool still_loads(const char *folder) {
 }
 
 bool reel_bundle_is_current(const char *folder, const char *stamp) {
-    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0) return false;
+    reel_folder *bundle = reel_folder_open_path(folder);
+    if (!bundle) return false;
     reel_manifest manifest;
-    bool current = reel_manifest_read(&manifest, descriptor) && manifest.count > 0;
+    bool current = reel_manifest_read(&manifest, bundle) && manifest.count > 0;
     const reel_json *written = current ? reel_json_get(&manifest.document.root, "stamp") : NULL;
     current = reel_json_is(written, REEL_JSON_STRING) && strcmp(written->string, stamp) == 0 &&
-              !reel_folder_has(descriptor, REEL_PENDING_FOLDER);
+              !reel_folder_has(bundle, REEL_PENDING_FOLDER);
     bool edited = false;
     for (uint32_t i = 0; current && i < manifest.count; i++) {
         const reel_json *entry = &manifest.files[i];
         if (reel_manifest_is_neighbour(&manifest, entry, manifest.files[0].key)) continue;
-        current = reel_folder_has(descriptor, entry->key);
-        edited = edited || !reel_manifest_matches(entry, descriptor);
+        current = reel_folder_has(bundle, entry->key);
+        edited = edited || !reel_manifest_matches(entry, bundle);
     }
     reel_manifest_free(&manifest);
-    close(descriptor);
+    reel_folder_close(bundle);
     return current && (!edited || still_loads(folder));
 }

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/hash.h"
 #include "base/json.h"
+#include "platform/folder.h"
 
 /* A file to be written. Its name has at most one folder in it. */
 typedef struct reel_bundle_file {
@@ -29,11 +30,11 @@ bool reel_manifest_is_neighbour(const reel_manifest *manifest, const reel_json *
 
 /* Reads the manifest of the open `folder`. One that is missing or damaged lists nothing, and so does one with a name
  * that reel would not write. Returns false if memory ran out. */
-bool reel_manifest_read(reel_manifest *manifest, int folder);
+bool reel_manifest_read(reel_manifest *manifest, reel_folder *folder);
 void reel_manifest_free(reel_manifest *manifest);
 /* The entry for a file, or NULL. */
 const reel_json *reel_manifest_find(const reel_manifest *manifest, const char *name);
 /* Whether the entry's file in `folder` still holds what was written. */
-bool reel_manifest_matches(const reel_json *entry, int folder);
+bool reel_manifest_matches(const reel_json *entry, reel_folder *folder);
 
 #endif

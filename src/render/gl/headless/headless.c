@@ -1,11 +1,11 @@
 #include "render/gl/headless/headless.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "platform/process.h"
 #include "render/gl/api.h"
 
 enum {
@@ -63,12 +63,10 @@ static bool load_egl(egl_api *egl, const char *path, reel_error *err) {
         ENTRY(ChooseConfig),   ENTRY(CreateContext), ENTRY(DestroyContext),     ENTRY(MakeCurrent),
     };
 #undef ENTRY
-    /* Never closed: drivers leave threads and exit handlers behind. */
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library) return fail_without_gl(err, dlerror());
     for (size_t i = 0; i < REEL_COUNT(functions); i++) {
-        void *function = dlsym(library, functions[i].name);
-        if (!function) return fail_without_gl(err, dlerror());
+        const char *cause = NULL;
+        void *function = reel_library_function(path, functions[i].name, &cause);
+        if (!function) return fail_without_gl(err, cause);
         memcpy(functions[i].member, &function, sizeof function);
     }
     return true;

@@ -1,12 +1,11 @@
+/* The job system of reel/threads.h. It uses POSIX threads, not GLib's, whose locks ThreadSanitizer cannot see. */
 #include "reel/threads.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/error.h"
-#include "convert/cores.h"
+#include "platform/process.h"
 
 /* One call of `run`. It lives on its caller's stack, and is listed while it has tasks that nobody has taken. */
 typedef struct task_set {
@@ -63,15 +62,6 @@ static void run_tasks(void *user, void (*task)(void *context, uint32_t index), v
     while (set.taken < count) run_next_task(threads, &set);
     while (set.done < count) pthread_cond_wait(&threads->set_done, &threads->lock);
     pthread_mutex_unlock(&threads->lock);
-}
-
-uint32_t reel_count_cores(void) {
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return (uint32_t)CPU_COUNT(&allowed);
-#endif
-    long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    return cores > 0 ? (uint32_t)cores : 1;
 }
 
 reel_threads *reel_threads_create(uint32_t count, reel_error *err) {
