@@ -1,3 +1,4 @@
+/* Reading a whole file, through stdio or the host, and taking paths apart. */
 #include "base/file.h"
 
 #include <errno.h>
@@ -11,6 +12,43 @@
 static bool file_too_large(const char *path, size_t max_bytes, reel_error *err) {
     return reel_fail(err, REEL_OVER_LIMIT, "%s: larger than %llu bytes, the limit max_bytes", path,
                      (unsigned long long)max_bytes);
+}
+
+static bool file_starts_with(reel_bytes contents, const char *text) {
+    return contents.size >= strlen(text) && memcmp(contents.data, text, strlen(text)) == 0;
+}
+
+/* Git adds a CR to each LF that lacks one, so a binary file is left with none bare, and longer than its header says. */
+static bool file_gained_crs(reel_bytes contents, size_t size_offset, size_t size_excludes) {
+    const uint8_t *bytes = contents.data, *field = bytes + size_offset;
+    if (contents.size < size_offset + 4) return false;
+    uint32_t stated = field[0] | (uint32_t)field[1] << 8 | (uint32_t)field[2] << 16 | (uint32_t)field[3] << 24;
+    if (stated == contents.size - size_excludes) return false;
+    size_t line_ends = 0;
+    for (size_t i = 8; i < contents.size; i++) {
+        if (bytes[i] == '\n' && bytes[i - 1] != '\r') return false;
+        line_ends += bytes[i] == '\n';
+    }
+    /* With as many fewer bytes, it is as long as it says; or else the size itself held an LF. */
+    return (stated < contents.size && contents.size - size_excludes - stated <= line_ends) ||
+           (line_ends > 0 && memchr(field, '\r', 4));
+}
+
+bool reel_file_check_checkout(const char *path, reel_bytes contents, reel_error *err) {
+    if (file_starts_with(contents, "version https://git-lfs.github.com/spec/")) {
+        return reel_fail(err, REEL_BAD_FORMAT, "%s: this is a Git LFS pointer, not the file itself; run `git lfs pull`",
+                         path);
+    }
+    /* The signatures of a PNG and of a binary bundle hold line ends for this very purpose. */
+    static const char *const converted[] = {"\x89PNG\n\x1a", "\x89PNG\r\n\x1a\r\n", "\x89PNG\r\r\n", "\x89REEL\n\x1a",
+                                            "\x89REEL\r\r\n"};
+    bool changed = (file_starts_with(contents, "\x89REEL\r\n") && file_gained_crs(contents, 12, 0)) ||
+                   (file_starts_with(contents, "RIFF") && file_gained_crs(contents, 4, 8));
+    for (size_t i = 0; i < REEL_COUNT(converted); i++) changed |= file_starts_with(contents, converted[i]);
+    return !changed || reel_fail(err, REEL_BAD_FORMAT,
+                                 "%s: its line ends were converted, as if it were text, which breaks a binary file; "
+                                 "mark it `binary` in .gitattributes, and restore or make it again",
+                                 path);
 }
 
 #ifndef REEL_NO_STDIO
@@ -137,15 +175,16 @@ const char *reel_path_name(const char *path) {
     return name;
 }
 
-static int file_lower_case(char c) {
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+size_t reel_path_stem_length(const char *name) {
+    const char *dot = strrchr(name, '.');
+    return dot ? (size_t)(dot - name) : strlen(name);
 }
 
 bool reel_path_has_extension(const char *path, const char *extension) {
     size_t path_length = strlen(path), length = strlen(extension);
     if (length > path_length) return false;
     for (size_t i = 0; i < length; i++) {
-        if (file_lower_case(path[path_length - length + i]) != file_lower_case(extension[i])) return false;
+        if (reel_lower_case(path[path_length - length + i]) != reel_lower_case(extension[i])) return false;
     }
     return true;
 }

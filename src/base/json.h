@@ -15,10 +15,10 @@ typedef enum reel_json_type {
 } reel_json_type;
 
 typedef struct reel_json {
-    reel_json_type type;
-    uint32_t count;  /* Of `items` in an array or object, otherwise 0. */
-    const char *key; /* In an object, otherwise NULL. Members are in the file's order, repeats included. */
-    size_t offset;
+    unsigned type : 3;    /* A reel_json_type. */
+    unsigned offset : 29; /* In the text, for messages. It stops rising at 512 MiB. */
+    uint32_t count;       /* Of `items` in an array or object, otherwise 0. */
+    const char *key;      /* In an object, otherwise NULL. Members are in the file's order, repeats included. */
     union {
         bool boolean;
         double number;      /* Infinite for 1e999. */
@@ -38,13 +38,13 @@ typedef struct reel_json_desc {
 typedef struct reel_json_document {
     reel_json root;
     const char *file;
-    char *text;
+    char *text, *strings;
     uint32_t first_line;
     reel_arena arena;
 } reel_json_document;
 
-/* Decodes `file` as reel_text_decode() does. A fault is REEL_BAD_FORMAT, as "FILE:LINE:COLUMN: CAUSE", and leaves
- * nothing to free. */
+/* Decodes `file` as reel_text_read() does. A fault is REEL_BAD_FORMAT, as "FILE:LINE:COLUMN: CAUSE", and leaves nothing
+ * to free. Text so dense with values that its tree would dwarf it is REEL_OVER_LIMIT. */
 bool reel_json_parse(reel_json_document *document, reel_bytes file, const reel_json_desc *desc, reel_error *err);
 void reel_json_free(reel_json_document *document);
 

@@ -5,12 +5,17 @@
 #include "base/json.h"
 #include "base/text.h"
 
+/* A value takes 24 bytes in the tree and as few as 2 in the text. The densest real files have one in every 7 bytes, so
+ * this allowance passes them all and keeps any tree within four times its text. */
+enum { JSON_FREE_VALUES = 1 << 20, JSON_BYTES_PER_VALUE = 6, JSON_LAST_OFFSET = (1 << 29) - 1 };
+
 typedef struct json_parser {
     reel_json_document *document;
     const char *text; /* Ends in a NUL, so one byte of lookahead is always safe. */
     size_t at, size;
     char *strings;                 /* Where the next unescaped string goes. */
     REEL_ARRAY(reel_json) pending; /* The items of the containers that are open. */
+    size_t values, max_values;
     uint32_t depth, max_depth;
     bool lenient;
     reel_error *err;
@@ -148,6 +153,12 @@ static bool json_parse_item(json_parser *p, bool in_object) {
         p->at++;
     }
     if (!json_parse_value(p, &item)) return false;
+    /* The pending ones count twice, since they are copied when their container closes. */
+    if (++p->values + p->pending.count > p->max_values) {
+        return reel_json_fail_at(
+            p->document, item.offset, p->err, REEL_OVER_LIMIT,
+            "over the limit of values for JSON of this size: a million, and one for every 6 bytes");
+    }
     return REEL_PUSH(&p->document->arena.allocator, &p->pending, item) || reel_fail_memory(p->err, p->document->file);
 }
 
@@ -186,7 +197,7 @@ static bool json_parse_container(json_parser *p, reel_json *value) {
 
 static bool json_parse_value(json_parser *p, reel_json *value) {
     if (!json_skip_blanks(p)) return false;
-    value->offset = p->at;
+    value->offset = p->at < JSON_LAST_OFFSET ? (unsigned)p->at : JSON_LAST_OFFSET;
     char first = p->text[p->at];
     if (first == '{' || first == '[') return json_parse_container(p, value);
     if (first == '"') {
@@ -215,9 +226,11 @@ bool reel_json_parse(reel_json_document *document, reel_bytes file, const reel_j
                                      .arena = {.allocator = options.allocator}};
     json_parser p = {.document = document, .lenient = options.lenient, .err = err};
     p.max_depth = reel_limits_resolve(&(reel_limits){.max_json_depth = options.max_depth}).max_json_depth;
-    p.text = document->text = reel_text_decode(&options.allocator, file, &p.size);
+    p.text = document->text = reel_text_read(&options.allocator, file, document->file, &p.size, err);
+    if (!p.text) return false;
+    p.max_values = JSON_FREE_VALUES + p.size / JSON_BYTES_PER_VALUE;
     /* Unescaping only shortens, so the strings fit in the text's own size. */
-    p.strings = p.text ? reel_arena_allocate(&document->arena, p.size + 1, 1) : NULL;
+    p.strings = document->strings = reel_resize(&options.allocator, NULL, p.size + 1, 1);
     bool ok = p.strings ? json_parse_value(&p, &document->root) : reel_fail_memory(err, document->file);
     ok = ok && json_skip_blanks(&p) && (p.at == p.size || json_unexpected(&p, "nothing after the value"));
     REEL_ARRAY_FREE(&options.allocator, &p.pending);
@@ -227,6 +240,7 @@ bool reel_json_parse(reel_json_document *document, reel_bytes file, const reel_j
 
 void reel_json_free(reel_json_document *document) {
     reel_free(&document->arena.allocator, document->text);
+    reel_free(&document->arena.allocator, document->strings);
     reel_arena_free(&document->arena);
     *document = (reel_json_document){0};
 }

@@ -19,6 +19,11 @@ char *reel_text_decode(const reel_allocator *allocator, reel_bytes file, size_t 
 char *reel_text_read(const reel_allocator *allocator, reel_bytes contents, const char *file, size_t *size,
                      reel_error *err);
 
+/* For ASCII letters only, whatever the locale. */
+static inline int reel_lower_case(char c) {
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
 /* Whether a character would steer a terminal, end a line or reorder text, instead of showing. */
 bool reel_is_control(uint32_t character);
 /* Copies `text` with control characters and invalid bytes escaped, for a terminal. What does not fit is cut with "...";

@@ -242,6 +242,50 @@ static void test_images_are_found_wherever_they_were_put(void **state) {
          "p.png",
          {0, 0, 4, 6},
          false},
+        {"a .tpsheet",
+         "'shape_transform':{'1':[10,20]}",
+         "animation.tpsheet",
+         "{'textures':[{'image':'p.png','size':{'w':64,'h':64},'sprites':[{'filename':'1.png',"
+         "'region':{'x':2,'y':3,'w':4,'h':6},'margin':{'x':1,'y':2,'w':4,'h':4}}]}],'meta':{}}",
+         "p.png",
+         {7, 17, 4, 6},
+         false},
+        {"fractions",
+         OURS,
+         "atlas.json",
+         SHEET("p.png", "{'1.png':{'frame':{'x':1.5,'y':2.25,'w':4,'h':5}}}"),
+         "p.png",
+         {-2.5f, -3.25f, 5, 6},
+         false},
+        {"fractions, turned",
+         OURS,
+         "atlas.json",
+         SHEET("p.png", "{'1.png':{'rotated':true,'frame':{'x':1.25,'y':2.5,'w':4,'h':5}}}"),
+         "p.png",
+         {-2.5f, -3.75f, 5, 6},
+         true},
+        {"another writer's, scaled",
+         "'x':0",
+         "atlas.json",
+         "{'meta':{'image':'p.png','scale':'0.5'},'frames':{'1.png':{" FRAME "}}}",
+         "p.png",
+         {0, 0, 8, 12},
+         false},
+        {"two characters",
+         "'name':'hero'",
+         "atlas.json",
+         SHEET("p.png", "{'enemy/1.png':{" TRIMMED "},'art/Hero/images/1.png':{" FRAME "}}"),
+         "p.png",
+         {0, 0, 4, 6},
+         false},
+        {"two characters, told by size",
+         OURS,
+         "atlas.json",
+         SHEET("p.png", "{'a/1.png':{'frame':{'x':0,'y':0,'w':30,'h':5}},'b/1.png':{" TRIMMED "}}"),
+         "p.png",
+         {-1.5f, -2, 2, 3},
+         true},
+        {"beside the file", "'x':0", "other.json", "", "1.png", {0, 0, 64, 64}, false},
         {"loose", OURS, "other.json", "", "images/1.png", {-2, -3, 4, 5}, false},
         {"loose and centred",
          "'shape_transform':{'1':[0,0]}",
@@ -274,6 +318,75 @@ static void test_images_are_found_wherever_they_were_put(void **state) {
         CHECK_STR(cases[i].name, reel_texture_name(reel_movie_page(movie, image->page)), cases[i].page);
         CHECK(cases[i].name, reel_texture_pixels(reel_movie_page(movie, image->page)).data);
         reel_movie_destroy(movie);
+    }
+}
+
+static void test_a_sheet_that_is_not_the_bundles_is_named(void **state) {
+    (void)state;
+#define SIZED(name, w, h) "'" name "':{'frame':{'x':0,'y':0,'w':" #w ",'h':" #h "}}"
+#define UNSCALED(frames) "{'meta':{'image':'p.png','scale':'1'},'frames':{" frames "}}"
+    static const struct {
+        const char *sheet;
+        bool loose, loads;
+        const char *message, *first_page;
+    } cases[] = {
+        {UNSCALED(SIZED("1", 8, 10) "," SIZED("2", 8, 10)), true, true, "", "p.png"},
+        {UNSCALED(SIZED("1", 8, 10) "," SIZED("2", 30, 10)), true, true, "\"2\" is 30x10 in atlas.json",
+         "images/1.png"},
+        {UNSCALED(SIZED("1", 8, 10) "," SIZED("2", 30, 10)), false, false, "out of date", NULL},
+        {UNSCALED(SIZED("1", 16, 20) "," SIZED("2", 16, 20)), false, true, "scaled to fit", "p.png"},
+        {UNSCALED(SIZED("a/1", 8, 10) "," SIZED("b/1", 8, 10)), true, false, "\"a/1\" of atlas.json and \"b/1\"", NULL},
+        {UNSCALED(SIZED("hero/1", 8, 10) "," SIZED("b/1", 8, 10) "," SIZED("b/2", 8, 10)), false, false,
+         "\"2.png\" is in no atlas", NULL},
+        {"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n", true, false,
+         "atlas.json: this is a Git LFS pointer", NULL},
+    };
+    for (size_t i = 0; i < REEL_COUNT(cases); i++) {
+        test_bundle bundle = {0};
+        put_json(&bundle, "animation.json",
+                 ROOT("'name':'hero','animations':{},'images':{'1':{'file':'1.png','size':[8,10]},"
+                      "'2':{'file':'2.png','size':[8,10]}}"));
+        put_json(&bundle, "atlas.json", cases[i].sheet);
+        put_png(&bundle, "p.png", 64, 64);
+        if (cases[i].loose) put_png(&bundle, "images/1.png", 8, 10);
+        if (cases[i].loose) put_png(&bundle, "images/2.png", 8, 10);
+        test_warnings warnings = {0};
+        reel_error err;
+        reel_movie *movie = load_bundle(&bundle, (reel_movie_desc){.warnings = test_warnings_sink(&warnings)}, &err);
+        CHECK_INT(cases[i].sheet, movie != NULL, cases[i].loads);
+        CHECK_CONTAINS(cases[i].sheet, movie ? warnings.text : err.message, cases[i].message);
+        CHECK_INT(cases[i].sheet, warnings.count, movie && *cases[i].message);
+        if (!movie) continue;
+        CHECK_INT(cases[i].sheet, reel_movie_image_count(movie), 2);
+        const reel_texture *page = reel_movie_page(movie, movie->data.images.items[0].page);
+        CHECK_STR(cases[i].sheet, reel_texture_name(page), cases[i].first_page);
+        reel_movie_destroy(movie);
+    }
+}
+
+static void test_the_later_format_of_swf_animation_is_named(void **state) {
+    (void)state;
+    reel_error err;
+    CHECK("refused", !load("{'meta':{'frame_rate':24},'animations':{},'root':[[]],'children':{}}", &err));
+    CHECK_CONTAINS("cause", err.message, "swf_animation's later format");
+    CHECK_CONTAINS("remedy", err.message, "reel convert");
+}
+
+static void test_dense_json_costs_no_more_than_a_real_file(void **state) {
+    (void)state;
+    static const char *const items[] = {"0,", "[],", "[[0]],", "10000,", "{\"a\":0},"};
+    for (size_t i = 0; i < REEL_COUNT(items); i++) {
+        reel_buffer text = {0};
+        reel_buffer_text(&text, "[");
+        while (text.size < 6 << 20) reel_buffer_text(&text, items[i]);
+        reel_buffer_text(&text, "0]");
+        test_heap heap = {0};
+        reel_error err;
+        reel_movie_desc desc = {.allocator = test_heap_allocator(&heap)};
+        CHECK(items[i], !reel_movie_load_memory((reel_bytes){text.data, text.size}, &desc, &err));
+        CHECK(items[i], i > 2 || err.status == REEL_OVER_LIMIT);
+        CHECK(items[i], heap.peak_bytes < 7 * text.size + (32 << 20));
+        reel_buffer_free(&text);
     }
 }
 
@@ -469,6 +582,9 @@ int main(void) {
         cmocka_unit_test(test_dialects_give_the_same_keys),
         cmocka_unit_test(test_keys_are_put_in_order_and_joined_into_instances),
         cmocka_unit_test(test_images_are_found_wherever_they_were_put),
+        cmocka_unit_test(test_a_sheet_that_is_not_the_bundles_is_named),
+        cmocka_unit_test(test_the_later_format_of_swf_animation_is_named),
+        cmocka_unit_test(test_dense_json_costs_no_more_than_a_real_file),
         cmocka_unit_test(test_no_path_leads_out_of_the_folder),
         cmocka_unit_test(test_pages_must_be_what_the_bundle_says),
         cmocka_unit_test(test_a_movie_with_empty_tables_plays),

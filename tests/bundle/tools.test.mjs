@@ -1,7 +1,7 @@
 // Other people's tools: a texture packer's output loads in reel, and reel's atlas loads in pixi.js.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -89,6 +89,27 @@ test("loose images, trimmed and rotated by free-tex-packer-core, draw the same p
     const gap = difference(await picture(bundle), wanted);
     assert.ok(gap <= 3, `${bundle} differs by ${gap}`);
   }
+});
+
+test("a half-size sheet that is shared with another character draws the same picture", async () => {
+  reel("convert", hero, "-o", "shared", "--images", "--scale=4");
+  const wanted = await picture("shared");
+  const images = [];
+  for (const name of readdirSync(join(scratch, "shared/images"))) {
+    const contents = readFileSync(join(scratch, "shared/images", name));
+    const enemy = (await Jimp.read(contents)).invert();
+    images.push({ path: `enemy/${name}`, contents: await enemy.getBuffer("image/png") });
+    images.push({ path: `hero/${name}`, contents });
+  }
+  rmSync(join(scratch, "shared/images"), { recursive: true });
+  const options = { exporter: "JsonHash", width: 4096, height: 4096, scale: 0.5, padding: 3, allowRotation: true };
+  for (const file of await packer.packAsync(images, options)) {
+    writeFileSync(join(scratch, "shared", file.name), file.buffer);
+  }
+  assert.match(readFileSync(join(scratch, "shared/pack-result.json"), "utf8"), /"w": \d+\.5/);
+  const got = await picture("shared");
+  const meanGap = got.reduce((sum, value, at) => sum + (wanted[at | 3] === 255 ? Math.abs(value - wanted[at]) : 0), 0);
+  assert.ok(meanGap / got.length < 0.5, `the mean difference is ${meanGap / got.length}`);
 });
 
 test("each atlas file is a pixi.js spritesheet", async () => {

@@ -70,6 +70,7 @@ static reel_movie *load_contents(const reel_bundle_source *source, reel_bytes by
                        (unsigned long long)source->limits.max_bytes);
         return NULL;
     }
+    if (!reel_file_check_checkout(source->file, bytes, source->err)) return NULL;
     if (load_is_swf(bytes)) {
         reel_set_error(source->err, REEL_BAD_FORMAT, "%s: this is a SWF; make a bundle of it with `reel convert`",
                        source->file);

@@ -66,6 +66,11 @@ static void reader_read_header(reel_json_reader *reader) {
         reel_fields_fail(fields, version, REEL_UNSUPPORTED, "it is version %u, and reel %s reads up to %d; update reel",
                          (unsigned)number, reel_version(), REEL_JSON_VERSION);
     }
+    if (reel_json_get(root, "meta") && reel_json_get(root, "root") && reel_json_get(root, "children")) {
+        reel_fields_fail(fields, root, REEL_UNSUPPORTED,
+                         "this is swf_animation's later format, with \"meta\", \"root\" and \"children\", which reel "
+                         "does not read; convert the SWF with `reel convert`");
+    }
     if (!reel_json_get(root, "animations") && !reel_json_get(root, "base_animations")) {
         reel_fields_fail(fields, root, REEL_BAD_FORMAT,
                          "it has no \"animations\", so it is not a bundle's animation file");

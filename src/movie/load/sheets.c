@@ -1,39 +1,16 @@
+/* Finding and reading a bundle's sheets: TexturePacker's JSON and .tpsheet, and Phaser's. */
 #include "movie/load/sheets.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/buffer.h"
+#include "base/text.h"
 #include "movie/format.h"
 #include "movie/load/listing.h"
 
-static size_t sheets_stem_length(const char *name) {
-    const char *dot = strrchr(name, '.');
-    return dot ? (size_t)(dot - name) : strlen(name);
-}
-
-static const reel_sheet_frame *sheets_lookup(const reel_sheets *sheets, const char *file) {
-    const char *name = reel_path_name(file);
-    size_t length = sheets_stem_length(name);
-    uint64_t hash = reel_hash(name, length, 0);
-    for (uint32_t cursor = 0, row; (row = reel_hash_index_next(&sheets->frames_by_stem, hash, &cursor)) != REEL_NONE;) {
-        const reel_sheet_frame *frame = &sheets->frames.items[row];
-        if (strncmp(frame->stem, name, length) == 0 && frame->stem[length] == '\0') return frame;
-    }
-    return NULL;
-}
-
-static void sheets_add_frame(reel_sheets *sheets, const char *file, reel_sheet_frame frame) {
-    const reel_allocator *allocator = sheets->reader->allocator;
-    if (sheets_lookup(sheets, file)) return;
-    const char *name = reel_path_name(file);
-    size_t length = sheets_stem_length(name);
-    frame.stem = reel_arena_string(&sheets->arena, name, length);
-    reel_fields_allocated(&sheets->reader->fields,
-                          frame.stem && REEL_PUSH(allocator, &sheets->frames, frame) &&
-                              reel_hash_index_add(&sheets->frames_by_stem, allocator, reel_hash(name, length, 0),
-                                                  sheets->frames.count - 1));
-}
+#define SHEETS_GODOT_EXTENSION ".tpsheet"
 
 /* A file that a sheet names lies beside the sheet. The result belongs to `sheets`. */
 static const char *sheets_beside(reel_sheets *sheets, const char *sheet, const char *name) {
@@ -60,42 +37,67 @@ static void sheets_name_file(reel_sheets *sheets, const char *file) {
                               reel_hash_index_add(&sheets->files_by_name, allocator, hash, sheets->files.count - 1));
 }
 
-/* Reads a page's size from its file. If `missing` is not NULL, a file that is not there sets it and is no failure. */
-static void sheets_measure(reel_sheets *sheets, const char *file, reel_page *page, bool *missing) {
-    const reel_bundle_source *source = sheets->reader->source;
-    reel_bundle_entry entry;
-    if (!reel_source_open(source, file, &entry)) {
-        *(missing && entry.file.missing ? missing : &sheets->reader->fields.failed) = true;
-        return;
-    }
-    if (!reel_source_image_size(&entry, &page->width, &page->height) && page->width == 0) {
-        reel_set_error(source->err, REEL_BAD_FORMAT, "%s: it is neither a PNG nor a lossless WebP", entry.path);
-        sheets->reader->fields.failed = true;
-    }
-    reel_source_close(source, &entry);
-}
-
 static uint16_t sheets_texels(reel_fields *fields, const reel_json *box, const char *key, uint16_t fallback) {
     return (uint16_t)reel_fields_integer(fields, reel_fields_need(fields, box, key), UINT16_MAX, fallback);
 }
 
-static void sheets_read_frame(reel_sheets *sheets, reel_fields *fields, const reel_json *value, uint32_t page) {
-    const char *file =
-        value->key ? value->key : reel_fields_string(fields, reel_fields_need(fields, value, "filename"), "");
-    const reel_json *box = reel_fields_need(fields, value, "frame");
+/* A packer that scales a sheet scales its numbers too, so they may have fractions. */
+static double sheets_length(reel_fields *fields, const reel_json *box, const char *key, double fallback) {
+    const reel_json *value = reel_fields_as(fields, reel_fields_need(fields, box, key), REEL_JSON_NUMBER);
+    if (!value) return fallback;
+    if (value->number >= 0 && value->number <= UINT16_MAX) return value->number;
+    reel_fields_fail(fields, value, REEL_BAD_VALUE, "expected a number from 0 to %u", (unsigned)UINT16_MAX);
+    return fallback;
+}
+
+/* A frame's extent along one side of its page, widened to whole texels. */
+typedef struct sheets_span {
+    uint16_t start, length;
+    double before, after; /* What the widening added. */
+} sheets_span;
+
+static sheets_span sheets_widen(double start, double length, uint32_t page_side) {
+    const double noise = 1e-6, end = start + length;
+    double first = floor(start + noise), last = ceil(end - noise);
+    /* A scaled page is rounded to the nearest texel, which can cut a fraction off. */
+    if (last > page_side && end < page_side + 1 - noise) last = page_side;
+    last = fmin(fmax(last, first), first + UINT16_MAX);
+    return (sheets_span){(uint16_t)first, (uint16_t)(last - first), start - first, last - end};
+}
+
+/* `frame` has what all frames of the page share. */
+static void sheets_read_frame(reel_sheets *sheets, reel_fields *fields, const reel_json *value, reel_page page,
+                              reel_sheet_frame frame) {
+    frame.name = value->key ? value->key : reel_fields_string(fields, reel_fields_need(fields, value, "filename"), "");
+    frame.rotated = reel_fields_bool(fields, reel_json_get(value, "rotated"), false);
+    /* A .tpsheet has a `region`, and a `margin` whose size is all that was trimmed off. */
+    const reel_json *box = reel_fields_need(fields, value, reel_json_get(value, "region") ? "region" : "frame");
+    const reel_json *margin = reel_fields_as(fields, reel_json_get(value, "margin"), REEL_JSON_OBJECT);
     const reel_json *kept = reel_fields_as(fields, reel_json_get(value, "spriteSourceSize"), REEL_JSON_OBJECT);
     const reel_json *full = reel_fields_as(fields, reel_json_get(value, "sourceSize"), REEL_JSON_OBJECT);
-    reel_sheet_frame frame = {.page = page,
-                              .rotated = reel_fields_bool(fields, reel_json_get(value, "rotated"), false)};
-    frame.x = sheets_texels(fields, box, "x", 0);
-    frame.y = sheets_texels(fields, box, "y", 0);
-    frame.width = sheets_texels(fields, box, "w", 0);
-    frame.height = sheets_texels(fields, box, "h", 0);
-    frame.left = sheets_texels(fields, kept, "x", 0);
-    frame.top = sheets_texels(fields, kept, "y", 0);
-    frame.full_width = sheets_texels(fields, full, "w", frame.width);
-    frame.full_height = sheets_texels(fields, full, "h", frame.height);
-    if (!fields->failed) sheets_add_frame(sheets, file, frame);
+    double x = sheets_length(fields, box, "x", 0), y = sheets_length(fields, box, "y", 0);
+    double width = sheets_length(fields, box, "w", 0), height = sheets_length(fields, box, "h", 0);
+    sheets_span across = sheets_widen(x, frame.rotated ? height : width, page.width);
+    sheets_span down = sheets_widen(y, frame.rotated ? width : height, page.height);
+    frame.x = across.start;
+    frame.y = down.start;
+    frame.width = frame.rotated ? down.length : across.length;
+    frame.height = frame.rotated ? across.length : down.length;
+    /* Turned clockwise, an image has its left at the page's top, and its top at the page's right. */
+    frame.left = (float)(sheets_length(fields, kept ? kept : margin, "x", 0) - (frame.rotated ? down : across).before);
+    frame.top =
+        (float)(sheets_length(fields, kept ? kept : margin, "y", 0) - (frame.rotated ? across.after : down.before));
+    frame.full_width = (float)sheets_length(fields, full, "w", width + sheets_length(fields, margin, "w", 0));
+    frame.full_height = (float)sheets_length(fields, full, "h", height + sheets_length(fields, margin, "h", 0));
+    if (!fields->failed) reel_sheets_add_frame(sheets, frame);
+}
+
+/* TexturePacker writes it as a string. Gives 0 if there is none that makes sense. */
+static float sheets_read_scale(const reel_json *meta) {
+    const reel_json *value = reel_json_get(meta, "scale");
+    double scale = reel_json_is(value, REEL_JSON_NUMBER) ? value->number : 0;
+    if (reel_json_is(value, REEL_JSON_STRING)) reel_parse_number(value->string, strlen(value->string), &scale);
+    return scale >= 1e-3 && scale <= 1e3 ? (float)scale : 0;
 }
 
 /* `meta` has the page's image and size. */
@@ -114,22 +116,26 @@ static void sheets_read_page(reel_sheets *sheets, reel_fields *fields, const cha
     if (fields->failed || !frames) return;
 
     const char *file = sheets_beside(sheets, sheet, name);
-    if (!size && !reader->fields.failed) sheets_measure(sheets, file, &page, NULL);
+    if (!size && !reader->fields.failed)
+        reader->fields.failed = !reel_source_measure(reader->source, file, &page.width, &page.height, NULL);
     page.file = reel_reader_string(reader, file);
+    reel_sheet_frame shared = {
+        .sheet = sheet, .page = reader->builder.data.pages.count, .scale = sheets_read_scale(meta)};
     REEL_READER_PUSH(reader, pages, page);
     for (uint32_t i = 0; i < frames->count && !fields->failed && !reader->fields.failed; i++) {
-        sheets_read_frame(sheets, fields, &frames->items[i], reader->builder.data.pages.count - 1);
+        sheets_read_frame(sheets, fields, &frames->items[i], page, shared);
     }
 }
 
 static void sheets_read_document(reel_sheets *sheets, const reel_json_document *document, const char *sheet) {
     reel_fields fields = {.document = document, .err = sheets->reader->source->err};
     const reel_json *root = &document->root;
-    /* Phaser's form has all of its pages in one file. */
+    /* Phaser's form and a .tpsheet have all of their pages in one file. */
     const reel_json *pages = reel_fields_as(&fields, reel_json_get(root, "textures"), REEL_JSON_ARRAY);
     for (uint32_t i = 0; i < reel_fields_count(pages) && !fields.failed && !sheets->reader->fields.failed; i++) {
-        sheets_read_page(sheets, &fields, sheet, &pages->items[i],
-                         reel_fields_need(&fields, &pages->items[i], "frames"));
+        const reel_json *page = &pages->items[i];
+        const char *list = reel_json_get(page, "sprites") ? "sprites" : "frames";
+        sheets_read_page(sheets, &fields, sheet, page, reel_fields_need(&fields, page, list));
     }
     if (!pages) {
         const reel_json *frames = reel_fields_need(&fields, root, "frames");
@@ -188,8 +194,22 @@ static bool sheets_name_if_there(reel_sheets *sheets, const char *file) {
     return true;
 }
 
-/* A host's files cannot be listed, so this tries the names that packers use, each alone and numbered from 0 or 1. */
+static void sheets_try_tpsheet(reel_sheets *sheets, const char *stem, size_t length) {
+    reel_buffer file = {.allocator = *sheets->reader->allocator};
+    reel_buffer_printf(&file, "%.*s" SHEETS_GODOT_EXTENSION, (int)length, stem);
+    if (reel_fields_allocated(&sheets->reader->fields, !file.failed) && reel_path_is_inside(file.data)) {
+        sheets_name_if_there(sheets, file.data);
+    }
+    reel_buffer_free(&file);
+}
+
+/* A host's files cannot be listed, so this tries a .tpsheet named after the animation file or the movie, and then the
+ * names that packers use, each alone and numbered from 0 or 1. */
 static void sheets_guess_files(reel_sheets *sheets) {
+    const reel_movie_data *data = &sheets->reader->builder.data;
+    const char *own = reel_path_name(sheets->reader->source->file), *name = reel_movie_string(data, data->name);
+    sheets_try_tpsheet(sheets, own, reel_path_stem_length(own));
+    if (sheets->files.count == 0) sheets_try_tpsheet(sheets, name, strlen(name));
     static const char *const stems[] = {"atlas", "texture", "spritesheet", "pack-result"};
     for (size_t i = 0; i < REEL_COUNT(stems) && sheets->files.count == 0; i++) {
         char file[40];
@@ -227,7 +247,9 @@ static void sheets_search_folder(reel_sheets *sheets) {
     if (!source->folder || source->desc->files.read || strcmp(reel_path_name(source->file), REEL_JSON_FILE) != 0)
         return;
     reel_file_names names = {0};
-    reel_fields_allocated(&sheets->reader->fields, reel_list_files(source->folder, ".json", &sheets->arena, &names));
+    reel_fields_allocated(&sheets->reader->fields,
+                          reel_list_files(source->folder, ".json", &sheets->arena, &names) &&
+                              reel_list_files(source->folder, SHEETS_GODOT_EXTENSION, &sheets->arena, &names));
     for (uint32_t i = 0; i < names.count && !sheets->reader->fields.failed; i++) {
         const char *name = names.items[i];
         if (strcmp(name, REEL_JSON_FILE) != 0 && sheets_is_sheet(sheets, name)) sheets_name_file(sheets, name);
@@ -261,42 +283,4 @@ void reel_sheets_free(reel_sheets *sheets) {
     reel_hash_index_free(&sheets->frames_by_stem, allocator);
     reel_hash_index_free(&sheets->files_by_name, allocator);
     reel_arena_free(&sheets->arena);
-}
-
-/* Makes a page of the loose file in the folder `prefix` `suffix`, if it is there. */
-static void sheets_add_loose(reel_sheets *sheets, const char *prefix, const char *suffix, const char *file,
-                             reel_page page) {
-    reel_json_reader *reader = sheets->reader;
-    reel_buffer path = {.allocator = *reader->allocator};
-    reel_buffer_printf(&path, "%s%s/%s", prefix, suffix, file);
-    /* With no files to look at, a host that draws for itself can still be told what to load. */
-    bool missing = false, take_on_trust = !reader->source->folder && page.width > 0;
-    if (reel_fields_allocated(&reader->fields, !path.failed) && !take_on_trust) {
-        sheets_measure(sheets, path.data, &page, &missing);
-    }
-    if (!missing && !reader->fields.failed) {
-        page.file = reel_reader_string(reader, path.data);
-        /* A side that does not fit is over the limit, for which the page is refused. */
-        uint16_t width = (uint16_t)page.width, height = (uint16_t)page.height;
-        reel_sheet_frame frame = {.page = reader->builder.data.pages.count,
-                                  .width = width,
-                                  .height = height,
-                                  .full_width = width,
-                                  .full_height = height};
-        if (REEL_READER_PUSH(reader, pages, page)) sheets_add_frame(sheets, file, frame);
-    }
-    reel_buffer_free(&path);
-}
-
-const reel_sheet_frame *reel_sheets_find(reel_sheets *sheets, const char *file, uint32_t width, uint32_t height) {
-    const reel_json_reader *reader = sheets->reader;
-    const reel_sheet_frame *frame = sheets_lookup(sheets, file);
-    if (frame) return frame;
-    reel_page page = {.width = width, .height = height};
-    sheets_add_loose(sheets, "images", "", file, page);
-    const char *name = reel_movie_string(&reader->builder.data, reader->builder.data.name);
-    if (!reader->fields.failed && !sheets_lookup(sheets, file) && reel_path_is_inside(name)) {
-        sheets_add_loose(sheets, name, REEL_GODOT_SUFFIX, file, page);
-    }
-    return reader->fields.failed ? NULL : sheets_lookup(sheets, file);
 }

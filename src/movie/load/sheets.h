@@ -6,11 +6,14 @@
 
 /* What is left of an image after a packer trimmed it. Everything is in texels. */
 typedef struct reel_sheet_frame {
-    const char *stem;
+    const char *name, *sheet; /* As the sheet spells it, folders included; and that sheet's file, or NULL if loose. */
     uint32_t page;
+    uint32_t next; /* Another frame with the same file name, or REEL_NONE. */
     uint16_t x, y, width, height;
-    uint16_t left, top, full_width, full_height; /* Its place in the whole image, and the size of that. */
+    float left, top, full_width, full_height; /* Its place in the whole image, and the size of that. */
+    float scale;                              /* That the packer says it applied, or 0. */
     bool rotated;
+    bool own; /* One of its folders is named after the movie. */
 } reel_sheet_frame;
 
 typedef struct reel_sheets {
@@ -20,15 +23,21 @@ typedef struct reel_sheets {
     reel_hash_index frames_by_stem, files_by_name;
     reel_arena arena;
     uint64_t bytes_read;
+    bool has_own, has_clash; /* Some frame is `own`; some file name is in two folders. */
+    bool warned_of_twins;
+    bool stale; /* A frame was not the size of its image, so loose files come first from now on. */
 } reel_sheets;
 
 /* Reads the bundle's sheets and adds their pages to the movie. Failures go to the reader's fields. */
 void reel_sheets_read(reel_sheets *sheets, reel_json_reader *reader);
 void reel_sheets_free(reel_sheets *sheets);
 
-/* Finds an image by its file name, whatever folder and extension the packer gave it. One that is in no sheet is looked
- * for as a loose file, which becomes a page; `width` and `height` are its size if the bundle gives it, otherwise 0.
- * NULL if it is nowhere, or on failure. The result lasts until the next call. */
+/* Copies the frame's name. */
+void reel_sheets_add_frame(reel_sheets *sheets, reel_sheet_frame frame);
+
+/* Finds an image by its file name, whatever extension the packer gave it. One that is in no sheet is looked for as a
+ * loose file, which becomes a page; `width` and `height` are its size if the bundle gives it, otherwise 0. NULL if it
+ * is nowhere, or on failure. The result lasts until the next call. */
 const reel_sheet_frame *reel_sheets_find(reel_sheets *sheets, const char *file, uint32_t width, uint32_t height);
 
 #endif

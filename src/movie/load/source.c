@@ -1,3 +1,4 @@
+/* Opening the files of a bundle. */
 #include "movie/load/source.h"
 
 #include <string.h>
@@ -11,7 +12,8 @@ static bool source_open_in(const reel_bundle_source *source, const char *folder,
     if (!entry->path) return reel_fail_memory(source->err, source->file);
     if (reel_file_read(&entry->file, entry->path, &desc->files, &desc->allocator, source->limits.max_bytes,
                        source->err)) {
-        return true;
+        if (reel_file_check_checkout(entry->path, entry->file.contents, source->err)) return true;
+        reel_file_release(&entry->file);
     }
     reel_free(&desc->allocator, entry->path);
     entry->path = NULL;
@@ -59,4 +61,17 @@ bool reel_source_image_size(const reel_bundle_entry *entry, uint32_t *width, uin
     *width = (bits & 0x3fff) + 1;
     *height = (bits >> 14 & 0x3fff) + 1;
     return true;
+}
+
+bool reel_source_measure(const reel_bundle_source *source, const char *name, uint32_t *width, uint32_t *height,
+                         bool *missing) {
+    reel_bundle_entry entry;
+    if (!reel_source_open(source, name, &entry)) {
+        if (missing) *missing = entry.file.missing;
+        return missing && *missing;
+    }
+    bool ok = reel_source_image_size(&entry, width, height) || *width > 0 ||
+              reel_fail(source->err, REEL_BAD_FORMAT, "%s: it is neither a PNG nor a lossless WebP", entry.path);
+    reel_source_close(source, &entry);
+    return ok;
 }

@@ -27,6 +27,10 @@ void reel_source_close(const reel_bundle_source *source, reel_bundle_entry *entr
 
 /* Reads the size from the header of a PNG or a lossless WebP. */
 bool reel_source_image_size(const reel_bundle_entry *entry, uint32_t *width, uint32_t *height);
+/* The same for a file of the bundle; a size that is already set stands if the header gives none. If `missing` is not
+ * NULL, a file that is not there sets it and is no failure. */
+bool reel_source_measure(const reel_bundle_source *source, const char *name, uint32_t *width, uint32_t *height,
+                         bool *missing);
 
 /* Each loads the tables of one form. The pages have no pixels yet. */
 reel_movie *reel_load_json(const reel_bundle_source *source, reel_bytes text);

@@ -7,7 +7,7 @@
 /* Adds the part of `whole` that the packer kept. */
 static void symbols_add_image(reel_json_reader *reader, const char *file, const reel_sheet_frame *frame,
                               reel_rect whole) {
-    if (!frame->width || !frame->height || !frame->full_width || !frame->full_height) return;
+    if (!frame->width || !frame->height || frame->full_width < 1e-3f || frame->full_height < 1e-3f) return;
     double across = (double)whole.width / frame->full_width, down = (double)whole.height / frame->full_height;
     reel_image image = {
         .rect = {(float)(whole.x + frame->left * across), (float)(whole.y + frame->top * down),
@@ -118,7 +118,8 @@ static bool symbols_find_graphic(reel_sheets *sheets, const reel_json_symbol *sy
     bool centred = reel_fields_floats(&reader->fields, symbol->centre, centre, 2);
     const reel_sheet_frame *frame = reader->fields.failed ? NULL : reel_sheets_find(sheets, file, 0, 0);
     if (!frame) return false;
-    reel_rect whole = {0, 0, frame->full_width, frame->full_height};
+    float scale = frame->scale > 0 ? frame->scale : 1;
+    reel_rect whole = {0, 0, frame->full_width / scale, frame->full_height / scale};
     if (centred) {
         whole.x = centre[0] - whole.width / 2;
         whole.y = centre[1] - whole.height / 2;
@@ -130,11 +131,13 @@ static bool symbols_find_graphic(reel_sheets *sheets, const reel_json_symbol *sy
     return true;
 }
 
-void reel_read_symbols(reel_json_reader *reader) {
+/* Returns how many have neither a timeline nor an image. */
+static uint32_t symbols_read_all(reel_sheets *sheets, uint32_t *first_missing) {
+    reel_json_reader *reader = sheets->reader;
     reel_fields *fields = &reader->fields;
-    reel_sheets sheets;
-    reel_sheets_read(&sheets, reader);
-    uint32_t missing = 0, first_missing = 0;
+    reel_movie_data *data = &reader->builder.data;
+    data->symbols.count = data->variants.count = data->images.count = 0;
+    uint32_t missing = 0;
     for (uint32_t i = 0; i < reader->symbols.count && !fields->failed; i++) {
         const reel_json_symbol *symbol = &reader->symbols.items[i];
         const reel_json *name = reel_json_get(symbol->sprite ? symbol->sprite : symbol->image, "name");
@@ -143,17 +146,27 @@ void reel_read_symbols(reel_json_reader *reader) {
                            .timeline = symbol->timeline,
                            .variants.first = reader->builder.data.variants.count};
         if (symbol->image) {
-            symbols_read_graphic(&sheets, symbol->image);
-        } else if (!symbol->sprite && !symbols_find_graphic(&sheets, symbol) && missing++ == 0) {
-            first_missing = symbol->id;
+            symbols_read_graphic(sheets, symbol->image);
+        } else if (!symbol->sprite && !symbols_find_graphic(sheets, symbol) && missing++ == 0) {
+            *first_missing = symbol->id;
         }
         row.variants.count = reader->builder.data.variants.count - row.variants.first;
         REEL_READER_PUSH(reader, symbols, row);
     }
+    return missing;
+}
+
+void reel_read_symbols(reel_json_reader *reader) {
+    const reel_fields *fields = &reader->fields;
+    reel_sheets sheets;
+    reel_sheets_read(&sheets, reader);
+    uint32_t first_missing = 0, missing = symbols_read_all(&sheets, &first_missing);
+    /* In a sheet that is out of date, the frames that kept their size cannot be trusted either. */
+    if (sheets.stale) missing = symbols_read_all(&sheets, &first_missing);
     reel_sheets_free(&sheets);
     if (fields->failed || missing == 0) return;
-    reel_warn(
-        &reader->source->desc->warnings, REEL_BAD_REFERENCE,
-        "%s: id %u is no sprite, and %u.png is in no atlas and not in images/, so it shows nothing (%u such in all)",
-        reader->source->file, (unsigned)first_missing, (unsigned)first_missing, (unsigned)missing);
+    reel_warn(&reader->source->desc->warnings, REEL_BAD_REFERENCE,
+              "%s: id %u is no sprite, and %u.png is in no atlas, not in images/ and not beside this file, so it shows "
+              "nothing (%u such in all)",
+              reader->source->file, (unsigned)first_missing, (unsigned)first_missing, (unsigned)missing);
 }
