@@ -46,7 +46,7 @@ endfunction()
 reel_install(reel reel "The runtime: movies, keyframes, the animator and the CPU renderer" "" -lm)
 reel_install(reel-image image "Loads a reel bundle with its images" "${REEL_IMAGE_MODULES}" "")
 reel_install(reel-gl gl "The OpenGL ES 3 renderer for reel" "" "")
-reel_install(reel-convert convert "Converts SWF files to reel bundles" "${REEL_CONVERT_MODULES}" "-lgif -pthread")
+reel_install(reel-convert convert "Converts SWF files to reel bundles" "${REEL_CONVERT_MODULES}" -pthread)
 
 configure_package_config_file(cmake/reel-config.cmake.in reel-config.cmake INSTALL_DESTINATION ${config_folder})
 write_basic_package_version_file(reel-config-version.cmake COMPATIBILITY SameMajorVersion)

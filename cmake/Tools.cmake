@@ -2,8 +2,7 @@
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-find_package(GIF REQUIRED)
-set(REEL_CONVERT_MODULES glib-2.0 cairo libdeflate liblzma zlib libjpeg spng libwebp libwebpmux)
+set(REEL_CONVERT_MODULES glib-2.0 cairo libdeflate liblzma zlib libjpeg libpng libwebp libwebpmux)
 pkg_check_modules(REEL_CONVERT REQUIRED IMPORTED_TARGET ${REEL_CONVERT_MODULES})
 
 reel_sources(REEL_CONVERT_SOURCES src/swf src/convert src/image src/platform/posix)
@@ -12,7 +11,7 @@ list(REMOVE_ITEM REEL_CONVERT_SOURCES ${REEL_IMAGE_SOURCES})
 add_library(reel-convert STATIC ${REEL_CONVERT_SOURCES} ${platform_sources})
 add_library(reel::convert ALIAS reel-convert)
 reel_configure_posix(reel-convert)
-target_link_libraries(reel-convert PUBLIC reel PkgConfig::REEL_CONVERT GIF::GIF Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(reel-convert PUBLIC reel PkgConfig::REEL_CONVERT Threads::Threads ${CMAKE_DL_LIBS})
 
 reel_sources(cli_sources src/cli)
 add_executable(reel-cli ${cli_sources})

@@ -1,14 +1,14 @@
-/* Still images to pixels, through libspng, libjpeg, giflib and libwebp. */
+/* Still images to pixels, through libpng, libjpeg, libwebp and gif_decode.c. */
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include <gif_lib.h>
 #include <jpeglib.h>
-#include <spng.h>
+#include <png.h>
 
 #include "image/codec.h"
+#include "image/gif_decode.h"
 #include "image/size.h"
 #include "image/webp_decode.h"
 
@@ -44,20 +44,56 @@ static bool damaged(decoding *d, const char *format, const char *cause) {
     return reel_fail(d->err, REEL_BAD_FORMAT, "%s: damaged %s: %s", d->name, format, cause ? cause : "unknown fault");
 }
 
-static bool decode_png(decoding *d) {
-    spng_ctx *png = spng_ctx_new(0);
-    if (!png) return reel_fail_memory(d->err, d->name);
-    spng_set_chunk_limits(png, 16 << 20, 32 << 20);
-    struct spng_ihdr header;
-    int fault = spng_set_png_buffer(png, d->file.data, d->file.size);
-    if (!fault) fault = spng_get_ihdr(png, &header);
-    bool ok = !fault && allocate_pixels(d, header.width, header.height);
-    if (ok) {
-        fault =
-            spng_decode_image(png, d->pixels.data, d->pixels.stride * header.height, SPNG_FMT_RGBA8, SPNG_DECODE_TRNS);
+typedef struct png_decoding {
+    decoding *image;
+    size_t used;
+    jmp_buf escape;
+} png_decoding;
+
+static void leave_png(png_structp png, const char *cause) {
+    png_decoding *state = png_get_error_ptr(png);
+    damaged(state->image, "PNG", cause);
+    if (strstr(cause, " memory")) reel_fail_memory(state->image->err, state->image->name);
+    longjmp(state->escape, 1);
+}
+
+static void ignore_png_warning(png_structp png, const char *cause) {
+    (void)png, (void)cause;
+}
+
+static void take_png_bytes(png_structp png, png_bytep out, size_t count) {
+    png_decoding *state = png_get_io_ptr(png);
+    reel_bytes file = state->image->file;
+    if (count > file.size - state->used) png_error(png, "it is cut short");
+    memcpy(out, (const uint8_t *)file.data + state->used, count);
+    state->used += count;
+}
+
+static bool read_png(png_decoding *state, png_structp png, png_infop info) {
+    if (setjmp(state->escape)) return false;
+    png_set_read_fn(png, state, take_png_bytes);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);         /* max_side is the limit. */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* Text and profiles stay compressed. */
+    png_read_info(png, info);
+    if (!allocate_pixels(state->image, png_get_image_width(png, info), png_get_image_height(png, info))) return false;
+    png_set_expand(png);
+    png_set_strip_16(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 255, PNG_FILLER_AFTER);
+    const reel_pixels *pixels = &state->image->pixels;
+    for (int passes = png_set_interlace_handling(png); passes > 0; passes--) {
+        for (uint32_t y = 0; y < pixels->height; y++) png_read_row(png, pixels->data + y * pixels->stride, NULL);
     }
-    spng_ctx_free(png);
-    return fault ? damaged(d, "PNG", spng_strerror(fault)) : ok;
+    return true;
+}
+
+static bool decode_png(decoding *d) {
+    png_decoding state = {.image = d};
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &state, leave_png, ignore_png_warning);
+    png_infop info = png_create_info_struct(png);
+    bool ok = info ? read_png(&state, png, info) : reel_fail_memory(d->err, d->name);
+    png_destroy_read_struct(&png, &info, NULL);
+    return ok;
 }
 
 typedef struct jpeg_decoding {
@@ -123,71 +159,11 @@ static bool decode_jpeg(decoding *d) {
     return ok;
 }
 
-static int take_gif_bytes(GifFileType *gif, GifByteType *out, int wanted) {
-    reel_bytes *left = gif->UserData;
-    size_t count = (size_t)wanted < left->size ? (size_t)wanted : left->size;
-    memcpy(out, left->data, count);
-    *left = (reel_bytes){(const uint8_t *)left->data + count, left->size - count};
-    return (int)count;
-}
-
-/* Reads up to the first image's pixels, noting its transparent index. */
-static bool find_gif_image(GifFileType *gif, GraphicsControlBlock *control) {
-    for (GifRecordType type; DGifGetRecordType(gif, &type) == GIF_OK && type != TERMINATE_RECORD_TYPE;) {
-        if (type == IMAGE_DESC_RECORD_TYPE) return DGifGetImageDesc(gif) == GIF_OK;
-        int code;
-        GifByteType *block;
-        if (DGifGetExtension(gif, &code, &block) != GIF_OK) return false;
-        if (block && code == GRAPHICS_EXT_FUNC_CODE) DGifExtensionToGCB(block[0], block + 1, control);
-        while (block) {
-            if (DGifGetExtensionNext(gif, &block) != GIF_OK) return false;
-        }
-    }
-    return false;
-}
-
-static bool read_gif(decoding *d, GifFileType *gif) {
-    GraphicsControlBlock control = {.TransparentColor = NO_TRANSPARENT_COLOR};
-    if (!find_gif_image(gif, &control)) return damaged(d, "GIF", gif->Error ? GifErrorString(gif->Error) : "no image");
-    const GifImageDesc *image = &gif->Image;
-    const ColorMapObject *palette = image->ColorMap ? image->ColorMap : gif->SColorMap;
-    if (!palette || image->Width <= 0) return damaged(d, "GIF", "no palette or no pixels");
-    int right = image->Left + image->Width, bottom = image->Top + image->Height;
-    if (!allocate_pixels(d, (uint32_t)(right > gif->SWidth ? right : gif->SWidth),
-                         (uint32_t)(bottom > gif->SHeight ? bottom : gif->SHeight))) {
-        return false;
-    }
-    static const int first_rows[] = {0, 4, 2, 1}, steps[] = {8, 8, 4, 2};
-    for (int pass = 0; pass < (image->Interlace ? 4 : 1); pass++) {
-        for (int y = first_rows[pass]; y < image->Height; y += image->Interlace ? steps[pass] : 1) {
-            uint8_t *row = d->pixels.data + (size_t)(image->Top + y) * d->pixels.stride + (size_t)image->Left * 4;
-            if (DGifGetLine(gif, row, image->Width) != GIF_OK) return damaged(d, "GIF", GifErrorString(gif->Error));
-            /* From the right, so that no index is overwritten before it is read. */
-            for (int x = image->Width - 1; x >= 0; x--) {
-                bool shown = row[x] != control.TransparentColor && row[x] < palette->ColorCount;
-                GifColorType color = shown ? palette->Colors[row[x]] : (GifColorType){0};
-                memcpy(row + x * 4, (uint8_t[]){color.Red, color.Green, color.Blue, shown ? 255 : 0}, 4);
-            }
-        }
-    }
-    return true;
-}
-
-static bool decode_gif(decoding *d) {
-    int fault = 0;
-    reel_bytes left = d->file;
-    GifFileType *gif = DGifOpen(&left, take_gif_bytes, &fault);
-    if (!gif) return damaged(d, "GIF", GifErrorString(fault));
-    bool ok = read_gif(d, gif);
-    DGifCloseFile(gif, &fault);
-    return ok;
-}
-
 static bool decode_by_format(decoding *d) {
     switch (reel_image_sniff(d->file)) {
     case REEL_IMAGE_PNG: return decode_png(d);
     case REEL_IMAGE_JPEG: return decode_jpeg(d);
-    case REEL_IMAGE_GIF: return decode_gif(d);
+    case REEL_IMAGE_GIF: return reel_gif_decode(d->name, d->file, d->max_side, &d->pixels, d->err);
     case REEL_IMAGE_WEBP: return reel_webp_decode(d->name, d->file, d->max_side, &d->pixels, d->err);
     default: return reel_fail(d->err, REEL_BAD_FORMAT, "%s: not a PNG, JPEG, GIF or WebP image", d->name);
     }
