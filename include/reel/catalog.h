@@ -9,6 +9,19 @@
 extern "C" {
 #endif
 
+/* The animations that the artist most likely meant to be played, best first, for a list to choose from: the root's,
+ * exported symbols and the labels of characters, but no helper clips or language switches. The second gives an
+ * animation's index, or REEL_NONE. */
+REEL_API uint32_t reel_movie_suggested_count(const reel_movie *movie);
+REEL_API uint32_t reel_movie_suggested_animation(const reel_movie *movie, uint32_t index);
+/* The end of all animations' indices: the root's, one that is unused and has no name, and then each exported or
+ * labelled symbol followed by its labels. */
+REEL_API uint32_t reel_movie_playable_count(const reel_movie *movie);
+/* The index of the symbol that an animation plays, whole or from a label. REEL_NONE for one of the root. */
+REEL_API uint32_t reel_movie_animation_symbol(const reel_movie *movie, uint32_t animation);
+/* The frame on which a `stop()` freezes an animation whose later frames would have shown more, or REEL_NONE. */
+REEL_API uint32_t reel_movie_early_stop(const reel_movie *movie, uint32_t animation);
+
 typedef struct reel_label_info {
     const char *name; /* Of an event, without its `event_`. */
     uint32_t frame;

@@ -23,7 +23,9 @@ typedef struct reel_movie_desc {
      * Default: those found in its folder; through `files`, atlas.json or atlas-N.json. */
     const char *const *atlases;
     const char *name; /* From memory: what messages call the animation file. Default: "animation". */
-    bool in_place;    /* From memory: a binary bundle is not copied, so its bytes must outlive the movie unchanged. */
+    /* From memory: a binary bundle is not copied, so its bytes must outlive the movie unchanged. Its keys are still
+     * copied if playing its symbols by name needs more of them. */
+    bool in_place;
 } reel_movie_desc;
 
 /* Loads a bundle of any form. `path` is its folder, or its animation file. The bundle need not be trusted: it is
@@ -53,10 +55,17 @@ typedef struct reel_animation_info {
     double length;         /* Milliseconds. */
 } reel_animation_info;
 
+/* The root's animations have the indices below this count. A library of symbols has none. */
 REEL_API uint32_t reel_movie_animation_count(const reel_movie *movie);
+/* Takes any index that reel_movie_find_animation() gives, and that function finds the index again by this `name`. */
 REEL_API reel_animation_info reel_movie_animation(const reel_movie *movie, uint32_t index);
-/* Also finds `anim_X` as `X`. Returns REEL_NONE if there is none, and `err` then lists the names. */
+/* Finds, in this order: an animation of the root; an exported symbol; `SYMBOL/LABEL`, where SYMBOL is a sprite's
+ * exported name or id; a label that only one sprite has; the id of an exported or labelled symbol. All but the first
+ * have indices past the count, which work wherever an index does. `anim_X` is also found as `X`.
+ * Returns REEL_NONE if there is none, and `err` then lists the names. */
 REEL_API uint32_t reel_movie_find_animation(const reel_movie *movie, const char *name, reel_error *err);
+/* What plays when no animation is named: the root's first, or else a library's likeliest symbol, or REEL_NONE. */
+REEL_API uint32_t reel_movie_default_animation(const reel_movie *movie);
 
 #ifdef __cplusplus
 }

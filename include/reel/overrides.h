@@ -18,9 +18,13 @@ typedef struct reel_part {
 } reel_part;
 
 /* Looks up a path. `hat` is every instance of that name, and `head/hat` those whose nearest named ancestor is `head`.
- * A leading `/` starts at the root, `#3` is whatever is on depth 3, and a backslash makes the next character plain.
+ * `@staff` is every instance of the symbol with that exported name or id, named or not, and `@arm/hand` any `hand`
+ * inside an `arm`. A leading `/` starts at the root, `#3` is whatever is on depth 3, and a backslash makes the next
+ * character plain.
  * On failure it gives no part, which every other call refuses, and `err` lists the movie's names. */
 REEL_API reel_part reel_movie_find_part(const reel_movie *movie, const char *path, reel_error *err);
+/* The part `@SYMBOL` for a symbol's id, or no part. Unlike a path by depths, it holds in every animation. */
+REEL_API reel_part reel_movie_symbol_part(const reel_movie *movie, uint32_t symbol_id);
 /* Writes the path that finds `part` as snprintf would, and returns its whole length. */
 REEL_API size_t reel_movie_part_path(const reel_movie *movie, reel_part part, char *text, size_t capacity);
 

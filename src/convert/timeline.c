@@ -48,8 +48,8 @@ static bool add_symbols(timeline_context *context) {
 }
 
 static bool draft_timeline(timeline_context *context, const swf_timeline *timeline, uint32_t owner) {
-    timeline_draft *draft = &context->draft;
-    draft->owner = owner;
+    reel_draft *draft = &context->draft;
+    context->draft_owner = owner;
     draft->frame_count = timeline->frame_count;
     draft->first_shown = REEL_NONE;
     draft->lanes.count = draft->keys.count = draft->labels.count = draft->actions.count = 0;
@@ -58,7 +58,7 @@ static bool draft_timeline(timeline_context *context, const swf_timeline *timeli
 }
 
 static bool store_sprite(timeline_context *context, const swf_character *sprite) {
-    const timeline_draft *draft = &context->draft;
+    const reel_draft *draft = &context->draft;
     reel_movie_data *data = context->data;
     reel_timeline timeline = {.labels.first = data->labels.count,
                               .actions = {data->actions.count, draft->actions.count}};
@@ -73,7 +73,7 @@ static bool store_sprite(timeline_context *context, const swf_character *sprite)
     for (uint32_t i = 0; i < draft->actions.count; i++) {
         if (!TIMELINE_PUSH(context, &data->actions, draft->actions.items[i])) return false;
     }
-    return reel_store_keys(context, 0, draft->frame_count, &timeline) &&
+    return reel_cut_keys(&context->cutter, 0, draft->frame_count, &timeline) &&
            TIMELINE_PUSH(context, &data->timelines, timeline);
 }
 
@@ -89,6 +89,14 @@ static bool add_sprites(timeline_context *context) {
     return true;
 }
 
+static bool stretch_animations(const timeline_context *context) {
+    reel_stretcher stretcher;
+    bool ok =
+        reel_stretcher_init(&stretcher, context->data, context->allocator) && reel_stretch_animations(&stretcher, 0);
+    reel_stretcher_free(&stretcher);
+    return ok || timeline_no_memory(context);
+}
+
 static bool convert_timelines(timeline_context *context) {
     const swf_file *swf = context->swf;
     const swf_character *chosen = NULL;
@@ -99,12 +107,13 @@ static bool convert_timelines(timeline_context *context) {
     context->data->stage = timeline_rect(swf->stage);
 
     if (!mark_symbols(context, root) || !add_symbols(context) || !add_sprites(context)) return false;
-    if (!draft_timeline(context, root, chosen ? chosen->id : REEL_NONE) || !reel_store_animations(context))
+    if (!draft_timeline(context, root, chosen ? chosen->id : REEL_NONE) ||
+        !reel_cut_animations(&context->cutter, "", context->desc->whole_movie))
         return false;
     if (!reel_movie_check_nesting(context->data, swf->file, &context->limits, context->allocator, context->err)) {
         return false;
     }
-    if (!context->desc->label_lengths && !reel_stretch_animations(context)) return false;
+    if (!context->desc->label_lengths && !stretch_animations(context)) return false;
     reel_warn_of_timelines(context);
     return true;
 }
@@ -123,13 +132,11 @@ bool reel_convert_timelines(reel_movie_builder *builder, const swf_file *swf, co
         .symbol_of_id = reel_allocate(&builder->allocator, ID_COUNT, sizeof(uint32_t)),
         .last_at_depth = reel_allocate(&builder->allocator, DEPTH_COUNT, sizeof(uint32_t)),
     };
+    context.cutter = (reel_cutter){builder, &context.draft, &context.limits, swf->file, err, 0};
     bool ok =
         context.symbol_of_id && context.last_at_depth ? convert_timelines(&context) : timeline_no_memory(&context);
     reel_free(context.allocator, context.symbol_of_id);
     reel_free(context.allocator, context.last_at_depth);
-    REEL_ARRAY_FREE(context.allocator, &context.draft.lanes);
-    REEL_ARRAY_FREE(context.allocator, &context.draft.keys);
-    REEL_ARRAY_FREE(context.allocator, &context.draft.labels);
-    REEL_ARRAY_FREE(context.allocator, &context.draft.actions);
+    reel_draft_free(&context.draft, context.allocator);
     return ok;
 }

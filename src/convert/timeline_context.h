@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "convert/timeline.h"
+#include "movie/cut.h"
 
 /* Something skipped, for a warning that describes the first case and counts the rest. */
 typedef struct timeline_skip {
@@ -13,17 +14,6 @@ typedef struct timeline_skip {
     uint32_t id;
     const char *name;
 } timeline_skip;
-
-/* One of the SWF's timelines in the movie's terms, before it is stored whole or cut into animations. */
-typedef struct timeline_draft {
-    uint32_t owner; /* As in timeline_skip. */
-    uint32_t frame_count;
-    uint32_t first_shown; /* The first frame with anything placed, drawable or not; or REEL_NONE. */
-    REEL_ARRAY(reel_lane) lanes;
-    REEL_ARRAY(reel_key) keys;
-    REEL_ARRAY(reel_label) labels;
-    REEL_ARRAY(reel_action) actions;
-} timeline_draft;
 
 typedef struct timeline_context {
     reel_movie_builder *builder;
@@ -36,7 +26,9 @@ typedef struct timeline_context {
 
     uint32_t *symbol_of_id;  /* 1 + a row of `symbols`, or 0. */
     uint32_t *last_at_depth; /* All 0 between drafts. */
-    timeline_draft draft;
+    reel_draft draft;        /* The timeline being converted. */
+    uint32_t draft_owner;    /* As in timeline_skip. */
+    reel_cutter cutter;
     timeline_skip undefined, imported, video, opaque, unknown_label;
 } timeline_context;
 
@@ -49,7 +41,7 @@ static inline bool timeline_no_memory(const timeline_context *context) {
 
 static inline void timeline_note_skip(const timeline_context *context, timeline_skip *skip, uint32_t frame, uint32_t id,
                                       const char *name) {
-    if (skip->count++ == 0) *skip = (timeline_skip){1, context->draft.owner, frame, id, name};
+    if (skip->count++ == 0) *skip = (timeline_skip){1, context->draft_owner, frame, id, name};
 }
 
 static inline bool timeline_has_prefix(const char *name, const char *prefix) {
@@ -68,17 +60,10 @@ static inline reel_rect timeline_rect(swf_rect rect) {
 
 /* timeline_keys.c: the draft's lanes and keys. */
 bool reel_draft_keys(timeline_context *context, const swf_timeline *timeline);
-/* Stores the draft's lanes and keys from frame `start` up to `end`, counting frames from `start`. */
-bool reel_store_keys(timeline_context *context, uint32_t start, uint32_t end, reel_timeline *timeline);
 
 /* timeline_actions.c: the draft's labels, with an event for each sound, and its actions. */
 bool reel_draft_labels(timeline_context *context, const swf_timeline *timeline);
 bool reel_draft_actions(timeline_context *context, const swf_timeline *timeline);
-
-/* timeline_animations.c: cuts the draft, which is of the root, into animations. */
-bool reel_store_animations(timeline_context *context);
-/* Gives each animation in which nothing changes the length of its longest clip. No sprite may contain itself. */
-bool reel_stretch_animations(timeline_context *context);
 
 /* timeline_advice.c. This fails for a loader, which has nothing to convert. */
 bool reel_check_has_art(const timeline_context *context);

@@ -5,7 +5,6 @@
 
 #include "convert/timeline_context.h"
 
-enum { BYTES_PER_KEY = 128, LEAST_KEY_LIMIT = 65536 };
 /* Flash Player takes any wider blur for this. */
 static const float MAX_BLUR = 255;
 
@@ -142,7 +141,7 @@ static bool store_style(timeline_context *context, depth_slot *slot) {
 
 /* Records that the slot is shown from `start` up to `end`. */
 static bool show_slot(timeline_context *context, depth_slot *slot, uint32_t start, uint32_t end, reel_lane *lane) {
-    timeline_draft *draft = &context->draft;
+    reel_draft *draft = &context->draft;
     if (!slot->occupied || start == end) return true;
     if (start < draft->first_shown) draft->first_shown = start;
     if (slot->key.symbol == REEL_NONE) return true;
@@ -195,48 +194,4 @@ bool reel_draft_keys(timeline_context *context, const swf_timeline *timeline) {
     REEL_ARRAY_FREE(context->allocator, &firsts);
     reel_free(context->allocator, next);
     return ok;
-}
-
-static const reel_key *first_key_ending_after(const reel_key *keys, uint32_t count, uint32_t frame) {
-    while (count > 0) {
-        uint32_t half = count / 2;
-        bool later = keys[half].start + keys[half].duration <= frame;
-        keys += later ? half + 1 : 0;
-        count = later ? count - half - 1 : half;
-    }
-    return keys;
-}
-
-static reel_key cut_key(reel_key key, uint32_t start, uint32_t end) {
-    uint32_t from = key.start > start ? key.start : start;
-    uint32_t until = key.start + key.duration < end ? key.start + key.duration : end;
-    key.start = from - start;
-    key.duration = until - from;
-    key.placed = key.placed > start ? key.placed - start : 0;
-    return key;
-}
-
-bool reel_store_keys(timeline_context *context, uint32_t start, uint32_t end, reel_timeline *timeline) {
-    const timeline_draft *draft = &context->draft;
-    reel_movie_data *data = context->data;
-    timeline->frame_count = end - start;
-    timeline->lanes.first = data->lanes.count;
-    for (uint32_t i = 0; i < draft->lanes.count; i++) {
-        const reel_lane *from = &draft->lanes.items[i];
-        reel_lane lane = {.depth = from->depth, .keys.first = data->keys.count};
-        const reel_key *keys = draft->keys.items + from->keys.first, *keys_end = keys + from->keys.count;
-        const reel_key *key = first_key_ending_after(keys, from->keys.count, start);
-        for (; key < keys_end && key->start < end; key++, lane.keys.count++) {
-            if (!TIMELINE_PUSH(context, &data->keys, cut_key(*key, start, end))) return false;
-        }
-        if (lane.keys.count > 0 && !TIMELINE_PUSH(context, &data->lanes, lane)) return false;
-    }
-    timeline->lanes.count = data->lanes.count - timeline->lanes.first;
-
-    /* What stays on the root across many labels is stored once for each. */
-    size_t max_keys = context->limits.max_bytes / BYTES_PER_KEY;
-    if (max_keys < LEAST_KEY_LIMIT) max_keys = LEAST_KEY_LIMIT;
-    return data->keys.count <= max_keys ||
-           reel_fail(context->err, REEL_OVER_LIMIT, "%s: its timelines have more than the limit of %zu keys",
-                     context->swf->file, max_keys);
 }

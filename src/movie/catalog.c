@@ -5,17 +5,13 @@
 
 #include "base/error.h"
 #include "movie/movie.h"
-
-/* What follows `prefix` in `text`, or NULL if it starts otherwise. */
-static const char *catalog_after(const char *text, const char *prefix) {
-    size_t length = strlen(prefix);
-    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
-}
+#include "movie/pose/playhead.h"
+#include "movie/timelines.h"
 
 static reel_label_info catalog_label(const reel_movie_data *data, reel_range labels, uint32_t index) {
     if (index >= labels.count) return (reel_label_info){0};
     const reel_label *label = &data->labels.items[labels.first + index];
-    const char *name = reel_movie_string(data, label->name), *event = catalog_after(name, REEL_EVENT_PREFIX);
+    const char *name = reel_movie_string(data, label->name), *event = reel_after_prefix(name, REEL_EVENT_PREFIX);
     return (reel_label_info){.name = event ? event : name, .frame = label->frame, .is_event = event != NULL};
 }
 
@@ -31,9 +27,45 @@ static reel_range catalog_symbol_labels(const reel_movie_data *data, uint32_t sy
 
 static bool catalog_has_skin(const reel_movie_data *data, reel_range labels) {
     for (uint32_t i = labels.first; i < labels.first + labels.count; i++) {
-        if (catalog_after(reel_movie_string(data, data->labels.items[i].name), REEL_SKIN_PREFIX)) return true;
+        if (reel_after_prefix(reel_movie_string(data, data->labels.items[i].name), REEL_SKIN_PREFIX)) return true;
     }
     return false;
+}
+
+uint32_t reel_movie_suggested_count(const reel_movie *movie) {
+    return movie->suggested.count;
+}
+
+uint32_t reel_movie_suggested_animation(const reel_movie *movie, uint32_t index) {
+    return index < movie->suggested.count ? movie->suggested.items[index] : REEL_NONE;
+}
+
+uint32_t reel_movie_playable_count(const reel_movie *movie) {
+    return movie->data.animations.count;
+}
+
+uint32_t reel_movie_animation_symbol(const reel_movie *movie, uint32_t animation) {
+    uint32_t row = animation - movie->root_animation_count;
+    return row < movie->symbol_animations.count ? movie->symbol_animations.items[row].symbol : REEL_NONE;
+}
+
+uint32_t reel_movie_early_stop(const reel_movie *movie, uint32_t animation) {
+    const reel_movie_data *data = &movie->data;
+    if (animation >= data->animations.count) return REEL_NONE;
+    const reel_timeline *timeline = &data->timelines.items[data->animations.items[animation].timeline];
+    uint32_t stop = REEL_NONE;
+    for (uint32_t i = 0; i < timeline->actions.count && stop == REEL_NONE; i++) {
+        const reel_action *action = &data->actions.items[timeline->actions.first + i];
+        if (i > 0 && action[-1].frame == action->frame) continue;
+        reel_cue cue = reel_timeline_cue(data, timeline, action->frame);
+        if (cue.target != REEL_NONE || cue.next != REEL_NONE) return REEL_NONE;
+        if (!cue.plays) stop = cue.frame;
+    }
+    for (uint32_t i = 0; i < timeline->lanes.count && stop != REEL_NONE; i++) {
+        reel_range keys = data->lanes.items[timeline->lanes.first + i].keys;
+        if (keys.count > 0 && data->keys.items[keys.first + keys.count - 1].start > stop) return stop;
+    }
+    return REEL_NONE;
 }
 
 uint32_t reel_movie_label_count(const reel_movie *movie, uint32_t animation) {
@@ -106,7 +138,7 @@ static bool catalog_add_instances(catalog_names *list, const reel_movie_data *da
 static bool catalog_add_labels(catalog_names *list, const reel_movie_data *data, reel_range labels, bool events) {
     for (uint32_t i = 0; i < labels.count; i++) {
         reel_label_info label = catalog_label(data, labels, i);
-        const char *skin = events ? NULL : catalog_after(label.name, REEL_SKIN_PREFIX);
+        const char *skin = events ? NULL : reel_after_prefix(label.name, REEL_SKIN_PREFIX);
         if (label.is_event == events && !catalog_add(list, skin ? skin : label.name)) return false;
     }
     return true;

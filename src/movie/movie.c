@@ -1,10 +1,9 @@
 #include "movie/movie.h"
 
-#include <string.h>
-
 #include "base/error.h"
 #include "movie/builder.h"
 #include "movie/check.h"
+#include "movie/playable.h"
 #include "movie/pose/index.h"
 
 static bool movie_create_pages(reel_movie *movie, const char *file, reel_error *err) {
@@ -53,11 +52,12 @@ reel_movie *reel_movie_from_data(reel_movie_data *data, const char *file, const 
     movie->allocator = allocator;
     *data = (reel_movie_data){0};
     movie_anchor_empty_tables(movie);
-    if (!reel_movie_check(&movie->data, file, &limits, &allocator, err) || !movie_create_pages(movie, file, err)) {
+    if (!reel_movie_check(&movie->data, file, &limits, &allocator, err) ||
+        !reel_add_symbol_animations(movie, file, desc, err) || !movie_create_pages(movie, file, err)) {
         reel_movie_destroy(movie);
         return NULL;
     }
-    if (!reel_pose_index_build(movie)) {
+    if (!reel_suggest_animations(movie) || !reel_pose_index_build(movie)) {
         reel_movie_destroy(movie);
         reel_fail_memory(err, file);
         return NULL;
@@ -72,6 +72,9 @@ void reel_movie_destroy(reel_movie *movie) {
     reel_free(&allocator, movie->pages);
     reel_movie_release_data(&movie->data, &allocator);
     reel_pose_index_destroy(movie->index, &allocator);
+    REEL_ARRAY_FREE(&allocator, &movie->symbol_animations);
+    REEL_ARRAY_FREE(&allocator, &movie->suggested);
+    reel_hash_index_free(&movie->names, &allocator);
     reel_free(&allocator, movie->storage);
     reel_free(&allocator, movie);
 }
@@ -101,7 +104,12 @@ reel_texture *reel_movie_page(const reel_movie *movie, uint32_t index) {
 }
 
 uint32_t reel_movie_animation_count(const reel_movie *movie) {
-    return movie->data.animations.count;
+    return movie->root_animation_count;
+}
+
+uint32_t reel_movie_default_animation(const reel_movie *movie) {
+    if (movie->root_animation_count > 0) return 0;
+    return movie->suggested.count > 0 ? movie->suggested.items[0] : REEL_NONE;
 }
 
 static const char *movie_animation_name(const reel_movie_data *data, uint32_t index) {
@@ -110,7 +118,7 @@ static const char *movie_animation_name(const reel_movie_data *data, uint32_t in
 
 reel_animation_info reel_movie_animation(const reel_movie *movie, uint32_t index) {
     const reel_movie_data *data = &movie->data;
-    if (index >= data->animations.count) return (reel_animation_info){0};
+    if (index >= data->animations.count || index == movie->root_animation_count) return (reel_animation_info){0};
     const reel_timeline *timeline = &data->timelines.items[data->animations.items[index].timeline];
     reel_animation_info info = {.name = movie_animation_name(data, index),
                                 .frame_count = timeline->frame_count,
@@ -121,42 +129,4 @@ reel_animation_info reel_movie_animation(const reel_movie *movie, uint32_t index
         if (action->type == REEL_ACTION_LEAVE) info.next = movie_animation_name(data, action->target);
     }
     return info;
-}
-
-/* Lists as many names as a message has room for, without allocating. */
-static void movie_refuse_animation(const reel_movie *movie, const char *name, reel_error *err) {
-    const reel_movie_data *data = &movie->data;
-    if (data->animations.count == 0) {
-        reel_fail(err, REEL_UNKNOWN_ANIMATION, "%s: there is no animation \"%.200s\": it has none",
-                  reel_movie_name(movie), name);
-        return;
-    }
-    char list[700];
-    size_t size = 0;
-    uint32_t listed = 0;
-    for (; listed < data->animations.count; listed++) {
-        const char *known = movie_animation_name(data, listed);
-        size_t length = strlen(known);
-        if (length + 2 >= sizeof list - size) break;
-        memcpy(list + size, known, length);
-        memcpy(list + size + length, ", ", 2);
-        size += length + 2;
-    }
-    bool all = listed == data->animations.count;
-    list[all ? size - 2 : size] = '\0';
-    reel_fail(err, REEL_UNKNOWN_ANIMATION, "%s: there is no animation \"%.200s\"; it has %s%s", reel_movie_name(movie),
-              name, list, all ? "" : "...");
-}
-
-uint32_t reel_movie_find_animation(const reel_movie *movie, const char *name, reel_error *err) {
-    const reel_movie_data *data = &movie->data;
-    if (!name) name = "";
-    uint32_t prefixed = REEL_NONE;
-    for (uint32_t i = 0; i < data->animations.count; i++) {
-        const char *known = movie_animation_name(data, i);
-        if (strcmp(known, name) == 0) return i;
-        if (prefixed == REEL_NONE && strncmp(known, "anim_", 5) == 0 && strcmp(known + 5, name) == 0) prefixed = i;
-    }
-    if (prefixed == REEL_NONE && err) movie_refuse_animation(movie, name, err);
-    return prefixed;
 }

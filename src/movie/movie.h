@@ -2,13 +2,24 @@
 #ifndef REEL_MOVIE_MOVIE_H
 #define REEL_MOVIE_MOVIE_H
 
+#include "base/hash.h"
 #include "movie/data.h"
 #include "reel/movie.h"
 
 typedef struct reel_pose_index reel_pose_index;
 
+/* Where an animation that is not the root's comes from. */
+typedef struct reel_symbol_animation {
+    uint32_t symbol;      /* REEL_NONE in the first row, which is no animation. */
+    uint32_t label_start; /* Where the label starts in its name, SYMBOL/LABEL. 0 if it is the whole symbol. */
+} reel_symbol_animation;
+
 struct reel_movie {
-    reel_movie_data data; /* Every index is in range, every number finite, and no sprite contains itself. */
+    reel_movie_data data;          /* Every index is in range, every number finite, and no sprite contains itself. */
+    uint32_t root_animation_count; /* The rest of `data.animations` play symbols; see playable.h. */
+    REEL_ARRAY(reel_symbol_animation) symbol_animations; /* One for each of the rest, in order of symbol. */
+    REEL_ARRAY(uint32_t) suggested;                      /* The animations that the artist meant, best first. */
+    reel_hash_index names;                               /* Of the root's animations and the exported symbols. */
     reel_texture **pages;
     reel_pose_index *index;
     void *storage; /* The binary bundle that the tables point into, if the movie owns it. */

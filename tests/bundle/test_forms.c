@@ -206,9 +206,9 @@ static void test_every_allocation_may_fail(void **state) {
     }
 }
 
-static void test_a_binary_bundle_is_used_in_place(void **state) {
-    (void)state;
-    test_bundle bundle = sampler_in_memory(REEL_BUNDLE_BINARY);
+static void check_in_place(const char *swf, bool keys_stay) {
+    reel_convert_desc desc = {.form = REEL_BUNDLE_BINARY};
+    test_bundle bundle = test_bundle_read(write_bundle(test_source_path(swf).text, desc, NULL).text);
     reel_bytes file = test_bundle_animation(&bundle);
     char *block = malloc(file.size + 1);
     reel_movie *copied = reel_movie_load_memory(file, NULL, NULL);
@@ -217,7 +217,8 @@ static void test_a_binary_bundle_is_used_in_place(void **state) {
         reel_movie *movie =
             reel_movie_load_memory((reel_bytes){bytes, file.size}, &(reel_movie_desc){.in_place = true}, NULL);
         CHECK("loads", movie && copied);
-        CHECK_INT("in place", (uintptr_t)movie->data.keys.items - (uintptr_t)bytes < file.size, !misaligned);
+        CHECK_INT("in place", (uintptr_t)movie->data.keys.items - (uintptr_t)bytes < file.size,
+                  keys_stay && !misaligned);
         check_same_tables("in place", copied, movie);
         reel_movie_destroy(movie);
         CHECK("unchanged", memcmp(bytes, file.data, file.size) == 0);
@@ -226,6 +227,12 @@ static void test_a_binary_bundle_is_used_in_place(void **state) {
     reel_movie_destroy(copied);
     free(block);
     test_bundle_free(&bundle);
+}
+
+static void test_a_binary_bundle_is_used_in_place(void **state) {
+    (void)state;
+    check_in_place("samples/hero.swf", true);
+    check_in_place(SAMPLER, false); /* Playing its exported shape takes one more key. */
 }
 
 /* As a later release might write it: a table of its own, and a field more in each row. */

@@ -176,16 +176,29 @@ static void test_labels(void **state) {
 static void test_lengths(void **state) {
     (void)state;
     static const root_case cases[] = {
-        CASE("the longest clip", "[ .7 ] [ .9 ] +1:5 +2:6 .1", "default:9/1 1:5(0+9) 2:6(0+9)"),
-        CASE("through one-frame clips", "[ .7 ] [ +1:5 ] [ +1:6 ] @a @b +1:7 .2", "a:7/2 1:7(0+7); b:7/2 1:7(0+7)"),
-        CASE("but no others", "[ .7 ] [ +1:5 .3 ] +1:6 .1", "default:3/1 1:6(0+3)"),
-        CASE("a shorter clip", "[ .3 ] +1:5 .5 @event_x go=4 .1", "default:3/6 1:5(0+3) 2@event_x 2:go=2"),
+        CASE("the longest clip", "[ .6 +1:1 .1 ] [ .8 +1:1 .1 ] +1:5 +2:6 .1", "default:9/1 1:5(0+9) 2:6(0+9)"),
+        CASE("through one-frame clips", "[ .6 +1:1 .1 ] [ +1:5 ] [ +1:6 ] @a @b +1:7 .2",
+             "a:7/2 1:7(0+7); b:7/2 1:7(0+7)"),
+        CASE("through still ones", "[ .6 +1:1 .1 ] [ +1:5 .3 ] +1:6 .1", "default:7/1 1:6(0+7)"),
+        CASE("a still clip alone", "[ +1:1 .9 ] +1:5 .2", "default:2 1:5(0+2)"),
+        CASE("but no others", "[ .6 +1:1 .1 ] [ +1:5 .1 >1:5 .2 ] +1:6 .1", "default:3/1 1:6(0+3)"),
+        CASE("a shorter clip", "[ .2 +1:1 .1 ] +1:5 .5 @event_x go=4 .1", "default:3/6 1:5(0+3) 2@event_x 2:go=2"),
+        CASE("a late clip", "[ .9 +1:1 .1 ] .1 +1:5 stop .1", "default:11/2 1:5(1+10) 1:stop"),
+        CASE("in a whole movie", "[ .9 +1:1 .1 ] .1 +1:5 stop .1", "default:11/2 1:5(1+10) 1:stop",
+             .desc.whole_movie = true),
+        CASE("with no stop", "[ .9 +1:1 .1 ] .1 +1:5 .1", "default:2 1:5(1+1)"),
+        CASE("before the stop", "[ .9 +1:1 .1 ] +2:1 .1 +1:5 .2 stop .1", "default:11/4 1:5(1+10) 2:1(0+11) 3:stop"),
+        CASE("gone by the stop", "[ .9 +1:1 .1 ] .1 +1:5 .1 -1 stop .1", "default:3 1:5(1+1) 2:stop"),
+        CASE("over by the stop", "[ .2 +1:1 .1 ] .1 +1:5 .7 stop .1", "default:9 1:5(1+8) 8:stop"),
+        CASE("with frames to spare", "[ .2 +1:1 .1 ] .1 +1:5 stop .9", "default:4/10 1:5(1+3) 1:stop"),
+        CASE("stopped by a goto", "[ .4 +1:1 .1 ] halt=2 .2 +1:5 .1", "default:5/3 1:5(2+3) 0:halt=2"),
+        CASE("a goto that leaves", "[ .8 +1:1 .1 ] @a +1:5 .2 go@b .1 @b .1", "a:3 1:5(0+3) 2:leave=1; b:9/1 1:5(0+9)"),
         CASE("only one-frame clips", "[ +1:1 ] +1:5 .4", "default:4 1:5(0+4)"),
-        CASE("the same length", "[ .4 ] +1:5 .4", "default:4 1:5(0+4)"),
-        CASE("something changes", "[ .7 ] +1:5 .1 +2:1 .1", "default:2 1:5(0+2) 2:1(1+1)"),
-        CASE("skins are not time", "[ @skin_a .1 @b .5 ] +1:5 .1", "default:1 1:5(0+1)"),
-        CASE("unless they play", "[ @skin_a .1 @b .5 ] +1:5 .1", "default:6/1 1:5(0+6)", .desc.no_scripts = true),
-        CASE("the label's own", "[ .7 ] +1:5 .2", "default:2 1:5(0+2)", .desc.label_lengths = true),
+        CASE("the same length", "[ .3 +1:1 .1 ] +1:5 .4", "default:4 1:5(0+4)"),
+        CASE("something changes", "[ .6 +1:1 .1 ] +1:5 .1 +2:1 .1", "default:2 1:5(0+2) 2:1(1+1)"),
+        CASE("skins are not time", "[ @skin_a .1 @b +1:1 .5 ] +1:5 .1", "default:1 1:5(0+1)"),
+        CASE("unless they play", "[ @skin_a .1 @b +1:1 .5 ] +1:5 .1", "default:6/1 1:5(0+6)", .desc.no_scripts = true),
+        CASE("the label's own", "[ .6 +1:1 .1 ] +1:5 .2", "default:2 1:5(0+2)", .desc.label_lengths = true),
     };
     check_cases(cases, REEL_COUNT(cases));
 }

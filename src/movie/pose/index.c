@@ -290,6 +290,7 @@ static bool index_animations(const index_builder *builder, uint32_t *first_anima
                                  &movie->allocator)) {
             return false;
         }
+        if (i >= movie->root_animation_count) continue; /* A symbol keeps the origin that its artist gave it. */
         anchored &= index_opening(data, timeline->lanes, &notes[i].opening) <= 1;
     }
     for (uint32_t i = 0; !anchored && i < data->animations.count; i++) notes[i].opening = (reel_point){0, 0};

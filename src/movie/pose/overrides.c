@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "movie/playable.h"
 #include "movie/pose/index.h"
 #include "movie/pose/labels.h"
 #include "movie/pose/name_list.h"
@@ -51,7 +52,8 @@ static void overrides_summarize(reel_overrides *overrides) {
     overrides->traits = 0;
     for (uint32_t i = 0; i < overrides->rules.count; i++) {
         const reel_rule *rule = &overrides->rules.items[i];
-        bool by_depth = reel_part_ends_in_depth(&rule->part);
+        bool by_depth =
+            reel_part_ends_in_depth(&rule->part) || reel_part_step_is_symbol(&rule->part, rule->part.length - 1);
         overrides->traits |= by_depth ? REEL_TRAIT_ANY : reel_name_trait(rule->part.steps[rule->part.length - 1]);
         overrides->by_depth |= by_depth;
         overrides->swaps |= rule->symbol != REEL_NONE;
@@ -144,23 +146,9 @@ uint32_t reel_label_frame(const reel_movie_data *data, uint32_t timeline, reel_l
     return REEL_NONE;
 }
 
-/* By its exported name, or else its id. */
-static uint32_t overrides_find_symbol(const reel_movie_data *data, const char *text) {
-    for (uint32_t i = 0; *text && i < data->symbols.count; i++) {
-        if (strcmp(reel_movie_string(data, data->symbols.items[i].name), text) == 0) return i;
-    }
-    uint64_t id = 0;
-    const char *at = text;
-    for (; *at >= '0' && *at <= '9' && id <= UINT32_MAX; at++) id = id * 10 + (uint64_t)(*at - '0');
-    for (uint32_t i = 0; at > text && !*at && i < data->symbols.count; i++) {
-        if (data->symbols.items[i].id == id) return i;
-    }
-    return REEL_NONE;
-}
-
 bool reel_overrides_swap(reel_overrides *overrides, reel_part part, const char *symbol, reel_error *err) {
     const reel_movie_data *data = &overrides->movie->data;
-    uint32_t found = symbol ? overrides_find_symbol(data, symbol) : REEL_NONE;
+    uint32_t found = symbol ? reel_find_symbol(data, symbol, strlen(symbol)) : REEL_NONE;
     if (symbol && found == REEL_NONE) {
         reel_name_list known = {0};
         for (uint32_t i = 0; i < data->symbols.count; i++) {
@@ -212,6 +200,7 @@ static void overrides_search_part(overrides_skin_search *search, const reel_over
             const reel_key *key = &data->keys.items[i];
             uint32_t step =
                 reel_part_ends_in_depth(part) ? data->lanes.items[lane].depth : data->styles.items[key->style].name;
+            if (reel_part_step_is_symbol(part, part->length - 1)) step = key->symbol | REEL_STEP_SYMBOL;
             if (step == last) overrides_search_slot(search, data->symbols.items[key->symbol].timeline);
         }
     }
@@ -257,7 +246,7 @@ bool reel_overrides_skin(reel_overrides *overrides, const char *slot, const char
     reel_part part = slot ? reel_movie_find_part(movie, slot, NULL) : (reel_part){0};
     if (part.length > 0) overrides_search_part(&search, overrides, &part);
     bool by_path = search.last_timeline != REEL_NONE;
-    uint32_t symbol = slot && !by_path ? overrides_find_symbol(data, slot) : REEL_NONE;
+    uint32_t symbol = slot && !by_path ? reel_find_symbol(data, slot, strlen(slot)) : REEL_NONE;
     if (symbol != REEL_NONE) overrides_search_slot(&search, data->symbols.items[symbol].timeline);
     for (uint32_t i = 0; !slot && i < data->symbols.count; i++) {
         overrides_search_slot(&search, data->symbols.items[i].timeline);

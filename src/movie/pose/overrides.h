@@ -7,8 +7,14 @@
 #include "movie/data.h"
 #include "reel/overrides.h"
 
-/* In a part's `kinds`, bit i says that step i is a depth; otherwise it is a name, as a reel_string. */
+/* In a part's `kinds`, bit i says that step i is a depth; otherwise it is a name, as a reel_string, or with
+ * REEL_STEP_SYMBOL a symbol's index. */
 #define REEL_PART_FROM_ROOT (1u << 31)
+#define REEL_STEP_SYMBOL (1u << 31)
+
+static inline bool reel_part_step_is_symbol(const reel_part *part, uint32_t step) {
+    return !(part->kinds >> step & 1) && (part->steps[step] & REEL_STEP_SYMBOL);
+}
 
 static inline bool reel_part_ends_in_depth(const reel_part *part) {
     return part->length - 1 < REEL_MAX_PART_STEPS && (part->kinds >> (part->length - 1) & 1);

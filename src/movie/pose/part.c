@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "movie/playable.h"
 #include "movie/pose/instance.h"
 #include "movie/pose/name_list.h"
 
@@ -10,17 +11,25 @@ static bool part_step_is_depth(const reel_part *part, uint32_t step) {
     return part->kinds >> step & 1;
 }
 
+static bool part_step_means(const reel_moment *moment, const reel_part *part, uint32_t step,
+                            const reel_instance *instance) {
+    if (part_step_is_depth(part, step)) return part->steps[step] == reel_key_depth(moment, instance->key);
+    return part->steps[step] == instance->style->name ||
+           part->steps[step] == (moment->data->keys.items[instance->key].symbol | REEL_STEP_SYMBOL);
+}
+
 bool reel_part_means(const reel_moment *moment, const reel_part *part, const reel_instance *instance) {
     if (part->length - 1 >= REEL_MAX_PART_STEPS) return false;
     for (uint32_t step = part->length; step-- > 0;) {
-        if (!instance) return false;
-        bool is_depth = part_step_is_depth(part, step);
-        if (part->steps[step] != (is_depth ? reel_key_depth(moment, instance->key) : instance->style->name))
-            return false;
+        if (!instance || !part_step_means(moment, part, step, instance)) return false;
         instance = instance->parent;
-        /* Clips without a name do not come between two names. */
-        bool skips = !is_depth && (step == 0 || !part_step_is_depth(part, step - 1));
-        while (skips && instance && !instance->style->name) instance = instance->parent;
+        if (part_step_is_depth(part, step) || (step > 0 && part_step_is_depth(part, step - 1))) continue;
+        /* Any clips may come after a symbol, but only those without a name after a name. */
+        if (step > 0 && reel_part_step_is_symbol(part, step - 1)) {
+            while (instance && !part_step_means(moment, part, step - 1, instance)) instance = instance->parent;
+        } else {
+            while (instance && !instance->style->name) instance = instance->parent;
+        }
     }
     return !instance || !(part->kinds & REEL_PART_FROM_ROOT);
 }
@@ -70,14 +79,39 @@ static bool part_read_depth(const char *text, const char *end, uint32_t *depth) 
     return true;
 }
 
-static reel_part part_refuse_name(const reel_movie *movie, const char *text, const char *end, reel_error *err) {
-    reel_name_list known = {0};
-    for (uint32_t i = 0; i < movie->data.styles.count; i++) {
-        reel_name_list_add(&known, reel_movie_string(&movie->data, movie->data.styles.items[i].name));
+/* The step for `@SYMBOL`, or 0. */
+static uint32_t part_find_symbol(const reel_movie_data *data, const char *text, const char *end) {
+    if (*text++ != '@' || text >= end) return 0;
+    for (uint32_t i = 0; i < data->symbols.count; i++) {
+        if (part_step_spells(text, end, reel_movie_string(data, data->symbols.items[i].name)))
+            return i | REEL_STEP_SYMBOL;
     }
-    reel_fail(err, REEL_UNKNOWN_PART, "%s: no instance is named \"%.*s\"; it has %s", reel_movie_name(movie),
-              (int)(end - text < 200 ? end - text : 200), text, reel_name_list_text(&known));
+    uint32_t symbol = reel_find_symbol(data, text, (size_t)(end - text));
+    return symbol == REEL_NONE ? 0 : symbol | REEL_STEP_SYMBOL;
+}
+
+static reel_part part_refuse_step(const reel_movie *movie, const char *text, const char *end, reel_error *err) {
+    const reel_movie_data *data = &movie->data;
+    reel_name_list known = {0};
+    int size = (int)(end - text < 200 ? end - text : 200);
+    if (*text == '@') {
+        for (uint32_t i = 0; i < data->symbols.count; i++)
+            reel_name_list_add(&known, reel_movie_string(data, data->symbols.items[i].name));
+        reel_fail(err, REEL_UNKNOWN_PART, "%s: no symbol has the name or id \"%.*s\"; it exports %s",
+                  reel_movie_name(movie), size - 1, text + 1, reel_name_list_text(&known));
+        return (reel_part){0};
+    }
+    for (uint32_t i = 0; i < data->styles.count; i++)
+        reel_name_list_add(&known, reel_movie_string(data, data->styles.items[i].name));
+    bool is_symbol = reel_find_symbol(data, text, (size_t)(end - text)) != REEL_NONE;
+    reel_fail(err, REEL_UNKNOWN_PART, "%s: no instance is named \"%.*s\"%s; it has %s", reel_movie_name(movie), size,
+              text, is_symbol ? " (for the symbol, put @ before it)" : "", reel_name_list_text(&known));
     return (reel_part){0};
+}
+
+reel_part reel_movie_symbol_part(const reel_movie *movie, uint32_t symbol_id) {
+    uint32_t symbol = reel_symbol_with_id(&movie->data, symbol_id);
+    return symbol == REEL_NONE ? (reel_part){0} : (reel_part){.length = 1, .steps = {symbol | REEL_STEP_SYMBOL}};
 }
 
 reel_part reel_movie_find_part(const reel_movie *movie, const char *path, reel_error *err) {
@@ -89,8 +123,9 @@ reel_part reel_movie_find_part(const reel_movie *movie, const char *path, reel_e
         uint32_t *step = &part.steps[part.length];
         if (part_read_depth(text, end, step)) {
             part.kinds |= 1u << part.length;
-        } else if ((*step = part_find_name(&movie->data, text, end)) == 0) {
-            return part_refuse_name(movie, text, end, err);
+        } else if ((*step = part_find_name(&movie->data, text, end)) == 0 &&
+                   (*step = part_find_symbol(&movie->data, text, end)) == 0) {
+            return part_refuse_step(movie, text, end, err);
         }
         part.length++;
         if (!*end) return part;
@@ -111,20 +146,43 @@ static void part_write(part_writer *writer, char character) {
     writer->length++;
 }
 
+/* A `#` or `@` is escaped where it would start a step. */
+static void part_write_name(part_writer *writer, const char *name, bool starts_step) {
+    for (const char *at = name; *at; at++) {
+        if (*at == '/' || *at == '\\' || (starts_step && at == name && (*at == '#' || *at == '@')))
+            part_write(writer, '\\');
+        part_write(writer, *at);
+    }
+}
+
+static void part_write_number(part_writer *writer, char sign, uint32_t number) {
+    char text[16];
+    snprintf(text, sizeof text, "%c%u", sign, (unsigned)number);
+    for (const char *at = text; *at; at++) part_write(writer, *at);
+}
+
+/* By its exported name, unless it has none or an earlier symbol has the same. */
+static void part_write_symbol(part_writer *writer, const reel_movie_data *data, uint32_t symbol) {
+    if (symbol >= data->symbols.count) return;
+    const char *name = reel_movie_string(data, data->symbols.items[symbol].name);
+    if (reel_find_symbol(data, name, strlen(name)) == symbol) {
+        part_write(writer, '@');
+        part_write_name(writer, name, false);
+    } else {
+        part_write_number(writer, '@', data->symbols.items[symbol].id);
+    }
+}
+
 size_t reel_movie_part_path(const reel_movie *movie, reel_part part, char *text, size_t capacity) {
     part_writer writer = {text, capacity, 0};
     for (uint32_t step = 0; step < part.length && step < REEL_MAX_PART_STEPS; step++) {
         if (step > 0 || part.kinds & REEL_PART_FROM_ROOT) part_write(&writer, '/');
         if (part_step_is_depth(&part, step)) {
-            char depth[16];
-            snprintf(depth, sizeof depth, "#%u", (unsigned)part.steps[step]);
-            for (const char *at = depth; *at; at++) part_write(&writer, *at);
+            part_write_number(&writer, '#', part.steps[step]);
+        } else if (reel_part_step_is_symbol(&part, step)) {
+            part_write_symbol(&writer, &movie->data, part.steps[step] & ~REEL_STEP_SYMBOL);
         } else if (part.steps[step] < movie->data.strings.count) {
-            const char *name = reel_movie_string(&movie->data, part.steps[step]);
-            for (const char *at = name; *at; at++) {
-                if (*at == '/' || *at == '\\' || (*at == '#' && at == name)) part_write(&writer, '\\');
-                part_write(&writer, *at);
-            }
+            part_write_name(&writer, reel_movie_string(&movie->data, part.steps[step]), true);
         }
     }
     if (capacity > 0) text[writer.length < capacity ? writer.length : capacity - 1] = '\0';

@@ -63,7 +63,7 @@ reel_player *reel_player_create(const reel_movie *movie, const reel_player_desc 
                   reel_movie_name(movie), PLAYER_MOST_EVENTS);
         return NULL;
     }
-    uint32_t animation = movie->data.animations.count > 0 ? 0 : REEL_NONE;
+    uint32_t animation = reel_movie_default_animation(movie);
     if (options.animation) {
         animation = reel_movie_find_animation(movie, options.animation, err);
         if (animation == REEL_NONE) return NULL;
@@ -103,9 +103,9 @@ bool reel_player_play(reel_player *player, const char *animation, reel_error *er
 
 bool reel_player_play_index(reel_player *player, uint32_t animation, reel_error *err) {
     const reel_movie *movie = player->pose.movie;
-    if (animation >= movie->data.animations.count) {
+    if (!reel_movie_animation(movie, animation).name) {
         return reel_fail(err, REEL_UNKNOWN_ANIMATION, "%s: there is no animation %u: it has %u", reel_movie_name(movie),
-                         (unsigned)animation, (unsigned)movie->data.animations.count);
+                         (unsigned)animation, (unsigned)movie->root_animation_count);
     }
     player_start(player, animation);
     return true;

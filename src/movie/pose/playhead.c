@@ -1,5 +1,7 @@
 #include "movie/pose/playhead.h"
 
+#include "movie/timelines.h"
+
 /* Folds the actions of the frame of the action `*at`, and moves past them. As in Flash, a goto takes effect at once and
  * the actions of its target run afterwards, so the last goto and the last play or stop are all that count. */
 static reel_cue playhead_fold(const reel_action *actions, uint32_t *at, uint32_t end) {
@@ -158,8 +160,9 @@ bool reel_playhead_build(reel_playhead *playhead, const reel_movie_data *data, c
                          const reel_animation *animation, reel_runs *runs, const reel_allocator *allocator) {
     *playhead = reel_playhead_plain(timeline->frame_count);
     if (timeline->actions.count == 0) return true;
-    /* A stretched animation is as long as the clip that it shows, which its own actions know nothing of. */
-    if (animation && animation->label_frames > 0) {
+    /* A stretched animation is as long as the clip that it shows, which its own actions know nothing of. One
+     * that changes was stretched because it stops. */
+    if (animation && animation->label_frames > 0 && reel_timeline_never_changes(data, timeline)) {
         for (uint32_t i = 0; i < timeline->actions.count && playhead->next == REEL_NONE; i++) {
             const reel_action *action = &data->actions.items[timeline->actions.first + i];
             if (action->type == REEL_ACTION_LEAVE) playhead->next = action->target;

@@ -265,7 +265,9 @@ bool reel_movie_precompute(reel_movie *movie, size_t max_bytes, reel_error *err)
     job.rhythms = (reel_rhythms){movie, reel_allocate(allocator, movie->data.timelines.count, sizeof(reel_rhythm)),
                                  reel_allocate(allocator, movie->data.lanes.count, sizeof(bool))};
     job.failed = !job.tapes || !job.visited || !job.rhythms.timelines || !job.rhythms.lane_is_live;
-    for (uint32_t i = 0; i < movie->data.animations.count && !job.failed; i++) precompute_animation(&job, i);
+    for (uint32_t i = 0; i < movie->root_animation_count && !job.failed; i++) precompute_animation(&job, i);
+    for (uint32_t i = 0; i < movie->suggested.count && !job.failed; i++)
+        precompute_animation(&job, movie->suggested.items[i]);
     if (!job.failed) {
         PRECOMPUTE_TRIM(&job, job.tapes->frames);
         PRECOMPUTE_TRIM(&job, job.tapes->steps);
