@@ -26,7 +26,7 @@ endif()
 
 file(GLOB_RECURSE web_inputs CONFIGURE_DEPENDS include/*.h src/*.h web/native/* web/scripts/* web/src/*)
 list(FILTER web_inputs EXCLUDE REGEX "/src/(cli|convert|generated|image|swf)/")
-set(REEL_WEB_FILES reel.wasm reel.js reel.lite.wasm reel.lite.js reel.standalone.js)
+set(REEL_WEB_FILES reel.wasm reel.js reel.lite.wasm reel.lite.js reel.pixi.js reel.standalone.js reel.webgal.js)
 list(TRANSFORM REEL_WEB_FILES PREPEND ${REEL_WEB_DIST}/)
 add_custom_command(OUTPUT ${REEL_WEB_FILES}
   COMMAND ${CMAKE_COMMAND} -E env REEL_CLANG=${REEL_CLANG} REEL_ESBUILD=${REEL_ESBUILD}

@@ -1,25 +1,17 @@
 // The npm package, packed and installed outside the checkout.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { DIST, reel, SOURCE, scratch, skipAll } from "./browser.mjs";
-
-const TSC = join(SOURCE, "node_modules/typescript/bin/tsc");
-if (!existsSync(TSC)) skipAll("typescript is not installed; run npm install");
-
-function run(program, ...words) {
-  const { status, stdout, stderr, error } = spawnSync(program, words, { cwd: scratch, encoding: "utf8" });
-  assert.equal(status, 0, `${program} ${words.join(" ")}: ${error ?? stdout + stderr}`);
-}
+import { DIST, reel, SOURCE, scratch } from "./browser.mjs";
+import { esbuild, examplesOf, installPackage, run, TSC } from "./package.mjs";
 
 /** The examples in a page of the docs, each as a module of its own. */
 function writeExamples(page) {
-  const blocks = [...readFileSync(join(SOURCE, page), "utf8").matchAll(/^```ts\n(.*?)^```/gms)];
+  const blocks = examplesOf(page);
   assert.ok(blocks.length > 0, page);
-  return blocks.map(([, code], index) => {
+  return blocks.map((code, index) => {
     const file = `${page.replace(/\W/g, "-")}-${index}.ts`;
     writeFileSync(join(scratch, file), `${code}\nexport {};\n`);
     return file;
@@ -34,11 +26,7 @@ async function checkPlays(script) {
 }
 
 test("a consumer and the docs' examples compile against it, and the consumer plays a bundle", async () => {
-  run(process.execPath, join(SOURCE, "web/scripts/pack.mjs"), DIST, scratch);
-  const tarball = readdirSync(scratch).find((name) => name.endsWith(".tgz"));
-  writeFileSync(join(scratch, "package.json"), '{"type": "module", "private": true}');
-  run("npm", "install", "--offline", "--no-audit", "--no-fund", `./${tarball}`);
-  const installed = join(scratch, "node_modules/reel-player");
+  const installed = installPackage();
   assert.deepEqual(readdirSync(installed), ["LICENSE", "README.md", "dist", "package.json"]);
   assert.equal(`reel ${JSON.parse(readFileSync(join(installed, "package.json"))).version}`, reel("--version").trim());
 
@@ -51,17 +39,7 @@ test("a consumer and the docs' examples compile against it, and the consumer pla
   await checkPlays("consumer.js");
 });
 
-function bundle(outfile, ...options) {
-  run(
-    process.env.REEL_ESBUILD ?? "esbuild",
-    "consumer.js",
-    "--bundle",
-    "--format=esm",
-    `--outfile=${outfile}`,
-    ...options,
-  );
-  return outfile;
-}
+const bundle = (outfile, ...options) => esbuild("consumer.js", outfile, "--format=esm", ...options);
 
 test("bundled for development, it needs no other file", () =>
   checkPlays(bundle("development/main.js", "--conditions=development")));

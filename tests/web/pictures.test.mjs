@@ -1,4 +1,5 @@
 // What Chromium shows, against the CPU renderer.
+import assert from "node:assert/strict";
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -84,4 +85,48 @@ test("a character of the corpus", { skip: !existsSync(corpus) && `there is no ${
       await checkPicture(page, `corpus-${name}`, ["spirit", "-a", name, "--at=700", `--view=${view}`]);
     }
   });
+});
+
+test("a draw list says whose pages its batches show, and has its marks", async () => {
+  const work = async (page) => {
+    const seen = await page.evaluate(async () => {
+      const { DrawList, Movie, Player, Renderer } = window.reel;
+      const context = (type) => document.createElement("canvas").getContext(type);
+      const renderer = new Renderer(context("webgl2"));
+      const list = new DrawList();
+      let refusal;
+      try {
+        // An engine gives a WebGL 1 context this method.
+        new Renderer(Object.assign(context("webgl"), { createVertexArray() {} }));
+      } catch (error) {
+        refusal = `${error.code}: ${error.message}`;
+      }
+      const movies = await Promise.all([Movie.load("hero"), Movie.load("marked")]);
+      list.begin();
+      for (const movie of movies) new Player(movie).draw(list);
+      renderer.draw(list);
+      const owners = list.batches.map(({ picture, page, texture }) => [
+        movies.indexOf(picture),
+        picture.pages[page].name === texture,
+      ]);
+      const marks = list.marks.map(({ type, batches, filters }) => [
+        type,
+        batches?.[0].picture === movies[1],
+        filters?.[0]?.type,
+      ]);
+      return {
+        refusal,
+        owners: [...new Set(owners.map(String))],
+        marks: marks.map(String),
+        drawn: renderer.stats.drawCalls,
+      };
+    });
+    assert.match(seen.refusal, /^unsupported: reel needs a WebGL 2 context/);
+    assert.deepEqual(seen.owners, ["0,true", "1,true"]);
+    const count = (pattern) => seen.marks.filter((mark) => pattern.test(mark)).length;
+    assert.ok(count(/^mask,true/) > 0 && count(/^group,false,\w+/) > 0 && seen.drawn > 0, seen.marks.join(" "));
+    assert.equal(count(/^end/), count(/^(mask|group|mix)/));
+  };
+  cpSync(join(SOURCE, "tests/fixtures/v1/json"), join(scratch, "marked"), { recursive: true });
+  await onPage("", work);
 });

@@ -59,13 +59,20 @@ async function measure(files) {
 export async function checkPicture(page, name, words, selector = "reel-player") {
   reel("render", ...words, `--background=${BACKGROUND}`, "-o", "wanted.png");
   const clip = await page.locator(selector).boundingBox();
-  const files = [await screenshot(page, name, { clip }), readFileSync(join(scratch, "wanted.png"))];
+  await comparePictures(page, name, [
+    await screenshot(page, name, { clip }),
+    readFileSync(join(scratch, "wanted.png")),
+  ]);
+}
+
+/** `files` are two PNGs: what is shown, and what is wanted. */
+export async function comparePictures(page, name, files) {
   const { sizes, most, mean, drawn } = await page.evaluate(
     measure,
     files.map((file) => file.toString("base64")),
   );
   assert.deepEqual(sizes[0], sizes[1], name);
-  assert.ok(drawn > 0.03, `${name}: the CPU's picture is empty`);
+  assert.ok(drawn > 0.03, `${name}: the wanted picture is empty`);
   assert.ok(most <= 6 && mean <= 0.5, `${name}: up to ${most} apart, ${mean.toFixed(3)} on average`);
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "imports.h"
 #include "render/gl/api.h"
@@ -69,6 +70,17 @@ void reel_web_actions_destroy(reel_actions *actions) {
 
 void reel_web_place(reel_player *player, float a, float b, float c, float d, float tx, float ty) {
     reel_player_set_transform(player, (reel_matrix){a, b, c, d, tx, ty});
+}
+
+double reel_web_list_hash(const reel_draw_list *list) {
+    reel_draw_data data = reel_draw_list_data(list);
+    uint64_t hash = reel_hash(data.quads, data.quad_count * sizeof *data.quads, 0);
+    hash = reel_hash(data.batches, data.batch_count * sizeof *data.batches, hash);
+    hash = reel_hash(data.mask_batches, data.mask_batch_count * sizeof *data.mask_batches, hash);
+    hash = reel_hash(data.marks, data.mark_count * sizeof *data.marks, hash);
+    hash = reel_hash(data.filters, data.filter_count * sizeof *data.filters, hash);
+    hash = reel_hash(data.values, data.value_count * sizeof *data.values, hash);
+    return (double)(hash >> 11); /* A JavaScript number holds 53 bits. */
 }
 
 static void *web_load_gl(const char *name) {

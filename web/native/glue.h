@@ -26,6 +26,9 @@ void reel_web_actions_destroy(reel_actions *actions);
 /* A game moves each player in each frame, and numbers cross several times as fast as a struct. */
 void reel_web_place(reel_player *player, float a, float b, float c, float d, float tx, float ty);
 
+/* Of all that a renderer would read, so that a picture that has not changed need not be drawn again. */
+double reel_web_list_hash(const reel_draw_list *list);
+
 /* A renderer on the WebGL context that the TypeScript has made current. */
 reel_gl_renderer *reel_web_gl_create(bool skip_restore, size_t texture_budget, reel_error *err);
 

@@ -1,11 +1,11 @@
 // Builds the web player. It needs clang, lld, wasi-libc and esbuild, and no npm package.
 //
 //   build.mjs --bindings      only src/generated/api.ts, which tsc needs
-//   build.mjs [--out FOLDER]  reel.js, reel.lite.js, their .wasm files and reel.standalone.js; by default in web/dist
+//   build.mjs [--out FOLDER]  the scripts and their .wasm files; by default in web/dist
 import { execFile } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
-import { dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs, promisify } from "node:util";
 import { gzipSync } from "node:zlib";
@@ -109,7 +109,7 @@ async function link(sources, functions, wasm) {
 
 /** Gives the C functions that the script calls. A first pass finds its files, and so the bindings that it needs. */
 async function bundle(headers, entry, script, ...flags) {
-  const report = join(OBJECTS, `${entry}.json`);
+  const report = join(OBJECTS, `${basename(entry)}.json`);
   const common = [
     join(WEB, "src", entry),
     ..."--bundle --minify --target=es2022 --log-level=error".split(" "),
@@ -122,7 +122,8 @@ async function bundle(headers, entry, script, ...flags) {
   return Object.keys(tables.signatures);
 }
 
-async function buildModules(headers, checks) {
+/** reel.wasm also gets `extraFunctions`. */
+async function buildModules(headers, checks, extraFunctions) {
   const checksFile = join(OBJECTS, "layout_checks.c");
   writeIfChanged(checksFile, checks);
   const sources = SOURCE_FOLDERS.flatMap((folder) => filesUnder(join(ROOT, folder)))
@@ -132,16 +133,27 @@ async function buildModules(headers, checks) {
   const buildOne = async ({ name, entry, leftOut }) => {
     const functions = await bundle(headers, entry, join(OUT, `${name}.js`), "--format=esm");
     const kept = sources.filter((path) => !leftOut.test(relative(ROOT, path)));
-    await link(kept, functions, join(OUT, `${name}.wasm`));
+    await link(kept, [...functions, ...(name === "reel" ? extraFunctions : [])], join(OUT, `${name}.wasm`));
   };
   await Promise.all(BUILDS.map(buildOne));
 }
 
-async function buildStandalone(headers) {
-  const script = join(OUT, "reel.standalone.js");
-  await bundle(headers, "standalone.ts", script, "--global-name=reel", '--define:PACKED_WASM="PACKED_WASM"');
+/** A classic script with reel.wasm inside it. Gives the C functions that it calls. */
+const bundlePacked = (headers, entry, name, ...flags) =>
+  bundle(headers, entry, join(OUT, name), '--define:PACKED_WASM="PACKED_WASM"', ...flags);
+
+function insertWasm(...names) {
   const packed = gzipSync(readFileSync(join(OUT, "reel.wasm")), { level: 9 }).toString("base64");
-  writeFileSync(script, readFileSync(script, "utf8").replace("PACKED_WASM", packed));
+  for (const script of names.map((name) => join(OUT, name))) {
+    writeFileSync(script, readFileSync(script, "utf8").replace("PACKED_WASM", packed));
+  }
+}
+
+/** It imports the library from reel.js, so that a game's movies and its sprites are in the same WebAssembly memory. */
+async function buildPixi() {
+  const flags = "--bundle --minify --target=es2022 --format=esm --external:pixi.js --external:../api.js".split(" ");
+  const { stdout } = await run(ESBUILD, [join(WEB, "src/engines/pixi.ts"), ...flags]);
+  writeFileSync(join(OUT, "reel.pixi.js"), stdout.replaceAll(/"[^"]*\/api\.js"/g, '"./reel.js"'));
 }
 
 try {
@@ -149,8 +161,11 @@ try {
   const checks = writeTypes(headers);
   if (!options.bindings) {
     mkdirSync(OUT, { recursive: true });
-    await buildModules(headers, checks);
-    await buildStandalone(headers);
+    mkdirSync(OBJECTS, { recursive: true });
+    await bundlePacked(headers, "standalone.ts", "reel.standalone.js", "--global-name=reel");
+    await buildModules(headers, checks, await bundlePacked(headers, "engines/webgal.ts", "reel.webgal.js"));
+    insertWasm("reel.standalone.js", "reel.webgal.js");
+    await buildPixi();
   }
 } catch (error) {
   const missing = error.code === "ENOENT" && error.syscall?.startsWith("spawn");

@@ -25,7 +25,7 @@ init(Uint8Array.from(atob("${wasm}"), (character) => character.charCodeAt(0)));
 const folder = mkdtempSync(join(tmpdir(), "reel-npm-"));
 const run = (program, ...words) => execFileSync(program, words, { cwd: folder, stdio: ["ignore", 2, 2] });
 try {
-  for (const name of "reel.js reel.wasm reel.lite.js reel.lite.wasm reel.standalone.js".split(" ")) {
+  for (const name of "reel.js reel.wasm reel.lite.js reel.lite.wasm reel.pixi.js reel.standalone.js".split(" ")) {
     cpSync(join(dist, name), join(folder, "dist", name));
   }
   for (const build of ["reel", "reel.lite"])

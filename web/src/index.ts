@@ -1,9 +1,9 @@
 // The ES module, which finds reel.wasm beside itself.
 import { defineElement } from "./element.js";
-import { setDefaultSource } from "./native.js";
+import { besideScript, setDefaultSource } from "./native.js";
 import { loadShow } from "./show-full.js";
 
 export * from "./api.js";
 
-setDefaultSource(() => new URL("./reel.wasm", import.meta.url));
+setDefaultSource(() => (import.meta.url ? new URL("./reel.wasm", import.meta.url) : besideScript("reel.wasm")));
 defineElement(loadShow);

@@ -3,7 +3,7 @@ import { type Files, Folder, hooks, isAddress, staysInside } from "./files.js";
 import type { Point, Rect } from "./geometry.js";
 import { c, heap, init, NONE, times } from "./native.js";
 import { Resource } from "./resource.js";
-import { copyPixels, decodeFile, decoderOf, type LoadOptions } from "./texture.js";
+import { decodeFile, decoderOf, fillPage, type LoadOptions, setOwner } from "./texture.js";
 
 export interface Label {
   /** Of an event, without its `event_`. */
@@ -97,6 +97,7 @@ export class Movie extends Resource {
     });
     this.pages = times(c.reel_movie_page_count(movie), (index) => {
       const texture = c.reel_movie_page(movie, index);
+      setOwner(texture, this, index);
       const { width, height } = c.reel_texture_pixels(texture);
       return { name: c.reel_texture_name(texture) ?? "", width, height };
     });
@@ -175,7 +176,7 @@ export class Movie extends Resource {
   async #fill(page: number, folder: Folder, options: LoadOptions): Promise<void> {
     const { name } = this.pages[page] as Page;
     const pixels = await decodeFile(await folder.read(name), folder.describe(name), options);
-    heap.scoped(() => c.reel_texture_set_pixels(c.reel_movie_page(this.pointer, page), copyPixels(pixels)));
+    fillPage(this, c.reel_movie_page(this.pointer, page), pixels);
   }
 }
 

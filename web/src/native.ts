@@ -29,6 +29,7 @@ export let heap = new Proxy({}, { get: notReady }) as Heap;
 let host: Host = {};
 let context: GlNames | undefined;
 let ready: Promise<void> | undefined;
+let instantiated = false;
 let defaultSource: () => WasmSource | Promise<WasmSource> = notReady;
 
 export function withHost<Result>(current: Host, work: () => Result): Result {
@@ -51,6 +52,14 @@ export function withContext<Result>(current: GlNames, work: () => Result): Resul
     context = undefined;
   }
 }
+
+export const isReady = (): boolean => instantiated;
+
+/** Only while a classic script first runs does the browser say which it is. */
+const scriptAddress = (globalThis.document?.currentScript as HTMLScriptElement | null | undefined)?.src;
+
+/** For a bundler's classic script, which has no `import.meta.url`. Failing that, it is beside the page. */
+export const besideScript = (file: string): URL => (scriptAddress ? new URL(file, scriptAddress) : resolveUrl(file));
 
 export function setDefaultSource(source: typeof defaultSource): void {
   defaultSource = source;
@@ -141,11 +150,12 @@ async function instantiate(source: WasmSource | undefined): Promise<void> {
   heap = new Heap(exports);
   const bound = Object.entries(signatures).map(([name, type]) => [name, heap.bind(exports[name] ?? notReady, type)]);
   c = Object.fromEntries(bound);
+  instantiated = true;
 }
 
 /**
  * Loads the WebAssembly module, once: by default the reel.wasm beside this script. Each `load()` does so by itself, so
- * call this only to give another source, or before using a constructor with nothing loaded.
+ * call this only to give another source, or to make a Stage, a Texture or a Tween, or draw, with nothing loaded.
  */
 export function init(source?: WasmSource): Promise<void> {
   ready ??= instantiate(source).catch((error) => {

@@ -1,7 +1,7 @@
 import type { DrawList } from "./draw-list.js";
 import { ReelError } from "./error.js";
 import { Movie } from "./movie.js";
-import { c, times, withContext } from "./native.js";
+import { c, isReady, times, withContext } from "./native.js";
 import { Resource } from "./resource.js";
 import type { Texture } from "./texture.js";
 import { GlNames } from "./webgl.js";
@@ -25,23 +25,30 @@ export interface RendererStats {
 /** The two parts of a context's state that OpenGL does not have, and so the C renderer does not know. */
 const UNPACK_FLAGS = ["UNPACK_FLIP_Y_WEBGL", "UNPACK_PREMULTIPLY_ALPHA_WEBGL"] as const;
 
-/** Makes the C renderer, and the function that frees it. Neither refers to the Renderer, which can thus be collected. */
-function createNative(names: GlNames, options: RendererOptions): [number, (pointer: number) => void] {
+/** The functions that make and free the C renderer. Neither refers to the Renderer, which can thus be collected. */
+function nativeFunctions(names: GlNames, options: RendererOptions): [() => number, (pointer: number) => void] {
   const { gl } = names;
-  if (typeof gl?.createVertexArray !== "function") throw new ReelError("unsupported", "reel needs WebGL 2");
-  const pointer = withContext(names, () => c.reel_web_gl_create(!!options.skipRestore, options.textureBudget ?? 0));
+  // Engines add vertex arrays and instancing to a WebGL 1 context, so those say nothing about its version.
+  if (typeof gl?.blitFramebuffer !== "function") {
+    throw new ReelError("unsupported", 'reel needs a WebGL 2 context, from getContext("webgl2")');
+  }
+  let pointer = 0;
   const forget = () => {
     c.reel_gl_context_lost(pointer);
     names.clear();
   };
-  gl.canvas.addEventListener("webglcontextlost", forget);
-  // The limits that it has just read from a lost context are void.
-  if (gl.isContextLost()) forget();
+  const create = () => {
+    pointer = withContext(names, () => c.reel_web_gl_create(!!options.skipRestore, options.textureBudget ?? 0));
+    gl.canvas.addEventListener("webglcontextlost", forget);
+    // The limits that it has just read from a lost context are void.
+    if (gl.isContextLost()) forget();
+    return pointer;
+  };
   const free = () => {
     gl.canvas.removeEventListener("webglcontextlost", forget);
     withContext(names, () => c.reel_gl_destroy(pointer));
   };
-  return [pointer, free];
+  return [create, free];
 }
 
 /**
@@ -50,13 +57,12 @@ function createNative(names: GlNames, options: RendererOptions): [number, (point
  */
 export class Renderer extends Resource {
   readonly #names: GlNames;
-  readonly #skipRestore: boolean;
 
+  /** It may be made before anything has loaded. */
   constructor(gl: WebGL2RenderingContext, options: RendererOptions = {}) {
     const names = new GlNames(gl);
-    super(...createNative(names, options));
+    super(...nativeFunctions(names, options));
     this.#names = names;
-    this.#skipRestore = !!options.skipRestore;
   }
 
   /**
@@ -64,35 +70,37 @@ export class Renderer extends Resource {
    * with `topDown` its first row, as a texture wants it.
    */
   draw(list: DrawList, { topDown = false } = {}): void {
-    this.#run(() => c.reel_gl_draw(this.pointer, list.pointer, { topDown }));
+    this.#run((renderer) => c.reel_gl_draw(renderer, list.pointer, { topDown }));
   }
 
   /** Uploads textures now, instead of in the first frame that shows them. */
   upload(picture: Movie | Texture): void {
-    for (const texture of texturesOf(picture)) this.#run(() => c.reel_gl_upload(this.pointer, texture));
+    for (const texture of texturesOf(picture)) this.#run((renderer) => c.reel_gl_upload(renderer, texture));
   }
 
   /** Compiles every shader now, instead of in the first frame that needs it. */
   warmUp(): void {
-    this.#run(() => c.reel_gl_warm_up(this.pointer));
+    this.#run((renderer) => c.reel_gl_warm_up(renderer));
   }
 
   /** Deletes the GPU's copy of the textures without waiting for the budget to. Call it before destroying them. */
   release(picture: Movie | Texture): void {
-    for (const texture of texturesOf(picture)) this.#run(() => c.reel_gl_release(this.pointer, texture));
+    for (const texture of texturesOf(picture)) this.#run((renderer) => c.reel_gl_release(renderer, texture));
   }
 
   get stats(): RendererStats {
+    if (!isReady()) return { drawCalls: 0, uploads: 0, textureBytes: 0, offscreenBytes: 0 };
     return c.reel_gl_last_stats(this.pointer);
   }
 
-  #run(work: () => void): void {
+  #run(work: (renderer: number) => void): void {
     const { gl } = this.#names;
     if (gl.isContextLost()) return;
-    const flags = this.#skipRestore ? [] : UNPACK_FLAGS.map((name) => gl[name]).filter((f) => gl.getParameter(f));
+    const { pointer } = this;
+    const flags = UNPACK_FLAGS.map((name) => gl[name]).filter((f) => gl.getParameter(f));
     for (const flag of flags) gl.pixelStorei(flag, false);
     try {
-      withContext(this.#names, work);
+      withContext(this.#names, () => work(pointer));
     } catch (error) {
       if (!gl.isContextLost()) throw error;
     } finally {

@@ -1,14 +1,17 @@
 import { ReelError } from "./error.js";
 
+/** A C object's address, or a function that makes the object when it is first needed. */
+type Source = number | (() => number);
+
 /** A C object. It is freed when its owner and all that borrow it have let go. */
 class Allocation {
-  pointer: number;
+  source: Source;
   readonly borrowed = new Set<Allocation>();
   readonly #free: (pointer: number) => void;
   #users = 1;
 
-  constructor(pointer: number, free: (pointer: number) => void) {
-    this.pointer = pointer;
+  constructor(source: Source, free: (pointer: number) => void) {
+    this.source = source;
     this.#free = free;
   }
 
@@ -24,8 +27,8 @@ class Allocation {
 
   release(): void {
     if (--this.#users > 0) return;
-    this.#free(this.pointer);
-    this.pointer = 0;
+    if (typeof this.source === "number") this.#free(this.source);
+    this.source = 0;
     for (const other of this.borrowed) this.giveBack(other);
   }
 }
@@ -39,9 +42,9 @@ const forgotten = new FinalizationRegistry<Allocation>((allocation) => allocatio
 export abstract class Resource {
   readonly #allocation: Allocation;
 
-  /** @internal `free` must not refer to this object, or it would never be collected. */
-  protected constructor(pointer: number, free: (pointer: number) => void) {
-    this.#allocation = new Allocation(pointer, free);
+  /** @internal Neither function may refer to this object, or it would never be collected. */
+  protected constructor(source: Source, free: (pointer: number) => void) {
+    this.#allocation = new Allocation(source, free);
     forgotten.register(this, this.#allocation, this);
   }
 
@@ -52,9 +55,10 @@ export abstract class Resource {
 
   /** @internal */
   get pointer(): number {
-    const pointer = this.#allocation.pointer;
-    if (!pointer) throw new ReelError("bad_value", "the object has been destroyed");
-    return pointer;
+    const allocation = this.#allocation;
+    if (typeof allocation.source !== "number") allocation.source = allocation.source();
+    if (!allocation.source) throw new ReelError("bad_value", "the object has been destroyed");
+    return allocation.source;
   }
 
   /** @internal Keeps `other` alive for as long as this, and gives its pointer. */

@@ -1,7 +1,10 @@
+import { type DecodedImage, decodeInBrowser } from "./decode.js";
 import { ReelError } from "./error.js";
 import { type FileContents, toBytes } from "./files.js";
+import type { Movie } from "./movie.js";
 import { c, download, heap, init, resolveUrl } from "./native.js";
 import { Resource } from "./resource.js";
+import { bitmapsByAddress } from "./webgl.js";
 
 /** Rows of straight R, G, B, A bytes, top row first. An ImageData is one. */
 export interface Pixels {
@@ -20,22 +23,6 @@ export interface LoadOptions {
   request?: RequestInit | undefined;
 }
 
-const MAX_SIDE = 16384;
-
-async function decodeInBrowser(file: Uint8Array): Promise<Pixels> {
-  const bitmap = await createImageBitmap(new Blob([file as Uint8Array<ArrayBuffer>]), { colorSpaceConversion: "none" });
-  try {
-    const { width, height } = bitmap;
-    if (Math.max(width, height) > MAX_SIDE) throw new Error(`a side is longer than the limit of ${MAX_SIDE}`);
-    const context = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
-    if (!context) throw new Error("there is no memory for it");
-    context.drawImage(bitmap, 0, 0);
-    return context.getImageData(0, 0, width, height);
-  } finally {
-    bitmap.close();
-  }
-}
-
 /** @internal */
 export const decoderOf = (options: LoadOptions): Decoder | undefined =>
   options.decode ?? (typeof createImageBitmap === "function" ? decodeInBrowser : undefined);
@@ -52,8 +39,8 @@ export async function decodeFile(file: Uint8Array | undefined, name: string, opt
   }
 }
 
-/** @internal A temporary copy, for C. */
-export function copyPixels({ data, width, height }: Pixels) {
+/** A temporary copy, for C. */
+function copyPixels({ data, width, height }: Pixels) {
   if (data.length !== width * height * 4) {
     throw new ReelError(
       "bad_value",
@@ -61,6 +48,44 @@ export function copyPixels({ data, width, height }: Pixels) {
     );
   }
   return { width, height, data: heap.copy(new Uint8Array(data.buffer, data.byteOffset, data.length)).data };
+}
+
+/** Has the renderer upload a bitmap in place of the pixels at an address, for as long as this lasts. */
+class Bitmap extends Resource {
+  constructor(address: number, bitmap: ImageBitmap) {
+    super(address, () => {
+      bitmapsByAddress.delete(address);
+      bitmap.close();
+    });
+    bitmapsByAddress.set(address, bitmap);
+  }
+}
+
+function attachBitmap(owner: Resource, texture: number, { bitmap }: DecodedImage): void {
+  if (!bitmap) return;
+  const attached = new Bitmap(c.reel_texture_pixels(texture).data, bitmap);
+  owner.borrow(attached);
+  attached.destroy();
+}
+
+/** @internal Gives a movie's page its pixels. */
+export function fillPage(movie: Movie, texture: number, pixels: Pixels): void {
+  heap.scoped(() => c.reel_texture_set_pixels(texture, copyPixels(pixels)));
+  attachBitmap(movie, texture, pixels);
+}
+
+/** By the address of a C texture. An entry that has outlived its texture is replaced when the address is used again. */
+const owners = new Map<number, { picture: WeakRef<Movie | Texture>; page: number }>();
+
+/** @internal */
+export function setOwner(texture: number, picture: Movie | Texture, page: number): void {
+  owners.set(texture, { picture: new WeakRef(picture), page });
+}
+
+/** @internal */
+export function ownerOf(texture: number): { picture: Movie | Texture | null; page: number } {
+  const owner = owners.get(texture);
+  return { picture: owner?.picture.deref() ?? null, page: owner?.page ?? 0 };
 }
 
 /** A still picture, for a stage or a draw list. */
@@ -76,6 +101,8 @@ export class Texture extends Resource {
     );
     this.width = pixels.width;
     this.height = pixels.height;
+    setOwner(this.pointer, this, 0);
+    attachBitmap(this, this.pointer, pixels);
   }
 
   /** Loads an image file from its address or its bytes. */

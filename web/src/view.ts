@@ -1,5 +1,6 @@
 import { DrawList, type Playable } from "./draw-list.js";
 import { type Matrix, matrixAt, type Point, type Rect } from "./geometry.js";
+import { isReady } from "./native.js";
 import type { Renderer } from "./renderer.js";
 import { openSurface, type Surface } from "./surface.js";
 
@@ -19,15 +20,20 @@ const LONGEST_STEP_MS = 250;
 /** A larger canvas is drawn at a lower resolution. */
 const MAX_SIDE = 4096;
 
+/** Gives premultiplied RGBA. It reads the style back and not a pixel, which some browsers would answer with noise. */
 function parseColor(color: string): Float32Array {
-  const context = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  const context = new OffscreenCanvas(1, 1).getContext("2d");
   if (!context) return new Float32Array(4);
   context.fillStyle = "transparent";
   context.fillStyle = color;
-  context.fillRect(0, 0, 1, 1);
-  const { data } = context.getImageData(0, 0, 1, 1);
-  const alpha = (data[3] ?? 0) / 255;
-  return Float32Array.from(data, (value, channel) => (channel < 3 ? (value / 255) * alpha : alpha));
+  // The style now reads #rrggbb or rgba(), unless the colour is in a newer notation. Mixing makes that color(srgb).
+  if (!/^(#|rgb)/.test(context.fillStyle)) context.fillStyle = `color-mix(in srgb, ${color}, ${color})`;
+  const style = context.fillStyle;
+  const hex = style.startsWith("#") ? style.match(/\w\w/g)?.map((digits) => Number.parseInt(digits, 16)) : undefined;
+  const [red = 0, green = 0, blue = 0, alpha = 1] = hex ?? style.match(/-?[\d.]+(e-?\d+)?/g)?.map(Number) ?? [];
+  const full = style.startsWith("color") ? 1 : 255;
+  const premultiply = (value: number) => Math.min(Math.max(value / full, 0), 1) * alpha;
+  return Float32Array.of(premultiply(red), premultiply(green), premultiply(blue), alpha);
 }
 
 /**
@@ -136,7 +142,7 @@ export class View {
 
   /** Draws the items as they are now: for a loop of your own, or after a change while it is stopped. */
   draw(): void {
-    if (this.#destroyed) return;
+    if (this.#destroyed || !isReady()) return;
     const { width, height } = this.canvas;
     const { a, d, tx, ty } = this.camera;
     const across = width / this.#size.width;

@@ -3,6 +3,9 @@ import type { Heap } from "./marshal.js";
 
 type Gl = WebGL2RenderingContext;
 
+/** Images whose pixels the browser would not give, by the address of the pixels that stand in for them. */
+export const bitmapsByAddress = new Map<number, ImageBitmap>();
+
 /** What the C renderer knows of one context. Name 0 is no object. */
 export class GlNames {
   readonly gl: Gl;
@@ -113,6 +116,8 @@ export function glImports(heap: () => Heap, current: () => GlNames): Record<stri
     ShaderSource: (shader, count, pieces) =>
       gl().shaderSource(object(shader), Array.from(integers(pieces, count), text).join("")),
     TexImage2D: (target, level, internalFormat, width, height, border, format, type, address) => {
+      const bitmap = bitmapsByAddress.get(address >>> 0);
+      if (bitmap) return gl().texImage2D(target, level, internalFormat, format, type, bitmap);
       const pixels = address ? bytes(address, width * height * 4) : null;
       gl().texImage2D(target, level, internalFormat, width, height, border, format, type, pixels);
     },
