@@ -5,8 +5,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "cli/commands.h"
+#include "cli/output_file.h"
 #include "cli/report.h"
-#include "platform/files.h"
 
 /* Calls X(symbol, path) for each sample; cmake/Tools.cmake embeds them. */
 #define DEMO_SAMPLES(X) \
@@ -23,7 +23,7 @@ static bool write_sample(const char *folder, const char *name, reel_bytes conten
     reel_file old;
     bool ok = reel_file_read(&old, path, NULL, NULL, 0, err);
     if (!ok) {
-        ok = old.missing && reel_write_file(path, contents, err);
+        ok = old.missing && cli_write_output(path, &cli_own_file, contents, err);
     } else if (old.contents.size != contents.size || memcmp(old.contents.data, contents.data, contents.size) != 0) {
         reel_warnings warnings = cli_warnings();
         reel_warn(&warnings, REEL_DUPLICATE_NAME, "%s differs from the sample, and is used as it is", path);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "cli/output_file.h"
 #include "cli/report.h"
 #include "image/codec.h"
 #include "platform/files.h"
@@ -65,7 +66,9 @@ reel_movie *cli_open_movie(const char *path, const reel_convert_desc *desc, reel
                   path);
     }
     reel_movie_desc load = {.decoder = reel_image_any_decoder(), .warnings = desc->warnings, .limits = desc->limits};
-    return reel_movie_load(path, &load, err);
+    reel_movie *movie = reel_movie_load(path, &load, err);
+    if (movie) cli_note_bundle(path, movie);
+    return movie;
 }
 
 /* `choice` is SLOT=NAME, or NAME for every slot that has it. */

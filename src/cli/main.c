@@ -1,7 +1,9 @@
+/* Finds the command and runs it. */
 #include <errno.h>
 #include <string.h>
 
 #include "cli/help/help.h"
+#include "cli/output_file.h"
 #include "cli/report.h"
 #include "platform/process.h"
 
@@ -34,7 +36,14 @@ int cli_run_command(const cli_command *command, int argc, char **argv) {
         return CLI_OK;
     }
     cli_args args;
-    int status = cli_parse(&args, command, argc, argv) ? command->run(&args) : CLI_BAD_USAGE;
+    int status = CLI_BAD_USAGE;
+    if (cli_parse(&args, command, argc, argv)) {
+        cli_note_arguments(&args);
+        status = command->run(&args);
+    }
+    /* It comes last, so that it does not stand before an error or scroll away. */
+    if (status != CLI_BAD_USAGE) cli_warn_of_repeats(&args);
+    cli_forget_inputs();
     cli_args_free(&args);
     return status;
 }

@@ -7,6 +7,8 @@
 
 #include "base/text.h"
 #include "cli/help/help.h"
+#include "cli/output_file.h"
+#include "cli/report.h"
 
 struct cli_given {
     const cli_option *option;
@@ -96,6 +98,24 @@ static const struct cli_given *last_use(const cli_args *args, const char *name) 
         if (strcmp(args->given[i].option->name, name) == 0) return &args->given[i];
     }
     return NULL;
+}
+
+void cli_note_arguments(const cli_args *args) {
+    for (uint32_t i = 0; i < args->input_count; i++) cli_note_input(args->inputs[i]);
+    for (const struct cli_given *given = args->given; given < args->given + args->given_count; given++) {
+        if (strcmp(given->option->name, "output") != 0) cli_note_input(given->value);
+    }
+}
+
+void cli_warn_of_repeats(const cli_args *args) {
+    reel_warnings warnings = cli_warnings();
+    for (const struct cli_given *given = args->given; given < args->given + args->given_count; given++) {
+        const cli_option *option = given->option;
+        const struct cli_given *last = last_use(args, option->name);
+        if (given == last || !option->value || g_str_has_suffix(option->help, "May repeat.")) continue;
+        reel_warn(&warnings, REEL_BAD_VALUE, "--%s is given more than once, so \"%.200s\" is ignored for \"%.200s\"",
+                  option->name, given->value, last->value);
+    }
 }
 
 bool cli_has(const cli_args *args, const char *name) {

@@ -38,6 +38,10 @@ struct cli_args {
 /* `argv` follows the command's name. Returns false after printing a usage error. */
 bool cli_parse(cli_args *args, const cli_command *command, int argc, char **argv);
 void cli_args_free(cli_args *args);
+/* Notes as inputs the files that any argument but --output names. */
+void cli_note_arguments(const cli_args *args);
+/* Warns of each option whose earlier value was dropped. One whose help ends in "May repeat." keeps them all. */
+void cli_warn_of_repeats(const cli_args *args);
 /* The command, its options and its first input, ended by NULL, for g_strfreev(). */
 char **cli_worker_arguments(const cli_args *args);
 

@@ -43,7 +43,15 @@ bool reel_write_file(const char *path, reel_bytes contents, reel_error *err) {
     }
     g_autofree char *native = reel_native_path(path);
     g_autoptr(GError) error = NULL;
-    if (!replaces || g_file_set_contents(native, contents.data, (gssize)contents.size, &error)) return true;
+    if (!replaces) return true;
+    GStatBuf old;
+    bool existed = g_stat(native, &old) == 0;
+    int mode = existed ? (int)(old.st_mode & 0777) : 0666;
+    if (g_file_set_contents_full(native, contents.data, (gssize)contents.size,
+                                 G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, mode, &error)) {
+        if (existed) g_chmod(native, mode); /* The umask may have taken some permissions away. */
+        return true;
+    }
     const char *cause = g_strrstr(error->message, ": "); /* What comes before it names a temporary file. */
     return reel_fail(err, REEL_UNWRITABLE, "%s: cannot write: %s", path, cause ? cause + 2 : error->message);
 }

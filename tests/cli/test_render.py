@@ -53,15 +53,23 @@ class Outputs(ReelTest):
                 self.assertEqual(length, 1000)
 
     def test_equal_frames_are_merged(self):
-        frames, length = self.animated("walk.apng", "--fps", "96")
+        frames, length = self.animated("walk.apng", "--fps", "72")
         self.assertEqual((len(frames), length), (24, 1000))
-        frames, length = self.animated("walk.apng", "--fps", "96", "--smooth")
-        self.assertEqual((len(frames), length), (96, 1000))
+        frames, length = self.animated("walk.apng", "--fps", "72", "--smooth")
+        self.assertEqual((len(frames), length), (72, 1000))
 
     def test_gif_rate_is_capped(self):
         done = self.reel("render", HERO, *WALK, "--fps", "60", "-o", "walk.gif")
         self.assertIn("at most 50 frames a second", done.stderr)
         self.assertIn("50 frames", done.stdout)
+
+    def test_no_frame_is_short_enough_for_a_browser_to_slow_it(self):
+        for name in "walk.webp", "walk.apng":
+            done = self.reel("render", HERO, *WALK, "--fps", "120", "--smooth", "-o", name)
+            self.assertIn("at most 90 frames a second", done.stderr)
+            with Image.open(self.folder / name) as image:
+                delays = [frame.load() and frame.info["duration"] for frame in ImageSequence.Iterator(image)]
+            self.assertEqual((min(delays), sum(delays)), (11, 1000))
 
     def test_stills_by_frame_and_time(self):
         wanted = self.numbered()

@@ -71,8 +71,8 @@ class NormalizeTest(ReelTest):
             {"version": 2, "relative": False, "inherit": False, "relativeCalc": {}, "keyframes": keyframes},
         )
         self.assertIn("a.json:1:76: $[1].Blur: unknown property", done.stderr)
-        self.reel("normalize", "a.json", "--upgrade", "-o", "a.json")
-        rewritten = (self.folder / "a.json").read_text()
+        self.reel("normalize", "a.json", "--upgrade", "-o", "b.json")
+        rewritten = (self.folder / "b.json").read_text()
         self.assertEqual((json.loads(rewritten), len(rewritten.splitlines())), (json.loads(done.stdout), 4))
 
 

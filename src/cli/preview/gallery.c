@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "cli/output_file.h"
 #include "cli/preview/page.h"
 #include "cli/preview/project.h"
 #include "cli/report.h"
@@ -57,7 +58,7 @@ static bool claim_store(gallery *g, reel_error *err) {
                          "%s: the gallery needs this folder, but reel did not make it; choose another -o", g->store);
     }
     g_autofree char *mark = g_build_path("/", g->store, GALLERY_MARK, NULL);
-    if (!reel_write_file(mark, (reel_bytes){"", 0}, err)) return false;
+    if (!cli_write_output(mark, &cli_own_file, (reel_bytes){"", 0}, err)) return false;
     reel_folder *store = reel_folder_open_path(g->store);
     g->locked_store = store ? reel_folder_lock(store, ".") : NULL;
     reel_folder_close(store);

@@ -1,5 +1,6 @@
 #include "cli/preview/page.h"
 
+#include "cli/output_file.h"
 #include "platform/files.h"
 
 /* Near the top of every page, in every version. */
@@ -20,19 +21,18 @@ static bool has_mark(const char *path) {
     return g_strstr_len(start, (gssize)reel_read_part(path, 0, start, sizeof start), PAGE_MARK) != NULL;
 }
 
+static const cli_file_kind page_kind = {"a preview: reel did not write this file", has_mark};
+
 bool cli_can_write_page(const char *path, reel_error *err) {
     if (built_in_page().size == 0) {
         return reel_fail(err, REEL_UNSUPPORTED,
                          "this reel was built without the studio, which needs Node.js, esbuild, and clang with lld and "
                          "wasi-libc; install them and build it again");
     }
-    reel_path_info info = reel_path_stat(path);
-    if (info.kind == REEL_PATH_FOLDER) {
+    if (reel_path_is_folder(path)) {
         return reel_fail(err, REEL_UNWRITABLE, "%s: this is a folder; -o names the HTML file to write", path);
     }
-    if (info.kind != REEL_PATH_FILE || info.size == 0 || has_mark(path)) return true;
-    return reel_fail(err, REEL_UNWRITABLE, "%s: reel did not write this file, so it stays; choose another with -o",
-                     path);
+    return cli_check_output(path, &page_kind, err);
 }
 
 bool cli_write_page(const char *path, const reel_buffer *json, uint64_t *size, reel_error *err) {
@@ -44,7 +44,7 @@ bool cli_write_page(const char *path, const reel_buffer *json, uint64_t *size, r
     reel_buffer_text(&page, "</script>\n");
     *size = page.size;
     bool ok = (!page.failed || reel_fail_memory(err, path)) && cli_can_write_page(path, err) &&
-              reel_write_file(path, (reel_bytes){page.data, page.size}, err);
+              cli_write_output(path, &page_kind, (reel_bytes){page.data, page.size}, err);
     reel_buffer_free(&page);
     return ok;
 }

@@ -1,9 +1,12 @@
+/* Encodes and writes the pictures of `reel render`. */
 #include "cli/render/output.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
+#include "cli/output_file.h"
+#include "cli/report.h"
 #include "image/codec.h"
 #include "platform/files.h"
 
@@ -13,13 +16,61 @@ typedef struct number_slot {
     int digits;
 } number_slot;
 
+/* A plain `%d` is text in the name of a folder or at the start of a word, as in "100%done". */
+static bool is_number_slot(const char *path, const char *percent, size_t width_length) {
+    const char *letter = percent + 1 + width_length;
+    if (width_length > 2 || *letter != 'd') return false;
+    return width_length > 0 ? percent[1] == '0' : percent >= reel_path_name(path) && !g_ascii_isalpha(letter[1]);
+}
+
 static number_slot find_number_slot(const char *path) {
     for (const char *percent = strrchr(path, '%'); percent; percent = g_strrstr_len(path, percent - path, "%")) {
         size_t width_length = strspn(percent + 1, "0123456789");
-        if (width_length > 2 || percent[1 + width_length] != 'd' || (width_length > 0 && percent[1] != '0')) continue;
+        if (!is_number_slot(path, percent, width_length)) continue;
         return (number_slot){(size_t)(percent - path), width_length + 2, (int)strtol(percent + 1, NULL, 10)};
     }
     return (number_slot){0};
+}
+
+static char *numbered_path(const cli_output *output, uint32_t number) {
+    number_slot slot = find_number_slot(output->path);
+    return g_strdup_printf("%.*s%0*u%s", (int)slot.start, output->path, slot.digits, number,
+                           output->path + slot.start + slot.length);
+}
+
+static bool is_picture(const char *path) {
+    char start[16];
+    return reel_image_sniff((reel_bytes){start, reel_read_part(path, 0, start, sizeof start)}) ==
+           (reel_path_has_extension(path, ".gif")    ? REEL_IMAGE_GIF
+            : reel_path_has_extension(path, ".webp") ? REEL_IMAGE_WEBP
+                                                     : REEL_IMAGE_PNG);
+}
+
+static const cli_file_kind picture_kind = {"a picture of that format", is_picture};
+
+/* All of them, before the first is written. */
+static bool check_paths(const cli_output *output, uint32_t count, reel_error *err) {
+    if (output->kind != CLI_NUMBERED) return cli_check_output(output->path, &picture_kind, err);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        g_autofree char *path = numbered_path(output, i);
+        ok = cli_check_output(path, &picture_kind, err);
+    }
+    return ok;
+}
+
+/* They may be the user's own, so they stay; but a video encoder would take them for more frames. */
+static void warn_of_stale_frames(const cli_output *output) {
+    uint32_t end = output->added;
+    for (; end < UINT32_MAX; end++) {
+        g_autofree char *path = numbered_path(output, end);
+        if (reel_path_lstat(path).kind == REEL_PATH_MISSING) break;
+    }
+    if (end == output->added) return;
+    g_autofree char *first = numbered_path(output, output->added), *last = numbered_path(output, end - 1);
+    reel_warnings warnings = cli_warnings();
+    reel_warn(&warnings, REEL_DUPLICATE_NAME, "%u stale frame%s left from an earlier render: %s to %s",
+              end - output->added, end - output->added == 1 ? " is" : "s are", first, last);
 }
 
 static void read_background(cli_args *args, uint8_t color[4]) {
@@ -74,7 +125,7 @@ static bool check_size(const cli_output *output, uint32_t width, uint32_t height
 }
 
 bool cli_output_begin(cli_output *output, uint32_t count, uint32_t width, uint32_t height, reel_error *err) {
-    if (!check_size(output, width, height, err)) return false;
+    if (!check_size(output, width, height, err) || !check_paths(output, count, err)) return false;
     if (output->kind == CLI_SHEET && count == 1) output->kind = CLI_STILL;
     if (output->kind == CLI_SHEET) {
         output->sheet = reel_sheet_layout(count, width, height);
@@ -87,7 +138,8 @@ bool cli_output_begin(cli_output *output, uint32_t count, uint32_t width, uint32
 }
 
 static bool write_buffer(const char *path, bool encoded, reel_buffer *file, reel_error *err) {
-    bool ok = encoded ? reel_write_file(path, (reel_bytes){file->data, file->size}, err) : reel_fail_memory(err, path);
+    bool ok = encoded ? cli_write_output(path, &picture_kind, (reel_bytes){file->data, file->size}, err)
+                      : reel_fail_memory(err, path);
     reel_buffer_free(file);
     return ok;
 }
@@ -104,13 +156,8 @@ static bool write_still(const cli_output *output, const char *path, const reel_p
 }
 
 static bool write_numbered(const cli_output *output, const reel_pixels *frame, uint32_t number, reel_error *err) {
-    number_slot slot = find_number_slot(output->path);
-    reel_buffer path = {0};
-    reel_buffer_printf(&path, "%.*s%0*u%s", (int)slot.start, output->path, slot.digits, number,
-                       output->path + slot.start + slot.length);
-    bool ok = path.failed ? reel_fail_memory(err, output->path) : write_still(output, path.data, frame, err);
-    reel_buffer_free(&path);
-    return ok;
+    g_autofree char *path = numbered_path(output, number);
+    return write_still(output, path, frame, err);
 }
 
 bool cli_output_add(cli_output *output, const reel_pixels *frame, double ms, reel_error *err) {
@@ -130,6 +177,7 @@ bool cli_output_repeat(cli_output *output, const reel_pixels *frame, double ms, 
 
 bool cli_output_finish(cli_output *output, reel_error *err) {
     if (output->kind == CLI_SHEET) return write_still(output, output->path, &output->sheet.pixels, err);
+    if (output->kind == CLI_NUMBERED) warn_of_stale_frames(output);
     if (output->kind != CLI_ANIMATED) return true;
     reel_buffer file = {0};
     return write_buffer(output->path, reel_sequence_finish(output->sequence, &file), &file, err);

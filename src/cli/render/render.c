@@ -9,9 +9,8 @@
 #include "cli/report.h"
 #include "reel/threads.h"
 
-/* Browsers slow a GIF down if a frame lasts under 20 ms. */
-#define GIF_MAX_FPS 50.0
-enum { MAX_FRAMES = 1000000 };
+/* Browsers show a frame of 10 ms or less for 100 ms. A GIF counts in steps of 10 ms, and the others in steps of 1. */
+enum { GIF_MAX_FPS = 50, WEBP_AND_APNG_MAX_FPS = 90, MAX_FRAMES = 1000000 };
 
 /* The options, as given. A negative number is an option that was not. */
 typedef struct request {
@@ -66,11 +65,13 @@ static void frame_shot(const request *r, reel_rect bounds, shot *s) {
 
 static bool time_shot(const request *r, const cli_source *source, const cli_output *output, shot *s, reel_error *err) {
     double fps = r->fps > 0 ? r->fps : source->frame_rate;
-    if (output->kind == CLI_ANIMATED && output->format == &reel_gif_format && fps > GIF_MAX_FPS) {
+    double most = output->format == &reel_gif_format ? GIF_MAX_FPS : WEBP_AND_APNG_MAX_FPS;
+    if (output->kind == CLI_ANIMATED && fps > most) {
         reel_warnings warnings = cli_warnings();
-        reel_warn(&warnings, REEL_UNSUPPORTED, "%s: a GIF plays at most %g frames a second, so it has that, not %g",
-                  output->path, GIF_MAX_FPS, fps);
-        fps = GIF_MAX_FPS;
+        reel_warn(&warnings, REEL_UNSUPPORTED,
+                  "%s: in a browser it plays at most %g frames a second, so it has that, not %g", output->path, most,
+                  fps);
+        fps = most;
     }
     s->step = 1000 / fps;
     s->start = r->at >= 0 ? r->at : r->frame >= 0 ? r->frame * 1000 / fps : 0;

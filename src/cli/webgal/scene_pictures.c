@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "cli/input.h"
+#include "cli/output_file.h"
 #include "cli/webgal/picture_path.h"
 #include "image/codec.h"
 
@@ -44,6 +45,14 @@ static void warn(void *user, const reel_error *fault) {
     source->desc->warnings.report(source->desc->warnings.user, &warning);
 }
 
+/* A picture that the frames to be drawn never show is an input all the same. */
+static void note_picture(const char *path) {
+    cli_note_input(path);
+    reel_movie *movie = cli_is_bundle(path) ? reel_movie_load(path, NULL, NULL) : NULL;
+    if (movie) cli_note_bundle(path, movie);
+    reel_movie_destroy(movie);
+}
+
 cli_scene_pictures *cli_scene_pictures_open(const cli_scene_pictures_desc *desc, reel_error *err) {
     uint32_t count = reel_scene_picture_count(desc->scene);
     cli_scene_pictures *pictures = calloc(1, sizeof *pictures + count * sizeof(slot));
@@ -58,7 +67,11 @@ cli_scene_pictures *cli_scene_pictures_open(const cli_scene_pictures_desc *desc,
         reel_error fault;
         statement source = {desc, file.line};
         pictures->slots[i].path = cli_find_picture(desc->game, &file, &(reel_warnings){warn, &source}, &fault);
-        if (!pictures->slots[i].path) warn(&source, &fault);
+        if (pictures->slots[i].path) {
+            note_picture(pictures->slots[i].path);
+        } else {
+            warn(&source, &fault);
+        }
     }
     return pictures;
 }

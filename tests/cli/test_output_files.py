@@ -1,0 +1,115 @@
+"""No command loses a file: each writes through the same checks."""
+
+import json
+import os
+import resource
+import shutil
+
+from reel_test import SOURCE, ReelTest, main
+
+HERO = SOURCE / "samples/hero.swf"
+SMALL = ["--scale", "0.1"]
+OLD = '[{"duration": 100, "alpha": 0}]'
+
+
+class Guarded(ReelTest):
+    def files(self):
+        return {path: (path.is_symlink(), path.is_file() and path.read_bytes()) for path in self.folder.rglob("*")}
+
+    def check_refused(self, message, *arguments, **options):
+        before = self.files()
+        done = self.reel(*arguments, status=1, **options)
+        self.assertRegex(done.stderr.splitlines()[-1], message)
+        self.assertEqual(self.files(), before)
+
+
+class Normalize(Guarded):
+    def test_a_rewrite_that_would_lose_something_is_refused(self):
+        for text in '[{"duration": 1, "postion": {"x": 1}}]', '[{"duration": 1, "alpha": "0.5"}]', '["shake"]':
+            with self.subTest(text):
+                self.write("a.json", text)
+                self.check_refused("would lose", "normalize", "a.json", "--upgrade", "-o", "./a.json")
+        self.write("animationTable.json", "[]")
+        self.check_refused("list of animations", "normalize", "animationTable.json", "-o", "animationTable.json")
+
+    def test_a_rewrite_keeps_links_and_permissions(self):
+        self.write("real/a.json", OLD).chmod(0o660)
+        (self.folder / "a.json").symlink_to("real/a.json")
+        self.reel("normalize", "a.json", "--upgrade", "-o", "a.json")
+        self.assertTrue((self.folder / "a.json").is_symlink())
+        self.assertEqual(json.loads((self.folder / "real/a.json").read_text())["version"], 2)
+        self.assertEqual((self.folder / "real/a.json").stat().st_mode & 0o777, 0o660)
+
+    def test_what_is_not_replaced(self):
+        self.write("a.json", OLD)
+        self.write("locked.json", OLD).chmod(0o444)
+        os.link(self.write("twin.json", OLD), self.folder / "other-twin.json")
+        (self.folder / "dangling.json").symlink_to("nowhere")
+        shutil.copy(HERO, self.folder)
+        self.write("controller.json", '{"layers": []}')
+        self.write("folder/file", "")
+        cases = {"locked.json": "read-only", "twin.json": "hard links", "dangling.json": "leads nowhere",
+                 "hero.swf": "not a keyframe animation", "controller.json": "not a keyframe", "folder": "a folder"}
+        for name, message in cases.items():
+            with self.subTest(name):
+                self.check_refused(message, "normalize", "a.json", "-o", name)
+        self.check_refused("read-only", "normalize", "locked.json", "-o", "locked.json")
+        self.write("b.json", OLD)
+        self.reel("normalize", "a.json", "-o", "b.json")
+
+
+class Render(Guarded):
+    def test_a_bundle_stays_whole(self):
+        self.reel("convert", HERO, *SMALL, "-o", "b")
+        self.reel("convert", HERO, *SMALL, "--images", "-o", "loose")
+        image = next((self.folder / "loose/images").iterdir())
+        self.check_refused("part of a bundle", "render", HERO, "--frame=0", "-o", "b/atlas-0.png")
+        self.check_refused("part of a bundle", "render", HERO, "--frame=0", "-o", image)
+        (self.folder / "b/.reel-bundle").unlink()
+        (self.folder / "link.png").symlink_to("b/atlas-0.png")
+        for name in "b/atlas-0.png", "link.png":
+            self.check_refused("an input", "render", "b", "--frame=0", "-o", name)
+        self.check_refused("an input", "render", "b", "-o", "b/atlas-%d.png")
+        for _ in range(2):
+            self.reel("render", "b", "--frame=0", "-o", "b/picture.png")
+
+    def test_a_scene_keeps_the_pictures_that_it_has_not_shown_yet(self):
+        self.reel("render", HERO, "--frame=0", "-o", "game/background/a.png")
+        self.reel("convert", HERO, *SMALL, "-o", "game/figure/b")
+        (self.folder / "game/figure/b/.reel-bundle").unlink()
+        self.write("game/scene/s.txt", "wait:100;\nchangeBg:a.png;\nchangeFigure:b;")
+        for name in "game/background/a.png", "game/figure/b/atlas-0.png":
+            self.check_refused("an input", "render", "game/scene/s.txt", *SMALL, "--at=0", "-o", name)
+
+    def test_no_frame_is_written_if_a_later_one_is_in_the_way(self):
+        self.write("f/0005.png", "my notes")
+        self.check_refused("0005.png: it is not a picture", "render", HERO, *SMALL, "-o", "f/%04d.png")
+
+    def test_stale_frames_are_named(self):
+        self.assertEqual(self.reel("render", HERO, *SMALL, "-a", "idle", "-o", "f/%04d.png").stderr, "")
+        done = self.reel("render", HERO, *SMALL, "-a", "hit", "-o", "f/%04d.png")
+        self.assertIn("32 stale frames are left from an earlier render: f/0016.png to f/0047.png", done.stderr)
+
+    def test_a_percent_sign_may_be_text(self):
+        for name in "100%done/a.gif", "100%d/a.gif", "100%done.gif":
+            self.reel("render", HERO, *SMALL, "-o", name)
+        self.assertEqual(sorted(path.name for path in self.files()), ["100%d", "100%done", "100%done.gif", "a.gif", "a.gif"])
+
+    def test_a_limit_on_file_size_is_an_error_that_leaves_nothing(self):
+        self.reel("render", HERO, *SMALL, "--frame=0", "-o", "a.png")
+        self.check_refused("a.png: cannot write", "render", HERO, "-o", "a.png",
+                           preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
+
+
+class EveryCommand(ReelTest):
+    def test_a_repeated_option_gets_a_warning(self):
+        done = self.reel("render", HERO, "--frame=0", "--scale=9", *SMALL, "--hide=hat", "--hide=hat", "-o", "a.png")
+        self.assertRegex(done.stderr, r'\Areel: warning: --scale is given more than once, so "9" is ignored.*\n\Z')
+
+    def test_none_writes_a_file_in_its_own_way(self):
+        writers = [path.name for path in (SOURCE / "src/cli").rglob("*.c")
+                   if any(call in path.read_text() for call in ("reel_write_file(", "g_file_set_contents", "fopen("))]
+        self.assertLessEqual(set(writers), {"output_file.c", "entry.c"})
+
+
+main()
