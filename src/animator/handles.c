@@ -1,6 +1,7 @@
 /* Finding a state's handle by name, and the overrides that it holds. */
 #include "animator/machine.h"
 #include "base/error.h"
+#include "reel/catalog.h"
 
 static uint64_t handles_hash(uint32_t animation) {
     return reel_hash(&animation, sizeof animation, 0);
@@ -42,6 +43,12 @@ reel_handle *reel_animator_handle(reel_animator *animator, const char *layer, co
     if (controller->mirrors_movie && state && (!layer || reel_controller_find_layer(controller, layer, NULL) == 0)) {
         uint32_t animation = reel_movie_find_animation(controller->movie, state, NULL);
         if (animation != REEL_NONE) return handles_of_sprite(animator, animation, err);
+        /* The controller knows only the root's names, so the movie's own message says more. */
+        if (err && reel_movie_playable_count(controller->movie) > reel_movie_animation_count(controller->movie)) {
+            reel_movie_find_animation(controller->movie, state, err);
+            err->status = REEL_UNKNOWN_STATE;
+            return NULL;
+        }
     }
     reel_controller_find_state(controller, layer, state, err); /* Again, for its message. */
     return NULL;

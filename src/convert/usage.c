@@ -4,10 +4,12 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "movie/timelines.h"
 
 static const double MIN_SCALE = 1.0 / 1024, MAX_SCALE = 4096;
 /* An opacity this near to 0 or 1 hardly lets anything show through. */
 static const double MIN_FADE = 0.04;
+static const double NEARLY_OWN_SIZE = 0.95;
 
 typedef struct usage_search {
     reel_usage *usage;
@@ -177,10 +179,26 @@ static void count_placements(usage_search *s, const reel_symbol *symbol, int cha
     }
 }
 
-/* A guess must not enlarge what the movie really shows. An exported symbol is there to be swapped in, so it counts. */
+/* Whether the movie already shows the symbol at about its own size or more, in every direction. */
+static bool is_shown_large(const reel_usage *usage, uint32_t symbol) {
+    for (uint32_t i = usage->first[symbol]; i != REEL_NONE; i = usage->uses.items[i].next) {
+        const reel_use *use = &usage->uses.items[i];
+        double least = (use->xx + use->yy) / 2 - hypot((use->xx - use->yy) / 2, use->xy);
+        if (!use->assumed && !use->is_mask && least >= NEARLY_OWN_SIZE * NEARLY_OWN_SIZE) return true;
+    }
+    return false;
+}
+
+/* An exported or labelled symbol can be played by its name, at its own size. For any other that nothing shows, that
+ * size is a guess, which must not enlarge what the movie really shows. */
 static bool settle_uses(usage_search *s, uint32_t symbol) {
     reel_usage *usage = s->usage;
-    if (usage->first[symbol] == REEL_NONE) return add_use(s, own_size(symbol, 1, !s->data->symbols.items[symbol].name));
+    const reel_symbol *row = &s->data->symbols.items[symbol];
+    bool plays = row->name || (row->timeline != REEL_NONE &&
+                               reel_timeline_is_labelled(s->data, &s->data->timelines.items[row->timeline]));
+    if (usage->first[symbol] == REEL_NONE) return add_use(s, own_size(symbol, 1, !plays));
+    /* It weighs little, so that images are still aligned to the pixels on which the movie shows them. */
+    if (plays && !is_shown_large(usage, symbol) && !add_use(s, own_size(symbol, 1e-6, false))) return false;
     bool shown = false;
     for (uint32_t i = usage->first[symbol]; i != REEL_NONE; i = usage->uses.items[i].next) {
         shown |= !usage->uses.items[i].assumed;

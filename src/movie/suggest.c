@@ -189,20 +189,23 @@ static suggest_rank suggest_rank_labels(const suggest_job *job, uint32_t index, 
     const suggest_symbol *symbol = &job->symbols[index];
     const reel_timeline *timeline = &job->data->timelines.items[job->data->symbols.items[index].timeline];
     if (reel_timeline_is_skin_slot(job->data, timeline) || suggest_mirrors_outer(job, symbol)) return SUGGEST_NEVER;
-    uint32_t moving = 0;
+    uint32_t moving = 0,
+             authored = symbol->labels.count - (strcmp(suggest_label(job, symbol->labels.first), "default") == 0);
     for (uint32_t i = symbol->labels.first; i < symbol->labels.first + symbol->labels.count; i++) {
         if (suggest_is_switch(suggest_label(job, i))) return SUGGEST_NEVER;
         moving += suggest_animation_content(job, i).moves;
     }
     bool in_character = symbol->outer.actions.count > 1;
-    if (symbol->labels.count < 2) return SUGGEST_NEVER;
+    if (authored < 2) return SUGGEST_NEVER;
     if (suggest_was_exported_by_hand(job, index)) {
         return moving == 0 ? SUGGEST_STILL : in_character ? SUGGEST_MINOR_CHARACTER : SUGGEST_CHARACTER;
     }
     if (moving == 0 || !symbol->is_shown) return SUGGEST_LAST_RESORT;
-    if (!in_character && 2 * parts >= (symbol->outer.exists ? symbol->outer.parts : job->root_parts))
-        return SUGGEST_CHARACTER;
-    return !symbol->outer.exists || moving >= 3 ? SUGGEST_MINOR_CHARACTER : SUGGEST_NEVER;
+    bool is_large = 2 * parts >= (symbol->outer.exists ? symbol->outer.parts : job->root_parts);
+    if (!symbol->outer.exists) return is_large ? SUGGEST_CHARACTER : SUGGEST_MINOR_CHARACTER;
+    /* An exported sprite may only wrap its character. A clip with two labels is more often a step of one action. */
+    if (is_large && !in_character) return authored >= 3 ? SUGGEST_CHARACTER : SUGGEST_MINOR_CHARACTER;
+    return moving >= 3 ? SUGGEST_MINOR_CHARACTER : SUGGEST_NEVER;
 }
 
 static suggest_entry suggest_rank_symbol(const suggest_job *job, uint32_t index) {
@@ -219,9 +222,11 @@ static suggest_entry suggest_rank_symbol(const suggest_job *job, uint32_t index)
     entry.rank = SUGGEST_LAST_RESORT;
     bool is_part = symbol->outer.exists && (!content.moves || 4 * content.parts < symbol->outer.parts);
     if (!suggest_was_exported_by_hand(job, index) || is_part) return entry;
-    entry.rank = content.moves ? SUGGEST_ACTION : SUGGEST_STILL;
-    /* The first is what plays when no name is given, so it should be the one at rest. */
-    entry.weight = suggest_mentions(reel_movie_string(job->data, row->name), resting, REEL_COUNT(resting));
+    /* The first is what plays when no name is given, so it should be the one at rest, even if that is a still. */
+    const char *name = reel_movie_string(job->data, row->name);
+    entry.weight = content.moves && suggest_mentions(name, resting, REEL_COUNT(resting));
+    for (size_t i = 0; i < REEL_COUNT(resting); i++) entry.weight |= suggest_starts(name, resting[i]);
+    entry.rank = content.moves || entry.weight ? SUGGEST_ACTION : SUGGEST_STILL;
     return entry;
 }
 
@@ -248,6 +253,7 @@ static bool suggest_list(suggest_job *job) {
     }
     qsort(job->entries, count, sizeof *job->entries, suggest_compare);
     suggest_rank end = job->entries[0].rank < SUGGEST_LAST_RESORT ? SUGGEST_LAST_RESORT : SUGGEST_NEVER;
+    if (root_has_labels) end = SUGGEST_STILL; /* Beside a root's actions, stills are spare parts. */
     for (const suggest_entry *entry = job->entries; entry < job->entries + count && entry->rank < end; entry++) {
         for (uint32_t i = entry->animations.first; i < entry->animations.first + entry->animations.count; i++) {
             bool shows = i < roots || suggest_animation_content(job, i).parts > 0;

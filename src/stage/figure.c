@@ -1,17 +1,25 @@
 /* What an object shows: where its picture stands on the stage, and the playing of a movie. */
 #include <math.h>
 
+#include "reel/catalog.h"
 #include "reel/pose.h"
 #include "stage/stage.h"
 
 /* An animator drops the rest of an update after some thousands of loops. This many updates cover hours of even the
  * shortest loop, and keep a seek to an absurd time from hanging. */
 enum { FIGURE_MAX_UPDATES = 64 };
+enum { FIGURE_MOST_SYMBOLS = 64 };
 
 reel_rect reel_stage_movie_bounds(const reel_movie *movie) {
     reel_rect bounds = {0};
     for (uint32_t i = 0; i < reel_movie_animation_count(movie); i++) {
         bounds = reel_rect_union(bounds, reel_pose_animation_bounds(&(reel_pose){.movie = movie, .animation = i}));
+    }
+    /* A library has no root to go by. It may have thousands of symbols, of which the first are its character's. */
+    uint32_t count = reel_rect_is_empty(bounds) ? reel_movie_suggested_count(movie) : 0;
+    for (uint32_t i = 0; i < count && i < FIGURE_MOST_SYMBOLS; i++) {
+        reel_pose pose = {.movie = movie, .animation = reel_movie_suggested_animation(movie, i)};
+        bounds = reel_rect_union(bounds, reel_pose_animation_bounds(&pose));
     }
     return bounds;
 }
@@ -52,7 +60,8 @@ bool reel_figure_init(reel_figure *figure, const reel_object_desc *desc, double 
     reel_animator_desc animator = {.movie = picture->movie, .smooth = picture->smooth, .allocator = *allocator};
     figure->animator = reel_animator_create(&animator, err);
     if (!figure->animator) return false;
-    const char *motion = desc->motion ? desc->motion : reel_movie_animation(picture->movie, 0).name;
+    const char *motion = desc->motion;
+    if (!motion) motion = reel_movie_animation(picture->movie, reel_movie_default_animation(picture->movie)).name;
     return !motion || reel_figure_set_motion(figure, now, motion, 0, err);
 }
 

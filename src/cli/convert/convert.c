@@ -3,9 +3,10 @@
 
 #include "cli/convert/batch.h"
 #include "cli/convert/file.h"
+#include "cli/info/advice.h"
 #include "cli/input.h"
 #include "cli/report.h"
-#include "convert/conversion.h"
+#include "convert/converter.h"
 
 static reel_convert_desc read_conversion(cli_args *args) {
     reel_convert_desc desc = cli_read_swf_options(args);
@@ -43,8 +44,22 @@ static cli_plan_desc read_inputs(cli_args *args) {
     return inputs;
 }
 
+enum { MOST_NAMED = 24 };
+
+static void print_symbols(const reel_movie *movie) {
+    reel_buffer names = {0};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < reel_movie_suggested_count(movie); i++) {
+        uint32_t index = reel_movie_suggested_animation(movie, i);
+        if (index < reel_movie_animation_count(movie) || count++ > MOST_NAMED) continue;
+        reel_buffer_printf(&names, "%s%s", count > 1 ? ", " : "",
+                           count <= MOST_NAMED ? reel_movie_animation(movie, index).name : "...");
+    }
+    if (names.data) cli_print("  symbols     %u to play by name: %s", count, names.data);
+    reel_buffer_free(&names);
+}
+
 static void print_animations(const reel_movie_data *data) {
-    enum { MOST_NAMED = 24 };
     reel_buffer names = {0}, stretched = {0};
     for (uint32_t i = 0; i < data->animations.count; i++) {
         const reel_animation *animation = &data->animations.items[i];
@@ -88,6 +103,13 @@ static int convert_one(const cli_planned *item, const reel_convert_desc *desc, u
     if (!cli_convert_file(&task, &result, &conversion, &err)) return cli_error(&err);
     cli_print("%s -> %s", item->input, item->output);
     print_animations(&conversion->data);
+    /* Only a loaded movie knows its symbols' animations. The bundle is written, so a failure loses just these lines. */
+    reel_movie *movie = reel_movie_of(&conversion->data, NULL, conversion->file, &conversion->limits, NULL);
+    if (movie) {
+        print_symbols(movie);
+        cli_print_advice(movie, NULL);
+    }
+    reel_movie_destroy(movie);
     print_images(conversion, desc);
     cli_print("  written     %s (%llu bytes) in %.2f s", cli_format_size(result.bytes).text,
               (unsigned long long)result.bytes, result.seconds);
@@ -135,7 +157,7 @@ static const cli_option convert_options[] = {
      0},
 #include "cli/swf_options.def"
     {"anchor", "A", "Move the origin to X,Y, center or bottom-center.", 0},
-    {"prune", NULL, "Leave out what no animation reaches.", 0},
+    {"prune", NULL, "Leave out the symbols that the root never shows. A library keeps its exported ones.", 0},
     {"bake", NULL, "Bake filters and masks that do not change into images.", 0},
     {"strict", NULL, "Fail on any warning.", 0},
     {"images", NULL, "Write loose images/ID.png for another packer, and no atlas.", 0},

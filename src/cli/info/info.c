@@ -6,6 +6,7 @@
 
 #include "cli/input.h"
 #include "cli/report.h"
+#include "movie/movie.h"
 #include "reel/pose.h"
 #include "reel/threads.h"
 
@@ -15,47 +16,68 @@ static void collect_warning(void *user, const reel_error *warning) {
     if (text && !REEL_PUSH(NULL, &info->warnings, text)) free(text);
 }
 
-static uint32_t count_plain_labels(const reel_movie *movie, uint32_t symbol) {
-    reel_symbol_info sprite = reel_movie_symbol(movie, symbol);
+/* Runs of digits compare as numbers. */
+static int compare_naturally(const void *left, const void *right) {
+    const char *first = *(const char *const *)left, *second = *(const char *const *)right, *a = first, *b = second;
+    while (*a && *b) {
+        size_t digits_a = strspn(a, "0123456789"), digits_b = strspn(b, "0123456789");
+        if (digits_a > 0 && digits_b > 0 && digits_a != digits_b) return digits_a < digits_b ? -1 : 1;
+        size_t size = digits_a > 0 && digits_b > 0 ? digits_a : 1;
+        int order = memcmp(a, b, size);
+        if (order != 0) return order;
+        a += size;
+        b += size;
+    }
+    return strcmp(first, second);
+}
+
+static void sort_names(cli_names *names) {
+    if (names->count > 1) qsort((void *)names->items, names->count, sizeof *names->items, compare_naturally);
     uint32_t count = 0;
-    for (uint32_t i = 0; !sprite.is_skin_slot && i < sprite.label_count; i++) {
-        count += !reel_movie_symbol_label(movie, symbol, i).is_event;
+    for (uint32_t i = 0; i < names->count; i++) {
+        if (count == 0 || strcmp(names->items[count - 1], names->items[i]) != 0)
+            names->items[count++] = names->items[i];
     }
-    return count;
+    names->count = count;
 }
 
-/* Where the root has no labels or is empty, the animations are usually in the sprite that has the most. */
-static uint32_t find_better_root(const reel_movie *movie) {
-    uint32_t animations = reel_movie_animation_count(movie), best = REEL_NONE, most = 0;
-    if (animations > 1 || (animations == 1 && strcmp(reel_movie_animation(movie, 0).name, "default") != 0)) return best;
-    for (uint32_t i = 0; i < reel_movie_symbol_count(movie); i++) {
-        uint32_t count = count_plain_labels(movie, i);
-        if (count <= most) continue;
-        most = count;
-        best = i;
-    }
-    return best;
+static bool add_skin_slot(cli_info *info, uint32_t symbol) {
+    if (!REEL_PUSH(NULL, &info->slots, (cli_skin_slot){.symbol = reel_movie_symbol(info->movie, symbol)})) return false;
+    cli_names *skins = &info->slots.items[info->slots.count - 1].skins;
+    reel_names *names = reel_movie_names(info->movie, REEL_NAMES_SKINS, symbol, NULL);
+    bool ok = names != NULL;
+    for (uint32_t i = 0; ok && i < names->count; i++) ok = REEL_PUSH(NULL, skins, names->items[i]);
+    reel_names_destroy(names);
+    sort_names(skins);
+    return ok;
 }
 
+/* One pass over the keys names the instances of every slot, where reel_movie_names() would take one for each. */
 static bool find_skin_slots(cli_info *info, reel_error *err) {
-    for (uint32_t i = 0; i < reel_movie_symbol_count(info->movie); i++) {
-        reel_symbol_info symbol = reel_movie_symbol(info->movie, i);
-        if (!symbol.is_skin_slot) continue;
-        if (!REEL_PUSH(NULL, &info->slots, (cli_skin_slot){.symbol = symbol})) return reel_fail_memory(err, NULL);
-        cli_skin_slot *slot = &info->slots.items[info->slots.count - 1];
-        slot->instances = reel_movie_names(info->movie, REEL_NAMES_INSTANCES, i, err);
-        slot->skins = reel_movie_names(info->movie, REEL_NAMES_SKINS, i, err);
-        if (!slot->instances || !slot->skins) return false;
+    const reel_movie_data *data = &info->movie->data;
+    uint32_t *slot_of = reel_allocate(NULL, data->symbols.count, sizeof *slot_of); /* Counted from 1. */
+    bool ok = slot_of != NULL;
+    for (uint32_t i = 0; ok && i < data->symbols.count; i++) {
+        if (!reel_movie_symbol(info->movie, i).is_skin_slot) continue;
+        ok = add_skin_slot(info, i);
+        slot_of[i] = info->slots.count;
     }
-    return true;
+    for (uint32_t i = 0; ok && i < data->keys.count; i++) {
+        uint32_t slot = slot_of[data->keys.items[i].symbol];
+        reel_string name = data->styles.items[data->keys.items[i].style].name;
+        if (slot && name) ok = REEL_PUSH(NULL, &info->slots.items[slot - 1].instances, reel_movie_string(data, name));
+    }
+    for (uint32_t i = 0; i < info->slots.count; i++) sort_names(&info->slots.items[i].instances);
+    free(slot_of);
+    return ok || reel_fail_memory(err, NULL);
 }
 
 static bool measure_animations(cli_info *info, reel_error *err) {
-    uint32_t count = reel_movie_animation_count(info->movie);
-    info->bounds = reel_allocate(NULL, count, sizeof *info->bounds);
-    if (!info->bounds) return reel_fail_memory(err, NULL);
-    for (uint32_t i = 0; i < count; i++) {
-        info->bounds[i] = reel_pose_animation_bounds(&(reel_pose){.movie = info->movie, .animation = i});
+    for (uint32_t i = 0; i < reel_movie_suggested_count(info->movie); i++) {
+        uint32_t index = reel_movie_suggested_animation(info->movie, i);
+        cli_listed row = {index, reel_pose_animation_bounds(&(reel_pose){.movie = info->movie, .animation = index})};
+        cli_list *list = index < reel_movie_animation_count(info->movie) ? &info->animations : &info->symbols;
+        if (!REEL_PUSH(NULL, list, row)) return reel_fail_memory(err, NULL);
     }
     return true;
 }
@@ -65,7 +87,6 @@ static bool gather(cli_info *info, reel_error *err) {
         reel_pixels page = reel_texture_pixels(reel_movie_page(info->movie, i));
         info->texture_bytes += (uint64_t)page.width * page.height * 4;
     }
-    info->better_root = find_better_root(info->movie);
     info->instances = reel_movie_names(info->movie, REEL_NAMES_INSTANCES, REEL_NONE, err);
     info->events = reel_movie_names(info->movie, REEL_NAMES_EVENTS, REEL_NONE, err);
     return info->instances && info->events && find_skin_slots(info, err) && measure_animations(info, err);
@@ -75,13 +96,14 @@ static void free_info(cli_info *info) {
     reel_names_destroy(info->instances);
     reel_names_destroy(info->events);
     for (uint32_t i = 0; i < info->slots.count; i++) {
-        reel_names_destroy(info->slots.items[i].instances);
-        reel_names_destroy(info->slots.items[i].skins);
+        REEL_ARRAY_FREE(NULL, &info->slots.items[i].instances);
+        REEL_ARRAY_FREE(NULL, &info->slots.items[i].skins);
     }
     for (uint32_t i = 0; i < info->warnings.count; i++) free(info->warnings.items[i]);
     REEL_ARRAY_FREE(NULL, &info->slots);
     REEL_ARRAY_FREE(NULL, &info->warnings);
-    free(info->bounds);
+    REEL_ARRAY_FREE(NULL, &info->animations);
+    REEL_ARRAY_FREE(NULL, &info->symbols);
 }
 
 static int run_info(cli_args *args) {

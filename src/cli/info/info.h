@@ -5,18 +5,27 @@
 #include "base/array.h"
 #include "reel/catalog.h"
 
+typedef REEL_ARRAY(const char *) cli_names;
+
 typedef struct cli_skin_slot {
     reel_symbol_info symbol;
-    reel_names *instances, *skins;
+    cli_names instances, skins; /* Each once, sorted as people count: 1, 2, 10. */
 } cli_skin_slot;
+
+/* An animation to list. */
+typedef struct cli_listed {
+    uint32_t index;
+    reel_rect bounds; /* Around all of its frames, as a player places them by default. */
+} cli_listed;
+
+typedef REEL_ARRAY(cli_listed) cli_list;
 
 typedef struct cli_info {
     const reel_movie *movie;
     reel_names *instances, *events;
     REEL_ARRAY(cli_skin_slot) slots;
     REEL_ARRAY(char *) warnings;
-    reel_rect *bounds;    /* For each animation, around all of its frames as a player places them by default. */
-    uint32_t better_root; /* The symbol to suggest for --symbol, or REEL_NONE. */
+    cli_list animations, symbols; /* The root's, and the suggested ones of symbols. */
     uint64_t texture_bytes;
 } cli_info;
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/convert/file.h"
+#include "cli/info/advice.h"
 #include "cli/info/info.h"
 #include "cli/options.h"
 #include "cli/report.h"
@@ -36,9 +37,10 @@ static int count_columns(const char *text) {
     return columns;
 }
 
-static void print_animation(const cli_info *info, uint32_t index, int width) {
+static void print_animation(const cli_info *info, cli_listed listed, int width) {
+    uint32_t index = listed.index;
     reel_animation_info animation = reel_movie_animation(info->movie, index);
-    reel_rect bounds = info->bounds[index];
+    reel_rect bounds = listed.bounds;
     char size[96] = "empty";
     if (!reel_rect_is_empty(bounds)) {
         snprintf(size, sizeof size, "%.0fx%.0f at %.0f,%.0f", ceilf(bounds.width), ceilf(bounds.height),
@@ -58,15 +60,23 @@ static void print_animation(const cli_info *info, uint32_t index, int width) {
     print_line(&line);
 }
 
-static void print_animations(const cli_info *info) {
-    uint32_t count = reel_movie_animation_count(info->movie);
-    print_heading(count > 0 ? "Animations" : "No animations");
+static void print_list(const cli_info *info, const char *title, const cli_list *list) {
+    if (list->count > 0) print_heading(title);
     int width = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        int columns = count_columns(reel_movie_animation(info->movie, i).name);
+    for (uint32_t i = 0; i < list->count; i++) {
+        int columns = count_columns(reel_movie_animation(info->movie, list->items[i].index).name);
         if (columns > width && columns <= WIDEST_NAME) width = columns;
     }
-    for (uint32_t i = 0; i < count; i++) print_animation(info, i, width);
+    for (uint32_t i = 0; i < list->count; i++) print_animation(info, list->items[i], width);
+}
+
+/* The list with the best suggestion goes first. */
+static void print_animations(const cli_info *info) {
+    bool root_first = reel_movie_suggested_animation(info->movie, 0) < info->animations.count;
+    if (info->animations.count + info->symbols.count == 0) print_heading("No animations");
+    if (root_first) print_list(info, "Animations", &info->animations);
+    print_list(info, "Symbols to play by name", &info->symbols);
+    if (!root_first) print_list(info, "Animations", &info->animations);
 }
 
 static void print_names(const char *title, const reel_names *names) {
@@ -83,8 +93,8 @@ static void print_skins(const cli_info *info) {
         reel_buffer line = {0};
         reel_buffer_printf(&line, "  slot %u", slot->symbol.id);
         if (slot->symbol.name[0]) reel_buffer_printf(&line, ", exported as %s", slot->symbol.name);
-        append_names(&line, ", placed as ", slot->instances);
-        append_names(&line, ": ", slot->skins);
+        append_names(&line, ", placed as ", &(reel_names){slot->instances.items, slot->instances.count});
+        append_names(&line, ": ", &(reel_names){slot->skins.items, slot->skins.count});
         print_line(&line);
     }
 }
@@ -112,16 +122,9 @@ static void print_pages(const cli_info *info) {
               cli_format_size(info->texture_bytes).text);
 }
 
-static void print_advice(const cli_info *info) {
-    bool hinted = false;
+static void print_warnings(const cli_info *info) {
     if (info->warnings.count > 0) print_heading("Warnings");
-    for (uint32_t i = 0; i < info->warnings.count; i++) {
-        cli_print("  %s", info->warnings.items[i]);
-        hinted |= strstr(info->warnings.items[i], "--symbol") != NULL;
-    }
-    if (hinted || info->better_root == REEL_NONE) return;
-    uint32_t id = reel_movie_symbol(info->movie, info->better_root).id;
-    printf("\nSprite %u has labels; to make them the animations, convert with --symbol %u\n", id, id);
+    for (uint32_t i = 0; i < info->warnings.count; i++) cli_print("  %s", info->warnings.items[i]);
 }
 
 int cli_print_info_text(const cli_info *info) {
@@ -137,6 +140,7 @@ int cli_print_info_text(const cli_info *info) {
     print_names("Events", info->events);
     print_exports(info);
     print_pages(info);
-    print_advice(info);
+    cli_print_advice(info->movie, "Notes");
+    print_warnings(info);
     return CLI_OK;
 }

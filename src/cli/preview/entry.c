@@ -66,8 +66,8 @@ static void write_script(entry *e, const cli_project *project, const reel_movie 
     reel_json_put_bool(json, "thumbnail", e->thumbnail.size > 0);
     reel_json_put_integer(json, "warnings", project->warning_count);
     reel_json_begin_array(json, "animations");
-    for (uint32_t i = 0; i < reel_movie_animation_count(movie); i++)
-        reel_json_put_string(json, NULL, reel_movie_animation(movie, i).name);
+    for (uint32_t i = 0; i < reel_movie_suggested_count(movie); i++)
+        reel_json_put_string(json, NULL, reel_movie_animation(movie, reel_movie_suggested_animation(movie, i)).name);
     reel_json_end(json);
     reel_json_end(json);
     reel_buffer_text(out, "\nreelProject = ");

@@ -52,7 +52,6 @@ static request read_request(cli_args *args) {
                  .jobs = (uint32_t)cli_integer(args, "jobs", 1, 1024, 0)};
     r.memory = cli_integer(args, "memory", 16, (uint64_t)1 << 30, 0) << 20;
     r.convert.scale = cli_number(args, "scale", 0.001, 100, 1);
-    r.convert.prune = true;
     r.root = (reel_root)cli_choice(args, "root", r.convert.whole_movie ? REEL_ROOT_KEEP : REEL_ROOT_AUTO);
     if (cli_has(args, "output") && !cli_text(args, "output")[0]) cli_misuse(args, "--output needs a file's name");
     if (args->input_count != 1 || !args->inputs[0][0]) {

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "image/codec.h"
 #include "image/pixels.h"
+#include "reel/catalog.h"
 #include "reel/cpu.h"
 #include "reel/pose.h"
 
@@ -62,11 +63,12 @@ static bool try_pose(easel *e, const reel_pose *pose, reel_error *err) {
 
 /* Effects and loaders often open on nothing, so it looks on until a picture covers enough. */
 static bool find_picture(easel *e, const reel_movie *movie, reel_error *err) {
-    for (uint32_t i = 0; i < reel_movie_animation_count(movie) && i < MOST_ANIMATIONS; i++) {
+    for (uint32_t i = 0; i < reel_movie_suggested_count(movie) && i < MOST_ANIMATIONS; i++) {
+        uint32_t animation = reel_movie_suggested_animation(movie, i);
         /* The clips inside a one-frame animation still play. */
-        double length = fmax(reel_movie_animation(movie, i).length, 1000);
+        double length = fmax(reel_movie_animation(movie, animation).length, 1000);
         for (size_t m = 0; m < REEL_COUNT(moments) && e->best_cover < enough_cover; m++) {
-            reel_pose pose = {.movie = movie, .animation = i, .time = moments[m] * length};
+            reel_pose pose = {.movie = movie, .animation = animation, .time = moments[m] * length};
             if (!try_pose(e, &pose, err)) return false;
         }
     }

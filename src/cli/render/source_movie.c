@@ -29,11 +29,11 @@ static void close_source(void *state) {
 
 /* Returns the index of the animation, or REEL_NONE. */
 static uint32_t choose_animation(const reel_movie *movie, const char *name, const char *path, reel_error *err) {
-    if (reel_movie_animation_count(movie) == 0) {
+    if (name) return reel_movie_find_animation(movie, name, err);
+    uint32_t index = reel_movie_default_animation(movie);
+    if (index == REEL_NONE)
         reel_set_error(err, REEL_UNKNOWN_ANIMATION, "%s: it has no animation to draw; see reel info", path);
-        return REEL_NONE;
-    }
-    return name ? reel_movie_find_animation(movie, name, err) : 0;
+    return index;
 }
 
 static bool dress(movie_source *source, const cli_args *args, reel_error *err) {
@@ -45,7 +45,7 @@ int cli_open_movie_source(cli_args *args, const cli_source_desc *desc, cli_sourc
     reel_convert_desc convert = cli_read_swf_options(args);
     convert.scale = desc->scale;
     convert.jobs = desc->jobs;
-    convert.prune = true;
+    convert.prune = !cli_has(args, "animation"); /* It may name a symbol that the root never shows. */
     reel_player_desc play = {
         .animation = cli_text(args, "animation"),
         .root = (reel_root)cli_choice(args, "root", convert.whole_movie ? REEL_ROOT_KEEP : REEL_ROOT_AUTO),

@@ -139,7 +139,6 @@ int cli_trace_animator(cli_args *args) {
     /* Nothing is drawn, so the images may as well be tiny. */
     convert.scale = 1.0 / 16;
     convert.fit = REEL_FIT_NONE;
-    convert.prune = true;
     reel_error err;
     reel_movie *movie = cli_open_movie(path, &convert, &err);
     int status = movie ? trace_movie(args, movie, convert.no_scripts) : cli_error(&err);
