@@ -316,13 +316,13 @@ static void test_old_film_and_rays(void **state) {
     reel_effects effects = no_effects();
     effects.old_film = 1;
     draw_effects(c, &effects, (reel_rect){0, 0, 160, 150}, 0x00c0c0ff);
-    CHECK_NEAR("sepia red", mean_level(c, 60, 60, 40, 0), 128 * (0.7 + 0.6 * 112 / 255), 3);
-    CHECK_NEAR("sepia blue", mean_level(c, 60, 60, 40, 2), 128 * (0.7 + 0.6 * 20 / 255), 3);
+    CHECK_NEAR("sepia red", mean_level(c, 60, 60, 40, 0), 128 * (0.7 + 0.6 * 112 / 255) - 0.15 * 255, 1);
+    CHECK_NEAR("sepia blue", mean_level(c, 60, 60, 40, 2), 128 * (0.7 + 0.6 * 20 / 255) - 0.15 * 255, 1);
     CHECK("vignette", mean_level(c, 0, 0, 10, 0) < 0.7 * mean_level(c, 60, 60, 40, 0));
     int rough = 0;
-    for (int y = 60; y < 100; y++) rough += abs(c->pixels[y][80][0] - c->pixels[y + 1][80][0]) > 8;
-    CHECK("grain", rough > 20);
-    canvas_check(c, "no grain beside the object", 80, 155, 0, 0);
+    for (int y = 60; y < 100; y++) rough += abs(c->pixels[y][80][0] - c->pixels[y + 1][80][0]) > 0;
+    CHECK_INT("grain", rough, 0);
+    canvas_check(c, "nothing beside the object", 80, 155, 0, 0);
 
     effects = no_effects();
     effects.godray_film = 1;

@@ -66,18 +66,13 @@ static const char effects[] = GLSL(
     }
 
     vec4 old_film(vec4 color, vec2 place, vec2 size, float scale) {
-        float grain_size = max(scale, 1.0);
         float wear = clamp((0.7 - length((place / size - 0.5) * vec2(1.0, 9.0 / 16.0))) / 0.3, 0.0, 1.0);
-        uint column = hash(cell(place.x * (0.5 / grain_size)) + 1u);
-        float along = float(column >> 24) / 256.0 + place.y / size.y;
-        if ((column & 255u) == 0u) {
-            wear *= 1.0 + (float(column >> 8 & 255u) / 255.0 - 0.5) * 2.0 * abs(along - round(along));
-        }
-        vec2 speck = place * (1.0 / grain_size);
-        float grain = (float(hash(cell(speck.x) + cell(speck.y) * 65536u) >> 24) / 255.0 - 0.5) * color.a;
-        float grey = (color.r + color.g + color.b) / 3.0 * wear;
-        vec3 sepia = 0.7 + 0.6 * vec3(112.0, 66.0, 20.0) / 255.0;
-        return within_alpha(grey * sepia + grain * 0.3 * clamp(scale, 0.5, 1.0), color.a);
+        float reach = place.y / size.y < 0.364 ? 0.5 + 0.375 * scale : 0.0;
+        wear *= 1.0 + 0.6 * clamp(reach - abs(place.x - size.x / 6.0), 0.0, 1.0);
+        float grey = (color.r + color.g + color.b) / 3.0;
+        float above = max(grey - 0.5, 0.0);
+        vec3 sepia = 0.7 * grey + 0.6 * (above + (grey - 2.0 * above) * vec3(112.0, 66.0, 20.0) / 255.0);
+        return within_alpha(sepia * wear - 0.15 * color.a, color.a);
     }
 
     vec4 dots(vec4 color, vec2 place, float scale) {

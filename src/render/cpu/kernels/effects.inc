@@ -70,28 +70,23 @@ LANES_INLINE lanes_u lanes_effect_bloom(const reel_effects *effects, lanes_color
         (lanes_color){c.r * own + glow.r * added, c.g * own + glow.g * added, c.b * own + glow.b * added, c.a});
 }
 
-/* What is left of a pixel's light after the vignette and the scratches. */
-LANES_INLINE lanes_f lanes_film_wear(const reel_effects *effects, lanes_f x, float y, float grain_size) {
-    lanes_f across = x * (1 / effects->box.width) - 0.5f;
+/* The factor that the vignette and the one scratch give a pixel's light. */
+LANES_INLINE lanes_f lanes_film_wear(const reel_effects *effects, lanes_f x, float y) {
+    lanes_f across = x * (1 / effects->box.width);
     float down = y / effects->box.height, up = (down - 0.5f) * (9.0f / 16);
-    lanes_f vignette = lanes_clamp((0.7f - lanes_sqrt(across * across + up * up)) * (1 / 0.3f), 0, 1);
-    lanes_u column = lanes_hash(lanes_cell(x * (0.5f / grain_size)) + 1);
-    lanes_f depth = lanes_to_float(column >> 8 & 255) * (1.0f / 255) - 0.5f;
-    lanes_f along = 2.0f * lanes_abs(lanes_wrap(lanes_to_float(column >> 24) * (1.0f / 256) + down));
-    return lanes_choose(lanes_equal(column & 255, lanes_splat(0)), vignette * (1.0f + depth * along), vignette);
+    lanes_f vignette = lanes_clamp((0.7f - lanes_sqrt((across - 0.5f) * (across - 0.5f) + up * up)) * (1 / 0.3f), 0, 1);
+    float reach = down < 0.364f ? 0.5f + 0.375f * effects->pixel_scale : 0;
+    return vignette * (1.0f + 0.6f * lanes_clamp(reach - lanes_abs(x - effects->box.width / 6), 0, 1));
 }
 
+/* WebGAL never changes the filter's seed, so its grain is the same everywhere: it only darkens. */
 LANES_INLINE lanes_u lanes_effect_old_film(const reel_effects *effects, lanes_color c, lanes_f x, float y) {
-    float grain_size = effects->pixel_scale > 1 ? effects->pixel_scale : 1;
-    lanes_u cell = lanes_cell(x * (1 / grain_size)) + lanes_cell(lanes_splat_float(y * (1 / grain_size))) * 65536U;
-    /* Grain that is finer than a pixel partly averages out. */
-    float roughness = 0.3f * reel_within(effects->pixel_scale, 0.5f, 1);
-    lanes_f grain = (lanes_to_float(lanes_hash(cell) >> 24) * (1.0f / 255) - 0.5f) * roughness * c.a;
-    /* Grey overlaid on sepia (112, 66, 20), of which 30% is taken. */
-    lanes_f grey = (c.r + c.g + c.b) * (1.0f / 3) * lanes_film_wear(effects, x, y, grain_size);
-    return lanes_pack_within_alpha((lanes_color){grey * (0.7f + 0.6f * 112 / 255) + grain,
-                                                 grey * (0.7f + 0.6f * 66 / 255) + grain,
-                                                 grey * (0.7f + 0.6f * 20 / 255) + grain, c.a});
+    /* Sepia (112, 66, 20) is overlaid on the grey, and 30% of that is taken. */
+    lanes_f grey = (c.r + c.g + c.b) * (1.0f / 3), above = lanes_clamp(grey - 127.5f, 0, 255);
+    lanes_f wear = lanes_film_wear(effects, x, y);
+    lanes_f plain = (0.7f * grey + 0.6f * above) * wear - 0.15f * c.a, tinted = 0.6f * (grey - 2.0f * above) * wear;
+    return lanes_pack_within_alpha((lanes_color){plain + tinted * (112.0f / 255), plain + tinted * (66.0f / 255),
+                                                 plain + tinted * (20.0f / 255), c.a});
 }
 
 LANES_INLINE lanes_u lanes_effect_dots(const reel_effects *effects, lanes_color c, lanes_f x, float y) {
