@@ -2,7 +2,7 @@
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-set(REEL_CONVERT_MODULES glib-2.0 cairo libdeflate liblzma zlib libjpeg libpng libwebp libwebpmux)
+set(REEL_CONVERT_MODULES glib-2.0 cairo fontconfig freetype2 libdeflate liblzma zlib libjpeg libpng libwebp libwebpmux)
 pkg_check_modules(REEL_CONVERT REQUIRED IMPORTED_TARGET ${REEL_CONVERT_MODULES})
 
 reel_sources(REEL_CONVERT_SOURCES src/swf src/convert src/image src/platform/posix)

@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     swf_file *file = swf_read(test_swf_finish(swf), NULL, NULL);
     reel_movie_builder builder;
     reel_limits limits = reel_limits_resolve(NULL);
-    if (!file || !reel_builder_init(&builder, NULL) || !reel_convert_timelines(&builder, file, NULL, NULL) ||
+    if (!file || !reel_builder_init(&builder, NULL) || !reel_convert_timelines(&builder, NULL, file, NULL, NULL) ||
         !reel_movie_check(&builder.data, "fuzz", &limits, NULL, NULL)) {
         abort();
     }

@@ -50,6 +50,7 @@ typedef struct reel_convert_desc {
     reel_jobs jobs;
     reel_warnings warnings;
     reel_limits limits;
+    const char *font; /* A font file, for text that the SWF leaves to a device font. Default: fontconfig's choice. */
 } reel_convert_desc;
 
 /* A converted SWF. Immutable: any thread may read it. */
@@ -77,7 +78,10 @@ typedef struct reel_conversion_summary {
 
 REEL_API reel_conversion_summary reel_conversion_summarize(const reel_conversion *conversion);
 
-/* The movie that loading the bundle would give, pixels included. It may outlive the conversion. */
+/* The faces in which device-font text was drawn, with commas between them; NULL if there was none. */
+REEL_API const char *reel_conversion_fonts(const reel_conversion *conversion);
+
+/* The movie that loading the bundle would give, pixels and sounds included. It may outlive the conversion. */
 REEL_API reel_movie *reel_conversion_movie(const reel_conversion *conversion, reel_error *err);
 
 typedef struct reel_write_desc {

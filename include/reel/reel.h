@@ -3,10 +3,12 @@
 #define REEL_REEL_H
 
 #include "reel/animator.h"
+#include "reel/catalog.h"
 #include "reel/cpu.h"
 #include "reel/plan.h"
 #include "reel/player.h"
 #include "reel/scene.h"
+#include "reel/sound.h"
 #include "reel/stage.h"
 #include "reel/tween.h"
 

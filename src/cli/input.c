@@ -23,6 +23,7 @@ reel_convert_desc cli_read_swf_options(cli_args *args) {
     }
     return (reel_convert_desc){.symbol = cli_text(args, "symbol"),
                                .encoding = encoding,
+                               .font = cli_text(args, "font"),
                                .label_lengths = cli_choice(args, "length", 0) == 1,
                                .whole_movie = cli_has(args, "whole-movie"),
                                .no_scripts = cli_has(args, "no-scripts"),

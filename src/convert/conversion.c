@@ -1,5 +1,7 @@
 /* What can be done with a finished conversion, apart from writing it. */
+#include <glib.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "convert/converter.h"
@@ -23,9 +25,26 @@ reel_movie *reel_movie_of(const reel_movie_data *data, const reel_pixels *pages,
     return movie;
 }
 
+static bool copy_sounds(const reel_conversion *conversion, reel_movie *movie, reel_error *err) {
+    const reel_sound_files *files = &conversion->sounds;
+    size_t size = files->count * sizeof(reel_bytes);
+    for (uint32_t i = 0; i < files->count; i++) size += files->items[i].size;
+    if (size == 0) return true;
+    movie->sound_files = reel_allocate(&movie->allocator, size, 1);
+    if (!movie->sound_files) return reel_fail_memory(err, conversion->file);
+    char *next = (char *)(movie->sound_files + files->count);
+    for (uint32_t i = 0; i < files->count; next += files->items[i++].size) {
+        movie->sound_files[i] = (reel_bytes){next, files->items[i].size};
+        if (files->items[i].size > 0) memcpy(next, files->items[i].data, files->items[i].size);
+    }
+    return true;
+}
+
 reel_movie *reel_conversion_movie(const reel_conversion *conversion, reel_error *err) {
     reel_movie *movie = reel_movie_of(&conversion->data, conversion->pages, conversion->file, &conversion->limits, err);
-    if (!movie || reel_movie_precompute(movie, REEL_DEFAULT_PRECOMPUTE_BYTES, err)) return movie;
+    if (!movie ||
+        (copy_sounds(conversion, movie, err) && reel_movie_precompute(movie, REEL_DEFAULT_PRECOMPUTE_BYTES, err)))
+        return movie;
     reel_movie_destroy(movie);
     return NULL;
 }
@@ -34,11 +53,17 @@ reel_conversion_summary reel_conversion_summarize(const reel_conversion *convers
     return conversion->summary;
 }
 
+const char *reel_conversion_fonts(const reel_conversion *conversion) {
+    return conversion->fonts;
+}
+
 void reel_conversion_destroy(reel_conversion *conversion) {
     if (!conversion) return;
     for (uint32_t i = 0; i < conversion->data.pages.count; i++) free(conversion->pages[i].data);
     reel_movie_data_free(&conversion->data, NULL);
     free(conversion->pages);
+    reel_sound_files_free(&conversion->sounds);
+    g_free(conversion->fonts);
     free(conversion->file);
     free(conversion);
 }

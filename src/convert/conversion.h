@@ -2,6 +2,7 @@
 #ifndef REEL_CONVERT_CONVERSION_H
 #define REEL_CONVERT_CONVERSION_H
 
+#include "convert/audio.h"
 #include "movie/data.h"
 #include "reel/convert.h"
 
@@ -15,7 +16,9 @@
 struct reel_conversion {
     reel_movie_data data;
     reel_pixels *pages; /* One for each row of `data.pages`: straight alpha, tightly packed rows. */
-    char *file;         /* For messages. */
+    reel_sound_files sounds;
+    char *fonts; /* As reel_conversion_fonts() gives them. */
+    char *file;  /* For messages. */
     reel_bundle_form form;
     bool loose_images, webp;
     reel_limits limits; /* Resolved. */

@@ -1,4 +1,5 @@
 /* The conversion from start to finish. */
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,7 +84,7 @@ static bool read_timelines(reel_converter *c, reel_bytes bytes) {
     c->swf = swf_read(bytes, &read, c->err);
     if (!c->swf) return false;
     if (!reel_builder_init(&c->builder, NULL) || !name_movie(c)) return reel_fail_memory(c->err, desc->file);
-    return reel_convert_timelines(&c->builder, c->swf, desc, c->err) &&
+    return reel_convert_timelines(&c->builder, &c->sounds, c->swf, desc, c->err) &&
            reel_movie_check(&c->builder.data, desc->file, &desc->limits, NULL, c->err);
 }
 
@@ -158,6 +159,8 @@ static bool bake(reel_converter *c) {
 }
 
 static bool run_steps(reel_converter *c, reel_bytes swf) {
+    c->fonts = reel_device_fonts_open(c->desc.font, c->err);
+    if (!c->fonts) return false;
     if (!resolve_options(&c->desc, c->err) || !read_timelines(c, swf) || !may_go_on(c) || !reel_plan_pictures(c) ||
         !reel_limit_pictures(c))
         return false;
@@ -180,6 +183,8 @@ static reel_conversion *finish(reel_converter *c, uint32_t warnings) {
     c->summary.warnings = warnings;
     *conversion = (reel_conversion){.data = c->builder.data,
                                     .pages = c->pages,
+                                    .sounds = c->sounds,
+                                    .fonts = g_strdup(reel_device_fonts_used(c->fonts)),
                                     .file = file,
                                     .form = c->desc.form,
                                     .loose_images = c->desc.loose_images,
@@ -187,6 +192,7 @@ static reel_conversion *finish(reel_converter *c, uint32_t warnings) {
                                     .limits = c->desc.limits,
                                     .summary = c->summary};
     c->builder.data = (reel_movie_data){0};
+    c->sounds = (reel_sound_files){0};
     c->pages = NULL;
     c->page_count = 0;
     return conversion;
@@ -206,6 +212,8 @@ reel_conversion *reel_convert(reel_bytes swf, const reel_convert_desc *desc, ree
     reel_movie_destroy(c.bake_source);
     reel_free_pages(&c);
     reel_builder_free(&c.builder);
+    reel_sound_files_free(&c.sounds);
+    reel_device_fonts_close(c.fonts);
     swf_free(c.swf);
     return conversion;
 }

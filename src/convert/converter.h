@@ -2,6 +2,7 @@
 #ifndef REEL_CONVERT_CONVERTER_H
 #define REEL_CONVERT_CONVERTER_H
 
+#include "convert/audio.h"
 #include "convert/conversion.h"
 #include "convert/picture.h"
 #include "convert/raster/traits.h"
@@ -12,6 +13,8 @@ typedef struct reel_converter {
     reel_error *err;
     swf_file *swf;
     reel_movie_builder builder;
+    reel_device_fonts *fonts;
+    reel_sound_files sounds;
     REEL_ARRAY(reel_atlas_picture) pictures; /* Those of a symbol are adjacent, and in the order of its variants. */
     reel_id_list bitmaps;                    /* What the pictures' `bitmaps` index. */
     bool *unreadable;                        /* For each character: a bitmap that it is or needs has been warned of. */

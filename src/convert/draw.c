@@ -78,7 +78,7 @@ static reel_rastered draw_graphic(const wave *w, const reel_atlas_picture *pictu
                              .is_layered = picture->is_layered,
                              .fixed_strokes = w->converter->desc.fixed_strokes,
                              .opacity = picture->opacity};
-    reel_drawing drawing = {0};
+    reel_drawing drawing = {.fonts = w->converter->fonts};
     bool made = reel_drawing_make(&drawing, swf, picture->character, picture->ratio);
     reel_rastered drawn = made ? reel_raster(&drawing, &desc) : (reel_rastered){0};
     reel_drawing_free(&drawing);

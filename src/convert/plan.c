@@ -225,7 +225,7 @@ static int compare_uses(const void *left, const void *right) {
 
 static bool measure(planner *p, subject *s) {
     reel_converter *c = p->converter;
-    reel_drawing drawing = {0};
+    reel_drawing drawing = {.fonts = c->fonts};
     s->picture.bitmaps.first = c->bitmaps.count;
     bool ok = reel_drawing_make(&drawing, c->swf, s->picture.character, s->picture.ratio);
     p->edges += reel_drawing_size(&drawing, p->max_edges);
@@ -288,6 +288,22 @@ static bool plan_symbol(planner *p, const reel_usage *usage, uint32_t symbol) {
     return true;
 }
 
+static void warn_of_fonts(const planner *p) {
+    const reel_convert_desc *desc = &p->converter->desc;
+    const char *faces = reel_device_fonts_used(p->converter->fonts);
+    if (faces && !desc->font) {
+        reel_warn(&desc->warnings, REEL_UNSUPPORTED,
+                  "%s: text in a device font is drawn in this machine's %.300s; --font FILE chooses the face",
+                  desc->file, faces);
+    }
+    if (p->lacking_count > 0) {
+        reel_warn(&desc->warnings, REEL_UNSUPPORTED,
+                  "%s: some characters are not drawn, as their font lacks them (%u %s, first id %u); embed them, or "
+                  "for a device font give --font FILE",
+                  desc->file, p->lacking_count, p->lacking_count == 1 ? "field" : "fields", p->first_lacking);
+    }
+}
+
 bool reel_plan_pictures(reel_converter *c) {
     const reel_movie_data *data = &c->builder.data;
     planner p = {.converter = c, .first_scaled = REEL_NONE, .max_edges = c->desc.limits.max_bytes / BYTES_PER_EDGE};
@@ -310,11 +326,6 @@ bool reel_plan_pictures(reel_converter *c) {
                   "their width",
                   c->desc.file, p.first_scaled);
     }
-    if (p.lacking_count > 0) {
-        reel_warn(
-            &c->desc.warnings, REEL_UNSUPPORTED,
-            "%s: text in a device font is not drawn (%u %s, first id %u); embed the font, or its missing characters",
-            c->desc.file, p.lacking_count, p.lacking_count == 1 ? "field" : "fields", p.first_lacking);
-    }
+    warn_of_fonts(&p);
     return true;
 }

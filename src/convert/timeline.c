@@ -26,7 +26,8 @@ static bool mark_symbols(timeline_context *context, const swf_timeline *root) {
     if (!queue) return timeline_no_memory(context);
     for (uint32_t i = 0; i < swf->character_count && !context->desc->prune; i++) {
         const swf_character *character = &swf->characters[i];
-        context->symbol_of_id[character->id] = can_be_shown(character) && character->kind != SWF_BITMAP;
+        context->symbol_of_id[character->id] =
+            can_be_shown(character) && (character->kind != SWF_BITMAP || character->name[0]);
         if (timeline_is_clip(character)) queue[count++] = i;
     }
     mark_placed(context, root, queue, &count);
@@ -43,6 +44,8 @@ static bool add_symbols(timeline_context *context) {
         if (!reel_builder_string(context->builder, character->name, &symbol.name)) return timeline_no_memory(context);
         if (!TIMELINE_PUSH(context, &context->data->symbols, symbol)) return false;
         context->symbol_of_id[character->id] = context->data->symbols.count;
+        context->starts_hidden[character->id] = character->kind == SWF_SPRITE && !context->desc->no_scripts &&
+                                                reel_clip_starts_hidden(&character->timeline);
     }
     return true;
 }
@@ -53,8 +56,9 @@ static bool draft_timeline(timeline_context *context, const swf_timeline *timeli
     draft->frame_count = timeline->frame_count;
     draft->first_shown = REEL_NONE;
     draft->lanes.count = draft->keys.count = draft->labels.count = draft->actions.count = 0;
-    return reel_draft_keys(context, timeline) && reel_draft_labels(context, timeline) &&
-           (context->desc->no_scripts || reel_draft_actions(context, timeline));
+    return reel_draft_toggles(context, timeline) && reel_draft_keys(context, timeline) &&
+           reel_draft_labels(context, timeline) &&
+           (context->desc->no_scripts || reel_draft_actions(context, timeline)) && reel_draft_sounds(context, timeline);
 }
 
 static bool store_sprite(timeline_context *context, const swf_character *sprite) {
@@ -106,6 +110,7 @@ static bool convert_timelines(timeline_context *context) {
     context->data->frame_rate = swf->frame_rate;
     context->data->stage = timeline_rect(swf->stage);
 
+    if (!context->desc->prune && !reel_keep_all_sounds(context)) return false;
     if (!mark_symbols(context, root) || !add_symbols(context) || !add_sprites(context)) return false;
     if (!draft_timeline(context, root, chosen ? chosen->id : REEL_NONE) ||
         !reel_cut_animations(&context->cutter, "", context->desc->whole_movie))
@@ -118,9 +123,10 @@ static bool convert_timelines(timeline_context *context) {
     return true;
 }
 
-bool reel_convert_timelines(reel_movie_builder *builder, const swf_file *swf, const reel_convert_desc *desc,
-                            reel_error *err) {
+bool reel_convert_timelines(reel_movie_builder *builder, reel_sound_files *sounds, const swf_file *swf,
+                            const reel_convert_desc *desc, reel_error *err) {
     static const reel_convert_desc defaults = {0};
+    reel_sound_files unwanted = {0};
     timeline_context context = {
         .builder = builder,
         .data = &builder->data,
@@ -130,13 +136,21 @@ bool reel_convert_timelines(reel_movie_builder *builder, const swf_file *swf, co
         .limits = reel_limits_resolve(desc ? &desc->limits : NULL),
         .err = err,
         .symbol_of_id = reel_allocate(&builder->allocator, ID_COUNT, sizeof(uint32_t)),
+        .sounds = sounds ? sounds : &unwanted,
+        .sound_of_id = reel_allocate(&builder->allocator, ID_COUNT, sizeof(uint32_t)),
+        .starts_hidden = reel_allocate(&builder->allocator, ID_COUNT, sizeof(bool)),
         .last_at_depth = reel_allocate(&builder->allocator, DEPTH_COUNT, sizeof(uint32_t)),
     };
     context.cutter = (reel_cutter){builder, &context.draft, &context.limits, swf->file, err, 0};
-    bool ok =
-        context.symbol_of_id && context.last_at_depth ? convert_timelines(&context) : timeline_no_memory(&context);
+    bool ok = context.symbol_of_id && context.sound_of_id && context.starts_hidden && context.last_at_depth
+                  ? convert_timelines(&context)
+                  : timeline_no_memory(&context);
     reel_free(context.allocator, context.symbol_of_id);
+    reel_free(context.allocator, context.sound_of_id);
+    reel_free(context.allocator, context.starts_hidden);
     reel_free(context.allocator, context.last_at_depth);
+    REEL_ARRAY_FREE(context.allocator, &context.toggles);
+    reel_sound_files_free(&unwanted);
     reel_draft_free(&context.draft, context.allocator);
     return ok;
 }

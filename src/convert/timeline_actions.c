@@ -1,43 +1,18 @@
-/* A timeline's labels and events, and its frame actions with their targets resolved to frames. */
+/* A timeline's labels, and its frame actions with their targets resolved to frames. */
 #include <glib.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/buffer.h"
 #include "convert/timeline_context.h"
 
-static bool add_label(timeline_context *context, uint32_t frame, const char *name) {
-    reel_label label = {.frame = frame};
-    if (!reel_builder_string(context->builder, name, &label.name)) return timeline_no_memory(context);
-    return TIMELINE_PUSH(context, &context->draft.labels, label);
-}
-
-static bool add_sound_event(timeline_context *context, const swf_sound_start *start) {
-    const swf_character *sound = swf_find(context->swf, start->sound);
-    const char *name = start->class_name ? start->class_name : sound ? sound->name : "";
-    char id[8];
-    snprintf(id, sizeof id, "%u", start->sound);
-    reel_buffer event = {.allocator = *context->allocator};
-    reel_buffer_text(&event, REEL_EVENT_PREFIX "sound:");
-    reel_buffer_text(&event, name[0] && strnlen(name, UINT8_MAX + 1) <= UINT8_MAX ? name : id);
-    bool ok = event.failed ? timeline_no_memory(context) : add_label(context, start->frame, event.data);
-    reel_buffer_free(&event);
-    return ok;
-}
-
 bool reel_draft_labels(timeline_context *context, const swf_timeline *timeline) {
-    bool ok = true;
-    for (uint32_t label = 0, sound = 0; ok && (label < timeline->label_count || sound < timeline->sound_count);) {
-        if (sound == timeline->sound_count ||
-            (label < timeline->label_count && timeline->labels[label].frame <= timeline->sounds[sound].frame)) {
-            ok = add_label(context, timeline->labels[label].frame, timeline->labels[label].name);
-            label++;
-        } else {
-            ok = add_sound_event(context, &timeline->sounds[sound++]);
-        }
+    for (uint32_t i = 0; i < timeline->label_count; i++) {
+        reel_label label = {.frame = timeline->labels[i].frame};
+        if (!reel_builder_string(context->builder, timeline->labels[i].name, &label.name))
+            return timeline_no_memory(context);
+        if (!TIMELINE_PUSH(context, &context->draft.labels, label)) return false;
     }
-    return ok;
+    return true;
 }
 
 /* Labels or scenes, sorted to be found by name. */
@@ -117,6 +92,7 @@ static bool add_action(timeline_context *context, goto_resolver *resolver, const
         [SWF_ACTION_GOTO_AND_STOP] = REEL_ACTION_GOTO_AND_STOP,
         [SWF_ACTION_GOTO_AND_PLAY] = REEL_ACTION_GOTO_AND_PLAY,
     };
+    if (action->type >= SWF_ACTION_HIDE) return true;
     reel_action row = {.frame = action->frame, .type = types[action->type]};
     if (action->type == SWF_ACTION_GOTO_AND_STOP || action->type == SWF_ACTION_GOTO_AND_PLAY) {
         row.target = resolve_target(context->swf, resolver, action);
@@ -130,8 +106,18 @@ static bool add_action(timeline_context *context, goto_resolver *resolver, const
     return TIMELINE_PUSH(context, &context->draft.actions, row);
 }
 
+/* A sprite without an End tag stays on its last frame, unless a goto takes it away. */
+static bool stop_at_the_end(timeline_context *context) {
+    reel_draft *draft = &context->draft;
+    reel_action stop = {.frame = draft->frame_count - 1, .type = REEL_ACTION_STOP};
+    for (uint32_t i = draft->actions.count; i-- > 0 && draft->actions.items[i].frame == stop.frame;) {
+        if (draft->actions.items[i].type != REEL_ACTION_PLAY) return true;
+    }
+    return stop.frame == 0 || TIMELINE_PUSH(context, &draft->actions, stop);
+}
+
 bool reel_draft_actions(timeline_context *context, const swf_timeline *timeline) {
-    if (timeline->action_count == 0) return true;
+    if (timeline->action_count == 0 && !timeline->lacks_end) return true;
     const swf_file *swf = context->swf;
     goto_resolver resolver = {.is_root = timeline == &swf->root};
     bool ok = index_names(context, timeline->labels, timeline->label_count, &resolver.labels) &&
@@ -140,5 +126,5 @@ bool reel_draft_actions(timeline_context *context, const swf_timeline *timeline)
         ok = add_action(context, &resolver, &timeline->actions[i]);
     reel_free(context->allocator, resolver.labels.items);
     reel_free(context->allocator, resolver.scenes.items);
-    return ok;
+    return ok && (!timeline->lacks_end || stop_at_the_end(context));
 }

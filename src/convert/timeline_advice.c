@@ -27,7 +27,7 @@ bool reel_check_has_art(const timeline_context *context) {
                          "binary data; extract that with a SWF editor, and convert it",
                          swf->file);
     }
-    if (!swf->has_code && !count_kind(swf, SWF_IMPORT)) return true;
+    if (count_kind(swf, SWF_SOUND) || (!swf->has_code && !count_kind(swf, SWF_IMPORT))) return true;
     return reel_fail(context->err, REEL_UNSUPPORTED,
                      "%s: it is a loader, with code and no art of its own; convert the SWFs that it loads", swf->file);
 }
@@ -167,9 +167,13 @@ static void warn_of_skips(const timeline_context *context) {
 void reel_warn_of_timelines(const timeline_context *context) {
     const swf_file *swf = context->swf;
     warn_of_skips(context);
-    if (swf->has_sound_stream || count_kind(swf, SWF_SOUND)) {
-        reel_warn(&context->desc->warnings, REEL_UNSUPPORTED, "%s: sound is skipped%s", swf->file,
-                  count_kind(swf, SWF_SOUND) ? "; each start of one is kept as an event, sound:NAME or sound:ID" : "");
+    if (context->other_codec.count > 0) {
+        reel_warn(
+            &context->desc->warnings, REEL_UNSUPPORTED,
+            "%s: sound %u is skipped (%u in all), as it is not MP3, PCM or ADPCM; each start of it is still an event",
+            swf->file, context->other_codec.id, context->other_codec.count);
     }
+    warn_of_skip(context, &context->other_stream_codec, REEL_UNSUPPORTED,
+                 "a streamed sound is skipped, as it is not MP3, PCM or ADPCM");
     point_to_symbols(context);
 }

@@ -15,6 +15,13 @@ typedef struct timeline_skip {
     const char *name;
 } timeline_skip;
 
+/* A script sets `visible` on this frame: on the child of that name, or with no name on the clip itself. */
+typedef struct timeline_toggle {
+    reel_string name;
+    uint32_t frame;
+    bool hidden;
+} timeline_toggle;
+
 typedef struct timeline_context {
     reel_movie_builder *builder;
     reel_movie_data *data;
@@ -23,13 +30,19 @@ typedef struct timeline_context {
     const reel_convert_desc *desc;
     reel_limits limits;
     reel_error *err;
+    reel_sound_files *sounds;
+    uint64_t sound_bytes;
 
-    uint32_t *symbol_of_id;  /* 1 + a row of `symbols`, or 0. */
-    uint32_t *last_at_depth; /* All 0 between drafts. */
-    reel_draft draft;        /* The timeline being converted. */
-    uint32_t draft_owner;    /* As in timeline_skip. */
+    uint32_t *symbol_of_id;              /* 1 + a row of `symbols`, or 0. */
+    uint32_t *sound_of_id;               /* 1 + a row of `sounds`; 0 if it has none yet, and REEL_NONE if it cannot. */
+    bool *starts_hidden;                 /* By id: its own script hides it for good. */
+    uint32_t *last_at_depth;             /* All 0 between drafts. */
+    reel_draft draft;                    /* The timeline being converted. */
+    uint32_t draft_owner;                /* As in timeline_skip. */
+    REEL_ARRAY(timeline_toggle) toggles; /* Of the draft: by name, then frame. */
+    uint32_t toggled_keys;               /* How many keys toggles have added, in all. */
     reel_cutter cutter;
-    timeline_skip undefined, imported, video, opaque, unknown_label;
+    timeline_skip undefined, imported, video, opaque, unknown_label, other_codec, other_stream_codec;
 } timeline_context;
 
 static inline bool timeline_no_memory(const timeline_context *context) {
@@ -61,9 +74,21 @@ static inline reel_rect timeline_rect(swf_rect rect) {
 /* timeline_keys.c: the draft's lanes and keys. */
 bool reel_draft_keys(timeline_context *context, const swf_timeline *timeline);
 
-/* timeline_actions.c: the draft's labels, with an event for each sound, and its actions. */
+/* timeline_actions.c: the draft's labels, and its actions. */
 bool reel_draft_labels(timeline_context *context, const swf_timeline *timeline);
 bool reel_draft_actions(timeline_context *context, const swf_timeline *timeline);
+
+/* timeline_sounds.c. This adds events to the draft's labels, once it has those and its actions. */
+bool reel_draft_sounds(timeline_context *context, const swf_timeline *timeline);
+/* Also those that no timeline starts, which a game's own code would. */
+bool reel_keep_all_sounds(timeline_context *context);
+
+/* timeline_visibility.c. The draft's toggles come before its keys. */
+bool reel_draft_toggles(timeline_context *context, const swf_timeline *timeline);
+bool reel_clip_starts_hidden(const swf_timeline *timeline);
+/* Finds the last toggle of `name` up to `frame`, or NULL, and returns the frame of the next one, or REEL_NONE. */
+uint32_t reel_toggle_around(const timeline_context *context, reel_string name, uint32_t frame,
+                            const timeline_toggle **last);
 
 /* timeline_advice.c. This fails for a loader, which has nothing to convert. */
 bool reel_check_has_art(const timeline_context *context);

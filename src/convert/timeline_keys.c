@@ -1,10 +1,12 @@
 /* Plays a timeline's place and remove tags, one depth at a time, and records what is there as keys. */
+#include <glib.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "convert/timeline_context.h"
 
+enum { MAX_TOGGLED_KEYS = 1000000 };
 /* Flash Player takes any wider blur for this. */
 static const float MAX_BLUR = 255;
 
@@ -13,6 +15,7 @@ typedef struct depth_slot {
     bool occupied; /* Also by something that cannot be shown, and so has no symbol. */
     bool is_morph, is_clip, is_cached;
     bool style_changed;
+    bool in_hidden_clip; /* The script of the timeline that it is on has hidden the whole clip. */
     uint16_t character, ratio;
     reel_style style; /* As authored. */
     reel_key key;     /* Its `start` and `duration` are not used. */
@@ -105,8 +108,8 @@ static bool apply_change(timeline_context *context, depth_slot *slot, const swf_
     if (!(flags & (SWF_MOVE | SWF_HAS_CHARACTER)) || ((flags & SWF_MOVE) != 0) != slot->occupied) return true;
     if (!slot->occupied) {
         if (!start_instance(context, slot, change)) return false;
-    } else if ((flags & SWF_HAS_CHARACTER) && change->character != slot->character) {
-        set_character(context, slot, change);
+    } else if ((flags & SWF_HAS_CHARACTER) && change->character != slot->character && !slot->is_clip) {
+        set_character(context, slot, change); /* Flash replaces a graphic, but never a clip. */
     }
 
     if (flags & SWF_HAS_MATRIX) slot->key.matrix = to_matrix(change->matrix);
@@ -114,6 +117,7 @@ static bool apply_change(timeline_context *context, depth_slot *slot, const swf_
     if (flags & SWF_HAS_RATIO) slot->ratio = change->ratio;
     if (flags & SWF_HAS_BLEND) slot->style.blend = change->blend;
     if (flags & SWF_HAS_VISIBLE) slot->style.hidden = !change->visible;
+    if (slot->key.placed == change->frame && context->starts_hidden[slot->character]) slot->style.hidden = true;
     if (flags & SWF_HAS_CACHED) slot->is_cached = change->cached;
     if (flags & SWF_OPAQUE) timeline_note_skip(context, &context->opaque, change->frame, slot->character, "");
     slot->style_changed |= flags & ~(SWF_MOVE | SWF_HAS_MATRIX);
@@ -131,6 +135,7 @@ static bool store_style(timeline_context *context, depth_slot *slot) {
     static const swf_filter no_blur = {.type = REEL_FILTER_BLUR};
     reel_style style = slot->style;
     style.ratio = slot->is_morph ? slot->ratio : 0;
+    style.hidden |= slot->in_hidden_clip;
     slot->style_changed = false;
     if (slot->is_cached && slot->is_clip && !style.clip_depth && style.filters.count == 0 &&
         !add_filters(context, &(swf_change){.filters = &no_blur, .filter_count = 1}, &style.filters)) {
@@ -157,6 +162,28 @@ static bool show_slot(timeline_context *context, depth_slot *slot, uint32_t star
     return TIMELINE_PUSH(context, &draft->keys, slot->key);
 }
 
+/* As show_slot(), in a piece for each stretch between the scripts that hide or show it. */
+static bool show_toggled(timeline_context *context, depth_slot *slot, uint32_t start, uint32_t end, reel_lane *lane) {
+    if (context->toggles.count == 0 || !slot->occupied) return show_slot(context, slot, start, end, lane);
+    for (uint32_t until; start < end; start = until) {
+        const timeline_toggle *clip, *own = NULL;
+        until = MIN(end, reel_toggle_around(context, 0, start, &clip));
+        uint32_t next = slot->style.name ? reel_toggle_around(context, slot->style.name, start, &own) : REEL_NONE;
+        if (next < until) until = next;
+        if (own && own->frame == start) slot->style.hidden = own->hidden;
+        slot->in_hidden_clip = clip && clip->hidden;
+        slot->style_changed = true;
+        if (!show_slot(context, slot, start, until, lane)) return false;
+        /* A few scripts can cut every lane into many keys. */
+        if (until < end && ++context->toggled_keys > MAX_TOGGLED_KEYS) {
+            return reel_fail(context->err, REEL_OVER_LIMIT,
+                             "%s: its scripts hide and show things more often than the limit of %d times",
+                             context->swf->file, MAX_TOGGLED_KEYS);
+        }
+    }
+    return true;
+}
+
 /* `next` links the changes of one depth, from `first` to REEL_NONE. */
 static bool draft_lane(timeline_context *context, const swf_timeline *timeline, uint32_t first, const uint32_t *next) {
     reel_lane lane = {.depth = timeline->changes[first].depth, .keys.first = context->draft.keys.count};
@@ -164,7 +191,7 @@ static bool draft_lane(timeline_context *context, const swf_timeline *timeline, 
     for (uint32_t i = first; i != REEL_NONE; i = next[i]) {
         uint32_t until = next[i] == REEL_NONE ? timeline->frame_count : timeline->changes[next[i]].frame;
         if (!apply_change(context, &slot, &timeline->changes[i])) return false;
-        if (!show_slot(context, &slot, timeline->changes[i].frame, until, &lane)) return false;
+        if (!show_toggled(context, &slot, timeline->changes[i].frame, until, &lane)) return false;
     }
     return lane.keys.count == 0 || TIMELINE_PUSH(context, &context->draft.lanes, lane);
 }

@@ -22,21 +22,28 @@ void reel_builder_free(reel_movie_builder *builder) {
     reel_hash_index_free(&builder->styles, &builder->allocator);
 }
 
-bool reel_builder_string(reel_movie_builder *builder, const char *text, reel_string *string) {
+static bool builder_copy_string(reel_movie_builder *builder, const char *text, reel_string *string) {
     reel_movie_data *data = &builder->data;
     size_t size = strlen(text) + 1;
-    uint64_t hash = reel_hash(text, size, 0);
-    for (uint32_t cursor = 0; (*string = reel_hash_index_next(&builder->strings, hash, &cursor)) != REEL_NONE;) {
-        if (strcmp(reel_movie_string(data, *string), text) == 0) return true;
-    }
+    if (!REEL_RESERVE(&builder->allocator, &data->strings, size)) return false;
     *string = data->strings.count;
-    if (!REEL_RESERVE(&builder->allocator, &data->strings, size) ||
-        !reel_hash_index_add(&builder->strings, &builder->allocator, hash, *string)) {
-        return false;
-    }
     memcpy(data->strings.items + *string, text, size);
     data->strings.count += (uint32_t)size;
     return true;
+}
+
+bool reel_builder_playback(reel_movie_builder *builder, const char *label, reel_playback *playback) {
+    return builder_copy_string(builder, label, &playback->label) &&
+           REEL_PUSH(&builder->allocator, &builder->data.playbacks, *playback);
+}
+
+bool reel_builder_string(reel_movie_builder *builder, const char *text, reel_string *string) {
+    uint64_t hash = reel_hash(text, strlen(text), 0);
+    for (uint32_t cursor = 0; (*string = reel_hash_index_next(&builder->strings, hash, &cursor)) != REEL_NONE;) {
+        if (strcmp(reel_movie_string(&builder->data, *string), text) == 0) return true;
+    }
+    return builder_copy_string(builder, text, string) &&
+           reel_hash_index_add(&builder->strings, &builder->allocator, hash, *string);
 }
 
 /* Unpacks what the SWF stores in a filter's last byte, and in its angle and distance. */

@@ -23,6 +23,8 @@ bool reel_builder_string(reel_movie_builder *builder, const char *text, reel_str
 bool reel_builder_filters(reel_movie_builder *builder, const reel_movie_filter *filters, uint32_t count,
                           const float *values, reel_range *range);
 bool reel_builder_style(reel_movie_builder *builder, const reel_style *style, uint32_t *index);
+/* Adds `playback`, having set its `label` to a new copy of that text. */
+bool reel_builder_playback(reel_movie_builder *builder, const char *label, reel_playback *playback);
 
 void reel_movie_data_free(reel_movie_data *data, const reel_allocator *allocator);
 bool reel_movie_data_copy(reel_movie_data *copy, const reel_movie_data *data, const reel_allocator *allocator);

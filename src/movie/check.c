@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/text.h"
+#include "reel/sound.h"
 
 typedef struct movie_checker {
     const reel_movie_data *data;
@@ -307,6 +309,10 @@ static bool check_symbols(const movie_checker *checker, uint8_t *timeline_seen) 
             !check_claim(checker->variant_owned, symbol->variants, data->variants.count)) {
             return check_refuse(checker, "symbol", symbol->id, "its name or variants are out of range, or another's");
         }
+        if (symbol->original > i || (symbol->original && data->symbols.items[symbol->original - 1].original)) {
+            return check_refuse(checker, "symbol", symbol->id,
+                                "its original is not an earlier symbol, or is a copy itself");
+        }
         if (symbol->timeline != REEL_NONE && !check_sprite(checker, symbol, timeline_seen)) return false;
         if (!check_variants(checker, symbol->variants)) return false;
     }
@@ -337,6 +343,31 @@ static bool check_animations(const movie_checker *checker) {
     return true;
 }
 
+static bool check_sound_part(float start, float end) {
+    return check_finite((float[]){start, end}, 2 * sizeof(float)) && start >= 0 && start <= end;
+}
+
+static bool check_sounds(const movie_checker *checker) {
+    const reel_movie_data *data = checker->data;
+    for (uint32_t i = 0; i < data->sounds.count; i++) {
+        const reel_sound *sound = &data->sounds.items[i];
+        if (!check_string(data, sound->name) || !check_string(data, sound->file) ||
+            !check_sound_part(sound->start, sound->end) || !reel_path_is_inside(reel_movie_string(data, sound->file))) {
+            return check_refuse(checker, "sound", i,
+                                "its name or times are out of range, or its file is outside the bundle");
+        }
+    }
+    for (uint32_t i = 0; i < data->playbacks.count; i++) {
+        const reel_playback *playback = &data->playbacks.items[i];
+        if ((i > 0 && playback->label <= playback[-1].label) || playback->command >= REEL_SOUND_STOP ||
+            playback->plays == 0 || !check_sound_part(playback->volume, 1) ||
+            !check_sound_part(playback->start, playback->end)) {
+            return check_refuse(checker, "playback", i, "it is out of order, or a value of it is out of range");
+        }
+    }
+    return true;
+}
+
 /* A row without an owner has not been looked at, and code that walks a whole table would meet it. */
 static bool check_all_owned(const movie_checker *checker, const char *table, const uint8_t *owned, uint32_t count) {
     const uint8_t *orphan = memchr(owned, 0, count);
@@ -358,7 +389,8 @@ bool reel_movie_check(const reel_movie_data *data, const char *file, const reel_
     bool ok = check_header(&checker) && check_filters(&checker) && check_styles(&checker) &&
               check_timelines(&checker) && check_pages(&checker) && check_images(&checker) &&
               check_symbols(&checker, checker.variant_owned + data->variants.count) && check_image_uses(&checker) &&
-              check_animations(&checker) && check_all_owned(&checker, "lane", checker.lane_owned, data->lanes.count) &&
+              check_animations(&checker) && check_sounds(&checker) &&
+              check_all_owned(&checker, "lane", checker.lane_owned, data->lanes.count) &&
               check_all_owned(&checker, "key", checker.key_owned, data->keys.count) &&
               check_all_owned(&checker, "label", checker.label_owned, data->labels.count) &&
               check_all_owned(&checker, "action", checker.action_owned, data->actions.count) &&

@@ -112,6 +112,9 @@ typedef struct reel_symbol {
     reel_string name;    /* The exported name. */
     uint32_t timeline;   /* Or REEL_NONE. */
     reel_range variants; /* By is_mask, then ratio, then falling scale. */
+    /* If not 0, this is a copy of another symbol with a colour transform drawn into it, and that one's row is 1 less.
+     */
+    uint32_t original;
 } reel_symbol;
 
 typedef struct reel_animation {
@@ -125,6 +128,23 @@ typedef struct reel_page {
     reel_string file;
     uint32_t width, height;
 } reel_page;
+
+/* After REEL_EVENT_PREFIX, a label has one of these and the sound's name. */
+#define REEL_SOUND_PREFIX "sound:"
+#define REEL_STOP_SOUND_PREFIX "stop_sound:"
+
+typedef struct reel_sound {
+    reel_string name, file;
+    float start, end; /* The part of the file that is the sound, in milliseconds. */
+} reel_sound;
+
+/* How a label plays its sound, where that is not just once and whole. Such a label has a copy of its text to itself. */
+typedef struct reel_playback {
+    reel_string label;
+    uint32_t command; /* A reel_sound_command, but never a stop. */
+    uint32_t plays;
+    float volume, start, end;
+} reel_playback;
 
 /* Calls X(row type, name) for each table. */
 #define REEL_MOVIE_TABLES(X) \
@@ -141,7 +161,9 @@ typedef struct reel_page {
     X(reel_variant, variants) \
     X(reel_symbol, symbols) /* By rising id. */ \
     X(reel_animation, animations) \
-    X(reel_page, pages)
+    X(reel_page, pages) \
+    X(reel_sound, sounds) \
+    X(reel_playback, playbacks) /* By rising label. */
 
 typedef struct reel_movie_data {
     reel_string name;
@@ -155,6 +177,26 @@ typedef struct reel_movie_data {
 
 static inline const char *reel_movie_string(const reel_movie_data *data, reel_string string) {
     return data->strings.items + string;
+}
+
+/* The symbol that the artist placed: itself, unless it is a copy. Parts are known by this. */
+static inline uint32_t reel_symbol_origin(const reel_movie_data *data, uint32_t symbol) {
+    uint32_t original = data->symbols.items[symbol].original;
+    return original ? original - 1 : symbol;
+}
+
+/* NULL if the label has none. */
+static inline const reel_playback *reel_find_playback(const reel_movie_data *data, reel_string label) {
+    for (uint32_t low = 0, high = data->playbacks.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        const reel_playback *playback = &data->playbacks.items[middle];
+        if (playback->label == label) return playback;
+        if (playback->label < label)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
 }
 
 #endif

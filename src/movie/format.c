@@ -6,14 +6,17 @@ _Static_assert(sizeof(reel_binary_header) == 24 && sizeof(reel_binary_entry) == 
 _Static_assert(sizeof(reel_binary_movie) == 32 && sizeof(reel_movie_filter) == 52, "binary layout");
 _Static_assert(sizeof(reel_style) == 52 && sizeof(reel_key) == 44 && sizeof(reel_lane) == 12, "binary layout");
 _Static_assert(sizeof(reel_label) == 8 && sizeof(reel_action) == 12 && sizeof(reel_timeline) == 44, "binary layout");
-_Static_assert(sizeof(reel_image) == 36 && sizeof(reel_variant) == 16 && sizeof(reel_symbol) == 20, "binary layout");
+_Static_assert(sizeof(reel_image) == 36 && sizeof(reel_variant) == 16 && sizeof(reel_symbol) == 24, "binary layout");
 _Static_assert(sizeof(reel_animation) == 16 && sizeof(reel_page) == 12, "binary layout");
+_Static_assert(sizeof(reel_sound) == 16 && sizeof(reel_playback) == 24, "binary layout");
 
 const char *const reel_blend_names[] = {"Normal", "Layer",      "Multiply", "Screen",    "Lighten",
                                         "Darken", "Difference", "Add",      "Subtract",  "Invert",
                                         "Alpha",  "Erase",      "Overlay",  "HardLight", NULL};
 
 const char *const reel_action_names[] = {"stop", "play", "goto_and_stop", "goto_and_play", "leave", NULL};
+
+const char *const reel_playback_commands[] = {"start", "start_if_quiet", "restart", NULL};
 
 /* clang-format off */
 #define FORMAT_NUMBER(name, member) {name, REEL_FIELD_NUMBER, offsetof(reel_movie_filter, member)}

@@ -16,9 +16,10 @@ enum { REEL_JSON_VERSION = 1, REEL_BINARY_VERSION = 1 };
 /* After the movie's name, the folder of the Godot form's resources and pages. */
 #define REEL_GODOT_SUFFIX ".sprites"
 
-/* Indexed by reel_blend and reel_action_type; NULL ends each. */
+/* Indexed by reel_blend, reel_action_type and reel_sound_command; NULL ends each. */
 extern const char *const reel_blend_names[];
 extern const char *const reel_action_names[];
+extern const char *const reel_playback_commands[];
 
 /* What a key's `placed` is unless it says otherwise: the same symbol on the very next frame is the same instance.
  * `previous` is the key before it in its lane, or NULL. */

@@ -75,6 +75,7 @@ void reel_movie_destroy(reel_movie *movie) {
     REEL_ARRAY_FREE(&allocator, &movie->symbol_animations);
     REEL_ARRAY_FREE(&allocator, &movie->suggested);
     reel_hash_index_free(&movie->names, &allocator);
+    reel_free(&allocator, movie->sound_files);
     reel_free(&allocator, movie->storage);
     reel_free(&allocator, movie);
 }

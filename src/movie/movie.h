@@ -22,7 +22,8 @@ struct reel_movie {
     reel_hash_index names;                               /* Of the root's animations and the exported symbols. */
     reel_texture **pages;
     reel_pose_index *index;
-    void *storage; /* The binary bundle that the tables point into, if the movie owns it. */
+    reel_bytes *sound_files; /* One for each sound, in one block with their contents. NULL in a loaded movie. */
+    void *storage;           /* The binary bundle that the tables point into, if the movie owns it. */
     reel_allocator allocator;
 };
 

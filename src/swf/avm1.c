@@ -12,10 +12,14 @@ typedef enum avm1_op {
     OP_NOT = 0x12,
     OP_POP = 0x17,
     OP_GET_VARIABLE = 0x1c,
+    OP_SET_VARIABLE = 0x1d,
     OP_SET_TARGET2 = 0x20,
+    OP_SET_PROPERTY = 0x23,
     OP_THROW = 0x2a,
     OP_CALL_FUNCTION = 0x3d,
     OP_RETURN = 0x3e,
+    OP_GET_MEMBER = 0x4e,
+    OP_SET_MEMBER = 0x4f,
     OP_CALL_METHOD = 0x52,
     OP_HAS_OPERANDS = 0x80,
     OP_GOTO_FRAME = 0x81,
@@ -46,7 +50,7 @@ typedef enum avm1_constant {
     PUSH_POOLED_WIDE,
 } avm1_constant;
 
-enum { GOTO_PLAYS = 1, GOTO_HAS_BIAS = 2 };
+enum { GOTO_PLAYS = 1, GOTO_HAS_BIAS = 2, PROPERTY_VISIBLE = 7 };
 
 typedef struct avm1 {
     swf_script script;
@@ -101,17 +105,43 @@ static swf_value read_constant(const avm1 *vm, swf_stream *in) {
     return (swf_value){0};
 }
 
-static bool get_variable(swf_script *script) {
-    swf_value name = swf_script_pop(script);
+/* What a variable's name or a target path means. An empty one is the clip itself. */
+static swf_value resolve(const swf_script *script, swf_value name) {
+    if (name.type != SWF_VALUE_STRING) return (swf_value){0};
     bool is_root = script->is_root && (swf_text_is(name.text, "_root") || swf_text_is(name.text, "_level0"));
-    if (!is_root && !swf_text_is(name.text, "this")) return false;
-    swf_script_push(script, (swf_value){.type = SWF_VALUE_THIS});
-    return true;
+    bool is_this = is_root || name.text.size == 0 || swf_text_is(name.text, "this");
+    return (swf_value){.type = is_this ? SWF_VALUE_THIS : SWF_VALUE_MEMBER, .text = name.text};
+}
+
+static bool get_variable(swf_script *script, bool has_object) {
+    swf_value name = swf_script_pop(script);
+    if (name.text.size == 0 || (has_object && swf_script_pop(script).type != SWF_VALUE_THIS)) return false;
+    swf_script_push(script, resolve(script, name));
+    return name.type == SWF_VALUE_STRING;
+}
+
+/* `_visible` can be set by its number, as a member, or as a variable such as "wall._visible". */
+static bool set_visible(swf_script *script, avm1_op op) {
+    static const char property[] = "_visible";
+    swf_value value = swf_script_pop(script), name = swf_script_pop(script), target = name;
+    if (op == OP_SET_VARIABLE) {
+        const char *text = name.text.data;
+        size_t start = name.text.size;
+        while (start > 0 && text[start - 1] != '.' && text[start - 1] != ':') start--;
+        if (start > 0) name.text = (reel_bytes){text + start, name.text.size - start};
+        target.text.size = start > 0 ? start - 1 : 0;
+    } else {
+        target = swf_script_pop(script);
+    }
+    bool is_visible = op == OP_SET_PROPERTY ? name.number == PROPERTY_VISIBLE || swf_text_is(name.text, "7")
+                                            : swf_text_is(name.text, property);
+    if (op != OP_SET_MEMBER && target.type == SWF_VALUE_STRING) target = resolve(script, target);
+    return is_visible && name.type != SWF_VALUE_MEMBER && swf_script_set_visible(script, target, value);
 }
 
 static bool call(swf_script *script, bool has_object) {
     swf_value method = swf_script_pop(script);
-    if (has_object && swf_script_pop(script).type != SWF_VALUE_THIS) return false;
+    if (method.type != SWF_VALUE_STRING || (has_object && swf_script_pop(script).type != SWF_VALUE_THIS)) return false;
     swf_value count = swf_script_pop(script), argument = {0};
     if (count.type != SWF_VALUE_NUMBER || (count.number != 0 && count.number != 1)) return false;
     if (count.number == 1) argument = swf_script_pop(script);
@@ -156,6 +186,9 @@ static bool steer(avm1 *vm, avm1_op op, swf_stream operands) {
     case OP_GOTO_FRAME2: return goto_popped_frame(script, operands);
     case OP_CALL_FUNCTION: return call(script, false);
     case OP_CALL_METHOD: return call(script, true);
+    case OP_SET_VARIABLE:
+    case OP_SET_PROPERTY:
+    case OP_SET_MEMBER: return set_visible(script, op);
     case OP_GOTO_LABEL:
         jump.label = swf_read_string(script->reader, &operands);
         swf_script_add(script, jump);
@@ -172,13 +205,14 @@ static bool evaluate(avm1 *vm, avm1_op op, swf_stream operands) {
         while (swf_left(&operands) > 0 && swf_script_spend(script, 1))
             swf_script_push(script, read_constant(vm, &operands));
         return !operands.failed;
-    case OP_POP: swf_script_pop(script); return true;
+    case OP_POP: return swf_script_pop(script).type != SWF_VALUE_MEMBER;
     case OP_NOT: {
         swf_value value = swf_script_pop(script);
         swf_script_push(script, number_value(value.number == 0));
         return value.type == SWF_VALUE_NUMBER;
     }
-    case OP_GET_VARIABLE: return get_variable(script);
+    case OP_GET_VARIABLE: return get_variable(script, false);
+    case OP_GET_MEMBER: return get_variable(script, true);
     case OP_WAIT_FOR_FRAME: return true; /* Every frame is loaded. */
     default: return !vm->elsewhere && steer(vm, op, operands);
     }
@@ -246,6 +280,7 @@ void swf_read_frame_script(swf_reader *reader, swf_stream in, uint32_t frame) {
     size_t steps_left = swf_left(&in) + 1;
     while (swf_left(&vm.code) > 0 && --steps_left > 0 && step(&vm)) continue;
     if (steps_left == 0) reader->storage->actions.count = vm.first_action;
+    vm.script.has_other_code |= swf_script_pop(&vm.script).type == SWF_VALUE_MEMBER;
     if (vm.script.has_other_code || vm.code.failed || steps_left == 0) swf_other_script(reader);
     REEL_ARRAY_FREE(reader->allocator, &vm.script.stack);
     REEL_ARRAY_FREE(reader->allocator, &vm.pool);

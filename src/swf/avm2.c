@@ -34,9 +34,11 @@ typedef enum avm2_op {
     OP_FIND_PROPERTY_STRICT = 0x5d,
     OP_FIND_PROPERTY = 0x5e,
     OP_GET_LEXICAL = 0x60,
+    OP_SET_PROPERTY = 0x61,
     OP_GET_LOCAL = 0x62,
     OP_GET_SCOPE_OBJECT = 0x65,
     OP_GET_PROPERTY = 0x66,
+    OP_INIT_PROPERTY = 0x68,
     OP_COERCE = 0x80,
     OP_COERCE_ANY = 0x82,
     OP_AS_TYPE_LATE = 0x87,
@@ -200,6 +202,11 @@ static bool evaluate(avm2 *vm, avm2_instruction instruction) {
     case OP_CONSTRUCT_SUPER: script->stack.count = 0; return true;
     case OP_CALL_PROPERTY:
     case OP_CALL_PROPERTY_VOID: return call(vm, name, instruction.count, instruction.op == OP_CALL_PROPERTY);
+    case OP_SET_PROPERTY:
+    case OP_INIT_PROPERTY:
+        value = swf_script_pop(script);
+        return !name.is_late && swf_text_is(name.name, "visible") &&
+               swf_script_set_visible(script, swf_script_pop(script), value);
     case OP_DUPLICATE:
         value = swf_script_pop(script);
         swf_script_push(script, value);

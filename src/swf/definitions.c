@@ -6,12 +6,6 @@
 
 enum { ATTRIBUTE_AS3 = 0x08 };
 
-static reel_bytes take_rest(swf_stream *in) {
-    reel_bytes rest = {in->at, swf_left(in)};
-    swf_take(in, rest.size);
-    return rest;
-}
-
 static void read_lossless(swf_stream *in, swf_bitmap *bitmap) {
     uint8_t format = swf_u8(in);
     bitmap->width = swf_u16(in);
@@ -25,7 +19,7 @@ static void read_lossless(swf_stream *in, swf_bitmap *bitmap) {
     case 5: bitmap->format = SWF_BITMAP_RGB32; break;
     default: swf_stream_fail(in);
     }
-    bitmap->data = take_rest(in);
+    bitmap->data = swf_take_rest(in);
 }
 
 static void read_jpeg(swf_stream *in, swf_tag_code code, swf_bitmap *bitmap) {
@@ -33,13 +27,13 @@ static void read_jpeg(swf_stream *in, swf_tag_code code, swf_bitmap *bitmap) {
     size_t size = code == SWF_TAG_JPEG3 || code == SWF_TAG_JPEG4 ? swf_u32(in) : swf_left(in);
     if (code == SWF_TAG_JPEG4) swf_u16(in); /* The strength of deblocking. */
     swf_stream image = swf_substream(in, size < swf_left(in) ? size : swf_left(in));
-    bitmap->data = take_rest(&image);
-    bitmap->alpha = take_rest(in);
+    bitmap->data = swf_take_rest(&image);
+    bitmap->alpha = swf_take_rest(in);
 }
 
 static void read_binary(swf_reader *reader, swf_stream *in, uint16_t id) {
     swf_u32(in);
-    if (!swf_has_signature(take_rest(in))) return;
+    if (!swf_has_signature(swf_take_rest(in))) return;
     swf_damaged(reader, SWF_DAMAGE_PACKED, REEL_UNSUPPORTED,
                 "id %u holds another SWF, which is skipped; extract that with a SWF editor to convert it", id);
 }
@@ -80,6 +74,7 @@ static void read_record(swf_reader *reader, swf_stream *in, swf_tag_code code, i
     case SWF_FONT: swf_read_font(reader, in, version, &character->font); break;
     case SWF_TEXT: swf_read_text(reader, in, version, &character->text); break;
     case SWF_EDIT_TEXT: swf_read_edit_text(reader, in, &character->edit_text); break;
+    case SWF_SOUND: swf_read_sound(in, &character->sound); break;
     case SWF_BINARY: read_binary(reader, in, character->id); break;
     case SWF_BITMAP:
         character->bitmap.has_alpha = code == SWF_TAG_LOSSLESS2;
@@ -174,27 +169,32 @@ static bool read_abc_block(swf_reader *reader, swf_stream *in, swf_tag_code code
         swf_raw_string(in);
     }
     reader->file->has_code = true;
-    reel_bytes block = take_rest(in);
+    reel_bytes block = swf_take_rest(in);
     return in->failed || SWF_PUSH(reader, &reader->abc_blocks, block);
 }
 
-/* The first DefineButton has no colours of its own. */
+/* The first DefineButton has no colours of its own. This tag has one for each of its records, in their order; where
+ * they run out, the last serves for the rest. */
 static void read_button_color(swf_reader *reader, swf_stream *in) {
     swf_character *button = swf_defined(reader, swf_u16(in));
-    swf_color_transform color = swf_read_color_transform(in, false);
-    if (in->failed || !button || button->kind != SWF_BUTTON) return;
+    if (!button || button->kind != SWF_BUTTON) return;
     swf_change *changes = (swf_change *)button->timeline.changes;
-    for (uint32_t i = 0; i < button->timeline.change_count && !(changes[i].flags & SWF_HAS_COLOR); i++) {
+    swf_color_transform color = {0};
+    for (uint32_t record = 0, i = 0; i < button->timeline.change_count; record++) {
+        if (record == 0 || swf_left(in) > 0) color = swf_read_color_transform(in, false);
+        swf_align_byte(in);
+        if (in->failed || (changes[i].flags & SWF_HAS_COLOR)) return;
+        if (changes[i].record != record && swf_left(in) > 0) continue;
         changes[i].color = color;
-        changes[i].flags |= SWF_HAS_COLOR;
+        changes[i++].flags |= SWF_HAS_COLOR;
     }
 }
 
-/* Documented tags that have no bearing on the picture: protection, debugging, metadata, sound and video data, and
- * hints for text. */
+/* Documented tags that have no bearing on the picture: protection, debugging, metadata, buttons' sounds, video data,
+ * and hints for text. */
 static bool is_harmless(swf_tag_code code) {
-    static const uint8_t codes[] = {3,  17, 18, 24, 25, 29, 31, 40, 41, 45, 49, 51,
-                                    58, 61, 63, 64, 65, 66, 73, 74, 77, 88, 92, 93};
+    static const uint8_t codes[] = {3,  17, 24, 25, 29, 31, 40, 41, 49, 51, 58,
+                                    61, 63, 64, 65, 66, 73, 74, 77, 88, 92, 93};
     return code <= UINT8_MAX && memchr(codes, (int)code, sizeof codes);
 }
 
@@ -212,7 +212,7 @@ bool swf_read_definition(swf_reader *reader, swf_tag_code code, swf_stream *in) 
         if (file->background.a == 0) file->background = swf_read_color(in, false);
         break;
     case SWF_TAG_JPEG_TABLES:
-        if (file->jpeg_tables.size == 0) file->jpeg_tables = take_rest(in);
+        if (file->jpeg_tables.size == 0) file->jpeg_tables = swf_take_rest(in);
         break;
     case SWF_TAG_FONT_INFO: swf_read_font_info(reader, in, 1); break;
     case SWF_TAG_FONT_INFO2: swf_read_font_info(reader, in, 2); break;
@@ -223,7 +223,6 @@ bool swf_read_definition(swf_reader *reader, swf_tag_code code, swf_stream *in) 
     case SWF_TAG_IMPORT2: read_imports(reader, in, code); break;
     case SWF_TAG_SCENES: read_scenes(reader, in); break;
     case SWF_TAG_SCALING_GRID: read_scaling_grid(reader, in); break;
-    case SWF_TAG_SOUND_STREAM_BLOCK: file->has_sound_stream = true; break;
     case SWF_TAG_DO_ABC:
     case SWF_TAG_DO_ABC_UNNAMED: read_abc_block(reader, in, code); break;
     case SWF_TAG_DO_INIT_ACTION:

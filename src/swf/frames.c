@@ -11,7 +11,6 @@ enum {
     BYTES_PER_TAG = 128, /* The limit on bytes over the limit on tags. */
     LEAST_TAG_LIMIT = 65536,
     LONG_TAG = 63,
-    SOUND_STOP = 0x20,
 };
 
 typedef enum ending { ENDED, UNENDED, CUT_IN_TAG } ending;
@@ -24,6 +23,7 @@ typedef struct row_counts {
 typedef struct open_timeline {
     row_counts first, shown; /* At its start, and at its last ShowFrame. */
     uint32_t frames;
+    swf_sound_format stream; /* All 0 before its head. */
 } open_timeline;
 
 static row_counts count_rows(const swf_storage *storage) {
@@ -51,15 +51,21 @@ static void show_last_frame(swf_reader *reader, open_timeline *timeline, uint32_
     if (timeline->frames == 0 || (unshown && timeline->frames < declared_frames)) show_frame(reader, timeline);
 }
 
-static bool read_sound_start(swf_reader *reader, swf_stream *in, swf_tag_code code, uint32_t frame) {
-    swf_sound_start start = {.frame = frame};
-    if (code == SWF_TAG_START_SOUND2) {
-        start.class_name = swf_read_string(reader, in);
-    } else {
-        start.sound = swf_u16(in);
-    }
-    bool stops = swf_u8(in) & SOUND_STOP;
-    return stops || in->failed || SWF_PUSH(reader, &reader->storage->sounds, start);
+static bool read_sound_cue(swf_reader *reader, swf_stream *in, swf_tag_code code, const open_timeline *timeline) {
+    bool is_block = code == SWF_TAG_SOUND_STREAM_BLOCK;
+    if (is_block && timeline->stream.rate == 0) swf_stream_fail(in);
+    swf_sound_cue cue = is_block ? swf_read_stream_block(in, timeline->stream) : swf_read_sound_cue(reader, in, code);
+    cue.frame = timeline->frames;
+    return in->failed || SWF_PUSH(reader, &reader->storage->sounds, cue);
+}
+
+/* Its first byte only suggests how to play the stream. A timeline has one stream, so the head before its blocks counts.
+ */
+static void read_stream_head(const swf_reader *reader, swf_stream *in, open_timeline *timeline) {
+    uint32_t count = reader->storage->sounds.count;
+    bool has_begun =
+        count > timeline->first.sounds && reader->storage->sounds.items[count - 1].type == SWF_CUE_STREAM_BLOCK;
+    if (!has_begun && swf_left(in) >= 2 && swf_take(in, 1)) timeline->stream = swf_read_sound_format(in);
 }
 
 static bool read_frame_change(swf_reader *reader, swf_stream *in, swf_tag_code code, uint32_t frame) {
@@ -87,7 +93,10 @@ static void read_tag(swf_reader *reader, open_timeline *timeline, swf_tag_code c
     case SWF_TAG_REMOVE2: read_frame_change(reader, in, code, timeline->frames); break;
     case SWF_TAG_LABEL: read_label(reader, in, timeline); break;
     case SWF_TAG_START_SOUND:
-    case SWF_TAG_START_SOUND2: read_sound_start(reader, in, code, timeline->frames); break;
+    case SWF_TAG_START_SOUND2:
+    case SWF_TAG_SOUND_STREAM_BLOCK: read_sound_cue(reader, in, code, timeline); break;
+    case SWF_TAG_SOUND_STREAM_HEAD:
+    case SWF_TAG_SOUND_STREAM_HEAD2: read_stream_head(reader, in, timeline); break;
     case SWF_TAG_DO_ACTION:
         reader->file->has_code |= swf_left(in) > 1;
         if (!reader->is_as3 && !reader->desc->no_scripts) swf_read_frame_script(reader, *in, timeline->frames);
@@ -136,6 +145,7 @@ static swf_timeline count_timeline(const open_timeline *open) {
         .sound_count = open->shown.sounds - open->first.sounds,
         .action_count = open->shown.actions - open->first.actions,
         .frame_count = open->frames,
+        .stream = open->stream,
     };
 }
 
@@ -148,18 +158,19 @@ void swf_read_sprite(swf_reader *reader, swf_stream *in, swf_timeline *timeline)
     uint32_t declared_frames = swf_u16(in);
     open_timeline open;
     reader->nesting++;
-    read_tags(reader, in, &open);
+    ending end = read_tags(reader, in, &open);
     reader->nesting--;
 
     show_last_frame(reader, &open, declared_frames);
     swf_storage *storage = reader->storage;
     *timeline = count_timeline(&open);
+    timeline->lacks_end = end != ENDED;
     row_counts first = open.first;
     timeline->changes =
         swf_keep(reader, storage->changes.items, first.changes, timeline->change_count, sizeof(swf_change));
     timeline->labels = swf_keep(reader, storage->labels.items, first.labels, timeline->label_count, sizeof(swf_label));
     timeline->sounds =
-        swf_keep(reader, storage->sounds.items, first.sounds, timeline->sound_count, sizeof(swf_sound_start));
+        swf_keep(reader, storage->sounds.items, first.sounds, timeline->sound_count, sizeof(swf_sound_cue));
     timeline->actions =
         swf_keep(reader, storage->actions.items, first.actions, timeline->action_count, sizeof(swf_action));
     drop_rows_after(storage, first);

@@ -13,6 +13,13 @@ enum {
     BUTTON_UP = 0x01,
     BUTTON_FILTERS = 0x10,
     BUTTON_BLEND = 0x20,
+    EVENT_LOAD = 0x01, /* From here on, the events of a clip action. */
+    EVENT_ENTER_FRAME = 0x02,
+    EVENT_INITIALIZE = 0x4000,
+    EVENT_KEY_PRESS = 0x20000,
+    EVENT_CONSTRUCT = 0x40000,
+    FIRST_WIDE_EVENTS_VERSION = 6,
+    FIRST_VISIBLE_VERSION = 11,
     STOP_VALUES = 5,
     COLOR_MATRIX_VALUES = 20,
 };
@@ -98,6 +105,39 @@ static void read_blend(swf_stream *in, swf_change *change) {
     change->blend = mode >= 1 && mode <= REEL_BLEND_HARD_LIGHT + 1 ? (uint8_t)(mode - 1) : REEL_BLEND_NORMAL;
 }
 
+static uint32_t read_events(const swf_reader *reader, swf_stream *in) {
+    return reader->file->version >= FIRST_WIDE_EVENTS_VERSION ? swf_u32(in) : swf_u16(in);
+}
+
+/* Of an instance's own scripts, all that is kept is that `onClipEvent(load) { _visible = false }` hides it. */
+static void read_clip_actions(swf_reader *reader, swf_stream in, swf_change *change) {
+    swf_storage *storage = reader->storage;
+    uint32_t first = storage->actions.count, other_scripts = reader->other_scripts;
+    bool has_other_code = reader->desc->no_scripts || reader->is_as3;
+    swf_u16(&in);
+    read_events(reader, &in); /* All that follow, together. */
+    for (uint32_t events; !reader->desc->no_scripts && !reader->is_as3 && (events = read_events(reader, &in)) != 0;) {
+        swf_stream code = swf_substream(&in, swf_u32(&in));
+        if (events & EVENT_KEY_PRESS) swf_u8(&code);
+        bool always_runs = events & (EVENT_LOAD | EVENT_ENTER_FRAME | EVENT_INITIALIZE | EVENT_CONSTRUCT);
+        has_other_code |= !always_runs || code.failed;
+        reader->nesting++; /* Here `_root` is never the clip itself. */
+        if (always_runs && !code.failed) swf_read_frame_script(reader, code, 0);
+        reader->nesting--;
+    }
+    for (uint32_t i = first; i < storage->actions.count; i++) {
+        const swf_action *action = &storage->actions.items[i];
+        if (action->type >= SWF_ACTION_HIDE && !action->label) {
+            change->flags |= SWF_HAS_VISIBLE;
+            change->visible = action->type == SWF_ACTION_SHOW;
+        } else {
+            has_other_code = true;
+        }
+    }
+    storage->actions.count = first;
+    if (has_other_code && reader->other_scripts == other_scripts) swf_other_script(reader);
+}
+
 static swf_change read_first_place(swf_stream *in) {
     swf_change change = {.flags = SWF_OVERWRITE | SWF_HAS_CHARACTER | SWF_HAS_MATRIX};
     change.character = swf_u16(in);
@@ -132,11 +172,11 @@ static swf_change read_place(swf_reader *reader, swf_stream *in, bool has_more_f
         change.cached = swf_left(in) == 0 || swf_u8(in) != 0;
     }
     if ((more & PLACE_VISIBLE) && swf_left(in) > 0) {
-        change.flags |= SWF_HAS_VISIBLE;
+        if (reader->file->version >= FIRST_VISIBLE_VERSION) change.flags |= SWF_HAS_VISIBLE;
         change.visible = swf_u8(in) != 0;
     }
     if ((more & PLACE_BACKGROUND) && swf_left(in) >= 4 && swf_read_color(in, true).a > 0) change.flags |= SWF_OPAQUE;
-    if (flags & PLACE_CLIP_ACTIONS) swf_other_script(reader);
+    if (flags & PLACE_CLIP_ACTIONS) read_clip_actions(reader, *in, &change);
     return change;
 }
 
@@ -164,8 +204,10 @@ void swf_read_button(swf_reader *reader, swf_stream *in, int version, swf_timeli
     swf_storage *storage = reader->storage;
     uint32_t first = storage->changes.count;
     if (version == 2) swf_take(in, 3); /* The menu flag, and where the actions start. */
+    uint16_t record = 0;
     for (uint8_t flags; !reader->failed && (flags = swf_u8(in)) != 0;) {
         swf_change change = read_button_record(reader, in, version, flags);
+        change.record = record++;
         if ((flags & BUTTON_UP) && !in->failed && !SWF_PUSH(reader, &storage->changes, change)) break;
     }
     if (swf_left(in) > 1) swf_other_script(reader);

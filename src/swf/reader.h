@@ -45,7 +45,7 @@ typedef struct swf_storage {
     /* Stacks: a sprite moves its own rows to the arena when it ends, and the root's stay. */
     REEL_ARRAY(swf_change) changes;
     REEL_ARRAY(swf_label) labels;
-    REEL_ARRAY(swf_sound_start) sounds;
+    REEL_ARRAY(swf_sound_cue) sounds;
     REEL_ARRAY(swf_action) actions;
 } swf_storage;
 
@@ -143,6 +143,12 @@ void swf_read_text(swf_reader *reader, swf_stream *in, int version, swf_text *te
 void swf_read_edit_text(swf_reader *reader, swf_stream *in, swf_edit_text *text);
 void swf_read_button(swf_reader *reader, swf_stream *in, int version, swf_timeline *timeline);
 swf_change swf_read_change(swf_reader *reader, swf_stream *in, swf_tag_code code);
+
+/* sound.c */
+swf_sound_format swf_read_sound_format(swf_stream *in);
+void swf_read_sound(swf_stream *in, swf_sound *sound);
+swf_sound_cue swf_read_sound_cue(swf_reader *reader, swf_stream *in, swf_tag_code code);
+swf_sound_cue swf_read_stream_block(swf_stream *in, swf_sound_format format);
 
 /* shape.c: a shape's records, whose first styles are those of `styles`. Version 0 is a glyph or one end of a morph. */
 void swf_read_outline(swf_reader *reader, swf_stream *in, int version, swf_layer styles, swf_shape *shape);

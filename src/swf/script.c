@@ -116,3 +116,23 @@ bool swf_script_call(swf_script *script, reel_bytes method, const swf_value *arg
     swf_script_add(script, action);
     return true;
 }
+
+static bool can_name_a_child(reel_bytes name) {
+    static const char *const others[] = {"parent", "root", "stage", "_parent", "_root", "_global", "_level0"};
+    for (size_t i = 0; i < REEL_COUNT(others); i++) {
+        if (swf_text_is(name, others[i])) return false;
+    }
+    return name.size > 0 && name.size <= MAX_LABEL_SIZE && !memchr(name.data, '.', name.size) &&
+           !memchr(name.data, '/', name.size);
+}
+
+bool swf_script_set_visible(swf_script *script, swf_value target, swf_value value) {
+    if (value.type == SWF_VALUE_STRING && is_number(value.text, &value.number)) value.type = SWF_VALUE_NUMBER;
+    bool is_child = target.type == SWF_VALUE_MEMBER && can_name_a_child(target.text);
+    if (value.type != SWF_VALUE_NUMBER || (target.type != SWF_VALUE_THIS && !is_child)) return false;
+    swf_action action = {.type = value.number == 0 ? SWF_ACTION_HIDE : SWF_ACTION_SHOW};
+    if (is_child && swf_script_spend(script, 1 + target.text.size / 8))
+        action.label = swf_keep_string(script->reader, target.text);
+    swf_script_add(script, action);
+    return true;
+}

@@ -1,5 +1,6 @@
 /* What the readers of ActionScript 1, 2 and 3 share. Neither runs code: each follows the instructions that a script
- * always reaches, tracking only constants and `this`, and keeps the calls that steer the clip's own timeline. */
+ * always reaches, tracking only constants and `this`, and keeps the calls that steer the clip's own timeline and
+ * the assignments that hide it or a child. */
 #ifndef REEL_SWF_SCRIPT_H
 #define REEL_SWF_SCRIPT_H
 
@@ -52,5 +53,7 @@ void swf_script_add(swf_script *script, swf_action action);
 bool swf_script_goto(swf_script *script, swf_action action, swf_value frame);
 /* A call on `this`. False if it is no timeline method with constant arguments. */
 bool swf_script_call(swf_script *script, reel_bytes method, const swf_value *arguments, uint32_t count);
+/* Sets `visible` on `this` or a member of it. False for any other target, or a value that is no constant. */
+bool swf_script_set_visible(swf_script *script, swf_value target, swf_value value);
 
 #endif

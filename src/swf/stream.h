@@ -40,6 +40,12 @@ static inline const uint8_t *swf_take(swf_stream *in, size_t count) {
     return in->at - count;
 }
 
+static inline reel_bytes swf_take_rest(swf_stream *in) {
+    reel_bytes rest = {in->at, swf_left(in)};
+    swf_take(in, rest.size);
+    return rest;
+}
+
 static inline uint8_t swf_u8(swf_stream *in) {
     const uint8_t *p = swf_take(in, 1);
     return p ? p[0] : 0;

@@ -33,8 +33,8 @@ typedef enum swf_kind {
     SWF_EDIT_TEXT,
     SWF_SPRITE,
     SWF_BUTTON, /* Its `timeline` is one frame: the up state. */
-    SWF_SOUND,  /* These last have no record. */
-    SWF_VIDEO,
+    SWF_SOUND,
+    SWF_VIDEO, /* These last have no record. */
     SWF_BINARY,
     SWF_IMPORT,  /* Defined in another file. */
     SWF_DAMAGED, /* Its tag could not be read, and the reader has warned of it. */
@@ -54,6 +54,7 @@ typedef struct swf_character {
         swf_text text;
         swf_edit_text edit_text;
         swf_timeline timeline;
+        swf_sound sound;
     };
 } swf_character;
 
@@ -69,7 +70,7 @@ typedef struct swf_file {
     float frame_rate; /* Above 0. */
     swf_rect stage;
     swf_color background; /* Transparent if the file sets none. */
-    bool has_code, has_sound_stream;
+    bool has_code;
     reel_bytes jpeg_tables;
     swf_timeline root;
     const swf_character *characters; /* By rising id. */

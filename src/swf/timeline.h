@@ -4,6 +4,7 @@
 
 #include "reel/filter.h"
 #include "swf/shape.h"
+#include "swf/sound.h"
 
 /* RGBA. The multipliers are over 256 and the addends over 255. */
 typedef struct swf_color_transform {
@@ -47,6 +48,7 @@ typedef struct swf_change {
     uint32_t frame;
     uint16_t flags; /* swf_change_flag bits. */
     uint16_t depth, character, ratio, clip_depth;
+    uint16_t record; /* In a button, its place among the records of all states. */
     uint8_t filter_count;
     uint8_t blend; /* A reel_blend. */
     bool visible;
@@ -58,20 +60,16 @@ typedef struct swf_label {
     uint32_t frame;
 } swf_label;
 
-typedef struct swf_sound_start {
-    const char *class_name; /* If the tag names the sound by its class; otherwise NULL. */
-    uint32_t frame;
-    uint16_t sound;
-} swf_sound_start;
-
 typedef enum swf_action_type {
     SWF_ACTION_STOP,
     SWF_ACTION_PLAY,
     SWF_ACTION_GOTO_AND_STOP,
     SWF_ACTION_GOTO_AND_PLAY,
+    SWF_ACTION_HIDE, /* These two set `visible`, on the child that `label` names or else on the clip itself. */
+    SWF_ACTION_SHOW,
 } swf_action_type;
 
-/* What a frame's script always does to its own timeline. */
+/* What a frame's script always does to its own clip. */
 typedef struct swf_action {
     const char *label; /* A goto's target, or NULL. */
     const char *scene; /* The scene that the target counts from, or NULL. */
@@ -85,10 +83,12 @@ typedef struct swf_action {
 typedef struct swf_timeline {
     const swf_change *changes;
     const swf_label *labels;
-    const swf_sound_start *sounds;
+    const swf_sound_cue *sounds;
     const swf_action *actions;
     uint32_t change_count, label_count, sound_count, action_count;
-    uint32_t frame_count; /* At least 1. */
+    uint32_t frame_count;    /* At least 1. */
+    swf_sound_format stream; /* Of the blocks among `sounds`. */
+    bool lacks_end;          /* A sprite without an End tag does not loop. */
 } swf_timeline;
 
 #endif

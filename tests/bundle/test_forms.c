@@ -240,7 +240,7 @@ static reel_buffer with_more_fields(reel_bytes file, uint32_t version) {
     const char *bytes = file.data;
     reel_binary_header header;
     memcpy(&header, bytes, sizeof header);
-    reel_binary_entry entries[32] = {{"sounds", 0, 1, 8, 0}};
+    reel_binary_entry entries[32] = {{"videos", 0, 1, 8, 0}};
     memcpy(entries + 1, bytes + sizeof header, header.table_count * sizeof *entries);
     header.table_count++;
     header.version = version;

@@ -69,7 +69,7 @@ static void convert(result *out, test_swf *swf, reel_convert_desc desc) {
         swf_read(test_swf_finish(swf), &(swf_read_desc){.file = "t.swf", .warnings = desc.warnings}, &out->err);
     CHECK_OK(file, out->err);
     CHECK("memory", reel_builder_init(&out->builder, NULL));
-    out->ok = reel_convert_timelines(&out->builder, file, &desc, &out->err);
+    out->ok = reel_convert_timelines(&out->builder, NULL, file, &desc, &out->err);
     reel_limits limits = reel_limits_resolve(NULL);
     if (out->ok) CHECK_OK(reel_movie_check(&out->builder.data, "t.swf", &limits, NULL, &out->err), out->err);
     swf_free(file);
@@ -329,10 +329,10 @@ static void test_buttons_sound_video_and_imports(void **state) {
     describe_timeline(&button, &got.builder.data, got.builder.data.timelines.items);
     CHECK_STR("up state", button.data, " 3:1(0+1)");
     reel_buffer_free(&button);
-    check_animations("events", &got, "default:2 1:5(0+2) 0@event_sound:bang 1@event_x 1@event_sound:7");
+    check_animations("events", &got,
+                     "default:2 1:5(0+2) 0@event_sound:bang 1@event_x 1@event_sound:7 1@event_stop_sound:bang");
     CHECK_CONTAINS("video", got.warnings.text, "id 8 is a video");
     CHECK_CONTAINS("import", got.warnings.text, "\"Lib\" is imported");
-    CHECK_CONTAINS("sound", got.warnings.text, "sound is skipped");
 }
 
 static void check_refused(test_swf *swf, const char *message) {

@@ -84,17 +84,32 @@ static void test_edit_fields(void **state) {
     }
 }
 
-static void test_missing_glyphs_get_a_warning(void **state) {
+/* A field that asks for its embedded font gets no other. "Z" is not embedded, and no font has U+10FFFD. */
+static void test_device_fonts_and_missing_glyphs(void **state) {
     (void)state;
-    for (int embedded = 0; embedded < 2; embedded++) {
+    static const struct {
+        const char *name, *text;
+        bool embedded, device_font;
+        double least_ink, most_ink;
+        const char *warning;
+    } cases[] = {
+        {"a device font", "Hello", false, true, 150, 400, "text in a device font is drawn in this machine's "},
+        {"embedded, and enough", "A", true, true, 99, 101, ""},
+        {"embedded, but not enough", "AZ", true, true, 60, 200, "drawn in this machine's "},
+        {"only the embedded one", "AZ", true, false, 99, 101, "as their font lacks them (1 field, first id 2)"},
+        {"in no font", "\xf4\x8f\xbf\xbd", false, true, 0, 0, "as their font lacks them (1 field, first id 2)"},
+    };
+    for (size_t i = 0; i < REEL_COUNT(cases); i++) {
         test_swf *swf = test_swf_create(NULL);
-        uint16_t font = embedded ? add_font(swf, 3) : test_swf_font(swf, (test_font){.name = "_sans"});
-        uint16_t field =
-            test_swf_edit_text(swf, (test_edit_text){{0, 0, 84, 60}, font, "AZ", 20, RED, .device_font = !embedded});
-        converted c = convert(showing(swf, (test_place){.id = field}), (reel_convert_desc){0});
-        CHECK_CONTAINS("warning", c.warnings.text, "text in a device font is not drawn (1 field, first id 2)");
+        uint16_t font = cases[i].embedded ? add_font(swf, 3) : test_swf_font(swf, (test_font){.name = "_sans"});
+        test_edit_text field = {{0, 0, 84, 60}, font, cases[i].text, 20, RED, .device_font = cases[i].device_font};
+        converted c = convert(showing(swf, (test_place){.id = test_swf_edit_text(swf, field)}), (reel_convert_desc){0});
+        CHECK_CONTAINS(cases[i].name, c.warnings.text, cases[i].warning);
+        CHECK_INT(cases[i].name, c.warnings.count, cases[i].warning[0] != 0);
+        CHECK_INT(cases[i].name, reel_conversion_fonts(c.conversion) != NULL,
+                  strstr(cases[i].warning, "machine") != NULL);
         shot s = shoot_frame(&c, 0);
-        CHECK_NEAR("what is embedded is drawn", ink_of(&s), 100 * embedded, 1);
+        CHECK(cases[i].name, ink_of(&s) >= cases[i].least_ink && ink_of(&s) <= cases[i].most_ink);
         converted_free(&c);
     }
 }
@@ -104,7 +119,7 @@ int main(void) {
         cmocka_unit_test(test_static_text),
         cmocka_unit_test(test_text_as_a_mask),
         cmocka_unit_test(test_edit_fields),
-        cmocka_unit_test(test_missing_glyphs_get_a_warning),
+        cmocka_unit_test(test_device_fonts_and_missing_glyphs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

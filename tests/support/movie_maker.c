@@ -46,7 +46,7 @@ void test_add_variant(reel_movie_builder *builder, reel_variant variant, reel_re
 
 uint32_t test_add_shape(reel_movie_builder *builder, reel_rect rect) {
     uint32_t symbol = builder->data.symbols.count;
-    PUSH(builder, symbols, (reel_symbol){symbol + 1, 0, REEL_NONE, {builder->data.variants.count, 0}});
+    PUSH(builder, symbols, (reel_symbol){symbol + 1, 0, REEL_NONE, {builder->data.variants.count, 0}, 0});
     test_add_variant(builder, (reel_variant){.images.count = 1, .scale = 1}, rect);
     return symbol;
 }

@@ -27,7 +27,7 @@ static outcome convert(reel_bytes bytes, swf_read_desc desc) {
     if (file && (reel_builder_init(&builder, &desc.allocator) || reel_fail_memory(&result.err, "t.swf"))) {
         reel_limits limits = reel_limits_resolve(&desc.limits);
         result.ok = reel_convert_timelines(
-            &builder, file, &(reel_convert_desc){.warnings = desc.warnings, .limits = limits}, &result.err);
+            &builder, NULL, file, &(reel_convert_desc){.warnings = desc.warnings, .limits = limits}, &result.err);
         if (result.ok) CHECK_OK(reel_movie_check(&builder.data, "t.swf", &limits, NULL, &result.err), result.err);
         result.frames = file->root.frame_count;
         result.characters = file->character_count;

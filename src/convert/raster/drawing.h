@@ -5,6 +5,7 @@
 #include <cairo.h>
 
 #include "base/array.h"
+#include "convert/raster/device_fonts.h"
 #include "swf/swf.h"
 
 typedef struct reel_piece {
@@ -14,13 +15,14 @@ typedef struct reel_piece {
     bool is_glyph;
 } reel_piece;
 
-/* Starts zeroed. It borrows from the file. */
+/* Starts zeroed, apart from `fonts`. It borrows from them and from the file. */
 typedef struct reel_drawing {
+    reel_device_fonts *fonts;
     REEL_ARRAY(reel_piece) pieces;
     reel_arena arena;
     bool clipped;
     swf_rect clip;
-    bool lacks_glyphs; /* Some text was left out, because its font is not embedded. */
+    bool lacks_glyphs; /* Some text was left out, because no font has its characters. */
 } reel_drawing;
 
 /* These return false if memory ran out. Any thread may call them. */

@@ -10,6 +10,7 @@ enum { GUTTER = 2 * SWF_TWIPS };
 
 typedef struct set_letter {
     const reel_text_format *format;
+    const swf_font *font; /* The format's, or a device font. */
     uint32_t code;
     uint32_t glyph; /* Or REEL_NONE. */
     double advance;
@@ -22,6 +23,10 @@ typedef struct line {
     double width;
     bool wrapped;
 } line;
+
+static bool is_printed(uint32_t code) {
+    return code > ' ' && code != 0xa0;
+}
 
 static uint32_t find_glyph(const swf_font *font, uint32_t code) {
     for (uint32_t i = 0; font && i < font->glyph_count; i++) {
@@ -49,12 +54,27 @@ static double guess_advance(const swf_font *font, const swf_shape *shape) {
     return right + font->em / 16.0;
 }
 
-static set_letter set(const reel_markup *markup, uint32_t index) {
+/* Flash draws a field in a device font unless it asks for the embedded one. That one is nearer to what the artist saw
+ * than any on this machine, so it serves as long as it has every character. */
+static bool needs_device_font(const reel_markup *markup, const swf_edit_text *field) {
+    for (uint32_t i = 0; i < markup->letters.count && !field->use_outlines; i++) {
+        reel_letter letter = markup->letters.items[i];
+        if (is_printed(letter.code) && find_glyph(markup->formats.items[letter.format].font, letter.code) == REEL_NONE)
+            return true;
+    }
+    return false;
+}
+
+static set_letter set(reel_device_fonts *fonts, bool in_device_font, const reel_markup *markup, uint32_t index) {
     reel_letter letter = markup->letters.items[index];
     const reel_text_format *format = &markup->formats.items[letter.format];
     const swf_font *font = format->font;
     uint32_t code = letter.code == 0xa0 || letter.code == '\t' ? ' ' : letter.code;
-    set_letter result = {format, letter.code, code == '\n' ? REEL_NONE : find_glyph(font, code), 0};
+    if (code >= ' ' && (in_device_font || !font || font->glyph_count == 0)) {
+        const swf_font *found = reel_device_glyph(fonts, format->face, format->bold, format->italic, code);
+        if (found) font = found;
+    }
+    set_letter result = {format, font, letter.code, code == '\n' ? REEL_NONE : find_glyph(font, code), 0};
     if (result.glyph == REEL_NONE) {
         result.advance = code == ' ' ? format->height / 4 : 0;
         return result;
@@ -96,7 +116,7 @@ static void line_heights(const line *l, double *ascent, double *descent) {
     *ascent = *descent = 0;
     for (uint32_t i = 0; i < (l->count ? l->count : 1); i++) {
         const reel_text_format *format = l->letters[i].format;
-        const swf_font *font = format->font;
+        const swf_font *font = l->letters[i].font;
         bool known = font && font->has_layout;
         *ascent = fmax(*ascent, format->height * (known ? (double)font->ascent / font->em : 0.9));
         *descent = fmax(*descent, format->height * (known ? (double)font->descent / font->em : 0.2));
@@ -127,10 +147,10 @@ static bool draw_line(reel_drawing *drawing, const line *l, double x, double roo
         const set_letter *letter = &l->letters[i];
         const reel_text_format *format = letter->format;
         if (letter->glyph != REEL_NONE &&
-            !reel_drawing_add_glyph(drawing, format->font, letter->glyph, x, baseline, format->height, format->color)) {
+            !reel_drawing_add_glyph(drawing, letter->font, letter->glyph, x, baseline, format->height, format->color)) {
             return false;
         }
-        drawing->lacks_glyphs |= letter->glyph == REEL_NONE && letter->code > ' ' && letter->code != 0xa0;
+        drawing->lacks_glyphs |= letter->glyph == REEL_NONE && is_printed(letter->code);
         x += letter->advance + (letter->code == ' ' ? stretch : 0);
         if (i + 1 < l->count && letter[1].format == format) continue;
         if (format->underline && letter->glyph != REEL_NONE && !underline(drawing, format, run_start, x, baseline))
@@ -204,7 +224,9 @@ bool reel_edit_text_draw(reel_drawing *drawing, const swf_file *swf, const swf_e
     reel_markup markup = {0};
     bool ok = reel_markup_read(&markup, swf, field);
     set_letter *letters = ok ? reel_allocate(NULL, markup.letters.count, sizeof *letters) : NULL;
-    for (uint32_t i = 0; letters && i < markup.letters.count; i++) letters[i] = set(&markup, i);
+    bool in_device_font = ok && needs_device_font(&markup, field);
+    for (uint32_t i = 0; letters && i < markup.letters.count; i++)
+        letters[i] = set(drawing->fonts, in_device_font, &markup, i);
     ok = letters && draw_field(drawing, *field, letters, markup.letters.count);
     free(letters);
     reel_markup_free(&markup);

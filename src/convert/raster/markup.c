@@ -69,6 +69,7 @@ static void set_attribute(const markup_reader *r, reel_text_format *format, slic
     static const char *const aligns[] = {"left", "right", "center", "justify"};
     if (slice_is(name, "face")) {
         format->font = font_named(r->swf, value, format, format->font);
+        format->face = (reel_bytes){value.text, value.length};
     } else if (slice_is(name, "size")) {
         bool relative = value.length > 0 && (value.text[0] == '+' || value.text[0] == '-');
         format->height = fmax(twips_of(value) + (relative ? format->height : 0), 0);
@@ -175,6 +176,7 @@ static reel_text_format field_format(const swf_file *swf, const swf_edit_text *f
                                .align = field->align};
     const swf_character *exported = field->font_class[0] ? swf_find_export(swf, field->font_class) : NULL;
     if (exported || field->has_font) format.font = reel_find_font(swf, exported ? exported->id : field->font);
+    if (format.font) format.face = (reel_bytes){format.font->name, strlen(format.font->name)};
     if (format.font && !field->html) {
         format.bold = format.font->bold;
         format.italic = format.font->italic;

@@ -8,6 +8,7 @@
 /* Lengths are twips. */
 typedef struct reel_text_format {
     const swf_font *font; /* Or NULL. */
+    reel_bytes face;      /* The name asked for, which a device font is found by. */
     double height, letter_spacing;
     double left_margin, right_margin, indent, leading;
     swf_color color;

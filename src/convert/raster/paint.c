@@ -8,6 +8,9 @@
 
 static const double GRADIENT_RADIUS = 16384;
 static const float MAX_FOCUS = 0.98f;
+/* In texels of a bitmap: how far one square of a fill reads, and how far a filter looks around a point. */
+static const double SQUARE_REACH = 8000, FILTER_REACH = 32;
+enum { MAX_SQUARES_ACROSS = 64 };
 
 bool reel_fill_is_opaque(const swf_fill *fill) {
     if (fill->type == SWF_FILL_SOLID) return fill->color.a == 255;
@@ -89,6 +92,46 @@ static cairo_surface_t *surface_of(uint32_t *texels, int width, int height) {
     return cairo_image_surface_create_for_data((unsigned char *)texels, CAIRO_FORMAT_ARGB32, width, height, 4 * width);
 }
 
+/* Moves an offset near to the bitmap without changing what is read from there to `reach` texels either way. */
+static double near_offset(double offset, double reach, uint32_t side, bool repeat) {
+    return repeat ? fmod(offset, side) : fmin(fmax(offset, -reach - FILTER_REACH), side + reach + FILTER_REACH);
+}
+
+/* Cairo's fixed point reaches 32,767 texels of the bitmap, and past that it draws nothing and reports no error. So a
+ * long fill is painted in squares, each with an origin of its own. */
+static bool paint_bitmap(cairo_t *cr, const swf_fill *fill, const reel_bitmap *bitmap, cairo_matrix_t from_texels,
+                         int width, int height) {
+    double step = fmax(fabs(from_texels.xx) + fabs(from_texels.xy), fabs(from_texels.yx) + fabs(from_texels.yy));
+    /* So far reduced that it is a blur anyway, it is drawn larger, to bound the number of squares. */
+    double enlarged = fmax(step * reel_most(width, height) / (MAX_SQUARES_ACROSS * SQUARE_REACH), step / SQUARE_REACH);
+    if (enlarged > 1) {
+        cairo_matrix_multiply(&from_texels, &from_texels, &(cairo_matrix_t){.xx = 1 / enlarged, .yy = 1 / enlarged});
+        step /= enlarged;
+    }
+    int side = (int)fmin(fmax(SQUARE_REACH / step, 1), reel_most(width, height));
+    cairo_surface_t *source = surface_of(bitmap->texels, (int)bitmap->width, (int)bitmap->height);
+    cairo_pattern_t *pattern = cairo_pattern_create_for_surface(source);
+    cairo_pattern_set_extend(pattern, fill->repeat ? CAIRO_EXTEND_REPEAT : CAIRO_EXTEND_PAD);
+    cairo_pattern_set_filter(pattern, bitmap_filter(fill, &from_texels));
+    cairo_set_operator(cr, CAIRO_OPERATOR_SOURCE);
+    for (int y = 0; y < height; y += side) {
+        for (int x = 0; x < width; x += side) {
+            cairo_matrix_t square = from_texels;
+            cairo_matrix_translate(&square, x, y);
+            square.x0 = near_offset(square.x0, step * side, bitmap->width, fill->repeat);
+            square.y0 = near_offset(square.y0, step * side, bitmap->height, fill->repeat);
+            cairo_pattern_set_matrix(pattern, &square);
+            cairo_set_matrix(cr, &(cairo_matrix_t){1, 0, 0, 1, x, y});
+            cairo_set_source(cr, pattern);
+            cairo_rectangle(cr, 0, 0, side, side);
+            cairo_fill(cr);
+        }
+    }
+    cairo_pattern_destroy(pattern);
+    cairo_surface_destroy(source);
+    return cairo_status(cr) != CAIRO_STATUS_NO_MEMORY;
+}
+
 static bool begin_bitmap(reel_paint *paint, const swf_fill *fill, const reel_bitmap *bitmap, cairo_matrix_t from_texels,
                          reel_box area) {
     int width = reel_box_width(area), height = reel_box_height(area);
@@ -97,25 +140,11 @@ static bool begin_bitmap(reel_paint *paint, const swf_fill *fill, const reel_bit
     paint->type = SWF_FILL_BITMAP;
     paint->area = area;
     cairo_matrix_translate(&from_texels, area.x0, area.y0);
-    if (fill->repeat) { /* Cairo's fixed point cannot reach far. */
-        from_texels.x0 = fmod(from_texels.x0, bitmap->width);
-        from_texels.y0 = fmod(from_texels.y0, bitmap->height);
-    }
-    cairo_surface_t *source = surface_of(bitmap->texels, (int)bitmap->width, (int)bitmap->height);
     cairo_surface_t *target = surface_of(paint->texels, width, height);
     cairo_t *cr = cairo_create(target);
-    cairo_pattern_t *pattern = cairo_pattern_create_for_surface(source);
-    cairo_pattern_set_matrix(pattern, &from_texels);
-    cairo_pattern_set_extend(pattern, fill->repeat ? CAIRO_EXTEND_REPEAT : CAIRO_EXTEND_PAD);
-    cairo_pattern_set_filter(pattern, bitmap_filter(fill, &from_texels));
-    cairo_set_source(cr, pattern);
-    cairo_set_operator(cr, CAIRO_OPERATOR_SOURCE);
-    cairo_paint(cr);
-    bool ok = cairo_status(cr) != CAIRO_STATUS_NO_MEMORY;
+    bool ok = paint_bitmap(cr, fill, bitmap, from_texels, width, height);
     cairo_destroy(cr);
-    cairo_pattern_destroy(pattern);
     cairo_surface_destroy(target);
-    cairo_surface_destroy(source);
     return ok;
 }
 

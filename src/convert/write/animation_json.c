@@ -152,6 +152,17 @@ static void write_lanes(const movie_writer *writer, reel_range lanes, bool is_an
     reel_json_end(json);
 }
 
+static void write_playback(reel_json_writer *json, const reel_playback *playback) {
+    if (!playback) return;
+    reel_json_begin_object(json, "playback");
+    if (playback->command) reel_json_put_string(json, "command", reel_playback_commands[playback->command]);
+    if (playback->plays != 1) reel_json_put_integer(json, "plays", playback->plays);
+    if (playback->volume != 1) reel_json_put_float(json, "volume", playback->volume);
+    reel_json_put_float(json, "start", playback->start);
+    reel_json_put_float(json, "end", playback->end);
+    reel_json_end(json);
+}
+
 static void write_labels(const movie_writer *writer, reel_range labels, bool events) {
     reel_json_writer *json = writer->json;
     const size_t prefix = strlen(REEL_EVENT_PREFIX);
@@ -164,6 +175,7 @@ static void write_labels(const movie_writer *writer, reel_range labels, bool eve
         reel_json_begin_object(json, NULL);
         reel_json_put_integer(json, "frame", label->frame);
         reel_json_put_string(json, "name", events ? name + prefix : name);
+        write_playback(json, reel_find_playback(writer->data, label->name));
         reel_json_end(json);
     }
     if (begun) reel_json_end(json);
@@ -210,6 +222,12 @@ static bool is_written_as_sprite(const movie_writer *writer, const reel_symbol *
     return symbol->timeline != REEL_NONE || (writer->form->godot && !reel_symbol_first_image(writer->data, symbol));
 }
 
+static void write_identity(const movie_writer *writer, const reel_symbol *symbol) {
+    if (symbol->name) put_name(writer, "name", symbol->name);
+    if (symbol->original)
+        reel_json_put_integer(writer->json, "original", writer->data->symbols.items[symbol->original - 1].id);
+}
+
 static void write_sprites(const movie_writer *writer) {
     static const reel_timeline empty = {.frame_count = 1};
     reel_json_writer *json = writer->json;
@@ -221,7 +239,7 @@ static void write_sprites(const movie_writer *writer) {
         const reel_timeline *timeline =
             symbol->timeline == REEL_NONE ? &empty : &writer->data->timelines.items[symbol->timeline];
         begin_timeline(writer, key_of(symbol->id).text, timeline, false);
-        if (symbol->name) put_name(writer, "name", symbol->name);
+        write_identity(writer, symbol);
         reel_json_end(json);
     }
     reel_json_end(json);
@@ -300,7 +318,7 @@ static void write_variant(const movie_writer *writer, const reel_variant *varian
 static void write_graphic(const movie_writer *writer, const reel_symbol *symbol) {
     reel_json_writer *json = writer->json;
     reel_json_begin_object(json, key_of(symbol->id).text);
-    if (symbol->name) put_name(writer, "name", symbol->name);
+    write_identity(writer, symbol);
     bool begun = false;
     for (uint32_t v = 0; v < symbol->variants.count; v++) {
         if (v > 0) begin_list(json, "variants", &begun);
@@ -341,6 +359,22 @@ static void write_centres(const movie_writer *writer) {
     reel_json_end(json);
 }
 
+static void write_sounds(const movie_writer *writer) {
+    reel_json_writer *json = writer->json;
+    if (writer->data->sounds.count == 0) return;
+    reel_json_begin_object(json, "sounds");
+    reel_json_break_lines(json);
+    for (uint32_t i = 0; i < writer->data->sounds.count; i++) {
+        const reel_sound *sound = &writer->data->sounds.items[i];
+        reel_json_begin_object(json, reel_movie_string(writer->data, sound->name));
+        put_name(writer, "file", sound->file);
+        reel_json_put_float(json, "start", sound->start);
+        reel_json_put_float(json, "end", sound->end);
+        reel_json_end(json);
+    }
+    reel_json_end(json);
+}
+
 bool reel_write_animation_json(reel_buffer *out, const reel_movie_data *data, const reel_json_form *form) {
     reel_json_writer *json = &(reel_json_writer){.out = out, .indent = 1};
     const movie_writer *writer = &(movie_writer){json, data, form};
@@ -358,6 +392,7 @@ bool reel_write_animation_json(reel_buffer *out, const reel_movie_data *data, co
         reel_json_end(json);
     }
     write_images(writer);
+    write_sounds(writer);
     if (form->godot) write_centres(writer);
     write_sprites(writer);
     write_animations(writer);

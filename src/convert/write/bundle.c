@@ -10,7 +10,7 @@
 #include "convert/write/write.h"
 #include "image/codec.h"
 
-/* Files are the animation, then the pages, then their atlases, then any Godot resources. */
+/* Files are the animation, then the pages, then their atlases, then any Godot resources, then the sounds. */
 typedef struct bundle {
     const reel_conversion *conversion;
     const reel_movie_data *data;
@@ -71,13 +71,22 @@ static bool add_godot_textures(bundle *out) {
     return true;
 }
 
+static bool add_sounds(bundle *out) {
+    for (uint32_t i = 0; i < out->data->sounds.count; i++) {
+        if (!add_file(out, "%s", reel_movie_string(out->data, out->data->sounds.items[i].file))) return false;
+        const reel_buffer *file = &out->conversion->sounds.items[i];
+        reel_buffer_append(&out->files.items[out->files.count - 1].contents, file->data, file->size);
+    }
+    return true;
+}
+
 static bool plan_files(bundle *out) {
     bool binary = out->conversion->form == REEL_BUNDLE_BINARY;
     bool ok = out->form.godot ? add_file(out, "%s.json", reel_movie_string(out->data, out->data->name))
                               : add_file(out, "%s", binary ? REEL_BINARY_FILE : REEL_JSON_FILE);
     for (uint32_t i = 0; ok && i < out->data->pages.count; i++) ok = add_page_file(out, i, "");
     if (ok && !binary && !out->conversion->loose_images) ok = add_atlases(out);
-    return ok && (!out->form.godot || add_godot_textures(out));
+    return ok && (!out->form.godot || add_godot_textures(out)) && add_sounds(out);
 }
 
 static void encode_file(void *context, uint32_t index) {

@@ -166,6 +166,7 @@ static void reader_read_movie(reel_json_reader *reader) {
     reader_declare_symbols(reader, "base_animations", READER_SPRITES);
     reader_declare_symbols(reader, "images", READER_IMAGES);
     reader_declare_symbols(reader, "shape_transform", READER_CENTRES);
+    reel_read_sounds(reader);
     reader_read_animations(reader);
     for (uint32_t i = 0; i < reader->symbols.count && !fields->failed; i++) {
         if (!reader->symbols.items[i].sprite) continue;

@@ -44,5 +44,8 @@ reel_range reel_read_filters(reel_json_reader *reader, const reel_json *list);
 uint32_t reel_read_timeline(reel_json_reader *reader, const reel_json *timeline, const reel_json *total_frames);
 /* Adds a symbol for each of the sorted `symbols`, with the images and pages of those that are graphics. */
 void reel_read_symbols(reel_json_reader *reader);
+void reel_read_sounds(reel_json_reader *reader);
+/* Adds how an event plays its sound, and returns the name to give its label, whose text is `label`. */
+reel_string reel_read_playback(reel_json_reader *reader, const reel_json *entry, const char *label);
 
 #endif

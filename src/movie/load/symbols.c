@@ -156,6 +156,25 @@ static uint32_t symbols_read_all(reel_sheets *sheets, uint32_t *first_missing) {
     return missing;
 }
 
+/* A copy of a symbol names the original by its id. */
+static void symbols_read_originals(reel_json_reader *reader) {
+    reel_symbol *rows = reader->builder.data.symbols.items;
+    for (uint32_t i = 0; i < reader->symbols.count && !reader->fields.failed; i++) {
+        const reel_json_symbol *symbol = &reader->symbols.items[i];
+        const reel_json *value =
+            reel_fields_as(&reader->fields, reel_json_get(symbol->sprite ? symbol->sprite : symbol->image, "original"),
+                           REEL_JSON_NUMBER);
+        if (!value) continue;
+        uint32_t id = reel_fields_integer(&reader->fields, value, UINT32_MAX, 0), low = 0;
+        for (uint32_t count = i; count > 1; count -= count / 2) {
+            if (rows[low + count / 2].id <= id) low += count / 2;
+        }
+        if (low == i || rows[low].id != id)
+            reel_fields_fail(&reader->fields, value, REEL_BAD_REFERENCE, "expected the id of an earlier symbol");
+        rows[i].original = low + 1;
+    }
+}
+
 void reel_read_symbols(reel_json_reader *reader) {
     const reel_fields *fields = &reader->fields;
     reel_sheets sheets;
@@ -164,6 +183,7 @@ void reel_read_symbols(reel_json_reader *reader) {
     /* In a sheet that is out of date, the frames that kept their size cannot be trusted either. */
     if (sheets.stale) missing = symbols_read_all(&sheets, &first_missing);
     reel_sheets_free(&sheets);
+    symbols_read_originals(reader);
     if (fields->failed || missing == 0) return;
     reel_warn(&reader->source->desc->warnings, REEL_BAD_REFERENCE,
               "%s: id %u is no sprite, and %u.png is in no atlas, not in images/ and not beside this file, so it shows "

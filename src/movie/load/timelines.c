@@ -124,7 +124,10 @@ static void timelines_add_label(reel_json_reader *reader, const reel_json *item,
     reel_buffer_text(&name, prefix);
     reel_buffer_text(&name, reel_fields_string(fields, reel_fields_need(fields, item, "name"), ""));
     if (reel_fields_allocated(fields, !name.failed)) {
-        reel_label label = {frame, reel_reader_string(reader, name.data ? name.data : "")};
+        const reel_json *playback = reel_fields_as(fields, reel_json_get(item, "playback"), REEL_JSON_OBJECT);
+        const char *text = name.data ? name.data : "";
+        reel_label label = {frame,
+                            playback ? reel_read_playback(reader, playback, text) : reel_reader_string(reader, text)};
         REEL_READER_PUSH(reader, labels, label);
     }
     reel_buffer_free(&name);
