@@ -53,14 +53,7 @@ uint32_t reel_movie_early_stop(const reel_movie *movie, uint32_t animation) {
     const reel_movie_data *data = &movie->data;
     if (animation >= data->animations.count) return REEL_NONE;
     const reel_timeline *timeline = &data->timelines.items[data->animations.items[animation].timeline];
-    uint32_t stop = REEL_NONE;
-    for (uint32_t i = 0; i < timeline->actions.count && stop == REEL_NONE; i++) {
-        const reel_action *action = &data->actions.items[timeline->actions.first + i];
-        if (i > 0 && action[-1].frame == action->frame) continue;
-        reel_cue cue = reel_timeline_cue(data, timeline, action->frame);
-        if (cue.target != REEL_NONE || cue.next != REEL_NONE) return REEL_NONE;
-        if (!cue.plays) stop = cue.frame;
-    }
+    uint32_t stop = reel_timeline_plain_stop(data, timeline);
     for (uint32_t i = 0; i < timeline->lanes.count && stop != REEL_NONE; i++) {
         reel_range keys = data->lanes.items[timeline->lanes.first + i].keys;
         if (keys.count > 0 && data->keys.items[keys.first + keys.count - 1].start > stop) return stop;

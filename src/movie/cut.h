@@ -33,11 +33,16 @@ bool reel_cut_keys(reel_cutter *cutter, uint32_t start, uint32_t end, reel_timel
  * gives none. */
 bool reel_cut_animations(reel_cutter *cutter, const char *prefix, bool whole);
 
+typedef struct reel_clip_length {
+    uint32_t frames;
+    uint32_t played; /* Until it stops, if it does so on its way through. */
+} reel_clip_length;
+
 /* Finds lengths by the rule of `--length auto`. No sprite may contain itself. */
 typedef struct reel_stretcher {
     reel_movie_data *data;
     const reel_allocator *allocator;
-    uint32_t *clip_lengths; /* For each timeline that a sprite has, its length once known. */
+    reel_clip_length *clips; /* For each timeline that a sprite has; zero until it is known. */
 } reel_stretcher;
 
 /* These return false if memory ran out. Free the stretcher either way. */

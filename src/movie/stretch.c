@@ -6,38 +6,43 @@
 #include "movie/timelines.h"
 
 bool reel_stretcher_init(reel_stretcher *stretcher, reel_movie_data *data, const reel_allocator *allocator) {
-    *stretcher = (reel_stretcher){data, allocator, reel_allocate(allocator, data->timelines.count, sizeof(uint32_t))};
-    return stretcher->clip_lengths != NULL;
+    *stretcher =
+        (reel_stretcher){data, allocator, reel_allocate(allocator, data->timelines.count, sizeof(reel_clip_length))};
+    return stretcher->clips != NULL;
 }
 
 void reel_stretcher_free(reel_stretcher *stretcher) {
-    reel_free(stretcher->allocator, stretcher->clip_lengths);
-    stretcher->clip_lengths = NULL;
+    reel_free(stretcher->allocator, stretcher->clips);
+    stretcher->clips = NULL;
 }
 
-static uint32_t stretch_longest_clip(const reel_stretcher *stretcher, const reel_timeline *timeline);
+static reel_clip_length stretch_longest_clip(const reel_stretcher *stretcher, const reel_timeline *timeline);
 
 /* A clip in which nothing changes is looked through. The limit on nesting bounds the recursion. */
-static uint32_t stretch_key_length(const reel_stretcher *stretcher, const reel_key *key) {
+static reel_clip_length stretch_key_length(const reel_stretcher *stretcher, const reel_key *key) {
     const reel_movie_data *data = stretcher->data;
     uint32_t row = data->symbols.items[key->symbol].timeline;
-    if (row == REEL_NONE || data->styles.items[key->style].hidden) return 1;
-    if (stretcher->clip_lengths[row] == 0) {
-        const reel_timeline *clip = &data->timelines.items[row];
-        bool runs = !reel_timeline_never_changes(data, clip) && !reel_timeline_is_skin_slot(data, clip);
-        stretcher->clip_lengths[row] = runs ? clip->frame_count : stretch_longest_clip(stretcher, clip);
-    }
-    return stretcher->clip_lengths[row];
+    if (row == REEL_NONE || data->styles.items[key->style].hidden) return (reel_clip_length){1, 1};
+    reel_clip_length *length = &stretcher->clips[row];
+    if (length->frames > 0) return *length;
+    const reel_timeline *clip = &data->timelines.items[row];
+    if (reel_timeline_never_changes(data, clip) || reel_timeline_is_skin_slot(data, clip))
+        return *length = stretch_longest_clip(stretcher, clip);
+    /* A clip that stops on its first frame waits there for a script to play it. */
+    uint32_t stop = reel_timeline_plain_stop(data, clip);
+    return *length =
+               (reel_clip_length){clip->frame_count, stop > 0 && stop != REEL_NONE ? stop + 1 : clip->frame_count};
 }
 
-static uint32_t stretch_longest_clip(const reel_stretcher *stretcher, const reel_timeline *timeline) {
+static reel_clip_length stretch_longest_clip(const reel_stretcher *stretcher, const reel_timeline *timeline) {
     const reel_movie_data *data = stretcher->data;
-    uint32_t longest = 1;
+    reel_clip_length longest = {1, 1};
     for (uint32_t lane = 0; lane < timeline->lanes.count; lane++) {
         reel_range keys = data->lanes.items[timeline->lanes.first + lane].keys;
         for (uint32_t i = keys.first; i < keys.first + keys.count; i++) {
-            uint32_t length = stretch_key_length(stretcher, &data->keys.items[i]);
-            if (length > longest) longest = length;
+            reel_clip_length length = stretch_key_length(stretcher, &data->keys.items[i]);
+            if (length.frames > longest.frames) longest.frames = length.frames;
+            if (length.played > longest.played) longest.played = length.played;
         }
     }
     return longest;
@@ -54,7 +59,7 @@ static uint32_t stretch_to_late_clips(const reel_stretcher *stretcher, const ree
             const reel_key *key = &data->keys.items[i];
             if (key->start >= needed) needed = key->start + 1;
             if (frame - key->start >= key->duration) continue;
-            uint32_t length = stretch_key_length(stretcher, key), age = frame - key->placed;
+            uint32_t length = stretch_key_length(stretcher, key).played, age = frame - key->placed;
             uint32_t born = ticks > age ? ticks - age : 0;
             if (key->placed > 0 && length > 1 && born + length > late_end) late_end = born + length;
             /* An earlier clip is not waited for, but neither is it cut shorter than its label cuts it. */
@@ -75,7 +80,7 @@ bool reel_stretched_length(const reel_stretcher *stretcher, uint32_t row, uint32
     bool leaves = ok && playhead.next != REEL_NONE;
     *frames = timeline->frame_count;
     if (ok && reel_timeline_never_changes(stretcher->data, timeline)) {
-        uint32_t longest = stretch_longest_clip(stretcher, timeline);
+        uint32_t longest = stretch_longest_clip(stretcher, timeline).frames;
         if (longest > 1 && !(leaves && longest > playhead.pass)) *frames = longest;
     } else if (ok && playhead.cycle == 0 && !leaves) {
         reel_position rest;

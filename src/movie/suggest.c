@@ -200,8 +200,11 @@ static suggest_rank suggest_rank_labels(const suggest_job *job, uint32_t index, 
     if (suggest_was_exported_by_hand(job, index)) {
         return moving == 0 ? SUGGEST_STILL : in_character ? SUGGEST_MINOR_CHARACTER : SUGGEST_CHARACTER;
     }
-    if (moving == 0 || !symbol->is_shown) return SUGGEST_LAST_RESORT;
     bool is_large = 2 * parts >= (symbol->outer.exists ? symbol->outer.parts : job->root_parts);
+    bool is_numbered =
+        suggest_label(job, symbol->labels.first)[0] >= '0' && suggest_label(job, symbol->labels.first)[0] <= '9';
+    if (!symbol->is_shown || (moving == 0 && (symbol->outer.exists || !is_large || is_numbered)))
+        return SUGGEST_LAST_RESORT;
     if (!symbol->outer.exists) return is_large ? SUGGEST_CHARACTER : SUGGEST_MINOR_CHARACTER;
     /* An exported sprite may only wrap its character. A clip with two labels is more often a step of one action. */
     if (is_large && !in_character) return authored >= 3 ? SUGGEST_CHARACTER : SUGGEST_MINOR_CHARACTER;

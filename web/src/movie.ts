@@ -1,7 +1,7 @@
 import { ReelError } from "./error.js";
 import { type Files, Folder, hooks, isAddress, staysInside } from "./files.js";
 import type { Point, Rect } from "./geometry.js";
-import { c, heap, init, NONE, times } from "./native.js";
+import { c, heap, init, NONE, readText, times } from "./native.js";
 import { Resource } from "./resource.js";
 import { decodeFile, decoderOf, fillPage, type LoadOptions, setOwner } from "./texture.js";
 
@@ -78,10 +78,13 @@ export class Movie extends Resource {
   readonly stage: Rect;
   /** The point that `--anchor` made the origin. */
   readonly anchor: Point;
+  /** Those of the root timeline. A library of symbols has none; see `suggested`. */
   readonly animations: readonly Animation[];
   readonly pages: readonly Page[];
   /** What was skipped or repaired while loading. */
   readonly warnings: readonly ReelError[];
+
+  readonly #described = new Map<number, Animation>();
 
   private constructor(movie: number, warnings: ReelError[]) {
     super(movie, c.reel_movie_destroy);
@@ -89,12 +92,7 @@ export class Movie extends Resource {
     this.frameRate = c.reel_movie_frame_rate(movie);
     this.stage = c.reel_movie_stage(movie);
     this.anchor = c.reel_movie_anchor(movie);
-    this.animations = times(c.reel_movie_animation_count(movie), (index) => {
-      const { name, frameCount, length, next } = c.reel_movie_animation(movie, index);
-      const labelCount = c.reel_movie_label_count(movie, index);
-      const labels = times(labelCount, (label) => c.reel_movie_label(movie, index, label) as Label);
-      return { name: name ?? "", frameCount, length, next, labels };
-    });
+    this.animations = times(c.reel_movie_animation_count(movie), (index) => this.animationAt(index) as Animation);
     this.pages = times(c.reel_movie_page_count(movie), (index) => {
       const texture = c.reel_movie_page(movie, index);
       setOwner(texture, this, index);
@@ -132,15 +130,43 @@ export class Movie extends Resource {
     }
   }
 
-  /** Also finds `anim_X` as `X`. Throws, listing the names, if there is none. */
-  animation(name: string): Animation {
-    return this.animations[this.indexOf(name)] as Animation;
+  /**
+   * What the artist most likely meant to be played, best first, for a list to choose from: the root's animations,
+   * exported symbols and the labels of characters, but no helper clips.
+   */
+  get suggested(): Animation[] {
+    return this.#suggestedIndexes().map((index) => this.animationAt(index) as Animation);
   }
 
-  /** Around every frame of an animation, or of all of them, filters included. */
+  /** What plays when no animation is named: the root's first, or else a library's likeliest symbol. */
+  get defaultAnimation(): Animation | null {
+    return this.animationAt(c.reel_movie_default_animation(this.pointer));
+  }
+
+  /**
+   * Finds an animation of the root, an exported symbol, "SYMBOL/LABEL", or a label that only one sprite has; also
+   * `anim_X` as `X`. Throws, listing the names, if there is none.
+   */
+  animation(name: string): Animation {
+    return this.animationAt(this.indexOf(name)) as Animation;
+  }
+
+  /** The frame on which a `stop()` freezes an animation whose later frames would have shown more. */
+  earlyStop(animation: string): number | null {
+    const frame = c.reel_movie_early_stop(this.pointer, this.indexOf(animation));
+    return frame === NONE ? null : frame;
+  }
+
+  /** The path "@SYMBOL" for a Part's `symbolId`. Unlike a path by depths, it holds in every animation. */
+  symbolPath(symbolId: number): string | null {
+    const part = c.reel_movie_symbol_part(this.pointer, symbolId);
+    return readText((text, capacity) => c.reel_movie_part_path(this.pointer, part, text, capacity)) || null;
+  }
+
+  /** Around every frame of an animation, or of all the root's (in a library, the suggested ones), filters included. */
   bounds(animation?: string, root: Root = "auto"): Rect {
-    const indexes = animation === undefined ? [...this.animations.keys()] : [this.indexOf(animation)];
-    return indexes
+    const all = () => (this.animations.length > 0 ? [...this.animations.keys()] : this.#suggestedIndexes());
+    return (animation === undefined ? all() : [this.indexOf(animation)])
       .map((index) => c.reel_pose_animation_bounds({ movie: this.pointer, animation: index, root }))
       .reduce((all, bounds) => c.reel_rect_union(all, bounds), { x: 0, y: 0, width: 0, height: 0 });
   }
@@ -171,6 +197,24 @@ export class Movie extends Resource {
   /** @internal */
   indexOf(animation: string): number {
     return c.reel_movie_find_animation(this.pointer, animation);
+  }
+
+  /** @internal Gives the same object for the same index. */
+  animationAt(index: number): Animation | null {
+    const known = this.#described.get(index);
+    if (known) return known;
+    const { name, frameCount, length, next } = c.reel_movie_animation(this.pointer, index);
+    if (name === null) return null;
+    const labelCount = c.reel_movie_label_count(this.pointer, index);
+    const labels = times(labelCount, (label) => c.reel_movie_label(this.pointer, index, label) as Label);
+    const animation = { name, frameCount, length, next, labels };
+    this.#described.set(index, animation);
+    return animation;
+  }
+
+  #suggestedIndexes(): number[] {
+    const count = c.reel_movie_suggested_count(this.pointer);
+    return times(count, (index) => c.reel_movie_suggested_animation(this.pointer, index));
   }
 
   async #fill(page: number, folder: Folder, options: LoadOptions): Promise<void> {

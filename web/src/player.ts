@@ -80,7 +80,7 @@ export class Player extends Character {
 
   /** Null only if the movie has none. */
   get animation(): Animation | null {
-    return this.movie.animations[c.reel_player_animation(this.pointer)] ?? null;
+    return this.movie.animationAt(c.reel_player_animation(this.pointer));
   }
 
   /** Milliseconds since the animation began, over all its loops. Setting it seeks, and skips the events on the way. */

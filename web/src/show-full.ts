@@ -3,7 +3,7 @@ import { Animator } from "./animator.js";
 import { Controller } from "./controller.js";
 import type { Files } from "./files.js";
 import type { Rect } from "./geometry.js";
-import { Movie } from "./movie.js";
+import { type Animation, Movie } from "./movie.js";
 import { Scene } from "./scene.js";
 import { framer, isScene, rootFor, type Settings, type Show, type ShowEvent, wearSkins } from "./show.js";
 import { Stage } from "./stage.js";
@@ -32,8 +32,12 @@ function blendedWorld(animator: Animator, worldOf: (animation: string) => Rect):
 }
 
 function animatorShow(animator: Animator): Show {
-  const frame = framer(animator.movie);
+  const { movie } = animator;
+  const frame = framer(movie);
   const events: ShowEvent[] = [];
+  /** The root's animations, and the symbols that have been played: those get their states on first use. */
+  const states = new Set(movie.animations);
+  const setWrap = ({ name }: Animation, once: boolean) => animator.setState(name, { wrap: once ? "once" : null });
   return {
     animator,
     update(ms) {
@@ -48,10 +52,15 @@ function animatorShow(animator: Animator): Show {
       if (attribute === "speed") animator.speed = speed;
       if (attribute === "smooth") animator.smooth = smooth;
       if (attribute === "skin") wearSkins(animator.overrides, skins);
-      if (attribute === "animation" && animation) animator.crossFade(animation, fadeMs);
-      if (attribute === "once" && !controller) {
-        for (const { name } of animator.movie.animations) animator.setState(name, { wrap: once ? "once" : null });
-      }
+      if (attribute === "once" && !controller) for (const state of states) setWrap(state, once);
+      if (attribute !== "animation") return;
+      // An animator on a library has no state of its own to start in.
+      const name = animation || (!controller && states.size === 0 && movie.defaultAnimation?.name);
+      if (!name) return;
+      animator.crossFade(name, fadeMs);
+      if (controller || states.has(movie.animation(name))) return;
+      states.add(movie.animation(name));
+      setWrap(movie.animation(name), once);
     },
     // A controller's states need not have the names of animations.
     world: ({ controller, view }) =>

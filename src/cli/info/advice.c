@@ -16,7 +16,10 @@ static bool is_label_of_symbol(const reel_movie *movie, uint32_t animation) {
 uint32_t cli_better_root(const reel_movie *movie) {
     /* A character is suggested before a root that has no labels, and after one that has. */
     uint32_t best = reel_movie_suggested_animation(movie, 0);
-    return is_label_of_symbol(movie, best) ? reel_movie_animation_symbol(movie, best) : REEL_NONE;
+    if (is_label_of_symbol(movie, best)) return reel_movie_animation_symbol(movie, best);
+    /* With nothing else to play, any sprite that has labels will do. */
+    uint32_t symbol = reel_movie_animation_symbol(movie, best == REEL_NONE ? 1 : best);
+    return symbol != REEL_NONE && !reel_movie_symbol(movie, symbol).name[0] ? symbol : REEL_NONE;
 }
 
 static void mark_reached(const reel_movie_data *data, uint32_t timeline, bool *reached) {

@@ -33,6 +33,15 @@ reel_cue reel_timeline_cue(const reel_movie_data *data, const reel_timeline *tim
     return (reel_cue){.frame = frame, .target = REEL_NONE, .next = REEL_NONE, .plays = true};
 }
 
+uint32_t reel_timeline_plain_stop(const reel_movie_data *data, const reel_timeline *timeline) {
+    for (uint32_t at = timeline->actions.first, end = at + timeline->actions.count; at < end;) {
+        reel_cue cue = playhead_fold(data->actions.items, &at, end);
+        if (cue.target != REEL_NONE || cue.next != REEL_NONE) break;
+        if (!cue.plays) return cue.frame;
+    }
+    return REEL_NONE;
+}
+
 typedef struct playhead_stop {
     reel_cue cue;
     uint32_t next_break; /* The first frame from here on that stops or jumps, or the frame count. */

@@ -93,5 +93,7 @@ typedef struct reel_cue {
 
 /* A frame without actions gives a cue that plays. */
 reel_cue reel_timeline_cue(const reel_movie_data *data, const reel_timeline *timeline, uint32_t frame);
+/* The frame on which a timeline stops, if it comes there by no goto; otherwise REEL_NONE. */
+uint32_t reel_timeline_plain_stop(const reel_movie_data *data, const reel_timeline *timeline);
 
 #endif

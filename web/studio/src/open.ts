@@ -30,7 +30,7 @@ function showFacts(...facts: string[]): void {
 
 async function openMovie(project: MovieProject): Promise<void> {
   const movie = await loadBundle(project.bundle);
-  showFacts(count(movie.animations.length, "animation"), `${brief(movie.frameRate)} fps`, size(movie.stage));
+  showFacts(count(movie.suggested.length, "animation"), `${brief(movie.frameRate)} fps`, size(movie.stage));
   const { actions, title } = project;
   const session = actions ? new ActionsSession(project, movie, actions) : new MovieSession(project, movie);
   const studio = new Studio(session);

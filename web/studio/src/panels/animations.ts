@@ -9,18 +9,20 @@ import type { Studio } from "../studio.js";
 const SHORT_LIST = 12;
 
 function stateButton(session: MovieSession, state: State): HTMLButtonElement {
-  const animation = session.controller ? undefined : session.movie.animations.find(({ name }) => name === state.name);
+  const animation = session.controller ? undefined : session.animationNamed(state.name);
+  const stop = animation ? session.movie.earlyStop(animation.name) : null;
   const facts = [
     state.name,
     animation && count(animation.frameCount, "frame"),
     animation?.next && `then ${animation.next}`,
+    stop !== null && `a stop() freezes it on frame ${stop}`,
   ];
   const layer = (session.controller?.layers.length ?? 0) > 1 ? `${state.layer} · ` : "";
   return html(
     "button",
     { title: facts.filter(Boolean).join(", ") },
     html("span", { class: "name" }, state.name),
-    html("small", {}, layer, seconds(state.length)),
+    html("small", {}, layer, stop === null ? "" : `stops on ${stop} · `, seconds(state.length)),
   );
 }
 

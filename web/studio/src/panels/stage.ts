@@ -7,7 +7,7 @@ import type { Panel } from "../studio.js";
 
 function pictureCard({ name, background, picture }: NamedPicture): HTMLElement {
   const facts =
-    picture instanceof reel.Movie ? `motions: ${picture.animations.map(({ name }) => name).join(", ")}` : size(picture);
+    picture instanceof reel.Movie ? `motions: ${picture.suggested.map(({ name }) => name).join(", ")}` : size(picture);
   return html("li", {}, html("b", {}, name), html("small", {}, `${background ? "Background" : "Figure"}, ${facts}`));
 }
 

@@ -1,4 +1,5 @@
 import type {
+  Animation,
   Animator,
   AnimatorEvent,
   Controller,
@@ -36,6 +37,7 @@ export class MovieSession implements Session {
   animator: Animator;
 
   readonly #project: MovieProject;
+  readonly #animations: Map<string, Animation>;
   readonly #timelines = new Map<string, Timeline>();
   readonly #bounds = new Map<string, Rect>();
   #chosenLayer = "";
@@ -44,14 +46,18 @@ export class MovieSession implements Session {
   constructor(project: MovieProject, movie: Movie) {
     this.#project = project;
     this.movie = movie;
+    this.#animations = new Map(movie.suggested.map((animation) => [animation.name, animation]));
     const { controller } = project;
     this.controller = controller && new reel.Controller(controller.text, { movie, file: controller.name });
     this.overrides = new reel.Overrides(movie);
     this.animator = this.createAnimator();
-    const layers = this.controller?.layers ?? [{ name: this.animator.layers[0]?.name ?? "", states: movie.animations }];
+    const layers = this.controller?.layers ?? [{ name: this.animator.layers[0]?.name ?? "", states: movie.suggested }];
     this.states = layers.flatMap((layer) =>
       layer.states.map(({ name, length }) => ({ layer: layer.name, name, length })),
     );
+    // A character that lives in a symbol is what the user came to see, and a library has nothing else.
+    const [first] = this.states;
+    if (first && !this.controller && first.name !== movie.animations[0]?.name) this.animator.play(first.name);
     this.animator.update(0);
   }
 
@@ -70,7 +76,7 @@ export class MovieSession implements Session {
   /** The movie's animation that is playing, where that is plain. */
   get animation(): string | undefined {
     const state = this.current?.state;
-    return this.movie.animations.find(({ name }) => name === state)?.name;
+    return this.animationNamed(state)?.name;
   }
 
   get bounds(): Rect {
@@ -107,6 +113,11 @@ export class MovieSession implements Session {
 
   get ended(): boolean {
     return !this.#looping && !!this.current?.finished && !this.animator.layers.some(({ fading }) => fading);
+  }
+
+  /** The movie's animation that has a state's name, if any. */
+  animationNamed(state: string | undefined): Animation | undefined {
+    return this.#animations.get(state ?? "");
   }
 
   setLooping(looping: boolean): void {
@@ -150,7 +161,7 @@ export class MovieSession implements Session {
 
   /** Those of the animation, and of the clip that it shows if that is all it does. */
   #labels(state: string, frameMs: number): Marker[] {
-    const animation = this.movie.animations.find(({ name }) => name === state);
+    const animation = this.animationNamed(state);
     if (!animation) return [];
     const player = new reel.Player(this.movie, { animation: state });
     const [only, second] = player.parts();
