@@ -6,6 +6,7 @@
 
 #include "reel/controller.h"
 #include "reel/player.h"
+#include "reel/tween.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -15,7 +16,7 @@ extern "C" {
 typedef struct reel_animator reel_animator;
 /* One for each state of each layer. It belongs to the animator and lasts as long. */
 typedef struct reel_handle reel_handle;
-/* Counts from 1 in each animator and is never reused. 0 is no track. */
+/* Counts from 1 in each animator and is never reused, except that a restore takes the count back too. 0 is no track. */
 typedef uint64_t reel_track_id;
 
 /* Has a controller or a movie, which must outlive the animator. */
@@ -193,13 +194,38 @@ REEL_API reel_track_info reel_animator_track(const reel_animator *animator, uint
 /* Gives zeros if the track has ended. */
 REEL_API reel_track_info reel_animator_find_track(const reel_animator *animator, reel_track_id track);
 
-/* Writes what the keyframe clips add up to, over the defaults. reel_controller_channels() tells which can differ. */
+/* Plays a copy of `keyframes` on the animator's own tween, over what its layers give. They stack as on any tween:
+ * results stay, and parallel ones add up. The tween runs at the animator's speed, and always forwards; a layer's speed
+ * does not slow it. It allocates only for keyframes that it has not played lately. */
+REEL_API bool reel_animator_animate(reel_animator *animator, const reel_keyframes *keyframes,
+                                    const reel_start_desc *desc, reel_error *err);
+/* Cuts those animations to their ends: all of them, or all but the kept ones. */
+REEL_API void reel_animator_skip_animations(reel_animator *animator, bool kept_too);
+/* Drops them unreported, and undoes their results. */
+REEL_API void reel_animator_clear_animations(reel_animator *animator);
+/* For reel_tween_is_idle() and reel_tween_finished(). It is valid until the animator changes. */
+REEL_API const reel_tween *reel_animator_tween(const reel_animator *animator);
+
+/* Writes what the keyframe clips and the tween add up to, over the defaults. */
 REEL_API void reel_animator_values(const reel_animator *animator, reel_transform *values);
+/* The values that can differ from the defaults: the controller's channels, and those that have been animated. */
+REEL_API reel_channels reel_animator_channels(const reel_animator *animator);
+
+/* Writes the animator's whole state and returns its size. As with snprintf, call it again with more room if that is
+ * above `capacity`; `out` may be NULL. It leaves out the overrides, which are shared, and the options of
+ * reel_animator_desc. Every later release and every platform reads these bytes: see docs/saved-state.md. */
+REEL_API size_t reel_animator_save(const reel_animator *animator, void *out, size_t capacity);
+/* Makes this animator the one that was saved: from here on they give the same events, ids and pictures. The last
+ * update's events are dropped, so none is read twice. Layers, states and parameters are found by name, so the movie and
+ * the controller may have been reloaded; a refusal names the one that is missing. Handles stay valid. */
+REEL_API bool reel_animator_restore(reel_animator *animator, reel_bytes saved, reel_error *err);
 
 /* Places the movie in the world. Keyframe clips move, turn and scale it about its origin, inside this transform. */
 REEL_API void reel_animator_set_transform(reel_animator *animator, reel_matrix transform);
+REEL_API reel_matrix reel_animator_transform(const reel_animator *animator);
 /* Fades the character as one picture, over the real backdrop. */
 REEL_API void reel_animator_set_alpha(reel_animator *animator, float alpha);
+REEL_API float reel_animator_alpha(const reel_animator *animator);
 REEL_API void reel_animator_set_smooth(reel_animator *animator, bool smooth);
 /* Hides, tints, skins and the like, for every track. It borrows `overrides` until others, or NULL, are set. Returns
  * false if they are another movie's. */

@@ -5,6 +5,7 @@
 
 #include "reel/keyframes.h"
 #include "reel/movie.h"
+#include "reel/tween.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -76,7 +77,7 @@ typedef struct reel_transition_def {
 } reel_transition_def;
 
 typedef struct reel_event_def {
-    double time; /* In the clip. */
+    double time; /* In the clip. A movie's frame n is at n * 1000 / reel_movie_frame_rate(). */
     const char *name;
     const char *data; /* Optional. */
 } reel_event_def;
@@ -143,6 +144,11 @@ REEL_API reel_controller *reel_controller_load_memory(reel_bytes json, const ree
  * of `desc->movie`, and starts on the first. */
 REEL_API reel_controller *reel_controller_create(const reel_controller_def *def, const reel_controller_desc *desc,
                                                  reel_error *err);
+/* Gives a state the file's key `animate`: each new track of it starts a copy of `keyframes`, as reel_animator_animate()
+ * does. Call it before any animator has the controller. `layer` may be NULL for the first that has the state. */
+REEL_API bool reel_controller_set_animate(reel_controller *controller, const char *layer, const char *state,
+                                          const reel_keyframes *keyframes, const reel_start_desc *desc,
+                                          reel_error *err);
 REEL_API void reel_controller_destroy(reel_controller *controller);
 
 typedef struct reel_state_info {
@@ -160,7 +166,7 @@ REEL_API uint32_t reel_controller_state_count(const reel_controller *controller,
 REEL_API reel_state_info reel_controller_state(const reel_controller *controller, uint32_t layer, uint32_t state);
 REEL_API uint32_t reel_controller_parameter_count(const reel_controller *controller);
 REEL_API reel_parameter_def reel_controller_parameter(const reel_controller *controller, uint32_t parameter);
-/* The properties that any of its keyframe clips has. */
+/* The properties that any of its keyframe clips has, or that a state animates. */
 REEL_API reel_channels reel_controller_channels(const reel_controller *controller);
 
 /* Each returns an index, or REEL_NONE with an `err` that lists the names there are. */

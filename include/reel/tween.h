@@ -71,6 +71,13 @@ typedef struct reel_finished {
 /* What the last update found finished, oldest first. Valid until the next call that changes the tween. */
 REEL_API const reel_finished *reel_tween_finished(const reel_tween *tween, uint32_t *count);
 
+/* Writes the tween's whole state, with the keyframes that it is playing, and returns its size. As with snprintf, call
+ * it again with more room if that is above `capacity`; `out` may be NULL. */
+REEL_API size_t reel_tween_save(const reel_tween *tween, void *out, size_t capacity);
+/* Makes it the tween that was saved, with no animation to report as finished until the next update. It keeps its own
+ * copies of the keyframes. Damaged bytes are refused, which changes nothing. */
+REEL_API bool reel_tween_restore(reel_tween *tween, reel_bytes saved, reel_error *err);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,3 +1,4 @@
+/* Reads an actions file line by line, and makes each call. */
 #include "animator/actions.h"
 
 #include <math.h>
@@ -8,10 +9,22 @@
 #include "animator/tables.h"
 #include "base/text.h"
 
+/* What a `save` made. The bytes follow the name's NUL, in one block. */
+typedef struct actions_save {
+    char *name;
+    reel_bytes bytes;
+} actions_save;
+
+typedef struct reel_named_saves {
+    REEL_ARRAY(actions_save) list;
+    reel_hash_index index;
+} reel_named_saves;
+
 /* One action that is being run. A fault in `members` refuses it, as does a call that fails. */
 typedef struct actions_call {
     reel_members members;
     const reel_json *object;
+    reel_actions *actions;
     reel_animator *animator;
     reel_error refusal;
     double dt;
@@ -162,6 +175,88 @@ static bool actions_set_speed(actions_call *call) {
     return !call->members.failed && reel_animator_set_speed(call->animator, speed, &call->refusal);
 }
 
+static reel_override actions_override(actions_call *call, const char *key) {
+    if (!reel_json_get(call->object, key)) return REEL_OVERRIDE_NONE;
+    return reel_members_flag(&call->members, call->object, key) ? REEL_OVERRIDE_TRUE : REEL_OVERRIDE_FALSE;
+}
+
+static bool actions_animate(actions_call *call) {
+    reel_start_desc start = reel_members_start(&call->members, call->object);
+    reel_keyframes_desc desc = {.warnings = call->actions->warnings, .allocator = call->actions->allocator};
+    desc.relative = actions_override(call, "relative");
+    desc.inherit = actions_override(call, "inherit");
+    reel_keyframes *keyframes = reel_members_keyframes(&call->members, reel_json_get(call->object, "keyframes"), &desc);
+    bool started = keyframes && reel_animator_animate(call->animator, keyframes, &start, &call->refusal);
+    reel_keyframes_destroy(keyframes);
+    return started;
+}
+
+static bool actions_skip_animations(actions_call *call) {
+    bool kept_too = reel_members_flag(&call->members, call->object, "kept_too");
+    if (!call->members.failed) reel_animator_skip_animations(call->animator, kept_too);
+    return !call->members.failed;
+}
+
+static bool actions_clear_animations(actions_call *call) {
+    reel_animator_clear_animations(call->animator);
+    return true;
+}
+
+static actions_save *actions_find_save(const reel_named_saves *saves, const char *name) {
+    uint64_t hash = reel_hash(name, strlen(name), 0);
+    for (uint32_t cursor = 0, row; saves && (row = reel_hash_index_next(&saves->index, hash, &cursor)) != REEL_NONE;) {
+        if (strcmp(saves->list.items[row].name, name) == 0) return &saves->list.items[row];
+    }
+    return NULL;
+}
+
+/* The save of that name, or a new, empty one. NULL if memory ran out. */
+static actions_save *actions_add_save(reel_actions *actions, const char *name) {
+    const reel_allocator *allocator = &actions->allocator;
+    actions_save *known = actions_find_save(actions->saves, name);
+    if (known) return known;
+    if (!actions->saves) actions->saves = reel_allocate(allocator, 1, sizeof *actions->saves);
+    reel_named_saves *saves = actions->saves;
+    if (!saves || !REEL_RESERVE(allocator, &saves->list, 1) ||
+        !reel_hash_index_add(&saves->index, allocator, reel_hash(name, strlen(name), 0), saves->list.count)) {
+        return NULL;
+    }
+    saves->list.items[saves->list.count] = (actions_save){0};
+    return &saves->list.items[saves->list.count++];
+}
+
+static void actions_forget_saves(reel_actions *actions) {
+    reel_named_saves *saves = actions->saves;
+    if (!saves) return;
+    for (uint32_t i = 0; i < saves->list.count; i++) reel_free(&actions->allocator, saves->list.items[i].name);
+    REEL_ARRAY_FREE(&actions->allocator, &saves->list);
+    reel_hash_index_free(&saves->index, &actions->allocator);
+    reel_free(&actions->allocator, saves);
+    actions->saves = NULL;
+}
+
+static bool actions_save_state(actions_call *call) {
+    const char *name = actions_text(call, "name");
+    if (!name) return false;
+    const reel_allocator *allocator = &call->actions->allocator;
+    size_t name_size = strlen(name) + 1, size = reel_animator_save(call->animator, NULL, 0);
+    char *block = reel_allocate(allocator, name_size + size, 1);
+    actions_save *save = block ? actions_add_save(call->actions, name) : NULL;
+    reel_free(allocator, save ? save->name : block);
+    if (!save) return reel_fail_memory(&call->refusal, NULL);
+    reel_animator_save(call->animator, block + name_size, size);
+    *save = (actions_save){memcpy(block, name, name_size), {block + name_size, size}};
+    return true;
+}
+
+static bool actions_restore_state(actions_call *call) {
+    const char *name = actions_text(call, "name");
+    if (!name) return false;
+    const actions_save *save = actions_find_save(call->actions->saves, name);
+    if (!save) return reel_fail(&call->refusal, REEL_BAD_REFERENCE, "nothing has been saved as \"%.200s\"", name);
+    return reel_animator_restore(call->animator, save->bytes, &call->refusal);
+}
+
 static bool actions_update(actions_call *call) {
     call->dt = actions_number(call, "dt");
     if (!(call->dt >= 0 && isfinite(call->dt))) {
@@ -191,6 +286,11 @@ static const actions_op actions_ops[] = {
     {"set_layer_speed", "op, layer, speed", "", actions_set_layer_speed},
     {"set_track_speed", "op, speed", "track, layer", actions_set_track_speed},
     {"set_speed", "op, speed", "", actions_set_speed},
+    {"animate", "op, keyframes", REEL_START_KEYS ", relative, inherit", actions_animate},
+    {"skip_animations", "op", "kept_too", actions_skip_animations},
+    {"clear_animations", "op", "", actions_clear_animations},
+    {"save", "op, name", "", actions_save_state},
+    {"restore", "op, name", "", actions_restore_state},
     {"update", "op, dt", "", actions_update},
 };
 
@@ -216,9 +316,10 @@ static const actions_op *actions_find_op(actions_call *call) {
     return NULL;
 }
 
-static reel_actions_result actions_run(const reel_json_document *document, reel_animator *animator, double *dt,
-                                       reel_error *err) {
-    actions_call call = {.members = {document, err, false}, .object = &document->root, .animator = animator};
+static reel_actions_result actions_run(reel_actions *actions, const reel_json_document *document,
+                                       reel_animator *animator, double *dt, reel_error *err) {
+    actions_call call = {
+        .members = {document, err, false}, .object = &document->root, .actions = actions, .animator = animator};
     const actions_op *op = actions_find_op(&call);
     if (!op) return REEL_ACTIONS_FATAL;
     bool updates = op->run == actions_update;
@@ -248,6 +349,7 @@ static reel_bytes actions_take_line(reel_actions *actions) {
 }
 
 reel_actions_result reel_actions_next(reel_actions *actions, reel_animator *animator, double *dt, reel_error *err) {
+    if (actions->position == 0) actions_forget_saves(actions);
     reel_bytes line = actions_take_line(actions);
     if (!line.size) return REEL_ACTIONS_END;
     if (*(const char *)line.data == '[') {
@@ -259,7 +361,7 @@ reel_actions_result reel_actions_next(reel_actions *actions, reel_animator *anim
         .file = actions->file, .lenient = true, .first_line = actions->line, .allocator = actions->allocator};
     reel_json_document document;
     if (!reel_json_parse(&document, line, &syntax, err)) return REEL_ACTIONS_FATAL;
-    reel_actions_result result = actions_run(&document, animator, dt, err);
+    reel_actions_result result = actions_run(actions, &document, animator, dt, err);
     reel_json_free(&document);
     return result;
 }
@@ -300,6 +402,7 @@ bool reel_actions_open(reel_actions *actions, reel_bytes contents, const char *f
 }
 
 void reel_actions_close(reel_actions *actions) {
+    actions_forget_saves(actions);
     reel_free(&actions->allocator, actions->text);
     actions->text = NULL;
 }

@@ -5,11 +5,13 @@
 #include "reel/animator.h"
 
 typedef struct reel_actions {
-    const char *file; /* For messages; borrowed. */
+    const char *file; /* For messages, and for finding the files that it names; borrowed. */
     char *text;
     size_t size;
     size_t position;
-    uint32_t line; /* Of the action that ran last. Set this and `position` to 0 to start again. */
+    uint32_t line;                  /* Of the action that ran last. Set this and `position` to 0 to start again. */
+    reel_warnings warnings;         /* About the keyframes of an `animate`. */
+    struct reel_named_saves *saves; /* NULL until the first. */
     reel_allocator allocator;
 } reel_actions;
 

@@ -2,18 +2,37 @@
 #include "animator/machine.h"
 #include "base/error.h"
 
-static bool animator_set_up_layer(reel_animator *animator, const reel_layer *def, reel_layer_run *layer) {
+static bool animator_set_up_layer(const reel_animator *animator, const reel_layer *def, reel_layer_run *layer) {
     *layer = (reel_layer_run){.def = def, .weight = def->weight, .speed = 1, .must_decide = true};
-    for (uint32_t i = 0; i < def->state_count; i++) {
-        const reel_state *state = &def->states[i];
-        animator->handles[state->number] = (reel_handle){state, state->speed, state->wrap};
-    }
     if (animator->controller->channels) {
         layer->held.sums = reel_allocate(&animator->allocator, 2 * REEL_CHANNEL_COUNT, sizeof *layer->held.sums);
         if (!layer->held.sums) return false;
         layer->held.shares = layer->held.sums + REEL_CHANNEL_COUNT;
     }
     return REEL_RESERVE(&animator->allocator, &layer->tracks, def->max_tracks);
+}
+
+static void animator_free_layers(const reel_animator *animator, reel_layer_run *layers) {
+    const reel_allocator *allocator = &animator->allocator;
+    for (uint32_t i = 0; layers && i < animator->controller->layer_count; i++) {
+        reel_layer_run *layer = &layers[i];
+        REEL_ARRAY_FREE(allocator, &layer->tracks);
+        REEL_ARRAY_FREE(allocator, &layer->held.stills);
+        REEL_ARRAY_FREE(allocator, &layer->waiting);
+        reel_free(allocator, layer->held.sums);
+    }
+    reel_free(allocator, layers);
+}
+
+reel_layer_run *reel_layers_create(const reel_animator *animator) {
+    const reel_controller *controller = animator->controller;
+    reel_layer_run *layers = reel_allocate(&animator->allocator, controller->layer_count, sizeof *layers);
+    for (uint32_t i = 0; layers && i < controller->layer_count; i++) {
+        if (animator_set_up_layer(animator, &controller->layers[i], &layers[i])) continue;
+        animator_free_layers(animator, layers);
+        return NULL;
+    }
+    return layers;
 }
 
 static bool animator_set_up(reel_animator *animator) {
@@ -25,7 +44,7 @@ static bool animator_set_up(reel_animator *animator) {
             most_transitions = controller->layers[i].transition_count;
         }
     }
-    animator->layers = reel_allocate(allocator, controller->layer_count, sizeof *animator->layers);
+    animator->layers = reel_layers_create(animator);
     animator->handles = reel_allocate(allocator, controller->state_count, sizeof *animator->handles);
     animator->parameters = reel_allocate(allocator, controller->parameter_count, sizeof *animator->parameters);
     animator->taken = reel_allocate(allocator, most_transitions, sizeof *animator->taken);
@@ -34,8 +53,11 @@ static bool animator_set_up(reel_animator *animator) {
     for (uint32_t i = 0; i < controller->parameter_count; i++)
         animator->parameters[i] = controller->parameters[i].value;
     for (uint32_t i = 0; i < controller->layer_count; i++) {
-        if (!animator_set_up_layer(animator, &controller->layers[i], &animator->layers[i])) return false;
+        const reel_layer *layer = &controller->layers[i];
+        for (const reel_state *state = layer->states; state != layer->states + layer->state_count; state++)
+            animator->handles[state->number] = (reel_handle){state, state->speed, state->wrap};
     }
+    animator->channels = controller->channels;
     return true;
 }
 
@@ -62,6 +84,7 @@ reel_animator *reel_animator_create(const reel_animator_desc *desc, reel_error *
         .pose = {.root = desc->root, .smooth = desc->smooth, .no_scripts = desc->no_scripts},
         .transform = reel_matrix_identity(),
         .alpha = 1,
+        .coloring.color = reel_color_identity(),
         .allocator = desc->allocator,
     };
     if (!desc->controller) {
@@ -77,16 +100,16 @@ reel_animator *reel_animator_create(const reel_animator_desc *desc, reel_error *
     return NULL;
 }
 
+static void animator_free_staging(const reel_animator *animator, reel_staging *staging) {
+    if (!staging) return;
+    animator_free_layers(animator, staging->layers);
+    void *blocks[] = {staging->parameters, staging->overrides.items, staging->queued.items, staging};
+    for (size_t i = 0; i < REEL_COUNT(blocks); i++) reel_free(&animator->allocator, blocks[i]);
+}
+
 void reel_animator_destroy(reel_animator *animator) {
     if (!animator) return;
     reel_allocator allocator = animator->allocator;
-    for (uint32_t i = 0; animator->layers && i < animator->controller->layer_count; i++) {
-        reel_layer_run *layer = &animator->layers[i];
-        REEL_ARRAY_FREE(&allocator, &layer->tracks);
-        REEL_ARRAY_FREE(&allocator, &layer->held.stills);
-        REEL_ARRAY_FREE(&allocator, &layer->waiting);
-        reel_free(&allocator, layer->held.sums);
-    }
     reel_blend_memory_free(&animator->pairs, &allocator);
     reel_canvas_destroy(animator->own_canvas);
     REEL_ARRAY_FREE(&allocator, &animator->queued);
@@ -94,7 +117,10 @@ void reel_animator_destroy(reel_animator *animator) {
     for (uint32_t i = 0; i < animator->sprites.count; i++) reel_free(&allocator, animator->sprites.items[i].state);
     REEL_ARRAY_FREE(&allocator, &animator->sprites);
     reel_hash_index_free(&animator->sprite_index, &allocator);
-    reel_free(&allocator, animator->layers);
+    animator_free_layers(animator, animator->layers);
+    animator_free_staging(animator, animator->staging);
+    if (animator->animations) reel_tween_release(&animator->animations->tween);
+    reel_free(&allocator, animator->animations);
     reel_free(&allocator, animator->handles);
     reel_free(&allocator, animator->parameters);
     reel_free(&allocator, animator->taken);
@@ -191,4 +217,12 @@ double reel_animator_track_time(const reel_animator *animator, reel_track_id tra
     reel_layer_run *layer = NULL;
     const reel_track *found = reel_animator_locate(animator, track, &layer);
     return found ? found->loops * found->handle->state->length + found->playhead : 0;
+}
+
+reel_matrix reel_animator_transform(const reel_animator *animator) {
+    return animator->transform;
+}
+
+float reel_animator_alpha(const reel_animator *animator) {
+    return animator->alpha;
 }

@@ -19,6 +19,10 @@ static bool calls_reserve_events(reel_animator *animator, const reel_layer_run *
            reel_fail_memory(err, NULL);
 }
 
+static bool calls_reserve_animation(reel_animator *animator, const reel_state *state, reel_error *err) {
+    return !state->animate || reel_animations_reserve(animator) || reel_fail_memory(err, NULL);
+}
+
 static const reel_state *calls_find_state(reel_animator *animator, const reel_handle *handle, const char *layer,
                                           const char *state, reel_error *err) {
     if (!handle) handle = reel_animator_handle(animator, layer, state, err);
@@ -66,7 +70,7 @@ reel_track_id reel_animator_switch(reel_animator *animator, const reel_switch_de
     reel_waiting_switch next;
     if (!calls_read_switch(animator, desc, &next, err)) return 0;
     reel_layer_run *layer = &animator->layers[next.state->layer];
-    if (!calls_reserve_events(animator, layer, err)) return 0;
+    if (!calls_reserve_events(animator, layer, err) || !calls_reserve_animation(animator, next.state, err)) return 0;
     layer->halted = false;
     layer->must_decide = true;
     layer->waiting.count = 0;
@@ -112,6 +116,7 @@ reel_track_id reel_animator_spawn(reel_animator *animator, const reel_spawn_desc
         reel_fail_memory(err, NULL);
         return 0;
     }
+    if (!calls_reserve_animation(animator, state, err)) return 0;
     return reel_layer_add_track(animator, layer, state, options.offset, REEL_TRACK_SPAWNED, weight)->id;
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "animator/compile.h"
+#include "animator/members.h"
 #include "base/text.h"
 #include "keyframes/clip.h"
 
@@ -208,6 +209,21 @@ static const reel_state_clip *layer_clip_of(reel_compiler *compiler, const reel_
     return index == REEL_NONE ? NULL : &controller->clips[index];
 }
 
+/* Only a file has this key. From C it is set with reel_controller_set_animate(). */
+static bool layer_compile_animate(reel_compiler *compiler, const reel_def_path *path, reel_state *state) {
+    const reel_json *object = reel_compile_json_at(compiler, path), *value = reel_json_get(object, "animate");
+    if (!object) return true;
+    reel_members members = {compiler->document, compiler->err, false};
+    state->animate_start = reel_members_start(&members, object);
+    if (!value) return !members.failed;
+    const reel_controller_desc *desc = &compiler->desc;
+    reel_keyframes_desc options = {
+        .warnings = desc->warnings, .files = desc->files, .allocator = desc->allocator, .limits = desc->limits};
+    state->animate = reel_members_keyframes(&members, value, &options);
+    if (state->animate) compiler->controller->channels |= reel_keyframes_channels(state->animate);
+    return state->animate != NULL;
+}
+
 static bool layer_compile_state(reel_compiler *compiler, const reel_state_def *def, const reel_def_path *path,
                                 reel_state *state) {
     const reel_state_clip *clip = layer_clip_of(compiler, def, state->number, REEL_PATH_KEY(path, "clip"));
@@ -225,7 +241,8 @@ static bool layer_compile_state(reel_compiler *compiler, const reel_state_def *d
     }
     state->length = end - state->start < REEL_SHORTEST_SPAN ? 0 : end - state->start;
     state->whole_clip = state->start == 0 && end == clip->length;
-    return layer_compile_events(compiler, def, end, REEL_PATH_KEY(path, "events"), state);
+    return layer_compile_events(compiler, def, end, REEL_PATH_KEY(path, "events"), state) &&
+           layer_compile_animate(compiler, path, state);
 }
 
 static bool layer_compile_mask(reel_compiler *compiler, const reel_layer_def *def, const reel_def_path *path,

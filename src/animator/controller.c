@@ -4,6 +4,7 @@
 
 #include "animator/tables.h"
 #include "base/error.h"
+#include "keyframes/keyframes.h"
 
 static uint64_t controller_name_hash(uint32_t scope, const char *name) {
     return reel_hash(name, strlen(name), scope);
@@ -88,10 +89,28 @@ const reel_state *reel_controller_find_state(const reel_controller *controller, 
     return NULL;
 }
 
+bool reel_controller_set_animate(reel_controller *controller, const char *layer, const char *state,
+                                 const reel_keyframes *keyframes, const reel_start_desc *desc, reel_error *err) {
+    reel_state *found = (reel_state *)reel_controller_find_state(controller, layer, state, err);
+    if (!found) return false;
+    if (!keyframes) return reel_fail(err, REEL_BAD_VALUE, "there is no animation to play");
+    reel_keyframes *copy = reel_keyframes_copy(keyframes, &controller->arena.allocator);
+    if (!copy) return reel_fail_memory(err, NULL);
+    reel_keyframes_destroy(found->animate);
+    found->animate = copy;
+    found->animate_start = desc ? *desc : (reel_start_desc){0};
+    controller->channels |= copy->channels;
+    return true;
+}
+
 void reel_controller_destroy(reel_controller *controller) {
     if (!controller) return;
     reel_allocator allocator = controller->arena.allocator;
     for (uint32_t i = 0; i < controller->clip_count; i++) reel_keyframes_destroy(controller->clips[i].keyframes);
+    for (uint32_t i = 0; i < controller->layer_count; i++) {
+        const reel_layer *layer = &controller->layers[i];
+        for (uint32_t s = 0; s < layer->state_count; s++) reel_keyframes_destroy(layer->states[s].animate);
+    }
     REEL_ARRAY_FREE(&allocator, &controller->parts);
     REEL_ARRAY_FREE(&allocator, &controller->names);
     reel_hash_index_free(&controller->name_index, &allocator);

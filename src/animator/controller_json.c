@@ -150,7 +150,7 @@ static void controller_read_state(controller_reader *reader, const reel_json *va
     reel_members *members = &reader->members;
     reel_state_def *def = item;
     if (!reel_members_object(members, value, "a state", "name, clip",
-                             "speed, wrap, clip_start, clip_end, events, transitions")) {
+                             "speed, wrap, clip_start, clip_end, events, transitions, animate, " REEL_START_KEYS)) {
         return;
     }
     def->name = reel_members_text(members, value, "name");

@@ -88,7 +88,7 @@ static void canvas_place(canvas_view *view, reel_animator *animator) {
     view->animator = animator;
     view->to_world = animator->transform;
     view->alpha = animator->alpha;
-    if (!animator->controller->channels) return;
+    if (!animator->channels) return;
     reel_animator_values(animator, &view->values);
     view->to_world = reel_matrix_multiply(view->to_world, reel_transform_matrix(&view->values));
     view->alpha *= reel_transform_alpha(&view->values);
@@ -164,7 +164,7 @@ static bool canvas_measure(canvas_view *view, reel_rect *bounds) {
 }
 
 static bool canvas_has_effects(const canvas_view *view) {
-    return view->animator->controller->channels && reel_transform_has_effects(&view->values);
+    return view->animator->channels && reel_transform_has_effects(&view->values);
 }
 
 static void canvas_begin_fade(reel_draw_list *list, float alpha) {

@@ -20,6 +20,12 @@ reel_track *reel_layer_add_track(reel_animator *animator, reel_layer_run *layer,
     };
     layer->spawn_count += role == REEL_TRACK_SPAWNED;
     reel_animator_emit(animator, REEL_ANIMATOR_ENTER, layer, track);
+    if (!state->animate) return track;
+    if (reel_animations_reserve(animator)) {
+        reel_animations_start(animator, state->animate, false, &state->animate_start);
+    } else {
+        animator->starved = true;
+    }
     return track;
 }
 
@@ -111,6 +117,7 @@ static void fade_record_shares(reel_layer_run *layer) {
         if (track->role == REEL_TRACK_SPAWNED) continue;
         track->share = reel_track_weight(layer, track);
         track->role = REEL_TRACK_FADING;
+        track->mark_direction = 0; /* Exit times no longer matter to it. */
     }
     reel_held_pose *held = &layer->held;
     double left = 1 - reel_fade_progress(layer->fade);

@@ -6,6 +6,7 @@
 
 #include "animator/tables.h"
 #include "base/error.h"
+#include "keyframes/tween.h"
 #include "movie/blend/blend.h"
 #include "reel/animator.h"
 
@@ -47,17 +48,20 @@ typedef struct reel_track {
     reel_track_id id;
     const reel_handle *handle;
     double playhead;
-    double speed;       /* Its own, besides its handle's. */
-    double loops;       /* Wraps so far; backward ones count as -1. */
-    double distance;    /* Played, for exit times above 1. */
-    double share;       /* FADING: its weight at the last switch. SPAWNED: its weight before `stop` began. */
-    reel_fade stop;     /* SPAWNED. */
-    double mark;        /* The next position that matters, in `mark_direction`. */
-    double came_from;   /* The playhead before it `arrived`: what was within tolerance then is not reached again. */
-    double switch_time; /* Its movie's time at the animator's last switch. */
+    double speed;          /* Its own, besides its handle's. */
+    double loops;          /* Wraps so far; backward ones count as -1. */
+    double distance;       /* Played, for exit times above 1. */
+    double share;          /* FADING: its weight at the last switch. SPAWNED: its weight before `stop` began. */
+    reel_fade stop;        /* SPAWNED. */
+    double mark;           /* The next position that matters, in `mark_direction`. */
+    double came_from;      /* The playhead before it `arrived`: what was within tolerance then is not reached again. */
+    double switch_time;    /* Its movie's time at the animator's last switch. */
+    reel_matrix transform; /* SPAWNED: inside the character's, if `has_transform`. */
     reel_joining joining;
     int8_t mark_direction; /* 0 if `mark` is out of date. */
     uint8_t role;          /* A reel_track_role. */
+    bool has_transform;
+    bool blends; /* SPAWNED: it joins its layer's pose, instead of being drawn over it. */
     bool started, finished;
     bool backward; /* The way that it last moved, which a pause does not change. */
     bool arrived;  /* In this instant, it started or came to a mark. */
@@ -106,16 +110,49 @@ typedef struct reel_layer_run {
 
 typedef REEL_ARRAY(reel_animator_event) reel_event_queue;
 
+/* The keyframe animations that are stacked on what the layers give. */
+typedef struct reel_animations {
+    reel_tween tween;
+    reel_transform gain; /* The tween's. */
+} reel_animations;
+
+enum { REEL_COLOR_MATRIX_SIZE = 20 };
+
+/* How the whole character is coloured. */
+typedef struct reel_coloring {
+    bool has_color, has_matrix;
+    reel_color_transform color;
+    float matrix[REEL_COLOR_MATRIX_SIZE];
+} reel_coloring;
+
+typedef struct reel_handle_override {
+    uint32_t number;
+    reel_wrap wrap;
+    double speed;
+} reel_handle_override;
+
+/* A second set of an animator's arrays. A restore fills it and then swaps, so a refusal changes nothing. */
+typedef struct reel_staging {
+    reel_layer_run *layers;
+    double *parameters;
+    REEL_ARRAY(reel_handle_override) overrides;
+    reel_event_queue queued;
+} reel_staging;
+
 struct reel_animator {
     const reel_controller *controller;
     reel_layer_run *layers;
     reel_handle *handles;
     double *parameters;
-    uint8_t *taken; /* During a decision, by transition number. */
+    uint8_t *taken;              /* During a decision, by transition number. */
+    reel_animations *animations; /* NULL until the first is played. */
+    reel_channels channels;      /* Those that its keyframe clips and animations can have changed. */
     double time, speed;
+    double tween_time; /* It passes at the animator's speed, and always forwards. */
     reel_track_id last_id;
     reel_event_queue queued, reported;
     uint64_t queue_total; /* Entries ever queued, lost ones included. */
+    bool has_animated;    /* The tween has been used, which merely having one does not tell. */
     bool starved;         /* Memory ran out since the last update ended. */
 
     reel_pose pose; /* What every track's pose starts from. */
@@ -127,6 +164,10 @@ struct reel_animator {
     reel_track_id pairs_last_id;
     struct reel_canvas *own_canvas; /* For questions, which come with no draw list. Made on first use. */
 
+    reel_coloring coloring;
+
+    /* What follows is not needed in every frame. */
+    struct reel_staging *staging;          /* Where saved state is read into. NULL until the first restore. */
     REEL_ARRAY(reel_sprite_entry) sprites; /* Their states are numbered on from the controller's. */
     reel_hash_index sprite_index;          /* By animation. */
     reel_controller *own_controller;
@@ -202,8 +243,23 @@ reel_animator_event *reel_animator_emit(reel_animator *animator, reel_animator_e
 
 /* animator.c */
 
+/* Empty layers for the animator's controller, or NULL if memory ran out. */
+reel_layer_run *reel_layers_create(const reel_animator *animator);
 /* NULL if no layer has it. */
 reel_track *reel_animator_locate(const reel_animator *animator, reel_track_id id, reel_layer_run **layer);
+
+/* animate.c: the tween over the layers. */
+
+/* Makes the tween if there is none, and room in it for one more animation. */
+bool reel_animations_reserve(reel_animator *animator);
+/* After a reserve. With `owned`, the tween keeps `keyframes`; otherwise they must outlive the animator. */
+void reel_animations_start(reel_animator *animator, const reel_keyframes *keyframes, bool owned,
+                           const reel_start_desc *desc);
+
+/* values.c */
+
+/* What the keyframe clips add up to, before the tween. */
+void reel_layer_values(const reel_animator *animator, reel_transform *values);
 
 /* track.c: one playhead. */
 

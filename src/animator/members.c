@@ -1,9 +1,12 @@
+/* Reading the members of JSON objects strictly. */
 #include "animator/members.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #include "animator/tables.h"
+#include "base/file.h"
+#include "keyframes/clip.h"
 
 void reel_members_fail(reel_members *members, const reel_json *value, reel_status status, const char *format, ...) {
     if (members->failed) return;
@@ -87,4 +90,49 @@ uint32_t reel_members_choice(reel_members *members, const reel_json *object, con
                           text);
     }
     return place;
+}
+
+static reel_keyframes *members_load_keyframes(const char *file, const char *name, const reel_keyframes_desc *desc,
+                                              reel_error *err) {
+    bool is_path = reel_path_has_extension(name, ".json");
+    bool is_absolute = is_path && (name[0] == '/' || name[0] == '\\' || name[1] == ':');
+    char *folder = reel_copy_string(&desc->allocator, file), *path = NULL;
+    if (folder) {
+        folder[is_absolute ? 0 : reel_path_name(file) - file] = 0;
+        path = reel_path_join(&desc->allocator, folder, name);
+    }
+    reel_keyframes *keyframes = NULL;
+    if (!path) {
+        reel_fail_memory(err, NULL);
+    } else {
+        keyframes = is_path ? reel_keyframes_load(path, desc, err) : reel_keyframes_find(folder, name, desc, err);
+    }
+    reel_free(&desc->allocator, path);
+    reel_free(&desc->allocator, folder);
+    return keyframes;
+}
+
+reel_keyframes *reel_members_keyframes(reel_members *members, const reel_json *value, const reel_keyframes_desc *desc) {
+    if (members->failed) return NULL;
+    reel_error fault;
+    reel_keyframes *keyframes = NULL;
+    if (value->type == REEL_JSON_STRING) {
+        keyframes = members_load_keyframes(members->document->file, value->string, desc, &fault);
+    } else if (value->type == REEL_JSON_ARRAY || reel_json_get(value, "keyframes") || reel_json_get(value, "version")) {
+        keyframes = reel_keyframes_from_json(members->document, value, desc, &fault);
+    } else {
+        /* Any value would pass for an empty animation, and a misspelt key would then show nothing. */
+        reel_set_error(&fault, REEL_BAD_VALUE,
+                       "must be an object with \"keyframes\", or the name of a built-in or a file");
+    }
+    if (!keyframes) reel_members_fail(members, value, fault.status, "%s", fault.message);
+    return keyframes;
+}
+
+reel_start_desc reel_members_start(reel_members *members, const reel_json *object) {
+    reel_start_desc desc = {0};
+    desc.parallel = reel_members_flag(members, object, "parallel");
+    desc.keep = reel_members_flag(members, object, "keep");
+    desc.from_default = reel_members_flag(members, object, "from_default");
+    return desc;
 }

@@ -4,6 +4,7 @@
 #define REEL_ANIMATOR_MEMBERS_H
 
 #include "base/json.h"
+#include "reel/tween.h"
 
 typedef struct reel_members {
     const reel_json_document *document;
@@ -29,6 +30,13 @@ double reel_members_given(reel_members *members, const reel_json *object, const 
 bool reel_members_flag(reel_members *members, const reel_json *object, const char *key);
 /* The place of the text in a list of words, from 1. */
 uint32_t reel_members_choice(reel_members *members, const reel_json *object, const char *key, const char *choices);
+
+/* The animation that `value` is or names, or NULL after a fault. Text that ends in ".json" is a file's path, and any
+ * other is looked up as a scene does. Both start from the folder of the document's file. */
+reel_keyframes *reel_members_keyframes(reel_members *members, const reel_json *value, const reel_keyframes_desc *desc);
+/* How the animation starts, by the keys of REEL_START_KEYS. */
+reel_start_desc reel_members_start(reel_members *members, const reel_json *object);
+#define REEL_START_KEYS "parallel, keep, from_default"
 
 /* The place of `word` in a list of words, from 1; or 0. */
 uint32_t reel_word_place(const char *words, const char *word);

@@ -7,6 +7,7 @@
 #include "reel/controller.h"
 #include "reel/keyframes.h"
 #include "reel/overrides.h"
+#include "reel/tween.h"
 
 /* A state or a fade that is shorter than this many milliseconds takes no time. */
 #define REEL_SHORTEST_SPAN 0.001
@@ -78,6 +79,8 @@ typedef struct reel_state {
     const reel_state_event *events; /* Those inside its window, in order. */
     uint32_t event_count;
     reel_transitions transitions;
+    reel_keyframes *animate; /* Started on the animator's tween with each new track; or NULL. */
+    reel_start_desc animate_start;
 } reel_state;
 
 typedef struct reel_layer {
@@ -108,7 +111,7 @@ struct reel_controller {
     reel_state_clip *clips;
     reel_layer *layers;
     uint32_t parameter_count, clip_count, layer_count, state_count, max_events;
-    reel_channels channels;      /* Of all its keyframe clips. */
+    reel_channels channels;      /* Of all its keyframe clips, and of what its states animate. */
     REEL_ARRAY(reel_part) parts; /* Those that layers list, each once. */
     bool mirrors_movie;          /* It was made from the movie alone, so state n is animation n. */
     REEL_ARRAY(reel_name) names;

@@ -1,4 +1,6 @@
 /* An update: all layers move together from one instant to the next. */
+#include <float.h>
+
 #include "animator/machine.h"
 #include "base/error.h"
 
@@ -77,7 +79,7 @@ static double update_step(reel_animator *animator, double most) {
 static void update_run(reel_animator *animator, double ms) {
     const reel_controller *controller = animator->controller;
     uint64_t counted_from = animator->queue_total;
-    double start = animator->time, done = 0;
+    double start = animator->time, tween_start = animator->tween_time, done = 0;
     for (;;) {
         for (uint32_t i = 0; i < controller->layer_count; i++) update_instant(animator, &animator->layers[i]);
         double left = ms - done;
@@ -91,6 +93,7 @@ static void update_run(reel_animator *animator, double ms) {
         double step = update_step(animator, left);
         done = step == left ? ms : done + step;
         animator->time = start + done;
+        animator->tween_time = fmin(tween_start + done * fabs(animator->speed), DBL_MAX);
     }
 }
 
@@ -107,7 +110,7 @@ static bool update_report(reel_animator *animator) {
 
 /* Asking for its blocks together is quicker than coming upon them one by one. */
 static void update_prefetch(const reel_animator *animator) {
-    reel_prefetch(animator, sizeof *animator);
+    reel_prefetch(animator, offsetof(reel_animator, coloring.color));
     const reel_controller *controller = animator->controller;
     if (controller->state_count <= UPDATE_MOST_PREFETCHED_HANDLES)
         reel_prefetch(animator->handles, controller->state_count * sizeof *animator->handles);
@@ -122,6 +125,10 @@ bool reel_animator_update(reel_animator *animator, double ms, reel_error *err) {
     bool valid = ms >= 0 && isfinite(ms);
     update_prefetch(animator);
     if (valid) update_run(animator, ms);
+    if (animator->has_animated) {
+        animator->animations->tween.now = animator->tween_time;
+        reel_tween_update(&animator->animations->tween, 0);
+    }
     bool fed = update_report(animator);
     if (!valid) return reel_fail(err, REEL_BAD_VALUE, "an update's time must be finite, and 0 or more");
     return fed || reel_fail_memory(err, NULL);

@@ -1,4 +1,4 @@
-/* The keyframe properties that the layers add up to. */
+/* The keyframe properties that the layers, and the tween over them, add up to. */
 #include "animator/machine.h"
 #include "keyframes/clip.h"
 
@@ -34,11 +34,20 @@ static void values_apply_layer(const reel_layer_run *layer, reel_channels channe
     }
 }
 
-void reel_animator_values(const reel_animator *animator, reel_transform *values) {
+void reel_layer_values(const reel_animator *animator, reel_transform *values) {
     const reel_controller *controller = animator->controller;
     *values = *reel_transform_default();
     for (uint32_t i = 0; i < controller->layer_count; i++) {
         const reel_layer_run *layer = &animator->layers[i];
         values_apply_layer(layer, controller->channels & layer->def->mask, values->values);
     }
+}
+
+void reel_animator_values(const reel_animator *animator, reel_transform *values) {
+    reel_layer_values(animator, values);
+    if (animator->has_animated) reel_tween_apply_over(&animator->animations->tween, animator->tween_time, values);
+}
+
+reel_channels reel_animator_channels(const reel_animator *animator) {
+    return animator->channels;
 }

@@ -13,6 +13,7 @@ bool cli_open_actions(const char *path, reel_actions *actions, reel_error *err) 
     reel_file file;
     if (!reel_file_read(&file, path, NULL, NULL, 0, err)) return false;
     bool opened = reel_actions_open(actions, file.contents, path, NULL, err);
+    actions->warnings = cli_warnings();
     reel_file_release(&file);
     return opened;
 }

@@ -46,22 +46,7 @@ static const char *const channel_calc_names[] = {
     [REEL_CALC_ABSOLUTE] = "absolute",
 };
 
-static const reel_transform channel_defaults = {{
-    [REEL_CHANNEL_SCALE_X] = 1,
-    [REEL_CHANNEL_SCALE_Y] = 1,
-    [REEL_CHANNEL_ALPHA] = 1,
-    [REEL_CHANNEL_BRIGHTNESS] = 1,
-    [REEL_CHANNEL_CONTRAST] = 1,
-    [REEL_CHANNEL_SATURATION] = 1,
-    [REEL_CHANNEL_GAMMA] = 1,
-    [REEL_CHANNEL_COLOR_RED] = 255,
-    [REEL_CHANNEL_COLOR_GREEN] = 255,
-    [REEL_CHANNEL_COLOR_BLUE] = 255,
-    [REEL_CHANNEL_BEVEL_RED] = 255,
-    [REEL_CHANNEL_BEVEL_GREEN] = 255,
-    [REEL_CHANNEL_BEVEL_BLUE] = 255,
-    [REEL_CHANNEL_BLOOM_BRIGHTNESS] = 1,
-}};
+static const reel_transform channel_defaults = REEL_TRANSFORM_DEFAULTS;
 
 const reel_transform *reel_transform_default(void) {
     return &channel_defaults;

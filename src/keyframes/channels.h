@@ -4,6 +4,18 @@
 
 #include "keyframes/clip.h"
 
+/* An initialiser for a reel_transform. */
+#define REEL_TRANSFORM_DEFAULTS \
+    { \
+        { \
+            [REEL_CHANNEL_SCALE_X] = 1, [REEL_CHANNEL_SCALE_Y] = 1, [REEL_CHANNEL_ALPHA] = 1, \
+            [REEL_CHANNEL_BRIGHTNESS] = 1, [REEL_CHANNEL_CONTRAST] = 1, [REEL_CHANNEL_SATURATION] = 1, \
+            [REEL_CHANNEL_GAMMA] = 1, [REEL_CHANNEL_COLOR_RED] = 255, [REEL_CHANNEL_COLOR_GREEN] = 255, \
+            [REEL_CHANNEL_COLOR_BLUE] = 255, [REEL_CHANNEL_BEVEL_RED] = 255, [REEL_CHANNEL_BEVEL_GREEN] = 255, \
+            [REEL_CHANNEL_BEVEL_BLUE] = 255, [REEL_CHANNEL_BLOOM_BRIGHTNESS] = 1, \
+        } \
+    }
+
 /* One key of a transform in JSON. Those with two axes are objects of `x` and `y`. */
 typedef struct reel_property {
     const char *name;

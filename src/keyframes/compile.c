@@ -186,6 +186,27 @@ reel_keyframes *reel_keyframe_draft_finish(reel_keyframe_draft *draft, reel_erro
     return keyframes;
 }
 
+bool reel_keyframes_equal(const reel_keyframes *a, const reel_keyframes *b) {
+    if (a->frame_count != b->frame_count || memcmp(&a->options, &b->options, sizeof a->options) != 0) return false;
+    for (uint32_t i = 0; i < a->frame_count; i++) {
+        const reel_keyframe *left = &a->frames[i], *right = &b->frames[i];
+        if (left->time != right->time || left->named != right->named || left->ease != right->ease) return false;
+        size_t size = compile_count_channels(left->named) * sizeof(double);
+        if (size && memcmp(&a->values[left->first_value], &b->values[right->first_value], size) != 0) return false;
+    }
+    return true;
+}
+
+reel_keyframes *reel_keyframes_copy(const reel_keyframes *keyframes, const reel_allocator *allocator) {
+    reel_keyframe_draft draft = {.options = keyframes->options, .allocator = *allocator};
+    draft.frames.items = (reel_keyframe *)keyframes->frames;
+    draft.frames.count = keyframes->frame_count;
+    draft.values.items = (double *)keyframes->values;
+    for (uint32_t i = 0; i < keyframes->frame_count; i++)
+        draft.values.count += compile_count_channels(keyframes->frames[i].named);
+    return compile_draft(&draft);
+}
+
 void reel_keyframes_destroy(reel_keyframes *keyframes) {
     if (!keyframes) return;
     reel_allocator allocator = keyframes->allocator;

@@ -91,6 +91,11 @@ void reel_keyframes_scale_by_end(const reel_keyframes *keyframes, reel_channels 
 /* The channels in which REEL_CALC_MULTIPLY_OR_SET finds a `base` of 0. */
 reel_channels reel_keyframes_zero_based(const reel_keyframes *keyframes, const double *base);
 
+/* These read only the options, frames and values, so `keyframes` need not have been compiled. */
+bool reel_keyframes_equal(const reel_keyframes *a, const reel_keyframes *b);
+/* NULL if memory ran out. */
+reel_keyframes *reel_keyframes_copy(const reel_keyframes *keyframes, const reel_allocator *allocator);
+
 /* The animations that commands imply. Each returns NULL if memory ran out. */
 
 /* Of no keyframes, which ends at once. */

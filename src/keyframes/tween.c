@@ -13,10 +13,29 @@ void reel_tween_init(reel_tween *tween, const reel_tween_desc *desc) {
     if (desc) tween->allocator = desc->allocator;
 }
 
-static void tween_drop_keyframes(reel_tween_layer *layer) {
-    if (layer->owns_keyframes) reel_keyframes_destroy((reel_keyframes *)layer->keyframes);
+static void tween_retire_keyframes(reel_tween_store *store, reel_keyframes *keyframes) {
+    if (!store) {
+        reel_keyframes_destroy(keyframes);
+        return;
+    }
+    if (store->spare_count == REEL_TWEEN_SPARES) {
+        reel_keyframes_destroy(store->spares[0]);
+        store->spare_count--;
+        for (uint32_t i = 0; i < store->spare_count; i++) store->spares[i] = store->spares[i + 1];
+    }
+    store->spares[store->spare_count++] = keyframes;
+}
+
+static void tween_drop_keyframes(const reel_tween *tween, reel_tween_layer *layer) {
+    if (layer->owns_keyframes && layer->keyframes)
+        tween_retire_keyframes(tween->store, (reel_keyframes *)layer->keyframes);
     layer->keyframes = NULL;
     layer->folded = false;
+}
+
+void reel_tween_drop_layers(reel_tween *tween) {
+    for (uint32_t i = 0; i < tween->layer_count; i++) tween_drop_keyframes(tween, &tween->layers[i]);
+    tween->layer_count = tween->finished_count = tween->first_uncut = tween->first_unskipped = 0;
 }
 
 static void tween_free_layers(reel_tween *tween) {
@@ -24,8 +43,37 @@ static void tween_free_layers(reel_tween *tween) {
 }
 
 void reel_tween_release(reel_tween *tween) {
-    for (uint32_t i = 0; i < tween->layer_count; i++) tween_drop_keyframes(&tween->layers[i]);
+    reel_tween_drop_layers(tween);
     tween_free_layers(tween);
+    reel_tween_store *store = tween->store;
+    if (!store) return;
+    reel_tween_drop_layers(&store->staged);
+    tween_free_layers(&store->staged);
+    for (uint32_t i = 0; i < store->spare_count; i++) reel_keyframes_destroy(store->spares[i]);
+    REEL_ARRAY_FREE(&tween->allocator, &store->draft.frames);
+    REEL_ARRAY_FREE(&tween->allocator, &store->draft.values);
+    reel_free(&tween->allocator, store);
+}
+
+reel_tween_store *reel_tween_store_of(reel_tween *tween) {
+    if (tween->store) return tween->store;
+    reel_tween_store *store = tween->store = reel_allocate(&tween->allocator, 1, sizeof *store);
+    if (!store) return NULL;
+    reel_tween_init(&store->staged, &(reel_tween_desc){.allocator = tween->allocator});
+    store->staged.store = store;
+    return store;
+}
+
+reel_keyframes *reel_tween_copy_keyframes(reel_tween *tween, const reel_keyframes *keyframes) {
+    reel_tween_store *store = reel_tween_store_of(tween);
+    if (!store) return NULL;
+    for (uint32_t i = store->spare_count; i-- > 0;) {
+        reel_keyframes *spare = store->spares[i];
+        if (!reel_keyframes_equal(spare, keyframes)) continue;
+        for (store->spare_count--; i < store->spare_count; i++) store->spares[i] = store->spares[i + 1];
+        return spare;
+    }
+    return reel_keyframes_copy(keyframes, &tween->allocator);
 }
 
 reel_tween *reel_tween_create(const reel_tween_desc *desc, reel_error *err) {
@@ -92,11 +140,9 @@ static void tween_report_finished(reel_tween *tween) {
     }
 }
 
-/* Adds the finished layer at `index` to what `fold` does. */
-static void tween_extend_fold(const reel_tween *tween, uint32_t index, reel_tween_fold *fold) {
+/* Multiplies `factors` by how much of its base the finished layer at `index` leaves. */
+static void tween_scale_by_layer(const reel_tween *tween, uint32_t index, double *factors) {
     const reel_tween_layer *layer = &tween->layers[index];
-    double *factors = fold->factor.values;
-    tween_apply(tween, index, INFINITY, &fold->offset);
     for (int i = 0; layer->folded && i < REEL_CHANNEL_COUNT; i++) {
         double factor = tween->folds[index].factor.values[i];
         factors[i] = factor != 0 && factors[i] != 0 ? factors[i] * factor : 0;
@@ -113,8 +159,9 @@ static uint32_t tween_fold_run(reel_tween *tween, uint32_t first, uint32_t to) {
     for (int i = 0; i < REEL_CHANNEL_COUNT; i++) fold.factor.values[i] = 1;
     uint32_t end = first;
     for (; end < tween->layer_count && tween->layers[end].reported; end++) {
-        tween_extend_fold(tween, end, &fold);
-        tween_drop_keyframes(&tween->layers[end]);
+        tween_apply(tween, end, INFINITY, &fold.offset);
+        tween_scale_by_layer(tween, end, fold.factor.values);
+        tween_drop_keyframes(tween, &tween->layers[end]);
     }
     tween->layers[to] = (reel_tween_layer){.reported = true, .folded = true};
     tween->folds[to] = fold;
@@ -127,7 +174,8 @@ static void tween_merge_finished(reel_tween *tween) {
     uint32_t next = 0, kept = 0, first_uncut = 0, first_unskipped = 0;
     for (; next < tween->layer_count && layers[next].reported; next++) {
         tween_apply(tween, next, INFINITY, &tween->rest);
-        tween_drop_keyframes(&layers[next]);
+        if (tween->gain) tween_scale_by_layer(tween, next, tween->gain->values);
+        tween_drop_keyframes(tween, &layers[next]);
     }
     bool crowded = tween->layer_count - next > REEL_TWEEN_UNFOLDED_LAYERS;
     while (next < tween->layer_count) {
@@ -145,7 +193,7 @@ static void tween_merge_finished(reel_tween *tween) {
     if (kept > 0) return;
     tween->moving = 0;
     /* `settled` went through the animations one by one, so it has none of the rounding of a fold. */
-    if (tween->folds) tween->state = tween->rest = tween->settled;
+    tween->state = tween->rest = tween->settled;
 }
 
 const reel_transform *reel_tween_update(reel_tween *tween, double ms) {
@@ -156,6 +204,16 @@ const reel_transform *reel_tween_update(reel_tween *tween, double ms) {
         tween_merge_finished(tween);
     }
     return &tween->state;
+}
+
+void reel_tween_apply_over(const reel_tween *tween, double now, reel_transform *values) {
+    const double *defaults = reel_transform_default()->values;
+    for (int i = 0; i < REEL_CHANNEL_COUNT; i++) {
+        double gain = tween->gain->values[i], change = values->values[i] - defaults[i], rest = tween->rest.values[i];
+        if (gain == 1 && rest == defaults[i]) continue;
+        values->values[i] = gain != 0 && change != 0 ? rest + gain * change : rest;
+    }
+    for (uint32_t i = 0; i < tween->layer_count; i++) tween_apply(tween, i, now, values);
 }
 
 void reel_tween_skip(reel_tween *tween, bool kept_too) {
@@ -173,16 +231,17 @@ void reel_tween_freeze(reel_tween *tween) {
     reel_transform present = tween->rest;
     for (uint32_t i = 0; i < tween->layer_count; i++) {
         tween_apply(tween, i, tween->now, &present);
-        tween_drop_keyframes(&tween->layers[i]);
+        tween_drop_keyframes(tween, &tween->layers[i]);
     }
     tween->rest = tween->settled = present;
     reel_tween_skip(tween, true);
 }
 
-bool reel_tween_reserve(reel_tween *tween) {
-    if (tween->layer_count < tween->capacity) return true;
-    if (tween->capacity > UINT32_MAX / 2) return false;
+bool reel_tween_reserve_total(reel_tween *tween, uint32_t count) {
+    if (count <= tween->capacity) return true;
+    if (count > UINT32_MAX / 2) return false;
     uint32_t capacity = tween->capacity * 2;
+    while (capacity < count) capacity *= 2;
     size_t fold_size = capacity > REEL_TWEEN_UNFOLDED_LAYERS ? sizeof(reel_tween_fold) : 0;
     reel_tween_layer *layers =
         reel_resize(&tween->allocator, NULL, capacity, sizeof *layers + sizeof(reel_finished) + fold_size);
@@ -200,9 +259,14 @@ bool reel_tween_reserve(reel_tween *tween) {
     return true;
 }
 
-void reel_tween_start(reel_tween *tween, const reel_keyframes *keyframes, bool owned, const reel_start_desc *desc) {
+bool reel_tween_reserve(reel_tween *tween) {
+    return reel_tween_reserve_total(tween, tween->layer_count + 1);
+}
+
+void reel_tween_start_over(reel_tween *tween, const reel_keyframes *keyframes, bool owned, const reel_start_desc *desc,
+                           const reel_transform *settled) {
     if (!desc->parallel) reel_tween_skip(tween, true);
-    const reel_transform *base = desc->from_default ? reel_transform_default() : &tween->settled;
+    const reel_transform *base = desc->from_default ? reel_transform_default() : settled;
     reel_tween_layer layer = {
         .keyframes = keyframes,
         .start = tween->now,
@@ -217,6 +281,10 @@ void reel_tween_start(reel_tween *tween, const reel_keyframes *keyframes, bool o
     tween_apply_layer(&layer, INFINITY, &tween->settled);
     tween->moving |= layer.resets ? REEL_ALL_CHANNELS : keyframes->channels;
     tween->layers[tween->layer_count++] = layer;
+}
+
+void reel_tween_start(reel_tween *tween, const reel_keyframes *keyframes, bool owned, const reel_start_desc *desc) {
+    reel_tween_start_over(tween, keyframes, owned, desc, &tween->settled);
 }
 
 bool reel_tween_play(reel_tween *tween, const reel_keyframes *keyframes, const reel_start_desc *desc, reel_error *err) {

@@ -1,7 +1,8 @@
-/* A tween's insides, for the stage, which embeds tweens and runs them on its own clock. */
+/* A tween's insides, for the stage and the animator, which run tweens on their own clocks. */
 #ifndef REEL_KEYFRAMES_TWEEN_H
 #define REEL_KEYFRAMES_TWEEN_H
 
+#include "base/saved.h"
 #include "keyframes/keyframes.h"
 #include "reel/tween.h"
 
@@ -40,17 +41,55 @@ struct reel_tween {
     uint32_t capacity;      /* Of `layers`, `finished` and `folds`, which share a block once they outgrow the tween. */
     /* The layers below these have been through a cut of all, or of all but the kept, so no cut passes a layer twice. */
     uint32_t first_uncut, first_unskipped;
+    /* An animator's tween lies over values that change. The rest state is then `rest + gain * (base - default)`. */
+    reel_transform *gain;           /* NULL for any other tween. */
+    struct reel_tween_store *store; /* NULL until it has copied keyframes, or has been restored. */
     reel_allocator allocator;
 };
+
+enum { REEL_TWEEN_SPARES = 32 };
+
+/* What a tween keeps so that playing a copy, and restoring, allocate nothing in a steady state. */
+typedef struct reel_tween_store {
+    reel_keyframes *spares[REEL_TWEEN_SPARES]; /* Copies that have been played, oldest first. */
+    uint32_t spare_count;
+    reel_keyframe_draft draft; /* Keyframes that are being read. */
+    reel_tween staged;         /* Saved state that has been read, but not yet accepted. */
+    reel_transform staged_gain;
+} reel_tween_store;
 
 void reel_tween_init(reel_tween *tween, const reel_tween_desc *desc);
 void reel_tween_release(reel_tween *tween);
 
+/* Drops every layer, without reporting it. */
+void reel_tween_drop_layers(reel_tween *tween);
+/* Makes room for `count` layers in all. */
+bool reel_tween_reserve_total(reel_tween *tween, uint32_t count);
 /* Makes room for one more layer, so that the next reel_tween_start() cannot fail. */
 bool reel_tween_reserve(reel_tween *tween);
 /* With `owned`, the tween destroys `keyframes` when it is done with them. */
 void reel_tween_start(reel_tween *tween, const reel_keyframes *keyframes, bool owned, const reel_start_desc *desc);
 /* Makes the state at `now` the rest state, and ends every layer where it is. */
 void reel_tween_freeze(reel_tween *tween);
+
+/* For a tween with a `gain`. Passes the values beneath it up through the stack as it is at `now`; infinity gives the
+ * settled state. */
+void reel_tween_apply_over(const reel_tween *tween, double now, reel_transform *values);
+/* reel_tween_start() for such a tween, whose `settled` state depends on the values beneath it. */
+void reel_tween_start_over(reel_tween *tween, const reel_keyframes *keyframes, bool owned, const reel_start_desc *desc,
+                           const reel_transform *settled);
+
+/* Makes the store if there is none. NULL if memory ran out. */
+reel_tween_store *reel_tween_store_of(reel_tween *tween);
+/* A copy for the tween to own, which is a spare if one is equal. Only the options, frames and values of `keyframes`
+ * are read. NULL if memory ran out. */
+reel_keyframes *reel_tween_copy_keyframes(reel_tween *tween, const reel_keyframes *keyframes);
+
+/* tween_save.c */
+
+void reel_tween_write(const reel_tween *tween, reel_saver *saver);
+/* Reads into the store, and makes room in `tween`. If it succeeds, reel_tween_accept() may follow, and cannot fail. */
+bool reel_tween_read(reel_tween *tween, reel_restorer *restorer);
+void reel_tween_accept(reel_tween *tween);
 
 #endif

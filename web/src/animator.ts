@@ -2,10 +2,11 @@ import { Character, type CharacterOptions } from "./character.js";
 import { Controller } from "./controller.js";
 import type { DrawList } from "./draw-list.js";
 import type { Matrix } from "./geometry.js";
-import { readTransform, type Transform } from "./keyframes.js";
+import { Keyframes, readTransform, type Transform } from "./keyframes.js";
 import { sizeOf } from "./marshal.js";
 import type { Movie } from "./movie.js";
 import { c, heap, requireMemory, times } from "./native.js";
+import { readSaved, type StartOptions } from "./tween.js";
 
 export interface TrackOptions {
   /** Default: the first that has the state. */
@@ -159,6 +160,50 @@ export class Animator extends Character {
     else c.reel_animator_stop_layer(this.pointer, what ?? null, ms);
   }
 
+  /**
+   * Plays keyframes on the whole character, over what its layers give: a `Keyframes`, a built-in's name such as
+   * "shake", or an animation's JSON value. Results stay, and parallel ones add up.
+   */
+  animate(animation: Keyframes | string | object, options: StartOptions = {}): void {
+    if (animation instanceof Keyframes) {
+      c.reel_animator_animate(this.pointer, animation.pointer, options);
+      return;
+    }
+    const keyframes = typeof animation === "string" ? Keyframes.builtIn(animation) : Keyframes.parse(animation);
+    try {
+      this.animate(keyframes, options);
+    } finally {
+      keyframes.destroy();
+    }
+  }
+
+  /** Whether something that `animate()` started had not finished at the last update. */
+  get animating(): boolean {
+    return !c.reel_tween_is_idle(c.reel_animator_tween(this.pointer));
+  }
+
+  /** Cuts those animations to their ends. */
+  skipAnimations({ keptToo = false } = {}): void {
+    c.reel_animator_skip_animations(this.pointer, keptToo);
+  }
+
+  /** Drops them, and undoes their results. */
+  clearAnimations(): void {
+    c.reel_animator_clear_animations(this.pointer);
+  }
+
+  /** Its whole state, but for the overrides and the options that it was made with. C reads the same bytes. */
+  save(): Uint8Array {
+    return readSaved((out, capacity) => c.reel_animator_save(this.pointer, out, capacity));
+  }
+
+  /** Makes it the animator that was saved. States are found by name, so the movie may have been reloaded. */
+  restore(saved: Uint8Array | ArrayBuffer): void {
+    heap.scoped(() => c.reel_animator_restore(this.pointer, heap.copy(new Uint8Array(saved))));
+    this.transform = c.reel_animator_transform(this.pointer);
+    this.alpha = c.reel_animator_alpha(this.pointer);
+  }
+
   /** Sets a number or bool parameter. */
   set(name: string, value: number | boolean): void {
     if (typeof value === "boolean") c.reel_animator_set_bool(this.pointer, name, value);
@@ -249,7 +294,7 @@ export class Animator extends Character {
     });
   }
 
-  /** What the keyframe clips add up to. Drawing applies it to the whole movie. */
+  /** What the keyframe clips and `animate()` add up to. Drawing applies it to the whole movie. */
   get values(): Transform {
     return heap.scoped(() => {
       const values = heap.temporary(sizeOf("reel_transform"));

@@ -44,6 +44,16 @@ export function toGoal(transform: PartialTransform, { duration = 500, ease }: Go
   return { channels, transform: toValues(transform), duration, ease: easeIndex(ease) };
 }
 
+/** @internal For the C functions that write saved state as snprintf does. */
+export function readSaved(write: (out: number, capacity: number) => number): Uint8Array {
+  return heap.scoped(() => {
+    const size = write(0, 0);
+    const out = heap.temporary(size);
+    write(out, size);
+    return heap.bytes.slice(out, out + size);
+  });
+}
+
 /** The state of one object of your own, and the keyframe animations that are stacked on it. */
 export class Tween extends Resource {
   constructor(transform: PartialTransform = {}) {
@@ -73,6 +83,16 @@ export class Tween extends Resource {
   update(ms: number): void {
     c.reel_tween_update(this.pointer, ms);
     if (this.idle) this.giveAllBack();
+  }
+
+  /** Its whole state, with the keyframes that it is playing. */
+  save(): Uint8Array {
+    return readSaved((out, capacity) => c.reel_tween_save(this.pointer, out, capacity));
+  }
+
+  restore(saved: Uint8Array | ArrayBuffer): void {
+    heap.scoped(() => c.reel_tween_restore(this.pointer, heap.copy(new Uint8Array(saved))));
+    this.giveAllBack();
   }
 
   /** As of the last update. */

@@ -95,7 +95,7 @@ static double longest_pass(animator_source *source) {
 static bool measure_length(animator_source *source, double *length, reel_error *err) {
     source->warnings = cli_warnings();
     bool ok = restart(source, err) && play_until(source, INFINITY, err) && update_until(source, source->now, err);
-    source->warnings = (reel_warnings){0};
+    source->warnings = source->actions.warnings = (reel_warnings){0};
     if (ok) *length = source->deadline > 0 ? source->deadline : longest_pass(source);
     return ok;
 }

@@ -44,7 +44,7 @@ static void write_event(reel_json_writer *json, const reel_animator_event *event
 }
 
 static void write_values(reel_json_writer *json, const reel_animator *animator) {
-    reel_channels channels = reel_controller_channels(reel_animator_controller(animator));
+    reel_channels channels = reel_animator_channels(animator);
     reel_transform values;
     reel_animator_values(animator, &values);
     reel_json_begin_object(json, "values");

@@ -1,0 +1,16 @@
+/* The flags in an animator's saved state. They are part of the format: add bits, and never move one. */
+#ifndef REEL_ANIMATOR_SAVED_FLAGS_H
+#define REEL_ANIMATOR_SAVED_FLAGS_H
+
+enum { REEL_SAVED_COLOR = 1, REEL_SAVED_COLOR_MATRIX = 2, REEL_SAVED_ANIMATIONS = 4, REEL_SAVED_ROOT_FLAGS = 7 };
+enum { REEL_SAVED_MUST_DECIDE = 1, REEL_SAVED_HALTED = 2, REEL_SAVED_LAYER_FLAGS = 3 };
+enum {
+    REEL_SAVED_STARTED = 1,
+    REEL_SAVED_FINISHED = 2,
+    REEL_SAVED_BACKWARD = 4,
+    REEL_SAVED_BLENDS = 8,
+    REEL_SAVED_TRANSFORM = 16,
+    REEL_SAVED_TRACK_FLAGS = 31,
+};
+
+#endif
