@@ -4,20 +4,62 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/reel)
 
-# A shared twin of a static library, from the same objects. The add-ons use some of the runtime's private helpers, which
-# libreel.so hides, so each takes its own hidden copy of those; they have no state.
-function(reel_add_shared target export_name)
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
-  add_library(${target}-shared SHARED $<TARGET_OBJECTS:${target}>)
-  set_target_properties(${target}-shared PROPERTIES
-    OUTPUT_NAME ${target} EXPORT_NAME ${export_name}-shared LINKER_LANGUAGE C INSTALL_RPATH $ORIGIN
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-  target_link_options(${target}-shared PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
-  if(NOT target STREQUAL reel)
-    target_link_libraries(${target}-shared PUBLIC reel-shared)
+# Sets `out` to the functions that the public headers give a library.
+function(reel_public_functions out target)
+  set(headers_of_reel-image image)
+  set(headers_of_reel-gl gl)
+  set(headers_of_reel-convert "convert|threads")
+  file(GLOB headers ${PROJECT_SOURCE_DIR}/include/reel/*.h)
+  if(target STREQUAL "reel")
+    list(FILTER headers EXCLUDE REGEX "/(image|gl|convert|threads)\\.h$")
+  else()
+    list(FILTER headers INCLUDE REGEX "/(${headers_of_${target}})\\.h$")
   endif()
-  target_link_libraries(${target}-shared PRIVATE $<TARGET_PROPERTY:${target},LINK_LIBRARIES>)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+  foreach(header ${headers})
+    file(READ ${header} text)
+    string(REGEX MATCHALL "\nREEL_API[^;(]*\\(" declarations "${text}")
+    list(TRANSFORM declarations REPLACE ".*[^a-z0-9_]([a-z0-9_]+)\\($" "\\1")
+    list(APPEND names ${declarations})
+  endforeach()
+  set(${out} ${names} PARENT_SCOPE)
+endfunction()
+
+# A shared twin of a static library, from the same objects. The add-ons use some of the runtime's private helpers, which
+# the shared runtime hides, so each takes its own hidden copy of what it needs; the runtime has no global state.
+function(reel_add_shared target export_name)
+  set(shared ${target}-shared)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  add_library(${shared} SHARED $<TARGET_OBJECTS:${target}>)
+  set_target_properties(${shared} PROPERTIES
+    OUTPUT_NAME ${target} EXPORT_NAME ${export_name}-shared LINKER_LANGUAGE C
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  set(runtime_scope INTERFACE) # Only ELF lets a library link both the shared runtime and pieces of the static one.
+  if(WIN32)
+    # A list, since __declspec(dllexport) would also mark the static library's functions for export from a game.
+    reel_public_functions(names ${target})
+    list(JOIN names "\n" names)
+    file(CONFIGURE OUTPUT ${target}.def CONTENT "LIBRARY ${target}.dll\nEXPORTS\n${names}\n")
+    target_sources(${shared} PRIVATE ${PROJECT_BINARY_DIR}/${target}.def)
+    set_target_properties(${shared} PROPERTIES PREFIX "")
+    if(MSVC) # The static library is NAME.lib there.
+      set_target_properties(${shared} PROPERTIES ARCHIVE_OUTPUT_NAME ${target}-dll)
+    endif()
+  elseif(APPLE)
+    reel_public_functions(names ${target})
+    list(JOIN names "\n_" names)
+    file(CONFIGURE OUTPUT ${target}.exports CONTENT "_${names}\n")
+    target_link_options(${shared} PRIVATE LINKER:-exported_symbols_list,${PROJECT_BINARY_DIR}/${target}.exports)
+  else()
+    set(runtime_scope PUBLIC)
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    set_target_properties(${shared} PROPERTIES INSTALL_RPATH $ORIGIN)
+    target_link_options(${shared} PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+  endif()
+  if(NOT target STREQUAL "reel")
+    target_link_libraries(${shared} ${runtime_scope} reel-shared)
+  endif()
+  target_link_libraries(${shared} PRIVATE $<TARGET_PROPERTY:${target},LINK_LIBRARIES>)
 endfunction()
 
 # Installs a library with its CMake targets and its pkg-config file.
@@ -49,7 +91,8 @@ reel_install(reel-gl gl "The OpenGL ES 3 renderer for reel" "" "")
 reel_install(reel-convert convert "Converts SWF files to reel bundles" "${REEL_CONVERT_MODULES}" -pthread)
 
 configure_package_config_file(cmake/reel-config.cmake.in reel-config.cmake INSTALL_DESTINATION ${config_folder})
-write_basic_package_version_file(reel-config-version.cmake COMPATIBILITY SameMajorVersion)
+# As with the SONAME, each minor version is a binary interface of its own.
+write_basic_package_version_file(reel-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/reel-config.cmake ${PROJECT_BINARY_DIR}/reel-config-version.cmake
   DESTINATION ${config_folder})
 install(DIRECTORY include/reel TYPE INCLUDE)

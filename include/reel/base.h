@@ -62,6 +62,16 @@ typedef enum reel_status {
     REEL_SPAWN_LIMIT,
 } reel_status;
 
+/* Public structs hold enums, so a program and the library must agree on their width. Options such as -fshort-enums
+ * narrow all small enums alike, so this one stands for the rest. */
+#if defined(__cplusplus) && __cplusplus >= 201103L
+static_assert(sizeof(reel_status) == 4, "reel needs 32-bit enums: compile with -fno-short-enums");
+#elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L
+_Static_assert(sizeof(reel_status) == 4, "reel needs 32-bit enums: compile with -fno-short-enums");
+#else
+typedef char reel_needs_32_bit_enums[sizeof(reel_status) == 4 ? 1 : -1];
+#endif
+
 /* The code as the command line prints it, such as "bad_format". */
 REEL_API const char *reel_status_name(reel_status status);
 

@@ -3,11 +3,13 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/wide_path.h"
 
 static bool file_too_large(const char *path, size_t max_bytes, reel_error *err) {
     return reel_fail(err, REEL_OVER_LIMIT, "%s: larger than %llu bytes, the limit max_bytes", path,
@@ -55,23 +57,11 @@ bool reel_file_check_checkout(const char *path, reel_bytes contents, reel_error 
 
 static FILE *file_open(const char *path) {
 #ifdef _WIN32
-    /* Windows reads narrow paths in the user's code page. */
-    wchar_t wide[4096];
-    size_t used = 0;
-    for (size_t left = strlen(path); left > 0;) {
-        uint32_t character;
-        size_t length = reel_utf8_decode(path, left, &character);
-        if (character == REEL_NONE || used + 3 > REEL_COUNT(wide)) {
-            errno = EINVAL;
-            return NULL;
-        }
-        if (character >= 0x10000) wide[used++] = (wchar_t)(0xd7c0 + (character >> 10));
-        wide[used++] = (wchar_t)(character >= 0x10000 ? 0xdc00 + (character & 0x3ff) : character);
-        path += length;
-        left -= length;
-    }
-    wide[used] = 0;
-    return _wfopen(wide, L"rb");
+    wchar_t *wide = reel_wide_path(path);
+    _doserrno = 0;
+    FILE *stream = wide ? _wfopen(wide, L"rb") : NULL;
+    free(wide);
+    return stream;
 #else
     return fopen(path, "rb");
 #endif
@@ -80,7 +70,11 @@ static FILE *file_open(const char *path) {
 static bool file_unreadable(reel_file *file, const char *path, int cause, reel_error *err) {
     file->missing = cause == ENOENT || cause == ENOTDIR || cause == EISDIR || cause == ENAMETOOLONG;
 #ifdef _WIN32
-    file->missing |= cause == EACCES; /* What opening a folder gives there. */
+    enum { SHARING_VIOLATION = 32 };
+    if (cause == EACCES && _doserrno == SHARING_VIOLATION) {
+        return reel_fail(err, REEL_UNREADABLE, "%s: cannot read: another program has it open", path);
+    }
+    file->missing |= cause == EACCES || cause == EINVAL; /* What a folder gives there, and a name with a wildcard. */
 #endif
     return reel_fail(err, REEL_UNREADABLE, "%s: cannot read: %s", path, strerror(cause));
 }

@@ -2,9 +2,11 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "cli/help/help.h"
 #include "cli/output_file.h"
 #include "cli/report.h"
+#include "platform/files.h"
 #include "platform/process.h"
 
 #define COMMAND(name) extern const cli_command cli_##name##_command;
@@ -58,11 +60,26 @@ static int run_worker(const char *channel, const cli_command *command, int argc,
     return status;
 }
 
+/* Files that are dropped on the program arrive as absolute paths, with no command. */
+static bool is_dropped(const char *word) {
+    return reel_path_has_extension(word, ".swf") ||
+           (g_path_is_absolute(word) && reel_path_stat(word).kind != REEL_PATH_MISSING);
+}
+
+static int convert_dropped(int argc, char **argv) {
+    argv[0] = (char *)"--beside";
+    int status = cli_run_command(cli_find_command("convert"), argc, argv);
+    reel_keep_terminal_open();
+    return status;
+}
+
 static int run(int argc, char **argv) {
     if (argc < 2) {
         cli_print_overview(stderr);
+        reel_keep_terminal_open();
         return CLI_BAD_USAGE;
     }
+    if (is_dropped(argv[1])) return convert_dropped(argc, argv);
     if (strcmp(argv[1], "--version") == 0) {
         printf("reel %s\n", reel_version());
         return CLI_OK;

@@ -1,6 +1,5 @@
 #include "cli/options.h"
 
-#include <glib.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,10 +8,11 @@
 #include "cli/help/help.h"
 #include "cli/output_file.h"
 #include "cli/report.h"
+#include "platform/files.h"
 
 struct cli_given {
     const cli_option *option;
-    const char *value;
+    char *value;
 };
 
 int cli_misuse(cli_args *args, const char *format, ...) {
@@ -48,15 +48,22 @@ static const cli_option *find_option(const cli_command *command, const char *wor
     return NULL;
 }
 
+static char *read_value(const cli_option *option, const char *value) {
+    const char *form = option->value ? option->value : "";
+    bool is_path = strcmp(form, "DIR") == 0 || strcmp(form, "IN") == 0 || g_str_has_prefix(form, "OUT") ||
+                   g_str_has_prefix(form, "FILE") || strstr(form, ".json");
+    return is_path ? reel_argument_path(value) : g_strdup(value);
+}
+
 bool cli_parse(cli_args *args, const cli_command *command, int argc, char **argv) {
     *args = (cli_args){.command = command};
-    args->inputs = g_new0(const char *, argc + 1);
+    GPtrArray *inputs = g_ptr_array_new();
     args->given = g_new0(struct cli_given, argc + 1);
     bool options_ended = false;
     for (int i = 0; i < argc && !args->misused; i++) {
         const char *word = argv[i], *value = NULL;
         if (options_ended || word[0] != '-' || !word[1]) {
-            args->inputs[args->input_count++] = word;
+            reel_expand_argument(word, inputs);
             continue;
         }
         options_ended = strcmp(word, "--") == 0;
@@ -69,16 +76,19 @@ bool cli_parse(cli_args *args, const cli_command *command, int argc, char **argv
         } else if (option->value && !value && i + 1 == argc) {
             cli_misuse(args, "%s needs a value: %s", word, option->value);
         } else {
-            args->given[args->given_count++] = (struct cli_given){option, value           ? value
-                                                                          : option->value ? argv[++i]
-                                                                                          : ""};
+            if (!value) value = option->value ? argv[++i] : "";
+            args->given[args->given_count++] = (struct cli_given){option, read_value(option, value)};
         }
     }
+    args->input_count = inputs->len;
+    g_ptr_array_add(inputs, NULL);
+    args->inputs = (const char **)g_ptr_array_free(inputs, false);
     return !args->misused;
 }
 
 void cli_args_free(cli_args *args) {
-    g_free(args->inputs);
+    g_strfreev((char **)args->inputs);
+    for (uint32_t i = 0; i < args->given_count; i++) g_free(args->given[i].value);
     g_free(args->given);
 }
 

@@ -8,8 +8,10 @@
 enum { CLI_OK = 0, CLI_BAD_INPUT = 1, CLI_BAD_USAGE = 2 };
 
 typedef struct cli_option {
-    const char *name;  /* Without its dashes. NULL ends a table. */
-    const char *value; /* How help shows its value, such as "N" or "auto|none"; NULL for a flag. */
+    const char *name; /* Without its dashes. NULL ends a table. */
+    /* How help shows its value, such as "N" or "auto|none"; NULL for a flag. A value that is shown as DIR, IN, OUT...,
+     * FILE... or *.json is a path, and may be typed in Windows' way. */
+    const char *value;
     const char *help;
     char letter; /* The short form, or 0. */
 } cli_option;

@@ -3,7 +3,7 @@
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <stdlib.h>
+#include <limits.h>
 #include <string.h>
 
 bool reel_path_lies_in(const char *path, const char *folder) {
@@ -19,14 +19,9 @@ static FILE *open_stream(const char *path, const char *mode) {
 size_t reel_read_part(const char *path, uint64_t offset, void *bytes, size_t size) {
     FILE *file = open_stream(path, "rb");
     if (!file) return 0;
-    size_t count = fseeko(file, (off_t)offset, SEEK_SET) == 0 ? fread(bytes, 1, size, file) : 0;
+    size_t count = offset <= LONG_MAX && fseek(file, (long)offset, SEEK_SET) == 0 ? fread(bytes, 1, size, file) : 0;
     fclose(file);
     return count;
-}
-
-bool reel_make_parents(const char *path) {
-    g_autofree char *native = reel_native_path(path), *parent = g_path_get_dirname(native);
-    return g_mkdir_with_parents(parent, 0777) == 0;
 }
 
 static bool write_device(const char *path, reel_bytes contents) {
@@ -38,8 +33,10 @@ static bool write_device(const char *path, reel_bytes contents) {
 bool reel_write_file(const char *path, reel_bytes contents, reel_error *err) {
     reel_path_kind kind = reel_path_stat(path).kind;
     bool replaces = kind == REEL_PATH_MISSING || kind == REEL_PATH_FILE;
-    if (!(replaces ? reel_make_parents(path) : write_device(path, contents))) {
-        return reel_fail(err, REEL_UNWRITABLE, "%s: cannot write: %s", path, strerror(errno));
+    bool is_in_use = kind == REEL_PATH_FILE && reel_path_is_in_use(path);
+    if (is_in_use || !(replaces ? reel_make_parents(path) : write_device(path, contents))) {
+        return reel_fail(err, REEL_UNWRITABLE, "%s: cannot write: %s", path,
+                         reel_error_text(is_in_use ? EBUSY : errno));
     }
     g_autofree char *native = reel_native_path(path);
     g_autoptr(GError) error = NULL;
@@ -61,14 +58,11 @@ static int compare_names(const void *a, const void *b) {
 }
 
 char **reel_list_folder(const char *path) {
-    g_autofree char *native = reel_native_path(path);
-    g_autoptr(GDir) folder = g_dir_open(native, 0, NULL);
-    if (!folder) return NULL;
-    GPtrArray *names = g_ptr_array_new();
-    for (const char *name; (name = g_dir_read_name(folder));) g_ptr_array_add(names, g_strdup(name));
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    if (!reel_read_folder_names(path, names)) return NULL;
     g_ptr_array_sort(names, compare_names);
     g_ptr_array_add(names, NULL);
-    return (char **)g_ptr_array_free(names, false);
+    return (char **)g_ptr_array_steal(names, NULL);
 }
 
 typedef struct walk {

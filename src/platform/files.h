@@ -1,10 +1,14 @@
-/* Files and folders by path. After a failure, errno says why. Free the strings that come back with g_free(). */
+/* Files and folders by path. On every system a path has forward slashes; on Windows it is UTF-8, and may start with a
+ * drive. After a failure, errno says why. Free the strings that come back with g_free(). */
 #ifndef REEL_PLATFORM_FILES_H
 #define REEL_PLATFORM_FILES_H
 
 #include <glib.h>
 
 #include "base/error.h"
+
+/* strerror(), with plain words for what only Windows refuses. */
+const char *reel_error_text(int cause);
 
 typedef enum reel_path_kind {
     REEL_PATH_MISSING,
@@ -41,9 +45,18 @@ bool reel_path_lies_in(const char *path, const char *folder);
 /* The form that GLib's file functions need, such as g_fopen(), g_access() and g_remove(). Windows' has a prefix. */
 char *reel_native_path(const char *path);
 
+/* The path that a word of the command line stands for. */
+char *reel_argument_path(const char *word);
+/* Adds that path or, where the shell does not expand wildcards, the paths that match it if there are any. */
+void reel_expand_argument(const char *word, GPtrArray *paths);
+/* A name for a new file or folder: `name`, changed only if the system forbids it, as Windows does "CON" or "a.". */
+char *reel_legal_name(const char *name);
+
+/* Whether a file cannot be replaced because a program holds it open, which only Windows minds. */
+bool reel_path_is_in_use(const char *path);
 /* Reads up to `size` bytes from `offset`, and returns how many there were. */
 size_t reel_read_part(const char *path, uint64_t offset, void *bytes, size_t size);
-/* Makes the folders above `path`. */
+/* Makes the folders above `path`. It fails if a name that is not there yet is not a legal one. */
 bool reel_make_parents(const char *path);
 /* Writes a file whole or not at all, making the folders above it. It replaces whatever has that name, a link too, but
  * writes into a pipe or a device. */
@@ -51,6 +64,8 @@ bool reel_write_file(const char *path, reel_bytes contents, reel_error *err);
 
 /* The names in a folder, in order of their bytes and ended by NULL, for g_strfreev(). NULL if it cannot be read. */
 char **reel_list_folder(const char *path);
+/* Adds them in the system's own order. */
+bool reel_read_folder_names(const char *path, GPtrArray *names);
 
 /* `relative` is the end of `path`, after the folder that is walked. Returning false ends the walk. */
 typedef bool reel_path_visitor(void *user, const char *path, const char *relative, reel_path_info info);

@@ -4,7 +4,8 @@
 
 #include "base/error.h"
 
-/* The first call of main(). It makes a limit on the size of files an error like a full disk, instead of a signal. */
+/* The first call of main(). It makes a limit on the size of files an error like a full disk, instead of a signal. On
+ * Windows it makes the arguments and the console UTF-8. */
 void reel_process_begin(int *argc, char ***argv);
 
 /* Puts off Ctrl-C, SIGTERM and a hang-up, for work that should not be left halfway. A second Ctrl-C still ends the
@@ -22,6 +23,8 @@ uint64_t reel_machine_memory(void);
 void reel_limit_memory(uint64_t bytes, uint32_t threads);
 /* Whether standard error is a terminal on which a line can be redrawn. */
 bool reel_terminal_can_redraw(void);
+/* Waits for Enter if the window would close with the program, as after files are dropped on it in Windows. */
+void reel_keep_terminal_open(void);
 /* Finds a function of a shared library, which then stays loaded. Gives NULL and a `cause` on failure. */
 void *reel_library_function(const char *library, const char *name, const char **cause);
 

@@ -13,29 +13,41 @@ static const char *last_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-/* `relative` without its extension, below `folder` if that is not empty. */
+/* `relative` without its extension, below `folder` if that is not empty, in names that the system allows. */
 static char *bundle_name(const char *folder, const char *relative) {
     const char *name = last_name(relative), *dot = strrchr(name, '.');
     if (!dot || dot < name + strspn(name, ".")) dot = name + strlen(name); /* "...swf" must not become "..". */
-    return g_strdup_printf("%s%s%.*s", folder, folder[0] ? "/" : "", (int)(dot - relative), relative);
-}
-
-/* Until the names are settled, `output` is relative to the output folder. A file that was named before is left out. */
-static void add_input(GArray *items, GHashTable *seen, const char *path, char *name, int error) {
-    g_autofree char *folder = g_path_get_dirname(path), *real = reel_real_path(folder);
-    if (g_hash_table_add(seen, g_strconcat(real ? real : folder, "/", last_name(path), NULL))) {
-        g_array_append_vals(items, &(cli_planned){g_strdup(path), name, error, false}, 1);
-    } else {
-        g_free(name);
+    g_autofree char *path = g_strdup_printf("%s%s%.*s", folder, folder[0] ? "/" : "", (int)(dot - relative), relative);
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+    for (char **each = names; *each; each++) {
+        g_autofree char *given = *each;
+        *each = reel_legal_name(given);
     }
+    return g_strjoinv("/", names);
 }
 
-static void add_folder(GArray *items, GHashTable *seen, const char *folder, bool keep_its_name) {
-    g_autofree char *real = keep_its_name ? reel_real_path(folder) : NULL;
+typedef struct planner {
+    const cli_plan_desc *desc;
+    GArray *items; /* Until the names are settled, each `output` is relative to the output folder. */
+    GHashTable *seen;
+} planner;
+
+/* A file that was named before is left out. */
+static void add_input(planner *p, const char *path, const char *top, const char *relative, int error) {
+    const char *file = last_name(path);
+    g_autofree char *folder = g_path_get_dirname(path), *real = reel_real_path(folder);
+    if (!g_hash_table_add(p->seen, g_strconcat(real ? real : folder, "/", file, NULL))) return;
+    g_autofree char *name = p->desc->beside ? bundle_name("", file) : bundle_name(top, relative);
+    char *output = g_strdup_printf("%.*s%s", p->desc->beside ? (int)(file - path) : 0, path, name);
+    g_array_append_vals(p->items, &(cli_planned){g_strdup(path), output, error, false}, 1);
+}
+
+static void add_folder(planner *p, const char *folder) {
+    g_autofree char *real = p->desc->input_count > 1 ? reel_real_path(folder) : NULL;
     cli_found_list found = cli_find_swfs(folder);
     for (uint32_t i = 0; i < found.count; i++) {
         const cli_found *file = &found.items[i];
-        add_input(items, seen, file->path, bundle_name(real ? last_name(real) : "", file->relative), file->error);
+        add_input(p, file->path, real ? last_name(real) : "", file->relative, file->error);
     }
     cli_found_free(&found);
 }
@@ -73,18 +85,19 @@ bool cli_is_single_file(const cli_plan_desc *desc) {
 cli_plan cli_plan_batch(const cli_plan_desc *desc) {
     GArray *items = g_array_new(false, false, sizeof(cli_planned));
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    planner p = {desc, items, seen};
     for (uint32_t i = 0; i < desc->input_count; i++) {
         const char *input = desc->inputs[i];
         if (reel_path_is_folder(input)) {
-            add_folder(items, seen, input, desc->input_count > 1);
+            add_folder(&p, input);
         } else {
-            add_input(items, seen, input, bundle_name("", last_name(input)), 0);
+            add_input(&p, input, "", last_name(input), 0);
         }
     }
     uint32_t count = items->len;
     cli_plan plan = {(void *)g_array_free(items, false), 0};
     settle_names(plan.items, count);
-    const char *folder = desc->output ? desc->output : DEFAULT_OUTPUT;
+    const char *folder = desc->output ? desc->output : desc->beside ? "" : DEFAULT_OUTPUT;
     bool is_bundle = desc->output && cli_is_single_file(desc);
     for (uint32_t i = 0; i < count; i++) {
         cli_planned item = plan.items[i];

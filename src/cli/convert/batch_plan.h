@@ -20,6 +20,7 @@ typedef struct cli_plan_desc {
     uint32_t input_count;
     const char *output;          /* As given, or NULL. */
     uint32_t shard, shard_count; /* Keep only this share of the files, counted from 0. 1 share is all. */
+    bool beside;                 /* Each bundle goes beside its SWF, and there is no `output`. */
 } cli_plan_desc;
 
 /* Whether the inputs are just one file, whose bundle is the output folder itself. */

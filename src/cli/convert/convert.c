@@ -28,7 +28,8 @@ static reel_convert_desc read_conversion(cli_args *args) {
 }
 
 static cli_plan_desc read_inputs(cli_args *args) {
-    cli_plan_desc inputs = {args->inputs, args->input_count, cli_text(args, "output"), 0, 1};
+    cli_plan_desc inputs = {args->inputs, args->input_count, cli_text(args, "output"), 0, 1, cli_has(args, "beside")};
+    if (inputs.beside && inputs.output) cli_misuse(args, "--beside cannot go with --output");
     if (args->input_count == 0) cli_misuse(args, "give a SWF or a folder to convert");
     if (inputs.output && !inputs.output[0]) cli_misuse(args, "--output needs a folder's name");
     const char *shard = cli_text(args, "shard");
@@ -150,6 +151,7 @@ static int run_convert(cli_args *args) {
 
 static const cli_option convert_options[] = {
     {"output", "DIR", "Where to write. Default: output/NAME for each input.", 'o'},
+    {"beside", NULL, "Write each bundle beside its SWF: art/hero for art/hero.swf.", 0},
     {"scale", "S", "Multiply the resolution of the images. Default: 1.", 0},
     {"fit", "auto|none",
      "Draw each image at the largest scale shown, or all at one scale. Default: auto, but none with --images or "

@@ -39,7 +39,8 @@ void cli_print_help(FILE *out, const cli_command *command) {
 }
 
 void cli_print_overview(FILE *out) {
-    fputs("usage: reel COMMAND [ARGUMENTS]\n\nTurns Flash animation into something a game can ship, and plays it.\n\n"
+    fputs("usage: reel COMMAND [ARGUMENTS]\n       reel IN.swf...   (converts each beside itself)\n\n"
+          "Turns Flash animation into something a game can ship, and plays it.\n\n"
           "commands:\n",
           out);
     for (const cli_command *const *command = cli_commands; *command; command++) {

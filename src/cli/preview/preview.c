@@ -78,7 +78,8 @@ static char *default_page(const request *r) {
     bool is_file_name = !reel_path_is_folder(r->input) && strcmp(r->title, reel_path_name(r->input)) == 0;
     const char *dot = is_file_name ? strrchr(r->title, '.') : NULL;
     int length = (int)(dot && dot != r->title ? (size_t)(dot - r->title) : strlen(r->title));
-    return g_strdup_printf("output/%.*s.html", length, r->title);
+    g_autofree char *name = g_strdup_printf("%.*s.html", length, r->title), *legal = reel_legal_name(name);
+    return g_strconcat("output/", legal, NULL);
 }
 
 static bool add_input(cli_project *project, const cli_args *args, const request *r, reel_error *err) {

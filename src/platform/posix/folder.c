@@ -1,4 +1,4 @@
-/* platform/folder.h, and the system's part of platform/files.h, on Linux and macOS. */
+/* platform/folder.h, and reel_path_stat(), on Linux and macOS. */
 #include "platform/folder.h"
 
 #include <dirent.h>
@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -51,14 +50,6 @@ reel_path_info reel_path_stat(const char *path) {
 
 reel_path_info reel_path_lstat(const char *path) {
     return stat_at(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW);
-}
-
-char *reel_real_path(const char *path) {
-    return realpath(path, NULL); /* g_free() is free(). */
-}
-
-char *reel_native_path(const char *path) {
-    return g_strdup(path);
 }
 
 static int open_subfolder(int folder, const char *name) {

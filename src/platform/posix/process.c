@@ -101,6 +101,9 @@ bool reel_terminal_can_redraw(void) {
     return isatty(STDERR_FILENO) && g_strcmp0(getenv("TERM"), "dumb") != 0;
 }
 
+void reel_keep_terminal_open(void) {
+}
+
 void *reel_library_function(const char *library, const char *name, const char **cause) {
     void *loaded = dlopen(library, RTLD_NOW | RTLD_LOCAL), *function = loaded ? dlsym(loaded, name) : NULL;
     if (!function) *cause = dlerror();

@@ -1,0 +1,62 @@
+#include "base/wide_path.h"
+
+#if defined(_WIN32) && !defined(REEL_NO_STDIO)
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+#include "base/text.h"
+
+/* _wfullpath() drops the dots that end a name, and takes some names for devices. So each name goes through it between
+ * two of these, which is not a character. */
+enum { WIDE_GUARD = 0xffff };
+
+static wchar_t *wide_append(wchar_t *out, const char *text, size_t size) {
+    for (size_t length; size > 0; text += length, size -= length) {
+        uint32_t character;
+        length = reel_utf8_decode(text, size, &character);
+        if (character == REEL_NONE) character = REEL_REPLACEMENT_CHARACTER;
+        if (character >= 0x10000) *out++ = (wchar_t)(0xd7c0 + (character >> 10));
+        *out++ = (wchar_t)(character >= 0x10000 ? 0xdc00 + (character & 0x3ff) : character);
+    }
+    return out;
+}
+
+static wchar_t *wide_guarded(const char *path) {
+    wchar_t *wide = calloc(3 * strlen(path) + 1, sizeof *wide), *out = wide;
+    if (!wide) return NULL;
+    bool is_prefixed = strspn(path, "/\\") == 2 && path[2] == '?';
+    size_t drive = is_prefixed ? 4 * (path[3] != 0) : 0;
+    drive += path[drive] && path[drive + 1] == ':' ? 2 : 0;
+    out = wide_append(out, path, drive);
+    for (const char *name = path + drive; *name;) {
+        size_t length = strcspn(name, "/\\");
+        bool is_guarded = length > 2 || strspn(name, ".") < length;
+        if (is_guarded) *out++ = WIDE_GUARD;
+        out = wide_append(out, name, length);
+        if (is_guarded) *out++ = WIDE_GUARD;
+        name += length;
+        if (*name) *out++ = L'\\', name++;
+    }
+    return wide;
+}
+
+wchar_t *reel_wide_path(const char *path) {
+    if (_stricmp(path, "NUL") == 0) return _wcsdup(L"\\\\.\\NUL");
+    errno = ENOENT;
+    wchar_t *guarded = path[0] ? wide_guarded(path) : NULL, *full = guarded ? _wfullpath(NULL, guarded, 0) : NULL;
+    wchar_t *wide = full ? calloc(wcslen(full) + sizeof "\\\\?\\UNC", sizeof *wide) : NULL;
+    if (wide) {
+        bool is_share = full[0] == L'\\' && full[2] != L'?' && full[2] != L'.';
+        wcscpy(wide, is_share ? L"\\\\?\\UNC" : full[0] == L'\\' ? L"" : L"\\\\?\\");
+        wchar_t *out = wide + wcslen(wide);
+        for (const wchar_t *at = full + is_share; *at; at++) {
+            if (*at != WIDE_GUARD) *out++ = *at;
+        }
+    }
+    free(full);
+    free(guarded);
+    return wide;
+}
+#endif
