@@ -37,6 +37,8 @@ static bool may_go_on(const reel_converter *c) {
     return false;
 }
 
+enum { WEBP_MAX_SIDE = 16383 };
+
 static bool resolve_options(reel_convert_desc *desc, reel_error *err) {
     if (!desc->file) desc->file = "movie";
     desc->limits = reel_limits_resolve(&desc->limits);
@@ -54,6 +56,10 @@ static bool resolve_options(reel_convert_desc *desc, reel_error *err) {
         return reel_fail(err, desc->page_size > side ? REEL_OVER_LIMIT : REEL_BAD_VALUE,
                          "%s: the page size is %u, and must be from %d to %u, the limit on an image's side", desc->file,
                          desc->page_size, MIN_PAGE_SIZE, side);
+    }
+    if (desc->webp && desc->page_size > WEBP_MAX_SIDE) {
+        return reel_fail(err, REEL_OVER_LIMIT, "%s: the page size is %u, and WebP's limit is %d", desc->file,
+                         desc->page_size, WEBP_MAX_SIDE);
     }
     if (desc->anchor == REEL_ANCHOR_POINT && !(isfinite(desc->anchor_point.x) && isfinite(desc->anchor_point.y))) {
         return reel_fail(err, REEL_BAD_VALUE, "%s: the anchor is not a finite point", desc->file);

@@ -17,7 +17,7 @@ static const double TEXELS_AT_ONCE = 1 << 24;
 
 typedef struct decoding {
     uint32_t character;
-    reel_error *failure; /* Only if it failed, and there was memory to say why. */
+    reel_error *failure; /* Only if it failed or is incomplete, and there was memory to say why. */
     bool ok;
 } decoding;
 
@@ -32,8 +32,8 @@ typedef struct wave {
     reel_converter *converter;
     reel_jobs jobs;
     double factor;
-    reel_bitmap *bitmaps; /* For each character. */
-    bool *wanted;         /* Likewise. */
+    reel_bitmap *bitmaps;  /* For each character. */
+    bool *wanted, *warned; /* Likewise. */
     REEL_ARRAY(decoding) decodings;
     REEL_ARRAY(task) tasks;
     task *running;
@@ -52,7 +52,7 @@ static void decode_task(void *context, uint32_t index) {
     decoding *d = &w->decodings.items[index];
     reel_error err;
     d->ok = reel_bitmap_decode(swf, &swf->characters[d->character].bitmap, &w->bitmaps[d->character], &err);
-    if (!d->ok) d->failure = copy_of(&err);
+    if (!d->ok || err.status != REEL_OK) d->failure = copy_of(&err);
 }
 
 /* Moves the ends outwards onto the grid of texels, and returns how many lie between them. */
@@ -170,12 +170,12 @@ static bool decode_bitmaps(wave *w) {
     reel_jobs_run(&w->jobs, decode_task, w, w->decodings.count);
     for (uint32_t i = 0; i < w->decodings.count; i++) {
         const decoding *d = &w->decodings.items[i];
-        if (d->ok) continue;
+        if (d->ok && (!d->failure || w->warned[d->character])) continue;
         if (!d->failure || d->failure->status == REEL_NO_MEMORY) return reel_fail_memory(c->err, c->desc.file);
         const swf_character *character = &c->swf->characters[d->character];
-        reel_warn(&c->desc.warnings, d->failure->status, "%s: offset 0x%zx: bitmap %u is left out: %s", c->desc.file,
-                  character->offset, character->id, d->failure->message);
-        c->unreadable[d->character] = true;
+        reel_warn(&c->desc.warnings, d->failure->status, "%s: offset 0x%zx: bitmap %u is %s: %s", c->desc.file,
+                  character->offset, character->id, d->ok ? "incomplete" : "left out", d->failure->message);
+        (d->ok ? w->warned : c->unreadable)[d->character] = true;
     }
     return true;
 }
@@ -247,13 +247,15 @@ bool reel_draw_pictures(reel_converter *c, double factor) {
     wave w = {.converter = c, .jobs = c->desc.jobs, .factor = factor};
     w.bitmaps = reel_allocate(NULL, characters, sizeof *w.bitmaps);
     w.wanted = reel_allocate(NULL, characters, sizeof *w.wanted);
+    w.warned = reel_allocate(NULL, characters, sizeof *w.warned);
     if (!c->unreadable) c->unreadable = reel_allocate(NULL, characters, sizeof *c->unreadable);
-    bool ok = (w.bitmaps && w.wanted && c->unreadable) || reel_fail_memory(c->err, c->desc.file);
+    bool ok = (w.bitmaps && w.wanted && w.warned && c->unreadable) || reel_fail_memory(c->err, c->desc.file);
     /* Going through once without drawing refuses too many bitmaps before any is decoded. */
     ok = ok && run_waves(&w, false) && run_waves(&w, true);
     REEL_ARRAY_FREE(NULL, &w.decodings);
     REEL_ARRAY_FREE(NULL, &w.tasks);
     free(w.bitmaps);
     free(w.wanted);
+    free(w.warned);
     return ok;
 }

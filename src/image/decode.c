@@ -1,4 +1,5 @@
 /* Still images to pixels, through libpng, libjpeg, libwebp and gif_decode.c. */
+#include <math.h>
 #include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,6 +7,8 @@
 
 #include <jpeglib.h>
 #include <png.h>
+
+#include <jerror.h> /* After jpeglib.h, whose version decides its numbers. */
 
 #include "image/codec.h"
 #include "image/gif_decode.h"
@@ -29,13 +32,21 @@ reel_image_format reel_image_sniff(reel_bytes file) {
 typedef struct decoding {
     const char *name;
     reel_bytes file;
-    uint32_t max_side;
+    const reel_image_request *request;
     reel_pixels pixels;
     reel_error *err;
 } decoding;
 
+bool reel_image_check_size(const char *name, uint32_t width, uint32_t height, const reel_image_request *request,
+                           reel_error *err) {
+    if (!reel_check_image_size(name, width, height, request->max_side, err)) return false;
+    if (!request->max_texels || (uint64_t)width * height <= request->max_texels) return true;
+    return reel_fail(err, REEL_OVER_LIMIT, "%s: the image is %ux%u, over the limit of %llu pixels; scale it down", name,
+                     (unsigned)width, (unsigned)height, (unsigned long long)request->max_texels);
+}
+
 static bool allocate_pixels(decoding *d, uint32_t width, uint32_t height) {
-    if (!reel_check_image_size(d->name, width, height, d->max_side, d->err)) return false;
+    if (!reel_image_check_size(d->name, width, height, d->request, d->err)) return false;
     d->pixels = (reel_pixels){calloc(height, (size_t)width * 4), width, height, (size_t)width * 4, false};
     return d->pixels.data || reel_fail_memory(d->err, d->name);
 }
@@ -102,6 +113,8 @@ typedef struct jpeg_decoding {
     struct jpeg_progress_mgr progress;
     jmp_buf escape;
     char cause[JMSG_LENGTH_MAX];
+    bool ended_early; /* It has no end marker. */
+    const char *flaw;
 } jpeg_decoding;
 
 static void leave_jpeg(j_common_ptr info) {
@@ -110,8 +123,40 @@ static void leave_jpeg(j_common_ptr info) {
     longjmp(jpeg->escape, 1);
 }
 
-static void ignore_jpeg_warning(j_common_ptr info) {
-    (void)info;
+/* libjpeg carries on after these, and makes up the rest of the picture. */
+static void note_jpeg_warning(j_common_ptr info, int level) {
+    jpeg_decoding *jpeg = (jpeg_decoding *)info;
+    int code = info->err->msg_code;
+    if (level >= 0 || jpeg->flaw) return;
+    jpeg->ended_early |= code == JWRN_JPEG_EOF;
+    if (code == JWRN_HIT_MARKER || code == JWRN_MUST_RESYNC || code == JWRN_HUFF_BAD_CODE) {
+        jpeg->flaw = jpeg->ended_early ? "it is cut short" : "part of its data is missing or corrupt";
+    }
+}
+
+/* A progressive file that is cut between two scans gives no warning but that of its missing end. */
+static bool lacks_scans(const struct jpeg_decompress_struct *info) {
+    for (int i = 0; info->progressive_mode && i < info->num_components * DCTSIZE2; i++) {
+        if (info->coef_bits[i / DCTSIZE2][i % DCTSIZE2] != 0) return true;
+    }
+    return false;
+}
+
+/* A file of several scans is held whole, at 128 bytes for each block of 8 by 8. A whole file has at least a bit for
+ * each block, so a few bytes cannot ask for much. */
+static bool check_jpeg_memory(decoding *d, struct jpeg_decompress_struct *info) {
+    const uint64_t free_bytes = 64 << 20, most_bytes = 1 << 30;
+    uint64_t blocks = 0;
+    for (int i = 0; i < info->num_components; i++) {
+        blocks += (uint64_t)info->comp_info[i].width_in_blocks * info->comp_info[i].height_in_blocks;
+    }
+    if (blocks * sizeof(JBLOCK) <= free_bytes || !jpeg_has_multiple_scans(info)) return true;
+    if (blocks / 8 > d->file.size) return damaged(d, "JPEG", "it is cut short");
+    return blocks * sizeof(JBLOCK) <= most_bytes ||
+           reel_fail(
+               d->err, REEL_OVER_LIMIT,
+               "%s: a progressive JPEG of %ux%u is over the limit of 1 GiB for decoding; save it as a baseline one",
+               d->name, info->image_width, info->image_height);
 }
 
 /* Each scan of a progressive file walks the whole image, and a few bytes make a scan. */
@@ -135,10 +180,9 @@ static bool read_jpeg(decoding *d, jpeg_decoding *jpeg) {
     if (setjmp(jpeg->escape)) return damaged(d, "JPEG", jpeg->cause);
     jpeg_create_decompress(info);
     info->progress = &jpeg->progress;
-    info->mem->max_memory_to_use = 256 << 20;
     jpeg_mem_src(info, d->file.data, d->file.size);
     jpeg_read_header(info, TRUE);
-    if (!allocate_pixels(d, info->image_width, info->image_height)) return false;
+    if (!allocate_pixels(d, info->image_width, info->image_height) || !check_jpeg_memory(d, info)) return false;
     info->out_color_space = info->num_components == 4 ? JCS_CMYK : JCS_EXT_RGBA;
     jpeg_start_decompress(info);
     while (info->output_scanline < info->output_height) {
@@ -146,37 +190,61 @@ static bool read_jpeg(decoding *d, jpeg_decoding *jpeg) {
         jpeg_read_scanlines(info, &row, 1);
         if (info->out_color_space == JCS_CMYK) inks_to_rgba(row, d->pixels.width);
     }
-    return true;
+    if (!jpeg->flaw && jpeg->ended_early && lacks_scans(info)) jpeg->flaw = "it is cut short";
+    if (!jpeg->flaw) return true;
+    reel_error *flaw = d->request->flaw;
+    reel_set_error(flaw ? flaw : d->err, jpeg->ended_early ? REEL_TRUNCATED : REEL_BAD_FORMAT, "%s: damaged JPEG: %s",
+                   d->name, jpeg->flaw);
+    return flaw != NULL;
 }
 
 static bool decode_jpeg(decoding *d) {
     jpeg_decoding jpeg = {.progress = {.progress_monitor = limit_jpeg_scans}};
     jpeg.info.err = jpeg_std_error(&jpeg.errors);
     jpeg.errors.error_exit = leave_jpeg;
-    jpeg.errors.output_message = ignore_jpeg_warning;
+    jpeg.errors.emit_message = note_jpeg_warning;
     bool ok = read_jpeg(d, &jpeg);
     jpeg_destroy_decompress(&jpeg.info);
     return ok;
+}
+
+static bool decode_gif(decoding *d) {
+    /* A frame may be larger than the header says, so the limit on texels becomes one on the sides. */
+    uint32_t max_side = reel_limits_resolve(&(reel_limits){.max_image_side = d->request->max_side}).max_image_side;
+    if (d->request->max_texels) max_side = (uint32_t)fmin(max_side, sqrt((double)d->request->max_texels));
+    return reel_gif_decode(d->name, d->file, max_side, &d->pixels, d->err);
+}
+
+static bool decode_webp(decoding *d) {
+    int width, height;
+    bool fits = !WebPGetInfo(d->file.data, d->file.size, &width, &height) ||
+                reel_image_check_size(d->name, (uint32_t)width, (uint32_t)height, d->request, d->err);
+    return fits && reel_webp_decode(d->name, d->file, d->request->max_side, &d->pixels, d->err);
 }
 
 static bool decode_by_format(decoding *d) {
     switch (reel_image_sniff(d->file)) {
     case REEL_IMAGE_PNG: return decode_png(d);
     case REEL_IMAGE_JPEG: return decode_jpeg(d);
-    case REEL_IMAGE_GIF: return reel_gif_decode(d->name, d->file, d->max_side, &d->pixels, d->err);
-    case REEL_IMAGE_WEBP: return reel_webp_decode(d->name, d->file, d->max_side, &d->pixels, d->err);
+    case REEL_IMAGE_GIF: return decode_gif(d);
+    case REEL_IMAGE_WEBP: return decode_webp(d);
     default: return reel_fail(d->err, REEL_BAD_FORMAT, "%s: not a PNG, JPEG, GIF or WebP image", d->name);
     }
 }
 
-bool reel_image_decode(const char *name, reel_bytes file, uint32_t max_side, reel_pixels *pixels, reel_error *err) {
-    decoding d = {.name = name, .file = file, .max_side = max_side, .err = err};
+bool reel_image_decode_with(const char *name, reel_bytes file, const reel_image_request *request, reel_pixels *pixels,
+                            reel_error *err) {
+    decoding d = {.name = name, .file = file, .request = request, .err = err};
     if (!decode_by_format(&d)) {
         free(d.pixels.data);
         return false;
     }
     *pixels = d.pixels;
     return true;
+}
+
+bool reel_image_decode(const char *name, reel_bytes file, uint32_t max_side, reel_pixels *pixels, reel_error *err) {
+    return reel_image_decode_with(name, file, &(reel_image_request){.max_side = max_side}, pixels, err);
 }
 
 static bool decode_hook(void *user, const char *name, reel_bytes file, uint32_t max_side, reel_pixels *pixels,

@@ -6,9 +6,9 @@
 
 #include "base/error.h"
 #include "image/codec.h"
-#include "image/size.h"
 
 enum { EXIF_ORIENTATION_TAG = 0x112, EXIF_ENTRY_SIZE = 12, JPEG_APP1 = 0xe1, JPEG_SCAN = 0xda };
+enum { HUGE_TEXELS = 4096 * 4096 };
 
 /* Gives 0 past the end. */
 static uint32_t read_number(reel_bytes bytes, uint64_t at, unsigned size, bool big_endian) {
@@ -65,13 +65,14 @@ static bool turn_upright(const char *name, uint32_t orientation, reel_pixels *pi
 }
 
 /* A frame may be only the part of the canvas that is not transparent. */
-static bool place_frame(const char *name, const WebPMux *mux, const WebPMuxFrameInfo *frame, uint32_t max_side,
-                        reel_pixels *pixels, reel_error *err) {
+static bool place_frame(const char *name, const WebPMux *mux, const WebPMuxFrameInfo *frame,
+                        const reel_image_request *request, reel_pixels *pixels, reel_error *err) {
     int width = 0, height = 0;
     WebPMuxGetCanvasSize(mux, &width, &height);
     reel_pixels part;
-    if (!reel_check_image_size(name, (uint32_t)width, (uint32_t)height, max_side, err) ||
-        !reel_image_decode(name, (reel_bytes){frame->bitstream.bytes, frame->bitstream.size}, max_side, &part, err)) {
+    if (!reel_image_check_size(name, (uint32_t)width, (uint32_t)height, request, err) ||
+        !reel_image_decode_with(name, (reel_bytes){frame->bitstream.bytes, frame->bitstream.size}, request, &part,
+                                err)) {
         return false;
     }
     size_t left = (size_t)frame->x_offset, top = (size_t)frame->y_offset, stride = (size_t)width * 4;
@@ -86,22 +87,60 @@ static bool place_frame(const char *name, const WebPMux *mux, const WebPMuxFrame
     return pixels->data || reel_fail_memory(err, name);
 }
 
-static bool decode_first_webp_frame(const char *name, reel_bytes file, uint32_t max_side, reel_pixels *pixels,
-                                    reel_error *err) {
+static bool decode_first_webp_frame(const char *name, reel_bytes file, const reel_image_request *request,
+                                    reel_pixels *pixels, reel_error *err) {
     WebPMux *mux = WebPMuxCreate(&(WebPData){file.data, file.size}, 0);
     WebPMuxFrameInfo frame = {0};
     bool animated = mux && WebPMuxGetFrame(mux, 1, &frame) == WEBP_MUX_OK && frame.id == WEBP_CHUNK_ANMF;
-    bool decoded = animated ? place_frame(name, mux, &frame, max_side, pixels, err)
-                            : reel_image_decode(name, file, max_side, pixels, err);
+    bool decoded = animated ? place_frame(name, mux, &frame, request, pixels, err)
+                            : reel_image_decode_with(name, file, request, pixels, err);
     WebPDataClear(&frame.bitstream);
     WebPMuxDelete(mux);
     return decoded;
 }
 
+/* Averages each square of four in place, weighing colour by alpha. An odd side's last pixel counts twice. */
+static void halve(reel_pixels *pixels) {
+    reel_pixels half = {pixels->data, (pixels->width + 1) / 2, (pixels->height + 1) / 2, 0, false};
+    half.stride = (size_t)half.width * 4;
+    for (size_t y = 0; y < half.height; y++) {
+        const uint8_t *upper = pixels->data + 2 * y * pixels->stride;
+        const uint8_t *lower = 2 * y + 1 < pixels->height ? upper + pixels->stride : upper;
+        for (size_t x = 0; x < half.width; x++) {
+            size_t left = 8 * x, right = 2 * x + 1 < pixels->width ? left + 4 : left;
+            const uint8_t *a = upper + left, *b = upper + right, *c = lower + left, *d = lower + right;
+            uint32_t alpha = a[3] + b[3] + c[3] + d[3];
+            float share = alpha ? 1.0f / (float)alpha : 0;
+            uint8_t mean[4] = {[3] = (uint8_t)((alpha + 2) / 4)};
+            for (int i = 0; i < 3; i++) {
+                mean[i] = (uint8_t)((float)(a[i] * a[3] + b[i] * b[3] + c[i] * c[3] + d[i] * d[3]) * share + 0.5f);
+            }
+            memcpy(half.data + y * half.stride + 4 * x, mean, sizeof mean);
+        }
+    }
+    uint8_t *smaller = realloc(half.data, half.height * half.stride);
+    if (smaller) half.data = smaller;
+    *pixels = half;
+}
+
 bool reel_image_decode_as_shown(const char *name, reel_bytes file, uint32_t max_side, reel_pixels *pixels,
                                 reel_error *err) {
+    return reel_image_decode_shown(name, file, &(reel_image_request){.max_side = max_side}, pixels, err);
+}
+
+bool reel_image_decode_shown(const char *name, reel_bytes file, const reel_image_request *request, reel_pixels *pixels,
+                             reel_error *err) {
     reel_image_format format = reel_image_sniff(file);
-    if (format == REEL_IMAGE_WEBP) return decode_first_webp_frame(name, file, max_side, pixels, err);
-    return reel_image_decode(name, file, max_side, pixels, err) &&
-           (format != REEL_IMAGE_JPEG || turn_upright(name, read_jpeg_orientation(file), pixels, err));
+    if (!(format == REEL_IMAGE_WEBP ? decode_first_webp_frame : reel_image_decode_with)(name, file, request, pixels,
+                                                                                        err)) {
+        return false;
+    }
+    uint32_t orientation = format == REEL_IMAGE_JPEG ? read_jpeg_orientation(file) : 0;
+    bool transposed = orientation >= 5;
+    uint32_t width = transposed ? pixels->height : pixels->width, height = transposed ? pixels->width : pixels->height;
+    if (request->least_width > 0 && (uint64_t)width * height > HUGE_TEXELS && width / 2 >= request->least_width &&
+        height / 2 >= request->least_height) {
+        halve(pixels);
+    }
+    return turn_upright(name, orientation, pixels, err);
 }

@@ -68,7 +68,7 @@ static bool publish(const char *folder, const char *name, reel_error *err) {
         reel_buffer_printf(&files[i].contents, "{\"frames\":{},\"meta\":{\"image\":\"%s\",\"size\":{\"w\":1,\"h\":1}}}",
                            name);
     }
-    bool ok = reel_publish(folder, files, REEL_COUNT(files), name, err);
+    bool ok = reel_publish(folder, files, REEL_COUNT(files), &(reel_bundle_origin){name, name, false}, err);
     for (size_t i = 0; i < REEL_COUNT(files); i++) reel_buffer_free(&files[i].contents);
     return ok;
 }
@@ -234,7 +234,7 @@ static void test_a_manifest_cannot_name_a_file_outside_its_folder(void **state) 
     reel_bundle_file file = {.name = "../outside.txt"};
     reel_buffer_text(&file.contents, "mine");
     reel_buffer manifest = {0};
-    reel_manifest_write(&manifest, &file, 1, NULL, &(reel_manifest){0});
+    reel_manifest_write(&manifest, &file, 1, &(reel_bundle_origin){0}, &(reel_manifest){0}, "");
     write_file(path_in(folder.text, ".reel-bundle").text, (reel_bytes){manifest.data, manifest.size});
     reel_error err;
     CHECK_OK(publish(folder.text, "new", &err), err);

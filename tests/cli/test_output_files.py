@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 
@@ -93,12 +94,85 @@ class Render(Guarded):
     def test_a_percent_sign_may_be_text(self):
         for name in "100%done/a.gif", "100%d/a.gif", "100%done.gif":
             self.reel("render", HERO, *SMALL, "-o", name)
-        self.assertEqual(sorted(path.name for path in self.files()), ["100%d", "100%done", "100%done.gif", "a.gif", "a.gif"])
+        names = sorted(path.name for path in self.files())
+        self.assertEqual(names, ["100%d", "100%done", "100%done.gif", "a.gif", "a.gif"])
 
     def test_a_limit_on_file_size_is_an_error_that_leaves_nothing(self):
         self.reel("render", HERO, *SMALL, "--frame=0", "-o", "a.png")
         self.check_refused("a.png: cannot write", "render", HERO, "-o", "a.png",
                            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
+
+
+class Convert(Guarded):
+    def convert(self, name, *options):
+        self.reel("convert", self.write(f"{name}.swf", HERO.read_bytes()), *SMALL, "-o", "p", *options)
+
+    def bundle(self):
+        return {path.relative_to(self.folder / "p").as_posix() for path in self.folder.glob("p/**/[!.]*.*")}
+
+    def test_characters_in_a_godot_project_survive_other_forms(self):
+        godot = ["--dialect", "godot"]
+        for third, options in ("c", []), ("c", ["--binary"]), ("a", []), ("animation", godot), ("atlas-0", godot):
+            for from_0_1 in False, True:
+                with self.subTest(third=third, options=options, from_0_1=from_0_1):
+                    shutil.rmtree(self.folder / "p", ignore_errors=True)
+                    self.convert("a", *godot)
+                    self.convert("b", *godot)
+                    manifest = json.loads((self.folder / "p/.reel-bundle").read_text())
+                    if from_0_1:
+                        del manifest["characters"]
+                        self.write("p/.reel-bundle", json.dumps(manifest))
+                    for name, form in (third, options), ("d", godot), (third, options), ("b", godot):
+                        before = self.bundle()
+                        self.convert(name, *form)
+                        self.assertLessEqual(before, self.bundle())
+                    self.reel("info", "p/a.json")
+
+    def test_two_characters_cannot_have_one_file(self):
+        self.convert("animation", "--dialect", "godot")
+        self.check_refused("animation.json: another character", "convert", HERO, *SMALL, "-o", "p")
+
+    def test_a_checkout_with_crlf_is_still_reels(self):
+        for options in [], ["--dialect", "godot"]:
+            self.convert("a", *options)
+            for path in self.folder.glob("p/**/*"):
+                if path.suffix in (".json", ".tres") or path.name == ".reel-bundle":
+                    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+            self.convert("a", "--images")
+            self.assertEqual({name for name in self.bundle() if not name.startswith("images/")}, {"animation.json"})
+            self.assertEqual(self.reel("render", "p", "--frame=0", "-o", "a.png").stderr, "")
+
+    def test_a_sheet_from_before_the_conversion_is_named(self):
+        self.reel("convert", HERO, *SMALL, "-o", "packed")
+        self.convert("a", "--images")
+        for name in "atlas-0.json", "atlas-0.png":
+            shutil.copy(self.folder / "packed" / name, self.folder / "p")
+        self.assertEqual(self.reel("convert", "a.swf", *SMALL, "--images", "-o", "p").stderr, "")
+        self.assertIn("pack images/ again", self.reel("convert", "a.swf", "--images", "-o", "p").stderr)
+
+    def test_a_page_too_large_for_webp_is_named(self):
+        self.check_refused("WebP's limit is 16383", "convert", HERO, "--page-size=16384", "--webp")
+
+    def test_a_changed_file_that_would_break_the_new_bundle_is_named(self):
+        for name, before, after in ("atlas-0.json", [], ["--images"]), ("animation.reel", ["--binary"], []):
+            self.convert("a", *before)
+            self.write(f"p/{name}", (self.folder / "p" / name).read_bytes() + b" ")
+            self.check_refused(f"{name}: it has been changed", "convert", "a.swf", *SMALL, "-o", "p", *after)
+            shutil.rmtree(self.folder / "p")
+
+    def test_what_a_checkout_broke_is_named_and_then_replaced(self):
+        pointer = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
+        damages = {"Git LFS pointer": lambda data: pointer,
+                   "line ends were converted": lambda data: re.sub(rb"(?<!\r)\n", b"\r\n", data),
+                   "its line ends were": lambda data: data.replace(b"\r\n", b"\n")}
+        for name in "animation.reel", "atlas-0.png":
+            for message, damage in damages.items():
+                with self.subTest(name=name, message=message):
+                    self.convert("a", "--binary")
+                    self.write(f"p/{name}", damage((self.folder / "p" / name).read_bytes()))
+                    self.check_refused(f"p/{name}: .*{message}", "render", "p", "--frame=0", "-o", "a.png")
+                    self.convert("a", "--images")
+                    self.assertNotIn(name, self.bundle())
 
 
 class EveryCommand(ReelTest):
@@ -109,7 +183,7 @@ class EveryCommand(ReelTest):
     def test_none_writes_a_file_in_its_own_way(self):
         writers = [path.name for path in (SOURCE / "src/cli").rglob("*.c")
                    if any(call in path.read_text() for call in ("reel_write_file(", "g_file_set_contents", "fopen("))]
-        self.assertLessEqual(set(writers), {"output_file.c", "entry.c"})
+        self.assertEqual(writers, ["output_file.c"])
 
 
 main()

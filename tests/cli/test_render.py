@@ -1,5 +1,7 @@
 """`reel render`: each output form, read back with PIL, and bad input."""
 
+import json
+
 import numpy as np
 from PIL import Image, ImageSequence
 from reel_test import SOURCE, ReelTest, main
@@ -77,6 +79,20 @@ class Outputs(ReelTest):
             with self.subTest(options):
                 self.reel("render", HERO, *WALK, *options, "-o", "still.png")
                 self.assertTrue(np.array_equal(read(self.folder / "still.png"), wanted[frame]))
+
+    def test_the_default_view_holds_a_later_loop(self):
+        def key(symbol, frame, duration, x):
+            matrix = {"a": 1, "b": 0, "c": 0, "d": 1, "tx": x, "ty": 0}
+            return {"id": symbol, "place_frame": frame, "duration": duration, "matrix": matrix}
+
+        self.write("b/animation.json", json.dumps({
+            "frame_rate": 25, "base_animations": {"2": {"time_lines": {"1": [key(1, 0, 2, 0), key(1, 2, 1, 100)]}}},
+            "animations": {"a": {"time_lines": {"1": [key(2, 0, 1, 0), key(2, 1, 1, 1)]}}}}))
+        Image.new("RGB", (20, 20), "red").save(self.folder / "b/1.png")
+        for options in ([],):
+            self.reel("render", "b", *options, "--frame=2", "-o", "still.png")
+            self.assertEqual(read(self.folder / "still.png")[..., 3].sum(), 20 * 20 * 255)
+            self.assertIn("120x20", self.reel("render", "b", *options, "--duration=120", "-o", "a.gif").stdout)
 
     def test_view_and_background(self):
         self.reel("render", HERO, "--frame", "0", "--view=-100,-300,200,150", "--scale", "2", "--background", "#102030",

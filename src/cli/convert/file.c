@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "platform/files.h"
 #include "platform/process.h"
 #include "reel/threads.h"
 
@@ -67,6 +68,20 @@ static reel_conversion *convert_and_write(const cli_conversion *task, reel_bytes
     return conversion;
 }
 
+/* A packer's sheet comes before the loose images, and the loader can tell that it is old only by its sizes. */
+static void warn_of_old_sheet(const cli_conversion *task) {
+    reel_error err;
+    reel_movie *movie = reel_movie_load(task->output, NULL, &err);
+    if (!movie) reel_warn(&task->desc.warnings, err.status, "the bundle does not load: %s", err.message);
+    const char *page = movie && reel_movie_page_count(movie) ? reel_texture_name(reel_movie_page(movie, 0)) : NULL;
+    if (page && !g_str_has_prefix(page, "images/")) {
+        reel_warn(&task->desc.warnings, REEL_BAD_REFERENCE,
+                  "%s/%s was packed before this conversion, and is out of date; pack images/ again", task->output,
+                  page);
+    }
+    reel_movie_destroy(movie);
+}
+
 bool cli_convert_file(const cli_conversion *task, cli_converted *result, reel_conversion **conversion,
                       reel_error *err) {
     double start = cli_now();
@@ -78,9 +93,12 @@ bool cli_convert_file(const cli_conversion *task, cli_converted *result, reel_co
     char stamp[STAMP_SIZE];
     make_stamp(swf.contents, &desc, stamp);
     result->skipped = task->skip_if_current && reel_bundle_is_current(task->output, stamp);
+    bool may_outdate_sheet = desc.loose_images && desc.form == REEL_BUNDLE_JSON && !result->skipped &&
+                             reel_path_is_folder(task->output) && !reel_bundle_is_current(task->output, stamp);
     reel_conversion *made = result->skipped ? NULL : convert_and_write(task, swf.contents, desc, stamp, result, err);
     reel_file_release(&swf);
     bool ok = result->skipped || made;
+    if (made && may_outdate_sheet) warn_of_old_sheet(task);
     if (made) result->seconds = cli_now() - start;
     if (conversion) {
         *conversion = made;

@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "cli/output_file.h"
 #include "cli/preview/project.h"
 #include "cli/preview/thumbnail.h"
 #include "platform/files.h"
-#include "platform/process.h"
 #include "reel/catalog.h"
 #include "reel/threads.h"
 
@@ -99,7 +99,8 @@ static bool make_files(entry *e, const char *input, const reel_convert_desc *con
 }
 
 static bool save(const char *path, const reel_buffer *contents, reel_error *err) {
-    return contents->size == 0 || reel_write_file(path, (reel_bytes){contents->data, contents->size}, err);
+    return contents->size == 0 ||
+           cli_write_output(path, &cli_own_file, (reel_bytes){contents->data, contents->size}, err);
 }
 
 static bool make_and_save(entry *e, const cli_conversion *task, const cli_entry_desc *desc, cli_converted *result,
@@ -111,10 +112,8 @@ static bool make_and_save(entry *e, const cli_conversion *task, const cli_entry_
     convert.jobs = reel_threads_jobs(threads);
     bool ok = make_files(e, task->input, &convert, desc, &result->summary, err);
     reel_threads_destroy(threads);
-    reel_hold_interrupts();
     /* The script goes last, as its stamp vouches for both. */
     ok = ok && save(e->thumbnail_path, &e->thumbnail, err) && save(e->script_path, &e->script, err);
-    reel_release_interrupts();
     result->bytes = e->script.size + e->thumbnail.size;
     result->seconds = cli_now() - start;
     return ok;

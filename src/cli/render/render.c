@@ -109,8 +109,13 @@ static bool draw_frames(const shot *s, const cli_source *source, const cli_paint
 static int render_source(const request *r, const cli_source *source, const cli_painter *painter, cli_output *output) {
     reel_error err;
     shot s;
-    frame_shot(r, source->bounds, &s);
-    if (!time_shot(r, source, output, &s, &err) || !cli_output_begin(output, s.count, s.width, s.height, &err) ||
+    reel_rect bounds = source->bounds;
+    if (!time_shot(r, source, output, &s, &err) ||
+        (!r->has_view && source->measure && !source->measure(source->state, s.start, s.step, s.count, &bounds, &err))) {
+        return cli_error(&err);
+    }
+    frame_shot(r, bounds, &s);
+    if (!cli_output_begin(output, s.count, s.width, s.height, &err) ||
         !draw_frames(&s, source, painter, output, &err) || !cli_output_finish(output, &err)) {
         return cli_error(&err);
     }

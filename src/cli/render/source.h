@@ -12,6 +12,8 @@ typedef struct cli_source {
     /* Appends the picture at `ms`, which never falls from one call to the next. What the list borrows stays valid until
      * the next call. */
     bool (*draw)(void *state, double ms, reel_draw_list *list, reel_error *err);
+    /* Widens `bounds` to hold the pictures at `count` times, `step` apart. NULL if none can reach outside them. */
+    bool (*measure)(void *state, double start, double step, uint32_t count, reel_rect *bounds, reel_error *err);
     /* Whether the last call drew what the one before did, so that it need not be painted. May be NULL. */
     bool (*repeats)(const void *state);
     void (*close)(void *state);

@@ -18,6 +18,17 @@ static bool draw(void *state, double ms, reel_draw_list *list, reel_error *err) 
     return reel_player_draw(source->player, list) || reel_fail_memory(err, NULL);
 }
 
+/* Clips inside the animation play on, so a later loop may differ from the first. */
+static bool measure(void *state, double start, double step, uint32_t count, reel_rect *bounds, reel_error *err) {
+    movie_source *source = state;
+    (void)err;
+    for (uint32_t i = 0; i < count; i++) {
+        reel_player_seek(source->player, start + i * step);
+        *bounds = reel_rect_union(*bounds, reel_player_bounds(source->player));
+    }
+    return true;
+}
+
 static void close_source(void *state) {
     movie_source *source = state;
     if (!source) return;
@@ -74,6 +85,7 @@ int cli_open_movie_source(cli_args *args, const cli_source_desc *desc, cli_sourc
                            .length = reel_player_length(state->player),
                            .frame_rate = reel_movie_frame_rate(state->movie),
                            .draw = draw,
+                           .measure = measure,
                            .close = close_source,
                            .state = state};
     return CLI_OK;

@@ -116,7 +116,9 @@ static bool decode_lossless(const swf_bitmap *source, reel_bitmap *bitmap, reel_
     size_t entries = depth == 1 ? source->palette_count : 0, size = entries * entry + stride * source->height;
     uint8_t *bytes = reel_allocate(NULL, size, 1);
     if (!bytes) return reel_fail_memory(err, NULL);
-    if (inflate_into(source->data, bytes, size) <= entries * entry) {
+    size_t made = inflate_into(source->data, bytes, size), last_padding = stride - source->width * depth;
+    if (made + last_padding < size) reel_set_error(err, REEL_TRUNCATED, "its pixels are cut short");
+    if (made <= entries * entry) {
         free(bytes);
         return reel_fail(err, REEL_BAD_FORMAT, "its pixels cannot be decompressed");
     }
@@ -148,8 +150,10 @@ static bool decode_file(const swf_file *swf, const swf_bitmap *source, bool is_j
     reel_buffer_append(&jpeg, (const uint8_t[]){0xff, JPEG_START}, 2);
     if (source->format == SWF_BITMAP_JPEG_BODY) append_jpeg_segments(&jpeg, swf->jpeg_tables);
     append_jpeg_segments(&jpeg, source->data);
-    bool ok = jpeg.failed ? reel_fail_memory(err, NULL)
-                          : reel_image_decode("its picture", (reel_bytes){jpeg.data, jpeg.size}, max_side, pixels, err);
+    bool ok = jpeg.failed
+                  ? reel_fail_memory(err, NULL)
+                  : reel_image_decode_with("its picture", (reel_bytes){jpeg.data, jpeg.size},
+                                           &(reel_image_request){.max_side = max_side, .flaw = err}, pixels, err);
     reel_buffer_free(&jpeg);
     return ok;
 }
@@ -170,6 +174,7 @@ static bool decode_image(const swf_file *swf, const swf_bitmap *source, reel_bit
         }
         size_t made = inflate_into(source->alpha, alpha, count);
         memset(alpha + made, 255, count - made);
+        if (made < count) reel_set_error(err, REEL_TRUNCATED, "its alpha is cut short");
     }
     uint32_t *texels = (void *)pixels.data;
     for (size_t i = 0; i < count; i++) {
@@ -183,5 +188,6 @@ static bool decode_image(const swf_file *swf, const swf_bitmap *source, reel_bit
 }
 
 bool reel_bitmap_decode(const swf_file *swf, const swf_bitmap *source, reel_bitmap *bitmap, reel_error *err) {
+    reel_set_error(err, REEL_OK, "%s", "");
     return is_lossless(source) ? decode_lossless(source, bitmap, err) : decode_image(swf, source, bitmap, err);
 }

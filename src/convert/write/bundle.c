@@ -133,7 +133,8 @@ bool reel_conversion_write(const reel_conversion *conversion, const char *folder
                   .data = &conversion->data,
                   .jobs = &desc->jobs,
                   .form = {.godot = conversion->form == REEL_BUNDLE_GODOT, .max_bytes = conversion->limits.max_bytes}};
-    bool ok = make_files(&out, err) && reel_publish(folder, out.files.items, out.files.count, desc->stamp, err);
+    reel_bundle_origin origin = {reel_movie_string(out.data, out.data->name), desc->stamp, out.form.godot};
+    bool ok = make_files(&out, err) && reel_publish(folder, out.files.items, out.files.count, &origin, err);
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < out.files.count; i++) {
         bytes += out.files.items[i].contents.size;

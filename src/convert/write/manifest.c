@@ -1,3 +1,4 @@
+/* Reads and writes .reel-bundle, and compares a folder with it. */
 #include "convert/write/manifest.h"
 
 #include <inttypes.h>
@@ -16,25 +17,35 @@ static void digest(const reel_buffer *contents, char out[DIGEST_SIZE]) {
     snprintf(out, DIGEST_SIZE, "%zu-%016" PRIx64, contents->size, reel_hash(contents->data, contents->size, 0));
 }
 
-static bool is_godot_form(const char *animation) {
-    return reel_path_has_extension(animation, ".json") && strcmp(animation, REEL_JSON_FILE) != 0;
+/* The character that a file of the Godot form would belong to, or NULL. */
+static char *character_of(const char *file) {
+    const char *slash = strchr(file, '/'), *suffix = slash ? REEL_GODOT_SUFFIX : ".json";
+    g_autofree char *first = slash ? g_strndup(file, (size_t)(slash - file)) : g_strdup(file);
+    return g_str_has_suffix(first, suffix) ? g_strndup(first, strlen(first) - strlen(suffix)) : NULL;
 }
 
-bool reel_manifest_is_neighbour(const reel_manifest *manifest, const reel_json *entry, const char *animation) {
-    if (!is_godot_form(animation) || !is_godot_form(manifest->files[0].key)) return false;
-    size_t stem = strlen(animation) - strlen(".json");
-    if (strncmp(entry->key, animation, stem) != 0) return true;
-    const char *rest = entry->key + stem;
-    return strcmp(rest, ".json") != 0 && strncmp(rest, REEL_GODOT_SUFFIX "/", sizeof REEL_GODOT_SUFFIX) != 0;
+const char *reel_manifest_owner(const reel_manifest *manifest, const reel_json *entry) {
+    g_autofree char *name = character_of(entry->key);
+    const char *owner = name ? g_hash_table_lookup(manifest->characters, name) : NULL;
+    return owner ? owner : "";
 }
 
-void reel_manifest_write(reel_buffer *out, const reel_bundle_file *files, uint32_t count, const char *stamp,
-                         const reel_manifest *earlier) {
+void reel_manifest_write(reel_buffer *out, const reel_bundle_file *files, uint32_t count,
+                         const reel_bundle_origin *origin, const reel_manifest *earlier, const char *replaced) {
     reel_json_writer *json = &(reel_json_writer){.out = out, .indent = 1};
     reel_json_begin_object(json, NULL);
     reel_json_break_lines(json);
     reel_json_put_string(json, "animation", files[0].name);
-    if (stamp) reel_json_put_string(json, "stamp", stamp);
+    if (origin->stamp) reel_json_put_string(json, "stamp", origin->stamp);
+    reel_json_begin_array(json, "characters");
+    if (origin->godot) reel_json_put_string(json, NULL, origin->name);
+    for (uint32_t i = 0; i < earlier->count; i++) {
+        const char *owner = reel_manifest_owner(earlier, &earlier->files[i]);
+        if (*owner && strcmp(owner, replaced) != 0 && !strchr(earlier->files[i].key, '/')) {
+            reel_json_put_string(json, NULL, owner);
+        }
+    }
+    reel_json_end(json);
     reel_json_begin_object(json, "files");
     reel_json_break_lines(json);
     for (uint32_t i = 0; i < count; i++) {
@@ -44,8 +55,9 @@ void reel_manifest_write(reel_buffer *out, const reel_bundle_file *files, uint32
     }
     for (uint32_t i = 0; i < earlier->count; i++) {
         const reel_json *entry = &earlier->files[i];
-        if (reel_manifest_is_neighbour(earlier, entry, files[0].name))
+        if (strcmp(reel_manifest_owner(earlier, entry), replaced) != 0) {
             reel_json_put_string(json, entry->key, entry->string);
+        }
     }
     reel_json_end(json);
     reel_json_end(json);
@@ -66,6 +78,24 @@ static bool is_sound_entry(const reel_json *entry) {
 
 static uint64_t name_hash(const char *name) {
     return reel_hash(name, strlen(name), 0);
+}
+
+/* Version 0.1 did not list the characters, and its folders held either such characters or one plain bundle. */
+static void read_characters(reel_manifest *manifest) {
+    manifest->characters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const reel_json *listed = reel_json_get(&manifest->document.root, "characters");
+    for (uint32_t i = 0; reel_json_is(listed, REEL_JSON_ARRAY) && i < listed->count; i++) {
+        const reel_json *name = &listed->items[i];
+        if (name->type == REEL_JSON_STRING) g_hash_table_add(manifest->characters, g_strdup(name->string));
+    }
+    if (listed || manifest->count == 0) return;
+    const char *first = manifest->files[0].key;
+    bool all_godot = strcmp(first, REEL_JSON_FILE) != 0 && strcmp(first, REEL_BINARY_FILE) != 0;
+    for (uint32_t i = 0; i < manifest->count; i++) {
+        const char *file = manifest->files[i].key;
+        char *name = all_godot || strchr(file, '/') ? character_of(file) : NULL;
+        if (name) g_hash_table_add(manifest->characters, name);
+    }
 }
 
 bool reel_manifest_read(reel_manifest *manifest, reel_folder *folder) {
@@ -91,12 +121,14 @@ bool reel_manifest_read(reel_manifest *manifest, reel_folder *folder) {
     }
     manifest->files = files->items;
     manifest->count = files->count;
+    read_characters(manifest);
     return true;
 }
 
 void reel_manifest_free(reel_manifest *manifest) {
     if (manifest->found) reel_json_free(&manifest->document);
     reel_hash_index_free(&manifest->index, NULL);
+    if (manifest->characters) g_hash_table_unref(manifest->characters);
     *manifest = (reel_manifest){0};
 }
 
@@ -109,13 +141,38 @@ const reel_json *reel_manifest_find(const reel_manifest *manifest, const char *n
     return NULL;
 }
 
-bool reel_manifest_matches(const reel_json *entry, reel_folder *folder) {
+bool reel_read_as_written(reel_folder *folder, const char *name, reel_buffer *contents) {
+    if (!reel_folder_read(folder, name, contents)) return false;
+    if (!reel_path_has_extension(name, ".json") && !reel_path_has_extension(name, ".tres")) return true;
+    size_t kept = 0;
+    for (size_t i = 0; i < contents->size; i++) {
+        bool is_added = contents->data[i] == '\r' && i + 1 < contents->size && contents->data[i + 1] == '\n';
+        if (!is_added) contents->data[kept++] = contents->data[i];
+    }
+    contents->size = kept;
+    return true;
+}
+
+typedef enum file_state { AS_WRITTEN, BROKEN_BY_CHECKOUT, CHANGED } file_state;
+
+static file_state compare(const reel_json *entry, reel_folder *folder) {
     reel_buffer contents = {0};
-    char text[DIGEST_SIZE] = "";
-    bool readable = reel_folder_read(folder, entry->key, &contents);
-    if (readable) digest(&contents, text);
+    file_state state = CHANGED;
+    if (reel_read_as_written(folder, entry->key, &contents)) {
+        char text[DIGEST_SIZE];
+        digest(&contents, text);
+        if (strcmp(text, entry->string) == 0) {
+            state = AS_WRITTEN;
+        } else if (!reel_file_check_checkout(entry->key, (reel_bytes){contents.data, contents.size}, NULL)) {
+            state = BROKEN_BY_CHECKOUT;
+        }
+    }
     reel_buffer_free(&contents);
-    return readable && strcmp(text, entry->string) == 0;
+    return state;
+}
+
+bool reel_manifest_matches(const reel_json *entry, reel_folder *folder) {
+    return compare(entry, folder) != CHANGED;
 }
 
 static bool still_loads(const char *folder) {
@@ -136,9 +193,10 @@ bool reel_bundle_is_current(const char *folder, const char *stamp) {
     bool edited = false;
     for (uint32_t i = 0; current && i < manifest.count; i++) {
         const reel_json *entry = &manifest.files[i];
-        if (reel_manifest_is_neighbour(&manifest, entry, manifest.files[0].key)) continue;
+        if (strcmp(reel_manifest_owner(&manifest, entry), reel_manifest_owner(&manifest, manifest.files)) != 0)
+            continue;
         current = reel_folder_has(bundle, entry->key);
-        edited = edited || !reel_manifest_matches(entry, bundle);
+        edited = edited || compare(entry, bundle) != AS_WRITTEN;
     }
     reel_manifest_free(&manifest);
     reel_folder_close(bundle);

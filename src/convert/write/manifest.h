@@ -13,20 +13,28 @@ typedef struct reel_bundle_file {
     reel_buffer contents;
 } reel_bundle_file;
 
+/* Whose bundle it is. */
+typedef struct reel_bundle_origin {
+    const char *name;  /* The movie's. */
+    const char *stamp; /* May be NULL. */
+    bool godot;        /* It is NAME.json and NAME.sprites/, and shares its folder with other characters. */
+} reel_bundle_origin;
+
 typedef struct reel_manifest {
     reel_json_document document;
     const reel_json *files; /* Each one's `key` is its name. */
     uint32_t count;
     reel_hash_index index;
+    GHashTable *characters; /* The names of those in the Godot form. */
     bool found;
 } reel_manifest;
 
-/* The first of `files` is the animation file. `stamp` may be NULL. The neighbours in `earlier` stay listed. */
-void reel_manifest_write(reel_buffer *out, const reel_bundle_file *files, uint32_t count, const char *stamp,
-                         const reel_manifest *earlier);
-/* Characters in the Godot form share a project's folder. This says whether an entry is a file of another of them than
- * the one whose animation file is `animation`. */
-bool reel_manifest_is_neighbour(const reel_manifest *manifest, const reel_json *entry, const char *animation);
+/* A folder holds at most one plain bundle, whose owner is "", and any number of characters in the Godot form. This
+ * gives the one that an entry belongs to. */
+const char *reel_manifest_owner(const reel_manifest *manifest, const reel_json *entry);
+/* The first of `files` is the animation file. What `earlier` lists stays listed, but for the files of `replaced`. */
+void reel_manifest_write(reel_buffer *out, const reel_bundle_file *files, uint32_t count,
+                         const reel_bundle_origin *origin, const reel_manifest *earlier, const char *replaced);
 
 /* Reads the manifest of the open `folder`. One that is missing or damaged lists nothing, and so does one with a name
  * that reel would not write. Returns false if memory ran out. */
@@ -34,7 +42,10 @@ bool reel_manifest_read(reel_manifest *manifest, reel_folder *folder);
 void reel_manifest_free(reel_manifest *manifest);
 /* The entry for a file, or NULL. */
 const reel_json *reel_manifest_find(const reel_manifest *manifest, const char *name);
-/* Whether the entry's file in `folder` still holds what was written. */
+/* Whether the entry's file in `folder` is still reel's: it holds what was written, or what a git checkout made of it.
+ */
 bool reel_manifest_matches(const reel_json *entry, reel_folder *folder);
+/* Reads a file of a bundle as it was written, before any checkout gave its lines CRs. */
+bool reel_read_as_written(reel_folder *folder, const char *name, reel_buffer *contents);
 
 #endif

@@ -13,6 +13,7 @@
 #include <string.h>
 
 #include "movie/format.h"
+#include "reel/movie.h"
 
 #define INNER_STAGING ".reel-staging"
 
@@ -20,7 +21,7 @@ typedef struct publisher {
     const char *path;
     const reel_bundle_file *files;
     uint32_t count;
-    const char *stamp;
+    const reel_bundle_origin *origin;
     reel_error *err;
 
     char *name;       /* Of the folder, in `parent`. */
@@ -29,6 +30,7 @@ typedef struct publisher {
     reel_folder *folder;   /* Locked, or NULL if there is none yet. */
     reel_folder *staging;  /* Locked, or NULL. */
     reel_manifest earlier; /* What `folder` holds. */
+    const char *replaced;  /* The owner, in `earlier`, of the files that this bundle replaces. */
 } publisher;
 
 typedef enum outcome { FAILED, DONE, TRY_ANOTHER_WAY } outcome;
@@ -103,7 +105,7 @@ static void discard_staging(publisher *job, reel_folder *home, const char *name)
 
 static bool write_manifest(const publisher *job) {
     reel_buffer text = {0};
-    reel_manifest_write(&text, job->files, job->count, job->stamp, &job->earlier);
+    reel_manifest_write(&text, job->files, job->count, job->origin, &job->earlier, job->replaced);
     bool ok = text.failed
                   ? reel_fail_memory(job->err, job->path)
                   : reel_folder_write(job->staging, REEL_MANIFEST_FILE, &text) || fail_system(job, "write", NULL);
@@ -140,11 +142,14 @@ static outcome publish_new(publisher *job) {
     return result;
 }
 
+static bool is_replaced(const publisher *job, const reel_json *entry) {
+    return entry && strcmp(reel_manifest_owner(&job->earlier, entry), job->replaced) == 0;
+}
+
 /* Whether a file of the earlier bundle that the new one lacks may go: one that was changed since is the user's. */
 static bool is_stale(const publisher *job, const char *name) {
     const reel_json *entry = reel_manifest_find(&job->earlier, name);
-    return entry && !reel_manifest_is_neighbour(&job->earlier, entry, job->files[0].name) &&
-           reel_manifest_matches(entry, job->folder);
+    return is_replaced(job, entry) && reel_manifest_matches(entry, job->folder);
 }
 
 static bool is_in_own_subfolder(const publisher *job, const char *name) {
@@ -227,7 +232,7 @@ static bool publish_in_place(publisher *job) {
 
 static bool holds_same_bytes(reel_folder *folder, const reel_bundle_file *file) {
     reel_buffer there = {0};
-    bool same = reel_folder_read(folder, file->name, &there) && there.size == file->contents.size &&
+    bool same = reel_read_as_written(folder, file->name, &there) && there.size == file->contents.size &&
                 (there.size == 0 || memcmp(there.data, file->contents.data, there.size) == 0);
     reel_buffer_free(&there);
     return same;
@@ -237,9 +242,15 @@ static bool check_nothing_in_the_way(const publisher *job) {
     for (uint32_t i = 0; i < job->count; i++) {
         const reel_bundle_file *file = &job->files[i];
         reel_path_info info = reel_folder_stat(job->folder, file->name);
+        const reel_json *entry = reel_manifest_find(&job->earlier, file->name);
+        if (entry && !is_replaced(job, entry)) {
+            return reel_fail(
+                job->err, REEL_UNWRITABLE,
+                "%s/%s: another character's bundle has this file; rename the SWF, or choose another folder", job->path,
+                file->name);
+        }
         bool is_free = info.kind != REEL_PATH_MISSING
-                           ? info.kind == REEL_PATH_FILE &&
-                                 (reel_manifest_find(&job->earlier, file->name) || holds_same_bytes(job->folder, file))
+                           ? info.kind == REEL_PATH_FILE && (entry || holds_same_bytes(job->folder, file))
                            : info.error != ENOTDIR && info.error != ELOOP;
         if (!is_free) {
             return reel_fail(job->err, REEL_UNWRITABLE,
@@ -248,6 +259,61 @@ static bool check_nothing_in_the_way(const publisher *job) {
         }
     }
     return true;
+}
+
+static bool is_written(const publisher *job, const char *name) {
+    for (uint32_t i = 0; i < job->count; i++) {
+        if (strcmp(job->files[i].name, name) == 0) return true;
+    }
+    return false;
+}
+
+/* Whether the loader would take a changed file of the earlier bundle, which stays, for a part of the new one: a binary
+ * bundle comes before the JSON, and a sheet before loose images. */
+static bool would_mislead(const publisher *job, const char *name) {
+    if (job->origin->godot || is_written(job, REEL_BINARY_FILE)) return false;
+    if (strcmp(name, REEL_BINARY_FILE) == 0) return true;
+    if (!g_pattern_match_simple("atlas-*.json", name) || is_written(job, "atlas-0.json")) return false;
+    /* With a page of the user's own, it is a packer's sheet. */
+    for (const char *const *extension = (const char *const[]){"png", "webp", NULL}; *extension; extension++) {
+        g_autofree char *page = g_strdup_printf("%.*s%s", (int)(strlen(name) - strlen("json")), name, *extension);
+        if (is_stale(job, page)) return true;
+    }
+    return false;
+}
+
+static bool check_what_stays(const publisher *job) {
+    for (uint32_t i = 0; i < job->earlier.count; i++) {
+        const char *name = job->earlier.files[i].key;
+        if (!would_mislead(job, name) || !reel_folder_has(job->folder, name) || is_stale(job, name)) continue;
+        return reel_fail(job->err, REEL_UNWRITABLE,
+                         "%s/%s: it has been changed, so reel would keep it, and the new bundle would not load beside "
+                         "it; move it, or choose another folder",
+                         job->path, name);
+    }
+    return true;
+}
+
+/* Whether the folder holds only this same movie, in whichever form. */
+static bool holds_only_this_movie(const publisher *job) {
+    const reel_manifest *earlier = &job->earlier;
+    const char *owner = reel_manifest_owner(earlier, earlier->files);
+    for (uint32_t i = 1; i < earlier->count; i++) {
+        if (strcmp(reel_manifest_owner(earlier, &earlier->files[i]), owner) != 0) return false;
+    }
+    if (*owner) return strcmp(owner, job->origin->name) == 0;
+    reel_movie *movie = reel_movie_load(job->path, NULL, NULL);
+    bool same = movie && strcmp(reel_movie_name(movie), job->origin->name) == 0;
+    reel_movie_destroy(movie);
+    return same;
+}
+
+/* A character in the Godot form replaces only itself, and a plain bundle only the plain one. A movie that has the
+ * folder to itself may change from one to the other. */
+static void choose_replaced(publisher *job) {
+    if (job->earlier.count == 0) return;
+    const char *first = reel_manifest_owner(&job->earlier, job->earlier.files);
+    if (job->origin->godot != (*first != '\0') && holds_only_this_movie(job)) job->replaced = first;
 }
 
 static void clear_leftovers(publisher *job, reel_folder *home, const char *name) {
@@ -259,7 +325,8 @@ static bool publish_over(publisher *job) {
     clear_leftovers(job, job->folder, INNER_STAGING);
     if (!finish_pending(job)) return false;
     if (!reel_manifest_read(&job->earlier, job->folder)) return reel_fail_memory(job->err, job->path);
-    if (!check_nothing_in_the_way(job)) return false;
+    choose_replaced(job);
+    if (!check_nothing_in_the_way(job) || !check_what_stays(job)) return false;
     outcome result = publish_by_exchange(job);
     return result == TRY_ANOTHER_WAY ? publish_in_place(job) : result == DONE;
 }
@@ -275,8 +342,10 @@ static bool publish(publisher *job) {
     }
 }
 
-bool reel_publish(const char *path, const reel_bundle_file *files, uint32_t count, const char *stamp, reel_error *err) {
-    publisher job = {.path = path, .files = files, .count = count, .stamp = stamp, .err = err};
+bool reel_publish(const char *path, const reel_bundle_file *files, uint32_t count, const reel_bundle_origin *origin,
+                  reel_error *err) {
+    publisher job = {.path = path, .files = files, .count = count, .origin = origin, .err = err};
+    job.replaced = origin->godot ? origin->name : "";
     bool ok = publish(&job);
     reel_folder_close(job.staging);
     reel_folder_close(job.folder);

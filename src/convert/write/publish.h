@@ -5,7 +5,8 @@
 #include "convert/write/manifest.h"
 
 /* Whenever this stops, `path` holds the earlier bundle or this one, and every file that reel did not write. Writers of
- * one folder take turns. The first of `files` is the animation file; `stamp` may be NULL. */
-bool reel_publish(const char *path, const reel_bundle_file *files, uint32_t count, const char *stamp, reel_error *err);
+ * one folder take turns. The first of `files` is the animation file. */
+bool reel_publish(const char *path, const reel_bundle_file *files, uint32_t count, const reel_bundle_origin *origin,
+                  reel_error *err);
 
 #endif

@@ -1,0 +1,53 @@
+"""Pictures that are cut short, very large, or small files that claim to be large."""
+
+import io
+import struct
+import zlib
+
+import numpy as np
+from PIL import Image
+from reel_test import ReelTest, main
+
+
+def jpeg(image, **options):
+    file = io.BytesIO()
+    image.save(file, "JPEG", **options)
+    return file.getvalue()
+
+
+def swf_with(code, bitmap):
+    """A SWF that shows one bitmap."""
+    def tag(number, body):
+        return struct.pack("<HI", number << 6 | 63, len(body)) + body
+
+    tags = tag(code, b"\1\0" + bitmap) + tag(26, b"\2\1\0\1\0") + tag(1, b"") + tag(0, b"")
+    return b"FWS\x08" + struct.pack("<I", 13 + len(tags)) + b"\0\0\x18\1\0" + tags
+
+
+NOISE = Image.fromarray(np.random.default_rng(1).integers(0, 256, (64, 64, 3), dtype=np.uint8))
+BASELINE, PROGRESSIVE = jpeg(NOISE), jpeg(NOISE, progressive=True)
+JPEGS = {  # Whether each is whole.
+    BASELINE[:-2]: True,
+    PROGRESSIVE[:-2]: True,
+    BASELINE[: len(BASELINE) // 2]: False,
+    BASELINE[: len(BASELINE) // 2] + BASELINE[-2:]: False,
+    PROGRESSIVE[: len(PROGRESSIVE) // 2]: False,
+    PROGRESSIVE[: PROGRESSIVE.rindex(b"\xff\xc4")]: False,
+}
+
+
+class InSwfs(ReelTest):
+    def test_a_bitmap_that_is_cut_short_gets_a_warning(self):
+        def lossless(size):
+            return b"\5\x08\0\x08\0" + zlib.compress(b"\xff" * size)
+
+        cases = [(21, data, whole) for data, whole in JPEGS.items()]
+        cases += [(20, lossless(256), True), (20, lossless(99), False)]
+        for index, (code, data, whole) in enumerate(cases):
+            with self.subTest(index):
+                self.write("a.swf", swf_with(code, data))
+                self.assertRegex(self.reel("convert", "a.swf").stderr, "^$" if whole else "bitmap 1 is incomplete")
+                self.reel("convert", "a.swf", "--strict", status=0 if whole else 1)
+
+
+main()
