@@ -20,7 +20,8 @@ reel_configure_posix(reel-cli)
 target_link_libraries(reel-cli PRIVATE reel-convert reel-headless)
 
 include(cmake/Embed.cmake)
-foreach(sample hero.swf game/background/meadow.webp game/animation/hop.json game/scene/demo.txt)
+foreach(sample hero.swf game/background/meadow.webp game/animation/hop.json game/animation/animationTable.json
+    game/scene/demo.txt)
   get_filename_component(name ${sample} NAME)
   string(MAKE_C_IDENTIFIER cli_${name} symbol)
   reel_embed(reel-cli ${symbol} ${PROJECT_SOURCE_DIR}/samples/${sample})

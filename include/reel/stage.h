@@ -26,7 +26,8 @@ typedef struct reel_picture {
 
 /* Gives a scene its pictures; the runtime neither decodes nor converts. Default: objects show nothing. */
 typedef struct reel_pictures {
-    /* Called as each object enters, so keep what is loaded, by `file->index`. It must last until that object is gone. A
+    /* Called as each object enters or changes its picture, so keep what is loaded, by `file->index`. It must last
+     * until that object is gone. A
      * file that cannot be had is the host's to report; zeros then show nothing. */
     reel_picture (*get)(void *user, const reel_scene_picture *file);
     void *user;
@@ -35,7 +36,7 @@ typedef struct reel_pictures {
 typedef struct reel_stage_desc {
     const reel_scene *scene; /* Borrowed. It plays as the stage's clock runs. Default: none. */
     reel_pictures pictures;
-    reel_warnings warnings; /* About a scene's -motion that its movie lacks. */
+    reel_warnings warnings; /* About a scene's -motion or -skin that its movie lacks. */
     reel_allocator allocator;
 } reel_stage_desc;
 
@@ -64,6 +65,10 @@ typedef enum reel_place {
     REEL_PLACE_LEFT,
     REEL_PLACE_RIGHT,
     REEL_PLACE_BACKGROUND, /* Covers the stage, behind all figures. */
+    REEL_PLACE_LEFT13,     /* These four are centred on a third or a quarter of the width, from that side. */
+    REEL_PLACE_RIGHT13,
+    REEL_PLACE_LEFT14,
+    REEL_PLACE_RIGHT14,
 } reel_place;
 
 typedef struct reel_object_desc {
@@ -128,6 +133,8 @@ REEL_API uint32_t reel_stage_object_count(const reel_stage *stage);
 REEL_API reel_object_info reel_stage_object_at(const reel_stage *stage, uint32_t index);
 /* Zeros if the object is gone. */
 REEL_API reel_object_info reel_stage_object(const reel_stage *stage, reel_object object);
+/* For 200 ms after a scene's changeFigureDiff, the texture that is fading out, which is still borrowed. Else NULL. */
+REEL_API const reel_texture *reel_stage_fading_texture(const reel_stage *stage, reel_object object);
 /* Searches for the newest object with this id that is not leaving; 0 if there is none. */
 REEL_API reel_object reel_stage_find(const reel_stage *stage, const char *id);
 

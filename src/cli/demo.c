@@ -14,6 +14,7 @@
     X(cli_hero_swf, "game/figure/hero.swf") \
     X(cli_meadow_webp, "game/background/meadow.webp") \
     X(cli_hop_json, "game/animation/hop.json") \
+    X(cli_animationTable_json, "game/animation/animationTable.json") \
     X(cli_demo_txt, "game/scene/demo.txt")
 
 /* A sample that its user has changed is kept, and used. */

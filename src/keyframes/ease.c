@@ -69,6 +69,7 @@ double reel_ease_any(unsigned ease, double p) {
     case REEL_EASE_BOUNCE_IN_OUT: return ease_both(ease_bounce_in, p);
     case REEL_EASE_ANTICIPATE: return p < 0.5 ? ease_back_in(2 * p) / 2 : 1 - exp2(10 - 20 * p) / 2;
     case REEL_EASE_CUBIC_IN: return p * p * p;
+    case REEL_EASE_CUBIC_OUT: return 1 - (1 - p) * (1 - p) * (1 - p);
     default: return ease_both(ease_square, p);
     }
 }

@@ -6,8 +6,8 @@
 
 #include "reel/keyframes.h"
 
-/* The default exit's. It has no name, so no file can ask for it. */
-enum { REEL_EASE_CUBIC_IN = REEL_EASE_COUNT };
+/* Those of WebGAL's soft fades. They have no names, so no file can ask for them. */
+enum { REEL_EASE_CUBIC_IN = REEL_EASE_COUNT, REEL_EASE_CUBIC_OUT };
 
 /* Returns false, and leaves `ease` alone, if there is no such name. */
 bool reel_ease_find(const char *name, reel_ease *ease);

@@ -53,7 +53,7 @@ void reel_keyframes_write(reel_json_writer *json, const reel_keyframes *keyframe
     reel_json_end(json);
     reel_json_begin_array(json, "keyframes");
     reel_json_break_lines(json);
-    if (options->version_1 && upgrade && keyframes->frame_count) {
+    if (options->version_1 && upgrade && keyframes->frame_count && keyframes->frames[0].time > 0) {
         /* Version 1 holds its first keyframe from the start, where version 2 would ease to it. */
         keys_write_frame(json, keyframes, &keyframes->frames[0], 0, NULL);
     }

@@ -1,6 +1,8 @@
 /* The animations and transforms that a script names or spells out, and the warnings about them. */
 #include <string.h>
 
+#include "base/file.h"
+#include "keyframes/builtins.h"
 #include "stage/director.h"
 
 const reel_keyframes *reel_director_own(reel_director *director, reel_keyframes *keyframes) {
@@ -15,6 +17,61 @@ const reel_keyframes *reel_director_own(reel_director *director, reel_keyframes 
 /* Puts the statement's place before a warning about an animation file. */
 static void director_relay_warning(void *user, const reel_error *warning) {
     reel_director_warn(user, warning->status, "%s", warning->message);
+}
+
+/* NAME.json in the animation folder, which the caller releases if it could be read. */
+static bool director_read_json(reel_director *director, const char *name, reel_file *file) {
+    const reel_scene_desc *desc = director->desc;
+    size_t length = strlen(desc->animations);
+    reel_buffer path = {.allocator = desc->allocator};
+    reel_buffer_printf(&path, "%s%s%s.json", desc->animations, length && desc->animations[length - 1] != '/' ? "/" : "",
+                       name);
+    reel_error fault = {.status = REEL_NO_MEMORY};
+    bool found =
+        !path.failed && reel_file_read(file, path.data, &desc->files, &desc->allocator, desc->limits.max_bytes, &fault);
+    reel_buffer_free(&path);
+    reel_director_check(director, found || fault.status != REEL_NO_MEMORY);
+    return found;
+}
+
+static void director_read_table(reel_director *director) {
+    director->looked_for_table = true;
+    reel_file file;
+    if (!director_read_json(director, "animationTable", &file)) return;
+    reel_json_desc desc = {.file = "animationTable.json", .allocator = director->desc->allocator};
+    reel_json_document table;
+    reel_error fault;
+    director->has_table = reel_json_parse(&table, file.contents, &desc, &fault);
+    reel_file_release(&file);
+    if (!director->has_table) {
+        if (reel_director_check(director, fault.status != REEL_NO_MEMORY)) director_relay_warning(director, &fault);
+        return;
+    }
+    for (uint32_t i = 0; table.root.type == REEL_JSON_ARRAY && i < table.root.count; i++) {
+        if (table.root.items[i].type != REEL_JSON_STRING) continue;
+        uint32_t row = reel_director_find_name(director, REEL_NAME_LISTED, table.root.items[i].string);
+        if (!director->failed) director->names.items[row].index = 0;
+    }
+    reel_json_free(&table);
+}
+
+static bool director_is_from_file(reel_director *director, const char *name) {
+    if (!reel_builtin_json(name)) return true;
+    reel_file file;
+    if (!director_read_json(director, name, &file)) return false;
+    reel_file_release(&file);
+    return true;
+}
+
+/* For an animation that was found. A game without a table is taken to be one for reel alone. */
+static void director_check_listed(reel_director *director, const char *name) {
+    if (!director->desc->warnings.report || !director->desc->animations) return;
+    if (!director_is_from_file(director, name)) return;
+    if (!director->looked_for_table) director_read_table(director);
+    uint32_t row = director->has_table ? reel_director_find_name(director, REEL_NAME_LISTED, name) : REEL_NONE;
+    if (row == REEL_NONE || director->names.items[row].index == 0) return;
+    reel_director_warn(director, REEL_UNKNOWN_ANIMATION,
+                       "animationTable.json does not list \"%.200s\", so WebGAL will not play it", name);
 }
 
 static void director_look_up(reel_director *director, reel_director_name *name) {
@@ -44,9 +101,15 @@ const reel_keyframes *reel_director_named_animation(reel_director *director, con
     uint32_t row = reel_director_find_name(director, REEL_NAME_ANIMATION, text);
     if (director->failed) return NULL;
     reel_director_name *name = &director->names.items[row];
-    if (!name->keyframes) director_look_up(director, name);
-    if (name->fault_message) reel_director_warn(director, name->fault, "%s", name->fault_message);
-    return name->keyframes;
+    bool is_new = !name->keyframes;
+    if (is_new) director_look_up(director, name);
+    const reel_keyframes *keyframes = name->keyframes; /* Reading the table may move `name`. */
+    if (name->fault_message) {
+        reel_director_warn(director, name->fault, "%s", name->fault_message);
+    } else if (is_new && keyframes) {
+        director_check_listed(director, text);
+    }
+    return keyframes;
 }
 
 static void director_report(reel_director *director, const reel_error *warning) {

@@ -6,12 +6,17 @@
 #include "stage/director.h"
 #include "stage/lookalikes.h"
 
-/* Those of the commands that reel runs. WebGAL has many more, so a name that is like none of these is no fault. */
+/* Those of the commands that reel runs. Other builds of WebGAL have more, so a name that is like none of these is no
+ * fault. */
 static const struct argument_kind {
     const char *name;
     bool is_flag;
 } argument_kinds[] = {
+    {"animationFlag", false},
     {"blendMode", false},
+    {"blink", false},
+    {"bounds", false},
+    {"center", true},
     {"clear", true},
     {"continue", true},
     {"duration", false},
@@ -20,20 +25,35 @@ static const struct argument_kind {
     {"enterDuration", false},
     {"exit", false},
     {"exitDuration", false},
+    {"expression", false},
+    {"eyesClose", false},
+    {"eyesOpen", false},
     {"fade", false},
+    {"focus", false},
     {"id", false},
     {"ignoreDefault", true},
     {"inherit", true},
     {"keep", true},
     {"left", true},
+    {"left13", true},
+    {"left14", true},
     {"motion", false},
+    {"mouthClose", false},
+    {"mouthHalfOpen", false},
+    {"mouthOpen", false},
     {"next", true},
     {"parallel", true},
     {"relative", true},
     {"right", true},
+    {"right13", true},
+    {"right14", true},
+    {"series", false},
+    {"skin", false},
     {"target", false},
     {"transform", false},
     {"transformFrom", false},
+    {"unlockname", false},
+    {"when", false},
     {"writeDefault", true},
     {"zIndex", false},
 };
@@ -44,24 +64,34 @@ static bool argument_is_mispunctuated(const char *typed, const char *name) {
     return rest && (*rest == ':' || *rest == ' ' || (!*rest && *typed == '-'));
 }
 
+static void argument_check_unknown(reel_director *director, const char *typed) {
+    for (size_t i = 0; i < REEL_COUNT(argument_kinds); i++) {
+        const struct argument_kind *kind = &argument_kinds[i];
+        if (argument_is_mispunctuated(typed, kind->name)) {
+            reel_director_warn(director, REEL_BAD_VALUE, "-%.200s is ignored, for its %s; did you mean -%s%s?", typed,
+                               *typed == '-' ? "second hyphen, U+002D" : "lack of an equals sign", kind->name,
+                               kind->is_flag ? "" : "=");
+            return;
+        }
+        if (reel_resembles(typed, kind->name)) {
+            reel_director_warn(director, REEL_BAD_VALUE, "-%s is unknown, so it is ignored; did you mean -%s?", typed,
+                               kind->name);
+            return;
+        }
+    }
+}
+
 static void argument_check(reel_director *director, const reel_script_piece *argument) {
     for (size_t i = 0; i < REEL_COUNT(argument_kinds); i++) {
         const struct argument_kind *kind = &argument_kinds[i];
-        if (argument_is_mispunctuated(argument->name, kind->name)) {
-            reel_director_warn(director, REEL_BAD_VALUE, "-%.200s is ignored, for its %s; did you mean -%s%s?",
-                               argument->name,
-                               *argument->name == '-' ? "second hyphen, U+002D" : "lack of an equals sign", kind->name,
-                               kind->is_flag ? "" : "=");
-        } else if (!reel_resembles(argument->name, kind->name)) {
-            continue;
-        } else if (strcmp(argument->name, kind->name) != 0) {
-            reel_director_warn(director, REEL_BAD_VALUE, "-%s is unknown, so it is ignored; did you mean -%s?",
-                               argument->name, kind->name);
-        } else if (kind->is_flag && reel_script_flag(argument->value) == REEL_OVERRIDE_NONE) {
+        if (strcmp(argument->name, kind->name) != 0) continue;
+        if (kind->is_flag && reel_script_flag(argument->value) == REEL_OVERRIDE_NONE) {
             reel_director_warn(director, REEL_BAD_VALUE, "-%s=%.200s is neither true nor false, so it is ignored",
                                kind->name, argument->value);
         }
+        return;
     }
+    argument_check_unknown(director, argument->name);
 }
 
 /* These two return whether they warned. */
@@ -153,4 +183,21 @@ reel_start_desc reel_director_start(reel_director *director) {
         reel_director_warn(director, REEL_BAD_VALUE, "-transformFrom=%.200s is not default, so current is used", from);
     }
     return start;
+}
+
+const char *reel_statement_figure(const reel_statement *statement, reel_place *place) {
+    /* Each flag is its id without the "fig-". Of several, the first here counts. */
+    static const struct {
+        const char *id;
+        reel_place place;
+    } sides[] = {
+        {"fig-right", REEL_PLACE_RIGHT},     {"fig-left", REEL_PLACE_LEFT},     {"fig-left13", REEL_PLACE_LEFT13},
+        {"fig-right13", REEL_PLACE_RIGHT13}, {"fig-left14", REEL_PLACE_LEFT14}, {"fig-right14", REEL_PLACE_RIGHT14},
+        {"fig-center", REEL_PLACE_CENTER},
+    };
+    size_t side = 0;
+    while (side + 1 < REEL_COUNT(sides) && !reel_statement_flag(statement, sides[side].id + strlen("fig-"))) side++;
+    *place = sides[side].place;
+    const char *id = reel_statement_text(statement, "id");
+    return id ? id : sides[side].id;
 }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "stage/director.h"
 
 enum {
@@ -69,6 +70,24 @@ void reel_director_set_transform(reel_director *director) {
             reel_director_own(director, reel_keyframes_toward(&goal, start.reset, duration, ease, allocator, NULL));
     }
     command_animate(director, keyframes, start);
+}
+
+void reel_director_set_complex_animation(reel_director *director) {
+    const char *name = director->statement.content->value;
+    bool fades_in = strcmp(name, "universalSoftIn") == 0;
+    if (!fades_in && strcmp(name, "universalSoftOff") != 0) {
+        reel_director_warn(director, strcmp(name, "testblur") == 0 ? REEL_UNSUPPORTED : REEL_UNKNOWN_ANIMATION,
+                           "\"%.200s\" is neither universalSoftIn nor universalSoftOff, so it is not run", name);
+        return;
+    }
+    reel_named_values goal = {.named = REEL_CHANNEL_BIT(REEL_CHANNEL_ALPHA)};
+    goal.transform.values[REEL_CHANNEL_ALPHA] = fades_in;
+    reel_ease ease = (reel_ease)(fades_in ? REEL_EASE_CUBIC_OUT : REEL_EASE_CUBIC_IN);
+    double duration = reel_director_duration(director, "duration", 0);
+    reel_keyframes *fade = reel_keyframes_toward(&goal, false, duration, ease, &director->scene->allocator, NULL);
+    /* It does not cut the target's other animations. */
+    reel_start_desc start = {.parallel = true, .tag = director->statement.line};
+    command_animate(director, reel_director_own(director, fade), start);
 }
 
 static void command_set_exit(reel_director *director, uint32_t actor) {
@@ -150,9 +169,10 @@ static const reel_keyframes *command_entrance(reel_director *director, const com
                                                               &director->scene->allocator, NULL));
 }
 
-static void command_enter(reel_director *director, uint32_t name, reel_actor actor, const reel_keyframes *entrance) {
+static void command_enter(reel_director *director, uint32_t name, reel_actor actor, uint32_t picture,
+                          const reel_keyframes *entrance) {
     reel_scene *scene = director->scene;
-    reel_role role = {.group = director->group, .entrance_cue = scene->cues.count};
+    reel_role role = {.group = director->group, .entrance_cue = scene->cues.count, .picture_cue = scene->cues.count};
     role.entrance_hold = director->holds.count;
     bool added =
         REEL_PUSH(&scene->allocator, &scene->actors, actor) && REEL_PUSH(&scene->allocator, &director->roles, role);
@@ -161,21 +181,28 @@ static void command_enter(reel_director *director, uint32_t name, reel_actor act
     uint32_t index = director->names.items[name].index = scene->actors.count - 1;
     reel_director_cancel_holds(director, name);
     reel_director_occupy(director, index, entrance->length);
-    reel_director_cue(director, (reel_scene_cue){.type = REEL_CUE_ENTER, .actor = index, .keyframes = entrance});
+    reel_scene_cue cue = {.type = REEL_CUE_ENTER, .actor = index, .picture = picture, .picture_until = INFINITY};
+    cue.keyframes = entrance;
+    reel_director_cue(director, cue);
 }
 
-static void command_motion(reel_director *director, uint32_t actor, double fade_ms) {
-    const char *motion = reel_statement_text(&director->statement, "motion");
-    if (!motion) return;
-    reel_scene_cue cue = {.type = REEL_CUE_MOTION, .actor = actor, .fade_ms = fade_ms};
-    cue.motion = reel_arena_string(&director->scene->strings, motion, strlen(motion));
-    if (reel_director_check(director, cue.motion != NULL)) reel_director_cue(director, cue);
+static reel_scene_cue *command_picture_cue(reel_director *director, uint32_t actor) {
+    return &director->scene->cues.items[director->roles.items[actor].picture_cue];
+}
+
+/* Adds the cue, with the argument's value for its name, if the statement has that argument. */
+static void command_cue_name(reel_director *director, const char *argument, reel_scene_cue cue) {
+    const char *name = reel_statement_text(&director->statement, argument);
+    if (!name) return;
+    cue.name = reel_arena_string(&director->scene->strings, name, strlen(name));
+    if (reel_director_check(director, cue.name != NULL)) reel_director_cue(director, cue);
 }
 
 static void command_order(reel_director *director, uint32_t actor) {
     reel_role *role = &director->roles.items[actor];
     reel_scene_cue cue = {.type = REEL_CUE_ORDER, .actor = actor, .blend = reel_director_blend(director, role->blend)};
-    cue.z_index = reel_director_number(director, "zIndex", role->z_index);
+    double z_index = reel_director_number(director, "zIndex", -1);
+    cue.z_index = z_index >= 0 ? z_index : role->z_index;
     if (cue.z_index == role->z_index && cue.blend == role->blend) return;
     role->z_index = cue.z_index;
     role->blend = cue.blend;
@@ -192,12 +219,13 @@ static void command_change_object(reel_director *director, const command_change 
     uint32_t actor = director->names.items[name].index;
     const reel_actor *actors = director->scene->actors.items;
     bool present = actor != REEL_NONE;
-    bool stays = present && actors[actor].picture == picture && actors[actor].place == change->place;
+    bool stays =
+        present && command_picture_cue(director, actor)->picture == picture && actors[actor].place == change->place;
     bool enters = !stays && picture != REEL_NONE;
     if (present && !stays) command_leave(director, name);
     if (enters) {
-        reel_actor newcomer = {director->names.items[name].text, picture, change->place, INFINITY};
-        command_enter(director, name, newcomer, entrance);
+        reel_actor newcomer = {director->names.items[name].text, change->place, INFINITY};
+        command_enter(director, name, newcomer, picture, entrance);
     }
     reel_director_hold(director, entrance->length, enters ? name : REEL_NONE,
                        reel_statement_flag(statement, "continue"));
@@ -207,7 +235,9 @@ static void command_change_object(reel_director *director, const command_change 
     double exit_ms = reel_director_number(director, "exitDuration", -1);
     director->roles.items[actor].exit_ms = exit_ms >= 0 ? exit_ms : change->exit_ms;
     command_set_exit(director, actor);
-    command_motion(director, actor, stays ? reel_director_duration(director, "fade", 0) : 0);
+    double fade_ms = stays ? reel_director_duration(director, "fade", 0) : 0;
+    command_cue_name(director, "motion", (reel_scene_cue){.type = REEL_CUE_MOTION, .actor = actor, .fade_ms = fade_ms});
+    command_cue_name(director, "skin", (reel_scene_cue){.type = REEL_CUE_SKIN, .actor = actor});
     if (change->place != REEL_PLACE_BACKGROUND) command_order(director, actor);
 }
 
@@ -218,23 +248,55 @@ static bool command_is_reserved_id(const char *id) {
 }
 
 void reel_director_change_figure(reel_director *director) {
-    static const char *const side_ids[] = {
-        [REEL_PLACE_CENTER] = "fig-center", [REEL_PLACE_LEFT] = "fig-left", [REEL_PLACE_RIGHT] = "fig-right"};
     const reel_statement *statement = &director->statement;
     command_change change = {
-        .id = reel_statement_text(statement, "id"),
         .file = reel_statement_flag(statement, "clear") ? "" : statement->content->value,
         .enter_ms = COMMAND_FIGURE_ENTER_MS,
         .exit_ms = COMMAND_FIGURE_EXIT_MS,
     };
-    if (reel_statement_flag(statement, "left")) change.place = REEL_PLACE_LEFT;
-    if (reel_statement_flag(statement, "right")) change.place = REEL_PLACE_RIGHT;
-    if (!change.id) change.id = side_ids[change.place];
+    change.id = reel_statement_figure(statement, &change.place);
     if (command_is_reserved_id(change.id)) {
         reel_director_warn(director, REEL_RESERVED_ID, "a figure cannot have the id \"%.200s\"", change.id);
         return;
     }
     command_change_object(director, &change);
+}
+
+/* A movie is a SWF, an animation file or a bundle's folder, and a model is a .json or a .skel. */
+static bool command_is_still_picture(const char *file) {
+    static const char *const others[] = {".swf", ".json", ".reel", ".skel"};
+    for (size_t i = 0; i < REEL_COUNT(others); i++) {
+        if (reel_path_has_extension(file, others[i])) return false;
+    }
+    return strchr(reel_path_name(file), '.') != NULL;
+}
+
+void reel_director_change_figure_diff(reel_director *director) {
+    const reel_statement *statement = &director->statement;
+    command_change change = {.file = statement->content->value};
+    change.id = reel_statement_figure(statement, &change.place);
+    uint32_t name = reel_director_find_name(director, REEL_NAME_ID, change.id);
+    if (director->failed) return;
+    uint32_t actor = director->names.items[name].index;
+    if (actor == REEL_NONE || !*change.file || command_is_reserved_id(change.id)) {
+        reel_director_change_figure(director);
+        return;
+    }
+    reel_scene *scene = director->scene;
+    uint32_t before = command_picture_cue(director, actor)->picture;
+    if (!command_is_still_picture(change.file) || !command_is_still_picture(scene->pictures.items[before].file)) {
+        reel_director_warn(director, REEL_BAD_VALUE, "changeFigureDiff is only for still pictures, so it is not run");
+        return;
+    }
+    uint32_t picture = command_picture(director, &change);
+    if (director->failed || picture == before) return;
+    command_picture_cue(director, actor)->picture_until = director->now + REEL_SWAP_MS;
+    director->roles.items[actor].picture_cue = scene->cues.count;
+    reel_director_cue(
+        director,
+        (reel_scene_cue){.type = REEL_CUE_SWAP, .actor = actor, .picture = picture, .picture_until = INFINITY});
+    reel_director_occupy(director, actor, REEL_SWAP_MS);
+    reel_director_hold(director, COMMAND_FIGURE_ENTER_MS, name, reel_statement_flag(statement, "continue"));
 }
 
 void reel_director_change_background(reel_director *director) {

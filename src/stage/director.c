@@ -20,6 +20,8 @@ static const struct director_command {
     {"setTransform", reel_director_set_transform, 0},
     {"setTransition", reel_director_set_transition, DIRECTOR_CHAINS},
     {"changeFigure", reel_director_change_figure, 0},
+    {"setComplexAnimation", reel_director_set_complex_animation, 0},
+    {"changeFigureDiff", reel_director_change_figure_diff, 0},
     {"changeBg", reel_director_change_background, 0},
     {"wait", reel_director_wait, 0},
     {"applyStyle", NULL, DIRECTOR_CHAINS},
@@ -27,6 +29,7 @@ static const struct director_command {
     {"callScene", NULL, DIRECTOR_UNSUPPORTED},
     {"callSteam", NULL, DIRECTOR_CHAINS},
     {"changeScene", NULL, DIRECTOR_UNSUPPORTED},
+    {"character", NULL, DIRECTOR_UNSUPPORTED},
     {"choose", NULL, DIRECTOR_UNSUPPORTED},
     {"end", NULL, DIRECTOR_UNSUPPORTED},
     {"filmMode", NULL, DIRECTOR_CHAINS},
@@ -39,7 +42,7 @@ static const struct director_command {
     {"pixiPerform", NULL, DIRECTOR_CHAINS | DIRECTOR_UNSUPPORTED},
     {"playEffect", NULL, DIRECTOR_CHAINS},
     {"playVideo", NULL, DIRECTOR_UNSUPPORTED},
-    {"setComplexAnimation", NULL, DIRECTOR_UNSUPPORTED},
+    {"return", NULL, DIRECTOR_UNSUPPORTED},
     {"setFilter", NULL, DIRECTOR_UNSUPPORTED},
     {"setTextbox", NULL, 0},
     {"setVar", NULL, DIRECTOR_CHAINS},
@@ -47,6 +50,18 @@ static const struct director_command {
     {"unlockBgm", NULL, DIRECTOR_CHAINS},
     {"unlockCg", NULL, DIRECTOR_CHAINS},
 };
+
+static const struct director_command *director_find_command(const reel_statement *statement) {
+    for (size_t i = 0; i < REEL_COUNT(director_commands); i++) {
+        if (strcmp(statement->command, director_commands[i].name) == 0) return &director_commands[i];
+    }
+    return NULL;
+}
+
+bool reel_director_runs(const reel_statement *statement) {
+    const struct director_command *command = director_find_command(statement);
+    return command && command->run;
+}
 
 bool reel_director_check(reel_director *director, bool ok) {
     if (!ok && !director->failed) reel_fail_memory(director->err, director->scene->file);
@@ -140,10 +155,7 @@ static bool director_run_statement(reel_director *director) {
         reel_director_warn(director, REEL_UNSUPPORTED, "-when is ignored, so the statement always runs");
         director_count_skipped(director, "-when");
     }
-    const struct director_command *command = NULL;
-    for (size_t i = 0; i < REEL_COUNT(director_commands) && !command; i++) {
-        if (strcmp(statement->command, director_commands[i].name) == 0) command = &director_commands[i];
-    }
+    const struct director_command *command = director_find_command(statement);
     if (!command) {
         director_say(director);
     } else if (command->run) {
@@ -165,7 +177,7 @@ static void director_begin(reel_director *director) {
     uint32_t name = reel_director_find_name(director, REEL_NAME_ID, "stage-main");
     if (director->failed) return;
     director->names.items[name].index = 0;
-    reel_actor actor = {.id = "stage-main", .picture = REEL_NONE, .gone_at = INFINITY};
+    reel_actor actor = {.id = "stage-main", .gone_at = INFINITY};
     reel_director_check(director, REEL_PUSH(&scene->allocator, &scene->actors, actor) &&
                                       REEL_PUSH(&scene->allocator, &director->roles, (reel_role){0}));
 }

@@ -12,6 +12,7 @@
 typedef enum reel_director_name_kind {
     REEL_NAME_ID,
     REEL_NAME_ANIMATION,
+    REEL_NAME_LISTED, /* The `index` is 0 if animationTable.json has the name. */
     REEL_NAME_FIGURE,
     REEL_NAME_BACKGROUND,
 } reel_director_name_kind;
@@ -30,6 +31,7 @@ typedef struct reel_director_name {
 typedef struct reel_role {
     uint64_t group;                       /* That created it. */
     uint32_t entrance_cue, entrance_hold; /* The hold is of that group. */
+    uint32_t picture_cue;                 /* That gave it its present picture. */
     bool targeted;                        /* By an animation command. */
     bool touched;                         /* It is in the director's `touched`. */
     double busy_until, kept_until;        /* When its layers end. */
@@ -61,12 +63,15 @@ typedef struct reel_director {
     REEL_ARRAY(uint32_t) touched; /* The actors that it started a layer on. */
     uint64_t past_holds;
 
+    bool looked_for_table, has_table;
     bool failed;
     reel_error *err;
 } reel_director;
 
 /* director.c */
 bool reel_director_write(reel_scene *scene, reel_bytes script, const reel_scene_desc *desc, reel_error *err);
+/* Whether it is one of the commands that move pictures. */
+bool reel_director_runs(const reel_statement *statement);
 /* Fails for lack of memory unless `ok`. Returns whether the director can go on. */
 bool reel_director_check(reel_director *director, bool ok);
 /* Warns about the present statement. */
@@ -93,6 +98,8 @@ double reel_director_duration(reel_director *director, const char *name, double 
 reel_ease reel_director_ease(reel_director *director);
 reel_blend reel_director_blend(reel_director *director, reel_blend fallback);
 reel_start_desc reel_director_start(reel_director *director);
+/* The id of the figure that a statement is about, and its place. */
+const char *reel_statement_figure(const reel_statement *statement, reel_place *place);
 
 /* animations.c: each gives the empty animation, after a warning, for what is faulty. The scene owns the results. */
 const reel_keyframes *reel_director_own(reel_director *director, reel_keyframes *keyframes);
@@ -105,7 +112,9 @@ bool reel_director_transform(reel_director *director, const reel_script_piece *p
 void reel_director_set_animation(reel_director *director);
 void reel_director_set_temp_animation(reel_director *director);
 void reel_director_set_transform(reel_director *director);
+void reel_director_set_complex_animation(reel_director *director);
 void reel_director_set_transition(reel_director *director);
+void reel_director_change_figure_diff(reel_director *director);
 void reel_director_change_figure(reel_director *director);
 void reel_director_change_background(reel_director *director);
 void reel_director_wait(reel_director *director);

@@ -97,7 +97,14 @@ static float stage_blur_reach(const reel_transform *transform) {
     return blur > 0 ? (float)fmin(2 * blur + 8, REEL_STAGE_WIDTH) : 0;
 }
 
-static bool stage_draw_item(const reel_stage_item *item, const reel_transform *whole, reel_matrix parent,
+static bool stage_draw_texture(const reel_texture *texture, reel_matrix matrix, float reach, float alpha,
+                               reel_draw_list *list) {
+    if (reach > 0) return stage_draw_stretched(texture, matrix, reach, alpha, list);
+    reel_color_transform color = stage_fade(alpha);
+    return reel_draw_list_add_texture(list, texture, matrix, &color);
+}
+
+static bool stage_draw_item(const reel_stage_item *item, double now, const reel_transform *whole, reel_matrix parent,
                             reel_draw_list *list) {
     const reel_figure *figure = &item->figure;
     const reel_transform *transform = &item->tween.state;
@@ -114,11 +121,19 @@ static bool stage_draw_item(const reel_stage_item *item, const reel_transform *w
         reel_animator_set_transform(figure->animator, matrix);
         reel_animator_set_alpha(figure->animator, alpha);
         drawn = reel_animator_draw(figure->animator, list);
-    } else if (reach > 0) {
-        drawn = stage_draw_stretched(figure->picture.texture, matrix, reach, alpha, list);
+    } else if (figure->fading.texture) {
+        /* A weighted sum, since fading one picture in over another would let the backdrop show through. */
+        float left = (float)((figure->fading_until - now) / REEL_SWAP_MS);
+        reel_figure old = {.picture = figure->fading, .place = figure->place};
+        reel_draw_begin_mix(list);
+        reel_draw_branch(list, left);
+        drawn = stage_draw_texture(
+            old.picture.texture, reel_matrix_multiply(parent, reel_figure_matrix(&old, transform)), reach, alpha, list);
+        reel_draw_branch(list, 1 - left);
+        drawn &= stage_draw_texture(figure->picture.texture, matrix, reach, alpha, list);
+        reel_draw_end(list);
     } else {
-        reel_color_transform color = stage_fade(alpha);
-        drawn = reel_draw_list_add_texture(list, figure->picture.texture, matrix, &color);
+        drawn = stage_draw_texture(figure->picture.texture, matrix, reach, alpha, list);
     }
     if (grouped) reel_draw_end(list);
     return drawn;
@@ -144,7 +159,7 @@ bool reel_stage_draw(reel_stage *stage, reel_draw_list *list) {
     stage_sort(stage);
     for (uint32_t i = 0; i < stage->draw_order.count && drawn; i++) {
         const reel_stage_item *item = stage->draw_order.items[i];
-        if (stage_item_shows(item)) drawn = stage_draw_item(item, whole, parent, list);
+        if (stage_item_shows(item)) drawn = stage_draw_item(item, stage->now, whole, parent, list);
     }
     if (grouped) reel_draw_end(list);
     return drawn && !list->failed;

@@ -1,5 +1,6 @@
 /* What an object shows: where its picture stands on the stage, and the playing of a movie. */
 #include <math.h>
+#include <string.h>
 
 #include "reel/catalog.h"
 #include "reel/pose.h"
@@ -37,6 +38,10 @@ reel_matrix reel_figure_matrix(const reel_figure *figure, const reel_transform *
     reel_point center = {REEL_STAGE_WIDTH / 2.0f, REEL_STAGE_HEIGHT - half_height};
     if (figure->place == REEL_PLACE_LEFT) center.x = half_width;
     if (figure->place == REEL_PLACE_RIGHT) center.x = REEL_STAGE_WIDTH - half_width;
+    if (figure->place == REEL_PLACE_LEFT13) center.x = REEL_STAGE_WIDTH / 3.0f;
+    if (figure->place == REEL_PLACE_RIGHT13) center.x = REEL_STAGE_WIDTH * 2 / 3.0f;
+    if (figure->place == REEL_PLACE_LEFT14) center.x = REEL_STAGE_WIDTH / 4.0f;
+    if (figure->place == REEL_PLACE_RIGHT14) center.x = REEL_STAGE_WIDTH * 3 / 4.0f;
     if (figure->place == REEL_PLACE_BACKGROUND) center.y = REEL_STAGE_HEIGHT / 2.0f;
 
     reel_matrix centered = reel_matrix_at(-bounds.x * scale - half_width, -bounds.y * scale - half_height, scale);
@@ -52,7 +57,7 @@ static reel_rect figure_picture_bounds(const reel_picture *picture) {
 
 bool reel_figure_init(reel_figure *figure, const reel_object_desc *desc, double now, const reel_allocator *allocator,
                       reel_error *err) {
-    if ((unsigned)desc->place > REEL_PLACE_BACKGROUND) return reel_fail(err, REEL_BAD_VALUE, "there is no such place");
+    if ((unsigned)desc->place > REEL_PLACE_RIGHT14) return reel_fail(err, REEL_BAD_VALUE, "there is no such place");
     *figure = (reel_figure){.picture = desc->picture, .movie_time = now, .place = desc->place};
     reel_picture *picture = &figure->picture;
     if (reel_rect_is_empty(picture->bounds)) picture->bounds = figure_picture_bounds(picture);
@@ -67,6 +72,41 @@ bool reel_figure_init(reel_figure *figure, const reel_object_desc *desc, double 
 
 void reel_figure_release(reel_figure *figure) {
     reel_animator_destroy(figure->animator);
+    reel_overrides_destroy(figure->skins);
+}
+
+void reel_figure_swap(reel_figure *figure, reel_picture picture, double now) {
+    if (picture.movie || figure->picture.movie) return;
+    if (reel_rect_is_empty(picture.bounds)) picture.bounds = figure_picture_bounds(&picture);
+    figure->fading = figure->picture;
+    figure->fading_until = now + REEL_SWAP_MS;
+    figure->picture = picture;
+}
+
+bool reel_choose_skins(reel_overrides *overrides, const char *skins, const reel_allocator *allocator, reel_error *err) {
+    char *text = reel_copy_string(allocator, strcmp(skins, "none") == 0 ? "" : skins);
+    bool ok = text || reel_fail_memory(err, NULL);
+    for (char *choice = text, *next; ok && *choice; choice = next) {
+        char *end = choice + strcspn(choice, " ,");
+        next = end + (*end != '\0');
+        *end = '\0';
+        char *equals = strrchr(choice, '=');
+        if (equals) *equals = '\0';
+        if (end > choice)
+            ok = reel_overrides_skin(overrides, equals ? choice : NULL, equals ? equals + 1 : choice, err);
+    }
+    reel_free(allocator, text);
+    return ok;
+}
+
+bool reel_figure_set_skins(reel_figure *figure, const char *skins, const reel_allocator *allocator, reel_error *err) {
+    if (!figure->skins) {
+        figure->skins =
+            reel_overrides_create(figure->picture.movie, &(reel_overrides_desc){.allocator = *allocator}, err);
+    }
+    if (!figure->skins || !reel_animator_set_overrides(figure->animator, figure->skins, err)) return false;
+    reel_overrides_reset(figure->skins);
+    return reel_choose_skins(figure->skins, skins, allocator, err);
 }
 
 void reel_figure_advance(reel_figure *figure, double now) {

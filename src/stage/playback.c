@@ -7,11 +7,15 @@
 /* A long seek tidies up after at least this many cues. */
 enum { PLAYBACK_CUES_PER_SWEEP = 256 };
 
-/* A motion that the movie lacks is the script's fault, which must not stop the scene. */
-static bool playback_motion(reel_stage *stage, const reel_scene_cue *cue, reel_stage_item *item, reel_error *err) {
+/* A motion or a skin that the movie lacks is the script's fault, which must not stop the scene. */
+static bool playback_change_movie(reel_stage *stage, const reel_scene_cue *cue, reel_stage_item *item,
+                                  reel_error *err) {
     if (!item->figure.picture.movie) return true;
     reel_error fault;
-    if (reel_figure_set_motion(&item->figure, stage->now, cue->motion, cue->fade_ms, &fault)) return true;
+    bool changed = cue->type == REEL_CUE_SKIN
+                       ? reel_figure_set_skins(&item->figure, cue->name, &stage->allocator, &fault)
+                       : reel_figure_set_motion(&item->figure, stage->now, cue->name, cue->fade_ms, &fault);
+    if (changed) return true;
     if (fault.status == REEL_NO_MEMORY) return reel_fail_memory(err, stage->scene->file);
     reel_set_error(&fault, fault.status, "%s:%lu: %s", stage->scene->file, (unsigned long)cue->line, fault.message);
     fault.line = cue->line;
@@ -19,13 +23,19 @@ static bool playback_motion(reel_stage *stage, const reel_scene_cue *cue, reel_s
     return true;
 }
 
+/* A seek does not load what has come and gone on the way. */
+static reel_picture playback_picture(reel_stage *stage, const reel_scene_cue *cue, double goal) {
+    const reel_scene *scene = stage->scene;
+    if (!stage->pictures.get || fmin(scene->actors.items[cue->actor].gone_at, cue->picture_until) <= goal) {
+        return (reel_picture){0};
+    }
+    return stage->pictures.get(stage->pictures.user, &scene->pictures.items[cue->picture]);
+}
+
 static bool playback_enter(reel_stage *stage, const reel_scene_cue *cue, double goal, reel_error *err) {
     const reel_actor *actor = &stage->scene->actors.items[cue->actor];
     reel_object_desc desc = {.id = actor->id, .place = actor->place, .entrance = cue->keyframes, .tag = cue->line};
-    /* A seek does not load what has come and gone on the way. */
-    if (stage->pictures.get && actor->gone_at > goal) {
-        desc.picture = stage->pictures.get(stage->pictures.user, &stage->scene->pictures.items[actor->picture]);
-    }
+    desc.picture = playback_picture(stage, cue, goal);
     stage->cast[cue->actor] = reel_stage_enter(stage, &desc, err);
     return stage->cast[cue->actor] != 0;
 }
@@ -39,9 +49,14 @@ static bool playback_run_cue(reel_stage *stage, const reel_scene_cue *cue, doubl
     case REEL_CUE_LEAVE:
         return reel_stage_leave(stage, object, &(reel_exit_desc){.exit = cue->keyframes, .tag = cue->line}, err);
     case REEL_CUE_PLAY: return reel_stage_play(stage, object, cue->keyframes, &cue->start, err);
-    case REEL_CUE_MOTION: return playback_motion(stage, cue, item, err);
+    case REEL_CUE_SWAP: reel_figure_swap(&item->figure, playback_picture(stage, cue, goal), stage->now); return true;
+    case REEL_CUE_SKIN:
+    case REEL_CUE_MOTION: return playback_change_movie(stage, cue, item, err);
     case REEL_CUE_ORDER: return reel_stage_set_order(stage, object, cue->z_index, cue->blend, err);
-    default: reel_tween_skip(&item->tween, false); return true;
+    default:
+        reel_tween_skip(&item->tween, false);
+        item->figure.fading_until = 0;
+        return true;
     }
 }
 

@@ -9,16 +9,20 @@
 /* One object, from its entrance to its exit. The first is stage-main. */
 typedef struct reel_actor {
     const char *id;
-    uint32_t picture;
     reel_place place;
     double gone_at; /* Infinite if it stays. */
 } reel_actor;
 
+/* How long changeFigureDiff blends its two pictures. */
+enum { REEL_SWAP_MS = 200 };
+
 typedef enum reel_cue_type {
-    REEL_CUE_ENTER,  /* With `keyframes`. */
+    REEL_CUE_ENTER,  /* With `keyframes` and `picture`. */
+    REEL_CUE_SWAP,   /* To `picture`. */
+    REEL_CUE_SKIN,   /* `name`. */
     REEL_CUE_LEAVE,  /* With `keyframes`. */
     REEL_CUE_PLAY,   /* `keyframes`, started as `start` says. */
-    REEL_CUE_MOTION, /* `motion`, over `fade_ms`. */
+    REEL_CUE_MOTION, /* `name`, over `fade_ms`. */
     REEL_CUE_ORDER,  /* `z_index` and `blend`. */
     REEL_CUE_SKIP,
 } reel_cue_type;
@@ -26,11 +30,12 @@ typedef enum reel_cue_type {
 typedef struct reel_scene_cue {
     double time;
     reel_cue_type type;
-    uint32_t line, actor;
+    uint32_t line, actor, picture;
+    double picture_until; /* When a later picture has replaced this one; infinite if none does. */
     reel_blend blend;
     const reel_keyframes *keyframes;
     reel_start_desc start;
-    const char *motion;
+    const char *name;
     double fade_ms, z_index;
 } reel_scene_cue;
 

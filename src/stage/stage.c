@@ -92,6 +92,7 @@ void reel_stage_sweep(reel_stage *stage) {
             stage_destroy_item(stage, item);
             stage->draw_order.count = 0;
         } else {
+            if (item->figure.fading_until <= stage->now) item->figure.fading.texture = NULL;
             if (item->figure.animator) reel_figure_advance(&item->figure, stage->now);
             stage->items.items[kept++] = item;
         }
@@ -264,6 +265,11 @@ reel_object_info reel_stage_object_at(const reel_stage *stage, uint32_t index) {
 
 reel_object_info reel_stage_object(const reel_stage *stage, reel_object object) {
     return stage_describe(stage_find_item(stage, object));
+}
+
+const reel_texture *reel_stage_fading_texture(const reel_stage *stage, reel_object object) {
+    const reel_stage_item *item = stage_find_item(stage, object);
+    return item ? item->figure.fading.texture : NULL;
 }
 
 reel_object reel_stage_find(const reel_stage *stage, const char *id) {

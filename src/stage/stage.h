@@ -9,6 +9,9 @@
 typedef struct reel_figure {
     reel_picture picture; /* Its bounds are filled in. */
     double movie_time;    /* On the stage's clock: how far the animator has run. */
+    reel_picture fading;  /* A still picture that this one replaces, until `fading_until`. */
+    double fading_until;
+    reel_overrides *skins; /* Once a scene has dressed it. */
     reel_place place;
     reel_animator *animator; /* With a movie. */
 } reel_figure;
@@ -56,6 +59,13 @@ void reel_figure_release(reel_figure *figure);
 /* Only for one with a movie. */
 void reel_figure_advance(reel_figure *figure, double now);
 bool reel_figure_set_motion(reel_figure *figure, double now, const char *motion, double fade_ms, reel_error *err);
+/* `skins` is a script's -skin: "none", or choices such as "crown" and "hat=crown" with spaces or commas between. After
+ * a failure the choices before the faulty one hold. */
+bool reel_choose_skins(reel_overrides *overrides, const char *skins, const reel_allocator *allocator, reel_error *err);
+/* Only for one with a movie. They replace the skins that it had. */
+bool reel_figure_set_skins(reel_figure *figure, const char *skins, const reel_allocator *allocator, reel_error *err);
+/* Blends from one still picture to another. It does nothing if either is a movie. */
+void reel_figure_swap(reel_figure *figure, reel_picture picture, double now);
 /* From the picture's own units to the stage. */
 reel_matrix reel_figure_matrix(const reel_figure *figure, const reel_transform *transform);
 

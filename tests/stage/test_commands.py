@@ -40,10 +40,10 @@ class TraceTest(ReelTest):
         self.assertEqual([line["time"] for line in lines], [1e9, 0.1, 100, 0.1])
         self.assertEqual([line["objects"]["小明"]["position"]["x"] for line in lines], [2.5, 0.0025, 2.5, 0.0025])
 
-    def test_a_scene_in_a_subfolder_is_told_where_the_animations_are(self):
+    def test_a_scene_in_a_subfolder_finds_its_game(self):
         self.write("game/animation/步.json", STEP)
-        done = self.reel("trace", self.write("game/scene/act/a.txt", SCENE), "--at", "0")
-        self.assertRegex(done.stderr, r"give --animations /.*/game/animation ")
+        lines = self.trace(self.write("game/scene/act/one/a.txt", SCENE), "5000")
+        self.assertEqual(lines[0]["objects"]["小明"]["position"]["x"], 2.5)
 
     def test_overflow_prints_as_null(self):
         scene = self.write("a.txt", 'setTempAnimation:{"keyframes":[{"blur":1e308}]} -target=stage-main;\n' * 2)
@@ -74,6 +74,11 @@ class NormalizeTest(ReelTest):
         self.reel("normalize", "a.json", "--upgrade", "-o", "b.json")
         rewritten = (self.folder / "b.json").read_text()
         self.assertEqual((json.loads(rewritten), len(rewritten.splitlines())), (json.loads(done.stdout), 4))
+
+    def test_upgrade_writes_a_keyframe_at_0_once(self):
+        self.write("a.json", '[{"duration": 0, "alpha": 0}, {"duration": 50, "alpha": 1}]')
+        keyframes = json.loads(self.reel("normalize", "a.json", "--upgrade").stdout)["keyframes"]
+        self.assertEqual([keyframe["time"] for keyframe in keyframes], [0, 50])
 
 
 class ListTest(ReelTest):

@@ -18,7 +18,7 @@ export interface EnterOptions {
   id?: string | undefined;
   picture?: Picture | undefined;
   /** A figure is fitted inside the stage, and a background covers it. Default: "center". */
-  place?: "center" | "left" | "right" | "background" | undefined;
+  place?: "center" | "left" | "right" | "left13" | "right13" | "left14" | "right14" | "background" | undefined;
   /** Higher is in front; among equals, the newer. */
   zIndex?: number | undefined;
   blend?: Blend | undefined;

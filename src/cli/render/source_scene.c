@@ -56,7 +56,7 @@ static void print_skipped(const reel_scene *scene) {
 static bool is_still(const reel_stage *stage) {
     for (uint32_t i = 0; i < reel_stage_object_count(stage); i++) {
         reel_object_info object = reel_stage_object_at(stage, i);
-        if (!object.idle || object.picture.movie) return false;
+        if (!object.idle || object.picture.movie || reel_stage_fading_texture(stage, object.object)) return false;
     }
     return true;
 }

@@ -117,26 +117,13 @@ static int print_samples(const reel_scene *scene, sample_list *samples) {
     return status;
 }
 
-/* A trace looks in one place only, where `reel render` would also find the game from a subfolder of scene/. */
-static void point_out_game(const char *scene, const char *above) {
-    char *game = cli_has_folder(above, "animation") ? NULL : cli_find_game(scene);
-    if (game && cli_has_folder(game, "animation")) {
-        reel_warnings warnings = cli_warnings();
-        reel_warn(&warnings, REEL_BAD_VALUE,
-                  "%s has no animation folder; for the game's, give --animations %s/animation", above, game);
-    }
-    free(game);
-}
-
 static reel_scene *load_scene(cli_args *args, double line_ms, reel_error *err) {
-    const char *path = args->inputs[0], *given = cli_text(args, "animations");
-    char *game = given ? NULL : cli_folder_above_scene(path);
-    if (game) point_out_game(path, game);
-    char *found = game ? reel_path_join(NULL, game, "animation") : NULL;
-    reel_scene_desc desc = {.animations = given ? given : found, .line_ms = line_ms, .warnings = cli_warnings()};
-    reel_scene *scene = reel_scene_load(path, &desc, err);
-    free(game);
-    free(found);
+    const char *path = args->inputs[0];
+    cli_game game;
+    bool located = cli_locate_game(args, path, &game) || reel_fail_memory(err, path);
+    reel_scene_desc desc = {.animations = game.animations, .line_ms = line_ms, .warnings = cli_warnings()};
+    reel_scene *scene = located ? reel_scene_load(path, &desc, err) : NULL;
+    cli_game_free(&game);
     return scene;
 }
 
@@ -159,7 +146,7 @@ static int run(cli_args *args) {
 
 static const cli_option options[] = {
     {"at", "T1,T2,...", "The times to print, in milliseconds and in any order.", 0},
-    {"animations", "DIR", "The game's animation files. Default: animation/ beside the scene's folder.", 0},
+    {"animations", "DIR", "The game's animation files. Default: animation/ in the scene's game.", 0},
     {"line-ms", "MS", "How long a line of dialogue lasts. Default: 0.", 0},
     {"controller", "C.json", "Run an animator with this controller instead of a scene.", 0},
     {"movie", "IN",

@@ -22,7 +22,7 @@ static char *folder_of_scene(const char *scene) {
     return path;
 }
 
-char *cli_folder_above_scene(const char *scene) {
+static char *folder_above_scene(const char *scene) {
     char *path = folder_of_scene(scene);
     if (path) go_up(path);
     return path;
@@ -39,7 +39,7 @@ static bool is_game(const char *folder) {
 }
 
 char *cli_find_game(const char *scene) {
-    char *path = cli_folder_above_scene(scene);
+    char *path = folder_above_scene(scene);
     if (!path || is_game(path)) return path;
     for (bool in_scenes = false; !in_scenes;) {
         in_scenes = strcmp(reel_path_name(path), "scene") == 0;

@@ -6,10 +6,8 @@
 
 enum { CLI_DEFAULT_LINE_MS = 1500 };
 
-/* The folder above the one that holds the scene, with links resolved: `game` for `game/scene/a.txt`. */
-char *cli_folder_above_scene(const char *scene);
-/* That folder, unless it has none of a game's folders and another does: the one above an enclosing `scene`, or else the
- * scene's own. */
+/* The folder above the scene's, with links resolved: `game` for `game/scene/a.txt`. If that has none of a game's
+ * folders, the one above an enclosing `scene`, or else the scene's own. */
 char *cli_find_game(const char *scene);
 /* Whether `folder`/`name` is a folder. */
 bool cli_has_folder(const char *folder, const char *name);

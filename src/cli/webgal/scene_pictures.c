@@ -198,8 +198,9 @@ reel_pictures cli_scene_pictures_hook(cli_scene_pictures *pictures) {
 
 static bool is_shown(const slot *s, const reel_stage *stage) {
     for (uint32_t i = 0; stage && i < reel_stage_object_count(stage); i++) {
-        reel_picture picture = reel_stage_object_at(stage, i).picture;
-        if (picture.texture == s->texture && picture.movie == s->movie) return true;
+        reel_object_info object = reel_stage_object_at(stage, i);
+        if (object.picture.texture == s->texture && object.picture.movie == s->movie) return true;
+        if (s->texture && reel_stage_fading_texture(stage, object.object) == s->texture) return true;
     }
     return false;
 }

@@ -26,7 +26,7 @@ import {
 import { layOut, Painter, textureSide } from "./painter.js";
 
 export interface ReelSpriteOptions extends CharacterOptions, Omit<SpriteOptions, "texture"> {
-  /** The animation, or a controller's state, to start with. Default: the first. */
+  /** The animation, or a controller's state, to start with. Default: the movie's default, or the controller's. */
   animation?: string | undefined;
   /** Advance with `Ticker.shared`, as an AnimatedSprite does. Default: true. */
   autoUpdate?: boolean | undefined;
@@ -80,7 +80,9 @@ function startAnimator(source: Movie | Controller, animation: string | undefined
       'a ReelSprite needs a loaded Movie or Controller of "reel-player" (not of its lite build)',
     );
   }
-  const state = animation !== undefined && source instanceof Movie ? source.animation(animation).name : animation;
+  let state = animation;
+  if (source instanceof Movie)
+    state = (animation === undefined ? source.defaultAnimation : source.animation(animation))?.name;
   const animator = new Animator(source, options);
   if (state !== undefined) animator.play(state);
   animator.update(0);

@@ -9,7 +9,7 @@ import { readMotion } from "./webgal-script.js";
 
 const DEFAULT_FADE_MS = 200;
 
-/** What the script has asked of a figure. "" is the first animation, and no skin. */
+/** What the script has asked of a figure. "" is the default animation, and no skin. */
 export interface Look {
   motion: string;
   skin: string;
@@ -49,8 +49,8 @@ export class SwfFigure {
     if (name !== this.#motion) {
       const ms = this.#motion === undefined ? 0 : fadeMs;
       this.#motion = name;
-      const state = () => (name ? animator.movie.animation(name) : animator.movie.animations[0])?.name ?? "";
-      this.#attempt(() => animator.crossFade(state(), ms));
+      const { movie } = animator;
+      this.#attempt(() => animator.crossFade((name ? movie.animation(name) : movie.defaultAnimation)?.name ?? "", ms));
     }
     if (skin === this.#skin) return;
     this.#skin = skin;
