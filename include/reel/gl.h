@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 /* Belongs to the context that was current when it was created. Every call needs that context current, apart from
- * reel_gl_context_lost() and reel_gl_last_stats(), and leaves the context's state as it found it. */
+ * reel_gl_context_lost() and the two reel_gl_last_ functions, and leaves the context's state as it found it. */
 typedef struct reel_gl_renderer reel_gl_renderer;
 
 /* Finds a GL function by its name, such as "glClear": SDL_GL_GetProcAddress, or a cast of glfwGetProcAddress. */
@@ -39,7 +39,8 @@ typedef struct reel_gl_target {
 
 /* Draws over what the bound draw framebuffer holds, as premultiplied colour. The list's (0, 0) is the top left of the
  * viewport, and the scissor test is obeyed; depth and stencil are ignored. Textures are uploaded and shaders compiled
- * when first needed. `target` may be NULL. After a failure the picture may be partly drawn. */
+ * when first needed. `target` may be NULL. After a failure the picture may be partly drawn. Under OpenGL ES and WebGL a
+ * framebuffer in an sRGB format is refused with REEL_UNSUPPORTED. */
 REEL_API bool reel_gl_draw(reel_gl_renderer *renderer, const reel_draw_list *list, const reel_gl_target *target,
                            reel_error *err);
 
@@ -62,6 +63,16 @@ typedef struct reel_gl_stats {
 } reel_gl_stats;
 
 REEL_API reel_gl_stats reel_gl_last_stats(const reel_gl_renderer *renderer);
+
+/* What the last reel_gl_draw() asked of the GPU, beside its draw calls. */
+typedef struct reel_gl_work {
+    uint32_t offscreen_passes;
+    uint32_t copies;     /* Of a backdrop, for blend modes. */
+    uint32_t cache_hits; /* Filtered groups that were not drawn again. */
+    uint64_t pixels;     /* About how many were filled or copied. */
+} reel_gl_work;
+
+REEL_API reel_gl_work reel_gl_last_work(const reel_gl_renderer *renderer);
 
 #ifdef __cplusplus
 }

@@ -14,6 +14,7 @@ struct reel_texture {
     reel_pixels pixels;    /* Premultiplied; the stride is never 0. */
     uint64_t content_hash; /* Keys the renderers' caches, since an address can be reused. 0 without pixels. */
     uint8_t *empty_space;  /* See draw/empty_space.h. It is in the pixels' block of memory. */
+    uint32_t mip_levels;   /* After the full size: how many halvings leave its images apart. */
     char *name;
     void *user;
     reel_allocator allocator;

@@ -12,6 +12,15 @@
 #include <math.h>
 #include <stdint.h>
 
+#include "draw/box.h"
+
+/* A corner's coordinate as it is drawn: to the nearest 1/256 of a pixel, as on a GPU. */
+static inline double reel_quad_snap(float coordinate) {
+    if (!(fabsf(coordinate) < REEL_BOX_LIMIT)) return coordinate;
+    const int64_t bias = (int64_t)REEL_BOX_LIMIT * 256;
+    return (double)((int64_t)((double)coordinate * 256 + ((double)bias + 0.5)) - bias) / 256;
+}
+
 /* Bilinear sampling is steady enough just below full size. From there the box catches up with the footprint. */
 static inline float reel_sample_width(float footprint) {
     if (footprint <= 1.125f) return 1;

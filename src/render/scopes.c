@@ -38,10 +38,13 @@ static reel_box scopes_batch_box(scopes_builder *builder, const reel_batch *batc
 
 static void scopes_open(scopes_builder *builder, reel_scope_type type, uint32_t index) {
     reel_scopes *scopes = builder->scopes;
-    scopes->tree.items[scopes->tree.count] =
-        (reel_scope){.type = type, .index = index, .parent = builder->open, .layer = REEL_NONE};
+    reel_scope *scope = &scopes->tree.items[scopes->tree.count];
+    *scope = (reel_scope){.type = type, .index = index, .parent = builder->open, .layer = REEL_NONE};
     builder->open = scopes->tree.count++;
     if (type == REEL_SCOPE_ROOT) return;
+    const reel_scope *parent = &scopes->tree.items[scope->parent];
+    scope->is_filtered = type == REEL_SCOPE_GROUP && builder->data->marks[index].count > 0;
+    scope->is_inside_filter = parent->is_filtered || parent->is_inside_filter;
     builder->depth++;
     if (type != REEL_SCOPE_BATCH && builder->depth > scopes->depth) scopes->depth = builder->depth;
 }

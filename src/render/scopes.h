@@ -31,6 +31,8 @@ typedef struct reel_scope {
     reel_box bounds;  /* The pixels that it can change and that are needed. If empty, skip to `end`. */
     reel_box area;    /* Holds its children's bounds. It is `bounds`, and for a filtered group what the filters read. */
     reel_box content; /* Around all that its children draw, needed or not, before any filter. */
+    bool is_filtered, is_inside_filter;
+    uint64_t key; /* See reel_scopes_make_keys(). */
 } reel_scope;
 
 /* Starts zeroed, and keeps its memory from frame to frame. */
@@ -44,6 +46,8 @@ typedef struct reel_scopes {
  * ignored. Fails if memory runs out, or with REEL_OVER_LIMIT if marks nest too deeply. */
 bool reel_scopes_build(reel_scopes *scopes, const reel_allocator *allocator, const reel_draw_data *data,
                        reel_box target, reel_box visible, reel_error *err);
+/* Gives each filtered group that shows a key that stands for its picture. Call it once after building. */
+void reel_scopes_make_keys(reel_scopes *scopes, const reel_draw_data *data);
 void reel_scopes_free(reel_scopes *scopes, const reel_allocator *allocator);
 
 /* The weight of a branch, from 0 to 1. */

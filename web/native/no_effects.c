@@ -1,13 +1,15 @@
 /* In the lite build this takes the place of the stage's effects, which only keyframes can ask for. */
-#include "render/gl/filters.h"
+#include "render/plan/planner.h"
+#include "render/plan/shaders.h"
 
-const char *const reel_gl_effect_glsl[3] = {"void main() {}", "", ""};
+const char *const reel_effect_code[REEL_EFFECT_PIECES] = {
+    "vec4 shade(vec2 pixel, vec4 backdrop, vec4 v0, vec4 v1, vec4 v2, vec4 v3, vec4 v4, vec4 v5, vec4 v6) { return v0; "
+    "}"};
 
-reel_gl_canvas reel_gl_apply_effects(reel_gl_frame *frame, reel_gl_canvas picture, const reel_effects *effects,
-                                     const reel_gl_filtering *filtering) {
+reel_source reel_planner_effects(reel_planner *planner, reel_source picture, const reel_effects *effects,
+                                 const reel_filtering *filtering) {
     (void)effects;
     (void)filtering;
-    reel_set_error(frame->err, REEL_UNSUPPORTED, "the lite build has no stage effects");
-    frame->failed = true;
+    planner->failed = !reel_fail(planner->err, REEL_UNSUPPORTED, "the lite build has no stage effects");
     return picture;
 }

@@ -40,7 +40,7 @@ const HOT = /pose[\\/](walk|painter|smooth)|blend[\\/](joints|place|paint)/;
 /** Each is a script, and a module with only the C functions that the script calls. */
 const BUILDS = [
   { name: "reel", entry: "index.ts", leftOut: /no_effects/ },
-  { name: "reel.lite", entry: "lite.ts", leftOut: /gl[\\/]effect/ },
+  { name: "reel.lite", entry: "lite.ts", leftOut: /plan[\\/]effect/ },
 ];
 
 const run = (program, list) => promisify(execFile)(program, list, { cwd: ROOT });

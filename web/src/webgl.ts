@@ -55,7 +55,7 @@ export class GlNames {
 /** These take only numbers, and are the same in both APIs. */
 const DIRECT = (
   "activeTexture blendEquationSeparate blendFuncSeparate blitFramebuffer checkFramebufferStatus " +
-  "colorMask disable drawArrays drawArraysInstanced enable enableVertexAttribArray isEnabled pixelStorei scissor " +
+  "colorMask disable drawArraysInstanced enable enableVertexAttribArray generateMipmap isEnabled pixelStorei scissor " +
   "texParameteri vertexAttribDivisor vertexAttribPointer viewport"
 ).split(" ");
 const KINDS = ["Buffer", "Framebuffer", "Texture", "VertexArray"] as const;
@@ -75,6 +75,18 @@ export function glImports(heap: () => Heap, current: () => GlNames): Record<stri
     const value = gl().getParameter(name);
     if (value?.length) return value;
     return [value && typeof value === "object" ? current().nameOf(value) : Number(value)];
+  }
+
+  // Asking about a format makes the page wait for the GPU, so each attachment is asked about once.
+  const formats = new WeakMap<object, Record<number, number>>();
+  function attachmentValue(target: number, attachment: number, name: number): number {
+    const ask = (what: number) => gl().getFramebufferAttachmentParameter(target, attachment, what);
+    if (attachment === gl().BACK || name === gl().FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) return ask(name);
+    const storage = ask(gl().FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) ?? {};
+    const known = formats.get(storage) ?? {};
+    formats.set(storage, known);
+    known[name] ??= ask(name);
+    return known[name] ?? 0;
   }
 
   function storeLog(log: string | null, size: number, address: number): void {
@@ -102,6 +114,8 @@ export function glImports(heap: () => Heap, current: () => GlNames): Record<stri
     DeleteShader: (shader) => gl().deleteShader(current().take(shader)),
     FramebufferTexture2D: (target, attachment, kind, texture, level) =>
       gl().framebufferTexture2D(target, attachment, kind, object(texture), level),
+    GetFramebufferAttachmentParameteriv: (target, attachment, name, address) =>
+      integers(address, 1).fill(attachmentValue(target, attachment, name)),
     GetIntegerv: (name, address) => {
       const values = parameter(name);
       integers(address, values.length).set(values);

@@ -53,13 +53,6 @@ typedef struct reel_quad_walk {
     ptrdiff_t ahead; /* In bytes, from the texels that a pixel reads to those that are worth prefetching. */
 } reel_quad_walk;
 
-/* A corner's coordinate as it is drawn: to the nearest 1/256 of a pixel, as on a GPU. */
-static inline double reel_quad_snap(float coordinate) {
-    if (!(fabsf(coordinate) < REEL_BOX_LIMIT)) return coordinate;
-    const int64_t bias = (int64_t)REEL_BOX_LIMIT * 256;
-    return (double)((int64_t)((double)coordinate * 256 + ((double)bias + 0.5)) - bias) / 256;
-}
-
 /* The corners must be finite. False if nothing of the quad shows in `clip`. */
 bool reel_quad_prepare(reel_quad_walk *walk, const reel_quad *quad, const reel_texture *texture, bool tiled,
                        reel_box clip);

@@ -8,9 +8,8 @@
 
 /* What is known of one scope. */
 typedef struct reel_schedule_entry {
-    bool is_filtered, is_inside_filter, needs_drawing;
+    bool needs_drawing;
     uint32_t level;         /* How deeply filtered groups nest inside it. */
-    uint64_t key;           /* Stands for its pixels, wherever on the target they are. */
     uint64_t scratch_bytes; /* To draw a band of its children. */
     uint32_t *picture;      /* Of a filtered group, over its area. */
 } reel_schedule_entry;

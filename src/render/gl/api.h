@@ -24,6 +24,10 @@ enum {
     GL_ONE_MINUS_SRC_ALPHA = 0x0303,
     GL_ONE_MINUS_DST_ALPHA = 0x0305,
     GL_DST_COLOR = 0x0306,
+    GL_FRONT_LEFT = 0x0400,
+    GL_BACK_LEFT = 0x0402,
+    GL_FRONT = 0x0404,
+    GL_BACK = 0x0405,
     GL_FRONT_AND_BACK = 0x0408,
     GL_POLYGON_MODE = 0x0B40,
     GL_POLYGON_SMOOTH = 0x0B41,
@@ -43,9 +47,9 @@ enum {
     GL_UNPACK_SKIP_PIXELS = 0x0CF4,
     GL_UNPACK_ALIGNMENT = 0x0CF5,
     GL_MAX_TEXTURE_SIZE = 0x0D33,
-    GL_ALPHA_BITS = 0x0D55,
     GL_TEXTURE_2D = 0x0DE1,
     GL_UNSIGNED_BYTE = 0x1401,
+    GL_UNSIGNED_SHORT = 0x1403,
     GL_FLOAT = 0x1406,
     GL_COLOR = 0x1800,
     GL_RGB = 0x1907,
@@ -53,6 +57,7 @@ enum {
     GL_FILL = 0x1B02,
     GL_VERSION = 0x1F02,
     GL_LINEAR = 0x2601,
+    GL_LINEAR_MIPMAP_NEAREST = 0x2701,
     GL_TEXTURE_MAG_FILTER = 0x2800,
     GL_TEXTURE_MIN_FILTER = 0x2801,
     GL_TEXTURE_WRAP_S = 0x2802,
@@ -63,7 +68,11 @@ enum {
     GL_BLEND_EQUATION_RGB = 0x8009,
     GL_FUNC_REVERSE_SUBTRACT = 0x800B,
     GL_RGB8 = 0x8051,
+    GL_RGBA4 = 0x8056,
+    GL_RGB5_A1 = 0x8057,
     GL_RGBA8 = 0x8058,
+    GL_RGB10_A2 = 0x8059,
+    GL_RGBA16 = 0x805B,
     GL_TEXTURE_BINDING_2D = 0x8069,
     GL_SAMPLE_ALPHA_TO_COVERAGE = 0x809E,
     GL_SAMPLE_ALPHA_TO_ONE = 0x809F,
@@ -74,9 +83,19 @@ enum {
     GL_BLEND_DST_ALPHA = 0x80CA,
     GL_BLEND_SRC_ALPHA = 0x80CB,
     GL_CLAMP_TO_EDGE = 0x812F,
+    GL_TEXTURE_MAX_LEVEL = 0x813D,
+    GL_FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING = 0x8210,
+    GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE = 0x8211,
+    GL_FRAMEBUFFER_ATTACHMENT_BLUE_SIZE = 0x8214,
+    GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE = 0x8215,
+    GL_UNSIGNED_INT_2_10_10_10_REV = 0x8368,
     GL_TEXTURE0 = 0x84C0,
     GL_ACTIVE_TEXTURE = 0x84E0,
     GL_VERTEX_ARRAY_BINDING = 0x85B5,
+    GL_RGBA32F = 0x8814,
+    GL_RGBA16F = 0x881A,
+    GL_RGB16F = 0x881B,
+    GL_DRAW_BUFFER0 = 0x8825,
     GL_BLEND_EQUATION_ALPHA = 0x883D,
     GL_ARRAY_BUFFER = 0x8892,
     GL_ARRAY_BUFFER_BINDING = 0x8894,
@@ -88,13 +107,18 @@ enum {
     GL_VERTEX_SHADER = 0x8B31,
     GL_LINK_STATUS = 0x8B82,
     GL_CURRENT_PROGRAM = 0x8B8D,
+    GL_R11F_G11F_B10F = 0x8C3A,
+    GL_SRGB = 0x8C40,
+    GL_SRGB8_ALPHA8 = 0x8C43,
     GL_RASTERIZER_DISCARD = 0x8C89,
     GL_DRAW_FRAMEBUFFER_BINDING = 0x8CA6,
     GL_READ_FRAMEBUFFER = 0x8CA8,
     GL_DRAW_FRAMEBUFFER = 0x8CA9,
     GL_READ_FRAMEBUFFER_BINDING = 0x8CAA,
+    GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE = 0x8CD0,
     GL_FRAMEBUFFER_COMPLETE = 0x8CD5,
     GL_COLOR_ATTACHMENT0 = 0x8CE0,
+    GL_RGB565 = 0x8D62,
     GL_FRAMEBUFFER_SRGB = 0x8DB9,
     GL_CONTEXT_PROFILE_MASK = 0x9126,
 };
@@ -127,7 +151,6 @@ enum {
     X(void, DeleteTextures, (GLsizei count, const GLuint *names)) \
     X(void, DeleteVertexArrays, (GLsizei count, const GLuint *names)) \
     X(void, Disable, (GLenum capability)) \
-    X(void, DrawArrays, (GLenum mode, GLint first, GLsizei count)) \
     X(void, DrawArraysInstanced, (GLenum mode, GLint first, GLsizei count, GLsizei instances)) \
     X(void, Enable, (GLenum capability)) \
     X(void, EnableVertexAttribArray, (GLuint index)) \
@@ -136,6 +159,8 @@ enum {
     X(void, GenFramebuffers, (GLsizei count, GLuint *names)) \
     X(void, GenTextures, (GLsizei count, GLuint *names)) \
     X(void, GenVertexArrays, (GLsizei count, GLuint *names)) \
+    X(void, GenerateMipmap, (GLenum target)) \
+    X(void, GetFramebufferAttachmentParameteriv, (GLenum target, GLenum attachment, GLenum name, GLint *value)) \
     X(void, GetIntegerv, (GLenum name, GLint *values)) \
     X(void, GetProgramInfoLog, (GLuint program, GLsizei size, GLsizei *length, char *log)) \
     X(void, GetProgramiv, (GLuint program, GLenum name, GLint *value)) \

@@ -4,6 +4,11 @@
 #include "draw/texture.h"
 #include "render/gl/renderer.h"
 
+/* Equal pixels with other mipmaps are another page. */
+static uint64_t page_key(const reel_texture *texture) {
+    return texture->content_hash + 2 * (uint64_t)texture->mip_levels;
+}
+
 /* Where the page with this hash is, or would go. */
 static uint32_t find_page(const reel_gl_renderer *renderer, uint64_t content_hash, bool *found) {
     uint32_t low = 0, high = renderer->pages.count;
@@ -33,10 +38,16 @@ static bool upload_page(reel_gl_frame *frame, const reel_texture *texture, uint3
     reel_gl_page *page = &renderer->pages.items[index];
     memmove(page + 1, page, (renderer->pages.count++ - index) * sizeof *page);
     *page = (reel_gl_page){
-        .content_hash = texture->content_hash,
+        .content_hash = page_key(texture),
         .bytes = (size_t)pixels->width * pixels->height * 4,
-        .name = reel_gl_fill_texture(&frame->state, 0, GL_RGBA8, pixels->width, pixels->height, pixels->data),
+        .name = reel_gl_fill_texture(&frame->state, 0, &reel_gl_rgba8, pixels->width, pixels->height, pixels->data),
     };
+    if (texture->mip_levels > 0) {
+        frame->gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, (GLint)texture->mip_levels);
+        frame->gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+        frame->gl->GenerateMipmap(GL_TEXTURE_2D);
+        page->bytes += page->bytes / 3;
+    }
     renderer->stats.texture_bytes += page->bytes;
     renderer->stats.uploads++;
     return true;
@@ -45,7 +56,7 @@ static bool upload_page(reel_gl_frame *frame, const reel_texture *texture, uint3
 GLuint reel_gl_page_name(reel_gl_frame *frame, const reel_texture *texture) {
     if (frame->failed || !texture || !texture->pixels.data) return 0;
     bool found;
-    uint32_t index = find_page(frame->renderer, texture->content_hash, &found);
+    uint32_t index = find_page(frame->renderer, page_key(texture), &found);
     frame->failed = !found && !upload_page(frame, texture, index);
     if (frame->failed) return 0;
     reel_gl_page *page = &frame->renderer->pages.items[index];
@@ -63,7 +74,7 @@ static void delete_page(reel_gl_frame *frame, uint32_t index) {
 
 void reel_gl_page_delete(reel_gl_frame *frame, const reel_texture *texture) {
     bool found = false;
-    uint32_t index = texture ? find_page(frame->renderer, texture->content_hash, &found) : 0;
+    uint32_t index = texture ? find_page(frame->renderer, page_key(texture), &found) : 0;
     if (found) delete_page(frame, index);
 }
 

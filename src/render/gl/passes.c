@@ -1,123 +1,126 @@
-/* Draw calls that fill a box from other pictures, and blending a picture onto a canvas. */
-#include <string.h>
-
+/* Running a plan's passes. Each of its draws is one instanced call, with an instance for each item. */
 #include "render/gl/renderer.h"
 
-static void set_blending(reel_gl_frame *frame, reel_gl_blending blending) {
-    /* For colour, then for alpha: the source's factor and the target's. */
-    static const uint16_t factors[][4] = {
-        [REEL_GL_OVER] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
-        [REEL_GL_ADD] = {GL_ONE, GL_ONE, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
-        [REEL_GL_SUBTRACT] = {GL_ONE, GL_ONE, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
-        [REEL_GL_SCREEN] = {GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
-        [REEL_GL_MULTIPLY_UNDER] = {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE},
-        [REEL_GL_MULTIPLY_BESIDE] = {GL_ONE_MINUS_DST_ALPHA, GL_ONE, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
-        [REEL_GL_ERASE] = {GL_ZERO, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA},
-        [REEL_GL_SUM] = {GL_ONE, GL_ONE, GL_ONE, GL_ONE},
-    };
+enum { ITEM_VECTORS = 2 + REEL_PLAN_VALUES, MULTIPLY_BESIDE = REEL_BLENDING_MULTIPLY + 1 };
+
+_Static_assert(sizeof(reel_render_item) == ITEM_VECTORS * sizeof(float[4]),
+               "the vertex shader reads an item as vectors");
+
+/* For colour, then for alpha: the source's factor and the target's. Multiplying takes two calls: one for where the
+ * target has alpha, and one for where it lacks it. */
+static const uint16_t blend_factors[][4] = {
+    [REEL_BLENDING_OVER] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+    [REEL_BLENDING_ADD] = {GL_ONE, GL_ONE, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+    [REEL_BLENDING_SUBTRACT] = {GL_ONE, GL_ONE, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+    [REEL_BLENDING_SCREEN] = {GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+    [REEL_BLENDING_ERASE] = {GL_ZERO, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA},
+    [REEL_BLENDING_MULTIPLY] = {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE},
+    [MULTIPLY_BESIDE] = {GL_ONE_MINUS_DST_ALPHA, GL_ONE, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+};
+
+static void draw_items(reel_gl_frame *frame, uint32_t blending, uint32_t count) {
     const reel_gl_api *gl = frame->gl;
-    if (frame->blending == blending) return;
-    frame->blending = blending;
-    if (blending == REEL_GL_REPLACE) {
+    const uint16_t *factors = blend_factors[blending];
+    if (frame->blend_factors != factors && blending == REEL_BLENDING_REPLACE) {
         gl->Disable(GL_BLEND);
-        return;
+    } else if (frame->blend_factors != factors) {
+        gl->Enable(GL_BLEND);
+        gl->BlendEquationSeparate(blending == REEL_BLENDING_SUBTRACT ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD,
+                                  GL_FUNC_ADD);
+        gl->BlendFuncSeparate(factors[0], factors[1], factors[2], factors[3]);
     }
-    gl->Enable(GL_BLEND);
-    gl->BlendEquationSeparate(blending == REEL_GL_SUBTRACT ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD, GL_FUNC_ADD);
-    gl->BlendFuncSeparate(factors[blending][0], factors[blending][1], factors[blending][2], factors[blending][3]);
-}
-
-reel_gl_blending reel_gl_blending_for(reel_blend blend) {
-    switch (blend) {
-    case REEL_BLEND_MULTIPLY:
-    case REEL_BLEND_LIGHTEN:
-    case REEL_BLEND_DARKEN:
-    case REEL_BLEND_DIFFERENCE:
-    case REEL_BLEND_INVERT:
-    case REEL_BLEND_OVERLAY:
-    case REEL_BLEND_HARD_LIGHT: return 0;
-    case REEL_BLEND_ADD: return REEL_GL_ADD;
-    case REEL_BLEND_SUBTRACT: return REEL_GL_SUBTRACT;
-    case REEL_BLEND_SCREEN: return REEL_GL_SCREEN;
-    case REEL_BLEND_ALPHA:
-    case REEL_BLEND_ERASE: return REEL_GL_ERASE;
-    default: return REEL_GL_OVER;
-    }
-}
-
-const reel_gl_program *reel_gl_prepare(reel_gl_frame *frame, reel_gl_shader shader, reel_gl_blending blending,
-                                       const reel_gl_canvas *canvas, reel_box box) {
-    box = reel_box_intersect(box, canvas->box);
-    if (reel_box_is_empty(box) || !reel_gl_canvas_bind(frame, canvas)) return NULL;
-    const reel_gl_program *program = reel_gl_use_program(frame, shader);
-    if (!program) return NULL;
-    set_blending(frame, blending);
-    bool has_quads = shader == REEL_GL_QUADS || shader == REEL_GL_QUADS_ON_PAGES;
-    GLuint vertex_array = has_quads ? frame->renderer->quad_array : frame->renderer->empty_array;
-    if (frame->vertex_array != vertex_array) frame->gl->BindVertexArray(vertex_array);
-    frame->vertex_array = vertex_array;
-
-    const GLint *viewport = canvas->viewport;
-    reel_point origin = canvas->origin;
-    float direction = canvas->upward ? -1 : 1;
-    float scale_x = 2 / (float)viewport[2], scale_y = 2 * direction / (float)viewport[3];
-    float mapping[3][4] = {
-        {scale_x, scale_y, -1 - origin.x * scale_x, -1 - origin.y * scale_y},
-        {1, direction, origin.x - (float)viewport[0], origin.y - direction * (float)viewport[1]},
-    };
-    reel_gl_store_box(mapping[2], box);
-    frame->gl->Uniform4fv(program->canvas, 3, mapping[0]);
-    return program;
-}
-
-void reel_gl_run_pass(reel_gl_frame *frame, const reel_gl_canvas *canvas, reel_box box, const reel_gl_pass *pass) {
-    reel_gl_blending blending = pass->blending ? pass->blending : REEL_GL_REPLACE;
-    const reel_gl_program *program = reel_gl_prepare(frame, pass->shader, blending, canvas, box);
-    if (!program) return;
-    float boxes[REEL_GL_SOURCES][4] = {{0}};
-    for (uint32_t i = 0; i < REEL_GL_SOURCES; i++) {
-        const reel_gl_canvas *source = pass->sources[i];
-        /* WebGL refuses to draw while any of the program's units has the target's texture, read or not. */
-        reel_gl_bind_texture(&frame->state, i,
-                             source && source->texture ? source->texture : frame->renderer->table_texture);
-        if (source) reel_gl_store_box(boxes[i], source->box);
-    }
-    frame->gl->Uniform4fv(program->boxes, REEL_COUNT(boxes), boxes[0]);
-    frame->gl->Uniform4fv(program->values, (GLsizei)pass->vectors, pass->values);
-    frame->gl->DrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    frame->blend_factors = factors;
+    gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
     frame->renderer->stats.draw_calls++;
 }
 
-reel_gl_canvas reel_gl_take_pass(reel_gl_frame *frame, reel_box box, const reel_gl_pass *pass) {
-    reel_gl_canvas canvas = reel_gl_canvas_take(frame, box);
-    reel_gl_run_pass(frame, &canvas, box, pass);
-    return canvas;
-}
-
-void reel_gl_paint_on(reel_gl_frame *frame, const reel_gl_canvas *canvas, reel_box box, reel_gl_paint paint) {
-    const float values[3][4] = {{1, 1, 1, 1}, {0}, {paint.mask != NULL}};
-    reel_gl_pass pass = {REEL_GL_COMPOSITE, paint.blending, {paint.picture, paint.mask}, values[0], 3};
-    reel_gl_run_pass(frame, canvas, box, &pass);
-}
-
-void reel_gl_blend_onto(reel_gl_frame *frame, const reel_gl_canvas *canvas, reel_box box, const reel_gl_canvas *picture,
-                        reel_blend blend, const reel_color_transform *color) {
-    box = reel_box_intersect(reel_box_intersect(box, picture->box), canvas->box);
-    float values[3][4] = {{0}, {0}, {0, blend == REEL_BLEND_ALPHA}};
-    memcpy(values[0], color->multiply, sizeof values[0]);
-    memcpy(values[1], color->add, sizeof values[1]);
-    reel_gl_pass pass = {REEL_GL_COMPOSITE, reel_gl_blending_for(blend), {picture}, values[0], 3};
-    if (pass.blending) {
-        reel_gl_run_pass(frame, canvas, box, &pass);
-    } else if (blend == REEL_BLEND_MULTIPLY) {
-        pass.blending = REEL_GL_MULTIPLY_UNDER;
-        reel_gl_run_pass(frame, canvas, box, &pass);
-        pass.blending = REEL_GL_MULTIPLY_BESIDE;
-        reel_gl_run_pass(frame, canvas, box, &pass);
-    } else {
-        reel_gl_canvas backdrop = reel_gl_canvas_take_copy(frame, canvas, box);
-        values[2][0] = (float)blend;
-        reel_gl_run_pass(frame, canvas, box, &(reel_gl_pass){REEL_GL_BLEND, 0, {picture, &backdrop}, values[0], 3});
-        reel_gl_canvas_return(frame, &backdrop);
+static void bind_textures(reel_gl_frame *frame, const reel_gl_program *program, const reel_render_draw *draw) {
+    const reel_gl_renderer *renderer = frame->renderer;
+    /* An upload takes a unit, so all come before any is bound. */
+    GLuint names[REEL_GL_SAMPLERS] = {[REEL_GL_TABLE] = renderer->table_texture, renderer->backdrop.texture};
+    for (int i = 0; i < REEL_PLAN_PAGES; i++) names[i] = reel_gl_page_name(frame, draw->pages[i]);
+    for (int i = 0; i < REEL_PLAN_SOURCES; i++) {
+        if (draw->surfaces[i] != REEL_NONE)
+            names[REEL_PLAN_PAGES + i] = renderer->surfaces.items[draw->surfaces[i]].texture;
     }
+    /* WebGL refuses to draw while any of the program's units has the target's texture, read or not. */
+    for (uint32_t i = 0, unit = 0; i < REEL_GL_SAMPLERS; i++) {
+        if (program->samplers >> i & 1)
+            reel_gl_bind_texture(&frame->state, unit++, names[i] ? names[i] : renderer->empty_texture);
+    }
+}
+
+static void run_draw(reel_gl_frame *frame, const reel_gl_canvas *canvas, const reel_render_draw *draw) {
+    const reel_gl_api *gl = frame->gl;
+    const reel_gl_program *program = reel_gl_use_program(frame, draw->shader);
+    if (program) bind_textures(frame, program, draw);
+    if (!program || frame->failed) return;
+
+    const GLint *viewport = canvas->viewport;
+    float direction = canvas->upward ? -1 : 1, first_row = canvas->upward ? (float)viewport[3] : 0;
+    const float mapping[3][4] = {
+        {2 / (float)viewport[2], 2 * direction / (float)viewport[3], -1, -direction},
+        {1, direction, -(float)viewport[0], first_row - direction * (float)viewport[1]},
+        {(float)draw->backdrop.x0, (float)draw->backdrop.y0},
+    };
+    gl->Uniform4fv(program->mapping, 3, mapping[0]);
+    /* OpenGL ES 3.0 cannot start at a later instance, so the attributes do. */
+    for (GLuint i = 0; i < ITEM_VECTORS; i++) {
+        uintptr_t offset = draw->first_item * sizeof(reel_render_item) + i * sizeof(float[4]);
+        gl->VertexAttribPointer(i, 4, GL_FLOAT, false, sizeof(reel_render_item), offset);
+    }
+    draw_items(frame, draw->blending, draw->item_count);
+    if (draw->blending == REEL_BLENDING_MULTIPLY) draw_items(frame, MULTIPLY_BESIDE, draw->item_count);
+}
+
+static void run_pass(reel_gl_frame *frame, const reel_render_plan *plan, const reel_render_pass *pass) {
+    static const float transparent[4] = {0};
+    reel_gl_renderer *renderer = frame->renderer;
+    if (pass->start == REEL_START_COPY) {
+        reel_gl_copy(frame, &frame->host, pass->box, &renderer->surfaces.items[pass->surface]);
+        return;
+    }
+    bool is_target = pass->surface == REEL_NONE;
+    reel_gl_canvas offscreen =
+        is_target ? (reel_gl_canvas){0} : reel_gl_surface_canvas(&renderer->surfaces.items[pass->surface]);
+    const reel_gl_canvas *canvas = is_target ? &frame->host : &offscreen;
+    reel_gl_canvas_bind(frame, canvas, pass->box);
+    if (pass->start == REEL_START_CLEAR) frame->gl->ClearBufferfv(GL_COLOR, 0, transparent);
+    renderer->work.offscreen_passes += !is_target;
+    for (uint32_t i = 0; i < pass->draw_count && !frame->failed; i++) {
+        const reel_render_draw *draw = &plan->draws[pass->first_draw + i];
+        if (draw->shader == REEL_SHADER_BLEND) {
+            reel_gl_copy(frame, canvas, draw->backdrop, &renderer->backdrop);
+            reel_gl_canvas_bind(frame, canvas, pass->box);
+        }
+        run_draw(frame, canvas, draw);
+    }
+}
+
+static void upload_items(reel_gl_frame *frame, const reel_render_plan *plan) {
+    reel_gl_renderer *renderer = frame->renderer;
+    const reel_gl_api *gl = frame->gl;
+    bool is_new = !renderer->item_array;
+    if (is_new) {
+        renderer->empty_texture = reel_gl_fill_texture(&frame->state, 0, &reel_gl_rgba8, 1, 1, (const uint8_t[4]){0});
+        gl->GenBuffers(1, &renderer->item_buffer);
+        gl->GenVertexArrays(1, &renderer->item_array);
+    }
+    gl->BindVertexArray(renderer->item_array);
+    for (GLuint attribute = 0; is_new && attribute < ITEM_VECTORS; attribute++) {
+        gl->EnableVertexAttribArray(attribute);
+        gl->VertexAttribDivisor(attribute, 1);
+    }
+    gl->BindBuffer(GL_ARRAY_BUFFER, renderer->item_buffer);
+    gl->BufferData(GL_ARRAY_BUFFER, (intptr_t)(plan->item_count * sizeof *plan->items), plan->items, GL_STREAM_DRAW);
+    if (plan->table_rows == 0) return;
+    renderer->table_texture = reel_gl_fill_texture(&frame->state, renderer->table_texture, &reel_gl_rgba8,
+                                                   REEL_PLAN_TABLE_WIDTH, (GLsizei)plan->table_rows, plan->table);
+}
+
+void reel_gl_run_plan(reel_gl_frame *frame, const reel_render_plan *plan) {
+    reel_gl_surfaces_update(frame, plan);
+    if (frame->failed || plan->item_count == 0) return;
+    upload_items(frame, plan);
+    for (uint32_t i = 0; i < plan->pass_count && !frame->failed; i++) run_pass(frame, plan, &plan->passes[i]);
 }

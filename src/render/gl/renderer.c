@@ -1,3 +1,4 @@
+/* The GL renderer's public functions. */
 #include "render/gl/renderer.h"
 
 #include <string.h>
@@ -37,26 +38,20 @@ reel_gl_renderer *reel_gl_create(const reel_gl_desc *desc, reel_error *err) {
 /* GL ignores the names that are still 0. */
 static void delete_objects(reel_gl_renderer *renderer) {
     const reel_gl_api *gl = &renderer->gl;
-    for (int i = 0; i < REEL_GL_SHADER_COUNT; i++) gl->DeleteProgram(renderer->programs[i].name);
+    for (int i = 0; i < REEL_SHADER_COUNT; i++) gl->DeleteProgram(renderer->programs[i].name);
     for (uint32_t i = 0; i < renderer->pages.count; i++) gl->DeleteTextures(1, &renderer->pages.items[i].name);
-    for (uint32_t i = 0; i < renderer->surfaces.count; i++) {
-        gl->DeleteFramebuffers(1, &renderer->surfaces.items[i].framebuffer);
-        gl->DeleteTextures(1, &renderer->surfaces.items[i].texture);
-    }
-    gl->DeleteVertexArrays(1, &renderer->quad_array);
-    gl->DeleteVertexArrays(1, &renderer->empty_array);
-    gl->DeleteBuffers(1, &renderer->quad_buffer);
-    gl->DeleteBuffers(1, &renderer->page_buffer);
+    reel_gl_surfaces_delete(&(reel_gl_frame){.renderer = renderer, .gl = gl, .state.gl = gl});
+    gl->DeleteVertexArrays(1, &renderer->item_array);
+    gl->DeleteBuffers(1, &renderer->item_buffer);
     gl->DeleteTextures(1, &renderer->table_texture);
+    gl->DeleteTextures(1, &renderer->empty_texture);
 }
 
 void reel_gl_destroy(reel_gl_renderer *renderer) {
     if (!renderer) return;
     if (renderer->has_context) delete_objects(renderer);
     reel_allocator allocator = renderer->desc.allocator;
-    reel_scopes_free(&renderer->scopes, &allocator);
-    REEL_ARRAY_FREE(&allocator, &renderer->quad_pages);
-    REEL_ARRAY_FREE(&allocator, &renderer->table);
+    reel_planner_destroy(renderer->planner);
     REEL_ARRAY_FREE(&allocator, &renderer->pages);
     REEL_ARRAY_FREE(&allocator, &renderer->surfaces);
     reel_free(&allocator, renderer);
@@ -64,29 +59,26 @@ void reel_gl_destroy(reel_gl_renderer *renderer) {
 
 void reel_gl_context_lost(reel_gl_renderer *renderer) {
     renderer->has_context = false;
+    /* The next context may have other limits. */
+    reel_planner_destroy(renderer->planner);
+    renderer->planner = NULL;
     memset(renderer->programs, 0, sizeof renderer->programs);
-    renderer->quad_array = renderer->empty_array = renderer->quad_buffer = renderer->page_buffer =
-        renderer->table_texture = 0;
+    renderer->item_array = renderer->item_buffer = renderer->table_texture = renderer->empty_texture = 0;
     renderer->pages.count = renderer->surfaces.count = 0;
+    renderer->backdrop = renderer->resolved = (reel_gl_surface){0};
     renderer->stats = (reel_gl_stats){0};
+    renderer->work = (reel_gl_work){0};
 }
 
-static reel_gl_canvas host_canvas(const reel_gl_state *state, bool top_down) {
-    const GLint *viewport = state->viewport, *scissor = state->scissor;
-    reel_gl_canvas host = {
-        .box = {0, 0, viewport[2], viewport[3]},
-        .framebuffer = (GLuint)state->draw_framebuffer,
-        .viewport = {viewport[0], viewport[1], viewport[2], viewport[3]},
-        .origin = {0, top_down ? 0 : (float)viewport[3]},
-        .upward = !top_down,
-    };
-    if (!state->scissor_test) return host;
-    reel_box window = reel_box_around((reel_rect){scissor[0], scissor[1], scissor[2], scissor[3]});
-    reel_box allowed = {window.x0 - viewport[0], window.y0 - viewport[1], window.x1 - viewport[0],
-                        window.y1 - viewport[1]};
-    if (host.upward) allowed = (reel_box){allowed.x0, viewport[3] - allowed.y1, allowed.x1, viewport[3] - allowed.y0};
-    host.box = reel_box_intersect(host.box, allowed);
-    return host;
+static bool make_plan(reel_gl_frame *frame, const reel_draw_list *list, bool top_down, reel_render_plan *plan) {
+    reel_gl_renderer *renderer = frame->renderer;
+    reel_render_target target = reel_gl_find_target(frame, top_down);
+    if (!frame->failed && !renderer->planner) {
+        reel_planner_desc desc = {
+            .max_side = (uint32_t)frame->gl->max_texture_size, .mipmaps = true, .allocator = renderer->desc.allocator};
+        renderer->planner = reel_planner_create(&desc, frame->err);
+    }
+    return !frame->failed && renderer->planner && reel_planner_plan(renderer->planner, list, &target, plan, frame->err);
 }
 
 bool reel_gl_draw(reel_gl_renderer *renderer, const reel_draw_list *list, const reel_gl_target *target,
@@ -95,16 +87,15 @@ bool reel_gl_draw(reel_gl_renderer *renderer, const reel_draw_list *list, const 
     if (!begin_frame(&frame, renderer, err)) return false;
     renderer->frame_number++;
     renderer->stats.draw_calls = renderer->stats.uploads = 0;
-    frame.data = reel_draw_list_data(list);
-    reel_gl_canvas host = host_canvas(&frame.state, target && target->top_down);
-    reel_box whole = {0, 0, host.viewport[2], host.viewport[3]};
-    frame.failed = !reel_scopes_build(&renderer->scopes, &renderer->desc.allocator, &frame.data, whole, host.box, err);
-    if (!frame.failed && !reel_box_is_empty(renderer->scopes.tree.items[0].bounds)) {
-        reel_gl_quads_upload(&frame);
-        reel_gl_draw_scopes(&frame, &host);
+    reel_render_plan plan = {0};
+    frame.failed = !make_plan(&frame, list, target && target->top_down, &plan);
+    renderer->work = (reel_gl_work){.cache_hits = plan.cache_hits, .pixels = plan.pixels};
+    if (!frame.failed) reel_gl_run_plan(&frame, &plan);
+    if (frame.failed) {
+        reel_gl_surfaces_delete(&frame);
+        if (renderer->planner) reel_planner_forget(renderer->planner);
     }
     reel_gl_pages_trim(&frame);
-    reel_gl_surfaces_trim(&frame);
     return end_frame(&frame);
 }
 
@@ -118,7 +109,7 @@ bool reel_gl_upload(reel_gl_renderer *renderer, const reel_texture *texture, ree
 bool reel_gl_warm_up(reel_gl_renderer *renderer, reel_error *err) {
     reel_gl_frame frame;
     if (!begin_frame(&frame, renderer, err)) return false;
-    for (int shader = 0; shader < REEL_GL_SHADER_COUNT; shader++) reel_gl_use_program(&frame, shader);
+    for (int shader = 0; shader < REEL_SHADER_COUNT; shader++) reel_gl_use_program(&frame, shader);
     return end_frame(&frame);
 }
 
@@ -130,4 +121,8 @@ void reel_gl_release(reel_gl_renderer *renderer, const reel_texture *texture) {
 
 reel_gl_stats reel_gl_last_stats(const reel_gl_renderer *renderer) {
     return renderer->stats;
+}
+
+reel_gl_work reel_gl_last_work(const reel_gl_renderer *renderer) {
+    return renderer->work;
 }

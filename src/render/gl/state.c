@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+const reel_gl_format reel_gl_rgba8 = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4};
+
 /* What would alter the picture. ES has the first ones, desktop GL also the next, and its compatibility profile all. */
 enum { ES_CAPABILITIES = 8 };
 /* clang-format off */
@@ -128,13 +130,12 @@ void reel_gl_bind_texture(reel_gl_state *state, uint32_t unit, GLuint texture) {
     bind_and_activate(state, unit, texture);
 }
 
-GLuint reel_gl_fill_texture(reel_gl_state *state, GLuint texture, GLint format, GLsizei width, GLsizei height,
-                            const void *pixels) {
+GLuint reel_gl_fill_texture(reel_gl_state *state, GLuint texture, const reel_gl_format *format, GLsizei width,
+                            GLsizei height, const void *pixels) {
     const reel_gl_api *gl = state->gl;
     if (!texture) gl->GenTextures(1, &texture);
     bind_and_activate(state, 0, texture);
-    GLenum layout = format == GL_RGB8 ? GL_RGB : GL_RGBA;
-    gl->TexImage2D(GL_TEXTURE_2D, 0, format, width, height, 0, layout, GL_UNSIGNED_BYTE, pixels);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, format->internal, width, height, 0, format->layout, format->type, pixels);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);

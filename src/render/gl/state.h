@@ -4,7 +4,14 @@
 
 #include "render/gl/api.h"
 
-enum { REEL_GL_UNITS = 8, REEL_GL_UNPACK_SETTINGS = 4 };
+enum { REEL_GL_UNITS = 13, REEL_GL_UNPACK_SETTINGS = 4 };
+
+/* How a texture is stored, as glTexImage2D is told it. */
+typedef struct reel_gl_format {
+    uint16_t internal, layout, type, bytes;
+} reel_gl_format;
+
+extern const reel_gl_format reel_gl_rgba8;
 
 typedef struct reel_gl_state {
     const reel_gl_api *gl;
@@ -31,10 +38,10 @@ void reel_gl_state_borrow(reel_gl_state *state, const reel_gl_api *gl, bool rest
 void reel_gl_state_return(reel_gl_state *state);
 
 void reel_gl_bind_texture(reel_gl_state *state, uint32_t unit, GLuint texture);
-/* Gives `texture`, or a new one for 0, its size and its pixels, which may be NULL. `format` is GL_RGBA8 or GL_RGB8. It
- * rebinds unit 0. */
-GLuint reel_gl_fill_texture(reel_gl_state *state, GLuint texture, GLint format, GLsizei width, GLsizei height,
-                            const void *pixels);
+/* Gives `texture`, or a new one for 0, its size and its pixels, which may be NULL. It is left bound to unit 0, which
+ * is active. */
+GLuint reel_gl_fill_texture(reel_gl_state *state, GLuint texture, const reel_gl_format *format, GLsizei width,
+                            GLsizei height, const void *pixels);
 void reel_gl_delete_texture(reel_gl_state *state, GLuint texture);
 
 #endif
