@@ -40,7 +40,7 @@ typedef struct reel_convert_desc {
     uint64_t max_texels; /* Scale down until the pages hold no more. Default: no budget. */
     bool label_lengths;  /* Never stretch an animation to the clip that it shows. */
     bool whole_movie;    /* Ignore labels: the root is one animation, "default". */
-    bool prune;          /* Leave out what no animation reaches. */
+    bool prune;          /* Leave out what the root never shows. A library keeps its exported symbols. */
     bool no_scripts;     /* Leave out frame actions and skins. */
     bool loose_images;   /* A file for each image, and no atlas. */
     bool webp;           /* Lossless WebP instead of PNG. */
@@ -51,6 +51,10 @@ typedef struct reel_convert_desc {
     reel_warnings warnings;
     reel_limits limits;
     const char *font; /* A font file, for text that the SWF leaves to a device font. Default: fontconfig's choice. */
+    /* A path, as in reel_movie_find_part(). The origin goes to that part where it first shows: to its registration
+     * point, or with a CENTER or BOTTOM_CENTER `anchor` to that point of its bounds. */
+    const char *anchor_part;
+    const char *keep_animation; /* With `prune`: the name of one that is to play even if the root never shows it. */
 } reel_convert_desc;
 
 /* A converted SWF. Immutable: any thread may read it. */

@@ -1,5 +1,6 @@
 #include "cli/input.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -32,19 +33,26 @@ reel_convert_desc cli_read_swf_options(cli_args *args) {
                                .warnings = cli_warnings()};
 }
 
+static reel_anchor anchor_named(const char *text) {
+    if (strcmp(text, "center") == 0) return REEL_ANCHOR_CENTER;
+    return strcmp(text, "bottom-center") == 0 ? REEL_ANCHOR_BOTTOM_CENTER : REEL_ANCHOR_NONE;
+}
+
 void cli_read_anchor(cli_args *args, reel_convert_desc *desc) {
     const char *text = cli_text(args, "anchor");
     double point[2];
-    if (!text) return;
-    if (strcmp(text, "center") == 0) {
-        desc->anchor = REEL_ANCHOR_CENTER;
-    } else if (strcmp(text, "bottom-center") == 0) {
-        desc->anchor = REEL_ANCHOR_BOTTOM_CENTER;
-    } else if (cli_parse_numbers(text, point, 2) && fabs(point[0]) <= 1e9 && fabs(point[1]) <= 1e9) {
+    if (!text || (desc->anchor = anchor_named(text)) != REEL_ANCHOR_NONE) return;
+    if (cli_parse_numbers(text, point, 2) && fabs(point[0]) <= 1e9 && fabs(point[1]) <= 1e9) {
         desc->anchor = REEL_ANCHOR_POINT;
         desc->anchor_point = (reel_point){(float)point[0], (float)point[1]};
+    } else if (!text[0] || strchr(text, ',') || text[strspn(text, "0123456789+-.")] == '\0') {
+        cli_misuse(args, "--anchor must be X,Y, center, bottom-center or a part, not \"%s\"", text);
     } else {
-        cli_misuse(args, "--anchor must be X,Y, center or bottom-center, not \"%s\"", text);
+        /* The point comes first, as in center:PART, so that the part is the rest of the argument. */
+        const char *colon = strchr(text, ':');
+        g_autofree char *point_name = g_strndup(text, colon ? (size_t)(colon - text) : 0);
+        desc->anchor = anchor_named(point_name);
+        desc->anchor_part = desc->anchor != REEL_ANCHOR_NONE ? colon + 1 : text;
     }
 }
 
@@ -61,7 +69,7 @@ static reel_movie *convert_in_memory(const char *path, reel_convert_desc desc, r
 
 reel_movie *cli_open_movie(const char *path, const reel_convert_desc *desc, reel_error *err) {
     if (!cli_is_bundle(path)) return convert_in_memory(path, *desc, err);
-    if (desc->symbol || desc->encoding || desc->label_lengths || desc->anchor) {
+    if (desc->symbol || desc->encoding || desc->label_lengths || desc->anchor || desc->anchor_part) {
         reel_warn(&desc->warnings, REEL_UNSUPPORTED,
                   "%s: --symbol, --encoding, --length and --anchor apply when a SWF is converted, not to a bundle",
                   path);

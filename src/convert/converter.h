@@ -36,6 +36,9 @@ void reel_free_pages(reel_converter *converter);
 /* Replaces still filters and masks with pictures, which are then to be limited, drawn and packed with the rest. */
 bool reel_bake(reel_converter *converter);
 
+/* Sets the anchor, once the movie has its images. */
+bool reel_place_anchor(reel_converter *converter);
+
 /* A baked picture as ARGB32, which the caller frees; NULL on failure. Any thread may call it. */
 uint32_t *reel_bake_draw(const reel_converter *converter, uint32_t recipe, reel_matrix camera, uint32_t width,
                          uint32_t height, reel_error *err);

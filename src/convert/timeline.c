@@ -1,4 +1,7 @@
 /* Chooses the symbols of a movie, and converts the timeline of each sprite and then the root's. */
+#include <stdio.h>
+#include <string.h>
+
 #include "convert/timeline_context.h"
 #include "movie/check.h"
 
@@ -8,31 +11,72 @@ static bool can_be_shown(const swf_character *character) {
     return character->kind != SWF_FONT && character->kind < SWF_SOUND;
 }
 
-/* Marks what `timeline` places, and queues the clips among it that were not marked yet. */
-static void mark_placed(timeline_context *context, const swf_timeline *timeline, uint32_t *queue, uint32_t *count) {
+/* The clips that are kept, and whose children are therefore to be kept too. */
+typedef struct clip_queue {
+    const swf_character **clips;
+    uint32_t count, done;
+    bool any_kept;
+} clip_queue;
+
+static void keep_symbol(timeline_context *context, const swf_character *character, clip_queue *queue) {
+    if (!character || !can_be_shown(character) || context->symbol_of_id[character->id]) return;
+    context->symbol_of_id[character->id] = 1;
+    queue->any_kept = true;
+    if (timeline_is_clip(character)) queue->clips[queue->count++] = character;
+}
+
+static void keep_placed(timeline_context *context, const swf_timeline *timeline, clip_queue *queue) {
     for (uint32_t i = 0; i < timeline->change_count; i++) {
         const swf_change *change = &timeline->changes[i];
-        if (!(change->flags & SWF_HAS_CHARACTER) || context->symbol_of_id[change->character]) continue;
-        const swf_character *character = swf_find(context->swf, change->character);
-        if (!character || !can_be_shown(character)) continue;
-        context->symbol_of_id[character->id] = 1;
-        if (timeline_is_clip(character)) queue[(*count)++] = (uint32_t)(character - context->swf->characters);
+        if ((change->flags & SWF_HAS_CHARACTER) && !context->symbol_of_id[change->character])
+            keep_symbol(context, swf_find(context->swf, change->character), queue);
     }
 }
 
+static bool is_name(const char *known, const char *name) {
+    return strcmp(known, name) == 0 || (timeline_has_prefix(known, "anim_") && strcmp(known + 5, name) == 0);
+}
+
+/* Whether `name` is `symbol`, alone or before a slash. */
+static bool starts_with_symbol(const char *name, const char *symbol) {
+    return symbol[0] && timeline_has_prefix(name, symbol) && (!name[strlen(symbol)] || name[strlen(symbol)] == '/');
+}
+
+/* Whether reel_movie_find_animation() could mean this symbol, or would find the name ambiguous because of it. */
+static bool may_be_meant(const swf_character *character, const char *name) {
+    char id[8];
+    snprintf(id, sizeof id, "%u", character->id);
+    if (is_name(character->name, name) || starts_with_symbol(name, character->name) || starts_with_symbol(name, id))
+        return true;
+    for (uint32_t i = 0; timeline_is_clip(character) && i < character->timeline.label_count; i++) {
+        if (is_name(character->timeline.labels[i].name, name)) return true;
+    }
+    return false;
+}
+
+/* Sets `symbol_of_id` to 1 for each symbol that the movie will have. */
 static bool mark_symbols(timeline_context *context, const swf_timeline *root) {
     const swf_file *swf = context->swf;
-    uint32_t *queue = reel_allocate(context->allocator, swf->character_count, sizeof *queue), count = 0;
-    if (!queue) return timeline_no_memory(context);
-    for (uint32_t i = 0; i < swf->character_count && !context->desc->prune; i++) {
+    const reel_convert_desc *desc = context->desc;
+    clip_queue queue = {
+        .clips = (const swf_character **)reel_allocate(context->allocator, swf->character_count, sizeof(void *))};
+    if (!queue.clips) return timeline_no_memory(context);
+    keep_placed(context, root, &queue);
+    for (uint32_t i = 0; i < swf->character_count; i++) {
         const swf_character *character = &swf->characters[i];
-        context->symbol_of_id[character->id] =
-            can_be_shown(character) && (character->kind != SWF_BITMAP || character->name[0]);
-        if (timeline_is_clip(character)) queue[count++] = i;
+        bool is_wanted = desc->prune ? desc->keep_animation && may_be_meant(character, desc->keep_animation)
+                                     : character->kind != SWF_BITMAP || character->name[0];
+        if (is_wanted) keep_symbol(context, character, &queue);
     }
-    mark_placed(context, root, queue, &count);
-    for (uint32_t i = 0; i < count; i++) mark_placed(context, &swf->characters[queue[i]].timeline, queue, &count);
-    reel_free(context->allocator, queue);
+    /* A library has an empty root, so pruning by that would leave nothing. */
+    bool is_library = !queue.any_kept && !desc->symbol;
+    for (uint32_t i = 0; is_library && i < swf->character_count; i++) {
+        const swf_character *character = &swf->characters[i];
+        if (character->name[0] || (timeline_is_clip(character) && character->timeline.label_count > 0))
+            keep_symbol(context, character, &queue);
+    }
+    while (queue.done < queue.count) keep_placed(context, &queue.clips[queue.done++]->timeline, &queue);
+    reel_free(context->allocator, (void *)queue.clips);
     return true;
 }
 
@@ -108,6 +152,7 @@ static bool convert_timelines(timeline_context *context) {
     if (context->desc->symbol && !(chosen = reel_find_root_symbol(context))) return false;
     const swf_timeline *root = chosen ? &chosen->timeline : &swf->root;
     context->data->frame_rate = swf->frame_rate;
+    context->data->label_lengths = context->desc->label_lengths;
     context->data->stage = timeline_rect(swf->stage);
 
     if (!context->desc->prune && !reel_keep_all_sounds(context)) return false;

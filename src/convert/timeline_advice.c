@@ -1,9 +1,10 @@
-/* What a user is told about a SWF's timelines: what was skipped, and where the animations may really be. */
+/* What a user is told about a SWF's timelines: what was skipped, and why there may be nothing to play. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "convert/timeline_context.h"
+#include "movie/timelines.h"
 
 enum { LIST_SIZE = 400, PHRASE_SIZE = 160, SHOWN_NAME = 100 };
 
@@ -27,6 +28,10 @@ bool reel_check_has_art(const timeline_context *context) {
                          "binary data; extract that with a SWF editor, and convert it",
                          swf->file);
     }
+    if (count_kind(swf, SWF_FONT) && !count_kind(swf, SWF_SOUND)) {
+        return reel_fail(context->err, REEL_UNSUPPORTED,
+                         "%s: it holds only fonts, for other SWFs to use, and has nothing to draw", swf->file);
+    }
     if (count_kind(swf, SWF_SOUND) || (!swf->has_code && !count_kind(swf, SWF_IMPORT))) return true;
     return reel_fail(context->err, REEL_UNSUPPORTED,
                      "%s: it is a loader, with code and no art of its own; convert the SWFs that it loads", swf->file);
@@ -38,13 +43,6 @@ static uint32_t count_animation_labels(const swf_timeline *timeline) {
         count += !timeline_has_prefix(timeline->labels[i].name, REEL_EVENT_PREFIX);
     }
     return count;
-}
-
-static bool is_skin_slot(const swf_timeline *timeline) {
-    for (uint32_t i = 0; i < timeline->label_count; i++) {
-        if (timeline_has_prefix(timeline->labels[i].name, REEL_SKIN_PREFIX)) return true;
-    }
-    return false;
 }
 
 /* Adds to a list separated by commas, which ends in "..." when it is full. */
@@ -89,49 +87,21 @@ const swf_character *reel_find_root_symbol(const timeline_context *context) {
     return NULL;
 }
 
-static const swf_character *most_labelled_sprite(const swf_file *swf) {
-    const swf_character *best = NULL;
-    uint32_t most = 0;
-    for (uint32_t i = 0; i < swf->character_count; i++) {
-        const swf_character *sprite = &swf->characters[i];
-        if (sprite->kind != SWF_SPRITE || is_skin_slot(&sprite->timeline)) continue;
-        uint32_t count = count_animation_labels(&sprite->timeline);
-        if (count <= most) continue;
-        most = count;
-        best = sprite;
-    }
-    return best;
-}
-
-static void point_to_symbols(const timeline_context *context) {
+static void warn_if_nothing_plays(const timeline_context *context) {
     const swf_file *swf = context->swf;
+    const reel_movie_data *data = context->data;
     const reel_warnings *warnings = &context->desc->warnings;
-    bool is_empty = context->data->animations.count == 0;
+    if (data->animations.count > 0) return;
     if (context->desc->symbol) {
-        if (is_empty)
-            reel_warn(warnings, REEL_UNKNOWN_ANIMATION, "%s: that symbol shows nothing, so there are no animations",
-                      swf->file);
+        reel_warn(warnings, REEL_UNKNOWN_ANIMATION, "%s: that symbol shows nothing, so there are no animations",
+                  swf->file);
         return;
     }
-    if (!is_empty && (context->desc->whole_movie || count_animation_labels(&swf->root) > 0)) return;
-
-    char list[LIST_SIZE] = "", id[8];
-    const swf_character *sprite = most_labelled_sprite(swf);
-    if (sprite) {
-        for (uint32_t i = 0; i < sprite->timeline.label_count; i++) list_name(list, sprite->timeline.labels[i].name);
-        reel_warn(warnings, REEL_UNKNOWN_ANIMATION,
-                  "%s: the root %s, but sprite %u has labels (%s); to make them the animations, use --symbol %s",
-                  swf->file, is_empty ? "shows nothing" : "has no labels", sprite->id, list,
-                  symbol_argument(sprite, id));
-    } else if (is_empty) {
-        list_root_choices(swf, list);
-        reel_warn(warnings, REEL_UNKNOWN_ANIMATION, "%s: the root shows nothing, so there are no animations%s%s",
-                  swf->file,
-                  list[0]        ? "; use --symbol with one of "
-                  : has_art(swf) ? ""
-                                 : "; the file has no art",
-                  list);
+    for (uint32_t i = 0; i < data->symbols.count && has_art(swf); i++) {
+        if (reel_symbol_plays_by_name(data, &data->symbols.items[i])) return;
     }
+    reel_warn(warnings, REEL_UNKNOWN_ANIMATION, "%s: the root shows nothing, so there are no animations; %s", swf->file,
+              has_art(swf) ? "use --symbol with a sprite's id" : "the file has no art");
 }
 
 static void warn_of_skip(const timeline_context *context, const timeline_skip *skip, reel_status status,
@@ -175,5 +145,5 @@ void reel_warn_of_timelines(const timeline_context *context) {
     }
     warn_of_skip(context, &context->other_stream_codec, REEL_UNSUPPORTED,
                  "a streamed sound is skipped, as it is not MP3, PCM or ADPCM");
-    point_to_symbols(context);
+    warn_if_nothing_plays(context);
 }

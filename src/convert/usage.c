@@ -194,8 +194,7 @@ static bool is_shown_large(const reel_usage *usage, uint32_t symbol) {
 static bool settle_uses(usage_search *s, uint32_t symbol) {
     reel_usage *usage = s->usage;
     const reel_symbol *row = &s->data->symbols.items[symbol];
-    bool plays = row->name || (row->timeline != REEL_NONE &&
-                               reel_timeline_is_labelled(s->data, &s->data->timelines.items[row->timeline]));
+    bool plays = reel_symbol_plays_by_name(s->data, row);
     if (usage->first[symbol] == REEL_NONE) return add_use(s, own_size(symbol, 1, !plays));
     /* It weighs little, so that images are still aligned to the pixels on which the movie shows them. */
     if (plays && !is_shown_large(usage, symbol) && !add_use(s, own_size(symbol, 1e-6, false))) return false;

@@ -169,7 +169,8 @@ typedef struct reel_movie_data {
     reel_string name;
     float frame_rate;
     reel_rect stage;
-    reel_point anchor; /* Subtracted from every pose, after the root option. */
+    reel_point anchor;  /* Subtracted from every pose, after the root option. */
+    bool label_lengths; /* Converted with `--length label`, which holds for its symbols too. */
 #define REEL_DECLARE_TABLE(type, table) REEL_ARRAY(type) table;
     REEL_MOVIE_TABLES(REEL_DECLARE_TABLE)
 #undef REEL_DECLARE_TABLE

@@ -3,7 +3,7 @@
 /* Rows are the binary bundle's layout, without padding. A field may only be added at the end of one, where zero means
  * what files without it meant. */
 _Static_assert(sizeof(reel_binary_header) == 24 && sizeof(reel_binary_entry) == 32, "binary layout");
-_Static_assert(sizeof(reel_binary_movie) == 32 && sizeof(reel_movie_filter) == 52, "binary layout");
+_Static_assert(sizeof(reel_binary_movie) == 36 && sizeof(reel_movie_filter) == 52, "binary layout");
 _Static_assert(sizeof(reel_style) == 52 && sizeof(reel_key) == 44 && sizeof(reel_lane) == 12, "binary layout");
 _Static_assert(sizeof(reel_label) == 8 && sizeof(reel_action) == 12 && sizeof(reel_timeline) == 44, "binary layout");
 _Static_assert(sizeof(reel_image) == 36 && sizeof(reel_variant) == 16 && sizeof(reel_symbol) == 24, "binary layout");

@@ -82,6 +82,7 @@ typedef struct reel_binary_movie {
     float frame_rate;
     reel_rect stage;
     reel_point anchor;
+    uint32_t label_lengths;
 } reel_binary_movie;
 
 static inline bool reel_is_little_endian(void) {

@@ -70,7 +70,8 @@ static bool playable_cut(playable_job *job, uint32_t timeline, const char *prefi
     if (!playable_own_keys(job) || !playable_draft(job, job->builder.data.timelines.items[timeline]))
         return playable_no_memory(job);
     return reel_cut_animations(&job->cutter, prefix, whole) &&
-           (reel_stretch_animations(&job->stretcher, first) || playable_no_memory(job));
+           (job->builder.data.label_lengths || reel_stretch_animations(&job->stretcher, first) ||
+            playable_no_memory(job));
 }
 
 /* A graphic, such as an exported bitmap, gets a timeline of one frame that shows it. */
@@ -92,13 +93,14 @@ static bool playable_add_sprite(playable_job *job, uint32_t timeline) {
     reel_movie_data *data = &job->builder.data;
     uint32_t frames;
     if (!reel_stretched_length(&job->stretcher, timeline, &frames)) return playable_no_memory(job);
-    if (frames != data->timelines.items[timeline].frame_count) return playable_cut(job, timeline, "", true);
+    if (!data->label_lengths && frames != data->timelines.items[timeline].frame_count)
+        return playable_cut(job, timeline, "", true);
     reel_animation animation = {.timeline = timeline, .whole_movie = 1};
     return REEL_PUSH(&job->builder.allocator, &data->animations, animation) || playable_no_memory(job);
 }
 
 /* Adds the symbol as a whole, then its labels. One whose exported name is taken, or long, goes by its id. */
-static bool playable_add_symbol(playable_job *job, uint32_t index, bool is_labelled) {
+static bool playable_add_symbol(playable_job *job, uint32_t index) {
     reel_movie *movie = job->movie;
     reel_movie_data *data = &job->builder.data;
     reel_symbol symbol = data->symbols.items[index];
@@ -120,6 +122,8 @@ static bool playable_add_symbol(playable_job *job, uint32_t index, bool is_label
         return playable_no_memory(job);
     }
 
+    bool is_labelled =
+        symbol.timeline != REEL_NONE && reel_timeline_is_labelled(data, &data->timelines.items[symbol.timeline]);
     if (is_labelled && !playable_cut(job, symbol.timeline, prefix, false)) return false;
     for (uint32_t i = whole; i < data->animations.count; i++) {
         reel_symbol_animation row = {index, i > whole ? prefix_size : 0};
@@ -144,12 +148,10 @@ static bool playable_add_symbols(playable_job *job, const reel_warnings *warning
     reel_movie_data *data = &job->builder.data;
     for (uint32_t i = 0; i < data->symbols.count; i++) {
         reel_symbol symbol = data->symbols.items[i];
-        bool is_labelled =
-            symbol.timeline != REEL_NONE && reel_timeline_is_labelled(data, &data->timelines.items[symbol.timeline]);
-        if (!symbol.name && !is_labelled) continue;
+        if (!reel_symbol_plays_by_name(data, &symbol)) continue;
         if (job->movie->symbol_animations.count == 0 && !playable_add_gap(job)) return false;
         reel_movie_data before = *data;
-        if (playable_add_symbol(job, i, is_labelled)) continue;
+        if (playable_add_symbol(job, i)) continue;
         if (job->cutter.err->status != REEL_OVER_LIMIT) return false;
 #define PLAYABLE_UNDO(type, table) data->table.count = before.table.count;
         REEL_MOVIE_TABLES(PLAYABLE_UNDO)

@@ -34,6 +34,12 @@ static inline bool reel_timeline_is_labelled(const reel_movie_data *data, const 
     return false;
 }
 
+static inline bool reel_symbol_plays_by_name(const reel_movie_data *data, const reel_symbol *symbol) {
+    if (symbol->original) return false;
+    return symbol->name ||
+           (symbol->timeline != REEL_NONE && reel_timeline_is_labelled(data, &data->timelines.items[symbol->timeline]));
+}
+
 /* Whether all its frames are alike. The clips in it may still move. */
 static inline bool reel_timeline_never_changes(const reel_movie_data *data, const reel_timeline *timeline) {
     for (uint32_t i = 0; i < timeline->lanes.count; i++) {

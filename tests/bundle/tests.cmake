@@ -1,4 +1,5 @@
 reel_add_shared_check(bundle-conformance conformance/check_bundle.py)
+reel_add_shared_check(bundle-libraries conformance/check_libraries.py)
 
 # The test stands between the writer and these system calls, to stop it at each.
 foreach(call write mkdirat unlinkat linkat renameat renameat2)

@@ -1,8 +1,6 @@
 /* From a SWF's root to animations.
  *
- * A case's SWF is written in a few words. Ids 1 and 2 are shapes, 3 is a morph, 4 a bitmap, and sprites count from 5.
- *     +D:ID places    ~D:ID replaces    >D:X moves    -D removes    %D:RATIO    @LABEL    .FRAMES shows
- *     [ ... ] is a sprite    stop    go=FRAME    halt=FRAME    go@LABEL
+ * A case's SWF is written in the words of swf_words.h.
  * Each animation of the result is NAME:FRAMES, with /LENGTH for the label's own if that was changed, and then its keys
  * as DEPTH:ID(START+DURATION), with ^PLACED if that is not its start; then its labels, then its actions. */
 #include <stdio.h>
@@ -11,48 +9,7 @@
 #include "convert/timeline.h"
 #include "movie/check.h"
 #include "support/check.h"
-#include "support/swf_writer.h"
-
-static void write_word(test_swf *swf, const char *word) {
-    char *rest;
-    uint16_t first = (uint16_t)strtoul(word + 1, &rest, 10);
-    uint16_t second = *rest == ':' ? (uint16_t)strtoul(rest + 1, NULL, 10) : 0;
-    const char *frame = strchr(word, '=');
-    switch (word[0]) {
-    case '+': test_swf_place(swf, (test_place){.depth = first, .id = second}); break;
-    case '~': test_swf_place(swf, (test_place){.depth = first, .id = second, .replace = true}); break;
-    case '>': test_swf_place(swf, (test_place){.depth = first, .matrix = reel_matrix_at(second, 0, 1)}); break;
-    case '%': test_swf_place(swf, (test_place){.depth = first, .ratio = second}); break;
-    case '-': test_swf_remove(swf, first); break;
-    case '@': test_swf_label(swf, word + 1); break;
-    case '.': test_swf_show(swf, first); break;
-    case '[': test_swf_begin_sprite(swf); break;
-    case ']': test_swf_end_sprite(swf); break;
-    case 's': test_swf_stop(swf); break;
-    default:
-        if (frame) test_swf_goto(swf, (uint32_t)strtoul(frame + 1, NULL, 10), word[0] == 'g');
-        if (!frame) test_swf_goto_label(swf, word + 3, true);
-    }
-}
-
-static void write_words(test_swf *swf, const char *words) {
-    for (size_t length; *(words += strspn(words, " ")); words += length) {
-        char word[32];
-        length = strcspn(words, " ");
-        snprintf(word, sizeof word, "%.*s", (int)length, words);
-        write_word(swf, word);
-    }
-}
-
-static test_swf *create(const test_swf_desc *desc, const char *words) {
-    test_swf *swf = test_swf_create(desc);
-    test_swf_rect(swf, 0, 0, 1, 1, 0xff);
-    test_swf_rect(swf, 0, 0, 2, 2, 0xff);
-    test_swf_morph(swf, (test_morph){.start = "R 0 0 1 1", .end = "R 0 0 2 2"});
-    test_swf_bitmap(swf, (test_bitmap){.width = 1, .height = 1, .pixels = &(uint32_t){0xff}});
-    write_words(swf, words);
-    return swf;
-}
+#include "swf_words.h"
 
 typedef struct result {
     bool ok;
@@ -186,6 +143,7 @@ static void test_lengths(void **state) {
         CASE("a late clip", "[ .9 +1:1 .1 ] .1 +1:5 stop .1", "default:11/2 1:5(1+10) 1:stop"),
         CASE("in a whole movie", "[ .9 +1:1 .1 ] .1 +1:5 stop .1", "default:11/2 1:5(1+10) 1:stop",
              .desc.whole_movie = true),
+        CASE("that stops itself", "[ +1:1 .4 >1:5 stop .5 ] .1 +1:5 stop .1", "default:6/2 1:5(1+5) 1:stop"),
         CASE("with no stop", "[ .9 +1:1 .1 ] .1 +1:5 .1", "default:2 1:5(1+1)"),
         CASE("before the stop", "[ .9 +1:1 .1 ] +2:1 .1 +1:5 .2 stop .1", "default:11/4 1:5(1+10) 2:1(0+11) 3:stop"),
         CASE("gone by the stop", "[ .9 +1:1 .1 ] .1 +1:5 .1 -1 stop .1", "default:3 1:5(1+1) 2:stop"),
@@ -239,9 +197,8 @@ static void test_symbol_as_root(void **state) {
     } cases[] = {
         {".1", "Hero", true, "a:1 1:1(0+1); b:2 1:1(0+2) 0:leave=0", ""},
         {".1", "5", true, "a:1 1:1(0+1); b:2 1:1(0+2) 0:leave=0", ""},
-        {".1", NULL, true, "",
-         "shows nothing, but sprite 5 has labels (a, b); to make them the animations, use --symbol Hero"},
-        {"+1:1 .1", NULL, true, "default:1 1:1(0+1)", "the root has no labels, but sprite 5"},
+        {".1", NULL, true, "", ""},
+        {"+1:1 .1", NULL, true, "default:1 1:1(0+1)", ""},
         {".1", "hero", false, NULL, "there is no symbol \"hero\"; its exported or labelled sprites are Hero, 6"},
         {".1", "4294967301", false, NULL, "there is no symbol"},
         {".1", "1", false, NULL, "needs a sprite"},

@@ -101,7 +101,11 @@ static int convert_one(const cli_planned *item, const reel_convert_desc *desc, u
     cli_converted result;
     reel_conversion *conversion;
     reel_error err;
-    if (!cli_convert_file(&task, &result, &conversion, &err)) return cli_error(&err);
+    if (!cli_convert_file(&task, &result, &conversion, &err)) {
+        cli_error(&err);
+        /* Only the file can tell a mistyped --anchor from the name of a part. */
+        return err.status == REEL_UNKNOWN_PART ? CLI_BAD_USAGE : CLI_BAD_INPUT;
+    }
     cli_print("%s -> %s", item->input, item->output);
     print_animations(&conversion->data);
     /* Only a loaded movie knows its symbols' animations. The bundle is written, so a failure loses just these lines. */
@@ -158,7 +162,7 @@ static const cli_option convert_options[] = {
      "--dialect godot.",
      0},
 #include "cli/swf_options.def"
-    {"anchor", "A", "Move the origin to X,Y, center or bottom-center.", 0},
+    {"anchor", "A", "Move the origin to X,Y, center, bottom-center, a PART, or center:PART or bottom-center:PART.", 0},
     {"prune", NULL, "Leave out the symbols that the root never shows. A library keeps its exported ones.", 0},
     {"bake", NULL, "Bake filters and masks that do not change into images.", 0},
     {"strict", NULL, "Fail on any warning.", 0},

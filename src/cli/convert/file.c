@@ -40,7 +40,7 @@ static void make_stamp(reel_bytes swf, const reel_convert_desc *desc, char stamp
                               desc->loose_images,   desc->webp,        desc->bake,      desc->strict,
                               desc->fixed_strokes};
     uint64_t options = reel_hash(numbers, sizeof numbers, 0);
-    options = hash_text(desc->font, options);
+    options = hash_text(desc->anchor_part, hash_text(desc->font, options));
     options = hash_text(reel_path_name(desc->file), hash_text(desc->symbol, hash_text(desc->encoding, options)));
     snprintf(stamp, STAMP_SIZE, "%s-%016" PRIx64 "-%016" PRIx64, reel_version(), reel_hash(swf.data, swf.size, 0),
              options);

@@ -136,7 +136,7 @@ static int run_info(cli_args *args) {
 static const cli_option info_options[] = {
     {"json", NULL, "Print it all as JSON.", 0},
 #include "cli/swf_options.def"
-    {"anchor", "A", "Move the origin to X,Y, center or bottom-center.", 0},
+    {"anchor", "A", "Move the origin to X,Y, center, bottom-center, a PART, or center:PART or bottom-center:PART.", 0},
     {"scale", "S", "Multiply the resolution of the images. Default: 1.", 0},
     {"strict", NULL, "Fail on any warning of the conversion.", 0},
     {NULL, NULL, NULL, 0},

@@ -126,7 +126,6 @@ int cli_open_animator_source(cli_args *args, const cli_source_desc *desc, cli_so
     reel_convert_desc convert = cli_read_swf_options(args);
     convert.scale = desc->scale;
     convert.jobs = desc->jobs;
-    convert.prune = true;
     reel_root root = (reel_root)cli_choice(args, "root", convert.whole_movie ? REEL_ROOT_KEEP : REEL_ROOT_AUTO);
     double duration = cli_number(args, "duration", 0, 1e12, 0), at = cli_number(args, "at", 0, 1e12, 0);
     if (cli_has(args, "animation"))

@@ -56,7 +56,8 @@ int cli_open_movie_source(cli_args *args, const cli_source_desc *desc, cli_sourc
     reel_convert_desc convert = cli_read_swf_options(args);
     convert.scale = desc->scale;
     convert.jobs = desc->jobs;
-    convert.prune = !cli_has(args, "animation"); /* It may name a symbol that the root never shows. */
+    convert.prune = true;
+    convert.keep_animation = cli_text(args, "animation");
     reel_player_desc play = {
         .animation = cli_text(args, "animation"),
         .root = (reel_root)cli_choice(args, "root", convert.whole_movie ? REEL_ROOT_KEEP : REEL_ROOT_AUTO),

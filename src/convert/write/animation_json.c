@@ -386,6 +386,7 @@ bool reel_write_animation_json(reel_buffer *out, const reel_movie_data *data, co
     put_rect(json, "stage", data->stage);
     if (data->anchor.x != 0 || data->anchor.y != 0)
         reel_json_put_floats(json, "anchor", (float[]){data->anchor.x, data->anchor.y}, 2);
+    if (data->label_lengths) reel_json_put_bool(json, "label_lengths", true);
     if (form->atlas_count > 0) {
         reel_json_begin_array(json, "atlases");
         for (uint32_t i = 0; i < form->atlas_count; i++) reel_json_put_string(json, NULL, form->atlases[i]);

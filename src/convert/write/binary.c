@@ -66,7 +66,7 @@ static void write_table(reel_buffer *out, const binary_table *table, const reel_
 }
 
 bool reel_write_binary(reel_buffer *out, const reel_movie_data *data, size_t max_bytes) {
-    reel_binary_movie movie = {data->name, data->frame_rate, data->stage, data->anchor};
+    reel_binary_movie movie = {data->name, data->frame_rate, data->stage, data->anchor, data->label_lengths};
 #define DESCRIBE_TABLE(type, table) {#table, data->table.items, data->table.count, sizeof(type)},
     const binary_table tables[] = {{"movie", &movie, 1, sizeof movie}, REEL_MOVIE_TABLES(DESCRIBE_TABLE)};
 #undef DESCRIBE_TABLE

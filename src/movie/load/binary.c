@@ -122,8 +122,11 @@ reel_movie *reel_load_binary(const reel_bundle_source *source, reel_bytes bytes,
     reel_binary_entry entry = binary_find_table(&reader, "movie", sizeof movie);
     if (entry.row_count == 1) binary_unpack_rows(&reader, &entry, (char *)&movie, sizeof movie);
 
-    reel_movie_data data = {
-        .name = movie.name, .frame_rate = movie.frame_rate, .stage = movie.stage, .anchor = movie.anchor};
+    reel_movie_data data = {.name = movie.name,
+                            .frame_rate = movie.frame_rate,
+                            .stage = movie.stage,
+                            .anchor = movie.anchor,
+                            .label_lengths = movie.label_lengths != 0};
 #define BINARY_READ_TABLE(type, table) \
     data.table.items = binary_read_table(&reader, #table, sizeof(type), &data.table.count, &data.table.capacity);
     REEL_MOVIE_TABLES(BINARY_READ_TABLE)

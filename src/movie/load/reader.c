@@ -85,6 +85,7 @@ static void reader_read_header(reel_json_reader *reader) {
     float anchor[2] = {0};
     reel_fields_floats(fields, reel_json_get(root, "anchor"), anchor, 2);
     data->anchor = (reel_point){anchor[0], anchor[1]};
+    data->label_lengths = reel_fields_bool(fields, reel_json_get(root, "label_lengths"), false);
 }
 
 typedef enum reader_table { READER_SPRITES, READER_IMAGES, READER_CENTRES } reader_table;

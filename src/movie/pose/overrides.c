@@ -200,7 +200,8 @@ static void overrides_search_part(overrides_skin_search *search, const reel_over
             const reel_key *key = &data->keys.items[i];
             uint32_t step =
                 reel_part_ends_in_depth(part) ? data->lanes.items[lane].depth : data->styles.items[key->style].name;
-            if (reel_part_step_is_symbol(part, part->length - 1)) step = key->symbol | REEL_STEP_SYMBOL;
+            if (reel_part_step_is_symbol(part, part->length - 1))
+                step = reel_symbol_origin(data, key->symbol) | REEL_STEP_SYMBOL;
             if (step == last) overrides_search_slot(search, data->symbols.items[key->symbol].timeline);
         }
     }

@@ -15,7 +15,8 @@ static bool part_step_means(const reel_moment *moment, const reel_part *part, ui
                             const reel_instance *instance) {
     if (part_step_is_depth(part, step)) return part->steps[step] == reel_key_depth(moment, instance->key);
     return part->steps[step] == instance->style->name ||
-           part->steps[step] == (moment->data->keys.items[instance->key].symbol | REEL_STEP_SYMBOL);
+           part->steps[step] ==
+               (reel_symbol_origin(moment->data, moment->data->keys.items[instance->key].symbol) | REEL_STEP_SYMBOL);
 }
 
 bool reel_part_means(const reel_moment *moment, const reel_part *part, const reel_instance *instance) {
@@ -87,7 +88,7 @@ static uint32_t part_find_symbol(const reel_movie_data *data, const char *text, 
             return i | REEL_STEP_SYMBOL;
     }
     uint32_t symbol = reel_find_symbol(data, text, (size_t)(end - text));
-    return symbol == REEL_NONE ? 0 : symbol | REEL_STEP_SYMBOL;
+    return symbol == REEL_NONE ? 0 : reel_symbol_origin(data, symbol) | REEL_STEP_SYMBOL;
 }
 
 static reel_part part_refuse_step(const reel_movie *movie, const char *text, const char *end, reel_error *err) {
@@ -111,7 +112,8 @@ static reel_part part_refuse_step(const reel_movie *movie, const char *text, con
 
 reel_part reel_movie_symbol_part(const reel_movie *movie, uint32_t symbol_id) {
     uint32_t symbol = reel_symbol_with_id(&movie->data, symbol_id);
-    return symbol == REEL_NONE ? (reel_part){0} : (reel_part){.length = 1, .steps = {symbol | REEL_STEP_SYMBOL}};
+    if (symbol == REEL_NONE) return (reel_part){0};
+    return (reel_part){.length = 1, .steps = {reel_symbol_origin(&movie->data, symbol) | REEL_STEP_SYMBOL}};
 }
 
 reel_part reel_movie_find_part(const reel_movie *movie, const char *path, reel_error *err) {
