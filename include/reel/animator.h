@@ -81,6 +81,12 @@ typedef struct reel_spawn_desc {
 
 /* Adds a track outside the state machine, drawn over the layer's others. It ends when it finishes or is stopped. */
 REEL_API reel_track_id reel_animator_spawn(reel_animator *animator, const reel_spawn_desc *desc, reel_error *err);
+/* Places a spawned track's picture inside the character, as for a projectile. It may change on every frame. */
+REEL_API bool reel_animator_set_track_transform(reel_animator *animator, reel_track_id track, reel_matrix transform,
+                                                reel_error *err);
+/* Makes a spawned track join its layer's pose instead of being drawn over it, so that a swing moves the arm that is
+ * there. An additive layer adds its motion; any other moves towards its pose, by its weight. */
+REEL_API bool reel_animator_set_track_blend(reel_animator *animator, reel_track_id track, bool blend, reel_error *err);
 
 /* A spawned track fades out over `ms`. A fading one freezes into the held pose. The current one fades to nothing, and
  * its layer takes no transition until the next play or cross-fade. */
@@ -226,6 +232,13 @@ REEL_API reel_matrix reel_animator_transform(const reel_animator *animator);
 /* Fades the character as one picture, over the real backdrop. */
 REEL_API void reel_animator_set_alpha(reel_animator *animator, float alpha);
 REEL_API float reel_animator_alpha(const reel_animator *animator);
+/* Tints the whole character, as for a hit flash. It needs no offscreen pass. One that is not finite is ignored. */
+REEL_API void reel_animator_set_color(reel_animator *animator, reel_color_transform color);
+REEL_API reel_color_transform reel_animator_color(const reel_animator *animator);
+/* Draws it as one picture through a colour matrix, before that tint. `matrix` is as for
+ * reel_overrides_color_matrix(), and NULL is none. */
+REEL_API bool reel_animator_set_color_matrix(reel_animator *animator, const float *matrix, reel_error *err);
+REEL_API const float *reel_animator_color_matrix(const reel_animator *animator);
 REEL_API void reel_animator_set_smooth(reel_animator *animator, bool smooth);
 /* Hides, tints, skins and the like, for every track. It borrows `overrides` until others, or NULL, are set. Returns
  * false if they are another movie's. */

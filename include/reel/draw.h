@@ -98,6 +98,24 @@ REEL_API bool reel_draw_list_append(reel_draw_list *list, const reel_draw_list *
 /* The frame so far. It is empty if memory ran out since reel_draw_list_begin(). */
 REEL_API reel_draw_data reel_draw_list_data(const reel_draw_list *list);
 
+/* Where a part that reel_overrides_slot() marked was drawn. A dissolve has one for each picture that shows the part. */
+typedef struct reel_slot {
+    uint32_t id;
+    reel_matrix matrix;         /* From the part to the world. */
+    reel_color_transform color; /* What a child of the part would inherit. The groups around it then add their own. */
+    uint32_t batch, mark;       /* It lies after this many batches and this many marks. */
+    reel_blend flat_blend;      /* These two are as in a batch. */
+    float flat_alpha;
+} reel_slot;
+
+/* The frame's slots in drawing order, valid until the list changes. */
+REEL_API const reel_slot *reel_draw_list_slots(const reel_draw_list *list, uint32_t *count);
+/* Puts a copy of `other`, which was begun with the same view, at the place of the slot with that index. It takes on the
+ * slot's colour, and the masks, filters and fades around it; draw it at the slot's matrix. Its own slots follow that
+ * one. All that comes after the slot is moved, so in a crowd fill a character's slots before drawing the next. Returns
+ * false if there is no such slot, or if memory ran out for either list. */
+REEL_API bool reel_draw_list_insert(reel_draw_list *list, uint32_t slot, const reel_draw_list *other);
+
 #ifdef __cplusplus
 }
 #endif

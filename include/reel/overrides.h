@@ -49,6 +49,21 @@ REEL_API bool reel_overrides_tint(reel_overrides *overrides, reel_part part, ree
                                   reel_error *err);
 REEL_API bool reel_overrides_transform(reel_overrides *overrides, reel_part part, reel_matrix transform,
                                        reel_error *err);
+/* Draws the instance as one picture through a colour matrix, after its own filters: for a palette swap. `matrix` is
+ * four rows of five, whose fifth is an offset in 0..255, as in Flash. NULL undoes it. */
+REEL_API bool reel_overrides_color_matrix(reel_overrides *overrides, reel_part part, const float *matrix,
+                                          reel_error *err);
+
+typedef enum reel_slot_side {
+    REEL_SLOT_BEHIND,   /* Just before the part is drawn, as a sword's grip is behind the hand. */
+    REEL_SLOT_IN_FRONT, /* Just after. */
+} reel_slot_side;
+
+/* Makes each draw list note where the instance was drawn, under `id`: see reel_draw_list_slots(). It does so even for
+ * an instance that reel_overrides_hide() hides, so that your own art can take its place. REEL_NONE undoes it. */
+REEL_API bool reel_overrides_slot(reel_overrides *overrides, reel_part part, uint32_t id, reel_slot_side side,
+                                  reel_error *err);
+
 /* Stops a clip on a frame, or on a label, while the clips inside it play on. A frame past its end is its last, and a
  * clip without the label is left alone. REEL_NONE or NULL lets it play again. */
 REEL_API bool reel_overrides_hold_frame(reel_overrides *overrides, reel_part part, uint32_t frame, reel_error *err);

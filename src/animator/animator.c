@@ -124,6 +124,7 @@ void reel_animator_destroy(reel_animator *animator) {
     reel_free(&allocator, animator->handles);
     reel_free(&allocator, animator->parameters);
     reel_free(&allocator, animator->taken);
+    reel_overrides_destroy(animator->own_overrides);
     reel_controller_destroy(animator->own_controller);
     reel_free(&allocator, animator);
 }

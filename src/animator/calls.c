@@ -120,6 +120,30 @@ reel_track_id reel_animator_spawn(reel_animator *animator, const reel_spawn_desc
     return reel_layer_add_track(animator, layer, state, options.offset, REEL_TRACK_SPAWNED, weight)->id;
 }
 
+static reel_track *calls_find_spawned(const reel_animator *animator, reel_track_id id, reel_error *err) {
+    reel_layer_run *layer = NULL;
+    reel_track *track = calls_find_track(animator, id, &layer, err);
+    if (!track || track->role == REEL_TRACK_SPAWNED) return track;
+    reel_set_error(err, REEL_BAD_VALUE, "the track %llu was not spawned", (unsigned long long)id);
+    return NULL;
+}
+
+bool reel_animator_set_track_transform(reel_animator *animator, reel_track_id track, reel_matrix transform,
+                                       reel_error *err) {
+    reel_track *found = calls_find_spawned(animator, track, err);
+    if (!found) return false;
+    if (!reel_matrix_is_finite(&transform)) return reel_fail(err, REEL_BAD_VALUE, "a transform must be finite");
+    found->transform = transform;
+    found->has_transform = true;
+    return true;
+}
+
+bool reel_animator_set_track_blend(reel_animator *animator, reel_track_id track, bool blend, reel_error *err) {
+    reel_track *found = calls_find_spawned(animator, track, err);
+    if (found) found->blends = blend;
+    return found != NULL;
+}
+
 static void calls_stop_spawned(const reel_layer_run *layer, reel_track *track, double ms) {
     track->share = reel_track_weight(layer, track);
     track->stop = (reel_fade){0, ms};

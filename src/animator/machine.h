@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "keyframes/tween.h"
 #include "movie/blend/blend.h"
+#include "movie/pose/overrides.h"
 #include "reel/animator.h"
 
 /* A playhead or a fade this many milliseconds from a mark has reached it. */
@@ -116,8 +117,6 @@ typedef struct reel_animations {
     reel_transform gain; /* The tween's. */
 } reel_animations;
 
-enum { REEL_COLOR_MATRIX_SIZE = 20 };
-
 /* How the whole character is coloured. */
 typedef struct reel_coloring {
     bool has_color, has_matrix;
@@ -170,6 +169,7 @@ struct reel_animator {
     struct reel_staging *staging;          /* Where saved state is read into. NULL until the first restore. */
     REEL_ARRAY(reel_sprite_entry) sprites; /* Their states are numbered on from the controller's. */
     reel_hash_index sprite_index;          /* By animation. */
+    reel_overrides *own_overrides;         /* Those that an actions file has changed, or NULL. */
     reel_controller *own_controller;
     reel_allocator allocator;
 };
@@ -255,6 +255,11 @@ bool reel_animations_reserve(reel_animator *animator);
 /* After a reserve. With `owned`, the tween keeps `keyframes`; otherwise they must outlive the animator. */
 void reel_animations_start(reel_animator *animator, const reel_keyframes *keyframes, bool owned,
                            const reel_start_desc *desc);
+
+/* dress.c */
+
+/* The overrides that it shows, as a copy of its own that may be changed. */
+reel_overrides *reel_animator_own_overrides(reel_animator *animator, reel_error *err);
 
 /* values.c */
 

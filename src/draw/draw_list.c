@@ -24,15 +24,23 @@ void reel_draw_list_destroy(reel_draw_list *list) {
     reel_allocator allocator = list->allocator;
     for (uint32_t i = 0; i < list->helpers.count; i++) reel_draw_list_destroy(list->helpers.items[i].list);
     if (list->workspace) list->free_workspace(list->workspace);
-    void *blocks[] = {list->quads.items,  list->batches.items, list->mask_batches.items,
-                      list->marks.items,  list->filters.items, list->values.items,
-                      list->scopes.items, list->helpers.items, list};
+    void *blocks[] = {list->quads.items,
+                      list->batches.items,
+                      list->mask_batches.items,
+                      list->marks.items,
+                      list->filters.items,
+                      list->values.items,
+                      list->scopes.items,
+                      list->helpers.items,
+                      list->slots.items,
+                      list->slot_places.items,
+                      list};
     for (size_t i = 0; i < REEL_COUNT(blocks); i++) reel_free(&allocator, blocks[i]);
 }
 
 void reel_draw_list_begin(reel_draw_list *list, const reel_view *view) {
     list->quads.count = list->batches.count = list->mask_batches.count = list->marks.count = 0;
-    list->filters.count = list->values.count = list->scopes.count = 0;
+    list->filters.count = list->values.count = list->scopes.count = list->slots.count = list->slot_places.count = 0;
     list->camera = view && view->camera ? *view->camera : reel_matrix_identity();
     reel_rect visible = list->visible = view ? view->visible : (reel_rect){0};
     list->scope = (reel_draw_scope){.view = {floorf(visible.x), floorf(visible.y), -ceilf(visible.x + visible.width),
@@ -106,6 +114,7 @@ static inline reel_mark *draw_open(reel_draw_list *list, reel_mark_type type) {
     list->scope.first_mask_batch = list->mask_batches.count;
     list->scope.first_filter = list->filters.count;
     list->scope.first_value = list->values.count;
+    list->scope.first_slot = list->slots.count;
     return draw_mark(list, type);
 }
 
@@ -174,6 +183,24 @@ void reel_draw_effects(reel_draw_list *list, const reel_effects *effects) {
     reel_draw_filter(list, &(reel_filter){.type = REEL_FILTER_EFFECTS, .value_count = REEL_COUNT(values)}, values);
 }
 
+void reel_draw_slot(reel_draw_list *list, uint32_t id, reel_matrix matrix, const reel_color_transform *color) {
+    const reel_allocator *allocator = &list->allocator;
+    if (list->in_mask_shape ||
+        !draw_check(list, REEL_RESERVE(allocator, &list->slots, 1) && REEL_RESERVE(allocator, &list->slot_places, 1))) {
+        return;
+    }
+    list->open_texture = NULL;
+    list->slots.items[list->slots.count++] = (reel_slot){.id = id,
+                                                         .matrix = matrix,
+                                                         .color = color ? *color : reel_color_identity(),
+                                                         .batch = list->batches.count,
+                                                         .mark = list->marks.count,
+                                                         .flat_blend = list->scope.flat_blend,
+                                                         .flat_alpha = list->scope.flat_alpha};
+    list->slot_places.items[list->slot_places.count++] =
+        (reel_slot_place){list->quads.count, list->mask_batches.count, list->filters.count, list->values.count};
+}
+
 void reel_draw_begin_mix(reel_draw_list *list) {
     draw_open(list, REEL_MARK_MIX);
 }
@@ -195,9 +222,10 @@ static bool draw_batches_join(const reel_batch *before, const reel_batch *after)
            before->first_quad + before->quad_count == after->first_quad;
 }
 
-/* Whether no mark comes between the batch before `index` and that one, where no mark comes later. */
+/* Whether no mark or slot comes between the batch before `index` and that one, where none comes later. */
 static bool draw_follows_batch(const reel_draw_list *list, uint32_t index) {
-    return index > 0 && (list->marks.count == 0 || list->marks.items[list->marks.count - 1].batch < index);
+    return index > 0 && (list->marks.count == 0 || list->marks.items[list->marks.count - 1].batch < index) &&
+           (list->slots.count == 0 || list->slots.items[list->slots.count - 1].batch < index);
 }
 
 /* Forgets the innermost scope, whose batches begin at `first`, and mends the batch that it had broken off. */
@@ -206,6 +234,7 @@ static void draw_undo(reel_draw_list *list, uint32_t first) {
     list->mask_batches.count = list->scope.first_mask_batch;
     list->filters.count = list->scope.first_filter;
     list->values.count = list->scope.first_value;
+    list->slots.count = list->slot_places.count = list->scope.first_slot;
     list->scope = list->scopes.items[--list->scopes.count];
     reel_batch *batches = list->batches.items;
     if (first + 1 == list->batches.count && draw_follows_batch(list, first) &&
@@ -252,11 +281,13 @@ void reel_draw_end_or_undo(reel_draw_list *list) {
     if (list->failed) return;
     const reel_mark *mark = &list->marks.items[list->scope.mark];
     bool is_bare_group = mark->type == REEL_MARK_GROUP && mark->count == 0 && list->scope.mark + 1 == list->marks.count;
-    if (mark->batch == list->batches.count || (mark->type == REEL_MARK_MASK && mark->count == 0)) {
+    /* What a host puts in a slot needs the marks, whatever else is inside them. */
+    bool has_slots = list->slots.count > list->scope.first_slot;
+    if ((mark->batch == list->batches.count && !has_slots) || (mark->type == REEL_MARK_MASK && mark->count == 0)) {
         list->quads.count = list->scope.first_quad;
         list->batches.count = mark->batch;
         draw_undo(list, mark->batch);
-    } else if (is_bare_group && draw_dissolve_group(list, mark)) {
+    } else if (is_bare_group && !has_slots && draw_dissolve_group(list, mark)) {
         draw_undo(list, mark->batch);
     } else {
         reel_draw_end(list);
@@ -278,21 +309,24 @@ bool reel_draw_begin_helpers(reel_draw_list *list, uint32_t count) {
     return !list->failed;
 }
 
-static bool draw_reserve_for(reel_draw_list *list, const reel_draw_list *other) {
+bool reel_draw_reserve_for(reel_draw_list *list, const reel_draw_list *other) {
     const reel_allocator *allocator = &list->allocator;
     return draw_check(list, !other->failed && REEL_RESERVE(allocator, &list->quads, other->quads.count) &&
                                 REEL_RESERVE(allocator, &list->batches, other->batches.count) &&
                                 REEL_RESERVE(allocator, &list->mask_batches, other->mask_batches.count) &&
                                 REEL_RESERVE(allocator, &list->marks, other->marks.count) &&
                                 REEL_RESERVE(allocator, &list->filters, other->filters.count) &&
-                                REEL_RESERVE(allocator, &list->values, other->values.count));
+                                REEL_RESERVE(allocator, &list->values, other->values.count) &&
+                                REEL_RESERVE(allocator, &list->slots, other->slots.count) &&
+                                REEL_RESERVE(allocator, &list->slot_places, other->slots.count));
 }
 
 uint32_t reel_draw_append_but_quads(reel_draw_list *list, const reel_draw_list *other) {
     uint32_t first_quad = list->quads.count, first_batch = list->batches.count;
-    if (!draw_reserve_for(list, other)) return first_quad;
-    bool can_join =
-        draw_follows_batch(list, first_batch) && (other->marks.count == 0 || other->marks.items[0].batch > 0);
+    if (!reel_draw_reserve_for(list, other)) return first_quad;
+    bool can_join = draw_follows_batch(list, first_batch) &&
+                    (other->marks.count == 0 || other->marks.items[0].batch > 0) &&
+                    (other->slots.count == 0 || other->slots.items[0].batch > 0);
     for (uint32_t i = 0; i < other->batches.count; i++) {
         reel_batch batch = other->batches.items[i];
         batch.first_quad += first_quad;
@@ -301,6 +335,16 @@ uint32_t reel_draw_append_but_quads(reel_draw_list *list, const reel_draw_list *
         } else {
             list->batches.items[list->batches.count++] = batch;
         }
+    }
+    for (uint32_t i = 0; i < other->slots.count; i++) {
+        reel_slot *slot = &list->slots.items[list->slots.count++];
+        *slot = other->slots.items[i];
+        slot->batch += first_batch;
+        slot->mark += list->marks.count;
+        reel_slot_place place = other->slot_places.items[i];
+        list->slot_places.items[list->slot_places.count++] =
+            (reel_slot_place){place.quad + first_quad, place.mask_batch + list->mask_batches.count,
+                              place.filter + list->filters.count, place.value + list->values.count};
     }
     for (uint32_t i = 0; i < other->marks.count; i++) {
         reel_mark *mark = &list->marks.items[list->marks.count++];

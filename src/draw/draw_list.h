@@ -13,12 +13,17 @@ typedef struct reel_draw_scope {
     float view[4];
     reel_blend flat_blend; /* These two are for hosts that ignore marks. */
     float flat_alpha;
-    uint32_t mark, first_quad, first_mask_batch, first_filter, first_value; /* Where it began. */
+    uint32_t mark, first_quad, first_mask_batch, first_filter, first_value, first_slot; /* Where it began. */
 } reel_draw_scope;
 
 typedef struct reel_draw_helper {
     reel_draw_list *list;
 } reel_draw_helper;
+
+/* How long the arrays that a reel_slot does not mention were when it was added. */
+typedef struct reel_slot_place {
+    uint32_t quad, mask_batch, filter, value;
+} reel_slot_place;
 
 typedef REEL_ARRAY(reel_batch) reel_batches;
 
@@ -34,9 +39,11 @@ struct reel_draw_list {
     REEL_ARRAY(reel_mark) marks;
     REEL_ARRAY(reel_filter) filters;
     REEL_ARRAY(float) values;
-    REEL_ARRAY(reel_draw_scope) scopes;   /* The scope outside each open mark. */
-    REEL_ARRAY(reel_draw_helper) helpers; /* Lists that other threads fill, kept from frame to frame. */
-    void *workspace;                      /* Scratch space for blending poses, made on first use. */
+    REEL_ARRAY(reel_slot) slots;
+    REEL_ARRAY(reel_slot_place) slot_places; /* One for each slot. */
+    REEL_ARRAY(reel_draw_scope) scopes;      /* The scope outside each open mark. */
+    REEL_ARRAY(reel_draw_helper) helpers;    /* Lists that other threads fill, kept from frame to frame. */
+    void *workspace;                         /* Scratch space for blending poses, made on first use. */
     void (*free_workspace)(void *workspace);
     uint64_t frame; /* How often it has been begun. */
     reel_matrix camera;
@@ -96,6 +103,9 @@ static inline void reel_draw_scaled_filter(reel_draw_list *list, const reel_filt
         reel_draw_complete_filter(list, values, filter->first_value);
 }
 
+/* Notes a slot here. Unlike all else, `matrix` leads to the world and not to the target. */
+void reel_draw_slot(reel_draw_list *list, uint32_t id, reel_matrix matrix, const reel_color_transform *color);
+
 void reel_draw_begin_mix(reel_draw_list *list);
 void reel_draw_branch(reel_draw_list *list, float weight);
 
@@ -106,6 +116,8 @@ void reel_draw_end_or_undo(reel_draw_list *list);
 
 /* Makes sure of `count` helpers, each empty and with the list's view. */
 bool reel_draw_begin_helpers(reel_draw_list *list, uint32_t count);
+/* Makes room for all of `other`. */
+bool reel_draw_reserve_for(reel_draw_list *list, const reel_draw_list *other);
 /* Appends all of `other` but leaves its quads for the caller to copy, to the index returned. */
 uint32_t reel_draw_append_but_quads(reel_draw_list *list, const reel_draw_list *other);
 

@@ -1,11 +1,13 @@
 import { Character, type CharacterOptions } from "./character.js";
 import { Controller } from "./controller.js";
 import type { DrawList } from "./draw-list.js";
-import type { Matrix } from "./geometry.js";
+import { ReelError } from "./error.js";
+import { type ColorTransform, fullColor, type Matrix } from "./geometry.js";
 import { Keyframes, readTransform, type Transform } from "./keyframes.js";
 import { sizeOf } from "./marshal.js";
 import type { Movie } from "./movie.js";
 import { c, heap, requireMemory, times } from "./native.js";
+import { COLOR_MATRIX_SIZE, withColorMatrix } from "./overrides.js";
 import { readSaved, type StartOptions } from "./tween.js";
 
 export interface TrackOptions {
@@ -23,7 +25,14 @@ export interface FadeOptions extends TrackOptions {
 export interface SpawnOptions extends TrackOptions {
   /** Up to 1, the default. */
   weight?: number | undefined;
+  /** Its place inside the character, as for a projectile. */
+  transform?: MatrixLike | undefined;
+  /** It joins its layer's pose, instead of being drawn over it. */
+  blend?: boolean | undefined;
 }
+
+/** A matrix, or its numbers as [a, b, c, d, tx, ty]. */
+export type MatrixLike = Readonly<Matrix> | readonly [number, number, number, number, number, number];
 
 /** Overrides of a state for all of its tracks, live or future. `null` clears one. */
 export interface StateOverrides {
@@ -79,6 +88,14 @@ export interface AnimatorEvent {
 
 /** C reads a weight of 0 as the default, and this as 0. */
 const ZERO = 1e-300;
+
+/** It checks the numbers here, so that a spawn with a faulty transform adds no track. */
+function toMatrix(like: MatrixLike): Matrix {
+  const [a, b, c, d, tx, ty] = "tx" in like ? [like.a, like.b, like.c, like.d, like.tx, like.ty] : like;
+  const matrix = { a, b, c, d, tx, ty };
+  if (Object.values(matrix).every((value) => Number.isFinite(Math.fround(value)))) return matrix;
+  throw new ReelError("bad_value", "a transform must be six finite numbers");
+}
 
 function create(source: Movie | Controller, options: CharacterOptions): number {
   const from = source instanceof Controller ? { controller: source.pointer } : { movie: source.pointer };
@@ -150,8 +167,17 @@ export class Animator extends Character {
   }
 
   /** Adds a track outside the state machine, which ends when it finishes or is stopped. Returns its id. */
-  spawn(state: string, { weight = 1, ...options }: SpawnOptions = {}): number {
-    return c.reel_animator_spawn(this.pointer, { ...options, state, weight: weight === 0 ? ZERO : weight });
+  spawn(state: string, { weight = 1, transform, blend = false, ...options }: SpawnOptions = {}): number {
+    const matrix = transform && toMatrix(transform);
+    const track = c.reel_animator_spawn(this.pointer, { ...options, state, weight: weight === 0 ? ZERO : weight });
+    c.reel_animator_set_track_blend(this.pointer, track, blend);
+    if (matrix) this.setTrackTransform(track, matrix);
+    return track;
+  }
+
+  /** Moves a spawned track inside the character. */
+  setTrackTransform(track: number, transform: MatrixLike): void {
+    c.reel_animator_set_track_transform(this.pointer, track, toMatrix(transform));
   }
 
   /** Fades out a track, by its id, or a layer, by its name. Default: the first layer. */
@@ -260,6 +286,25 @@ export class Animator extends Character {
 
   set speed(speed: number) {
     c.reel_animator_set_speed(this.pointer, speed);
+  }
+
+  /** Tints the whole character, as for a hit flash: `{ add: [1, 1, 1, 0] }`. `{}` is no tint. */
+  get color(): ColorTransform {
+    return c.reel_animator_color(this.pointer) as unknown as ColorTransform;
+  }
+
+  set color(color: ColorTransform) {
+    c.reel_animator_set_color(this.pointer, fullColor(color));
+  }
+
+  /** A palette swap of the whole character: four rows of five, whose fifth is an offset in 0..255. */
+  get colorMatrix(): readonly number[] | null {
+    const matrix = c.reel_animator_color_matrix(this.pointer);
+    return matrix ? [...new Float32Array(heap.bytes.buffer, matrix, COLOR_MATRIX_SIZE)] : null;
+  }
+
+  set colorMatrix(matrix: readonly number[] | null) {
+    withColorMatrix(matrix, (floats) => c.reel_animator_set_color_matrix(this.pointer, floats));
   }
 
   get smooth(): boolean {

@@ -2,7 +2,7 @@
 
 export type { CharacterOptions, Hit, Part, PartNode } from "./character.js";
 export { Character } from "./character.js";
-export type { Batch, Filter, FrameOptions, Mark, Playable } from "./draw-list.js";
+export type { Batch, Filter, FrameOptions, Mark, Playable, Slot } from "./draw-list.js";
 export { DrawList, FLOATS_PER_QUAD } from "./draw-list.js";
 export type { ReelPlayerEventMap } from "./element.js";
 export { ReelPlayerElement } from "./element.js";

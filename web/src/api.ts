@@ -5,6 +5,7 @@ export type {
   AnimatorEvent,
   FadeOptions,
   Layer,
+  MatrixLike,
   SpawnOptions,
   StateOverrides,
   Track,

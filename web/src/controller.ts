@@ -21,6 +21,8 @@ export interface ParameterDefinition {
   type: "number" | "bool" | "trigger";
 }
 
+type ReadFile = (path: string) => Uint8Array | undefined;
+
 /** The parameters, layers, states and transitions that animators run. It never changes; any number may share it. */
 export class Controller extends Resource {
   readonly movie: Movie | undefined;
@@ -30,11 +32,14 @@ export class Controller extends Resource {
   readonly warnings: readonly ReelError[];
 
   /** Reads a controller's JSON text, or its value. A fault throws, with its JSON path. */
-  constructor(json: FileContents | object, { movie, file }: ControllerOptions = {}) {
+  constructor(json: FileContents | object, options?: ControllerOptions);
+  /** @internal `read` gives the keyframe files that its states name. */
+  constructor(json: FileContents | object, options: ControllerOptions, read: ReadFile);
+  constructor(json: FileContents | object, { movie, file }: ControllerOptions = {}, read: ReadFile = () => undefined) {
     const warnings: ReelError[] = [];
     const desc = { ...hooks(), movie: movie?.pointer, file };
     const load = () => c.reel_controller_load_memory(heap.copy(jsonBytes(json)), desc);
-    super(withHost({ warn: (warning) => warnings.push(warning) }, load), c.reel_controller_destroy);
+    super(withHost({ read, warn: (warning) => warnings.push(warning) }, load), c.reel_controller_destroy);
     this.borrow(movie);
     this.movie = movie;
     this.warnings = warnings;
@@ -53,9 +58,30 @@ export class Controller extends Resource {
     });
   }
 
+  /** It also fetches the keyframe files that its states `animate`. */
   static async load(address: string | URL, options: ControllerOptions = {}): Promise<Controller> {
     const [json] = await Promise.all([download(resolveUrl(address)), init()]);
     if (!json) throw new ReelError("unreadable", `${address}: cannot read: there is no such file`);
-    return new Controller(json, { file: String(address), ...options });
+    const file = options.file ?? String(address);
+    const folder = file.replace(/[^\\/]*$/, "").length;
+    const fetched = new Map<string, Uint8Array | undefined>();
+    // C cannot wait for a download, so it is run again until it asks for nothing new.
+    for (;;) {
+      const wanted = new Set<string>();
+      try {
+        const controller = new Controller(json, { ...options, file }, (path) => {
+          if (!fetched.has(path)) wanted.add(path);
+          return fetched.get(path);
+        });
+        if (wanted.size === 0) return controller;
+        controller.destroy();
+      } catch (error) {
+        if (wanted.size === 0) throw error;
+      }
+      for (const path of wanted) {
+        const relative = path.startsWith(file.slice(0, folder)) ? path.slice(folder) : path;
+        fetched.set(path, await download(new URL(relative, resolveUrl(address))));
+      }
+    }
   }
 }

@@ -1,3 +1,4 @@
+import { ReelError } from "./error.js";
 import type { reel_draw_data, reel_mark } from "./generated/api.js";
 import { type Blend, type ColorTransform, fullColor, type Matrix, type Rect } from "./geometry.js";
 import { sizeOf } from "./marshal.js";
@@ -80,6 +81,21 @@ export type Mark = { batch: number } & (
   | { type: "end" }
 );
 
+/** Where a part that `Overrides.slot()` marked was drawn. A dissolve has one for each picture that shows the part. */
+export interface Slot {
+  id: number;
+  /** From the part to the world. */
+  matrix: Matrix;
+  /** What a child of the part would inherit. */
+  color: ColorTransform;
+  /** It lies after this many batches and this many marks. */
+  batch: number;
+  mark: number;
+  /** As in a batch. */
+  blend: Blend;
+  alpha: number;
+}
+
 const BATCH_TILED = 1;
 
 function readBatches(address: number, first: number, count: number): Batch[] {
@@ -152,6 +168,28 @@ export class DrawList extends Resource {
   get marks(): Mark[] {
     const data = c.reel_draw_list_data(this.pointer);
     return heap.readArray("reel_mark", data.marks, data.markCount).map((mark) => describeMark(data, mark));
+  }
+
+  /** In drawing order. */
+  get slots(): Slot[] {
+    const slots = heap.readCounted("reel_slot", (count) => c.reel_draw_list_slots(this.pointer, count));
+    return slots.map(({ color, flatBlend, flatAlpha, ...rest }) => ({
+      ...rest,
+      color: color as unknown as ColorTransform,
+      blend: flatBlend,
+      alpha: flatAlpha,
+    }));
+  }
+
+  /**
+   * Puts a copy of `other`, which was begun with the same options, at the place of `slots[index]`. It takes on the slot's
+   * colour, and the masks, filters and fades around it; draw it at the slot's matrix.
+   */
+  insert(index: number, other: DrawList): void {
+    if (other === this) throw new ReelError("bad_value", "a list cannot be put into itself");
+    if (!this.slots[index]) throw new ReelError("bad_value", `the list has no slot ${index}`);
+    requireMemory(c.reel_draw_list_insert(this.pointer, index, other.pointer));
+    this.borrowAllOf(other);
   }
 
   /** @internal Equal for two frames that look the same. */

@@ -1,7 +1,19 @@
+import { ReelError } from "./error.js";
 import { type ColorTransform, fullColor, type Matrix } from "./geometry.js";
 import type { Movie } from "./movie.js";
-import { c, NONE } from "./native.js";
+import { c, heap, NONE } from "./native.js";
 import { Resource } from "./resource.js";
+
+/** @internal */
+export const COLOR_MATRIX_SIZE = 20;
+
+/** @internal Calls C with the matrix as floats, or with NULL. */
+export function withColorMatrix(matrix: readonly number[] | null, call: (floats: number) => void): void {
+  if (matrix && matrix.length !== COLOR_MATRIX_SIZE) {
+    throw new ReelError("bad_value", `a colour matrix has ${COLOR_MATRIX_SIZE} numbers, not ${matrix.length}`);
+  }
+  heap.scoped(() => call(matrix ? heap.copy(new Uint8Array(Float32Array.from(matrix).buffer)).data : 0));
+}
 
 /**
  * Changes to how a movie looks. A path is `hat` for every instance of that name, `head/hat` for those whose nearest
@@ -29,6 +41,16 @@ export class Overrides extends Resource {
   /** Applies before the instance's own, so a rotation turns it about its registration point. */
   transform(path: string, matrix: Matrix): void {
     c.reel_overrides_transform(this.pointer, this.#part(path), matrix);
+  }
+
+  /** A palette swap: four rows of five, whose fifth is an offset in 0..255. `null` undoes it. */
+  colorMatrix(path: string, matrix: readonly number[] | null): void {
+    withColorMatrix(matrix, (floats) => c.reel_overrides_color_matrix(this.pointer, this.#part(path), floats));
+  }
+
+  /** Makes each draw list note where the part was drawn, under `id`: see `DrawList.slots`. `null` undoes it. */
+  slot(path: string, id: number | null = 0, side: "behind" | "in_front" = "behind"): void {
+    c.reel_overrides_slot(this.pointer, this.#part(path), id ?? NONE, side);
   }
 
   /** Stops a clip on a frame or a label, while the clips inside it play on. `null` lets it play again. */

@@ -69,6 +69,11 @@ export abstract class Resource {
     return pointer;
   }
 
+  /** @internal Borrows all that `other` has borrowed. */
+  borrowAllOf(other: Resource): void {
+    for (const borrowed of other.#allocation.borrowed) this.#allocation.borrow(borrowed);
+  }
+
   /** @internal */
   giveBack(other: Resource | null | undefined): void {
     if (other) this.#allocation.giveBack(other.#allocation);

@@ -55,8 +55,38 @@ static void write_values(reel_json_writer *json, const reel_animator *animator) 
     reel_json_end(json);
 }
 
+static void write_floats(reel_json_writer *json, const char *key, const float *values, size_t count) {
+    reel_json_begin_array(json, key);
+    for (size_t i = 0; i < count; i++) reel_json_put_float(json, NULL, values[i]);
+    reel_json_end(json);
+}
+
+/* The key is there once an op has changed a part. Until then nothing needs to be drawn. */
+static void write_slots(reel_json_writer *json, reel_animator *animator) {
+    if (!reel_animator_pose(animator).overrides) return;
+    reel_draw_list *list = reel_draw_list_create(NULL, NULL);
+    uint32_t count = 0;
+    bool drawn = list && reel_animator_draw(animator, list);
+    const reel_slot *slots = drawn ? reel_draw_list_slots(list, &count) : NULL;
+    json->out->failed |= !drawn;
+    reel_json_begin_array(json, "slots");
+    for (uint32_t i = 0; i < count; i++) {
+        reel_matrix m = slots[i].matrix;
+        reel_json_begin_object(json, NULL);
+        reel_json_put_integer(json, "id", slots[i].id);
+        write_floats(json, "matrix", (float[]){m.a, m.b, m.c, m.d, m.tx, m.ty}, 6);
+        write_floats(json, "multiply", slots[i].color.multiply, 4);
+        write_floats(json, "add", slots[i].color.add, 4);
+        reel_json_put_integer(json, "batch", slots[i].batch);
+        reel_json_put_integer(json, "mark", slots[i].mark);
+        reel_json_end(json);
+    }
+    reel_json_end(json);
+    reel_draw_list_destroy(list);
+}
+
 /* `refusals` holds the members of the line's list of errors, and is emptied. */
-static int print_line(const reel_animator *animator, reel_json_writer *refusals) {
+static int print_line(reel_animator *animator, reel_json_writer *refusals) {
     reel_json_writer *json = &(reel_json_writer){.out = &(reel_buffer){.failed = refusals->out->failed}};
     reel_json_begin_object(json, NULL);
     reel_json_put_double(json, "time", reel_animator_time(animator));
@@ -69,6 +99,7 @@ static int print_line(const reel_animator *animator, reel_json_writer *refusals)
     for (uint32_t i = 0; i < events.count; i++) write_event(json, &events.items[i]);
     reel_json_end(json);
     write_values(json, animator);
+    write_slots(json, animator);
     reel_json_begin_array(json, "errors");
     if (refusals->out->size > 0) reel_json_put_raw(json, NULL, refusals->out->data);
     reel_json_end(json);

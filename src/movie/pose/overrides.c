@@ -32,6 +32,23 @@ void reel_overrides_destroy(reel_overrides *overrides) {
     reel_free(&allocator, overrides);
 }
 
+reel_overrides *reel_overrides_copy(const reel_overrides *overrides, const reel_allocator *allocator) {
+    reel_overrides *copy = reel_allocate(allocator, 1, sizeof *copy);
+    if (!copy) return NULL;
+    *copy = *overrides;
+    copy->allocator = *allocator;
+    uint32_t rules = copy->rules.capacity = overrides->rules.count, timelines = overrides->movie->data.timelines.count;
+    copy->rules.items = reel_allocate(allocator, rules, sizeof *copy->rules.items);
+    if (overrides->skin_frames) copy->skin_frames = reel_allocate(allocator, timelines, sizeof *copy->skin_frames);
+    if (!copy->rules.items || (overrides->skin_frames && !copy->skin_frames)) {
+        reel_overrides_destroy(copy);
+        return NULL;
+    }
+    for (uint32_t i = 0; i < rules; i++) copy->rules.items[i] = overrides->rules.items[i];
+    for (uint32_t i = 0; overrides->skin_frames && i < timelines; i++) copy->skin_frames[i] = overrides->skin_frames[i];
+    return copy;
+}
+
 static const char *overrides_file(const reel_overrides *overrides) {
     return reel_movie_name(overrides->movie);
 }
@@ -106,6 +123,30 @@ bool reel_overrides_transform(reel_overrides *overrides, reel_part part, reel_ma
     if (!rule) return false;
     rule->transforms = overrides->moves = true;
     rule->transform = transform;
+    return true;
+}
+
+bool reel_overrides_color_matrix(reel_overrides *overrides, reel_part part, const float *matrix, reel_error *err) {
+    if (matrix && !reel_floats_are_finite(matrix, REEL_COLOR_MATRIX_SIZE)) {
+        return reel_fail(err, REEL_BAD_VALUE, "%s: a colour matrix must be finite", overrides_file(overrides));
+    }
+    reel_rule *rule = overrides_rule(overrides, &part, err);
+    if (!rule) return false;
+    rule->has_color_matrix = matrix != NULL;
+    if (matrix) memcpy(rule->color_matrix, matrix, sizeof rule->color_matrix);
+    return true;
+}
+
+bool reel_overrides_slot(reel_overrides *overrides, reel_part part, uint32_t id, reel_slot_side side, reel_error *err) {
+    if ((unsigned)side > REEL_SLOT_IN_FRONT) {
+        return reel_fail(err, REEL_BAD_VALUE, "%s: a slot has no such side", overrides_file(overrides));
+    }
+    reel_rule *rule = overrides_rule(overrides, &part, err);
+    if (!rule) return false;
+    rule->has_slot = id != REEL_NONE;
+    rule->slot = id;
+    rule->slot_in_front = side == REEL_SLOT_IN_FRONT;
+    overrides_summarize(overrides);
     return true;
 }
 

@@ -24,6 +24,15 @@ static inline bool reel_matrix_is_finite(const reel_matrix *m) {
     return isfinite(m->a) && isfinite(m->b) && isfinite(m->c) && isfinite(m->d) && isfinite(m->tx) && isfinite(m->ty);
 }
 
+enum { REEL_COLOR_MATRIX_SIZE = 20 };
+
+static inline bool reel_floats_are_finite(const float *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(values[i])) return false;
+    }
+    return true;
+}
+
 /* The two spellings of a skin's label, `skin_X` and `X`, or the one of any other. 0 stands for none. */
 typedef struct reel_label_choice {
     reel_string names[2];
@@ -37,6 +46,9 @@ typedef struct reel_rule {
     reel_label_choice label, skin;
     reel_color_transform tint;
     reel_matrix transform;
+    bool has_slot, slot_in_front, has_color_matrix;
+    uint32_t slot;
+    float color_matrix[REEL_COLOR_MATRIX_SIZE];
 } reel_rule;
 
 struct reel_overrides {
@@ -48,6 +60,9 @@ struct reel_overrides {
     bool swaps, moves;           /* Some rule does, so a symbol can show more than the index says. */
     reel_allocator allocator;
 };
+
+/* NULL if memory ran out. */
+reel_overrides *reel_overrides_copy(const reel_overrides *overrides, const reel_allocator *allocator);
 
 /* The frame of a timeline's first label of that choice, or REEL_NONE. */
 uint32_t reel_label_frame(const reel_movie_data *data, uint32_t timeline, reel_label_choice choice);

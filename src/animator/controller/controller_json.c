@@ -1,8 +1,8 @@
 /* Reads a controller's JSON into a definition. This checks keys and types; compiling checks values and names. */
 #include <math.h>
 
-#include "animator/compile.h"
-#include "animator/members.h"
+#include "animator/controller/compile.h"
+#include "animator/controller/members.h"
 #include "base/file.h"
 
 typedef struct controller_reader {

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "animator/compile.h"
-#include "animator/members.h"
+#include "animator/controller/compile.h"
+#include "animator/controller/members.h"
 #include "base/text.h"
 #include "keyframes/clip.h"
 

@@ -1,5 +1,5 @@
 /* Checks a definition's root, parameters and clips. */
-#include "animator/compile.h"
+#include "animator/controller/compile.h"
 
 #include <float.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Reading the members of JSON objects strictly. */
-#include "animator/members.h"
+#include "animator/controller/members.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "animator/compile.h"
+#include "animator/controller/compile.h"
 #include "base/text.h"
 
 /* Placing a warning in a file takes a pass over the file. */
