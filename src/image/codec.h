@@ -33,10 +33,8 @@ bool reel_image_decode_with(const char *name, reel_bytes file, const reel_image_
                             reel_error *err);
 bool reel_image_decode(const char *name, reel_bytes file, uint32_t max_side, reel_pixels *pixels, reel_error *err);
 /* The same, as a browser shows it: a JPEG is turned as its Exif data says, and an animated WebP is its first frame. */
-bool reel_image_decode_as_shown(const char *name, reel_bytes file, uint32_t max_side, reel_pixels *pixels,
-                                reel_error *err);
-bool reel_image_decode_shown(const char *name, reel_bytes file, const reel_image_request *request, reel_pixels *pixels,
-                             reel_error *err);
+bool reel_image_decode_as_shown(const char *name, reel_bytes file, const reel_image_request *request,
+                                reel_pixels *pixels, reel_error *err);
 /* Fails with REEL_OVER_LIMIT if an image of that size is more than the request allows. */
 bool reel_image_check_size(const char *name, uint32_t width, uint32_t height, const reel_image_request *request,
                            reel_error *err);

@@ -123,13 +123,8 @@ static void halve(reel_pixels *pixels) {
     *pixels = half;
 }
 
-bool reel_image_decode_as_shown(const char *name, reel_bytes file, uint32_t max_side, reel_pixels *pixels,
-                                reel_error *err) {
-    return reel_image_decode_shown(name, file, &(reel_image_request){.max_side = max_side}, pixels, err);
-}
-
-bool reel_image_decode_shown(const char *name, reel_bytes file, const reel_image_request *request, reel_pixels *pixels,
-                             reel_error *err) {
+bool reel_image_decode_as_shown(const char *name, reel_bytes file, const reel_image_request *request,
+                                reel_pixels *pixels, reel_error *err) {
     reel_image_format format = reel_image_sniff(file);
     if (!(format == REEL_IMAGE_WEBP ? decode_first_webp_frame : reel_image_decode_with)(name, file, request, pixels,
                                                                                         err)) {

@@ -7,6 +7,8 @@
 
 /* Finding a value's place searches the document, so a file full of faults must not do it for each. */
 enum { KEYS_MAX_WARNINGS = 50 };
+/* A keyframe can be three bytes of text, and a row of every channel once compiled. */
+enum { KEYS_MAX_KEYFRAMES = 250000 };
 
 typedef struct keys_reader {
     const reel_json_document *document;
@@ -136,6 +138,10 @@ static void keys_read_keyframes(keys_reader *reader, const reel_json *list, bool
     if (!list) return;
     if (list->type != REEL_JSON_ARRAY) {
         keys_warn(reader, list, "not an array, so there are no keyframes");
+        return;
+    }
+    if (list->count > KEYS_MAX_KEYFRAMES) {
+        keys_warn(reader, list, "over the limit of 250000 keyframes, so there are none");
         return;
     }
     static const char *const timing[] = {"time", "duration", "ease", NULL};

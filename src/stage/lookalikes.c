@@ -91,7 +91,7 @@ static bool lookalike_report(uint32_t character, reel_lookalike *found) {
 
 bool reel_lookalike_hides_command(const reel_statement *statement, const char *name, reel_lookalike *found) {
     lookalike_reader reader = {statement->command, 0};
-    if (!lookalike_take(&reader, name)) return false;
+    if (statement->is_plain || !lookalike_take(&reader, name)) return false;
     uint32_t after = lookalike_next_ink(&reader);
     return (after == 0 || after == ':' || after == ';') && lookalike_report(reader.first, found);
 }
@@ -128,6 +128,7 @@ static bool lookalike_hides_in_text(const char *text, const char *name, reel_loo
 }
 
 bool reel_lookalike_hides_argument(const reel_statement *statement, const char *name, reel_lookalike *found) {
+    if (statement->is_plain) return false;
     if (lookalike_hides_in_text(statement->content->value, name, found)) return true;
     for (uint32_t i = 0; i < statement->argument_count; i++) {
         const reel_script_piece *argument = &statement->arguments[i];

@@ -169,10 +169,13 @@ bool reel_script_next(reel_script *script, reel_statement *statement) {
         if (script->failed) break;
         script_span line = script_drop_comment(script->joined.data + 1), text = script_trim(line);
         if (text.start == text.end) continue;
+        bool is_plain = true;
+        for (const char *at = line.start; at < line.end; at++) is_plain &= (uint8_t)*at < 0x80 && *at != '\t';
         script->failed = !script_split(script, line);
         if (script->failed) break;
-        *statement = (reel_statement){first_line, script->command.data, script->pieces.items, script->pieces.items + 1,
-                                      script->pieces.count - 1};
+        *statement = (reel_statement){
+            first_line, script->command.data, script->pieces.items, script->pieces.items + 1, script->pieces.count - 1,
+            is_plain};
         return true;
     }
     return false;
@@ -206,7 +209,8 @@ bool reel_statement_number(const reel_statement *statement, const char *name, do
 }
 
 bool reel_statement_resembles(const reel_statement *statement, const char *name) {
-    const char *rest = reel_after_word(statement->command + strspn(statement->command, " \t"), name);
+    /* A spreadsheet or a page of Markdown leaves its marks before a pasted line. */
+    const char *rest = reel_after_word(statement->command + strspn(statement->command, " \t\"'`*>"), name);
     if (!rest) return false;
     rest += strspn(rest, " \t");
     return !*rest || strncmp(rest, "\xef\xbc\x9a", 3) == 0;

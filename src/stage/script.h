@@ -20,6 +20,7 @@ typedef struct reel_statement {
     const char *command;
     const reel_script_piece *content, *arguments;
     uint32_t argument_count;
+    bool is_plain; /* All ASCII and without tabs, so it has no look-alikes. */
 } reel_statement;
 
 typedef struct reel_script {
@@ -49,7 +50,7 @@ bool reel_statement_number(const reel_statement *statement, const char *name, do
 reel_override reel_statement_override(const reel_statement *statement, const char *name);
 bool reel_statement_flag(const reel_statement *statement, const char *name);
 
-/* Whether a statement's command would be `name` but for letter case, blanks around it or a full-width colon. */
+/* Whether a statement's command would be `name` but for letter case, blanks or quotes, or a full-width colon. */
 bool reel_statement_resembles(const reel_statement *statement, const char *name);
 
 /* Whether the whole text is a finite decimal. */

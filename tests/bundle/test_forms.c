@@ -41,7 +41,11 @@ static reel_conversion *convert(const char *path, reel_convert_desc desc) {
 /* Returns the folder, and in `movie` what the conversion gives without one. */
 static test_path write_bundle(const char *path, reel_convert_desc desc, reel_movie **movie) {
     reel_conversion *conversion = convert(path, desc);
-    test_path folder = test_scratch_path("bundle");
+    /* A new one each time, since a character in the Godot form would stay beside the next. */
+    static unsigned serial;
+    char name[32];
+    snprintf(name, sizeof name, "bundle-%u", serial++);
+    test_path folder = test_scratch_path(name);
     reel_error err;
     CHECK_OK(reel_conversion_write(conversion, folder.text, NULL, &err), err);
     if (movie) CHECK_OK(*movie = reel_conversion_movie(conversion, &err), err);

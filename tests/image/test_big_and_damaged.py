@@ -1,6 +1,7 @@
 """Pictures that are cut short, very large, or small files that claim to be large."""
 
 import io
+import resource
 import struct
 import zlib
 
@@ -48,6 +49,41 @@ class InSwfs(ReelTest):
                 self.write("a.swf", swf_with(code, data))
                 self.assertRegex(self.reel("convert", "a.swf").stderr, "^$" if whole else "bitmap 1 is incomplete")
                 self.reel("convert", "a.swf", "--strict", status=0 if whole else 1)
+
+
+class InScenes(ReelTest):
+    def show(self, contents, *options, **run):
+        self.write("game/figure/a", contents)
+        self.write("game/scene/s.txt", "changeFigure:a -duration=0;")
+        return self.reel("render", "game/scene/s.txt", "--at=0", "--scale=0.1", *options, "-o", "a.png", **run).stderr
+
+    def centre(self):
+        with Image.open(self.folder / "a.png") as image:
+            return image.getpixel((128, 72))
+
+    def test_a_jpeg_that_is_cut_short_gets_a_warning(self):
+        for index, (data, whole) in enumerate(JPEGS.items()):
+            with self.subTest(index):
+                self.assertRegex(self.show(data), "^$" if whole else "s.txt:1: .*a: damaged JPEG")
+                self.assertEqual(self.centre()[3], 255)
+                self.show(data, "--strict", status=0 if whole else 1)
+
+    def test_a_large_progressive_jpeg_is_shown(self):
+        data = jpeg(Image.new("RGB", (7000, 7000), (200, 0, 0)), progressive=True, subsampling=0)
+        self.assertEqual(self.show(data), "")
+        self.assertLess(abs(np.subtract(self.centre(), (200, 0, 0, 255))).max(), 3)
+        self.assertIn("cut short", self.show(data[:2000]))
+
+    def test_a_small_file_of_a_huge_picture_is_refused_before_it_is_decoded(self):
+        def chunk(name, body):
+            return struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body))
+
+        side = 16384
+        header, rows = struct.pack(">IIBBBBB", side, side, 1, 0, 0, 0, 0), zlib.compress(bytes(side * (1 + side // 8)))
+        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        stderr = self.show(b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", rows) + chunk(b"IEND", b""))
+        self.assertIn("16384x16384, over the limit", stderr)
+        self.assertLessEqual(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, max(before, 512 << 10))
 
 
 main()

@@ -185,6 +185,21 @@ static void test_warnings_are_bounded(void **state) {
     reel_buffer_free(&json);
 }
 
+static void test_keyframes_are_bounded(void **state) {
+    (void)state;
+    reel_buffer json = {0};
+    reel_buffer_text(&json, "[");
+    for (int i = 0; i < 250000; i++) reel_buffer_text(&json, "{},");
+    reel_buffer_text(&json, "{\"alpha\":1}]");
+    test_warnings warnings = {0};
+    reel_keyframes_desc desc = {.warnings = test_warnings_sink(&warnings)};
+    reel_keyframes *keyframes = reel_keyframes_parse(test_text(json.data), &desc, NULL);
+    CHECK_INT("none", reel_keyframes_count(keyframes), 0);
+    CHECK_CONTAINS("named", warnings.text, "over the limit of 250000 keyframes");
+    reel_keyframes_destroy(keyframes);
+    reel_buffer_free(&json);
+}
+
 static void test_builds_from_keys(void **state) {
     (void)state;
     reel_channel_key keys[] = {
@@ -495,6 +510,7 @@ int main(void) {
         cmocka_unit_test(test_warnings_name_the_place),
         cmocka_unit_test(test_slips_are_told_from_other_names),
         cmocka_unit_test(test_warnings_are_bounded),
+        cmocka_unit_test(test_keyframes_are_bounded),
         cmocka_unit_test(test_builds_from_keys),
         cmocka_unit_test(test_finds_names),
         cmocka_unit_test(test_key_order_only_matters_at_equal_times),

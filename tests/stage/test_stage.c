@@ -105,6 +105,7 @@ static void test_warnings_name_the_place(void **state) {
         {"changeBg:a.png -ease=Linear", "bad_value: s.txt:1: -ease=Linear is unknown"},
         {"Wait;\n  ChangeBG :a.png", "bad_value: s.txt:2: read as dialogue; the command is \"changeBg:\""},
         {"changeBg\xef\xbc\x9a.png", "read as dialogue"},
+        {"\"changeBg:a.png\";", "read as dialogue"},
         {"changeFigures:a.png", "read as dialogue; the command is \"changeFigure:\""},
         {"want;\nwait\xef\xbc\x9a"
          "100",

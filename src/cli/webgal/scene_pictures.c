@@ -15,6 +15,8 @@
 static const uint64_t kept_texels = 64u << 20;
 /* A SWF is first converted this coarsely, to measure it. */
 static const double probe_scale = 0.25;
+/* A huge picture is halved only if it would still be sharp when zoomed in this far. */
+static const double zoom_allowance = 1.5;
 
 typedef struct slot {
     char *path; /* NULL if it cannot be had. */
@@ -97,10 +99,16 @@ static uint64_t count_texels(const reel_texture *texture) {
     return (uint64_t)pixels.width * pixels.height;
 }
 
-static bool load_image(slot *s, reel_bytes contents, reel_error *err) {
+static bool load_image(slot *s, reel_bytes contents, statement source, reel_error *err) {
     reel_texture_desc desc = {.name = s->path};
-    if (!reel_image_decode_as_shown(s->path, contents, reel_limits_resolve(NULL).max_image_side, &desc.pixels, err))
-        return false;
+    reel_error flaw = {0};
+    double scale = source.desc->convert.scale * zoom_allowance;
+    reel_image_request request = {.max_texels = reel_limits_resolve(NULL).max_bytes / 4,
+                                  .flaw = &flaw,
+                                  .least_width = (uint32_t)ceil(REEL_STAGE_WIDTH * scale),
+                                  .least_height = (uint32_t)ceil(REEL_STAGE_HEIGHT * scale)};
+    if (!reel_image_decode_as_shown(s->path, contents, &request, &desc.pixels, err)) return false;
+    if (flaw.status != REEL_OK) warn(&source, &flaw);
     s->texture = reel_texture_create(&desc, err);
     free(desc.pixels.data);
     if (s->texture) s->texels = count_texels(s->texture);
@@ -141,7 +149,8 @@ static bool load(const cli_scene_pictures *pictures, slot *s, const reel_scene_p
     bool is_swf = contents.contents.size >= 3 && memcmp(bytes + 1, "WS", 2) == 0;
     if (reel_image_sniff(contents.contents) == REEL_IMAGE_UNKNOWN) is_swf |= reel_path_has_extension(s->path, ".swf");
     reel_place place = file->background ? REEL_PLACE_BACKGROUND : REEL_PLACE_CENTER;
-    bool loaded = is_swf ? load_swf(s, pictures->desc.convert, place, err) : load_image(s, contents.contents, err);
+    bool loaded = is_swf ? load_swf(s, pictures->desc.convert, place, err)
+                         : load_image(s, contents.contents, (statement){&pictures->desc, file->line}, err);
     reel_file_release(&contents);
     return loaded;
 }
