@@ -167,8 +167,8 @@ static bool bake(reel_converter *c) {
 static bool run_steps(reel_converter *c, reel_bytes swf) {
     c->fonts = reel_device_fonts_open(c->desc.font, c->err);
     if (!c->fonts) return false;
-    if (!resolve_options(&c->desc, c->err) || !read_timelines(c, swf) || !may_go_on(c) || !reel_plan_pictures(c) ||
-        !reel_limit_pictures(c))
+    if (!resolve_options(&c->desc, c->err) || !read_timelines(c, swf) || !may_go_on(c) || !reel_add_color_variants(c) ||
+        !reel_plan_pictures(c) || !reel_limit_pictures(c))
         return false;
     if (c->desc.bake && !bake(c)) return false;
     if (c->desc.form == REEL_BUNDLE_GODOT && !give_ratios_symbols(c)) return false;
@@ -214,6 +214,7 @@ reel_conversion *reel_convert(reel_bytes swf, const reel_convert_desc *desc, ree
     for (uint32_t i = 0; i < c.pictures.count; i++) reel_atlas_picture_clear(&c.pictures.items[i]);
     REEL_ARRAY_FREE(NULL, &c.pictures);
     REEL_ARRAY_FREE(NULL, &c.bitmaps);
+    REEL_ARRAY_FREE(NULL, &c.drawn_colors);
     free(c.unreadable);
     reel_movie_destroy(c.bake_source);
     reel_free_pages(&c);

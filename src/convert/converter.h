@@ -15,6 +15,8 @@ typedef struct reel_converter {
     reel_movie_builder builder;
     reel_device_fonts *fonts;
     reel_sound_files sounds;
+    REEL_ARRAY(reel_color_transform)
+    drawn_colors; /* For each symbol that is a copy. Those are the last when planning begins. */
     REEL_ARRAY(reel_atlas_picture) pictures; /* Those of a symbol are adjacent, and in the order of its variants. */
     reel_id_list bitmaps;                    /* What the pictures' `bitmaps` index. */
     bool *unreadable;                        /* For each character: a bitmap that it is or needs has been warned of. */
@@ -24,6 +26,8 @@ typedef struct reel_converter {
     reel_conversion_summary summary;
 } reel_converter;
 
+/* Gives keys a copy of their symbol with their colour drawn in, where tinting its image would look different. */
+bool reel_add_color_variants(reel_converter *converter);
 /* Decides which pictures the graphics need, and the resolution that each should have. */
 bool reel_plan_pictures(reel_converter *converter);
 /* Lowers the resolutions that a limit forbids, and refuses what would still take too long to draw. */
@@ -39,6 +43,8 @@ bool reel_bake(reel_converter *converter);
 /* Sets the anchor, once the movie has its images. */
 bool reel_place_anchor(reel_converter *converter);
 
+/* What a picture of a graphic shows. False if memory ran out; free it either way. Any thread may call it. */
+bool reel_picture_drawing(const reel_converter *converter, const reel_atlas_picture *picture, reel_drawing *drawing);
 /* A baked picture as ARGB32, which the caller frees; NULL on failure. Any thread may call it. */
 uint32_t *reel_bake_draw(const reel_converter *converter, uint32_t recipe, reel_matrix camera, uint32_t width,
                          uint32_t height, reel_error *err);

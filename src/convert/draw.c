@@ -5,7 +5,6 @@
 #include "base/error.h"
 #include "base/jobs.h"
 #include "convert/converter.h"
-#include "convert/raster/graphic.h"
 #include "convert/raster/raster.h"
 
 /* A sliver of a texel is not worth a row of them. */
@@ -78,8 +77,8 @@ static reel_rastered draw_graphic(const wave *w, const reel_atlas_picture *pictu
                              .is_layered = picture->is_layered,
                              .fixed_strokes = w->converter->desc.fixed_strokes,
                              .opacity = picture->opacity};
-    reel_drawing drawing = {.fonts = w->converter->fonts};
-    bool made = reel_drawing_make(&drawing, swf, picture->character, picture->ratio);
+    reel_drawing drawing;
+    bool made = reel_picture_drawing(w->converter, picture, &drawing);
     reel_rastered drawn = made ? reel_raster(&drawing, &desc) : (reel_rastered){0};
     reel_drawing_free(&drawing);
     return drawn;

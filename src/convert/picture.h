@@ -24,8 +24,9 @@ typedef struct reel_atlas_picture {
     bool is_mask;
     float scale; /* The variant's. */
 
-    const swf_character *character; /* NULL for a baked picture. */
-    uint32_t recipe;                /* Of a baked picture. */
+    const swf_character *character;    /* NULL for a baked picture. */
+    const reel_color_transform *color; /* To draw into it, or NULL. */
+    uint32_t recipe;                   /* Of a baked picture. */
     reel_range bitmaps;
     reel_extent bounds;          /* In the graphic's pixels. */
     double density_x, density_y; /* Texels to one of those. */

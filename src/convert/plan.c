@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "convert/converter.h"
-#include "convert/raster/graphic.h"
 #include "convert/usage.h"
 
 /* Fitting enlarges no image past this side. */
@@ -225,9 +224,9 @@ static int compare_uses(const void *left, const void *right) {
 
 static bool measure(planner *p, subject *s) {
     reel_converter *c = p->converter;
-    reel_drawing drawing = {.fonts = c->fonts};
+    reel_drawing drawing;
     s->picture.bitmaps.first = c->bitmaps.count;
-    bool ok = reel_drawing_make(&drawing, c->swf, s->picture.character, s->picture.ratio);
+    bool ok = reel_picture_drawing(c, &s->picture, &drawing);
     p->edges += reel_drawing_size(&drawing, p->max_edges);
     ok =
         ok && p->edges <= p->max_edges && reel_traits_measure(&s->traits, &drawing, c->desc.fixed_strokes, &c->bitmaps);
@@ -243,6 +242,8 @@ static bool measure(planner *p, subject *s) {
 static bool plan_ratio(planner *p, const swf_character *character, reel_use *uses, uint32_t count) {
     reel_converter *c = p->converter;
     subject s = {.picture = {.symbol = uses->symbol, .ratio = uses->ratio, .character = character}};
+    uint32_t first_copy = c->builder.data.symbols.count - c->drawn_colors.count;
+    if (uses->symbol >= first_copy) s.picture.color = &c->drawn_colors.items[uses->symbol - first_copy];
     if (!measure(p, &s)) return false;
     uint32_t ordinary = 0;
     while (ordinary < count && !uses[ordinary].is_mask) ordinary++;
@@ -270,7 +271,8 @@ static int compare_pictures(const void *left, const void *right) {
 
 static bool plan_symbol(planner *p, const reel_usage *usage, uint32_t symbol) {
     reel_converter *c = p->converter;
-    const swf_character *character = swf_find(c->swf, c->builder.data.symbols.items[symbol].id);
+    const swf_character *character =
+        swf_find(c->swf, c->builder.data.symbols.items[reel_symbol_origin(&c->builder.data, symbol)].id);
     if (!character) return true;
     p->uses.count = 0;
     for (uint32_t i = usage->first[symbol]; i != REEL_NONE; i = usage->uses.items[i].next) {
