@@ -11,7 +11,7 @@ CHECKED = -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None "-DCMAKE_C_FLAGS=-O1 
 MEMORY_CHECKS = address,undefined
 CROSS = -DREEL_BUILD_TOOLS=OFF -DREEL_WERROR=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O2
 
-.PHONY: all demo play test bench sanitize cross fuzz lint format install package clean npm
+.PHONY: all demo play test bench sanitize cross windows test-windows fuzz lint format install package clean npm
 .NOTPARALLEL:
 
 all:
@@ -55,12 +55,21 @@ sanitize:
 
 cross:
 	@tools/setup.sh build ci
-	$(call configure,$(BUILD)-windows,$(CROSS) --toolchain cmake/mingw-w64.cmake -DREEL_BUILD_EXAMPLES=ON)
-	cmake --build $(BUILD)-windows -j $(JOBS)
 	$(call configure,$(BUILD)-aarch64,$(CROSS) --toolchain cmake/aarch64.cmake -DREEL_BUILD_TESTS=ON)
 	cmake --build $(BUILD)-aarch64 -j $(JOBS)
 	ctest --test-dir $(BUILD)-aarch64 -j $(JOBS) --output-on-failure
 	grep 'comparing .*NEON' -i $(BUILD)-aarch64/Testing/Temporary/LastTest.log
+
+windows:
+	@tools/setup.sh build windows
+	@tools/windows.py libraries $(BUILD)-windows
+	PKG_CONFIG_LIBDIR="$(abspath $(BUILD)-windows)/pkgconfig" PKG_CONFIG_PATH= \
+		$(call configure,$(BUILD)-windows,--toolchain cmake/mingw-w64.cmake $(WINDOWS_OPTIONS))
+	cmake --build $(BUILD)-windows -j $(JOBS)
+	@tools/windows.py package $(BUILD)-windows $(BUILD)/packages
+
+test-windows: all
+	@tests/windows/run.sh $(BUILD)
 
 FUZZ_SECONDS ?= 600
 fuzz:

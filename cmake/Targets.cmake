@@ -37,5 +37,7 @@ endfunction()
 # For targets that may use the operating system, which the runtime may not.
 function(reel_configure_posix target)
   reel_configure(${target})
-  target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+  target_compile_definitions(${target} PRIVATE
+    _GNU_SOURCE $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE> $<$<PLATFORM_ID:Windows>:_USE_MATH_DEFINES>
+    GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_70)
 endfunction()

@@ -24,7 +24,7 @@ echo "== clang-tidy"
 cmake -S . -B build-lint -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None \
     -DREEL_BUILD_TESTS=ON -DREEL_BUILD_BENCH=ON -DREEL_BUILD_FUZZ=ON >/dev/null
 log=build-lint/clang-tidy.log
-if ! files '*.c' | xargs -P "$jobs" -n 4 clang-tidy --quiet -p build-lint >"$log" 2>&1; then
+if ! files '*.c' ':!*/windows/*' | xargs -P "$jobs" -n 4 clang-tidy --quiet -p build-lint >"$log" 2>&1; then
     grep -v 'warnings\? generated' "$log"
     exit 1
 fi

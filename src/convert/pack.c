@@ -8,7 +8,7 @@
 #define STB_RECT_PACK_IMPLEMENTATION
 #define STBRP_STATIC
 #endif
-#include <stb/stb_rect_pack.h>
+#include <stb_rect_pack.h>
 
 /* A page is closed after this many misses, so that packing many pages stays linear. */
 enum { MAX_MISSES = 2048 };

@@ -7,6 +7,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+#define TEMPORARY_FOLDER setting("TEMP", ".")
+#define mkdtemp(pattern) (_mktemp(pattern) && mkdir(pattern) == 0)
+#else
+#define TEMPORARY_FOLDER setting("TMPDIR", "/tmp")
+#endif
+
 /* SplitMix64. */
 uint64_t test_random_next(test_random *random) {
     uint64_t z = random->state += 0x9e3779b97f4a7c15u;
@@ -104,7 +111,7 @@ static void remove_scratch(void) {
 
 test_path test_scratch_path(const char *relative) {
     if (!scratch.text[0]) {
-        scratch = join(setting("TMPDIR", "/tmp"), "reel-test-XXXXXX");
+        scratch = join(TEMPORARY_FOLDER, "reel-test-XXXXXX");
         if (!mkdtemp(scratch.text)) give_up(scratch.text);
         atexit(remove_scratch);
     }
@@ -112,12 +119,16 @@ test_path test_scratch_path(const char *relative) {
 }
 
 bool test_use_decimal_comma(void) {
+#ifdef _WIN32
+    return setlocale(LC_NUMERIC, "de-DE") != NULL;
+#else
     char command[1200];
     snprintf(command, sizeof command, "localedef -i de_DE -f ISO-8859-1 '%s'", test_scratch_path("comma").text);
     setenv("LOCPATH", test_scratch_path("").text, 1);
     if (system(command) == 0 && setlocale(LC_NUMERIC, "comma")) return true;
     puts("skipped: localedef cannot make a German locale");
     return false;
+#endif
 }
 
 reel_bytes test_text(const char *text) {

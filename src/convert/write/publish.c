@@ -38,7 +38,7 @@ typedef enum outcome { FAILED, DONE, TRY_ANOTHER_WAY } outcome;
 static bool fail_system(const publisher *job, const char *action, const char *name) {
     if (errno == ENOMEM) return reel_fail_memory(job->err, job->path);
     return reel_fail(job->err, REEL_UNWRITABLE, "%s%s%s: cannot %s: %s", job->path, name ? "/" : "", name ? name : "",
-                     action, strerror(errno));
+                     action, reel_error_text(errno));
 }
 
 /* Opens the folder above. A symbolic link to a folder is followed, so that it stays a link. */
@@ -316,6 +316,17 @@ static void choose_replaced(publisher *job) {
     if (job->origin->godot != (*first != '\0') && holds_only_this_movie(job)) job->replaced = first;
 }
 
+/* Otherwise the moves would stop halfway, and leave other programs a mixture of two bundles. */
+static bool check_nothing_in_use(const publisher *job) {
+    for (uint32_t i = 0; i < job->count; i++) {
+        g_autofree char *path = g_build_path("/", job->path, job->files[i].name, NULL);
+        if (!reel_path_is_in_use(path)) continue;
+        errno = EBUSY;
+        return fail_system(job, "replace", job->files[i].name);
+    }
+    return true;
+}
+
 static void clear_leftovers(publisher *job, reel_folder *home, const char *name) {
     if (reel_folder_has(home, name) && open_staging(job, home, name)) discard_staging(job, home, name);
 }
@@ -326,7 +337,7 @@ static bool publish_over(publisher *job) {
     if (!finish_pending(job)) return false;
     if (!reel_manifest_read(&job->earlier, job->folder)) return reel_fail_memory(job->err, job->path);
     choose_replaced(job);
-    if (!check_nothing_in_the_way(job) || !check_what_stays(job)) return false;
+    if (!check_nothing_in_the_way(job) || !check_what_stays(job) || !check_nothing_in_use(job)) return false;
     outcome result = publish_by_exchange(job);
     return result == TRY_ANOTHER_WAY ? publish_in_place(job) : result == DONE;
 }

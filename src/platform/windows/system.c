@@ -22,8 +22,7 @@ static int errno_of(DWORD error) {
     case ERROR_DIR_NOT_EMPTY: return ENOTEMPTY;
     case ERROR_DIRECTORY: return ENOTDIR;
     case ERROR_DISK_FULL:
-    case ERROR_HANDLE_DISK_FULL:
-    case ERROR_DISK_QUOTA_EXCEEDED: return ENOSPC;
+    case ERROR_HANDLE_DISK_FULL: return ENOSPC;
     case ERROR_FILE_TOO_LARGE: return EFBIG;
     case ERROR_WRITE_PROTECT: return EROFS;
     case ERROR_FILENAME_EXCED_RANGE: return ENAMETOOLONG;
