@@ -7,7 +7,7 @@ pkg_check_modules(REEL_CONVERT REQUIRED IMPORTED_TARGET ${REEL_CONVERT_MODULES})
 
 if(REEL_IMAGE_WEBP) # Outside the compiler's own folders, as for Windows or with Homebrew, it must be told where.
   target_include_directories(reel-image SYSTEM PRIVATE ${REEL_CONVERT_libwebp_INCLUDEDIR})
-  target_link_libraries(reel-image PRIVATE $<BUILD_INTERFACE:-L${REEL_CONVERT_libwebp_LIBDIR}>)
+  link_directories(${REEL_CONVERT_libwebp_LIBDIR})
 endif()
 
 if(WIN32)
