@@ -98,6 +98,66 @@ class CommandsTest(ReelTest):
         self.reel("render", HERO, "--actions", self.write("a.jsonl", ACTIONS + "{"), "-o", "out.gif", status=1)
         self.assertFalse((self.folder / "out.gif").exists())
 
+    def run_ops(self, *ops, status=0):
+        actions = self.write("a b/a.jsonl", "".join(json.dumps(op) + "\n" for op in ops))
+        done = self.reel("trace", "--movie", HERO, actions, status=status)
+        return [json.loads(line) for line in done.stdout.splitlines()], done.stderr
+
+    def test_keyframes_are_an_object_a_built_in_or_a_file(self):
+        right = {"version": 2, "keyframes": [{"time": 100, "position": {"x": 100}}]}
+        path = self.write("a b/fx/right.json", b"\xef\xbb\xbf" + json.dumps(right, indent=1).encode())
+        for keyframes in [right, "fx/right", "fx/right.json", str(path), "shake"]:
+            x = -200 if keyframes == "shake" else 200
+            with self.subTest(keyframes):
+                animate = {"op": "animate", "keyframes": keyframes, "parallel": True}
+                (line,), _ = self.run_ops(animate, animate, {"op": "update", "dt": 250})
+                self.assertEqual((line["values"], line["errors"]), ({"position.x": x}, []))
+        controller = CONTROLLER.replace('"clip": "idle"', '"clip": "idle", "animate": "fx/right.json"')
+        first = json.loads(self.trace(controller=controller).stdout.splitlines()[0])
+        self.assertEqual(first["values"]["position.x"], 100)
+        done = self.trace(1, controller=controller.replace("right", "left"))
+        self.assertRegex(done.stderr, r"animate: .*fx/left\.json")
+
+    def test_the_newer_ops_refuse_what_is_wrong(self):
+        cases = [
+            ({"op": "animate", "keyframes": "shiver"}, "unknown_animation"),
+            ({"op": "animate", "keyframes": {"keyfarmes": []}}, "bad_value"),
+            ({"op": "restore", "name": "never"}, "bad_reference"),
+            ({"op": "seek", "time": 5}, "unknown_track"),
+            ({"op": "seek", "time": "nan", "track": 1}, "bad_value"),
+            ({"op": "set_layer_speed", "layer": "arms", "speed": 0}, "unknown_layer"),
+            ({"op": "queue", "state": "fly"}, "unknown_state"),
+            ({"op": "spawn", "state": "hit", "transform": [1, 0, 0, 1]}, "bad_value"),
+            ({"op": "spawn", "state": "hit", "transform": [1, 0, 0, 1, 1e300, 0]}, "bad_value"),
+            ({"op": "set_color", "add": [1, 1, 1, "0"]}, "bad_value"),
+            ({"op": "set_color_matrix", "matrix": [0] * 20, "part": "wing"}, "unknown_part"),
+            ({"op": "set_slot", "part": "hand", "id": -1}, "bad_value"),
+        ]
+        update = {"op": "update", "dt": 0}
+        (line,), _ = self.run_ops(*[op for op, _ in cases], update)
+        self.assertEqual([error["code"] for error in line.pop("errors")], [code for _, code in cases])
+        self.assertEqual({**line, "errors": []}, self.run_ops(update)[0][0])
+
+    def test_a_restore_repeats_what_followed_the_save(self):
+        start = [{"op": "update", "dt": 90}, {"op": "cross_fade", "state": "hit", "duration": 300}]
+        start += [{"op": "animate", "keyframes": "shake"}, {"op": "queue", "state": "walk", "duration": 50}]
+        start += [{"op": "update", "dt": 20}, {"op": "save", "name": "存"}]
+        later = [{"op": "update", "dt": 200}, {"op": "set_layer_speed", "layer": "base", "speed": 0.5}]
+        later += [{"op": "seek", "time": 600}, {"op": "update", "dt": 200}]
+        lines, _ = self.run_ops(*start, *later, {"op": "restore", "name": "存"}, *later)
+        self.assertEqual(lines[2:4], lines[4:])
+        self.assertEqual(lines[-1]["layers"][0]["tracks"][-1]["state"], "walk")
+        options = ["--actions", self.folder / "a b/a.jsonl", "--at"]
+        numpy.testing.assert_array_equal(self.render(*options, 210), self.render(*options, 610))
+
+    def test_each_of_30000_labels_has_its_state(self):
+        animations = {f"label {i}": {"total_frames": 1, "time_lines": {}} for i in range(30000)}
+        movie = {"format_version": 1, "name": "m", "frame_rate": 24, "base_animations": {}, "animations": animations}
+        self.write("many/animation.json", json.dumps(movie))
+        actions = self.write("a.jsonl", '{"op": "play", "state": "label 29999"}\n{"op": "update", "dt": 1}')
+        line = json.loads(self.reel("trace", "--movie", "many", actions).stdout)
+        self.assertEqual(line["layers"][0]["tracks"][0]["state"], "label 29999")
+
     def test_the_manual_s_example_prints_what_it_says(self):
         page = (SOURCE / "docs/controller.md").read_text(encoding="utf-8")
         controller, actions, line = re.findall(r"^```json\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
