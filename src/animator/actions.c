@@ -65,8 +65,8 @@ bool reel_actions_open(reel_actions *actions, reel_bytes contents, const char *f
                        reel_error *err) {
     *actions = (reel_actions){.file = file};
     if (allocator) actions->allocator = *allocator;
-    char *text = actions->text = reel_text_decode(allocator, contents, &actions->size);
-    if (!text) return reel_fail_memory(err, file);
+    char *text = actions->text = reel_text_read(allocator, contents, file, &actions->size, err);
+    if (!text) return false;
     for (size_t i = 0; i < actions->size; i++) {
         if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
     }

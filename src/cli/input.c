@@ -67,13 +67,19 @@ static reel_movie *convert_in_memory(const char *path, reel_convert_desc desc, r
     return movie;
 }
 
-reel_movie *cli_open_movie(const char *path, const reel_convert_desc *desc, reel_error *err) {
-    if (!cli_is_bundle(path)) return convert_in_memory(path, *desc, err);
-    if (desc->symbol || desc->encoding || desc->label_lengths || desc->anchor || desc->anchor_part) {
+void cli_warn_of_swf_options(const char *path, const reel_convert_desc *desc) {
+    if (desc->symbol || desc->encoding || desc->label_lengths || desc->anchor || desc->anchor_part ||
+        desc->fixed_strokes) {
         reel_warn(&desc->warnings, REEL_UNSUPPORTED,
-                  "%s: --symbol, --encoding, --length and --anchor apply when a SWF is converted, not to a bundle",
+                  "%s: --symbol, --encoding, --length, --anchor and --fixed-strokes apply when a SWF is converted, "
+                  "not to a bundle",
                   path);
     }
+}
+
+reel_movie *cli_open_movie(const char *path, const reel_convert_desc *desc, reel_error *err) {
+    if (!cli_is_bundle(path)) return convert_in_memory(path, *desc, err);
+    cli_warn_of_swf_options(path, desc);
     reel_movie_desc load = {.decoder = reel_image_any_decoder(), .warnings = desc->warnings, .limits = desc->limits};
     reel_movie *movie = reel_movie_load(path, &load, err);
     if (movie) cli_note_bundle(path, movie);

@@ -180,6 +180,16 @@ class EveryCommand(ReelTest):
         done = self.reel("render", HERO, "--frame=0", "--scale=9", *SMALL, "--hide=hat", "--hide=hat", "-o", "a.png")
         self.assertRegex(done.stderr, r'\Areel: warning: --scale is given more than once, so "9" is ignored.*\n\Z')
 
+    def test_an_option_for_swfs_gets_a_warning_on_a_bundle(self):
+        self.reel("convert", HERO, *SMALL, "-o", "b")
+        for command in ["info"], ["render", "--frame=0", "-o", "a.png"]:
+            self.assertRegex(self.reel(*command, "b", "--symbol=hat").stderr, "b: --symbol.* not to a bundle")
+
+    def test_utf_32_is_one_error(self):
+        for command in ["normalize"], ["trace", "--at=0"], ["trace", "--movie", HERO], ["info"]:
+            self.write("a.json", "[]\n[]\n".encode("utf-32"))
+            self.assertRegex(self.reel(*command, "a.json", status=1).stderr, r"\A.*a.json:1: it holds a NUL.*\n\Z")
+
     def test_none_writes_a_file_in_its_own_way(self):
         writers = [path.name for path in (SOURCE / "src/cli").rglob("*.c")
                    if any(call in path.read_text() for call in ("reel_write_file(", "g_file_set_contents", "fopen("))]

@@ -89,7 +89,8 @@ class Outputs(ReelTest):
             "frame_rate": 25, "base_animations": {"2": {"time_lines": {"1": [key(1, 0, 2, 0), key(1, 2, 1, 100)]}}},
             "animations": {"a": {"time_lines": {"1": [key(2, 0, 1, 0), key(2, 1, 1, 1)]}}}}))
         Image.new("RGB", (20, 20), "red").save(self.folder / "b/1.png")
-        for options in ([],):
+        self.write("a.jsonl", '{"op": "play", "state": "a"}')
+        for options in [], ["--actions", "a.jsonl"]:
             self.reel("render", "b", *options, "--frame=2", "-o", "still.png")
             self.assertEqual(read(self.folder / "still.png")[..., 3].sum(), 20 * 20 * 255)
             self.assertIn("120x20", self.reel("render", "b", *options, "--duration=120", "-o", "a.gif").stdout)

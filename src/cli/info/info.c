@@ -118,6 +118,8 @@ static int run_info(cli_args *args) {
     if (!threads) return cli_error(&err);
     cli_info info = {0};
     desc.jobs = reel_threads_jobs(threads);
+    /* The movie's warnings are part of the listing, but one about the command line also goes to stderr. */
+    if (cli_is_bundle(args->inputs[0])) cli_warn_of_swf_options(args->inputs[0], &desc);
     desc.warnings = (reel_warnings){collect_warning, &info};
     reel_movie *movie = cli_open_movie(args->inputs[0], &desc, &err);
     reel_threads_destroy(threads);

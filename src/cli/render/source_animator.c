@@ -100,15 +100,20 @@ static bool measure_length(animator_source *source, double *length, reel_error *
     return ok;
 }
 
-/* Fades move between frames, so it looks at half frames too. */
-static bool measure_bounds(animator_source *source, double length, reel_rect *bounds, reel_error *err) {
-    double step = fmax(500 / reel_movie_frame_rate(source->movie), length / MOST_BOUNDS_SAMPLES);
-    if (!restart(source, err)) return false;
-    for (uint32_t i = 0; i == 0 || i * step < length; i++) {
-        if (!play_until(source, i * step, err)) return false;
+static bool measure(void *state, double start, double step, uint32_t count, reel_rect *bounds, reel_error *err) {
+    animator_source *source = state;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!play_until(source, start + i * step, err)) return false;
         *bounds = reel_rect_union(*bounds, reel_animator_bounds(source->animator));
     }
-    return true;
+    return restart(source, err);
+}
+
+/* Over all of the actions, so that stills of one file share a view. Fades move between frames, so it looks at half
+ * frames too. */
+static bool measure_actions(animator_source *source, double length, reel_rect *bounds, reel_error *err) {
+    double step = fmax(500 / reel_movie_frame_rate(source->movie), length / MOST_BOUNDS_SAMPLES);
+    return restart(source, err) && measure(source, 0, step, (uint32_t)fmax(ceil(length / step), 1), bounds, err);
 }
 
 static void close_source(void *state) {
@@ -145,11 +150,13 @@ int cli_open_animator_source(cli_args *args, const cli_source_desc *desc, cli_so
                                            .root = root,
                                            .smooth = cli_has(args, "smooth"),
                                            .no_scripts = convert.no_scripts};
-        *source = (cli_source){
-            .frame_rate = reel_movie_frame_rate(state->movie), .draw = draw, .close = close_source, .state = state};
+        *source = (cli_source){.frame_rate = reel_movie_frame_rate(state->movie),
+                               .draw = draw,
+                               .measure = measure,
+                               .close = close_source,
+                               .state = state};
         ok = measure_length(state, &source->length, &err) &&
-             measure_bounds(state, fmin(fmax(source->length, fmax(duration, at + 1)), 1e12), &source->bounds, &err) &&
-             restart(state, &err);
+             measure_actions(state, fmin(fmax(source->length, fmax(duration, at + 1)), 1e12), &source->bounds, &err);
     }
     if (ok) return CLI_OK;
     close_source(state);
