@@ -154,7 +154,8 @@ REEL_API const reel_stage_event *reel_stage_events(const reel_stage *stage, uint
 /* Appends the picture as of the last update, through the list's camera. Returns false if memory ran out. */
 REEL_API bool reel_stage_draw(reel_stage *stage, reel_draw_list *list);
 
-/* The rectangle around all of a movie's animations, by which the stage fits it; empty if it draws nothing. */
+/* The rectangle by which the stage fits a movie: around all of its root's animations, or in a library around its
+ * character's. Empty if it draws nothing. */
 REEL_API reel_rect reel_stage_movie_bounds(const reel_movie *movie);
 /* The scale at which the stage shows a picture of this size: convert a SWF at that, and it is sharp. */
 REEL_API double reel_stage_fit(reel_rect bounds, reel_place place);

@@ -8,7 +8,6 @@
 #include "convert/converter.h"
 #include "convert/timeline.h"
 #include "movie/check.h"
-#include "reel/pose.h"
 
 enum { DEFAULT_PAGE_SIZE = 4096, MIN_PAGE_SIZE = 32, MAX_SIDE = 32767, MAX_BUDGET_ROUNDS = 16 };
 static const double MIN_SCALE = 1.0 / 4096, MAX_SCALE = 4096;
@@ -139,26 +138,6 @@ static bool draw_within_budget(reel_converter *c) {
     }
 }
 
-/* Goes by the first frame of the first animation that shows anything, as a player places it by default. */
-static bool place_anchor(reel_converter *c) {
-    reel_movie_data *data = &c->builder.data;
-    if (c->desc.anchor == REEL_ANCHOR_POINT) data->anchor = c->desc.anchor_point;
-    if (c->desc.anchor != REEL_ANCHOR_CENTER && c->desc.anchor != REEL_ANCHOR_BOTTOM_CENTER) return true;
-    reel_movie *movie = reel_movie_of(data, NULL, c->desc.file, &c->desc.limits, c->err);
-    if (!movie) return false;
-    reel_rect bounds = {0};
-    for (uint32_t i = 0; i < data->animations.count && reel_rect_is_empty(bounds); i++) {
-        reel_pose pose = {.movie = movie, .animation = i};
-        bounds = reel_pose_bounds(&pose);
-        if (reel_rect_is_empty(bounds)) bounds = reel_pose_animation_bounds(&pose);
-    }
-    reel_movie_destroy(movie);
-    reel_point anchor = {bounds.x + bounds.width / 2,
-                         bounds.y + bounds.height / (c->desc.anchor == REEL_ANCHOR_CENTER ? 2 : 1)};
-    if (!reel_rect_is_empty(bounds) && isfinite(anchor.x) && isfinite(anchor.y)) data->anchor = anchor;
-    return true;
-}
-
 /* Baked pictures are drawn from the others, so those get an atlas of their own first. */
 static bool bake(reel_converter *c) {
     return may_go_on(c) && reel_draw_pictures(c, 1) && reel_make_atlas(c) && reel_bake(c) && reel_limit_pictures(c);
@@ -172,7 +151,7 @@ static bool run_steps(reel_converter *c, reel_bytes swf) {
         return false;
     if (c->desc.bake && !bake(c)) return false;
     if (c->desc.form == REEL_BUNDLE_GODOT && !give_ratios_symbols(c)) return false;
-    return may_go_on(c) && draw_within_budget(c) && place_anchor(c);
+    return may_go_on(c) && draw_within_budget(c) && reel_place_anchor(c);
 }
 
 /* Moves the results out of the converter. */

@@ -68,6 +68,7 @@ static bool mark_symbols(timeline_context *context, const swf_timeline *root) {
                                      : character->kind != SWF_BITMAP || character->name[0];
         if (is_wanted) keep_symbol(context, character, &queue);
     }
+    if (desc->prune && desc->keep_animation) keep_symbol(context, swf_find_export(swf, desc->keep_animation), &queue);
     /* A library has an empty root, so pruning by that would leave nothing. */
     bool is_library = !queue.any_kept && !desc->symbol;
     for (uint32_t i = 0; is_library && i < swf->character_count; i++) {
@@ -137,6 +138,25 @@ static bool add_sprites(timeline_context *context) {
     return true;
 }
 
+/* A symbol has one name. For each further one that it was exported under, a sprite of that name shows it. */
+static bool add_aliases(timeline_context *context) {
+    reel_movie_data *data = context->data;
+    for (uint32_t i = 0, id = ID_COUNT; i < context->swf->export_count; i++) {
+        const swf_export *export = &context->swf->exports[i];
+        uint32_t row = context->symbol_of_id[export->id];
+        if (!row || !export->name[0] || strcmp(export->name, swf_find(context->swf, export->id)->name) == 0) continue;
+        reel_symbol alias = {.id = id++, .timeline = data->timelines.count};
+        reel_timeline timeline = {.frame_count = 1, .lanes = {data->lanes.count, 1}};
+        reel_key key = {.matrix = reel_matrix_identity(), .symbol = row - 1, .duration = 1};
+        if (!reel_builder_string(context->builder, export->name, &alias.name)) return timeline_no_memory(context);
+        if (!TIMELINE_PUSH(context, &data->lanes, (reel_lane){1, {data->keys.count, 1}}) ||
+            !TIMELINE_PUSH(context, &data->keys, key) || !TIMELINE_PUSH(context, &data->timelines, timeline) ||
+            !TIMELINE_PUSH(context, &data->symbols, alias))
+            return false;
+    }
+    return true;
+}
+
 static bool stretch_animations(const timeline_context *context) {
     reel_stretcher stretcher;
     bool ok =
@@ -156,7 +176,8 @@ static bool convert_timelines(timeline_context *context) {
     context->data->stage = timeline_rect(swf->stage);
 
     if (!context->desc->prune && !reel_keep_all_sounds(context)) return false;
-    if (!mark_symbols(context, root) || !add_symbols(context) || !add_sprites(context)) return false;
+    if (!mark_symbols(context, root) || !add_symbols(context) || !add_sprites(context) || !add_aliases(context))
+        return false;
     if (!draft_timeline(context, root, chosen ? chosen->id : REEL_NONE) ||
         !reel_cut_animations(&context->cutter, "", context->desc->whole_movie))
         return false;

@@ -9,20 +9,29 @@
 /* An animator drops the rest of an update after some thousands of loops. This many updates cover hours of even the
  * shortest loop, and keep a seek to an absurd time from hanging. */
 enum { FIGURE_MAX_UPDATES = 64 };
-enum { FIGURE_MOST_SYMBOLS = 64 };
+enum { FIGURE_MOST_SYMBOLS = 64, FIGURE_MOST_GROWTH = 4 };
+
+/* A library has no root to go by. It may have thousands of symbols, of which the first are its character's, and one
+ * much larger than the very first is an effect or a backdrop, for which the character must not shrink. */
+static reel_rect figure_library_bounds(const reel_movie *movie) {
+    reel_rect bounds = {0};
+    float most = 0;
+    for (uint32_t i = 0; i < reel_movie_suggested_count(movie) && i < FIGURE_MOST_SYMBOLS; i++) {
+        reel_pose pose = {.movie = movie, .animation = reel_movie_suggested_animation(movie, i)};
+        reel_rect own = reel_pose_animation_bounds(&pose);
+        float side = fmaxf(own.width, own.height);
+        if (most == 0) most = side * FIGURE_MOST_GROWTH;
+        if (side <= most) bounds = reel_rect_union(bounds, own);
+    }
+    return bounds;
+}
 
 reel_rect reel_stage_movie_bounds(const reel_movie *movie) {
     reel_rect bounds = {0};
     for (uint32_t i = 0; i < reel_movie_animation_count(movie); i++) {
         bounds = reel_rect_union(bounds, reel_pose_animation_bounds(&(reel_pose){.movie = movie, .animation = i}));
     }
-    /* A library has no root to go by. It may have thousands of symbols, of which the first are its character's. */
-    uint32_t count = reel_rect_is_empty(bounds) ? reel_movie_suggested_count(movie) : 0;
-    for (uint32_t i = 0; i < count && i < FIGURE_MOST_SYMBOLS; i++) {
-        reel_pose pose = {.movie = movie, .animation = reel_movie_suggested_animation(movie, i)};
-        bounds = reel_rect_union(bounds, reel_pose_animation_bounds(&pose));
-    }
-    return bounds;
+    return reel_rect_is_empty(bounds) ? figure_library_bounds(movie) : bounds;
 }
 
 double reel_stage_fit(reel_rect bounds, reel_place place) {

@@ -37,6 +37,8 @@ static void test_names(void **state) {
 #define ROW(...) {.words = __VA_ARGS__, .desc.file = NULL}
         ROW(LIBRARY, "walk", "walk:4"),
         ROW(LIBRARY, "hit", "hit:3"),
+        ROW(LIBRARY "=ouch", "ouch", "ouch:3"),
+        ROW(LIBRARY "=ouch +1:1 .1", "ouch", "ouch:3", .desc.prune = true, .desc.keep_animation = "ouch"),
         ROW(LIBRARY, "6", "hit:3"),
         ROW(LIBRARY, "fly", "there is no animation \"fly\"; it has walk, hit"),
         ROW(LIBRARY "[ +1:5 ]", "7", "there is no animation"),
@@ -275,6 +277,34 @@ static void test_parts_by_symbol(void **state) {
     reel_movie_destroy(movie);
 }
 
+static void test_anchors(void **state) {
+    (void)state;
+    static const struct {
+        const char *words, *part;
+        reel_anchor anchor;
+        reel_point point;
+        const char *error;
+    } cases[] = {
+        {STAFF, "@staff", REEL_ANCHOR_BOTTOM_CENTER, {11, 2}, NULL},
+        {STAFF, "left/@staff", REEL_ANCHOR_CENTER, {21, 1}, NULL},
+        {"+1:1 .2 +2:2'late >2:7 .1", "late", REEL_ANCHOR_NONE, {7, 0}, NULL},
+        {"[ +1:2 >1:6 ] =still", NULL, REEL_ANCHOR_BOTTOM_CENTER, {7, 2}, NULL},
+        {STAFF, "feet", REEL_ANCHOR_NONE, {0, 0}, "no instance is named \"feet\""},
+        {STAFF, "@3", REEL_ANCHOR_NONE, {0, 0}, "no animation shows \"@3\""},
+    };
+    for (size_t i = 0; i < REEL_COUNT(cases); i++) {
+        reel_error err;
+        reel_convert_desc desc = {.anchor = cases[i].anchor, .anchor_part = cases[i].part};
+        reel_movie *movie = try_convert(create(NULL, cases[i].words), desc, &err);
+        CHECK_CONTAINS(cases[i].words, movie ? "" : err.message, cases[i].error ? cases[i].error : "");
+        CHECK_INT(cases[i].words, movie == NULL, cases[i].error != NULL);
+        if (!movie) continue;
+        CHECK_NEAR(cases[i].words, reel_movie_anchor(movie).x, cases[i].point.x, 0.01);
+        CHECK_NEAR(cases[i].words, reel_movie_anchor(movie).y, cases[i].point.y, 0.01);
+        reel_movie_destroy(movie);
+    }
+}
+
 static void test_a_file_of_fonts_is_no_loader(void **state) {
     (void)state;
     for (int has_code = 0; has_code < 2; has_code++) {
@@ -322,6 +352,7 @@ int main(void) {
         cmocka_unit_test(test_early_stops),
         cmocka_unit_test(test_symbols_are_sharp_at_their_own_size),
         cmocka_unit_test(test_parts_by_symbol),
+        cmocka_unit_test(test_anchors),
         cmocka_unit_test(test_a_bundle_opens_even_if_its_labels_pass_the_limit),
         cmocka_unit_test(test_a_file_of_fonts_is_no_loader),
     };

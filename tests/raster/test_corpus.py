@@ -17,6 +17,8 @@ RUFFLE_FAULTS = {
     # shape's fills by either winding rule. test_fills.c has such a notch.
     "leiyi90-73": 0.2,
 }
+# Files that are still blank on frame 5, each with a frame that is not.
+LATE_STARTS = {"dofus-spell-1010.swf": 40, "gameswf-sound1.swf": 20}
 CHARACTERS = ["spirit2159src", "wu_kong", "123620-idle"]
 
 
@@ -31,8 +33,8 @@ class Corpus(ReelTest):
                 self.assertRegex(result, "^wrong")
                 self.assertLessEqual(float(result.split()[1].rstrip("%")), RUFFLE_FAULTS[name])
 
-    def picture(self, source, *options):
-        self.reel("render", source, "--frame", 5, "--background", "#66707a", *options, "-o", "frame.png")
+    def picture(self, source, *options, frame=5):
+        self.reel("render", source, "--frame", frame, "--background", "#66707a", *options, "-o", "frame.png")
         with Image.open(self.folder / "frame.png") as image:
             return image.convert("RGB")
 
@@ -42,7 +44,8 @@ class Corpus(ReelTest):
         for swf in sorted(corpus.rglob("*.swf")):
             if swf.relative_to(corpus).as_posix() not in compared:
                 with self.subTest(swf.name):
-                    darkest, lightest = self.picture(swf, "--whole-movie").convert("L").getextrema()
+                    picture = self.picture(swf, "--whole-movie", frame=LATE_STARTS.get(swf.name, 5))
+                    darkest, lightest = picture.convert("L").getextrema()
                     self.assertLess(darkest, lightest)
 
     def test_a_bundle_fills_its_pages_and_draws_as_its_swf(self):

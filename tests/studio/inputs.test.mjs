@@ -4,6 +4,7 @@ import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { reel, SHARED, scratch, screenshot } from "../web/browser.mjs";
+import { writeLibrary } from "../web/library.mjs";
 import { drive, GAME, HERO, useGrey, write } from "./driver.mjs";
 
 const MARKUP = "</script><b>";
@@ -30,6 +31,16 @@ test("names stay text", () => {
     assert.equal(await studio.text("#skins option:checked"), `leaf${MARKUP}`);
     await studio.do("click", `#parts >> text=tail`);
     assert.equal(await studio.page.locator("b:not(#clock-frame)").count(), 0);
+  });
+});
+
+test("a library offers its symbols, and opens on the first", () => {
+  reel("preview", writeLibrary("library"), "-o", "library.html");
+  return drive("library.html", async (studio) => {
+    assert.deepEqual(await studio.texts("#animations .name"), ["idle", "walk", "hit"]);
+    assert.equal(await studio.text("#caption"), "idle");
+    await studio.do("click", "#animations >> text=walk");
+    assert.equal(await studio.text("#caption"), "walk");
   });
 });
 

@@ -64,6 +64,13 @@ void test_exercise_movie(reel_movie *movie) {
     for (uint32_t i = 0; list && renderer && i < reel_movie_animation_count(movie) && i < MOST_ANIMATIONS; i++) {
         play(movie, i, list, renderer);
     }
+    uint32_t symbols = reel_movie_animation_count(movie) + 1;
+    for (uint32_t i = symbols;
+         list && renderer && i < reel_movie_playable_count(movie) && i - symbols < MOST_ANIMATIONS; i++) {
+        play(movie, i, list, renderer);
+        reel_movie_find_animation(movie, reel_movie_animation(movie, i).name, NULL);
+        reel_movie_early_stop(movie, i);
+    }
     reel_cpu_destroy(renderer);
     reel_draw_list_destroy(list);
 }

@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { DIST, reel, SOURCE, scratch } from "./browser.mjs";
+import { writeLibrary } from "./library.mjs";
 
 const api = await import(pathToFileURL(join(DIST, "reel.js")));
 const { Animator, Controller, DrawList, FLOATS_PER_QUAD, Keyframes, Movie, matrixAt } = api;
@@ -39,6 +40,28 @@ test("a movie is what reel info says", () => {
   assert.deepEqual(hero.names("skins"), ["crown", "leaf", "party"]);
   assert.ok(hero.symbols().some(({ isSkinSlot }) => isSkinSlot));
   assert.ok(hero.images().every(({ x, width, page }) => width > 0 && x + width <= hero.pages[page].width));
+});
+
+test("a library's symbols play by name", async () => {
+  const library = await Movie.load(writeLibrary("library"));
+  assert.deepEqual(library.animations, []);
+  assert.deepEqual(
+    library.suggested.map(({ name, frameCount }) => `${name} ${frameCount}`),
+    ["idle 48", "walk 24", "hit 16"],
+  );
+  assert.equal(library.defaultAnimation, library.animation("idle"));
+  assert.deepEqual(library.bounds(), hero.bounds());
+  assert.equal(library.earlyStop("walk"), null);
+
+  const player = new Player(library, { animation: "walk" });
+  assert.equal(player.animation, library.animation("walk"));
+  const whole = drawn(player);
+  assert.equal(whole.length, drawn(new Player(hero, { animation: "walk" })).length);
+  const path = library.symbolPath(player.find("hat").symbolId);
+  assert.match(path, /^@\d+$/);
+  player.overrides.hide(path);
+  assert.ok(drawn(player).length < whole.length);
+  assert.equal(library.symbolPath(9999), null);
 });
 
 test("a bundle loads from memory, and with a packer's atlas", async () => {

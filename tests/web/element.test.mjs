@@ -4,6 +4,7 @@ import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { scratch, screenshot } from "./browser.mjs";
+import { writeLibrary } from "./library.mjs";
 import { checkPicture, HERO_VIEW, heroPlayer, newPage, onPage, server, write } from "./site.mjs";
 
 const STILL = ["hero", "--at=0", HERO_VIEW];
@@ -37,6 +38,24 @@ for (const script of ["reel.js", "reel.lite.js"]) {
       assert.deepEqual(finish, { ...plain, type: "finish", state: "hit" });
     };
     await onPage('<reel-player src="hero" animation="walk" speed="4"></reel-player>', work, { script });
+  });
+}
+
+for (const script of ["reel.js", "reel.lite.js"]) {
+  test(`${script} opens a library on its likeliest symbol, and plays another once`, async () => {
+    writeLibrary(`library-${script}`);
+    const work = async (page) => {
+      assert.equal((await nextEvent(page, "reel-loop")).state, "idle");
+      const finished = await page.$eval("reel-player", (element) => {
+        element.toggleAttribute("once");
+        element.animation = "hit";
+        return new Promise((heard) =>
+          element.addEventListener("reel-finish", ({ detail }) => detail.state === "hit" && heard(detail.state)),
+        );
+      });
+      assert.equal(finished, "hit");
+    };
+    await onPage(`<reel-player src="library-${script}/" speed="8"></reel-player>`, work, { script });
   });
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "convert/bake/baker.h"
+#include "movie/timelines.h"
 
 /* What a symbol holds, at any depth. */
 enum {
@@ -289,7 +290,7 @@ bool reel_bake_keys(reel_baker *baker) {
         ok = bake_timeline(&f, source->timelines.items[timeline], &(setting){reel_matrix_identity(), 1, false});
     }
     for (uint32_t i = 0; ok && i < source->symbols.count; i++) {
-        if (source->symbols.items[i].name) ok = wait_for(&f, i);
+        if (reel_symbol_plays_by_name(source, &source->symbols.items[i])) ok = wait_for(&f, i);
     }
     for (uint32_t i = 0; ok && i < f.waiting.count; i++) {
         uint32_t symbol = f.waiting.items[i], timeline = source->symbols.items[symbol].timeline;
