@@ -118,7 +118,8 @@ static void halve(reel_pixels *pixels) {
             memcpy(half.data + y * half.stride + 4 * x, mean, sizeof mean);
         }
     }
-    uint8_t *smaller = realloc(half.data, half.height * half.stride);
+    size_t size = half.height * half.stride;
+    uint8_t *smaller = size > 0 ? realloc(half.data, size) : NULL;
     if (smaller) half.data = smaller;
     *pixels = half;
 }

@@ -2,12 +2,10 @@
 
 #include <stddef.h>
 
-static int spelling_lower_case(char c) {
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
+#include "base/text.h"
 
 static bool spelling_same_letter(char a, char b) {
-    return spelling_lower_case(a) == spelling_lower_case(b);
+    return reel_lower_case(a) == reel_lower_case(b);
 }
 
 const char *reel_after_word(const char *text, const char *word) {
