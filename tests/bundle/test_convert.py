@@ -126,7 +126,7 @@ class Convert(ReelTest):
                 self.assertIsInstance(clip["total_frames"], int)
                 self.assertEqual(list(clip["timelines"]), sorted(clip["timelines"], key=int))
                 for key in [key for keys in clip["timelines"].values() for key in keys]:
-                    self.assertIn(str(key["id"]), {**data["base_animations"], **sizes})
+                    self.assertIn(key["id"], {**data["base_animations"], **sizes})
                     self.assertLessEqual({"place_frame", "duration", "blend_mode", "filters"}, set(key))
                     self.assertEqual(list(key["transform"]["matrix"]), ["a", "b", "c", "d", "tx", "ty"])
                     colors = key["transform"]["color_transform"]

@@ -119,6 +119,10 @@ static int convert_one(const cli_planned *item, const reel_convert_desc *desc, u
     cli_print("  written     %s (%llu bytes) in %.2f s", cli_format_size(result.bytes).text,
               (unsigned long long)result.bytes, result.seconds);
     cli_print("  warnings    %u", result.summary.warnings);
+    if (desc->form == REEL_BUNDLE_GODOT) {
+        cli_print("  note        The plug-in loses repeated parts, masks and tints. reel's own node, ReelSprite2D,");
+        cli_print("              draws them all, and takes the SWF itself: see docs/godot.md.");
+    }
     reel_conversion_destroy(conversion);
     return CLI_OK;
 }
@@ -171,7 +175,10 @@ static const cli_option convert_options[] = {
     {"max-texels", "N", "Scale down until the pages hold no more than this.", 0},
     {"webp", NULL, "Write lossless WebP instead of PNG.", 0},
     {"binary", NULL, "Write animation.reel, which loads faster, in place of the JSON.", 0},
-    {"dialect", "reel|godot", "godot: write NAME.json and NAME.sprites for the godot_flash_animation plug-in.", 0},
+    {"dialect", "reel|godot",
+     "godot: write NAME.json and NAME.sprites for the godot_flash_animation plug-in. reel's own Godot node, "
+     "ReelSprite2D, draws more, and takes the SWF itself or --binary.",
+     0},
     {"jobs", "N", "How many cores to use. Default: all.", 'j'},
     {"memory", "MIB", "The most memory for a batch to use. Default: half of the machine's.", 0},
     {"force", NULL, "In a batch, also convert what is up to date.", 0},

@@ -99,7 +99,14 @@ static void write_key(const movie_writer *writer, const reel_key *key, const ree
     reel_point unit = symbol_unit(writer, symbol);
     reel_json_writer *json = writer->json;
     reel_json_begin_object(json, NULL);
-    reel_json_put_integer(json, "id", symbol->id);
+    if (writer->form->godot) {
+        /* The plug-in looks up str(id), and Godot reads JSON numbers as floats, so 1 would be "1.0". */
+        char id[16];
+        snprintf(id, sizeof id, "%u", (unsigned)symbol->id);
+        reel_json_put_string(json, "id", id);
+    } else {
+        reel_json_put_integer(json, "id", symbol->id);
+    }
     reel_json_put_integer(json, "place_frame", key->start);
     reel_json_put_integer(json, "duration", key->duration);
     if (writer->form->godot) reel_json_begin_object(json, "transform");

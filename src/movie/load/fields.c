@@ -95,12 +95,23 @@ uint32_t reel_fields_choice(reel_fields *fields, const reel_json *value, const c
     return 0;
 }
 
-uint32_t reel_fields_key_number(reel_fields *fields, const reel_json *member, const char *what) {
+/* Gives REEL_NONE unless `text` is all digits, and less than that. */
+static uint32_t fields_decimal(const char *text) {
     uint64_t number = 0;
-    const char *digit = member->key;
+    const char *digit = text;
     for (; *digit >= '0' && *digit <= '9' && number < UINT32_MAX; digit++)
         number = number * 10 + (uint64_t)(*digit - '0');
-    if (digit > member->key && !*digit && number < UINT32_MAX) return (uint32_t)number;
+    return digit > text && !*digit && number < UINT32_MAX ? (uint32_t)number : REEL_NONE;
+}
+
+uint32_t reel_fields_id(reel_fields *fields, const reel_json *value) {
+    uint32_t id = value && value->type == REEL_JSON_STRING ? fields_decimal(value->string) : REEL_NONE;
+    return id != REEL_NONE ? id : reel_fields_integer(fields, value, UINT32_MAX - 1, 0);
+}
+
+uint32_t reel_fields_key_number(reel_fields *fields, const reel_json *member, const char *what) {
+    uint32_t number = fields_decimal(member->key);
+    if (number != REEL_NONE) return number;
     reel_fields_fail(fields, member, REEL_BAD_FORMAT, "expected %s, which is a whole number, as the member's name",
                      what);
     return 0;

@@ -25,6 +25,8 @@ const char *reel_fields_string(reel_fields *fields, const reel_json *value, cons
 bool reel_fields_bool(reel_fields *fields, const reel_json *value, bool fallback);
 float reel_fields_float(reel_fields *fields, const reel_json *value, float fallback);
 uint32_t reel_fields_integer(reel_fields *fields, const reel_json *value, uint32_t most, uint32_t fallback);
+/* A symbol's id: a whole number, or its digits in a string as the Godot dialect has them. */
+uint32_t reel_fields_id(reel_fields *fields, const reel_json *value);
 /* An array of exactly `count` numbers. Returns whether `out` was filled. */
 bool reel_fields_floats(reel_fields *fields, const reel_json *value, float *out, uint32_t count);
 /* The position of a string among `names`, which NULL ends. The fallback is 0. */

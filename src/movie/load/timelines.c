@@ -52,8 +52,7 @@ static void timelines_read_key(reel_json_reader *reader, const reel_json *value,
     const reel_json *transform = reel_fields_as(fields, reel_json_get(value, "transform"), REEL_JSON_OBJECT);
     if (!transform) transform = value;
     reel_key key;
-    key.symbol = reel_reader_symbol(
-        reader, reel_fields_integer(fields, reel_fields_need(fields, value, "id"), UINT32_MAX - 1, 0));
+    key.symbol = reel_reader_symbol(reader, reel_fields_id(fields, reel_fields_need(fields, value, "id")));
     key.start = reel_fields_integer(fields, reel_fields_need(fields, value, "place_frame"), REEL_MAX_FRAMES, 0);
     key.duration = reel_fields_integer(fields, reel_fields_need(fields, value, "duration"), REEL_MAX_FRAMES, 0);
     key.matrix = timelines_read_matrix(fields, reel_json_get(transform, "matrix"));
