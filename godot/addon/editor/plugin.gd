@@ -1,0 +1,26 @@
+## Adds the importer of SWF files and the exporter of bundles. The extension starts it, so it needs no turning on.
+@tool
+extends EditorPlugin
+
+const Importer := preload("importer.gd")
+const Exporter := preload("exporter.gd")
+
+var _importer := Importer.new()
+var _exporter := Exporter.new()
+
+
+func _enter_tree() -> void:
+	var settings := EditorInterface.get_editor_settings()
+	if not settings.has_setting(Importer.PROGRAM_SETTING):
+		settings.set_setting(Importer.PROGRAM_SETTING, "")
+	settings.set_initial_value(Importer.PROGRAM_SETTING, "", false)
+	settings.add_property_info(
+		{"name": Importer.PROGRAM_SETTING, "type": TYPE_STRING, "hint": PROPERTY_HINT_GLOBAL_FILE}
+	)
+	add_import_plugin(_importer)
+	add_export_plugin(_exporter)
+
+
+func _exit_tree() -> void:
+	remove_export_plugin(_exporter)
+	remove_import_plugin(_importer)

@@ -1,0 +1,209 @@
+/* The shaders, meshes and data textures that a plan is drawn with. */
+#include "draw/resources.h"
+
+#include <string.h>
+
+enum { SMALLEST_MESH = 4, MESH_SIZES = 24, PRIMITIVE_TRIANGLES = 3 };
+
+static struct {
+    gd_rid shaders[REEL_SHADER_COUNT][2], meshes[MESH_SIZES], straightening_shader, straightener;
+    gd_text uniform_names[UNIFORM_COUNT];
+} shared;
+
+/* clang-format off */
+#define SHADER(...) #__VA_ARGS__
+
+static const char declarations[] = SHADER(
+    uniform highp sampler2D items : filter_nearest, repeat_disable;
+    uniform sampler2D page0 : filter_linear, repeat_disable;
+    uniform sampler2D table : filter_linear, repeat_disable;
+    uniform sampler2D surface0 : filter_linear, repeat_disable;
+    uniform sampler2D surface1 : filter_linear, repeat_disable;
+    uniform sampler2D surface2 : filter_linear, repeat_disable;
+    uniform vec4 items_drawn;
+    varying vec2 item_pixel;
+    varying flat vec4 item_modulate;
+    varying flat vec4 item_0;
+    varying flat vec4 item_1;
+    varying flat vec4 item_2;
+    varying flat vec4 item_3;
+    varying flat vec4 item_4;
+    varying flat vec4 item_5;
+    varying flat vec4 item_6;
+);
+
+/* A mesh's vertex is the number of an item, and of one of its corners. */
+static const char vertex_stage[] = SHADER(
+    void vertex() {
+        bool is_drawn = VERTEX.x < items_drawn.y;
+        int item = int(items_drawn.x + (is_drawn ? VERTEX.x : 0.0));
+        int corner = is_drawn ? int(VERTEX.y) : 0;
+        ivec2 at = ivec2(item % 16 * 9, item / 16);
+        vec4 pair = texelFetch(items, at + ivec2(corner / 2, 0), 0);
+        VERTEX = corner % 2 == 0 ? pair.xy : pair.zw;
+        item_pixel = VERTEX;
+        item_modulate = vec4(COLOR.rgb * COLOR.a, COLOR.a);
+        item_0 = texelFetch(items, at + ivec2(2, 0), 0);
+        item_1 = texelFetch(items, at + ivec2(3, 0), 0);
+        item_2 = texelFetch(items, at + ivec2(4, 0), 0);
+        item_3 = texelFetch(items, at + ivec2(5, 0), 0);
+        item_4 = texelFetch(items, at + ivec2(6, 0), 0);
+        item_5 = texelFetch(items, at + ivec2(7, 0), 0);
+        item_6 = texelFetch(items, at + ivec2(8, 0), 0);
+    }
+
+    /* Between sRGB values and the linear light of a viewport with HDR 2D. */
+    vec4 recoded(vec4 color, bool to_linear) {
+        if (items_drawn.z == 0.0) return color;
+        float cover = max(max(color.a, 1e-5), to_linear ? max(color.r, max(color.g, color.b)) : 0.0);
+        vec3 c = max(color.rgb / cover, vec3(0.0));
+        vec3 as_linear = mix(pow((c + 0.055) / 1.055, vec3(2.4)), c / 12.92, step(c, vec3(0.04045)));
+        vec3 as_srgb = mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, c * 12.92, step(c, vec3(0.0031308)));
+        return vec4((to_linear ? as_linear : as_srgb) * cover, color.a);
+    }
+);
+
+static const char plain_fragment[] = SHADER(
+    void fragment() {
+        vec4 color = shade(item_pixel, vec4(0.0), item_0, item_1, item_2, item_3, item_4, item_5, item_6);
+        COLOR = recoded(color, true) * item_modulate;
+    }
+);
+
+/* The result holds the backdrop too, so `modulate` scales only the change to it. */
+static const char backdrop_fragment[] = SHADER(
+    uniform sampler2D backdrop_copy : hint_screen_texture, filter_nearest, repeat_disable;
+
+    void fragment() {
+        vec4 under = textureLod(backdrop_copy, SCREEN_UV, 0.0);
+        vec4 color = shade(item_pixel, recoded(under, false), item_0, item_1, item_2, item_3, item_4, item_5, item_6);
+        if (color == recoded(under, false)) discard;
+        COLOR = mix(under, recoded(color, true), item_modulate);
+    }
+);
+
+/* A transparent pixel takes its neighbours' colour, or filtering would darken the edges. */
+static const char straightening_code[] = SHADER(
+    shader_type canvas_item;
+    render_mode blend_disabled, unshaded;
+    uniform sampler2D picture : hint_screen_texture, filter_linear, repeat_disable;
+
+    void fragment() {
+        vec4 color = textureLod(picture, SCREEN_UV, 0.0);
+        vec4 sum = color;
+        for (int i = 0; i < 4 && color.a == 0.0; i++) {
+            sum += textureLod(picture, SCREEN_UV + (vec2(float(i % 2), float(i / 2)) - 0.5) * SCREEN_PIXEL_SIZE, 0.0);
+        }
+        COLOR = vec4(sum.rgb / max(sum.a, 1e-4), color.a);
+    }
+);
+/* clang-format on */
+
+_Static_assert(ITEMS_PER_ROW == 16 && ITEM_TEXELS == 9, "the vertex stage finds an item by these numbers");
+
+static gd_rid create_shader(const char *code) {
+    gd_rid shader = gd_server_create("shader_create");
+    GD_SERVER("shader_set_code", gd_from_rid(shader), gd_string(code));
+    return shader;
+}
+
+gd_rid resources_shader(reel_render_shader shader, reel_render_blending blending) {
+    bool replaces = blending == REEL_BLENDING_REPLACE, reads_backdrop = shader == REEL_SHADER_BLEND;
+    gd_rid *made = &shared.shaders[shader][replaces];
+    if (*made) return *made;
+    /* The backdrop has been lit already. */
+    const char *code =
+        gd_format("shader_type canvas_item; render_mode %s%s; %s\n", replaces ? "blend_disabled" : "blend_premul_alpha",
+                  reads_backdrop ? ", unshaded" : "", declarations);
+    for (uint32_t i = 0; reel_render_shader_code(shader, i); i++) {
+        code = gd_format("%s%s\n", code, reel_render_shader_code(shader, i));
+    }
+    *made =
+        create_shader(gd_format("%s%s\n%s", code, vertex_stage, reads_backdrop ? backdrop_fragment : plain_fragment));
+    return *made;
+}
+
+gd_rid resources_straightener(void) {
+    if (shared.straightener) return shared.straightener;
+    shared.straightening_shader = create_shader(straightening_code);
+    shared.straightener = gd_server_create("material_create");
+    GD_SERVER("material_set_shader", gd_from_rid(shared.straightener), gd_from_rid(shared.straightening_shader));
+    return shared.straightener;
+}
+
+static gd_rid create_mesh(uint32_t count) {
+    /* ARRAY_FORMAT_VERTEX, ARRAY_FORMAT_INDEX, ARRAY_FLAG_USE_2D_VERTICES and ARRAY_FLAG_FORMAT_VERSION_2. */
+    const int64_t format = 1 | 1 << 12 | 1 << 25 | (int64_t)1 << 35;
+    static const uint32_t triangles[6] = {0, 1, 2, 0, 2, 3};
+    size_t index_size = 4 * count <= 65536 ? 2 : 4;
+    reel_point *vertices = gd_allocate(sizeof(reel_point[4]) * count);
+    uint8_t *indices = gd_allocate(6 * index_size * count);
+    for (uint32_t i = 0; i < 4 * count; i++) vertices[i] = (reel_point){(float)(i >> 2), (float)(i & 3)};
+    for (uint32_t i = 0; i < 6 * count; i++) {
+        memcpy(indices + i * index_size, &(uint32_t){i / 6 * 4 + triangles[i % 6]}, index_size); /* Little-endian. */
+    }
+    gd_var surface = gd_empty(GD_DICTIONARY);
+    gd_set(surface, "format", gd_int(format));
+    gd_set(surface, "primitive", gd_int(PRIMITIVE_TRIANGLES));
+    gd_set(surface, "vertex_data", gd_bytes(vertices, sizeof(reel_point[4]) * count));
+    gd_set(surface, "vertex_count", gd_int(4 * (int64_t)count));
+    gd_set(surface, "index_data", gd_bytes(indices, 6 * index_size * count));
+    gd_set(surface, "index_count", gd_int(6 * (int64_t)count));
+    gd_set(surface, "aabb", gd_empty(GD_AABB));
+    gd_free(vertices);
+    gd_free(indices);
+    gd_rid mesh = gd_server_create("mesh_create");
+    GD_SERVER("mesh_add_surface", gd_from_rid(mesh), surface);
+    return mesh;
+}
+
+gd_rid resources_mesh(uint32_t count) {
+    uint32_t size = 0;
+    while (size + 1 < MESH_SIZES && (uint32_t)SMALLEST_MESH << size < count) size++;
+    if (!shared.meshes[size]) shared.meshes[size] = create_mesh(SMALLEST_MESH << size);
+    return shared.meshes[size];
+}
+
+void resources_set_uniform(gd_rid material, uniform which, gd_var value) {
+    static const char *const names[UNIFORM_COUNT] = {"items",    "page0",    "table",      "surface0",
+                                                     "surface1", "surface2", "items_drawn"};
+    gd_text *name = &shared.uniform_names[which];
+    if (!name->opaque) gd.string_name_new_with_utf8_chars(name, names[which]);
+    GD_DO(engine.rendering_server, material_set_param, &material, name, &value);
+}
+
+void resources_release(void) {
+    gd_server_free(&shared.straightener);
+    gd_server_free(&shared.straightening_shader);
+    for (size_t i = 0; i < REEL_SHADER_COUNT; i++) {
+        gd_server_free(&shared.shaders[i][0]);
+        gd_server_free(&shared.shaders[i][1]);
+    }
+    for (size_t i = 0; i < MESH_SIZES; i++) gd_server_free(&shared.meshes[i]);
+    for (size_t i = 0; i < UNIFORM_COUNT; i++) gd_destroy(GD_STRING_NAME, &shared.uniform_names[i]);
+    memset(&shared, 0, sizeof shared);
+}
+
+void data_texture_fill(data_texture *texture, image_format format, uint32_t width, reel_bytes contents) {
+    if (contents.size == 0) return;
+    size_t row_size = width * (format == IMAGE_RGBA8 ? 4 : sizeof(float[4]));
+    if (contents.size > texture->rows * row_size) {
+        data_texture_release(texture);
+        for (texture->rows = 1; texture->rows * row_size < contents.size;) texture->rows *= 2;
+        gd_keep(&texture->image, GD_CALL_STATIC("Image", "create_empty", gd_int(width), gd_int(texture->rows),
+                                                gd_bool(false), gd_int(format)));
+        texture->object = gd_to_object(texture->image);
+    }
+    memcpy(gd.image_ptrw(texture->object), contents.data, contents.size);
+    if (texture->rid) {
+        GD_DO(engine.rendering_server, texture_2d_update, &texture->rid, &texture->object, &(int64_t){0});
+    } else {
+        texture->rid = gd_to_rid(GD_SERVER("texture_2d_create", texture->image));
+    }
+}
+
+void data_texture_release(data_texture *texture) {
+    gd_server_free(&texture->rid);
+    gd_keep(&texture->image, GD_NULL);
+    *texture = (data_texture){0};
+}

@@ -1,0 +1,285 @@
+/* Draws the sprites that have changed, just before Godot renders a frame. By then scripts, AnimationPlayers and cameras
+ * have had their turn, so a picture is never a frame late, and is made once however often the sprite was changed.
+ *
+ * A sprite is drawn in its own coordinates at the scale of the screen, so moving and turning it cost nothing. */
+#include <math.h>
+#include <string.h>
+
+#include "sprite/sprite.h"
+
+enum {
+    FAR = 16384,          /* Pixels from a sprite's origin. */
+    LARGEST_WHOLE = 2048, /* A picture larger than this is cut to the screen before it gets offscreen passes. */
+    /* Fading a sprite as one picture takes an offscreen pass. Past this many at once, the parts fade separately. */
+    MAX_WHOLE_FADES = 32,
+};
+
+static struct {
+    GD_LIST(sprite *) sprites;
+    GD_LIST(uint32_t) splits;
+    GD_LIST(gd_rid) inserts;
+    reel_draw_list *list;
+    reel_planner *planner; /* For lists without marks, which need no surfaces. */
+    gd_var callback;
+    uint32_t whole_fades;
+} shared;
+
+/* What sprites under one parent have in common. */
+typedef struct surroundings {
+    gd_object *parent;
+    reel_matrix screen; /* From the canvas. */
+    float alpha;
+} surroundings;
+
+static reel_planner *create_planner(void) {
+    reel_planner_desc desc = {.max_side = 8192,
+                              .max_pages = 1,
+                              .no_cache = true,
+                              .basic_blending = true,
+                              .single_pass = true,
+                              .allocator = gd_allocator};
+    return reel_planner_create(&desc, NULL);
+}
+
+static bool ask_bool(gd_object *object, const void *method) {
+    uint8_t answer = false;
+    gd.object_method_bind_ptrcall(method, object, NULL, &answer);
+    return answer;
+}
+
+static void tint_holder(part_node *node, const reel_slot *slot) {
+    gd_color tint = {0};
+    if (slot) memcpy(&tint, slot->color.multiply, sizeof tint);
+    if (slot) tint.a *= slot->flat_alpha;
+    if (memcmp(&tint, &node->tint, sizeof tint) == 0) return; /* NOLINT(bugprone-suspicious-memory-comparison) */
+    node->tint = tint;
+    GD_SERVER("canvas_item_set_modulate", gd_from_rid(node->holder), gd_wrap(GD_COLOR, &tint));
+}
+
+/* Fills `shared.splits` and `shared.inserts` with the places of the part nodes. */
+static void place_parts(sprite *self) {
+    shared.splits.count = shared.inserts.count = 0;
+    uint32_t slot_count = 0;
+    const reel_slot *slots = self->parts.count > 0 ? reel_draw_list_slots(shared.list, &slot_count) : NULL;
+    for (uint32_t i = 0; i < self->parts.count; i++) {
+        part_node *node = self->parts.items[i];
+        if (!node->holder) continue;
+        /* A dissolve has the slot once in each picture. The node takes the place in the stronger, at their sum. */
+        reel_slot best = {.flat_alpha = -1};
+        float alpha = 0;
+        for (const reel_slot *slot = slots; node->part.length > 0 && slot < slots + slot_count; slot++) {
+            if (slot->id != node->slot) continue;
+            alpha += slot->flat_alpha;
+            if (slot->flat_alpha > best.flat_alpha) best = *slot;
+        }
+        bool is_placed = best.flat_alpha >= 0;
+        best.flat_alpha = fminf(alpha, 1);
+        if (node->part.length == 0) best = (reel_slot){.color = reel_color_identity(), .flat_alpha = 1};
+        tint_holder(node, is_placed || node->part.length == 0 ? &best : NULL);
+        uint32_t split = is_placed ? best.batch : reel_draw_list_data(shared.list).batch_count,
+                 at = shared.splits.count;
+        GD_PUSH(&shared.splits, 0);
+        GD_PUSH(&shared.inserts, 0);
+        for (; at > 0 && shared.splits.items[at - 1] > split; at--) {
+            shared.splits.items[at] = shared.splits.items[at - 1];
+            shared.inserts.items[at] = shared.inserts.items[at - 1];
+        }
+        shared.splits.items[at] = split;
+        shared.inserts.items[at] = node->holder;
+    }
+}
+
+/* The pixels to plan: all of them, unless offscreen passes would then be huge. */
+static reel_box wanted_box(sprite *self, reel_matrix to_node) {
+    reel_box all = {-FAR, -FAR, FAR, FAR};
+    self->view.clipped = false;
+    if (!self->view.has_marks && !self->view.flat && fmaxf(self->view.scale.x, self->view.scale.y) <= 1) return all;
+    reel_rect bounds = reel_rect_transform(reel_animator_bounds(self->animator),
+                                           (reel_matrix){self->view.scale.x, 0, 0, self->view.scale.y, 0, 0});
+    bool is_near = fabsf(bounds.x) + bounds.width < FAR && fabsf(bounds.y) + bounds.height < FAR;
+    bool is_cheap = (!self->view.has_marks && !self->view.flat) || fmaxf(bounds.width, bounds.height) <= LARGEST_WHOLE;
+    reel_matrix from_screen;
+    if ((is_near && is_cheap) || !reel_matrix_invert(reel_matrix_multiply(self->view.screen, to_node), &from_screen)) {
+        return all;
+    }
+    gd_var viewport = gd_from_object(self->view.viewport);
+    reel_point size;
+    gd_unwrap(gd_call(viewport, "get_size"), GD_VECTOR2, &size);
+    reel_rect seen = reel_rect_transform((reel_rect){-1, -1, size.x + 2, size.y + 2}, from_screen);
+    self->view.clipped = true;
+    if (!(fabsf(seen.x) + seen.width < 1e7f && fabsf(seen.y) + seen.height < 1e7f)) return (reel_box){0};
+    return (reel_box){(int32_t)floorf(seen.x), (int32_t)floorf(seen.y), (int32_t)ceilf(seen.x + seen.width),
+                      (int32_t)ceilf(seen.y + seen.height)};
+}
+
+static void redraw(sprite *self) {
+    reel_point scale = self->view.scale;
+    reel_draw_list_begin(shared.list, &(reel_view){.camera = &(reel_matrix){scale.x, 0, 0, scale.y, 0, 0}});
+    if (self->view.fade < 1) reel_animator_set_alpha(self->animator, self->view.fade);
+    reel_animator_draw(self->animator, shared.list);
+    if (self->view.fade < 1) reel_animator_set_alpha(self->animator, 1);
+    self->view.has_marks = reel_draw_list_data(shared.list).mark_count > 0;
+    if (self->view.has_marks && !self->view.planner) self->view.planner = create_planner();
+    place_parts(self);
+
+    reel_matrix flip = sprite_flip(self), to_node = {flip.a / scale.x, 0, 0, flip.d / scale.y, 0, 0};
+    reel_render_target wanted = {
+        .box = wanted_box(self, to_node),
+        .opaque = !self->view.flat && !ask_bool(self->view.viewport, engine.has_transparent_background),
+        .splits = shared.splits.items,
+        .split_count = shared.splits.count,
+    };
+    reel_render_plan plan = {0};
+    reel_error err;
+    reel_planner *planner = self->view.planner ? self->view.planner : shared.planner;
+    bool failed = !reel_planner_plan(planner, shared.list, &wanted, &plan, &err);
+    if (failed && !self->view.failed) sprite_error(self, err.message);
+    self->view.failed |= failed;
+
+    canvas_target target = {
+        .item = self->view.item,
+        .viewport = self->view.viewport_rid,
+        .transform = to_node,
+        .linear = ask_bool(self->view.viewport, engine.is_using_hdr_2d),
+        .flat = self->view.flat,
+        .inserts = shared.inserts.items,
+        .insert_count = shared.inserts.count,
+    };
+    if (!canvas_show(self->view.canvas, &plan, &target)) return;
+    /* The flat picture has to move in this frame. What a script draws comes back with the redraw, in the next. */
+    GD_SERVER("canvas_item_clear", gd_from_rid(self->view.item));
+    canvas_draw_flat(self->view.canvas);
+    gd_call(gd_self(self), "queue_redraw");
+}
+
+static void look_around(const sprite *self, surroundings *around) {
+    gd_object *parent = self->view.ancestors.count > 0 ? self->view.ancestors.items[0] : NULL;
+    if (parent && parent == around->parent) return;
+    *around = (surroundings){.parent = parent, .alpha = 1};
+    GD_ASK(self->instance.object, get_viewport_transform, &around->screen);
+    for (uint32_t i = 0; i < self->view.ancestors.count; i++) {
+        gd_color modulate;
+        GD_ASK(self->view.ancestors.items[i], get_modulate, &modulate);
+        around->alpha *= modulate.a;
+    }
+}
+
+/* A material or Clip Children works on the node's own drawing, which must then be one picture. */
+static bool needs_flat_picture(gd_object *node) {
+    gd_object *material = NULL;
+    int64_t clip_children = 0;
+    GD_ASK(node, get_material, &material);
+    if (material) {
+        gd.ref_set_object(&material, NULL);
+        return true;
+    }
+    GD_ASK(node, get_clip_children_mode, &clip_children);
+    return clip_children != 0 || ask_bool(node, engine.get_use_parent_material);
+}
+
+static bool differs(float a, float b, float tolerance) {
+    return fabsf(a - b) > tolerance * b;
+}
+
+/* Godot has no notification for most of what matters here, so it is read in every frame. */
+static void update_picture(sprite *self, const surroundings *around) {
+    gd_object *node = self->instance.object;
+    reel_matrix screen;
+    gd_color modulate;
+    canvas_style style;
+    GD_ASK(node, get_global_transform, &screen);
+    GD_ASK(node, get_modulate, &modulate);
+    GD_ASK(node, get_self_modulate, &style.self_modulate);
+    GD_ASK(node, get_light_mask, &style.light_mask);
+    screen = reel_matrix_multiply(around->screen, screen);
+    reel_point scale = {sqrtf(screen.a * screen.a + screen.b * screen.b),
+                        sqrtf(screen.c * screen.c + screen.d * screen.d)};
+    if (!(scale.x > 1e-4f && scale.y > 1e-4f && scale.x + scale.y < 1e6f)) return;
+
+    bool flat = needs_flat_picture(node);
+    float fade = around->alpha * modulate.a * style.self_modulate.a;
+    bool fades_whole = fade > 0 && fade < 1 && !flat && self->parts.count == 0;
+    if (!fades_whole || shared.whole_fades++ >= MAX_WHOLE_FADES) fade = 1;
+    style.self_modulate.a /= fade;
+    if (!self->view.canvas) self->view.canvas = canvas_create();
+    canvas_set_style(self->view.canvas, style);
+
+    bool rescaled = differs(self->view.scale.x, scale.x, 1e-4f) || differs(self->view.scale.y, scale.y, 1e-4f);
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison) */
+    bool moved = self->view.clipped && memcmp(&screen, &self->view.screen, sizeof screen) != 0;
+    if (!self->view.stale && !rescaled && !moved && flat == self->view.flat && fade == self->view.fade) return;
+    if (rescaled) self->view.scale = scale;
+    self->view.screen = screen;
+    self->view.flat = flat;
+    self->view.fade = fade;
+    self->view.stale = false;
+    redraw(self);
+}
+
+static void update_pictures(void) {
+    surroundings around = {0};
+    shared.whole_fades = 0;
+    for (uint32_t i = 0; i < shared.sprites.count; i++) {
+        sprite *self = shared.sprites.items[i];
+        if (!self->view.visible || !self->animator) continue;
+        gd_temporary *scope = gd_begin_scope();
+        look_around(self, &around);
+        update_picture(self, &around);
+        gd_end_scope(scope);
+    }
+    pictures_are_due = false;
+}
+
+void picture_enter(sprite *self) {
+    if (!shared.list) {
+        shared.list = reel_draw_list_create(&(reel_draw_list_desc){.allocator = gd_allocator}, NULL);
+        shared.planner = create_planner();
+        gd_keep(&shared.callback, gd_callable(update_pictures));
+        GD_SERVER("connect", gd_name("frame_pre_draw"), shared.callback);
+    }
+    GD_PUSH(&shared.sprites, self);
+    gd_var node = gd_self(self), viewport = gd_call(node, "get_viewport");
+    self->view.number = shared.sprites.count;
+    self->view.item = gd_to_rid(gd_call(node, "get_canvas_item"));
+    self->view.viewport = gd_to_object(viewport);
+    self->view.viewport_rid = gd_to_rid(gd_call(viewport, "get_viewport_rid"));
+    self->view.visible = gd_to_bool(gd_call(node, "is_visible_in_tree"));
+    while (!gd_to_bool(gd_call(node, "is_set_as_top_level"))) {
+        node = gd_call(node, "get_parent");
+        if (!gd_to_bool(GD_CALL(node, "is_class", gd_string("CanvasItem")))) break;
+        GD_PUSH(&self->view.ancestors, gd_to_object(node));
+    }
+    sprite_invalidate(self);
+}
+
+void picture_clear(sprite *self) {
+    if (self->view.flat) GD_SERVER("canvas_item_clear", gd_from_rid(self->view.item));
+    canvas_destroy(self->view.canvas);
+    reel_planner_destroy(self->view.planner);
+    self->view.canvas = NULL;
+    self->view.planner = NULL;
+    self->view.flat = self->view.failed = false;
+    self->view.stale = true;
+}
+
+void picture_exit(sprite *self) {
+    if (!self->view.number) return;
+    picture_clear(self);
+    sprite *last = shared.sprites.items[--shared.sprites.count];
+    shared.sprites.items[self->view.number - 1] = last;
+    last->view.number = self->view.number;
+    gd_free(self->view.ancestors.items);
+    memset(&self->view, 0, sizeof self->view);
+}
+
+void pictures_release(void) {
+    if (shared.list) GD_SERVER("disconnect", gd_name("frame_pre_draw"), shared.callback);
+    gd_keep(&shared.callback, GD_NULL);
+    reel_draw_list_destroy(shared.list);
+    reel_planner_destroy(shared.planner);
+    gd_free(shared.sprites.items);
+    gd_free(shared.splits.items);
+    gd_free(shared.inserts.items);
+    memset(&shared, 0, sizeof shared);
+    resources_release();
+}

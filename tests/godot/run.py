@@ -1,0 +1,250 @@
+#!/usr/bin/python3
+"""Tests the Godot extension in the real engine. `make godot-test` runs it; arguments are unittest's.
+
+REEL_GODOT_ONLY picks the GDScript tests and corpus cases whose names have that text. Pictures are left in
+BUILD/godot/pictures.
+"""
+
+import csv
+import json
+import os
+import re
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from reel_test import BUILD, REEL, SHARED, SOURCE  # noqa: E402
+
+ADDON = Path(os.environ.get("REEL_GODOT_ADDON", BUILD / "godot/addons/reel"))
+PICTURES = BUILD / "godot/pictures"
+HERO, SAMPLER = SOURCE / "samples/hero.swf", SOURCE / "tests/fixtures/sampler.swf"
+ONLY = os.environ.get("REEL_GODOT_ONLY", "")
+RENDERERS = {
+    "compatibility": ["--rendering-method", "gl_compatibility", "--rendering-driver", "opengl3"],
+    "forward_plus": ["--rendering-method", "forward_plus", "--rendering-driver", "vulkan"],
+}
+EFFECTS = {"blur": 2, "brightness": 1.2, "saturation": 0.5, "bloom": 0.5, "bevel": 1, "bevelThickness": 3, "rgbFilm": 1}
+GODOT = ""
+SCRATCH = tempfile.TemporaryDirectory(prefix="reel-godot-")
+
+
+def reel(*arguments):
+    done = subprocess.run([REEL, *map(str, arguments)], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+
+
+def godot(project, *arguments, renderer=None, finds_reel=True):
+    """Runs Godot in `project`, with a display if there is a renderer. Gives its status and its log."""
+    command = [GODOT, *(RENDERERS[renderer] if renderer else ["--headless"]), "--audio-driver", "Dummy"]
+    if renderer:
+        command = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", *command]
+    folders = [folder for folder in os.environ["PATH"].split(":") if not Path(folder, "reel").exists()]
+    environment = {
+        **os.environ,
+        "PATH": ":".join([str(Path(REEL).parent)] * finds_reel + folders),
+        "GODOT_HOME": SCRATCH.name + "/home",
+        "REEL_GODOT_PICTURES": str(PICTURES / (renderer or "")),
+    }
+    Path(environment["REEL_GODOT_PICTURES"]).mkdir(parents=True, exist_ok=True)
+    done = subprocess.run(
+        ["timeout", "600", *command, *map(str, arguments)],
+        cwd=project,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    return done.returncode, re.sub(r"\x1b\[[0-9;]*m", "", done.stdout)
+
+
+def errors_in(log):
+    return re.findall(r"^(?:SCRIPT |SHADER )?ERROR: .*|^.*leaked.*|^.*crashed.*", log, re.MULTILINE)
+
+
+def new_project(template):
+    """A copy of a project, with the add-on as the editor would have noted it."""
+    project = Path(tempfile.mkdtemp(dir=SCRATCH.name)) / "a project"
+    shutil.copytree(template, project, ignore=shutil.ignore_patterns(".godot", "addons"))
+    shutil.copytree(ADDON, project / "addons/reel")
+    (project / ".godot").mkdir()
+    (project / ".godot/extension_list.cfg").write_text("res://addons/reel/reel.gdextension\n")
+    return project
+
+
+def beeper_swf():
+    """Starts a second of sound on its first frame, and stops it on its sixth."""
+
+    def tag(code, contents=b""):
+        return struct.pack("<HI", code << 6 | 63, len(contents)) + contents
+
+    sound = tag(14, struct.pack("<HBI", 1, 0x34, 11025) + bytes([100, 156] * 5512) + b"\x80")
+    body = b"\x00\x00\x18\x0a\x00" + sound + tag(15, b"\x01\x00\x00") + tag(1) * 5
+    body += tag(15, b"\x01\x00\x20") + tag(1) * 5 + tag(0)
+    return b"FWS\x08" + struct.pack("<I", len(body) + 8) + body
+
+
+class GodotTest(unittest.TestCase):
+    def run_cleanly(self, project, *arguments, **options):
+        status, log = godot(project, *arguments, **options)
+        self.assertEqual((status, errors_in(log)), (0, []), log[-6000:])
+        return log
+
+    def require(self, renderer):
+        if renderer == "forward_plus":
+            _, log = godot(new_project(SOURCE / "tests/godot/project"), "--script", "suite.gd", renderer=renderer)
+            if "Forward+" not in log:
+                self.skipTest("no Vulkan driver runs here")
+
+
+class Scripts(GodotTest):
+    @classmethod
+    def setUpClass(cls):
+        project = cls.project = new_project(SOURCE / "tests/godot/project")
+        (project / "beeper.swf").write_bytes(beeper_swf())
+        for name, swf in [("hero", HERO), ("sampler", SAMPLER), ("beeper", project / "beeper.swf")]:
+            reel("convert", swf, "-o", project / name, "--binary")
+        reel("convert", HERO, "-o", project / "forms/json")
+        reel("convert", HERO, "-o", project / "forms/webp", "--binary", "--webp")
+        for name, file, size in [("cut", "animation.reel", 300), ("bad_page", "atlas-0.png", 300)]:
+            shutil.copytree(project / "hero", project / "forms" / name)
+            os.truncate(project / "forms" / name / file, size)
+        shutil.copytree(project / "hero", project / "forms/no_page", ignore=shutil.ignore_patterns("*.png"))
+        cls.draw_expected(project)
+
+    @staticmethod
+    def draw_expected(project):
+        def draw(name, *options, bundle="hero", view="-200,-290,400,320", backdrop=("--background", "66707a")):
+            reel("render", project / bundle, f"--view={view}", *backdrop, *options, "-o", folder / f"{name}.png")
+
+        def act(name, time, *calls):
+            lines = [*calls, {"op": "update", "dt": 1000}]
+            (folder / f"{name}.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+            draw(name, "--actions", folder / f"{name}.jsonl", "--at", time)
+
+        def set_to(channels):
+            return {"version": 2, "relative": False, "keyframes": [{"time": 10, **channels}]}
+
+        folder = project / "expected"
+        folder.mkdir()
+        draw("idle", "--frame", 0)
+        draw("walk", "-a", "walk", "--frame", 5)
+        draw("small", "-a", "walk", "--frame", 5, "--scale", 0.5, view="-400,-580,800,640")
+        draw("smooth", "-a", "walk", "--at", 230, "--smooth", "--skin", "crown")
+        sampler = ["--root", "keep", "--frame", 1, "--scale", 2]
+        draw("sampler", *sampler, bundle="sampler", view="0,0,200,160")
+        draw("sampler_alone", *sampler, bundle="sampler", view="0,0,200,160", backdrop=())
+        for number, mode in [(1, "pose"), (2, "dissolve")]:
+            fade = {"op": "cross_fade", "state": "hit", "duration": 400, "mode": mode}
+            act(f"fade{number}", 200, {"op": "play", "state": "walk"}, fade)
+        act("half", 20, {"op": "animate", "keyframes": set_to({"alpha": 0.5})})
+        act("effects", 20, {"op": "animate", "keyframes": set_to(EFFECTS)})
+        (project / "effects.json").write_text(json.dumps(set_to(EFFECTS)))
+
+    def run_suite(self, script, renderer=None):
+        status, log = godot(self.project, "--fixed-fps", 60, "--script", script, renderer=renderer)
+        failures = re.findall(r"^FAIL .*|^.*leaked.*|^.*crashed.*|^SCRIPT ERROR.*\n.*", log, re.MULTILINE)
+        if failures:
+            self.fail("\n" + "\n".join(failures))
+        self.assertEqual(status, 0, log[-6000:])
+        self.assertRegex(log, r"RESULT \d+ checks, 0 failed" if ONLY else r"RESULT [1-9]\d+ checks, 0 failed")
+
+    def test_behaviour(self):
+        self.run_suite("behaviour.gd")
+
+    def test_pictures(self):
+        self.run_suite("pictures.gd", "compatibility")
+
+    def test_pictures_in_forward_plus(self):
+        self.require("forward_plus")
+        self.run_suite("pictures.gd", "forward_plus")
+
+
+@unittest.skipUnless((SHARED / "corpus/cases.tsv").exists(), "there is no ../shared/corpus")
+class Corpus(GodotTest):
+    """Godot has to pass each case that the CPU renderer passes."""
+
+    @classmethod
+    def setUpClass(cls):
+        cls.project = new_project(SOURCE / "tests/godot/project")
+        with open(SHARED / "corpus/cases.tsv", encoding="utf-8", newline="") as table:
+            cls.cases = [case for case in csv.DictReader(table, delimiter="\t") if re.search(ONLY, case["name"])]
+        bundles = {}
+        for case in cls.cases:
+            case["bundle"] = bundles.setdefault((case["file"], case["scripts"]), f"bundle{len(bundles)}")
+
+        def convert(file, scripts):
+            options = ["--whole-movie", "--binary", "--prune", "-j", 1, *["--no-scripts"] * (scripts == "off")]
+            reel("convert", SHARED / "corpus" / file, "-o", cls.project / bundles[file, scripts], *options)
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(lambda key: convert(*key), bundles))
+
+    def draw(self, renderer):
+        sys.dont_write_bytecode = True
+        sys.path.insert(0, str(SHARED / "corpus"))
+        import compare
+
+        def passes(case, picture):
+            reference = compare.load(SHARED / "corpus" / case["reference"], case["background"])
+            return compare.score(compare.load(picture, case["background"]), reference, case["background"]).passed
+
+        def verdict(case):
+            if passes(case, folder / f"{case['name']}.png"):
+                return "passed"
+            on_cpu, _ = compare.check(REEL, case, SHARED / "corpus", Path(SCRATCH.name))
+            return "failed" if on_cpu else "fail on the CPU too"
+
+        folder = PICTURES / renderer / "corpus"
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        jobs = [
+            {
+                "bundle": f"res://{case['bundle']}/animation.reel",
+                "frame": int(case["frame"]),
+                "view": [float(number) for number in case["view"].split(",")],
+                "background": case["background"],
+                "picture": str(folder / f"{case['name']}.png"),
+            }
+            for case in self.cases
+        ]
+        (self.project / "jobs.json").write_text(json.dumps(jobs))
+        self.run_cleanly(self.project, "--script", "corpus.gd", renderer=renderer)
+        names = {"passed": [], "fail on the CPU too": [], "failed": []}
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            for case, result in zip(self.cases, pool.map(verdict, self.cases)):
+                names[result].append(case["name"])
+        print(f"{len(names['passed'])} of {len(jobs)} pass; {names['fail on the CPU too']} fail on the CPU too")
+        self.assertEqual(names["failed"], [])
+
+    def test_compatibility(self):
+        self.draw("compatibility")
+
+    def test_forward_plus(self):
+        self.require("forward_plus")
+        self.draw("forward_plus")
+
+
+def main():
+    global GODOT
+    found = subprocess.run([SOURCE / "tools/get-godot.sh"], stdout=subprocess.PIPE, text=True, check=False)
+    if found.returncode:
+        print("skipped: the Godot tests, as Godot 4 cannot be had here")
+        return 0
+    GODOT = found.stdout.strip()
+    result = unittest.main(verbosity=2, exit=False).result
+    failed, skipped = len(result.failures) + len(result.errors), len(result.skipped)
+    print(f"godot: {result.testsRun - failed - skipped} passed, {failed} failed, {skipped} skipped")
+    return int(failed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
