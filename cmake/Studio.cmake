@@ -1,4 +1,5 @@
-# The studio's page, with the web player inside it, goes into the reel program for `reel preview`.
+# The studio's page, with the web player inside it, goes into the reel program for `reel preview`. So does
+# the script that `reel webgal install` adds to a game.
 
 if(NOT REEL_HAS_WEB)
   return()
@@ -12,6 +13,7 @@ add_custom_command(OUTPUT ${studio_page}
   DEPENDS ${studio_inputs} ${REEL_WEB_DIST}/reel.standalone.js
   COMMENT "Building the studio" VERBATIM)
 reel_embed(reel-cli cli_studio_html ${studio_page})
+reel_embed(reel-cli cli_webgal_js ${REEL_WEB_DIST}/reel.webgal.js)
 # Otherwise both targets could run the player's command at once.
 add_dependencies(reel-cli reel-wasm)
 target_compile_definitions(reel-cli PRIVATE REEL_HAS_STUDIO)

@@ -93,7 +93,12 @@ export function screenshot(subject, name, options = {}) {
   return subject.screenshot({ path: join(BUILD, "screenshots", `${name}.png`), ...options });
 }
 
-const MEDIA_TYPES = { ".html": "text/html; charset=utf-8", ".js": "text/javascript", ".wasm": "application/wasm" };
+const MEDIA_TYPES = {
+  ".html": "text/html; charset=utf-8",
+  ".css": "text/css",
+  ".js": "text/javascript",
+  ".wasm": "application/wasm",
+};
 
 /** Serves a folder on loopback. Gives its `url`, which ends in a slash, the paths of the `requests`, and `close()`. */
 export async function serve(folder = scratch) {

@@ -4,8 +4,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { reel, SHARED, screenshot } from "./browser.mjs";
+import { comparePictures } from "./compare.mjs";
 import { esbuild, examplesOf, installPackage } from "./package.mjs";
-import { BACKGROUND, checkPicture, comparePictures, HERO_VIEW, onPage, write } from "./site.mjs";
+import { BACKGROUND, checkPicture, HERO_VIEW, onPage, write } from "./site.mjs";
 
 installPackage();
 write("library.js", 'export * as PIXI from "pixi.js"; export * from "reel-player"; export * from "reel-player/pixi";');

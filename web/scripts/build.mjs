@@ -163,7 +163,9 @@ try {
     mkdirSync(OUT, { recursive: true });
     mkdirSync(OBJECTS, { recursive: true });
     await bundlePacked(headers, "standalone.ts", "reel.standalone.js", "--global-name=reel");
-    await buildModules(headers, checks, await bundlePacked(headers, "engines/webgal.ts", "reel.webgal.js"));
+    // The reel program knows its own script by this line.
+    const banner = "--banner:js=/* reel webgal install wrote this file. reel is under the MIT licence. */";
+    await buildModules(headers, checks, await bundlePacked(headers, "engines/webgal.ts", "reel.webgal.js", banner));
     insertWasm("reel.standalone.js", "reel.webgal.js");
     await buildPixi();
   }

@@ -52,6 +52,18 @@ char *cli_find_game(const char *scene) {
     return path;
 }
 
+char *cli_open_game(const char *given, reel_error *err) {
+    const char *const insides[] = {NULL, "game"};
+    for (size_t i = 0; i < G_N_ELEMENTS(insides); i++) {
+        char *game = g_build_path("/", given, insides[i], NULL);
+        if (cli_has_folder(game, "scene") || cli_has_folder(game, "animation")) return game;
+        g_free(game);
+    }
+    reel_set_error(err, REEL_UNREADABLE,
+                   "%s: this is no WebGAL game: it has no scene/ or animation/, nor has its game/", given);
+    return NULL;
+}
+
 bool cli_locate_game(const cli_args *args, const char *scene, cli_game *game) {
     const char *folder = cli_text(args, "game"), *animations = cli_text(args, "animations");
     *game = (cli_game){.folder = folder ? reel_path_join(NULL, folder, "") : cli_find_game(scene)};
@@ -78,7 +90,10 @@ static bool visit_file(void *user, const char *path, const char *relative, reel_
     }
     const size_t extension = strlen(".json"), length = strlen(relative);
     if (info.kind != REEL_PATH_FILE || length <= extension || !g_str_has_suffix(relative, ".json")) return true;
-    if (strcmp(relative, "animationTable.json") == 0) return true; /* WebGAL's list of names. */
+    /* WebGAL's list of names, and what macOS leaves beside each file of an archive. */
+    if (g_ascii_strcasecmp(relative, "animationTable.json") == 0 || g_str_has_prefix(reel_path_name(path), "._")) {
+        return true;
+    }
     g_autofree char *name = g_strndup(relative, length - extension);
     return v->visit(v->user, path, name, v->err);
 }

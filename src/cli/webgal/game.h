@@ -9,6 +9,8 @@ enum { CLI_DEFAULT_LINE_MS = 1500 };
 /* The folder above the scene's, with links resolved: `game` for `game/scene/a.txt`. If that has none of a game's
  * folders, the one above an enclosing `scene`, or else the scene's own. */
 char *cli_find_game(const char *scene);
+/* `given` itself if it has scene/ or animation/, or else its game/. Fails if neither does. */
+char *cli_open_game(const char *given, reel_error *err);
 /* Whether `folder`/`name` is a folder. */
 bool cli_has_folder(const char *folder, const char *name);
 

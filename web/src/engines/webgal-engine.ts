@@ -58,7 +58,7 @@ export interface StageController {
   addFigure(key: string, url: string, ...rest: unknown[]): unknown;
   getStageObjByKey(key: string): StageObject | undefined;
   changeModelMotionByKey(key: string, motion: string): void;
-  changeModelExpressionByKey(key: string, expression: string): void;
+  changeModelExpressionByKey?(key: string, expression: string): void;
   /** From 4.6 on, the engine draws only when asked. */
   requestRender?(): void;
 }

@@ -14,12 +14,7 @@ const SWF_FIGURE = /(?:^|\/)game\/figure\/([^?#]+\.swf)(?:[?#]|$)/i;
 const LONGEST_STEP_MS = 250;
 /** Movies that no figure shows are kept, since a character usually comes back. */
 const MAX_IDLE_MOVIES = 4;
-const NEEDED_METHODS = [
-  "addFigure",
-  "getStageObjByKey",
-  "changeModelMotionByKey",
-  "changeModelExpressionByKey",
-] as const;
+const NEEDED_METHODS = ["addFigure", "getStageObjByKey", "changeModelMotionByKey"] as const;
 
 interface Entry {
   object: StageObject;
@@ -68,10 +63,10 @@ class SwfFigures {
   }
 
   #listen(method: "changeModelMotionByKey" | "changeModelExpressionByKey", part: keyof Look): void {
-    const original = this.#stage[method].bind(this.#stage);
+    const original = this.#stage[method]?.bind(this.#stage);
     this.#stage[method] = (key, value) => {
       this.#looks.set(key, { ...this.#lookOf(key), [part]: String(value ?? "") });
-      original(key, value);
+      original?.(key, value);
     };
   }
 
