@@ -1,3 +1,4 @@
+/* Builds the tree of scopes from a draw list's marks, and works out which pixels each scope needs. */
 #include "render/scopes.h"
 
 #include "base/error.h"
@@ -8,6 +9,13 @@ typedef struct scopes_builder {
     const reel_draw_data *data;
     uint32_t open, depth;
 } scopes_builder;
+
+/* Within the limit of a box. Without SSE4, floorf() takes several times as long. */
+static int32_t scopes_floor(float value) {
+    value = reel_within(value, -REEL_BOX_LIMIT, REEL_BOX_LIMIT);
+    int32_t whole = (int32_t)value;
+    return whole - ((float)whole > value);
+}
 
 static reel_box scopes_quad_box(const reel_quad *quad) {
     const reel_point *corners = quad->corners;
@@ -20,9 +28,7 @@ static reel_box scopes_quad_box(const reel_quad *quad) {
         sum += corners[i].x + corners[i].y;
     }
     if (!isfinite(sum)) return (reel_box){0};
-    const float limit = REEL_BOX_LIMIT;
-    return (reel_box){(int32_t)floorf(reel_within(x0, -limit, limit)), (int32_t)floorf(reel_within(y0, -limit, limit)),
-                      (int32_t)ceilf(reel_within(x1, -limit, limit)), (int32_t)ceilf(reel_within(y1, -limit, limit))};
+    return (reel_box){scopes_floor(x0), scopes_floor(y0), -scopes_floor(-x1), -scopes_floor(-y1)};
 }
 
 /* Also fills in the boxes of its quads. */

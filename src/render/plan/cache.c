@@ -82,6 +82,7 @@ void reel_picture_cache_store(reel_planner *planner, const reel_scope *group, re
     cache->count++;
     cache->used_count++;
     reel_drawing drawing = {.box = picture.box};
-    reel_drawing_copy(planner, &drawing, picture, REEL_BLENDING_REPLACE);
+    /* Mixing in nothing is the cheapest copy. */
+    reel_drawing_add(planner, &drawing, &(reel_step){REEL_SHADER_MIX, .sources = {picture}, .box = picture.box});
     kept_add_node(planner, REEL_NODE_STORE, kept, picture.box, drawing.first_step);
 }

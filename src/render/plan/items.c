@@ -3,13 +3,15 @@
 
 #include "draw/texture.h"
 #include "render/plan/planner.h"
-#include "render/sampling.h"
 
 enum { ITEMS_PICTURE_SLOT = REEL_PLAN_PAGES }; /* A draw's surfaces are numbered after its pages. */
 
 static void items_set_box(reel_render_item *item, reel_box box) {
     float x0 = (float)box.x0, y0 = (float)box.y0, x1 = (float)box.x1, y1 = (float)box.y1;
-    memcpy(item->corners, (reel_point[4]){{x0, y0}, {x1, y0}, {x1, y1}, {x0, y1}}, sizeof item->corners);
+    item->corners[0] = (reel_point){x0, y0};
+    item->corners[1] = (reel_point){x1, y0};
+    item->corners[2] = (reel_point){x1, y1};
+    item->corners[3] = (reel_point){x0, y1};
 }
 
 static void items_set(float vector[4], float x, float y, float z, float w) {
@@ -34,40 +36,38 @@ static uint32_t items_mip_level(const reel_texture *texture, const float gradien
     return level;
 }
 
-/* Fills the first three values and the page's size. False if the quad shows nothing. */
-static bool items_map_texture(reel_render_item *item, const reel_quad *quad, const reel_texture *texture,
-                              uint32_t level) {
-    const reel_point *corners = item->corners;
-    reel_point across = {corners[1].x - corners[0].x, corners[1].y - corners[0].y};
-    reel_point down = {corners[3].x - corners[0].x, corners[3].y - corners[0].y};
-    float area = across.x * down.y - across.y * down.x;
+/* A quad's shape, from its first corner. */
+typedef struct items_edges {
+    reel_point corner, across, down;
+    float per_area;
+} items_edges;
+
+/* Fills the first three values and the size of a texel. False if the quad has no texels. */
+static inline bool items_map_texture(reel_render_item *item, items_edges edges, const reel_quad *quad,
+                                     const reel_texture *texture, uint32_t level) {
     uint32_t width = texture->pixels.width >> level, height = texture->pixels.height >> level;
     float u0 = items_texel(quad->u0, width), u1 = items_texel(quad->u1, width);
     float v0 = items_texel(quad->v0, height), v1 = items_texel(quad->v1, height);
-    if (!(fabsf(area) > 0 && fabsf(area) < 1e30f) || u0 == u1 || v0 == v1) return false;
-    float u = (u1 - u0) / area, v = (v1 - v0) / area;
-    items_set(item->values[0], corners[0].x, corners[0].y, u0, v0);
-    items_set(item->values[1], down.y * u, -down.x * u, -across.y * v, across.x * v);
+    float u = (u1 - u0) * edges.per_area, v = (v1 - v0) * edges.per_area;
+    items_set(item->values[0], edges.corner.x, edges.corner.y, u0, v0);
+    items_set(item->values[1], edges.down.y * u, -edges.down.x * u, -edges.across.y * v, edges.across.x * v);
     items_set(item->values[2], u0 < u1 ? u0 : u1, v0 < v1 ? v0 : v1, u0 < u1 ? u1 : u0, v0 < v1 ? v1 : v0);
     item->values[4][0] = 1 / (float)width;
     item->values[4][1] = 1 / (float)height;
-    return true;
+    return u0 != u1 && v0 != v1;
 }
 
 /* Moves each edge out by a pixel, for its soft side. False for a sliver, which would grow long spikes. */
-static bool items_widen(reel_point corners[4]) {
-    reel_point across = {corners[1].x - corners[0].x, corners[1].y - corners[0].y};
-    reel_point down = {corners[3].x - corners[0].x, corners[3].y - corners[0].y};
-    float scale = 1 / fabsf(across.x * down.y - across.y * down.x);
+static bool items_widen(reel_point corners[4], items_edges edges) {
+    reel_point across = edges.across, down = edges.down;
     float width = sqrtf(across.x * across.x + across.y * across.y), height = sqrtf(down.x * down.x + down.y * down.y);
-    if (width * height * scale > 16) return false;
-    reel_point right = {across.x * height * scale, across.y * height * scale};
-    reel_point below = {down.x * width * scale, down.y * width * scale};
-    for (int i = 0; i < 4; i++) {
-        float x = i == 1 || i == 2 ? 1 : -1, y = i < 2 ? -1 : 1;
-        corners[i].x += x * right.x + y * below.x;
-        corners[i].y += x * right.y + y * below.y;
-    }
+    float sideways = height * fabsf(edges.per_area), downward = width * fabsf(edges.per_area);
+    if (width * sideways > 16) return false;
+    reel_point right = {across.x * sideways, across.y * sideways}, below = {down.x * downward, down.y * downward};
+    corners[0] = (reel_point){corners[0].x - right.x - below.x, corners[0].y - right.y - below.y};
+    corners[1] = (reel_point){corners[1].x + right.x - below.x, corners[1].y + right.y - below.y};
+    corners[2] = (reel_point){corners[2].x + right.x + below.x, corners[2].y + right.y + below.y};
+    corners[3] = (reel_point){corners[3].x - right.x + below.x, corners[3].y - right.y + below.y};
     return true;
 }
 
@@ -75,20 +75,31 @@ static void items_make_quad(const reel_planner *planner, const reel_draw_entry *
                             int32_t y, reel_render_item *item) {
     const reel_step *step = &planner->steps.items[entry->step];
     const reel_quad *quad = &planner->data.quads[entry->quad];
+    /* Near this number floats are 1/256 apart, so adding it does what reel_quad_snap() does, in fewer steps. */
+    const float coarse = 49152;
+    reel_point corners[4];
     for (int i = 0; i < 4; i++) {
-        item->corners[i] = (reel_point){(float)(reel_quad_snap(quad->corners[i].x) + x),
-                                        (float)(reel_quad_snap(quad->corners[i].y) + y)};
+        float snapped_x = quad->corners[i].x + coarse, snapped_y = quad->corners[i].y + coarse;
+        corners[i] = (reel_point){snapped_x - coarse + (float)x, snapped_y - coarse + (float)y};
     }
-    bool shows = items_map_texture(item, quad, step->texture, 0);
-    uint32_t level = shows && planner->desc.mipmaps ? items_mip_level(step->texture, item->values[1]) : 0;
-    if (!shows || (level > 0 && !items_map_texture(item, quad, step->texture, level))) {
+    items_edges edges = {.corner = corners[0],
+                         .across = {corners[1].x - corners[0].x, corners[1].y - corners[0].y},
+                         .down = {corners[3].x - corners[0].x, corners[3].y - corners[0].y}};
+    float area = edges.across.x * edges.down.y - edges.across.y * edges.down.x;
+    edges.per_area = 1 / area;
+    bool shows = fabsf(area) > 0 && fabsf(area) < 1e30f && items_map_texture(item, edges, quad, step->texture, 0);
+    bool has_levels = shows && planner->desc.mipmaps && step->texture->mip_levels > 0;
+    uint32_t level = has_levels ? items_mip_level(step->texture, item->values[1]) : 0;
+    if (!shows || (level > 0 && !items_map_texture(item, edges, quad, step->texture, level))) {
         *item = (reel_render_item){0};
         return;
     }
     /* A quad that reaches out of its picture would cost the pixels of all its neighbours on the surface. */
-    reel_box whole = planner->scopes.quad_boxes.items[entry->quad], moved = reel_box_move(box, x, y);
-    if (!(step->flags & REEL_STEP_HARD_EDGES) &&
-        (reel_box_area(box) < reel_box_area(whole) || !items_widen(item->corners))) {
+    bool is_cut = reel_box_area(box) < reel_box_area(planner->scopes.quad_boxes.items[entry->quad]);
+    reel_box moved = reel_box_move(box, x, y);
+    if (step->flags & REEL_STEP_HARD_EDGES || (!is_cut && items_widen(corners, edges))) {
+        memcpy(item->corners, corners, sizeof corners);
+    } else {
         items_set_box(item, moved);
     }
     uint32_t slot = 0, color = step->flags & REEL_STEP_MASK ? 0 : reel_step_color_flag(&quad->color);

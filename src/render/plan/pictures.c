@@ -12,7 +12,7 @@ enum {
 uint32_t reel_planner_add_node(reel_planner *planner, reel_node_kind kind, reel_box box, uint32_t first_step) {
     if (!REEL_PLANNER_RESERVE(planner, nodes, 1)) return 0;
     planner->nodes.items[planner->nodes.count] = (reel_node){
-        .place = {box, REEL_NONE, box.x0, box.y0}, /* As on the target, until it is packed. */
+        .place = {box, REEL_NONE, box.x0, box.y0, 0}, /* As on the target, until it is packed. */
         .kind = kind,
         .first_step = first_step,
         .round = planner->round,

@@ -13,6 +13,8 @@
 #ifndef REEL_RENDER_PLAN_PLANNER_H
 #define REEL_RENDER_PLAN_PLANNER_H
 
+#include <string.h>
+
 #include "base/error.h"
 #include "draw/filter_math.h"
 #include "reel/plan.h"
@@ -45,9 +47,11 @@ typedef enum reel_step_flag {
 } reel_step_flag;
 
 static inline uint32_t reel_step_color_flag(const reel_color_transform *color) {
-    bool changes = false;
-    for (int i = 0; i < 4; i++) changes |= (color->multiply[i] != 1) | (color->add[i] != 0);
-    return changes ? REEL_STEP_COLOR : 0;
+    static const reel_color_transform unchanged = {{1, 1, 1, 1}, {0}};
+    uint64_t words[4], same[4];
+    memcpy(words, color, sizeof words);
+    memcpy(same, &unchanged, sizeof same);
+    return (words[0] ^ same[0]) | (words[1] ^ same[1]) | words[2] | words[3] ? REEL_STEP_COLOR : 0;
 }
 
 /* Draws a batch's quads, or else fills `box` from its sources. */
