@@ -1,32 +1,26 @@
 /* Conversion from the SWF's file to the bundle's, beside libpng merely saving the pages. */
+#include <libdeflate.h>
 #include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+#include <zlib.h>
 
 #include "bench.h"
 #include "convert/conversion.h"
+#include "image/png.h"
 #include "reel/threads.h"
 #include "support/support.h"
 
 typedef struct subject {
     const char *name;
     test_path path;
-    double ffdec_seconds; /* CPU time of FFDec 26's shape export: a stated baseline, not measured here. */
 } subject;
 
 typedef struct job {
     const char *path;
     reel_convert_desc desc;
     reel_conversion_summary summary;
-    double cpu_seconds; /* The least of any run. */
 } job;
-
-static double cpu_time(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 static reel_conversion *convert(const job *j) {
     reel_bytes swf;
@@ -41,15 +35,12 @@ static reel_conversion *convert(const job *j) {
 
 static void convert_and_write(void *context) {
     job *j = context;
-    double start = cpu_time();
     reel_conversion *conversion = convert(j);
     reel_error err;
-    test_path folder = test_scratch_path(j->desc.loose_images ? "loose" : "bundle");
+    test_path folder = test_scratch_path("bundle");
     bench_require(reel_conversion_write(conversion, folder.text, &(reel_write_desc){.jobs = j->desc.jobs}, &err), &err);
     j->summary = reel_conversion_summarize(conversion);
     reel_conversion_destroy(conversion);
-    double taken = cpu_time() - start;
-    if (j->cpu_seconds == 0 || taken < j->cpu_seconds) j->cpu_seconds = taken;
 }
 
 static void save_with_libpng(void *context) {
@@ -73,17 +64,44 @@ static void compare_with_libpng(const subject *s, reel_jobs jobs) {
     reel_conversion_destroy(pages);
 }
 
-static void compare_with_ffdec(const subject *s, reel_jobs jobs) {
-    job j = {s->path.text, .desc = {.fit = REEL_FIT_NONE, .loose_images = true, .jobs = jobs}};
-    bench_work work = {.run = convert_and_write, .context = &j};
-    bench_compare(&work, 1, 0.3);
-    char baseline[80] = "";
-    if (s->ffdec_seconds > 0) {
-        snprintf(baseline, sizeof baseline, "; %.0fx FFDec's stated %.1f s", s->ffdec_seconds / j.cpu_seconds,
-                 s->ffdec_seconds);
-    }
-    bench_row("Convert, --fit none --images", s->name, "%.0f ms, %.0f ms of CPU%s", work.seconds * 1e3,
-              j.cpu_seconds * 1e3, baseline);
+/* One page as reel compresses it, in bands on all cores, and the same filtered rows in one call to libdeflate. */
+typedef struct page_job {
+    const reel_pixels *page;
+    reel_jobs jobs;
+    reel_buffer rows, packed;
+} page_job;
+
+static void compress_in_bands(void *context) {
+    page_job *j = context;
+    j->packed.size = 0;
+    reel_png_compress(j->page, &j->jobs, &j->packed);
+}
+
+static void compress_at_once(void *context) {
+    page_job *j = context;
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(4);
+    bench_require(compressor && libdeflate_zlib_compress(compressor, j->rows.data, j->rows.size, j->packed.data,
+                                                         j->packed.capacity) > 0,
+                  NULL);
+    libdeflate_free_compressor(compressor);
+}
+
+static void compare_with_one_call(const subject *s, reel_jobs jobs) {
+    reel_conversion *conversion = convert(&(job){s->path.text, .desc.jobs = jobs});
+    page_job j = {conversion->pages, jobs, {0}, {0}};
+    compress_in_bands(&j);
+    uLongf size = (4 * (uLongf)j.page->width + 1) * j.page->height;
+    bench_require(reel_buffer_extend(&j.rows, size) &&
+                      uncompress((Bytef *)j.rows.data, &size, (Bytef *)j.packed.data, j.packed.size) == Z_OK &&
+                      reel_buffer_extend(&j.packed, size),
+                  NULL);
+    bench_work work[] = {{.run = compress_in_bands, .context = &j}, {.run = compress_at_once, .context = &j}};
+    bench_compare(work, REEL_COUNT(work), 0.3);
+    bench_row("Compress a page in bands", s->name, "%.1f ms, filters included; one libdeflate call takes %.2fx as long",
+              work[0].seconds * 1e3, work[1].seconds / work[0].seconds);
+    reel_buffer_free(&j.rows);
+    reel_buffer_free(&j.packed);
+    reel_conversion_destroy(conversion);
 }
 
 static void time_defaults(const subject *s, double scale, reel_jobs jobs) {
@@ -96,10 +114,10 @@ static void time_defaults(const subject *s, double scale, reel_jobs jobs) {
 }
 
 int main(void) {
-    subject subjects[] = {{"hero", test_source_path("samples/hero.swf"), 0},
-                          {.name = "spirit2159src", .ffdec_seconds = 4.9},
-                          {.name = "wu_kong", .ffdec_seconds = 5.5},
-                          {.name = "123620-idle", .ffdec_seconds = 4.4}};
+    subject subjects[] = {{"hero", test_source_path("samples/hero.swf")},
+                          {.name = "spirit2159src"},
+                          {.name = "wu_kong"},
+                          {.name = "123620-idle"}};
     reel_error err;
     reel_threads *threads = reel_threads_create(0, &err);
     bench_require(threads != NULL, &err);
@@ -112,7 +130,7 @@ int main(void) {
         time_defaults(s, 1, jobs);
         time_defaults(s, 2, jobs);
         compare_with_libpng(s, jobs);
-        compare_with_ffdec(s, jobs);
+        compare_with_one_call(s, jobs);
     }
     reel_threads_destroy(threads);
     return 0;

@@ -21,7 +21,7 @@ typedef struct cell {
 typedef struct atlas {
     reel_converter *converter;
     REEL_ARRAY(cell) cells; /* One for each of the movie's images. */
-    REEL_ARRAY(reel_slot) slots;
+    REEL_ARRAY(reel_packed_rect) slots;
     reel_page_sizes sizes;
     uint32_t numbered; /* Images of the present symbol so far. */
     uint32_t last_split;
@@ -150,7 +150,7 @@ static bool place_on_pages(atlas *a) {
         c->slot = c->is_repeat ? a->cells.items[same].slot : a->slots.count;
         if (c->is_repeat) continue;
         ok = reel_hash_index_add(&index, NULL, c->hash, i) &&
-             REEL_PUSH(NULL, &a->slots, (reel_slot){.width = c->width, .height = c->height});
+             REEL_PUSH(NULL, &a->slots, (reel_packed_rect){.width = c->width, .height = c->height});
     }
     reel_hash_index_free(&index, NULL);
     return ok && reel_pack(a->slots.items, a->slots.count, desc->page_size, &a->sizes);
@@ -165,7 +165,7 @@ static bool place_loosely(atlas *a) {
                     .width = c->width - 2 * REEL_RING,
                     .height = c->height - 2 * REEL_RING,
                     .slot = i};
-        if (!REEL_PUSH(NULL, &a->slots, (reel_slot){c->width, c->height, i, 0, 0})) return false;
+        if (!REEL_PUSH(NULL, &a->slots, (reel_packed_rect){c->width, c->height, i, 0, 0})) return false;
         if (!REEL_PUSH(NULL, &a->sizes, (reel_page_size){c->width, c->height})) return false;
     }
     return true;
@@ -198,7 +198,7 @@ static bool add_pages(atlas *a) {
 static void copy_task(void *context, uint32_t index) {
     atlas *a = context;
     const cell *c = &a->cells.items[index];
-    const reel_slot *slot = &a->slots.items[c->slot];
+    const reel_packed_rect *slot = &a->slots.items[c->slot];
     uint32_t ring = a->converter->desc.loose_images ? 0 : REEL_RING;
     reel_image *image = &a->converter->builder.data.images.items[index];
     image->page = slot->page;

@@ -90,21 +90,20 @@ static void adpcm_decode(reel_bytes data, uint32_t channel_count, uint64_t lengt
     }
 }
 
-static void write_wav_header(uint8_t *out, swf_sound_format format, uint32_t file_size) {
+static void write_wav_header(uint8_t *out, swf_sound_format format, uint32_t data_size) {
     uint32_t sample = bytes_per_sample(format);
     memcpy(out, "RIFF....WAVEfmt \x10\0\0\0\1\0..............data...", WAV_HEADER_SIZE);
-    put_little_endian(out + 4, file_size - 8, 4);
+    put_little_endian(out + 4, WAV_HEADER_SIZE - 8 + data_size + data_size % 2, 4);
     out = put_little_endian(out + 22, format.channels, 2);
     out = put_little_endian(out, format.rate, 4);
     out = put_little_endian(out, format.rate * sample, 4);
     out = put_little_endian(out, sample, 2);
     out = put_little_endian(out, 8 * sample / format.channels, 2);
-    put_little_endian(out + 4, file_size - WAV_HEADER_SIZE, 4);
+    put_little_endian(out + 4, data_size, 4);
 }
 
 void reel_audio_append(reel_buffer *file, swf_sound_format format, const swf_samples *samples) {
-    bool is_wav = format.codec != SWF_CODEC_MP3;
-    if (is_wav && file->size == 0) reel_buffer_extend(file, WAV_HEADER_SIZE);
+    if (format.codec != SWF_CODEC_MP3 && file->size == 0) reel_buffer_extend(file, WAV_HEADER_SIZE);
     size_t size = reel_audio_size(format, samples);
     if (format.codec == SWF_CODEC_ADPCM && size > 0) {
         char *out = reel_buffer_extend(file, size);
@@ -112,5 +111,10 @@ void reel_audio_append(reel_buffer *file, swf_sound_format format, const swf_sam
     } else {
         reel_buffer_append(file, samples->data.data, size);
     }
-    if (is_wav && !file->failed) write_wav_header((uint8_t *)file->data, format, (uint32_t)file->size);
+}
+
+void reel_audio_finish(reel_buffer *file, swf_sound_format format) {
+    if (format.codec == SWF_CODEC_MP3 || file->failed) return;
+    write_wav_header((uint8_t *)file->data, format, (uint32_t)file->size - WAV_HEADER_SIZE);
+    reel_buffer_append(file, "", file->size % 2); /* A RIFF chunk is padded to an even size. */
 }

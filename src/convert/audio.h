@@ -17,7 +17,8 @@ const char *reel_audio_extension(swf_sound_format format);
 uint64_t reel_audio_length(swf_sound_format format, const swf_samples *samples);
 uint64_t reel_audio_size(swf_sound_format format, const swf_samples *samples);
 
-/* Adds samples to a file, which starts empty and is whole after each call. */
+/* Adds samples to a file, which starts empty and is whole after reel_audio_finish(). */
 void reel_audio_append(reel_buffer *file, swf_sound_format format, const swf_samples *samples);
+void reel_audio_finish(reel_buffer *file, swf_sound_format format);
 
 #endif

@@ -20,7 +20,7 @@ enum { MAX_GAPS = 128, MIN_GAP_SIDE = 3 };
 static const double FULL_ENOUGH = 0.97;
 
 typedef struct entry {
-    reel_slot *slot;
+    reel_packed_rect *slot;
 } entry;
 
 typedef struct gap {
@@ -41,7 +41,7 @@ typedef struct packer {
 
 /* A total order: stb's own leaves ties to qsort, and so to the C library. */
 static int tallest_first(const void *left, const void *right) {
-    const reel_slot *a = ((const entry *)left)->slot, *b = ((const entry *)right)->slot;
+    const reel_packed_rect *a = ((const entry *)left)->slot, *b = ((const entry *)right)->slot;
     if (a->height != b->height) return a->height < b->height ? 1 : -1;
     if (a->width != b->width) return a->width < b->width ? 1 : -1;
     return (a > b) - (a < b);
@@ -78,7 +78,7 @@ static void add_gap(packer *p, gap g) {
     if (area_of(g) > area_of(*smallest)) *smallest = g;
 }
 
-static bool place_in_gap(packer *p, reel_slot *slot) {
+static bool place_in_gap(packer *p, reel_packed_rect *slot) {
     gap *best = NULL;
     for (gap *g = p->gaps; g < p->gaps + p->gap_count; g++) {
         if (g->width >= slot->width && g->height >= slot->height && (!best || area_of(*g) < area_of(*best))) best = g;
@@ -94,7 +94,7 @@ static bool place_in_gap(packer *p, reel_slot *slot) {
     return true;
 }
 
-static bool place_on_skyline(packer *p, reel_slot *slot) {
+static bool place_on_skyline(packer *p, reel_packed_rect *slot) {
     stbrp_rect rect = {.w = (stbrp_coord)slot->width, .h = (stbrp_coord)slot->height};
     if (!stbrp_pack_rects(&p->context, &rect, 1)) return false;
     slot->x = (uint32_t)rect.x;
@@ -107,7 +107,7 @@ static bool place_on_skyline(packer *p, reel_slot *slot) {
     return true;
 }
 
-static bool place(packer *p, reel_slot *slot, uint32_t page) {
+static bool place(packer *p, reel_packed_rect *slot, uint32_t page) {
     if (!place_in_gap(p, slot) && !place_on_skyline(p, slot)) return false;
     slot->page = page;
     p->used.width = side_for(p, p->used.width, slot->x + slot->width);
@@ -152,7 +152,7 @@ static double fill_page(packer *p, uint32_t page) {
     double area = 0;
     uint32_t seen = 0;
     for (uint32_t misses = 0; seen < p->count && misses < MAX_MISSES; seen++) {
-        reel_slot *slot = p->waiting[seen].slot;
+        reel_packed_rect *slot = p->waiting[seen].slot;
         if (place(p, slot, page)) {
             area += (double)slot->width * slot->height;
             p->waiting[seen].slot = NULL;
@@ -169,7 +169,7 @@ static double fill_page(packer *p, uint32_t page) {
     return area;
 }
 
-bool reel_pack(reel_slot *slots, uint32_t count, uint32_t page_size, reel_page_sizes *pages) {
+bool reel_pack(reel_packed_rect *slots, uint32_t count, uint32_t page_size, reel_page_sizes *pages) {
     entry *entries = reel_allocate(NULL, count, sizeof *entries);
     packer p = {.waiting = entries, .count = count, .page_size = page_size};
     p.nodes = reel_allocate(NULL, page_size, sizeof *p.nodes);

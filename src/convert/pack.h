@@ -4,10 +4,10 @@
 
 #include "base/array.h"
 
-typedef struct reel_slot {
+typedef struct reel_packed_rect {
     uint32_t width, height; /* At most the page size. */
     uint32_t page, x, y;    /* Results. */
-} reel_slot;
+} reel_packed_rect;
 
 typedef struct reel_page_size {
     uint32_t width, height;
@@ -16,6 +16,6 @@ typedef struct reel_page_size {
 typedef REEL_ARRAY(reel_page_size) reel_page_sizes;
 
 /* Appends to `pages`. False if memory ran out. */
-bool reel_pack(reel_slot *slots, uint32_t count, uint32_t page_size, reel_page_sizes *pages);
+bool reel_pack(reel_packed_rect *slots, uint32_t count, uint32_t page_size, reel_page_sizes *pages);
 
 #endif

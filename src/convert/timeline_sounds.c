@@ -34,12 +34,20 @@ static bool add_samples(timeline_context *context, swf_sound_format format, cons
         return reel_fail(context->err, REEL_OVER_LIMIT, "%s: its sounds are over the limit of %zu bytes decompressed",
                          context->swf->file, context->limits.max_bytes);
     }
+    reel_audio_append(&context->sounds->items[context->sounds->count - 1], format, samples);
+    return true;
+}
+
+static bool finish_sound(timeline_context *context, swf_sound_format format, double start, double end) {
+    reel_sound *sound = &context->data->sounds.items[context->data->sounds.count - 1];
+    sound->start = to_ms(format, start);
+    sound->end = to_ms(format, end);
     reel_buffer *file = &context->sounds->items[context->sounds->count - 1];
-    reel_audio_append(file, format, samples);
+    reel_audio_finish(file, format);
     return !file->failed || timeline_no_memory(context);
 }
 
-/* As released: an exported name that is of a sensible length, or else the id. */
+/* An exported name that is of a sensible length, or else the id. */
 static const char *sound_name(const char *exported, uint16_t id, char digits[8]) {
     snprintf(digits, 8, "%u", id);
     return exported[0] && strnlen(exported, UINT8_MAX + 1) <= UINT8_MAX ? exported : digits;
@@ -54,15 +62,14 @@ static bool keep_sound(timeline_context *context, const swf_character *character
         *known = REEL_NONE;
     } else if (*known == 0) {
         char digits[8];
+        double start = sound->samples.skipped;
         if (!add_sound(context, sound_name(character->name, character->id, digits), digits, sound->format) ||
-            !add_samples(context, sound->format, &sound->samples)) {
+            !add_samples(context, sound->format, &sound->samples) ||
+            !finish_sound(context, sound->format, start,
+                          start + (double)reel_audio_length(sound->format, &sound->samples))) {
             return false;
         }
         *known = context->data->sounds.count;
-        reel_sound *added = &context->data->sounds.items[*known - 1];
-        added->start = to_ms(sound->format, sound->samples.skipped);
-        added->end =
-            to_ms(sound->format, sound->samples.skipped + (double)reel_audio_length(sound->format, &sound->samples));
     }
     *row = *known == REEL_NONE ? REEL_NONE : *known - 1;
     return true;
@@ -176,8 +183,7 @@ static bool add_stream(timeline_context *context, const swf_timeline *timeline) 
             return false;
         begun = true;
     }
-    if (begun) context->data->sounds.items[context->data->sounds.count - 1].end = to_ms(timeline->stream, s.length);
-    return end_piece(context, &s, s.length);
+    return !begun || (finish_sound(context, timeline->stream, 0, s.length) && end_piece(context, &s, s.length));
 }
 
 static int compare_frames(const void *left, const void *right, void *unused) {

@@ -128,7 +128,7 @@ void swf_report_damage(const swf_reader *reader) {
     if (reader->other_scripts > 0 && !reader->desc->no_scripts) {
         snprintf(cause, sizeof cause,
                  "%u %s code that is not run: reel keeps only a clip's own unconditional stop, play, gotoAndPlay and "
-                 "gotoAndStop",
+                 "gotoAndStop, and a constant visible",
                  reader->other_scripts, reader->other_scripts == 1 ? "script has" : "scripts have");
         warn_at(reader, REEL_UNSUPPORTED, reader->first_other_script, cause);
     }

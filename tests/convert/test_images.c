@@ -177,7 +177,7 @@ static void test_bad_options(void **state) {
     test_swf_destroy(swf);
 }
 
-static bool overlap(const reel_slot *a, const reel_slot *b) {
+static bool overlap(const reel_packed_rect *a, const reel_packed_rect *b) {
     return a->page == b->page && a->x < b->x + b->width && b->x < a->x + a->width && a->y < b->y + b->height &&
            b->y < a->y + a->height;
 }
@@ -188,16 +188,17 @@ static void test_packed_rectangles_never_overlap(void **state) {
     for (uint64_t seed = 1; seed <= 20; seed++) {
         test_random random = {seed};
         uint32_t page_size = 50 + test_random_below(&random, 900);
-        reel_slot slots[COUNT];
+        reel_packed_rect slots[COUNT];
         for (int i = 0; i < COUNT; i++)
-            slots[i] = (reel_slot){3 + test_random_below(&random, 48), .height = 3 + test_random_below(&random, 48)};
+            slots[i] =
+                (reel_packed_rect){3 + test_random_below(&random, 48), .height = 3 + test_random_below(&random, 48)};
         reel_page_sizes pages = {0};
         CHECK("packed", reel_pack(slots, COUNT, page_size, &pages));
-        for (const reel_slot *slot = slots; slot < slots + COUNT; slot++) {
+        for (const reel_packed_rect *slot = slots; slot < slots + COUNT; slot++) {
             reel_page_size page = pages.items[slot->page];
             CHECK("page size", page.width <= page_size && page.height <= page_size);
             CHECK("on its page", slot->x + slot->width <= page.width && slot->y + slot->height <= page.height);
-            for (const reel_slot *other = slots; other < slot; other++) CHECK("apart", !overlap(slot, other));
+            for (const reel_packed_rect *other = slots; other < slot; other++) CHECK("apart", !overlap(slot, other));
         }
         REEL_ARRAY_FREE(NULL, &pages);
     }

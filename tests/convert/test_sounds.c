@@ -35,9 +35,9 @@ static void test_each_codec_gives_its_file(void **state) {
         const char *file;
         double start, end;
     } cases[] = {
-        {"8 bits, mono", BYTES("\x34\2\0\0\0\x80\xff"),
-         BYTES("RIFF\x26\0\0\0WAVEfmt \x10\0\0\0\1\0\1\0\x11\x2b\0\0\x11\x2b\0\0\1\0\x08\0data\2\0\0\0\x80\xff"),
-         "sound-2.wav", 0, 2 / 11.025},
+        {"8 bits, mono, and padded", BYTES("\x34\1\0\0\0\xff"),
+         BYTES("RIFF\x26\0\0\0WAVEfmt \x10\0\0\0\1\0\1\0\x11\x2b\0\0\x11\x2b\0\0\1\0\x08\0data\1\0\0\0\xff\0"),
+         "sound-2.wav", 0, 1 / 11.025},
         {"16 bits, stereo, and fewer than it declares", BYTES("\x0f\xff\0\0\0\1\2\3\4\5"),
          BYTES("RIFF\x28\0\0\0WAVEfmt \x10\0\0\0\1\0\2\0\x44\xac\0\0\x10\xb1\2\0\4\0\x10\0data\4\0\0\0\1\2\3\4"),
          "sound-2.wav", 0, 1 / 44.1},

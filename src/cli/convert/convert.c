@@ -88,6 +88,8 @@ static void print_images(const reel_conversion *conversion, const reel_convert_d
                   first->width, first->height, summary->page_use * 100);
     }
     cli_print("  textures    %s in memory", cli_format_size(summary->texture_bytes).text);
+    if (conversion->fonts) cli_print("  fonts       %s, for text in a device font", conversion->fonts);
+    if (conversion->sounds.count > 0) cli_print("  sounds      %u", conversion->sounds.count);
     if (!desc->bake) return;
     cli_print("  baked       %u filter%s and %u mask%s", summary->filters_baked, cli_plural(summary->filters_baked),
               summary->masks_baked, cli_plural(summary->masks_baked));

@@ -2,6 +2,7 @@
 #include "cli/info/advice.h"
 #include "cli/info/info.h"
 #include "cli/report.h"
+#include "reel/sound.h"
 
 static void put_rect(reel_json_writer *json, const char *key, reel_rect rect) {
     reel_json_put_floats(json, key, (float[]){rect.x, rect.y, rect.width, rect.height}, 4);
@@ -85,6 +86,20 @@ static void put_exports(reel_json_writer *json, const reel_movie *movie) {
     reel_json_end(json);
 }
 
+static void put_sounds(reel_json_writer *json, const reel_movie *movie) {
+    reel_json_begin_array(json, "sounds");
+    reel_json_break_lines(json);
+    for (uint32_t i = 0; i < reel_movie_sound_count(movie); i++) {
+        reel_sound_info sound = reel_movie_sound(movie, i);
+        reel_json_begin_object(json, NULL);
+        reel_json_put_string(json, "name", sound.name);
+        reel_json_put_string(json, "file", sound.file);
+        reel_json_put_float(json, "length_ms", (float)(sound.end - sound.start));
+        reel_json_end(json);
+    }
+    reel_json_end(json);
+}
+
 static void put_pages(reel_json_writer *json, const cli_info *info) {
     reel_json_put_integer(json, "images", reel_movie_image_count(info->movie));
     reel_json_put_integer(json, "texture_bytes", info->texture_bytes);
@@ -117,6 +132,7 @@ int cli_print_info_json(const cli_info *info) {
     put_names(json, "events", info->events);
     put_skins(json, info);
     put_exports(json, info->movie);
+    put_sounds(json, info->movie);
     put_pages(json, info);
     uint32_t better = cli_better_root(info->movie);
     put_index(json, "suggested_symbol", better == REEL_NONE ? better : reel_movie_symbol(info->movie, better).id);

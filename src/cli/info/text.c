@@ -9,6 +9,7 @@
 #include "cli/info/info.h"
 #include "cli/options.h"
 #include "cli/report.h"
+#include "reel/sound.h"
 
 enum { WIDEST_NAME = 32 };
 
@@ -109,6 +110,14 @@ static void print_exports(const cli_info *info) {
     print_line(&line);
 }
 
+static void print_sounds(const reel_movie *movie) {
+    if (reel_movie_sound_count(movie) > 0) print_heading("Sounds");
+    for (uint32_t i = 0; i < reel_movie_sound_count(movie); i++) {
+        reel_sound_info sound = reel_movie_sound(movie, i);
+        cli_print("  %s  %.2f s  %s", sound.name, (sound.end - sound.start) / 1000, sound.file);
+    }
+}
+
 static void print_pages(const cli_info *info) {
     enum { MOST_LISTED = 16 };
     uint32_t pages = reel_movie_page_count(info->movie), images = reel_movie_image_count(info->movie);
@@ -139,6 +148,7 @@ int cli_print_info_text(const cli_info *info) {
     print_skins(info);
     print_names("Events", info->events);
     print_exports(info);
+    print_sounds(info->movie);
     print_pages(info);
     cli_print_advice(info->movie, "Notes");
     print_warnings(info);

@@ -5,7 +5,7 @@
 #include <cairo.h>
 
 #include "base/array.h"
-#include "convert/raster/device_fonts.h"
+#include "convert/raster/text/device_fonts.h"
 #include "swf/swf.h"
 
 typedef struct reel_piece {

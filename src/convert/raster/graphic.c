@@ -1,7 +1,7 @@
 #include "convert/raster/graphic.h"
 
 #include "convert/raster/bitmap.h"
-#include "convert/raster/edit_text.h"
+#include "convert/raster/text/edit_text.h"
 
 static bool add_morph(reel_drawing *drawing, const swf_morph *morph, uint16_t ratio) {
     swf_shape *shape = reel_arena_allocate(&drawing->arena, 1, sizeof *shape);

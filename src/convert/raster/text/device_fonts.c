@@ -1,4 +1,4 @@
-#include "convert/raster/device_fonts.h"
+#include "convert/raster/text/device_fonts.h"
 
 #include <fontconfig/fontconfig.h>
 #include <ft2build.h>

@@ -1,4 +1,4 @@
-#include "convert/raster/markup.h"
+#include "convert/raster/text/markup.h"
 
 #include <ctype.h>
 #include <glib.h>

@@ -1,9 +1,9 @@
-#include "convert/raster/edit_text.h"
+#include "convert/raster/text/edit_text.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "convert/raster/markup.h"
+#include "convert/raster/text/markup.h"
 
 /* Flash keeps two pixels free inside a field's bounds. */
 enum { GUTTER = 2 * SWF_TWIPS };
