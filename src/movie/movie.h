@@ -20,6 +20,11 @@ struct reel_movie {
     REEL_ARRAY(reel_symbol_animation) symbol_animations; /* One for each of the rest, in order of symbol. */
     REEL_ARRAY(uint32_t) suggested;                      /* The animations that the artist meant, best first. */
     reel_hash_index names;                               /* Of the root's animations and the exported symbols. */
+    struct {
+#define REEL_DECLARE_COUNT(type, table) uint32_t table;
+        REEL_MOVIE_TABLES(REEL_DECLARE_COUNT)
+#undef REEL_DECLARE_COUNT
+    } bundle_rows; /* How long each table was before the symbols' animations were appended. */
     reel_texture **pages;
     reel_pose_index *index;
     reel_bytes *sound_files; /* One for each sound, in one block with their contents. NULL in a loaded movie. */
@@ -30,6 +35,15 @@ struct reel_movie {
 /* Checks `data` as check.h says and takes it over, also on failure. Its tables came from `desc->allocator`, except that
  * one with no capacity is borrowed. The pages have no pixels yet. `file` is for messages. */
 reel_movie *reel_movie_from_data(reel_movie_data *data, const char *file, const reel_movie_desc *desc, reel_error *err);
+/* The tables as a bundle holds them, to write it again. They are borrowed from the movie. */
+static inline reel_movie_data reel_movie_bundle_data(const reel_movie *movie) {
+    reel_movie_data data = movie->data;
+#define REEL_SHORTEN_TABLE(type, table) data.table.count = movie->bundle_rows.table;
+    REEL_MOVIE_TABLES(REEL_SHORTEN_TABLE)
+#undef REEL_SHORTEN_TABLE
+    return data;
+}
+
 /* Frees the tables that are not borrowed. */
 void reel_movie_release_data(reel_movie_data *data, const reel_allocator *allocator);
 

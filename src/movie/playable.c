@@ -168,6 +168,9 @@ bool reel_add_symbol_animations(reel_movie *movie, const char *file, const reel_
     reel_limits limits = reel_limits_resolve(desc ? &desc->limits : NULL);
     playable_job job = {.movie = movie, .builder = {.data = movie->data, .allocator = movie->allocator}};
     job.cutter = (reel_cutter){&job.builder, &job.draft, &limits, file, &cause, 0};
+#define PLAYABLE_COUNT_ROWS(type, table) movie->bundle_rows.table = movie->data.table.count;
+    REEL_MOVIE_TABLES(PLAYABLE_COUNT_ROWS)
+#undef PLAYABLE_COUNT_ROWS
     movie->root_animation_count = movie->data.animations.count;
     bool ok = reel_stretcher_init(&job.stretcher, &job.builder.data, &movie->allocator);
     for (uint32_t i = 0; ok && i < movie->root_animation_count; i++)

@@ -31,13 +31,22 @@ function blendedWorld(animator: Animator, worldOf: (animation: string) => Rect):
   return total > 0 ? { x: mean("x"), y: mean("y"), width: mean("width"), height: mean("height") } : undefined;
 }
 
-function animatorShow(animator: Animator): Show {
+function animatorShow(animator: Animator, settings: Settings): Show {
   const { movie } = animator;
   const frame = framer(movie);
   const events: ShowEvent[] = [];
   /** The root's animations, and the symbols that have been played: those get their states on first use. */
   const states = new Set(movie.animations);
   const setWrap = ({ name }: Animation, once: boolean) => animator.setState(name, { wrap: once ? "once" : null });
+  const fadeTo = (name: string, ms: number, once: boolean) => {
+    animator.crossFade(name, ms);
+    if (settings.controller || states.has(movie.animation(name))) return;
+    states.add(movie.animation(name));
+    setWrap(movie.animation(name), once);
+  };
+  // An animator on a library has no state of its own to start in.
+  const first = states.size === 0 && !settings.controller && movie.defaultAnimation;
+  if (first) fadeTo(first.name, 0, settings.once);
   return {
     animator,
     update(ms) {
@@ -53,14 +62,7 @@ function animatorShow(animator: Animator): Show {
       if (attribute === "smooth") animator.smooth = smooth;
       if (attribute === "skin") wearSkins(animator.overrides, skins);
       if (attribute === "once" && !controller) for (const state of states) setWrap(state, once);
-      if (attribute !== "animation") return;
-      // An animator on a library has no state of its own to start in.
-      const name = animation || (!controller && states.size === 0 && movie.defaultAnimation?.name);
-      if (!name) return;
-      animator.crossFade(name, fadeMs);
-      if (controller || states.has(movie.animation(name))) return;
-      states.add(movie.animation(name));
-      setWrap(movie.animation(name), once);
+      if (attribute === "animation" && animation) fadeTo(animation, fadeMs, once);
     },
     // A controller's states need not have the names of animations.
     world: ({ controller, view }) =>
@@ -99,7 +101,7 @@ function stageShow(scene: Scene): Show {
 
 /** @internal */
 export async function loadShow(source: string | Files, settings: Settings): Promise<Show> {
-  if (!isScene(source)) return animatorShow(await loadAnimator(source, settings));
+  if (!isScene(source)) return animatorShow(await loadAnimator(source, settings), settings);
   const scene = await Scene.load(source);
   for (const warning of scene.warnings) console.warn(warning.message);
   return stageShow(scene);

@@ -101,7 +101,8 @@ static void pack_file(void *context, uint32_t index) {
     const packed_movie *packed = context;
     reel_buffer *file = &packed->files[index];
     if (index == 0) {
-        file->failed |= !reel_write_binary(file, &packed->movie->data, SIZE_MAX);
+        reel_movie_data data = reel_movie_bundle_data(packed->movie);
+        file->failed |= !reel_write_binary(file, &data, SIZE_MAX);
         return;
     }
     reel_pixels page = reel_texture_pixels(reel_movie_page(packed->movie, index - 1));
