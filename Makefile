@@ -11,7 +11,7 @@ CHECKED = -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None "-DCMAKE_C_FLAGS=-O1 
 MEMORY_CHECKS = address,undefined
 CROSS = -DREEL_BUILD_TOOLS=OFF -DREEL_WERROR=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O2
 
-.PHONY: all demo play test bench sanitize cross windows test-windows fuzz lint format install package clean npm
+.PHONY: all demo play test bench sanitize cross windows test-windows fuzz lint format install package godot godot-demo godot-test clean npm
 .NOTPARALLEL:
 
 all:
@@ -37,10 +37,10 @@ test:
 	@tools/skipped.sh $(BUILD)
 
 bench:
-	@tools/setup.sh build bench
+	@tools/setup.sh build bench godot
 	@$(MAKE) --no-print-directory npm
 	$(call configure,$(BUILD),-DREEL_BUILD_BENCH=ON)
-	cmake --build $(BUILD) -j $(JOBS)
+	cmake --build $(BUILD) -j $(JOBS) --target all godot
 	@bench/run.sh $(BUILD)
 
 # Tests labelled `toolchain` drive other compilers and browsers, so a sanitizer adds nothing to them.
@@ -71,6 +71,19 @@ windows:
 test-windows: all
 	@tests/windows/run.sh $(BUILD)
 
+godot:
+	@tools/setup.sh build
+	$(call configure,$(BUILD))
+	cmake --build $(BUILD) -j $(JOBS) --target godot
+
+godot-demo: all
+	cmake --build $(BUILD) -j $(JOBS) --target godot-demo
+	@echo "Open $(BUILD)/godot/demo/project.godot in Godot 4, with $(BUILD) on the PATH."
+
+godot-test: all godot
+	@tools/setup.sh godot
+	REEL_BUILD=$(abspath $(BUILD)) tests/godot/run.py
+
 FUZZ_SECONDS ?= 600
 fuzz:
 	@tools/setup.sh build ci
@@ -91,11 +104,12 @@ install:
 	@if [ -z "$(DESTDIR)" ] && [ "$$(id -u)" = 0 ] && [ "$$(uname)" = Linux ]; then ldconfig; fi
 
 package:
-	@tools/setup.sh build package
+	@tools/setup.sh build package godot-package
 	@$(MAKE) --no-print-directory npm
 	$(call configure,$(BUILD))
 	cmake --build $(BUILD) -j $(JOBS)
 	@tools/package.sh $(BUILD)
+	@tools/package-godot.sh $(BUILD)
 
 npm: node_modules/.package-lock.json
 	@:

@@ -25,3 +25,9 @@ add_custom_target(godot
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/addon ${addon}
   COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/LICENSE ${addon}
   DEPENDS reel-godot)
+
+add_custom_target(godot-demo
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/demo ${PROJECT_BINARY_DIR}/godot/demo
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${addon} ${PROJECT_BINARY_DIR}/godot/demo/addons/reel
+  COMMAND ${CMAKE_COMMAND} -E copy_if_different ${PROJECT_SOURCE_DIR}/samples/hero.swf ${PROJECT_BINARY_DIR}/godot/demo)
+add_dependencies(godot-demo godot)

@@ -8,13 +8,23 @@
 #define EXPORTED __attribute__((visibility("default")))
 #endif
 
+enum { CONNECT_ONE_SHOT = 4 };
+
 static const char editor_script[] = "res://addons/reel/editor/plugin.gd";
 
+static gd_var script_plugin;
+
 /* The importer and the exporter are GDScript. Starting them from here spares users a plug-in to turn on. */
+static void start_script(void) {
+    if (gd_to_object(script_plugin)) return;
+    gd_var script = GD_CALL(gd_singleton("ResourceLoader"), "load", gd_string(editor_script));
+    if (gd_to_object(script)) gd_keep(&script_plugin, gd_call(script, "new"));
+}
+
 static void notify_plugin(void *self, int what) {
     if (what != GD_ENTER_TREE) return;
-    gd_var script = GD_CALL(gd_singleton("ResourceLoader"), "load", gd_string(editor_script));
-    if (gd_to_object(script)) GD_CALL(gd_self(self), "add_child", gd_call(script, "new"));
+    start_script();
+    if (gd_to_object(script_plugin)) GD_CALL(gd_self(self), "add_child", script_plugin);
 }
 
 static const gd_class plugin_class = {
@@ -44,6 +54,12 @@ static void initialize(void *user, int32_t level) {
         for (size_t i = 0; i < GD_COUNT(classes); i++) gd_add_help(classes[i]);
         gd_register(&plugin_class);
         gd.editor_add_plugin(gd_raw_name(plugin_class.name));
+        /* In a project that is opened for the first time, the editor adds the plug-in only after it has decided which
+         * files to import. */
+        if (gd_to_object(gd_call(gd_singleton("Engine"), "get_main_loop"))) {
+            GD_CALL(gd_singleton("GDExtensionManager"), "connect", gd_name("extension_loaded"),
+                    gd_callable(start_script), gd_int(CONNECT_ONE_SHOT));
+        }
     }
     gd_end_scope(scope);
 }

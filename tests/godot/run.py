@@ -24,6 +24,7 @@ from reel_test import BUILD, REEL, SHARED, SOURCE  # noqa: E402
 ADDON = Path(os.environ.get("REEL_GODOT_ADDON", BUILD / "godot/addons/reel"))
 PICTURES = BUILD / "godot/pictures"
 HERO, SAMPLER = SOURCE / "samples/hero.swf", SOURCE / "tests/fixtures/sampler.swf"
+SCRIPTS = SOURCE / "tests/godot/project"
 ONLY = os.environ.get("REEL_GODOT_ONLY", "")
 RENDERERS = {
     "compatibility": ["--rendering-method", "gl_compatibility", "--rendering-driver", "opengl3"],
@@ -87,7 +88,8 @@ def beeper_swf():
         return struct.pack("<HI", code << 6 | 63, len(contents)) + contents
 
     sound = tag(14, struct.pack("<HBI", 1, 0x34, 11025) + bytes([100, 156] * 5512) + b"\x80")
-    body = b"\x00\x00\x18\x0a\x00" + sound + tag(15, b"\x01\x00\x00") + tag(1) * 5
+    empty_shape = tag(2, b"\x02\x00" + bytes(5)) + tag(26, b"\x02\x01\x00\x02\x00")
+    body = b"\x00\x00\x18\x0a\x00" + sound + empty_shape + tag(15, b"\x01\x00\x00") + tag(1) * 5
     body += tag(15, b"\x01\x00\x20") + tag(1) * 5 + tag(0)
     return b"FWS\x08" + struct.pack("<I", len(body) + 8) + body
 
@@ -100,7 +102,7 @@ class GodotTest(unittest.TestCase):
 
     def require(self, renderer):
         if renderer == "forward_plus":
-            _, log = godot(new_project(SOURCE / "tests/godot/project"), "--script", "suite.gd", renderer=renderer)
+            _, log = godot(new_project(SCRIPTS), "--script", "suite.gd", renderer=renderer)
             if "Forward+" not in log:
                 self.skipTest("no Vulkan driver runs here")
 
@@ -108,7 +110,7 @@ class GodotTest(unittest.TestCase):
 class Scripts(GodotTest):
     @classmethod
     def setUpClass(cls):
-        project = cls.project = new_project(SOURCE / "tests/godot/project")
+        project = cls.project = new_project(SCRIPTS)
         (project / "beeper.swf").write_bytes(beeper_swf())
         for name, swf in [("hero", HERO), ("sampler", SAMPLER), ("beeper", project / "beeper.swf")]:
             reel("convert", swf, "-o", project / name, "--binary")
@@ -174,7 +176,7 @@ class Corpus(GodotTest):
 
     @classmethod
     def setUpClass(cls):
-        cls.project = new_project(SOURCE / "tests/godot/project")
+        cls.project = new_project(SCRIPTS)
         with open(SHARED / "corpus/cases.tsv", encoding="utf-8", newline="") as table:
             cls.cases = [case for case in csv.DictReader(table, delimiter="\t") if re.search(ONLY, case["name"])]
         bundles = {}
@@ -231,6 +233,71 @@ class Corpus(GodotTest):
     def test_forward_plus(self):
         self.require("forward_plus")
         self.draw("forward_plus")
+
+
+class Editor(GodotTest):
+    """These start from the demo, as a user gets it: Godot has never opened it."""
+
+    def setUp(self):
+        self.project = new_project(SOURCE / "godot/demo")
+        shutil.rmtree(self.project / ".godot")
+        shutil.copy(HERO, self.project)
+
+    def forget_scene(self):
+        (self.project / "main.tscn").unlink()
+        (self.project / "project.godot").write_text("config_version=5\n")
+
+    def inspect(self, path):
+        log = self.run_cleanly(self.project, "--script", SCRIPTS / "inspect.gd", "--", path)
+        return json.loads(re.search("^MOVIE (.*)", log, re.MULTILINE)[1])
+
+    def test_import(self):
+        odd_name = "英雄 $HOME `x` 'a'.SWF"
+        shutil.copy(SAMPLER, self.project / odd_name)
+        self.run_cleanly(self.project, "--import")
+        self.assertEqual(self.inspect("res://hero.swf")["animations"][:3], ["idle", "walk", "hit"])
+        before = self.inspect("res://" + odd_name)
+
+        shutil.copy(SAMPLER, self.project / "hero.swf")
+        settings = self.project / (odd_name + ".import")
+        changed = settings.read_text().replace("scale=1.0", "scale=2.0").replace("bake=false", "bake=true")
+        settings.write_text(changed.replace('anchor=""', 'anchor="10,20"'))
+        self.forget_scene()
+        self.run_cleanly(self.project, "--import")
+        self.assertEqual(self.inspect("res://hero.swf"), before)
+        after = self.inspect("res://" + odd_name)
+        self.assertGreater(after["bytes"], 1.5 * before["bytes"])
+        self.assertEqual(after["origin"], [before["origin"][0] - 10, before["origin"][1] - 20])
+
+    def test_import_failures_say_why(self):
+        self.forget_scene()
+        _, log = godot(self.project, "--import", finds_reel=False)
+        self.assertRegex(errors_in(log)[0], "res://hero.swf: .* needs the reel program.*make install.*PATH")
+        (self.project / "hero.swf").write_text("This is no SWF.")
+        status, log = godot(self.project, "--import")
+        self.assertEqual(status, 0)
+        self.assertRegex(errors_in(log)[0], "res://hero.swf: .*not a SWF")
+        self.assertEqual([line for line in errors_in(log)[1:] if "Error importing" not in line], [])
+
+    def test_demo_from_a_pack(self):
+        reel("convert", SAMPLER, "-o", self.project / "sampler", "--binary")
+        game = self.project.parent / "game"
+        shutil.copytree(ADDON / "bin", game / "addons/reel/bin")
+        self.run_cleanly(self.project, "--import")
+        self.run_cleanly(self.project, "--export-pack", "Linux", game / "demo.pck")
+        shutil.rmtree(self.project)
+        arguments = ["--main-pack", "demo.pck", "--fixed-fps", 60, "--script", SCRIPTS / "demo.gd"]
+        log = self.run_cleanly(game, *arguments, renderer="compatibility", finds_reel=False)
+        self.assertRegex(log, r"RESULT [1-9]\d* checks, 0 failed")
+
+    def test_preview_and_help(self):
+        self.run_cleanly(self.project, "--import")
+        shutil.copytree(SCRIPTS / "probe", self.project / "addons/probe")
+        with open(self.project / "project.godot", "a", encoding="utf-8") as settings:
+            settings.write('[editor_plugins]\nenabled=PackedStringArray("res://addons/probe/plugin.cfg")\n')
+        log = self.run_cleanly(self.project, "--editor", "--resolution", "1400x860", "main.tscn", renderer="compatibility")
+        report = json.loads(re.search("^PROBE (.*)", log, re.MULTILINE)[1])
+        self.assertEqual(report, {"preview_moves": True, "reimport_shows": True, "has_help": True})
 
 
 def main():

@@ -9,7 +9,8 @@ var _importer := Importer.new()
 var _exporter := Exporter.new()
 
 
-func _enter_tree() -> void:
+# The extension may make it before the editor can add it to the tree.
+func _init() -> void:
 	var settings := EditorInterface.get_editor_settings()
 	if not settings.has_setting(Importer.PROGRAM_SETTING):
 		settings.set_setting(Importer.PROGRAM_SETTING, "")

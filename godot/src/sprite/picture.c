@@ -22,6 +22,7 @@ static struct {
     reel_planner *planner; /* For lists without marks, which need no surfaces. */
     gd_var callback;
     uint32_t whole_fades;
+    bool can_be_linear; /* The Compatibility renderer keeps sRGB values even with HDR 2D. */
 } shared;
 
 /* What sprites under one parent have in common. */
@@ -140,7 +141,7 @@ static void redraw(sprite *self) {
         .item = self->view.item,
         .viewport = self->view.viewport_rid,
         .transform = to_node,
-        .linear = ask_bool(self->view.viewport, engine.is_using_hdr_2d),
+        .linear = shared.can_be_linear && ask_bool(self->view.viewport, engine.is_using_hdr_2d),
         .flat = self->view.flat,
         .inserts = shared.inserts.items,
         .insert_count = shared.inserts.count,
@@ -234,6 +235,8 @@ void picture_enter(sprite *self) {
     if (!shared.list) {
         shared.list = reel_draw_list_create(&(reel_draw_list_desc){.allocator = gd_allocator}, NULL);
         shared.planner = create_planner();
+        shared.can_be_linear =
+            strcmp(gd_to_text(gd_call(gd_server(), "get_current_rendering_method")), "gl_compatibility") != 0;
         gd_keep(&shared.callback, gd_callable(update_pictures));
         GD_SERVER("connect", gd_name("frame_pre_draw"), shared.callback);
     }

@@ -88,6 +88,7 @@ func test_fades():
 		var on := view()
 		var sprite := standing(on, {"animation": "walk"})
 		sprite.cross_fade("hit", 0.4, mode)
+		sprite.pause()
 		sprite.advance(0.2)
 		alike("fade %d" % mode, await shot(on), expected("fade%d" % mode))
 
@@ -197,9 +198,11 @@ func test_materials_and_clip_children():
 	var belly := FEET + sprite.get_part_bounds("body").get_center()
 	sprite.material = CanvasItemMaterial.new()
 	alike("a plain material", await shot(on), expected("idle"))
-	sprite.material = ShaderMaterial.new()
-	sprite.material.shader = Shader.new()
-	sprite.material.shader.code = "shader_type canvas_item; void fragment() { COLOR.rgb = vec3(0.0, 1.0, 0.0); }"
+	var shader := Shader.new()
+	shader.code = "shader_type canvas_item; void fragment() { COLOR.rgb = vec3(0.0, 1.0, 0.0); }"
+	var material := ShaderMaterial.new()
+	material.shader = shader
+	sprite.material = material
 	near("a shader", (await shot(on)).get_pixelv(belly), Color.GREEN)
 	sprite.material = null
 	alike("none again", await shot(on), expected("idle"))
@@ -215,11 +218,9 @@ func test_hdr_2d():
 	on.use_hdr_2d = true
 	var sprite := standing(on)
 	var belly := FEET + sprite.get_part_bounds("body").get_center()
-	await RenderingServer.frame_post_draw
-	var color := on.get_texture().get_image().get_pixelv(belly)
-	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
-		color = color.linear_to_srgb()
-	near("colour", color, expected("idle").get_pixelv(belly), 0.01)
+	block(on, Rect2(0, 0, 4, 4), expected("idle").get_pixelv(belly))
+	var image := await shot(on)
+	near("as Godot draws that colour", image.get_pixelv(belly), image.get_pixel(1, 1), 0.01)
 
 
 func test_part_nodes_draw_in_order():
