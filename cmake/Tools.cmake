@@ -1,7 +1,6 @@
 # reel-convert and the reel program.
 
 find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
 set(REEL_CONVERT_MODULES glib-2.0 cairo fontconfig freetype2 libdeflate liblzma zlib libjpeg libpng libwebp libwebpmux)
 pkg_check_modules(REEL_CONVERT REQUIRED IMPORTED_TARGET ${REEL_CONVERT_MODULES})
 
@@ -14,6 +13,8 @@ if(WIN32)
   set(system windows)
 else()
   set(system posix)
+  find_package(Threads REQUIRED)
+  set(system_libraries Threads::Threads ${CMAKE_DL_LIBS})
 endif()
 reel_sources(REEL_CONVERT_SOURCES src/swf src/convert src/image src/platform/${system})
 file(GLOB platform_sources CONFIGURE_DEPENDS src/platform/*.c)
@@ -22,7 +23,7 @@ add_library(reel-convert STATIC ${REEL_CONVERT_SOURCES} ${platform_sources})
 add_library(reel::convert ALIAS reel-convert)
 reel_configure_posix(reel-convert)
 target_include_directories(reel-convert SYSTEM PRIVATE third_party)
-target_link_libraries(reel-convert PUBLIC reel PkgConfig::REEL_CONVERT Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(reel-convert PUBLIC reel PkgConfig::REEL_CONVERT ${system_libraries})
 
 reel_sources(cli_sources src/cli)
 add_executable(reel-cli ${cli_sources})

@@ -11,6 +11,6 @@ add_compile_definitions(_UCRT __USE_MINGW_ANSI_STDIO=0)
 # GCC would check the formats of these by the old runtime's rules, which lack %zu.
 set(CMAKE_C_FLAGS_INIT "-fno-builtin-printf -fno-builtin-fprintf -fno-builtin-snprintf")
 set(CMAKE_C_STANDARD_LIBRARIES "-nodefaultlibs -Wl,--start-group -lmingw32 -lucrt -lmingwex -lgcc -lgcc_eh \
--l:libwinpthread.a -lkernel32 -luser32 -lshell32 -ladvapi32 -Wl,--end-group" CACHE STRING "")
+-lkernel32 -luser32 -lshell32 -ladvapi32 -Wl,--end-group" CACHE STRING "")
 # Linux gives a thread 8 MiB of stack, and Windows what the program asks for.
 set(CMAKE_EXE_LINKER_FLAGS_INIT -Wl,--stack,8388608)

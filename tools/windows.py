@@ -21,12 +21,12 @@ ROOT = Path(__file__).resolve().parents[1]
 # GLib's version is that of cmake/windows/glibconfig.h.
 PACKAGES = ["cairo", "libglib=2.88", "libdeflate", "libjpeg-turbo", "liblzma-devel", "libpng", "libwebp-base", "zlib"]
 UNAVAILABLE = 77
-# What the packages lack. FreeType's headers and licence are the same on every system, so this machine's serve.
+# What the packages lack. FreeType's headers, and licences, are the same on every system, so this machine's serve.
 MODULES = {
     "glib-2.0": (f'-I${{prefix}}/include/glib-2.0 "-I{ROOT}/cmake/windows"', "-L${prefix}/lib -lglib-2.0"),
     "freetype2": ("-I/usr/include/freetype2", "${prefix}/bin/freetype.dll"),
 }
-DEBIAN_LICENCES = {"libfreetype6": "libfreetype6", "mingw-w64": "mingw-w64-common"}
+DEBIAN_LICENCES = {"libfreetype6": "libfreetype6", "pcre2": "libpcre2-8-0", "mingw-w64": "mingw-w64-common"}
 
 
 def library_folder() -> Path:
@@ -106,7 +106,7 @@ def copy_licences(prefix: Path, dlls: set[str], out: Path) -> None:
 
 def write_import_library(build: Path, name: str, out: Path) -> None:
     """The one that Visual Studio links."""
-    arguments = ["/lib", "/machine:x64", f"/def:{build}/{name}.def", f"/out:{out}/{name}.lib"]
+    arguments = ["/machine:x64", f"/def:{build}/{name}.def", f"/out:{out}/{name}.lib"]
     subprocess.run(["lld-link", *arguments], check=True)
 
 

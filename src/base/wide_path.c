@@ -11,6 +11,7 @@
 /* _wfullpath() drops the dots that end a name, and takes some names for devices. So each name goes through it between
  * two of these, which is not a character. */
 enum { WIDE_GUARD = 0xffff };
+enum { WIDE_LONGEST = 32767 };
 
 static wchar_t *wide_append(wchar_t *out, const char *text, size_t size) {
     for (size_t length; size > 0; text += length, size -= length) {
@@ -45,8 +46,9 @@ static wchar_t *wide_guarded(const char *path) {
 wchar_t *reel_wide_path(const char *path) {
     if (_stricmp(path, "NUL") == 0) return _wcsdup(L"\\\\.\\NUL");
     errno = ENOENT;
-    wchar_t *guarded = path[0] ? wide_guarded(path) : NULL, *full = guarded ? _wfullpath(NULL, guarded, 0) : NULL;
-    wchar_t *wide = full ? calloc(wcslen(full) + sizeof "\\\\?\\UNC", sizeof *wide) : NULL;
+    wchar_t *guarded = path[0] ? wide_guarded(path) : NULL, *full = malloc(WIDE_LONGEST * sizeof *full);
+    bool resolved = guarded && full && _wfullpath(full, guarded, WIDE_LONGEST);
+    wchar_t *wide = resolved ? calloc(wcslen(full) + sizeof "\\\\?\\UNC", sizeof *wide) : NULL;
     if (wide) {
         bool is_share = full[0] == L'\\' && full[2] != L'?' && full[2] != L'.';
         wcscpy(wide, is_share ? L"\\\\?\\UNC" : full[0] == L'\\' ? L"" : L"\\\\?\\");

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "cli/options.h"
+#include "platform/process.h"
 
 int cli_error(const reel_error *err) {
     fflush(stdout);
@@ -37,6 +38,7 @@ void cli_print(const char *format, ...) {
     char *printable = line.failed ? NULL : malloc(capacity);
     if (printable) {
         puts(reel_text_printable(line.data, printable, capacity));
+        reel_flush_terminal();
     } else {
         report_no_memory();
     }

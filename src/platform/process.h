@@ -23,6 +23,8 @@ uint64_t reel_machine_memory(void);
 void reel_limit_memory(uint64_t bytes, uint32_t threads);
 /* Whether standard error is a terminal on which a line can be redrawn. */
 bool reel_terminal_can_redraw(void);
+/* Call it after a line of standard output, to show the line at once on a terminal. Windows has no line buffering. */
+void reel_flush_terminal(void);
 /* Waits for Enter if the window would close with the program, as after files are dropped on it in Windows. */
 void reel_keep_terminal_open(void);
 /* Finds a function of a shared library, which then stays loaded. Gives NULL and a `cause` on failure. */

@@ -1,7 +1,11 @@
 /* The job system of reel/threads.h. It uses POSIX threads, not GLib's, whose locks ThreadSanitizer cannot see. */
 #include "reel/threads.h"
 
+#ifdef _WIN32
+#include "platform/windows/threads.h"
+#else
 #include <pthread.h>
+#endif
 #include <stdlib.h>
 
 #include "base/error.h"

@@ -103,7 +103,8 @@ class UnderWine(ReelTest):
     def test_every_command(self):
         self.exe("demo", "-o", "演示\\デモ")
         demo = self.folder / "演示/デモ"
-        self.assertGreater(Image.open(demo / "scene.gif").n_frames, 10)
+        with Image.open(demo / "scene.gif") as scene:
+            self.assertGreater(scene.n_frames, 10)
         self.assertIn('"bundle":[', (demo / "studio.html").read_text())
         self.write("演示/デモ/game/animation/跳.json", (demo / "game/animation/hop.json").read_bytes())
         for command in [["info", "hero", "--json"], ["list", "game"], ["normalize", "game/animation/跳.json"],
@@ -115,7 +116,8 @@ class UnderWine(ReelTest):
                 self.assertEqual(self.exe(*command), wanted.stdout + wanted.stderr)
         for name in ["a.webp", "a.apng", "帧\\%02d.png"]:
             self.exe("render", "演示\\デモ\\hero", "--animation", "hit", "-o", name)
-            self.assertIsNotNone(Image.open(self.folder / name.replace("\\%02d", "/01")).getbbox())
+            with Image.open(self.folder / name.replace("\\%02d", "/01")) as image:
+                self.assertIsNotNone(image.getbbox())
         self.assertIn("a gallery of 3 files", self.exe("preview", "演示", "-o", "画廊\\all.html"))
         self.assertEqual(len(list(self.folder.glob("画廊/all.files/*.webp"))), 3)
         self.assertIn("no OpenGL", self.exe("render", HERO, "--renderer", "gl", "-o", "gl.gif", status=1))

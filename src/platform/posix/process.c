@@ -101,6 +101,9 @@ bool reel_terminal_can_redraw(void) {
     return isatty(STDERR_FILENO) && g_strcmp0(getenv("TERM"), "dumb") != 0;
 }
 
+void reel_flush_terminal(void) {
+}
+
 void reel_keep_terminal_open(void) {
 }
 

@@ -51,6 +51,8 @@ void reel_process_begin(int *argc, char ***argv) {
         SetConsoleOutputCP(CP_UTF8);
         atexit(flush_and_restore_console);
     }
+    /* Unbuffered, a character may reach the console a byte at a time. */
+    if (is_console(STD_OUTPUT_HANDLE)) setvbuf(stdout, NULL, _IOFBF, 1 << 20);
     SetConsoleCtrlHandler(on_interrupt, true);
 }
 
@@ -95,6 +97,10 @@ bool reel_terminal_can_redraw(void) {
     HANDLE console = GetStdHandle(STD_ERROR_HANDLE);
     DWORD mode;
     return GetConsoleMode(console, &mode) && SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
+
+void reel_flush_terminal(void) {
+    if (is_console(STD_OUTPUT_HANDLE)) fflush(stdout);
 }
 
 void reel_keep_terminal_open(void) {
