@@ -1,7 +1,8 @@
-/* Draws lists of any shape on the CPU: the bytes are the choices of the tests' scene maker. */
+/* Draws lists of any shape on the CPU, and plans them: the bytes are the choices of the tests' scene maker. */
 #include <stdlib.h>
 
 #include "../tests/cpu/random_scene.h"
+#include "reel/plan.h"
 
 enum { WIDTH = 67, HEIGHT = 70 };
 
@@ -26,5 +27,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (frame > 0 && memcmp(pictures[0], pictures[1], sizeof *pictures) != 0) abort();
     }
     reel_cpu_destroy(renderer);
+
+    reel_planner_desc desc = {.cache_side = 128, .basic_blending = data[0] & 4, .single_pass = data[0] & 8};
+    reel_planner *planner = reel_planner_create(&desc, NULL);
+    if (!planner) abort();
+    reel_render_plan plan;
+    for (int frame = 0; frame < 2; frame++) {
+        reel_planner_plan(planner, scene.list, &(reel_render_target){.box = {0, 0, WIDTH, HEIGHT}}, &plan, NULL);
+    }
+    reel_planner_destroy(planner);
     return 0;
 }

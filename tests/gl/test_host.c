@@ -17,15 +17,18 @@ static gl_rig rig;
 static reel_gl_loader real_load;
 static uint32_t draw_calls;
 static const char *fake_version, *missing_function;
-
-static void counted_draw(GLenum mode, GLint first, GLsizei count) {
-    draw_calls++;
-    GL(DRAWARRAYS, DrawArrays)(mode, first, count);
-}
+static void (*shader_watcher)(GLuint shader, const char *source);
 
 static void counted_instances(GLenum mode, GLint first, GLsizei count, GLsizei instances) {
     draw_calls++;
     GL(DRAWARRAYSINSTANCED, DrawArraysInstanced)(mode, first, count, instances);
+}
+
+static void watched_source(GLuint shader, GLsizei count, const char *const *pieces, const GLint *lengths) {
+    char source[16384] = "";
+    for (GLsizei i = 0; i < count; i++) strncat(source, pieces[i], sizeof source - strlen(source) - 1);
+    shader_watcher(shader, source);
+    GL(SHADERSOURCE, ShaderSource)(shader, count, pieces, lengths);
 }
 
 static const GLubyte *faked_string(GLenum name) {
@@ -35,7 +38,7 @@ static const GLubyte *faked_string(GLenum name) {
 static void *watching_load(const char *name) {
     if (missing_function && strcmp(name, missing_function) == 0) return NULL;
     if (fake_version && strcmp(name, "glGetString") == 0) return (void *)faked_string;
-    if (strcmp(name, "glDrawArrays") == 0) return (void *)counted_draw;
+    if (shader_watcher && strcmp(name, "glShaderSource") == 0) return (void *)watched_source;
     if (strcmp(name, "glDrawArraysInstanced") == 0) return (void *)counted_instances;
     return real_load(name);
 }
@@ -194,6 +197,95 @@ static void test_framebuffers_of_the_host(void **state) {
     reel_gl_destroy(renderer);
 }
 
+static void read_corner(GLenum format, GLsizei samples, float color[4]) {
+    GLint drawn = 0;
+    GL(GETINTEGERV, GetIntegerv)(GL_DRAW_FRAMEBUFFER_BINDING, &drawn);
+    /* By way of the same format, which is all that a multisampled one can be copied to. */
+    for (int step = samples > 0 ? 0 : 1; step < 2; step++) {
+        GLuint next = bind_new_framebuffer(step == 0 ? format : GL_RGBA8, 0);
+        GL(BINDFRAMEBUFFER, BindFramebuffer)(GL_READ_FRAMEBUFFER, (GLuint)drawn);
+        GL(BLITFRAMEBUFFER, BlitFramebuffer)(0, 0, WIDTH, HEIGHT, 0, 0, WIDTH, HEIGHT, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+        drawn = (GLint)next;
+    }
+    uint8_t bytes[4];
+    GL(BINDFRAMEBUFFER, BindFramebuffer)(GL_READ_FRAMEBUFFER, (GLuint)drawn);
+    GL(READPIXELS, ReadPixels)(5, 5, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
+    for (int i = 0; i < 4; i++) color[i] = bytes[i];
+}
+
+/* Red with Lighten over green is yellow, and grey stays grey. */
+static void test_formats_of_the_target(void **state) {
+    (void)state;
+    static const struct {
+        const char *name;
+        GLenum format;
+        GLsizei samples;
+    } cases[] = {
+        {"RGB10_A2", GL_RGB10_A2, 4},     {"RGB565", GL_RGB565, 4},           {"RGBA4", GL_RGBA4, 4},
+        {"RGB5_A1", GL_RGB5_A1, 4},       {"RGBA16F", GL_RGBA16F, 4},         {"R11F_G11F_B10F", GL_R11F_G11F_B10F, 4},
+        {"plain RGBA16F", GL_RGBA16F, 0}, {"plain sRGB", GL_SRGB8_ALPHA8, 0}, {"sRGB", GL_SRGB8_ALPHA8, 4},
+    };
+    for (reel_gl_profile profile = REEL_GL_ES; profile <= REEL_GL_CORE; profile++) {
+        gl_rig_close(&rig);
+        rig = gl_rig_open(profile);
+        reel_texture *under = gl_solid_texture(4, 0, 255, 128), *red = gl_solid_texture(4, 255, 0, 0);
+        gl_add_quad(rig.list, under, reel_matrix_at(0, 0, 24), REEL_BLEND_NORMAL, NULL);
+        gl_add_quad(rig.list, red, reel_matrix_at(0, 0, 24), REEL_BLEND_LIGHTEN, NULL);
+        reel_gl_renderer *renderer = create((reel_gl_desc){0});
+        for (size_t i = 0; i < REEL_COUNT(cases); i++) {
+            bind_new_framebuffer(cases[i].format, cases[i].samples);
+            reel_error err;
+            bool drawn = reel_gl_draw(renderer, rig.list, NULL, &err);
+            CHECK_INT(cases[i].name, GL(GETERROR, GetError)(), GL_NO_ERROR);
+            CHECK_INT(cases[i].name, drawn, profile != REEL_GL_ES || cases[i].format != GL_SRGB8_ALPHA8);
+            if (!drawn) {
+                CHECK_CONTAINS(cases[i].name, err.message, "the target has an sRGB format");
+                continue;
+            }
+            float color[4];
+            read_corner(cases[i].format, cases[i].samples, color);
+            for (int c = 0; c < 4; c++) CHECK_NEAR(cases[i].name, color[c], c == 2 ? 128 : 255, c == 2 ? 9 : 0);
+        }
+        reel_gl_destroy(renderer);
+        reel_texture_destroy(red);
+        reel_texture_destroy(under);
+    }
+}
+
+static char glslang_command[16384];
+
+static void check_shader(GLuint shader, const char *source) {
+    CHECK("flat varyings take ANGLE's slow path", !strstr(source, "flat "));
+    /* GLSL 3.30 gives a precision only to int and float. Mesa and glslang let more pass; AMD's drivers do not. */
+    bool is_desktop = strstr(source, "#version 330 core") == source;
+    CHECK("precision", is_desktop ? !strstr(source, "precision") : strstr(source, "precision highp sampler2D") != NULL);
+    GLint stage = 0;
+    GL(GETSHADERIV, GetShaderiv)(shader, GL_SHADER_TYPE, &stage);
+    size_t length = strlen(glslang_command);
+    char name[32];
+    snprintf(name, sizeof name, "%zu.%s", length, stage == GL_VERTEX_SHADER ? "vert" : "frag");
+    test_path path = test_scratch_path(name);
+    test_write_file(path.text, test_text(source));
+    snprintf(glslang_command + length, sizeof glslang_command - length, " '%s'", path.text);
+}
+
+static void test_shaders_suit_strict_drivers(void **state) {
+    (void)state;
+    strcpy(glslang_command, "glslangValidator --quiet");
+    shader_watcher = check_shader;
+    for (reel_gl_profile profile = REEL_GL_ES; profile <= REEL_GL_CORE; profile++) {
+        gl_rig_close(&rig);
+        rig = gl_rig_open(profile);
+        reel_gl_renderer *renderer = create((reel_gl_desc){0});
+        CHECK("warming up", reel_gl_warm_up(renderer, NULL));
+        reel_gl_destroy(renderer);
+    }
+    shader_watcher = NULL;
+    CHECK_CONTAINS("shaders were seen", glslang_command, ".frag");
+    if (system("command -v glslangValidator > /dev/null") != 0) skip();
+    CHECK_INT("glslang", system(glslang_command), 0);
+}
+
 /* clang-format off */
 static const GLenum context_state[] = {
     GL_ACTIVE_TEXTURE, GL_ARRAY_BUFFER_BINDING, GL_BLEND, GL_BLEND_COLOR, GL_BLEND_DST_ALPHA, GL_BLEND_DST_RGB,
@@ -211,7 +303,7 @@ static const GLenum hostile_capabilities[] = {
 };
 /* clang-format on */
 
-enum { UNITS = 16, ATTRIBUTES = 8 };
+enum { UNITS = 16, ATTRIBUTES = 10 };
 
 typedef struct snapshot {
     float context[REEL_COUNT(context_state)][4];
@@ -489,6 +581,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_A_NEW_CONTEXT(test_a_character_is_one_draw_call),
         IN_A_NEW_CONTEXT(test_framebuffers_of_the_host),
+        IN_A_NEW_CONTEXT(test_formats_of_the_target),
+        IN_A_NEW_CONTEXT(test_shaders_suit_strict_drivers),
         IN_A_NEW_CONTEXT(test_the_hosts_state_is_kept),
         IN_A_NEW_CONTEXT(test_the_state_of_a_desktop_host),
         IN_A_NEW_CONTEXT(test_a_lost_context),

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "gl/rig.h"
+#include "render/gl/renderer.h"
 #include "support/check.h"
 
 enum { WIDTH = 128, HEIGHT = 96, BLEND_COUNT = REEL_BLEND_HARD_LIGHT + 1 };
@@ -306,6 +307,73 @@ static void test_random_nestings(void **state) {
     }
 }
 
+/* Many groups share each surface, and from the second frame on some of them come from the cache, moved. */
+static void test_cached_pictures(void **state) {
+    (void)state;
+    for (int frame = 0; frame < 4; frame++) {
+        for (int i = 0; i < 24; i++) {
+            reel_filter glow = {REEL_FILTER_GLOW,    .passes = 1 + i % 2, .color = {0, 255, 9 * i, 255},
+                                .blur_x = 2 + i % 5, .blur_y = 4,         .strength = 2};
+            float drift = (float)frame * (i % 3 ? 1 : 0.3f);
+            reel_draw_begin_group(rig.list, i % 4 ? REEL_BLEND_NORMAL : REEL_BLEND_LIGHTEN,
+                                  i % 2 ? &tinted : &unchanged);
+            reel_draw_filter(rig.list, &glow, NULL);
+            gl_add_quad(rig.list, rig.art, turned(8 + i % 6 * 18 + drift, 8 + (i - i % 6) * 3, 0.375f, 0), 0, NULL);
+            reel_draw_end(rig.list);
+        }
+        check(gl_close, "cached", frame);
+        if (frame > 0) CHECK_INT("hits", reel_gl_last_work(reel_headless_renderer(rig.headless)).cache_hits, 16);
+    }
+}
+
+/* Has the renderer carry out the plans that another kind of host would ask for. */
+static void plan_for(reel_planner_desc desc) {
+    reel_gl_renderer *renderer = reel_headless_renderer(rig.headless);
+    reel_planner_destroy(renderer->planner);
+    renderer->planner = reel_planner_create(&desc, NULL);
+}
+
+static void test_a_host_with_basic_blending(void **state) {
+    plan_for((reel_planner_desc){.basic_blending = true, .max_pages = 1, .max_side = 160, .cache_side = 100});
+    test_blends(state);
+    test_masks(state);
+    test_random_nestings(state);
+}
+
+static void test_a_host_with_single_passes(void **state) {
+    plan_for((reel_planner_desc){.basic_blending = true, .single_pass = true});
+    test_blends(state);
+    /* Offscreen, everything is exact. */
+    test_random random = {11};
+    for (int i = 0; i < 30; i++) {
+        reel_draw_begin_group(rig.list, REEL_BLEND_LAYER, &unchanged);
+        add_character(0, REEL_BLEND_NORMAL);
+        add_random_scope(&random, 4);
+        reel_draw_end(rig.list);
+        check(gl_magnified, "single-pass", i);
+    }
+    /* On the target, a blend mode under a mask or in a fade still acts on the backdrop and on the character. */
+    const gl_tolerance approximate = {.most = 12, .wild_share = 0.04, .mean = 1};
+    static const reel_blend blends[] = {REEL_BLEND_MULTIPLY, REEL_BLEND_SCREEN,   REEL_BLEND_LIGHTEN,
+                                        REEL_BLEND_ADD,      REEL_BLEND_SUBTRACT, REEL_BLEND_OVERLAY};
+    reel_pixels opaque = gl_copy_pixels(&backdrop);
+    for (size_t i = 3; i < opaque.stride * opaque.height; i += 4) opaque.data[i] = 255;
+    for (size_t i = 0; i < 2 * REEL_COUNT(blends); i++) {
+        if (i % 2) begin_mask(turned(20.5f, 10, 2.4f, 0.1f));
+        reel_draw_begin_mix(rig.list);
+        reel_draw_branch(rig.list, 0.95f);
+        gl_add_quad(rig.list, rig.disc, turned(30, 20, 1.5f, 0), REEL_BLEND_NORMAL, NULL);
+        add_character(20, blends[i / 2]);
+        reel_draw_end(rig.list);
+        if (i % 2) reel_draw_end(rig.list);
+        char row[32];
+        snprintf(row, sizeof row, "single-pass-on-target-%zu", i);
+        gl_check_list(row, &rig, &opaque, approximate);
+        reel_draw_list_begin(rig.list, NULL);
+    }
+    free(opaque.data);
+}
+
 static void test_every_shader_compiles(void **state) {
     (void)state;
     reel_error err;
@@ -332,11 +400,19 @@ static int close_rig(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_quads),   cmocka_unit_test(test_parts_of_a_texture),
-        cmocka_unit_test(test_blends),  cmocka_unit_test(test_masks),
-        cmocka_unit_test(test_mixes),   cmocka_unit_test(test_blurs),
-        cmocka_unit_test(test_lights),  cmocka_unit_test(test_matrices),
-        cmocka_unit_test(test_effects), cmocka_unit_test(test_random_nestings),
+        cmocka_unit_test(test_quads),
+        cmocka_unit_test(test_parts_of_a_texture),
+        cmocka_unit_test(test_blends),
+        cmocka_unit_test(test_masks),
+        cmocka_unit_test(test_mixes),
+        cmocka_unit_test(test_blurs),
+        cmocka_unit_test(test_lights),
+        cmocka_unit_test(test_matrices),
+        cmocka_unit_test(test_effects),
+        cmocka_unit_test(test_random_nestings),
+        cmocka_unit_test(test_cached_pictures),
+        cmocka_unit_test(test_a_host_with_basic_blending),
+        cmocka_unit_test(test_a_host_with_single_passes),
     };
     /* Desktop GL runs the same shaders, so it is enough that they all compile and that some draw alike. */
     const struct CMUnitTest desktop_tests[] = {cmocka_unit_test(test_every_shader_compiles),

@@ -92,11 +92,6 @@ static size_t pictures_row_bytes(size_t texels) {
 
 uint8_t *reel_planner_begin_rows(reel_planner *planner, size_t texels) {
     size_t bytes = pictures_row_bytes(texels);
-    if (!planner->failed && (planner->table.count + bytes) / PICTURES_ROW_BYTES > planner->desc.max_side) {
-        planner->failed = !reel_fail(planner->err, REEL_OVER_LIMIT,
-                                     "the frame's gradients and effects need more than the limit of %u table rows",
-                                     (unsigned)planner->desc.max_side);
-    }
     if (!REEL_PLANNER_RESERVE(planner, table, bytes + 1)) return NULL;
     return memset(planner->table.items + planner->table.count, 0, bytes);
 }
@@ -109,6 +104,11 @@ float reel_planner_end_rows(reel_planner *planner, size_t texels) {
          row--) {
         if (memcmp(table + (size_t)row * PICTURES_ROW_BYTES, table + planner->table.count, bytes) == 0)
             return (float)row;
+    }
+    if (!planner->failed && (planner->table.count + bytes) / PICTURES_ROW_BYTES > planner->desc.max_side) {
+        planner->failed = !reel_fail(planner->err, REEL_OVER_LIMIT,
+                                     "the frame's gradients and effects need more than the limit of %u table rows",
+                                     (unsigned)planner->desc.max_side);
     }
     planner->table.count += (uint32_t)bytes;
     return (float)end;
