@@ -81,8 +81,8 @@ void reel_picture_cache_store(reel_planner *planner, const reel_scope *group, re
     *kept = (reel_kept_picture){group->key | 1, box, place.x, place.y, picture.picture, planner->frame};
     cache->count++;
     cache->used_count++;
-    reel_drawing drawing = {.box = picture.box};
+    reel_draft draft = {.box = picture.box};
     /* Mixing in nothing is the cheapest copy. */
-    reel_drawing_add(planner, &drawing, &(reel_step){REEL_SHADER_MIX, .sources = {picture}, .box = picture.box});
-    kept_add_node(planner, REEL_NODE_STORE, kept, picture.box, drawing.first_step);
+    reel_draft_add(planner, &draft, &(reel_step){REEL_SHADER_MIX, .sources = {picture}, .box = picture.box});
+    kept_add_node(planner, REEL_NODE_STORE, kept, picture.box, draft.first_step);
 }

@@ -1,4 +1,4 @@
-/* Describing a frame as pictures: adding steps to a drawing, finishing it, and the table that steps look numbers up in.
+/* Describing a frame as pictures: adding steps to a draft, finishing it, and the table that steps look numbers up in.
  */
 #include <string.h>
 
@@ -22,67 +22,66 @@ uint32_t reel_planner_add_node(reel_planner *planner, reel_node_kind kind, reel_
     return planner->nodes.count++;
 }
 
-void reel_drawing_add(reel_planner *planner, reel_drawing *drawing, const reel_step *step) {
-    reel_box box = reel_box_intersect(step->box, drawing->box);
+void reel_draft_add(reel_planner *planner, reel_draft *draft, const reel_step *step) {
+    reel_box box = reel_box_intersect(step->box, draft->box);
     if (reel_box_is_empty(box) || !REEL_PLANNER_RESERVE(planner, steps, 1)) return;
     uint32_t index = planner->steps.count++;
     planner->steps.items[index] = *step;
     planner->steps.items[index].box = box;
-    *(drawing->first_step ? &planner->steps.items[drawing->last_step].next : &drawing->first_step) = index;
-    drawing->last_step = index;
+    *(draft->first_step ? &planner->steps.items[draft->last_step].next : &draft->first_step) = index;
+    draft->last_step = index;
 }
 
-void reel_drawing_copy(reel_planner *planner, reel_drawing *drawing, reel_source source,
-                       reel_render_blending blending) {
-    reel_drawing_add(planner, drawing, &(reel_step){.blending = blending, .sources = {source}, .box = source.box});
+void reel_draft_copy(reel_planner *planner, reel_draft *draft, reel_source source, reel_render_blending blending) {
+    reel_draft_add(planner, draft, &(reel_step){.blending = blending, .sources = {source}, .box = source.box});
 }
 
-reel_source reel_drawing_finish(reel_planner *planner, reel_drawing *drawing) {
-    uint32_t first = drawing->first_step;
-    drawing->first_step = 0;
-    reel_node_kind kind = drawing->is_target ? REEL_NODE_TARGET : REEL_NODE_SCRATCH;
-    uint32_t node = first ? reel_planner_add_node(planner, kind, drawing->box, first) : 0;
-    return node ? (reel_source){node, drawing->box} : (reel_source){0};
+reel_source reel_draft_finish(reel_planner *planner, reel_draft *draft) {
+    uint32_t first = draft->first_step;
+    draft->first_step = 0;
+    reel_node_kind kind = draft->is_target ? REEL_NODE_TARGET : REEL_NODE_SCRATCH;
+    uint32_t node = first ? reel_planner_add_node(planner, kind, draft->box, first) : 0;
+    return node ? (reel_source){node, draft->box} : (reel_source){0};
 }
 
 reel_source reel_planner_fill(reel_planner *planner, const reel_step *step) {
-    reel_drawing drawing = {.box = step->box};
-    reel_drawing_add(planner, &drawing, step);
-    return reel_drawing_finish(planner, &drawing);
+    reel_draft draft = {.box = step->box};
+    reel_draft_add(planner, &draft, step);
+    return reel_draft_finish(planner, &draft);
 }
 
-/* A finished picture cannot change, so an offscreen drawing goes on over a copy of it. */
-static void pictures_seal(reel_planner *planner, reel_drawing *drawing) {
-    reel_source finished = reel_drawing_finish(planner, drawing);
-    if (drawing->is_target) return;
-    drawing->base = finished;
-    reel_drawing_copy(planner, drawing, finished, REEL_BLENDING_OVER);
+/* A finished picture cannot change, so an offscreen draft goes on over a copy of it. */
+static void pictures_seal(reel_planner *planner, reel_draft *draft) {
+    reel_source finished = reel_draft_finish(planner, draft);
+    if (draft->is_target) return;
+    draft->base = finished;
+    reel_draft_copy(planner, draft, finished, REEL_BLENDING_OVER);
 }
 
-static void pictures_end_round(reel_planner *planner, reel_drawing *drawing) {
-    pictures_seal(planner, drawing);
+static void pictures_end_round(reel_planner *planner, reel_draft *draft) {
+    pictures_seal(planner, draft);
     planner->round++;
     planner->round_pixels = 0;
 }
 
-void reel_drawing_limit_round(reel_planner *planner, reel_drawing *drawing) {
-    if (planner->round_pixels > REEL_ROUND_PIXELS && !planner->desc.single_pass) pictures_end_round(planner, drawing);
+void reel_draft_limit_round(reel_planner *planner, reel_draft *draft) {
+    if (planner->round_pixels > REEL_ROUND_PIXELS && !planner->desc.single_pass) pictures_end_round(planner, draft);
 }
 
-/* Whether anything was drawn in the box since the drawing was last sealed. */
-static bool pictures_changed_in(const reel_planner *planner, const reel_drawing *drawing, reel_box box) {
+/* Whether anything was drawn in the box since the draft was last sealed. */
+static bool pictures_changed_in(const reel_planner *planner, const reel_draft *draft, reel_box box) {
     const reel_step *steps = planner->steps.items;
-    uint32_t first = drawing->base.picture ? steps[drawing->first_step].next : drawing->first_step;
+    uint32_t first = draft->base.picture ? steps[draft->first_step].next : draft->first_step;
     for (uint32_t i = first; i; i = steps[i].next) {
         if (!reel_box_is_empty(reel_box_intersect(steps[i].box, box))) return true;
     }
     return false;
 }
 
-reel_source reel_drawing_snapshot(reel_planner *planner, reel_drawing *drawing, reel_box box) {
-    if (pictures_changed_in(planner, drawing, box))
-        (drawing->is_target ? pictures_end_round : pictures_seal)(planner, drawing);
-    if (!drawing->is_target) return drawing->base;
+reel_source reel_draft_snapshot(reel_planner *planner, reel_draft *draft, reel_box box) {
+    if (pictures_changed_in(planner, draft, box))
+        (draft->is_target ? pictures_end_round : pictures_seal)(planner, draft);
+    if (!draft->is_target) return draft->base;
     return (reel_source){reel_planner_add_node(planner, REEL_NODE_SNAPSHOT, box, 0), box};
 }
 

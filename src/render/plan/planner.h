@@ -87,12 +87,12 @@ typedef struct reel_node {
 } reel_node;
 
 /* A picture that is still being drawn. It starts transparent, unless it is the target. */
-typedef struct reel_drawing {
+typedef struct reel_draft {
     reel_box box;
     bool is_target;
     uint32_t first_step, last_step;
     reel_source base; /* If it was sealed: all that was drawn before, which its first step copies. */
-} reel_drawing;
+} reel_draft;
 
 /* Packs rectangles in rows. */
 typedef struct reel_shelf {
@@ -187,15 +187,15 @@ static inline void reel_box_store(float vector[4], reel_box box) {
 
 /* pictures.c */
 
-/* Adds a step, cut to the drawing. One with nothing left is dropped. */
-void reel_drawing_add(reel_planner *planner, reel_drawing *drawing, const reel_step *step);
-void reel_drawing_copy(reel_planner *planner, reel_drawing *drawing, reel_source source, reel_render_blending blending);
-/* Makes a picture of the steps so far, and empties the drawing. */
-reel_source reel_drawing_finish(reel_planner *planner, reel_drawing *drawing);
-/* A picture that holds what the drawing now has in `box`. */
-reel_source reel_drawing_snapshot(reel_planner *planner, reel_drawing *drawing, reel_box box);
-/* Ends the round if it has grown large, with `drawing` taking in the pictures that wait for it. */
-void reel_drawing_limit_round(reel_planner *planner, reel_drawing *drawing);
+/* Adds a step, cut to the draft. One with nothing left is dropped. */
+void reel_draft_add(reel_planner *planner, reel_draft *draft, const reel_step *step);
+void reel_draft_copy(reel_planner *planner, reel_draft *draft, reel_source source, reel_render_blending blending);
+/* Makes a picture of the steps so far, and empties the draft. */
+reel_source reel_draft_finish(reel_planner *planner, reel_draft *draft);
+/* A picture that holds what the draft now has in `box`. */
+reel_source reel_draft_snapshot(reel_planner *planner, reel_draft *draft, reel_box box);
+/* Ends the round if it has grown large, with `draft` taking in the pictures that wait for it. */
+void reel_draft_limit_round(reel_planner *planner, reel_draft *draft);
 /* A picture of `step->box` that the one step fills. */
 reel_source reel_planner_fill(reel_planner *planner, const reel_step *step);
 /* Gives 0 on failure. */
