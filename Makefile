@@ -11,7 +11,7 @@ CHECKED = -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None "-DCMAKE_C_FLAGS=-O1 
 MEMORY_CHECKS = address,undefined
 CROSS = -DREEL_BUILD_TOOLS=OFF -DREEL_WERROR=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O2
 
-.PHONY: all demo play test bench sanitize cross windows test-windows fuzz lint format install package godot godot-demo godot-test clean npm
+.PHONY: all demo play test hosts bench sanitize cross windows test-windows fuzz lint format install package godot godot-demo godot-test clean npm
 .NOTPARALLEL:
 
 all:
@@ -35,6 +35,12 @@ test:
 	cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure
 	@tools/skipped.sh $(BUILD)
+
+hosts: all
+	@tools/setup.sh test hosts
+	@$(MAKE) --no-print-directory npm
+	tools/get-webgal.sh $(BUILD)/webgal-engine
+	for test in tests/hosts/*.test.mjs; do REEL_BUILD=$(abspath $(BUILD)) node $$test || exit 1; done
 
 bench:
 	@tools/setup.sh build bench godot

@@ -100,13 +100,14 @@ const MEDIA_TYPES = {
   ".wasm": "application/wasm",
 };
 
-/** Serves a folder on loopback. Gives its `url`, which ends in a slash, the paths of the `requests`, and `close()`. */
-export async function serve(folder = scratch) {
+/** Serves a folder on loopback; `onRequest` hears each request. Gives its `url`, which ends in a slash, the paths of the `requests`, and `close()`. */
+export async function serve(folder = scratch, onRequest = () => {}) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const path = normalize(decodeURIComponent(new URL(request.url, "http://localhost").pathname));
     if (path === "/favicon.ico") return response.writeHead(204).end();
     requests.push(path);
+    onRequest(path, request);
     const contents = await readFile(join(folder, path)).catch(() => undefined);
     const type = MEDIA_TYPES[extname(path)] ?? "application/octet-stream";
     response.writeHead(contents ? 200 : 404, { "content-type": type }).end(contents);

@@ -31,7 +31,7 @@ test("a consumer and the docs' examples compile against it, and the consumer pla
   assert.equal(`reel ${JSON.parse(readFileSync(join(installed, "package.json"))).version}`, reel("--version").trim());
 
   copyFileSync(join(SOURCE, "tests/web/consumer.ts"), join(scratch, "consumer.ts"));
-  const examples = ["web/README.md", "docs/web.md"].flatMap(writeExamples);
+  const examples = ["web/README.md", "docs/web.md", "docs/pixi.md"].flatMap(writeExamples);
   const options = "--strict --module nodenext --target es2022 --lib es2022,dom --skipDefaultLibCheck".split(" ");
   run(process.execPath, TSC, ...options, "consumer.ts", ...examples);
 

@@ -39,7 +39,7 @@ async function check(page, name, words) {
 const WALK = ["hero", "-a", "walk"];
 
 test("the manual's example plays, and a tap changes the animation", async () => {
-  const example = examplesOf("docs/web.md").find((code) => code.includes("ReelSprite"));
+  const example = examplesOf("docs/pixi.md")[0];
   assert.ok(example.trim().split("\n").length <= 10);
   write("example.ts", `${example}\nexport { hero };`);
   const work = async (page) => {

@@ -4,7 +4,7 @@
 
 /** A statement, with the lines that continue it, up to its comment. */
 const FIGURE_STATEMENT = /^\uFEFF?changeFigure:(?:\\\r?\n|\r?\n(?= +-)|\\;|[^;\r\n])*/gm;
-const SWF_CONTENT = /^[^:]*:[^\r\n]*?\.swf(?![^\s\\])/i;
+const SWF_CONTENT = /^[^:]*:[^\r\n]*?\.swf(?![^\s\\?#])/i;
 const FADE_MARK = "@fade=";
 
 function rewriteStatement(statement: string): string {
