@@ -1,5 +1,7 @@
 /* Exported sprites and the labels of any sprite, played by name; and parts named by their symbol. */
 #include "base/buffer.h"
+#include "movie/check.h"
+#include "movie/movie.h"
 #include "reel/animator.h"
 #include "reel/catalog.h"
 #include "reel/convert.h"
@@ -176,6 +178,58 @@ static void test_symbols_play_and_fade(void **state) {
     reel_movie_destroy(movie);
 }
 
+static void write_random_sprite(reel_buffer *words, test_random *random, unsigned id) {
+    reel_buffer_text(words, "[ ");
+    for (uint32_t left = 2 + test_random_below(random, 12); left > 0; left--) {
+        unsigned depth = 1 + test_random_below(random, 2), number = test_random_below(random, 6);
+        switch (test_random_below(random, 9)) {
+        case 0: reel_buffer_printf(words, "+%u:%u ", depth, 1 + number % 2); break;
+        case 1:
+        case 2: reel_buffer_printf(words, "+%u:%u ", depth, id > 5 ? 5 + number % (id - 5) : 1); break;
+        case 3: reel_buffer_printf(words, number % 2 ? "-%u " : ">%u:9 ", depth); break;
+        case 4: reel_buffer_printf(words, "@%c ", 'a' + number % 3); break;
+        case 5: reel_buffer_printf(words, number < 4 ? "stop " : depth == 1 ? "go=%u " : "halt=%u ", number); break;
+        default: reel_buffer_printf(words, ".%u ", 1 + number);
+        }
+    }
+    reel_buffer_text(words, ".1 ] ");
+}
+
+static void test_a_label_plays_as_it_would_on_the_root(void **state) {
+    (void)state;
+    uint32_t compared = 0;
+    test_random random = {14};
+    for (int round = 0; round < 400; round++) {
+        reel_buffer words = {0};
+        for (unsigned id = 5; id <= 7; id++) write_random_sprite(&words, &random, id);
+        reel_buffer_text(&words, "=s");
+        bool whole = round % 4 == 0;
+        reel_movie *library = convert(words.data, (reel_convert_desc){0});
+        reel_movie *rooted = convert(words.data, (reel_convert_desc){.symbol = "s", .whole_movie = whole});
+        reel_error err;
+        reel_limits limits = reel_limits_resolve(NULL);
+        CHECK_OK(reel_movie_check(&library->data, words.data, &limits, NULL, &err), err);
+        for (uint32_t i = 0; i < reel_movie_animation_count(rooted) && (whole || strchr(strrchr(words.data, '['), '@'));
+             i++) {
+            char name[32];
+            snprintf(name, sizeof name, whole ? "s" : "s/%s", reel_movie_animation(rooted, i).name);
+            reel_pose want = {rooted, i, .root = REEL_ROOT_KEEP};
+            reel_pose got = {.movie = library, .animation = reel_movie_find_animation(library, name, NULL)};
+            CHECK_INT(words.data, reel_movie_animation(library, got.animation).frame_count,
+                      reel_movie_animation(rooted, i).frame_count);
+            for (int frame = 0; frame < 40; frame++, compared++) {
+                got.time = want.time = frame * 1000.0 / 24;
+                CHECK_NEAR(words.data, reel_pose_bounds(&got).x, reel_pose_bounds(&want).x, 0.01);
+                CHECK_NEAR(words.data, reel_pose_bounds(&got).width, reel_pose_bounds(&want).width, 0.01);
+            }
+        }
+        reel_movie_destroy(library);
+        reel_movie_destroy(rooted);
+        reel_buffer_free(&words);
+    }
+    CHECK("enough were compared", compared > 10000);
+}
+
 static void test_a_late_clip_plays(void **state) {
     (void)state;
     for (int whole = 0; whole < 2; whole++) {
@@ -348,6 +402,7 @@ int main(void) {
         cmocka_unit_test(test_suggestions),
         cmocka_unit_test(test_the_root_is_as_it_was),
         cmocka_unit_test(test_symbols_play_and_fade),
+        cmocka_unit_test(test_a_label_plays_as_it_would_on_the_root),
         cmocka_unit_test(test_a_late_clip_plays),
         cmocka_unit_test(test_early_stops),
         cmocka_unit_test(test_symbols_are_sharp_at_their_own_size),

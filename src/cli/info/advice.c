@@ -57,7 +57,7 @@ static double symbol_bytes(const reel_movie_data *data, const reel_symbol *symbo
 /* The share of the bundle that the root's animations never show. */
 static double unreached_share(const reel_movie *movie) {
     const reel_movie_data *data = &movie->data;
-    g_autofree bool *reached = g_new0(bool, data->symbols.count + 1);
+    bool *reached = g_new0(bool, data->symbols.count + 1);
     double total = 0, unreached = 0;
     for (uint32_t i = 0; i < movie->root_animation_count; i++) {
         uint32_t timeline = data->animations.items[i].timeline;
@@ -70,6 +70,7 @@ static double unreached_share(const reel_movie *movie) {
         total += bytes;
         if (!reached[i]) unreached += bytes;
     }
+    g_free(reached);
     return total > 0 ? unreached / total : 0;
 }
 
