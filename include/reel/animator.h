@@ -245,14 +245,23 @@ REEL_API void reel_animator_set_smooth(reel_animator *animator, bool smooth);
 REEL_API bool reel_animator_set_overrides(reel_animator *animator, const reel_overrides *overrides, reel_error *err);
 
 /* Appends the blend of the movie's tracks, with the keyframe values applied to the whole. Returns false if memory ran
- * out. It is not const because the animator remembers which parts it has paired. */
+ * out. It is not const because the animator keeps the pairs that it works out, to save time. Drawing and
+ * asking never change a later picture. */
 REEL_API bool reel_animator_draw(reel_animator *animator, reel_draw_list *list);
 /* Around what reel_animator_draw() would draw, in the world: with the movie's filters, but before keyframe effects. */
 REEL_API reel_rect reel_animator_bounds(reel_animator *animator);
 /* Gives the world matrix of the first instance that `part` means, as it is drawn: to attach things to, through fades
  * and layers. Returns false if no track shows one. */
 REEL_API bool reel_animator_find_part(reel_animator *animator, reel_part part, reel_matrix *matrix);
-/* The pose of the heaviest track of the lowest layer that has one, for hit tests and the other questions of
+/* As reel_pose_hit(), on the picture that reel_animator_draw() would draw. Spawned tracks are on top, and of two
+ * pictures in a dissolve the stronger comes first. `hit` may be NULL. */
+REEL_API bool reel_animator_hit(reel_animator *animator, reel_point point, reel_hit *hit);
+/* As reel_pose_visit(), with each instance where it is drawn. A pair of a fade is visited once, and each picture of a
+ * dissolve in turn. While poses are blended, what is inside a hidden clip is left out. `visit` must not change the
+ * animator. Returns false if memory ran out. */
+REEL_API bool reel_animator_visit(reel_animator *animator, bool (*visit)(void *user, const reel_part_info *info),
+                                  void *user);
+/* The pose of the heaviest track of the lowest layer that has one, by itself and not blended, for the questions of
  * reel/pose.h. It points into the animator. With no such track it shows nothing. */
 REEL_API reel_pose reel_animator_pose(reel_animator *animator);
 

@@ -85,6 +85,7 @@ reel_animator *reel_animator_create(const reel_animator_desc *desc, reel_error *
         .transform = reel_matrix_identity(),
         .alpha = 1,
         .coloring.color = reel_color_identity(),
+        .scratch.allocator = desc->allocator,
         .allocator = desc->allocator,
     };
     if (!desc->controller) {
@@ -110,8 +111,8 @@ static void animator_free_staging(const reel_animator *animator, reel_staging *s
 void reel_animator_destroy(reel_animator *animator) {
     if (!animator) return;
     reel_allocator allocator = animator->allocator;
-    reel_blend_memory_free(&animator->pairs, &allocator);
-    reel_canvas_destroy(animator->own_canvas);
+    reel_pair_cache_free(&animator->pairs, &allocator);
+    reel_scratch_free(&animator->scratch);
     REEL_ARRAY_FREE(&allocator, &animator->queued);
     REEL_ARRAY_FREE(&allocator, &animator->reported);
     for (uint32_t i = 0; i < animator->sprites.count; i++) reel_free(&allocator, animator->sprites.items[i].state);

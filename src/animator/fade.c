@@ -160,18 +160,6 @@ static double fade_duration(const reel_animator *animator, const reel_layer_run 
     return fade.duration * handle->state->length / (handle->speed == 0 ? 1 : fabs(handle->speed));
 }
 
-/* Parts are paired as they stood at the switch, but only once something is drawn. */
-static void fade_note_switch_times(reel_animator *animator) {
-    for (uint32_t i = 0; i < animator->controller->layer_count; i++) {
-        reel_layer_run *layer = &animator->layers[i];
-        for (uint32_t t = 0; t < layer->tracks.count; t++) {
-            reel_track *track = &layer->tracks.items[t];
-            if (track->role == REEL_TRACK_SPAWNED || track->handle->state->clip->keyframes) continue;
-            track->switch_time = reel_track_pose(animator, track).time;
-        }
-    }
-}
-
 reel_track *reel_layer_switch(reel_animator *animator, reel_layer_run *layer, const reel_state *state, double offset,
                               reel_fade_spec fade) {
     double duration = fade_duration(animator, layer, state, fade);
@@ -184,13 +172,7 @@ reel_track *reel_layer_switch(reel_animator *animator, reel_layer_run *layer, co
     }
     reel_layer_sweep(animator, layer);
 
-    reel_track *track = NULL;
-    if (state) {
-        track = reel_layer_add_track(animator, layer, state, offset, REEL_TRACK_CURRENT, 0);
-        track->joining.mode = (uint8_t)fade.mode;
-    } else {
-        layer->exit_mode = (uint8_t)fade.mode;
-    }
-    if (animator->pose.movie) fade_note_switch_times(animator);
+    reel_track *track = state ? reel_layer_add_track(animator, layer, state, offset, REEL_TRACK_CURRENT, 0) : NULL;
+    if (animator->pose.movie) reel_note_switch(animator, layer, track, fade.mode);
     return track;
 }

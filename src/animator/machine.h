@@ -37,11 +37,12 @@ typedef struct reel_fade {
     double elapsed, duration;
 } reel_fade;
 
-/* How a track of a movie is blended with the others. compose.c settles it when the track is first needed. */
+/* How a track of a movie is blended with the others. Only a switch writes it; see joining.c. */
 typedef struct reel_joining {
-    reel_track_id picture; /* Tracks of one picture blend by pose, and pictures dissolve. 0 until it is settled. */
-    uint8_t mode;          /* The reel_fade_mode that the track came in with. */
-    uint8_t below;         /* The one between its picture and the layers below: AUTO until it is settled. */
+    uint8_t mode,
+        below_mode;        /* Each a reel_fade_mode: over the older tracks of its layer, and over the layers below. */
+    reel_fade_start start; /* Of its fade over those tracks. */
+    reel_fade_start below; /* Likewise for those layers. Its count is 0 until they have a track. */
 } reel_joining;
 
 /* All the playback state of one play of one state. Tracks share nothing that changes but their handle. */
@@ -56,9 +57,7 @@ typedef struct reel_track {
     reel_fade stop;        /* SPAWNED. */
     double mark;           /* The next position that matters, in `mark_direction`. */
     double came_from;      /* The playhead before it `arrived`: what was within tolerance then is not reached again. */
-    double switch_time;    /* Its movie's time at the animator's last switch. */
     reel_matrix transform; /* SPAWNED: inside the character's, if `has_transform`. */
-    reel_joining joining;
     int8_t mark_direction; /* 0 if `mark` is out of date. */
     uint8_t role;          /* A reel_track_role. */
     bool has_transform;
@@ -67,6 +66,7 @@ typedef struct reel_track {
     bool backward; /* The way that it last moved, which a pause does not change. */
     bool arrived;  /* In this instant, it started or came to a mark. */
     bool ending;
+    reel_joining joining;
 } reel_track;
 
 /* A folded track of a movie: the picture that it had, and its part of the held pose. */
@@ -104,7 +104,6 @@ typedef struct reel_layer_run {
     reel_fade fade;
     reel_held_pose held;
     REEL_ARRAY(reel_waiting_switch) waiting; /* The next one first. */
-    uint8_t exit_mode;                       /* The reel_fade_mode of the last switch to nothing. */
     bool must_decide;
     bool halted; /* By `stop`, until the next play or cross-fade. */
 } reel_layer_run;
@@ -158,14 +157,12 @@ struct reel_animator {
     reel_matrix transform;
     reel_matrix to_world; /* Of the pose that was last handed out. */
     float alpha;
-    reel_blend_memory pairs;
-    double pairs_time; /* With `pairs_last_id`, it tells one frame from the next. */
-    reel_track_id pairs_last_id;
-    struct reel_canvas *own_canvas; /* For questions, which come with no draw list. Made on first use. */
+    reel_pair_cache pairs;
 
     reel_coloring coloring;
 
     /* What follows is not needed in every frame. */
+    reel_scratch scratch;                  /* For questions, which come with no draw list to lend theirs. */
     struct reel_staging *staging;          /* Where saved state is read into. NULL until the first restore. */
     REEL_ARRAY(reel_sprite_entry) sprites; /* Their states are numbered on from the controller's. */
     reel_hash_index sprite_index;          /* By animation. */
@@ -310,9 +307,9 @@ bool reel_layer_at_exit_time(const reel_animator *animator, const reel_layer_run
 void reel_layer_take_waiting(reel_animator *animator, reel_layer_run *layer);
 void reel_layer_decide(reel_animator *animator, reel_layer_run *layer);
 
-/* draw.c */
+/* joining.c */
 
-/* `canvas` may be NULL. */
-void reel_canvas_destroy(struct reel_canvas *canvas);
+/* Call it after each switch, with the new track or NULL. */
+void reel_note_switch(reel_animator *animator, reel_layer_run *layer, reel_track *track, reel_fade_mode mode);
 
 #endif

@@ -84,10 +84,27 @@ static reel_fade restore_fade(restore_reader *reader) {
     return fade;
 }
 
-static void restore_joining(restore_reader *reader, reel_joining *joining) {
-    joining->picture = restore_id(reader);
+/* These only guide the pairing of parts, so one whose animation has gone in a reload is no fault. */
+static void restore_fade_start(restore_reader *reader, const reel_layer *layer, reel_fade_start *start) {
+    reel_restorer *in = &reader->in;
+    const reel_movie *movie = reader->animator->pose.movie;
+    *start = (reel_fade_start){.count = (uint32_t)reel_restore_integer(in, REEL_MAX_START_POSES, "count")};
+    if (start->count > 0) start->parts = layer->part_bits;
+    for (reel_start_pose *pose = start->poses; pose < start->poses + start->count; pose++) {
+        const char *name = reel_restore_text(in);
+        pose->animation = movie && !in->failed ? reel_movie_find_animation(movie, name, NULL) : REEL_NONE;
+        pose->once = (uint32_t)reel_restore_integer(in, 1, "flag");
+        pose->time = restore_finite(reader, "time");
+        pose->ahead = (float)reel_restore_double(in, -FLT_MAX, FLT_MAX, "time");
+        pose->weight = (float)restore_weight(reader);
+    }
+}
+
+static void restore_joining(restore_reader *reader, const reel_layer *layer, reel_joining *joining) {
     joining->mode = restore_mode(reader);
-    joining->below = restore_mode(reader);
+    joining->below_mode = restore_mode(reader);
+    restore_fade_start(reader, layer, &joining->start);
+    restore_fade_start(reader, layer, &joining->below);
 }
 
 /* After a reload of the art, the state may have another length than it was saved with. A finished track stays at its
@@ -120,15 +137,14 @@ static void restore_track(restore_reader *reader, reel_layer_run *layer) {
     track->share = restore_weight(reader);
     if (track->has_transform) reel_restore_floats(in, &track->transform, sizeof track->transform);
     if (track->role == REEL_TRACK_SPAWNED) track->stop = restore_fade(reader);
-    track->switch_time = restore_finite(reader, "time");
-    restore_joining(reader, &track->joining);
+    restore_joining(reader, layer->def, &track->joining);
     if (in->failed || !track->handle) return;
     restore_fit_playhead(track, length);
     layer->spawn_count += track->role == REEL_TRACK_SPAWNED;
     layer->tracks.count++;
 }
 
-static void restore_still(restore_reader *reader, reel_still *still) {
+static void restore_still(restore_reader *reader, const reel_layer *layer, reel_still *still) {
     reel_restorer *in = &reader->in;
     const reel_movie *movie = reader->animator->pose.movie;
     const char *name = reel_restore_text(in);
@@ -142,10 +158,10 @@ static void restore_still(restore_reader *reader, reel_still *still) {
     still->once = reel_restore_integer(in, 1, "flag");
     still->time = restore_finite(reader, "time");
     still->share = restore_weight(reader);
-    restore_joining(reader, &still->joining);
+    restore_joining(reader, layer, &still->joining);
 }
 
-static void restore_held_pose(restore_reader *reader, reel_held_pose *held) {
+static void restore_held_pose(restore_reader *reader, const reel_layer *layer, reel_held_pose *held) {
     reel_restorer *in = &reader->in;
     reel_channels channels = reel_restore_integer(in, REEL_ALL_CHANNELS, "channels");
     held->channels = channels & reader->animator->controller->channels;
@@ -158,7 +174,8 @@ static void restore_held_pose(restore_reader *reader, reel_held_pose *held) {
     }
     uint32_t count = (uint32_t)reel_restore_integer(in, REEL_MAX_STILLS, "count");
     if (!count || !RESTORE_RESERVE(reader, &held->stills, REEL_MAX_STILLS + 1)) return;
-    while (held->stills.count < count && !in->failed) restore_still(reader, &held->stills.items[held->stills.count++]);
+    while (held->stills.count < count && !in->failed)
+        restore_still(reader, layer, &held->stills.items[held->stills.count++]);
 }
 
 static void restore_waiting(restore_reader *reader, reel_layer_run *layer) {
@@ -207,7 +224,6 @@ static void restore_empty_layer(reel_layer_run *layer) {
     layer->speed = 1;
     layer->fade = (reel_fade){0};
     layer->held.channels = 0;
-    layer->exit_mode = REEL_FADE_AUTO;
     layer->must_decide = true;
     layer->halted = false;
 }
@@ -224,11 +240,10 @@ static void restore_layer(restore_reader *reader) {
     layer->weight = reel_restore_double(in, 0, 1, "weight");
     layer->speed = restore_speed(reader);
     layer->fade = restore_fade(reader);
-    layer->exit_mode = restore_mode(reader);
     uint32_t count = reel_restore_count(in, RESTORE_LEAST_TRACK);
     if (!RESTORE_RESERVE(reader, &layer->tracks, def->max_tracks + count)) return;
     for (uint32_t i = 0; i < count && !in->failed; i++) restore_track(reader, layer);
-    restore_held_pose(reader, &layer->held);
+    restore_held_pose(reader, def, &layer->held);
     restore_waiting(reader, layer);
     if (!in->failed) restore_check_tracks(reader, layer);
 }
@@ -359,8 +374,6 @@ static void restore_accept(const restore_reader *reader) {
     animator->transform = reader->transform;
     animator->alpha = reader->alpha;
     animator->coloring = reader->coloring;
-    reel_blend_memory_free(&animator->pairs, &animator->allocator);
-    animator->pairs = (reel_blend_memory){0};
 }
 
 bool reel_animator_restore(reel_animator *animator, reel_bytes saved, reel_error *err) {

@@ -7,13 +7,26 @@ static void save_fade(reel_saver *saver, reel_fade fade) {
     reel_save_double(saver, fade.elapsed);
 }
 
-static void save_joining(reel_saver *saver, const reel_joining *joining) {
-    reel_save_integer(saver, joining->picture);
-    reel_save_integer(saver, joining->mode);
-    reel_save_integer(saver, joining->below);
+static void save_fade_start(reel_saver *saver, const reel_movie *movie, const reel_fade_start *start) {
+    reel_save_integer(saver, start->count);
+    for (const reel_start_pose *pose = start->poses; pose < start->poses + start->count; pose++) {
+        const char *name = movie ? reel_movie_animation(movie, pose->animation).name : NULL;
+        reel_save_text(saver, name ? name : "");
+        reel_save_integer(saver, pose->once);
+        reel_save_double(saver, pose->time);
+        reel_save_double(saver, pose->ahead);
+        reel_save_double(saver, pose->weight);
+    }
 }
 
-static void save_track(reel_saver *saver, const reel_track *track) {
+static void save_joining(reel_saver *saver, const reel_movie *movie, const reel_joining *joining) {
+    reel_save_integer(saver, joining->mode);
+    reel_save_integer(saver, joining->below_mode);
+    save_fade_start(saver, movie, &joining->start);
+    save_fade_start(saver, movie, &joining->below);
+}
+
+static void save_track(reel_saver *saver, const reel_movie *movie, const reel_track *track) {
     const reel_state *state = track->handle->state;
     reel_save_text(saver, state->name);
     reel_save_integer(saver, track->id);
@@ -29,8 +42,7 @@ static void save_track(reel_saver *saver, const reel_track *track) {
     reel_save_double(saver, track->share);
     if (track->has_transform) reel_save_floats(saver, &track->transform, sizeof track->transform);
     if (track->role == REEL_TRACK_SPAWNED) save_fade(saver, track->stop);
-    reel_save_double(saver, track->switch_time);
-    save_joining(saver, &track->joining);
+    save_joining(saver, movie, &track->joining);
 }
 
 static void save_held_pose(reel_saver *saver, const reel_animator *animator, const reel_held_pose *held) {
@@ -47,7 +59,7 @@ static void save_held_pose(reel_saver *saver, const reel_animator *animator, con
         reel_save_integer(saver, still->once);
         reel_save_double(saver, still->time);
         reel_save_double(saver, still->share);
-        save_joining(saver, &still->joining);
+        save_joining(saver, animator->pose.movie, &still->joining);
     }
 }
 
@@ -57,9 +69,8 @@ static void save_layer(reel_saver *saver, const reel_animator *animator, const r
     reel_save_double(saver, layer->weight);
     reel_save_double(saver, layer->speed);
     save_fade(saver, layer->fade);
-    reel_save_integer(saver, layer->exit_mode);
     reel_save_integer(saver, layer->tracks.count);
-    for (uint32_t i = 0; i < layer->tracks.count; i++) save_track(saver, &layer->tracks.items[i]);
+    for (uint32_t i = 0; i < layer->tracks.count; i++) save_track(saver, animator->pose.movie, &layer->tracks.items[i]);
     save_held_pose(saver, animator, &layer->held);
     reel_save_integer(saver, layer->waiting.count);
     for (uint32_t i = 0; i < layer->waiting.count; i++) {

@@ -70,6 +70,11 @@ uint32_t reel_hash_index_next(const reel_hash_index *index, uint64_t hash, uint3
     return REEL_NONE;
 }
 
+void reel_hash_index_clear(reel_hash_index *index) {
+    for (uint32_t i = 0; i < index->capacity; i++) index->slots[i] = (struct reel_hash_slot){0};
+    index->count = 0;
+}
+
 void reel_hash_index_free(reel_hash_index *index, const reel_allocator *allocator) {
     reel_free(allocator, index->slots);
     *index = (reel_hash_index){0};

@@ -16,6 +16,8 @@ typedef struct reel_hash_index {
 bool reel_hash_index_add(reel_hash_index *index, const reel_allocator *allocator, uint64_t hash, uint32_t row);
 /* Gives the rows that may have this hash, one a call, then REEL_NONE. `cursor` starts at 0. */
 uint32_t reel_hash_index_next(const reel_hash_index *index, uint64_t hash, uint32_t *cursor);
+/* Empties it, and keeps its room. */
+void reel_hash_index_clear(reel_hash_index *index);
 void reel_hash_index_free(reel_hash_index *index, const reel_allocator *allocator);
 
 #endif

@@ -14,7 +14,7 @@ reel_draw_list *reel_draw_list_create(const reel_draw_list_desc *desc, reel_erro
         reel_fail_memory(err, NULL);
         return NULL;
     }
-    list->allocator = allocator;
+    list->allocator = list->scratch.allocator = allocator;
     reel_draw_list_begin(list, NULL);
     return list;
 }
@@ -23,7 +23,7 @@ void reel_draw_list_destroy(reel_draw_list *list) {
     if (!list) return;
     reel_allocator allocator = list->allocator;
     for (uint32_t i = 0; i < list->helpers.count; i++) reel_draw_list_destroy(list->helpers.items[i].list);
-    if (list->workspace) list->free_workspace(list->workspace);
+    reel_scratch_free(&list->scratch);
     void *blocks[] = {list->quads.items,
                       list->batches.items,
                       list->mask_batches.items,
@@ -46,7 +46,6 @@ void reel_draw_list_begin(reel_draw_list *list, const reel_view *view) {
     list->scope = (reel_draw_scope){.view = {floorf(visible.x), floorf(visible.y), -ceilf(visible.x + visible.width),
                                              -ceilf(visible.y + visible.height)},
                                     .flat_alpha = 1};
-    list->frame++;
     list->open_texture = NULL;
     list->in_mask_shape = list->failed = false;
 }
@@ -61,10 +60,8 @@ reel_draw_data reel_draw_list_data(const reel_draw_list *list) {
 
 /* Notes a failure to grow, and tells whether the list can still be added to. */
 static bool draw_check(reel_draw_list *list, bool grew) {
-    if (grew) return !list->failed;
-    list->failed = true;
-    list->open_texture = NULL;
-    return false;
+    if (!grew) reel_draw_fail(list);
+    return !list->failed;
 }
 
 static void draw_open_batch(reel_draw_list *list, reel_batch *batch) {

@@ -4,6 +4,7 @@
 #define REEL_DRAW_DRAW_LIST_H
 
 #include "base/array.h"
+#include "base/scratch.h"
 #include "reel/draw.h"
 
 /* What holds inside an open mark. */
@@ -43,9 +44,8 @@ struct reel_draw_list {
     REEL_ARRAY(reel_slot_place) slot_places; /* One for each slot. */
     REEL_ARRAY(reel_draw_scope) scopes;      /* The scope outside each open mark. */
     REEL_ARRAY(reel_draw_helper) helpers;    /* Lists that other threads fill, kept from frame to frame. */
-    void *workspace;                         /* Scratch space for blending poses, made on first use. */
-    void (*free_workspace)(void *workspace);
-    uint64_t frame; /* How often it has been begun. */
+    reel_scratch
+        scratch; /* Lent to whatever is being drawn, so that a whole crowd shares it and it stays in the cache. */
     reel_matrix camera;
     reel_rect visible;
     reel_allocator allocator;
@@ -113,6 +113,23 @@ void reel_draw_branch(reel_draw_list *list, float weight);
 void reel_draw_end(reel_draw_list *list);
 /* The same, but takes its marks back if the picture is the same without an offscreen pass. */
 void reel_draw_end_or_undo(reel_draw_list *list);
+
+/* What is drawn between these two calls is faded as one picture, over the real backdrop. */
+static inline void reel_draw_begin_fade(reel_draw_list *list, float alpha) {
+    if (alpha >= 1) return;
+    reel_draw_begin_mix(list);
+    reel_draw_branch(list, alpha);
+}
+
+static inline void reel_draw_end_fade(reel_draw_list *list, float alpha) {
+    if (alpha < 1) reel_draw_end_or_undo(list);
+}
+
+/* Notes that memory ran out. */
+static inline void reel_draw_fail(reel_draw_list *list) {
+    list->failed = true;
+    list->open_texture = NULL;
+}
 
 /* Makes sure of `count` helpers, each empty and with the list's view. */
 bool reel_draw_begin_helpers(reel_draw_list *list, uint32_t count);

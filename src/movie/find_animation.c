@@ -1,7 +1,7 @@
 /* Finds an animation by its name: the root's, an exported symbol's, SYMBOL/LABEL, a bare label, or an id. */
 #include "base/error.h"
+#include "movie/name_list.h"
 #include "movie/playable.h"
-#include "movie/pose/name_list.h"
 #include "movie/timelines.h"
 
 #define FIND_PREFIX "anim_"

@@ -4,7 +4,7 @@
 #include "movie/builder.h"
 #include "movie/check.h"
 #include "movie/playable.h"
-#include "movie/pose/index.h"
+#include "movie/pose/cache.h"
 
 static bool movie_create_pages(reel_movie *movie, const char *file, reel_error *err) {
     const reel_movie_data *data = &movie->data;
@@ -57,7 +57,7 @@ reel_movie *reel_movie_from_data(reel_movie_data *data, const char *file, const 
         reel_movie_destroy(movie);
         return NULL;
     }
-    if (!reel_suggest_animations(movie) || !reel_pose_index_build(movie)) {
+    if (!reel_suggest_animations(movie) || !reel_pose_index_build(movie, &limits)) {
         reel_movie_destroy(movie);
         reel_fail_memory(err, file);
         return NULL;
@@ -71,6 +71,7 @@ void reel_movie_destroy(reel_movie *movie) {
     for (uint32_t i = 0; movie->pages && i < movie->data.pages.count; i++) reel_texture_destroy(movie->pages[i]);
     reel_free(&allocator, movie->pages);
     reel_movie_release_data(&movie->data, &allocator);
+    reel_row_cache_free(movie);
     reel_pose_index_destroy(movie->index, &allocator);
     REEL_ARRAY_FREE(&allocator, &movie->symbol_animations);
     REEL_ARRAY_FREE(&allocator, &movie->suggested);

@@ -188,7 +188,7 @@ static void test_layers(void **state) {
         {"override", UNDER_STEP(""), 0, "body 0,4 0 1; arm 0,-12 -90 1"},
         {"no weight", UNDER_STEP("'weight': 0,"), 0, STEP_BUT_THE_ARM "arm 28,0 0 1"},
         {"half its weight", UNDER_STEP("'weight': 0.5,"), 0,
-         "body 8,2 0 1; leg 22,20 0 1; leg 10,20 0 1; arm 16,-8 -45 1"},
+         "body 8,2 0 1; leg 14,22 0 1; leg 2,22 0 1; arm 16,-8 -45 1"},
         {"one part", UNDER_STEP("'parts': ['arm'],"), 0, STEP_BUT_THE_ARM "arm 0,-12 -90 1"},
         {"one part, fading in", UNDER_STEP("'parts': ['arm'],"), 300, STEP_BUT_THE_ARM "arm 16,-8 -45 1"},
         {"no parts", UNDER_STEP("'parts': [],"), 0, STEP_BUT_THE_ARM "arm 28,0 0 1"},

@@ -1,5 +1,5 @@
-/* Random movies against a plain simulator, and the pose's short ways against its long one. */
-#include "movie/pose/tape.h"
+/* Random movies against a plain simulator, and the row cache against the builder. */
+#include "movie/pose/cache.h"
 #include "reel/cpu.h"
 #include "simulator.h"
 
@@ -24,7 +24,7 @@ static void check_events(const char *row, const reel_player *player, const char 
     CHECK_STR(row, want, "");
 }
 
-/* A change that alters nothing, but sends instances the long way. */
+/* A change that alters nothing, but has the passes run on instances. */
 static reel_overrides *create_idle_overrides(const reel_movie *movie, const char *path) {
     reel_overrides *overrides = reel_overrides_create(movie, NULL, NULL);
     CHECK(path, overrides);
@@ -159,7 +159,10 @@ static void test_shortcuts_keep_the_picture(void **state) {
 static reel_overrides *create_random_overrides(const reel_movie *movie, uint32_t seed) {
     random_recipe recipe = {.random = {seed}};
     reel_overrides *overrides = create_overrides(movie);
-    reel_part part = reel_movie_find_part(movie, "part", NULL);
+    static const char *const paths[] = {"part", "part", "#1", "/#2", "/#1/#2", "#3/part"};
+    reel_part part = reel_movie_find_part(movie, paths[seed / 2 % REEL_COUNT(paths)], NULL);
+    if (random_one_in(&recipe, 2))
+        reel_overrides_tint(overrides, part, (reel_color_transform){{1, 0.5f, 1, seed % 3 ? 1 : 0.5f}, {0.1f}}, NULL);
     char id[16];
     snprintf(id, sizeof id, "%u", 1 + test_random_below(&recipe.random, movie->data.symbols.count));
     if (random_one_in(&recipe, 3)) reel_overrides_swap(overrides, part, id, NULL);
@@ -199,38 +202,39 @@ static void check_same_picture(const char *row, reel_cpu_renderer *renderer, con
     CHECK_NEAR(row, largest_difference(&got_picture, &want_picture), 0, 5);
 }
 
-static void test_tapes_and_stills_keep_the_picture(void **state) {
+static void test_the_row_cache_keeps_the_picture(void **state) {
     (void)state;
     reel_draw_list *got = create_list(NULL), *want = create_list(NULL);
     reel_cpu_renderer *renderer = reel_cpu_create(NULL, NULL);
-    uint64_t steps[REEL_TAPE_LIVE + 1] = {0};
+    uint64_t types[REEL_NODE_QUADS + 1] = {0};
     for (uint32_t seed = 0; seed < 600; seed++) {
         random_recipe recipe = {
             {seed}, .effects = seed % 4 > 0, .whole_movie = seed % 3 == 0, .oddities = seed % 5 > 1};
-        reel_movie *movie = random_movie(&recipe);
-        CHECK("precompute", reel_movie_precompute(movie, seed % 7 ? REEL_DEFAULT_PRECOMPUTE_BYTES : 4000, NULL));
-        for (uint32_t i = 0; i < movie->index->tapes->steps.count; i++)
-            steps[movie->index->tapes->steps.items[i].type]++;
-        reel_overrides *overrides = create_random_overrides(movie, seed), *nothing = create_idle_overrides(movie, "#1");
-        reel_overrides *long_way = create_random_overrides(movie, seed);
-        CHECK("by depth", reel_overrides_tint(long_way, find_part(movie, "#1"), reel_color_identity(), NULL));
+        random_recipe same = recipe;
+        reel_movie *movie = random_movie(&recipe), *bare = random_movie(&same);
+        CHECK("precompute", reel_movie_precompute(movie, seed % 7 ? REEL_DEFAULT_PRECOMPUTE_BYTES : 8000, NULL));
+        const reel_row_cache *cache = movie->index->cache;
+        for (uint32_t i = 0; i < cache->tree.count; i++) types[cache->tree.items[i].type]++;
+        for (uint32_t i = 0; i < cache->flat.count; i++) types[cache->flat.items[i].type]++;
+        reel_overrides *overrides = create_random_overrides(movie, seed), *twin = create_random_overrides(bare, seed);
         for (uint32_t i = 0; i < 12; i++) {
             char row[64];
             snprintf(row, sizeof row, "seed %u, pose %u", seed, i);
             reel_pose pose = random_pose(&recipe, movie);
             pose.transform = &(reel_matrix){1, 0.1f, 0, 1, SIDE / 2.0f, SIDE / 2.0f};
-            pose.overrides = i % 3 ? NULL : overrides;
+            pose.overrides = i % 2 ? NULL : overrides;
             draw_pose(&pose, got);
-            pose.overrides = i % 3 ? nothing : long_way;
+            pose.movie = bare;
+            pose.overrides = i % 2 ? NULL : twin;
             draw_pose(&pose, want);
             check_same_picture(row, renderer, got, want);
         }
         reel_overrides_destroy(overrides);
-        reel_overrides_destroy(nothing);
-        reel_overrides_destroy(long_way);
+        reel_overrides_destroy(twin);
         reel_movie_destroy(movie);
+        reel_movie_destroy(bare);
     }
-    EACH_ROW(type, steps) CHECK("the tapes have every kind of step", steps[type] > 500);
+    EACH_ROW(type, types) CHECK("the cache has every type of node", types[type] > 500);
     reel_cpu_destroy(renderer);
     reel_draw_list_destroy(got);
     reel_draw_list_destroy(want);
@@ -270,7 +274,7 @@ static void test_culling_keeps_the_picture(void **state) {
     reel_draw_list_destroy(want);
 }
 
-static void test_tapes_keep_to_their_budget(void **state) {
+static void test_the_row_cache_keeps_to_its_budget(void **state) {
     (void)state;
     size_t most_used = 0;
     for (uint32_t seed = 0; seed < 100; seed++) {
@@ -318,7 +322,7 @@ static void test_every_machine_gives_the_same_bits(void **state) {
         }
         reel_movie_destroy(movie);
     }
-    CHECK_INT("the hash", hash >> 32, 1960576745);
+    CHECK_INT("the hash", hash >> 32, 4116402563);
     reel_draw_list_destroy(list);
 }
 
@@ -351,9 +355,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_seeking_equals_playing),
         cmocka_unit_test(test_shortcuts_keep_the_picture),
-        cmocka_unit_test(test_tapes_and_stills_keep_the_picture),
+        cmocka_unit_test(test_the_row_cache_keeps_the_picture),
         cmocka_unit_test(test_culling_keeps_the_picture),
-        cmocka_unit_test(test_tapes_keep_to_their_budget),
+        cmocka_unit_test(test_the_row_cache_keeps_to_its_budget),
         cmocka_unit_test(test_every_machine_gives_the_same_bits),
         cmocka_unit_test(test_frames_allocate_nothing),
     };

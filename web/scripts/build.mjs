@@ -36,7 +36,7 @@ const SOURCE_FOLDERS = "src/base src/draw src/movie src/keyframes src/animator s
 );
 const LEFT_OUT = /render[\\/](cpu|gl[\\/]headless)[\\/]/;
 /** What runs for every part in every frame is built for speed, and the rest for size. */
-const HOT = /pose[\\/](walk|painter|smooth)|blend[\\/](joints|place|paint)/;
+const HOT = /pose[\\/](build|emit)|blend[\\/](place|order|pair)/;
 /** Each is a script, and a module with only the C functions that the script calls. */
 const BUILDS = [
   { name: "reel", entry: "index.ts", leftOut: /no_effects/ },

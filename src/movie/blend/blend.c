@@ -1,240 +1,294 @@
-/* Finding, mending and running the plan for a blend. */
-#include "draw/draw_list.h"
-#include "movie/blend/plan.h"
+/* From a blend's inputs to one row: first the tracks of each layer, oldest first, and then the layers, lowest first. */
+#include "movie/blend/pairs.h"
 
-reel_blend_work *reel_blend_work_create(const reel_allocator *allocator) {
-    reel_blend_work *work = reel_allocate(allocator, 1, sizeof *work);
-    if (work) work->allocator = *allocator;
-    return work;
+/* What has been worked out for one fade, or for one layer's blend with those below. */
+typedef struct reel_cached_pairs {
+    reel_fade_start start;
+    uint32_t layer; /* Plus 1, if there is no start. */
+    uint64_t clock; /* When it was last needed. */
+    bool has_start_pairs, has_advice, has_links;
+    reel_fade_advice advice;
+    REEL_ARRAY(reel_start_pair) start_pairs;
+    uint64_t structure; /* Of the rows that `links` is for. */
+    REEL_ARRAY(reel_link) links;
+} reel_cached_pairs;
+
+void reel_pair_cache_free(reel_pair_cache *cache, const reel_allocator *allocator) {
+    for (uint32_t i = 0; i < cache->entries.count; i++) {
+        reel_free(allocator, cache->entries.items[i].start_pairs.items);
+        reel_free(allocator, cache->entries.items[i].links.items);
+    }
+    REEL_ARRAY_FREE(allocator, &cache->entries);
 }
 
-void reel_blend_work_destroy(reel_blend_work *work) {
-    if (!work) return;
-    reel_allocator allocator = work->allocator;
-    void *blocks[] = {
-        work->nodes.items,         work->trees.items,        work->places.items,         work->weights.items,
-        work->entries.items,       work->leaves.items,       work->items.items,          work->bonds.items,
-        work->strokes.items,       work->merged.items,       work->runs.items,           work->item_of.items,
-        work->bond_of_old.items,   work->joint_of_old.items, work->waiting.items,        work->round.items,
-        work->by_name.heads.items, work->by_name.next.items, work->by_image.heads.items, work->by_image.next.items};
-    for (size_t i = 0; i < REEL_COUNT(blocks); i++) reel_free(&allocator, blocks[i]);
-    reel_free(&allocator, work);
+static bool blend_check(const reel_blend_desc *blend, bool grew) {
+    blend->scratch->failed |= !grew;
+    return !blend->scratch->failed;
 }
 
-void reel_blend_memory_prefetch(reel_blend_memory *memory) {
-    if (memory->last_run.size == 0) return;
-    reel_prefetch(memory->plans.items, sizeof *memory->plans.items);
-    reel_prefetch(memory->last_run.data, memory->last_run.size);
-    memory->last_run = (reel_bytes){0};
+/* Takes over the entry that was needed longest ago, if none has this key. NULL if memory ran out. */
+static reel_cached_pairs *blend_entry(const reel_blend_desc *blend, const reel_fade_start *start, uint32_t layer) {
+    static const reel_fade_start no_start;
+    reel_pair_cache *cache = blend->cache;
+    layer = start ? 0 : layer + 1;
+    if (!start) start = &no_start;
+    reel_cached_pairs *spare = NULL;
+    for (uint32_t i = 0; i < cache->entries.count; i++) {
+        reel_cached_pairs *entry = &cache->entries.items[i];
+        const void *bytes = &entry->start;
+        if (entry->layer == layer && memcmp(bytes, (const void *)start, sizeof *start) == 0) {
+            entry->clock = cache->clock;
+            return entry;
+        }
+        if (entry->clock != cache->clock && (!spare || entry->clock < spare->clock)) spare = entry;
+    }
+    if (!spare && !blend_check(blend, REEL_PUSH(blend->allocator, &cache->entries, (reel_cached_pairs){0})))
+        return NULL;
+    if (!spare) spare = &cache->entries.items[cache->entries.count - 1];
+    *spare = (reel_cached_pairs){*start, layer, cache->clock, .start_pairs = spare->start_pairs, .links = spare->links};
+    return spare;
 }
 
-void reel_blend_memory_free(reel_blend_memory *memory, const reel_allocator *allocator) {
-    for (uint32_t i = 0; i < memory->plans.count; i++) reel_free(allocator, memory->plans.items[i].inputs);
-    REEL_ARRAY_FREE(allocator, &memory->plans);
+/* Returns false if memory ran out. With no `links` they are taken from the scratch. */
+static bool blend_begin_pairs(reel_pairs *pairs, const reel_blend_desc *blend, reel_row older, reel_row newer,
+                              reel_link *links) {
+    uint32_t count = older.count + newer.count;
+    if (!links) links = reel_scratch_take(blend->scratch, count, sizeof *links);
+    reel_matrix *placed = reel_scratch_take(blend->scratch, count, sizeof *placed);
+    if (blend->scratch->failed) return false;
+    *pairs = (reel_pairs){.movie = blend->pose.movie,
+                          .scratch = blend->scratch,
+                          .older = {older.items, older.count, links, placed},
+                          .newer = {newer.items, newer.count, links + older.count, placed + older.count}};
+    return true;
 }
 
-static reel_pose blend_pose(const reel_blend_desc *blend, uint32_t index, bool at_first_time) {
-    const reel_blend_input *input = &blend->inputs[index];
+/* For pairs that have their links. */
+static reel_row blend_finish_pairs(reel_pairs *pairs) {
+    if (pairs->scratch->failed) return (reel_row){0};
+    reel_place_pairs(pairs, false);
+    reel_ride(pairs, &pairs->older);
+    reel_ride(pairs, &pairs->newer);
+    return reel_merge_pairs(pairs);
+}
+
+/* At the start of a fade. */
+
+static reel_row blend_start_row(const reel_blend_desc *blend, const reel_start_pose *start, bool ahead) {
+    reel_pose pose = {blend->pose.movie,   start->animation,
+                      blend->pose.root,    start->time + (ahead ? start->ahead : 0),
+                      .once = start->once, .no_scripts = blend->pose.no_scripts};
+    reel_row row = {0};
+    reel_build_pose(&pose, &(reel_build_desc){.row = &row,
+                                              .scratch = blend->scratch,
+                                              .parts = blend->parts,
+                                              .part_count = blend->part_count,
+                                              .weight = start->weight});
+    return row;
+}
+
+/* Begins the pairs between the blend of the start's older poses and its newest. Returns false if there are none. */
+static bool blend_begin_start(reel_pairs *pairs, const reel_blend_desc *blend, const reel_fade_start *start,
+                              bool ahead) {
+    uint32_t count = start->count < REEL_MAX_START_POSES ? start->count : REEL_MAX_START_POSES;
+    reel_row older = blend_start_row(blend, start->poses, ahead);
+    float weight = start->poses[0].weight;
+    for (uint32_t i = 1; i < count; i++) {
+        reel_row newer = blend_start_row(blend, &start->poses[i], ahead);
+        if (older.count == 0 || newer.count == 0 || !blend_begin_pairs(pairs, blend, older, newer, NULL)) return false;
+        weight += start->poses[i].weight;
+        pairs->share = i + 1 < count && weight > 0 ? reel_within(start->poses[i].weight / weight, 0, 1) : 0.5f;
+        if (i + 1 == count) return true;
+        reel_pair_at_start(pairs);
+        reel_order_pairs(pairs);
+        older = blend_finish_pairs(pairs);
+        reel_row_restore_locals(&older);
+    }
+    return false;
+}
+
+static void blend_note_start_pairs(const reel_blend_desc *blend, reel_cached_pairs *entry) {
+    reel_pairs pairs;
+    entry->start_pairs.count = 0;
+    if (entry->start.count >= 2 && blend_begin_start(&pairs, blend, &entry->start, false)) {
+        reel_pair_at_start(&pairs);
+        if (!blend_check(blend,
+                         REEL_RESERVE(blend->allocator, &entry->start_pairs, pairs.older.count + pairs.newer.count)))
+            return;
+        reel_place_pairs(&pairs, true);
+        reel_start_pair *noted = entry->start_pairs.items;
+        for (uint32_t i = 1; i < pairs.older.count; i++) {
+            if (reel_node_is_instance(&pairs.older.nodes[i]) && pairs.older.links[i].partner == REEL_NONE)
+                *noted++ = (reel_start_pair){.older = reel_pair_id(&pairs.older.nodes[i])};
+        }
+        for (uint32_t i = 1; i < pairs.newer.count; i++) {
+            reel_link link = pairs.newer.links[i];
+            uint32_t older = link.partner == REEL_NONE ? 0 : reel_pair_id(&pairs.older.nodes[link.partner]);
+            if (reel_node_is_instance(&pairs.newer.nodes[i]))
+                *noted++ = (reel_start_pair){older, reel_pair_id(&pairs.newer.nodes[i]), link.angle};
+        }
+        entry->start_pairs.count = (uint32_t)(noted - entry->start_pairs.items);
+    }
+    entry->has_start_pairs = !blend->scratch->failed;
+}
+
+reel_fade_advice reel_blend_advise(const reel_blend_desc *blend, const reel_fade_start *start) {
+    reel_cached_pairs *entry = blend_entry(blend, start, 0);
+    if (!entry || entry->has_advice) return entry ? entry->advice : (reel_fade_advice){0};
+    if (!entry->has_start_pairs) blend_note_start_pairs(blend, entry);
+    reel_pairs pairs;
+    if (blend_begin_start(&pairs, blend, start, true)) {
+        pairs.parts = start->parts;
+        reel_pair_again(&pairs, entry->start_pairs.items, entry->start_pairs.count);
+        reel_order_pairs(&pairs);
+        reel_row merged = blend_finish_pairs(&pairs);
+        if (merged.count > 0) entry->advice = reel_advise_pairs(&pairs, &merged);
+    }
+    entry->has_advice = !blend->scratch->failed;
+    return entry->advice;
+}
+
+/* On each frame. */
+
+/* Begins the pairs of two rows with their links, which are the cached ones while the rows keep their structure. */
+static bool blend_link(reel_pairs *pairs, const reel_blend_desc *blend, reel_row older, reel_row newer,
+                       const reel_fade_start *start, uint32_t layer) {
+    reel_cached_pairs *entry = blend_entry(blend, start, layer);
+    if (!entry || !blend_check(blend, REEL_RESERVE(blend->allocator, &entry->links, older.count + newer.count)) ||
+        !blend_begin_pairs(pairs, blend, older, newer, entry->links.items))
+        return false;
+    uint64_t structure = reel_pairs_structure(pairs);
+    if (entry->has_links && entry->structure == structure) return true;
+    if (!entry->has_start_pairs) blend_note_start_pairs(blend, entry);
+    bool lasts = reel_pair_again(pairs, entry->start_pairs.items, entry->start_pairs.count);
+    reel_order_pairs(pairs);
+    entry->structure = structure;
+    entry->has_links = lasts && !blend->scratch->failed;
+    return !blend->scratch->failed;
+}
+
+typedef struct blend_state {
+    const reel_blend_desc *blend;
+    reel_node_visitor *visit;
+    void *user;
+} blend_state;
+
+typedef struct blend_result {
+    reel_row row;
+    bool is_blend; /* Its nodes' `local` matrices are out of date. */
+} blend_result;
+
+reel_pose reel_blend_input_pose(const reel_blend_desc *blend, const reel_blend_input *input) {
     reel_pose pose = blend->pose;
     pose.animation = input->animation;
-    pose.time = at_first_time ? input->first_time : input->time;
+    pose.time = input->time;
     pose.once = input->once;
     return pose;
 }
 
-static bool blend_sample(const reel_blend_desc *blend, bool at_first_times, const reel_part *sought) {
-    reel_blend_work *work = blend->work;
-    reel_tree_desc desc = {blend->parts, blend->part_count, sought, reel_blend_has_added(blend)};
-    work->nodes.count = 0;
-    if (!REEL_PLAN_RESIZE(&work->allocator, &work->trees, blend->input_count)) return false;
-    for (uint32_t i = 0; i < blend->input_count; i++) {
-        reel_pose pose = blend_pose(blend, i, at_first_times);
-        if (!reel_shelf_sample(blend->shelf, &pose, &desc, &work->nodes, &work->allocator, &work->trees.items[i]))
-            return false;
-    }
-    return true;
+static blend_result blend_build(const blend_state *state, const reel_blend_input *input) {
+    const reel_blend_desc *blend = state->blend;
+    reel_pose pose = reel_blend_input_pose(blend, input);
+    reel_matrix matrix = reel_blend_input_matrix(input);
+    reel_row row = {0};
+    reel_build_desc desc = {NULL,
+                            input->additive ? NULL : state->visit,
+                            state->user,
+                            &row,
+                            blend->scratch,
+                            &matrix,
+                            blend->color,
+                            blend->parts,
+                            blend->part_count,
+                            input->weight,
+                            NULL};
+    reel_build_pose(&pose, &desc);
+    return (blend_result){blend->scratch->failed ? (reel_row){0} : row, false};
 }
 
-/* How many of the blend's inputs the plan has. Both list them in the same order. */
-static uint32_t blend_shared_inputs(const reel_blend_desc *blend, const reel_blend_plan *plan) {
-    uint32_t shared = 0, next = 0;
-    for (uint32_t i = 0; i < blend->input_count; i++) {
-        for (uint32_t known = next; known < plan->input_count; known++) {
-            const reel_plan_input *input = &plan->inputs[known];
-            if (input->id != blend->inputs[i].id || input->role != blend->inputs[i].role) continue;
-            shared++;
-            next = known + 1;
-            break;
+/* `input` is the newer one, or if the rows are `of_layers`, any of the upper layer's. */
+static blend_result blend_two(const blend_state *state, blend_result older, blend_result newer,
+                              const reel_blend_input *input, float share, bool of_layers) {
+    if (older.row.count == 0 || newer.row.count == 0) return older.row.count ? older : newer;
+    if (older.is_blend) reel_row_restore_locals(&older.row);
+    if (newer.is_blend) reel_row_restore_locals(&newer.row);
+    reel_pairs pairs;
+    if (!blend_link(&pairs, state->blend, older.row, newer.row, of_layers ? NULL : input->start, input->layer))
+        return (blend_result){0};
+    pairs.share = share;
+    pairs.masked = of_layers && input->masked;
+    pairs.parts = input->parts;
+    return (blend_result){blend_finish_pairs(&pairs), true};
+}
+
+static void blend_add(const blend_state *state, blend_result *base, const reel_blend_input *input) {
+    reel_blend_input at_rest = *input;
+    at_rest.time = 0;
+    reel_row now = blend_build(state, input).row, rest = blend_build(state, &at_rest).row;
+    if (base->row.count == 0 || now.count == 0 || rest.count == 0) return;
+    if (base->is_blend) reel_row_restore_locals(&base->row);
+    reel_pairs pairs, rest_pairs;
+    if (!blend_link(&pairs, state->blend, base->row, now, NULL, input->layer) ||
+        !blend_begin_pairs(&rest_pairs, state->blend, now, rest, NULL))
+        return;
+    reel_pair_by_id(&rest_pairs);
+    pairs.share = input->weight;
+    pairs.masked = input->masked;
+    pairs.parts = input->parts;
+    if (!state->blend->scratch->failed) reel_place_added(&pairs, &rest_pairs);
+    base->is_blend = true;
+}
+
+/* Multiplies the weights of the nodes that a layer drives, and those of the rest. */
+static void blend_reweigh(reel_row row, const reel_blend_input *layer, float inside, float outside) {
+    for (uint32_t i = 0; i < row.count; i++)
+        row.items[i].weight *= !layer->masked || row.items[i].parts & layer->parts ? inside : outside;
+}
+
+/* What is not in every pose is opaque for as long as it has half the weight, so that two parts which replace each other
+ * never let the backdrop through. A group fades as a whole, so that what is inside it does not show through itself. */
+static void blend_fade_unpaired(reel_row row, bool has_parts) {
+    for (uint32_t i = 0; i < row.count; i++) {
+        reel_node *node = &row.items[i];
+        if (node->type == REEL_NODE_GROUP && has_parts) {
+            /* A layer's parts may lie inside a group that is not one of them. */
+            for (uint32_t inner = reel_node_end(row.items, i); --inner > i;)
+                node->weight = fmaxf(node->weight, row.items[inner].weight);
         }
+        if (node->weight >= 0.5f) continue;
+        float opacity = 2 * node->weight;
+        node->color.multiply[3] *= opacity;
+        node->color.add[3] *= opacity;
+        if (node->type != REEL_NODE_GROUP) continue;
+        /* This mode keeps what its alpha covers, so it fades towards opaque. */
+        if (node->blend == REEL_BLEND_ALPHA && opacity > 0) node->color.add[3] += 1 - opacity;
+        for (uint32_t inner = reel_node_end(row.items, i); --inner > i && opacity > 0;)
+            row.items[inner].weight /= opacity;
     }
-    return shared;
 }
 
-/* The plan for these inputs, and the one that knows most of their pairs; either may be missing. */
-typedef struct blend_plans {
-    reel_blend_plan *own;
-    const reel_blend_plan *old;
-    bool knows_all;
-} blend_plans;
-
-static blend_plans blend_find_plans(const reel_blend_desc *blend) {
-    blend_plans found = {0};
-    uint32_t most = 1;
-    for (uint32_t i = 0; i < blend->memory->plans.count; i++) {
-        reel_blend_plan *plan = &blend->memory->plans.items[i];
-        uint32_t shared = blend_shared_inputs(blend, plan);
-        if (shared == blend->input_count && shared == plan->input_count) return (blend_plans){plan, plan, true};
-        if (!plan->drawn || shared < most || (shared == most && (!found.old || plan->frame < found.old->frame)))
+reel_row reel_blend_row(const reel_blend_desc *blend, reel_node_visitor *visit, void *user) {
+    blend_state state = {blend, visit, user};
+    blend_result below = {0};
+    const reel_blend_input *input = blend->inputs, *end = input + blend->input_count;
+    while (input < end) {
+        if (input->additive) {
+            blend_add(&state, &below, input++);
             continue;
-        found = (blend_plans){NULL, plan, shared == blend->input_count};
-        most = shared;
-    }
-    return found;
-}
-
-/* Gives `plans` an own one, which no blend of this picture or the last has needed. */
-static bool blend_take_spare_plan(const reel_blend_desc *blend, blend_plans *plans) {
-    reel_blend_memory *memory = blend->memory;
-    for (uint32_t i = 0; i < memory->plans.count && !plans->own; i++) {
-        if (memory->plans.items[i].frame + 1 < memory->frame) plans->own = &memory->plans.items[i];
-    }
-    if (!plans->own) {
-        size_t old = plans->old ? (size_t)(plans->old - memory->plans.items) : 0;
-        if (!REEL_PUSH(blend->allocator, &memory->plans, (reel_blend_plan){0})) return false;
-        plans->own = &memory->plans.items[memory->plans.count - 1];
-        if (plans->old) plans->old = &memory->plans.items[old];
-    }
-    plans->own->drawn = false;
-    return true;
-}
-
-/* Makes `plan` from the trees that were sampled last. `old` may be NULL, or `plan` itself. */
-static bool blend_make_plan(const reel_blend_desc *blend, const reel_blend_plan *old, reel_blend_plan *plan) {
-    bool ok = reel_plan_list_items(blend, old) && reel_plan_pair(blend, old, true);
-    if (ok && !reel_plan_number_joints(blend)) {
-        /* Clips that hold each other in turn cannot carry each other. Their art still pairs. */
-        ok = reel_plan_pair(blend, old, false) && reel_plan_number_joints(blend);
-    }
-    plan->input_count = 0;
-    plan->frame = blend->memory->frame;
-    return ok && reel_plan_merge(blend) && reel_plan_write(blend, plan);
-}
-
-/* Filters and morphs that were drawn as one may have been tweened apart. */
-static bool blend_uses_look_alike(const reel_blend_desc *blend, const reel_blend_plan *plan) {
-    const reel_node *nodes = blend->work->nodes.items;
-    for (const reel_plan_step *step = plan->steps; step != plan->steps + plan->step_count; step++) {
-        if (step->type != REEL_NODE_GROUP && step->art != REEL_PLAN_SHAPE) continue;
-        const reel_plan_use *uses = &plan->uses[step->first_use];
-        for (uint32_t i = 1; i < step->use_count; i++) {
-            if (reel_node_look(blend->pose.movie, &nodes[uses[i].node]) !=
-                reel_node_look(blend->pose.movie, &nodes[uses[0].node]))
-                return false;
         }
-    }
-    return true;
-}
-
-static bool blend_plan_fits(const reel_blend_desc *blend, const reel_blend_plan *plan) {
-    for (uint32_t i = 0; i < blend->input_count; i++) {
-        const reel_tree *tree = &blend->work->trees.items[i];
-        if (plan->inputs[i].shape != tree->shape || plan->inputs[i].end != tree->end) return false;
-    }
-    /* A page that was taken out of its clip may have been turned. */
-    const reel_symbol_index *symbols = blend->pose.movie->index->symbols;
-    for (const reel_plan_leaf *row = plan->leaves; row != plan->leaves + plan->leaf_count; row++) {
-        uint32_t art = blend->work->nodes.items[row->node].art;
-        if (art == REEL_NONE || row->leaf - symbols[art].first_leaf >= symbols[art].still_count) return false;
-    }
-    return blend_uses_look_alike(blend, plan);
-}
-
-static reel_blend_plan *blend_put_first(reel_blend_memory *memory, reel_blend_plan *plan) {
-    reel_blend_plan *first = memory->plans.items;
-    if (plan != first) {
-        reel_blend_plan displaced = *first;
-        *first = *plan;
-        *plan = displaced;
-    }
-    const char *start = (const char *)first->inputs, *end = (const char *)(first->uses + first->use_count);
-    memory->last_run = (reel_bytes){start, (size_t)(end - start)};
-    return first;
-}
-
-/* Samples the inputs and places every joint. */
-static reel_blend_plan *blend_prepare(const reel_blend_desc *blend, const reel_part *sought) {
-    blend_plans plans = blend_find_plans(blend);
-    if (!plans.own) {
-        if (!blend_take_spare_plan(blend, &plans) || !blend_sample(blend, !plans.knows_all, NULL) ||
-            !blend_make_plan(blend, plans.old, plans.own)) {
-            return NULL;
+        const reel_blend_input *first = input;
+        blend_result layer = blend_build(&state, first);
+        float weight = first->weight;
+        while (++input < end && input->layer == first->layer && !input->additive) {
+            weight += input->weight;
+            layer = blend_two(&state, layer, blend_build(&state, input), input, input->weight / weight, false);
         }
+        if (weight > 1 - 1e-6f) weight = 1;
+        blend_reweigh(below.row, first, 1 - weight, 1);
+        if (first->masked) blend_reweigh(layer.row, first, 1, 0);
+        below = blend_two(&state, below, layer, first, weight, true);
     }
-    reel_blend_plan *plan = plans.own;
-    plan->frame = blend->memory->frame;
-    plan->drawn = true;
-    if (!blend_sample(blend, false, sought)) return NULL;
-    bool ready = blend_plan_fits(blend, plan) ? reel_plan_add_leaves(blend, plan->leaves, plan->leaf_count)
-                                              : blend_make_plan(blend, plan, plan);
-    return ready && reel_plan_place(blend, plan) ? blend_put_first(blend->memory, plan) : NULL;
-}
-
-/* One whole pose needs no plan. */
-static bool blend_is_one_pose(const reel_blend_desc *blend) {
-    return blend->input_count == 1 && !blend->inputs->masked;
-}
-
-bool reel_blend_draw(const reel_blend_desc *blend, reel_draw_list *list) {
-    if (blend_is_one_pose(blend)) {
-        reel_pose pose = blend_pose(blend, 0, false);
-        return reel_pose_draw(&pose, 1, list);
-    }
-    const reel_blend_plan *plan = blend_prepare(blend, NULL);
-    if (plan) reel_plan_paint(blend, plan, list);
-    return plan && !list->failed;
-}
-
-bool reel_blend_bounds(const reel_blend_desc *blend, reel_rect *bounds) {
-    if (blend_is_one_pose(blend)) {
-        reel_pose pose = blend_pose(blend, 0, false);
-        *bounds = reel_pose_bounds(&pose);
-        return true;
-    }
-    const reel_blend_plan *plan = blend_prepare(blend, NULL);
-    return plan && reel_plan_bounds(blend, plan, bounds);
-}
-
-bool reel_blend_find(const reel_blend_desc *blend, const reel_part *part, reel_matrix *matrix, bool *found) {
-    if (blend_is_one_pose(blend)) {
-        reel_pose pose = blend_pose(blend, 0, false);
-        reel_part_info info;
-        *found = reel_pose_find(&pose, *part, &info);
-        if (*found) *matrix = info.matrix;
-        return true;
-    }
-    const reel_blend_plan *plan = blend_prepare(blend, part);
-    if (!plan) return false;
-    float heaviest = 0;
-    for (uint32_t i = 1; i < plan->joint_count; i++) {
-        const reel_plan_joint *joint = &plan->joints[i];
-        for (uint32_t at = joint->first_side; at < joint->first_side + joint->side_count; at++) {
-            const reel_plan_side *side = &plan->sides[at];
-            if (side->node != blend->work->trees.items[side->input].found) continue;
-            float weight = reel_plan_weights(blend, joint->parts)[side->input];
-            if (blend->inputs[side->input].role != REEL_INPUT_SHOWN || weight <= heaviest) continue;
-            heaviest = weight;
-            *matrix = blend->work->places.items[i];
-            if (blend->pose.transform) *matrix = reel_matrix_multiply(*blend->pose.transform, *matrix);
-            *found = true;
-        }
-    }
-    return true;
-}
-
-bool reel_blend_paired_share(const reel_blend_desc *blend, float *share) {
-    blend_plans plans = blend_find_plans(blend);
-    if (!plans.own && !blend_take_spare_plan(blend, &plans)) return false;
-    if (!blend_sample(blend, true, NULL) || !blend_make_plan(blend, plans.old, plans.own)) return false;
-    *share = reel_plan_paired_share(blend);
-    return true;
+    if (blend->scratch->failed) return (reel_row){0};
+    blend_fade_unpaired(below.row, blend->part_count > 0);
+    return below.row;
 }

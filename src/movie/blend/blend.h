@@ -1,76 +1,83 @@
 /* Blending poses of one movie part by part.
  *
- * Each input is sampled as a tree of instances (tree.c). A plan says which instances are one part (pair.c) and in what
- * order all of them are drawn (order.c). It is made with integers only, kept while the trees keep their shape, and
- * mended when they change, so that a pair lasts as long as both of its sides. Each frame then blends the matrices down
- * the tree (place.c) and paints the result (paint.c). */
+ * Each pose is built as a row, and rows are blended two at a time, the oldest first. Their nodes are paired (pair.c),
+ * each pair is placed between its two sides (place.c), what has no partner rides with the pairs that it touches
+ * (ride.c), and the two drawing orders are merged (order.c). The result is a row again.
+ *
+ * A blend is a function of its description alone: nothing is carried over from one frame to the next. */
 #ifndef REEL_MOVIE_BLEND_BLEND_H
 #define REEL_MOVIE_BLEND_BLEND_H
 
 #include "base/array.h"
+#include "base/scratch.h"
 #include "reel/pose.h"
 
-typedef enum reel_blend_role {
-    REEL_INPUT_SHOWN,
-    /* These two come in a row. The difference between them moves the parts of the others, and neither is drawn. */
-    REEL_INPUT_ADDED,
-    REEL_INPUT_SUBTRACTED,
-} reel_blend_role;
+/* A track's pose when a fade began. It has no padding, so that it can be compared as bytes. */
+typedef struct reel_start_pose {
+    double time;
+    float ahead; /* How much later its time is expected to be halfway through the fade. */
+    float weight;
+    uint32_t animation;
+    uint32_t once; /* 0 or 1. */
+} reel_start_pose;
+
+enum { REEL_MAX_START_POSES = 4 };
+
+/* The poses from which a fade's pairs are chosen, once and for all: those fading out, oldest first, and last the one
+ * fading in. With fewer than two, parts are paired afresh on each frame. Unused ones are zero. */
+typedef struct reel_fade_start {
+    reel_start_pose poses[REEL_MAX_START_POSES];
+    uint32_t count;
+    uint32_t parts; /* If not 0, the fade shows only these of the blend's `parts`. */
+} reel_fade_start;
 
 typedef struct reel_blend_input {
-    uint64_t id; /* The same from frame to frame. */
     double time;
-    double first_time; /* Parts are first paired as they stood at this time. */
+    const reel_fade_start *start; /* Of its fade over the inputs before it on its layer. May be NULL. */
+    const reel_matrix *matrix;    /* Applied to it in the movie's space. May be NULL. */
+    reel_point shift;             /* Applied after that. */
     uint32_t animation;
     uint32_t layer; /* The weights of a layer sum to 1 at most, and the layers below share what is left. */
     uint32_t parts; /* If `masked`, it weighs nothing outside these of the blend's `parts`. */
     float weight;
-    reel_blend_role role;
     bool once, masked;
+    bool additive; /* It is not drawn, but moves the inputs before it as it has itself moved since its time 0. */
 } reel_blend_input;
 
-/* What one character remembers between frames. Starts zeroed. */
-typedef struct reel_blend_memory {
-    REEL_ARRAY(struct reel_blend_plan) plans; /* The one that ran last comes first. */
-    reel_bytes last_run;                      /* Its block, if it ran in the last picture. */
-    size_t plan_size; /* Of the largest so far. Plans grow to it at once, so that they soon stop growing. */
-    uint64_t frame;   /* The owner counts its pictures here, each of which may hold several blends. */
-} reel_blend_memory;
+/* Pairs that one character has worked out already. It only saves time, and may be emptied at will. Starts zeroed. */
+typedef struct reel_pair_cache {
+    REEL_ARRAY(struct reel_cached_pairs) entries;
+    uint64_t clock; /* The owner advances it before each picture. */
+} reel_pair_cache;
 
-/* Scratch space, which any number of characters may use in turn. */
-typedef struct reel_blend_work reel_blend_work;
+void reel_pair_cache_free(reel_pair_cache *cache, const reel_allocator *allocator);
 
 typedef struct reel_blend_desc {
-    reel_pose pose;                 /* What the inputs' poses have in common. */
-    const reel_blend_input *inputs; /* Lowest layer first, and oldest first in it. */
+    reel_pose pose;                    /* What the inputs' poses have in common. */
+    const reel_color_transform *color; /* Of the whole, when it is drawn. May be NULL. */
+    const reel_blend_input *inputs;    /* Lowest layer first, and oldest first in it. */
     uint32_t input_count;
     const reel_part *parts;
     uint32_t part_count; /* At most 32. */
-    reel_blend_memory *memory;
-    const reel_allocator *allocator; /* Of `memory`. */
-    reel_blend_work *work;
-    struct reel_shelf *shelf; /* Optional. */
+    reel_pair_cache *cache;
+    const reel_allocator *allocator; /* Of the cache. */
+    reel_scratch *scratch;           /* In use. If memory runs out it is `failed`, and the results are to be ignored. */
 } reel_blend_desc;
 
-static inline bool reel_blend_has_added(const reel_blend_desc *blend) {
-    for (uint32_t i = 1; i < blend->input_count; i++) {
-        if (blend->inputs[i].role == REEL_INPUT_ADDED) return true;
-    }
-    return false;
-}
+/* How to fade so that the character stays whole. */
+typedef struct reel_fade_advice {
+    bool by_pose;
+    reel_point apart; /* Otherwise: how far the new picture's body is from the old one's. */
+} reel_fade_advice;
 
-reel_blend_work *reel_blend_work_create(const reel_allocator *allocator);
-void reel_blend_work_destroy(reel_blend_work *work);
-/* Call it a little before a picture's blends, so that what they will read is on its way to the cache. */
-void reel_blend_memory_prefetch(reel_blend_memory *memory);
-void reel_blend_memory_free(reel_blend_memory *memory, const reel_allocator *allocator);
+/* It ignores the description's inputs, overrides and `smooth`, so it stays the same throughout the fade. */
+reel_fade_advice reel_blend_advise(const reel_blend_desc *blend, const reel_fade_start *start);
 
-/* Each returns false if memory ran out. */
-bool reel_blend_draw(const reel_blend_desc *blend, reel_draw_list *list);
-bool reel_blend_bounds(const reel_blend_desc *blend, reel_rect *bounds);
-/* `found` is left alone if no input has the part. */
-bool reel_blend_find(const reel_blend_desc *blend, const reel_part *part, reel_matrix *matrix, bool *found);
-/* How much of the visible area pairs up at the inputs' first times, from 0 to 1. */
-bool reel_blend_paired_share(const reel_blend_desc *blend, float *share);
+/* As their namesakes in reel/pose.h. `reel_blend_visit` returns false if `visit` did. */
+void reel_blend_draw(const reel_blend_desc *blend, reel_draw_list *list);
+reel_rect reel_blend_bounds(const reel_blend_desc *blend);
+bool reel_blend_find(const reel_blend_desc *blend, const reel_part *part, reel_matrix *matrix);
+bool reel_blend_hit(const reel_blend_desc *blend, reel_point point, reel_hit *hit);
+bool reel_blend_visit(const reel_blend_desc *blend, bool (*visit)(void *user, const reel_part_info *info), void *user);
 
 #endif

@@ -1,58 +1,137 @@
-/* Which instances are one part. Each input in turn joins the bonds of those before it: first as in the last plan, then
- * by instance name, then by image under the same parent, then by image anywhere. Depths play no part. */
-#include "movie/blend/plan.h"
+/* Which nodes of two rows are one part: those with the same instance name, then those with the same symbol under
+ * paired parents, then those that draw the same shape anywhere. Among repeats the nearest are taken. Depths play no
+ * part, since between two actions the same depth holds unrelated art. */
+#include "movie/blend/pairs.h"
 
 /* Among more repeats than this, only so many that are still free are looked at, in drawing order. */
 enum { PAIR_MOST_CANDIDATES = 64 };
-/* In these rounds the nearest of several suitors wins. After them the first does. */
-enum { PAIR_FAIR_ROUNDS = 3 };
-/* Added to a squared distance, so that any candidate of the right family comes before all that are not. */
+/* How often a choice is passed on to a node that is nearer to the one chosen. */
+enum { PAIR_MOST_HANDOVERS = 4 };
+/* Added to a squared distance, so that any candidate under the right parent comes before all that are not. */
 #define PAIR_STRANGER_COST 1e12
+/* A node with less alpha is faint, like an afterimage. */
+#define PAIR_FAINT_ALPHA 0.6f
 
-/* Times a part's area, it is added to the squared distance between an opaque part and a transparent one: a part pairs
- * with itself rather than with its afterimage. */
-#define PAIR_GHOST_COST 16.0f
+typedef enum pair_rule { PAIR_BY_ID, PAIR_BY_NAME, PAIR_BY_SYMBOL, PAIR_BY_SHAPE } pair_rule;
 
-typedef enum pair_rule { PAIR_BY_NAME, PAIR_BY_FAMILY, PAIR_BY_IMAGE } pair_rule;
+typedef struct pair_note {
+    uint32_t key, next; /* What must be equal under the present rule, or 0; and the next node in its chain. */
+    uint32_t path;      /* A hash of its ancestors' names. */
+    float alpha;        /* With that of the groups around it. */
+    bool is_faint;
+    bool is_known; /* It was there as the fade began. */
+} pair_note;
+
+typedef struct pair_side {
+    const reel_side *side;
+    pair_note *notes;
+    uint32_t *heads; /* The chains, by key. */
+    uint32_t head_mask;
+    bool has_solid;
+} pair_side;
 
 typedef struct pair_state {
-    const reel_blend_desc *blend;
-    reel_blend_work *work;
-    reel_plan_item *items;
-    const reel_blend_plan *old;
-    uint32_t input, first, end; /* The input that is joining, and its items. */
-    bool pairs_clips;
+    const reel_pairs *pairs;
+    pair_side sides[2];
+    pair_rule rule;
+    bool at_start;
+    bool went_by_place;
 } pair_state;
 
-static bool pair_is_instance(const reel_plan_item *item) {
-    return item->type <= REEL_NODE_CLIP;
+static uint32_t pair_hash(uint32_t hash, uint32_t value) {
+    hash = (hash ^ value) * 0x9e3779b1u;
+    return (hash ^ hash >> 15) | 1;
 }
 
-static bool pair_may_join(const pair_state *state, const reel_plan_item *item) {
-    return item->parent != REEL_NONE &&
-           (item->type == REEL_NODE_ART || (item->type == REEL_NODE_CLIP && state->pairs_clips));
+static bool pair_is_faint(const reel_node *node) {
+    return node->color.multiply[3] + node->color.add[3] < PAIR_FAINT_ALPHA;
 }
 
-/* Only what is shown can be paired with, and only once by each input. */
-static bool pair_is_open(const pair_state *state, uint32_t bond) {
-    const reel_plan_bond *found = &state->work->bonds.items[bond];
-    return state->items[found->last_item].input != state->input &&
-           state->blend->inputs[state->items[found->first_item].input].role == REEL_INPUT_SHOWN &&
-           pair_may_join(state, &state->items[found->first_item]);
+uint64_t reel_pairs_structure(const reel_pairs *pairs) {
+    const reel_side *sides[] = {&pairs->older, &pairs->newer};
+    uint64_t hash = pairs->older.count;
+    for (size_t s = 0; s < 2; s++) {
+        for (const reel_node *node = sides[s]->nodes, *end = node + sides[s]->count; node < end; node++) {
+            uint32_t kind = (node->parts * 0x01000193u + node->symbol) * 128 + node->flags * 16u + node->type * 2u +
+                            pair_is_faint(node);
+            hash =
+                ((hash << 23 | hash >> 41) ^ ((uint64_t)kind << 32 | (node->id + node->parent))) * 0x9e3779b97f4a7c15u;
+        }
+    }
+    return hash;
 }
 
-static void pair_join(pair_state *state, uint32_t item, uint32_t bond) {
-    reel_plan_bond *joined = &state->work->bonds.items[bond];
-    state->items[joined->last_item].next_side = item;
-    joined->last_item = item;
-    joined->known |= state->items[item].known;
-    state->items[item].joint = bond;
+static reel_string pair_name(const reel_movie *movie, const reel_node *node) {
+    return node->key == REEL_NONE ? 0 : movie->data.styles.items[movie->data.keys.items[node->key].style].name;
 }
 
-/* The mean squared distance between the points of the item's rectangle under two matrices. */
-static double pair_distance(const pair_state *state, const reel_node *node, const reel_matrix *a,
-                            const reel_matrix *b) {
-    const float *rect = state->blend->pose.movie->index->symbols[node->symbol].rect;
+static bool pair_prepare_side(pair_side *own, const reel_pairs *pairs, const reel_side *side) {
+    uint32_t size = 16;
+    while (size < 2 * (uint64_t)side->count && size < 1u << 28) size *= 2;
+    *own = (pair_side){side, reel_scratch_take(pairs->scratch, side->count, sizeof *own->notes),
+                       reel_scratch_take(pairs->scratch, size, sizeof *own->heads), size - 1, false};
+    if (!own->notes || !own->heads) return false;
+    /* Until its END, an open scope's `next` is the scope around it. The root is the outermost. */
+    own->notes[0] = (pair_note){.alpha = 1};
+    for (uint32_t i = 1, scope = 0; i < side->count; i++) {
+        const reel_node *node = &side->nodes[i];
+        const pair_note *outer = &own->notes[scope];
+        bool counts = node->type <= REEL_NODE_GROUP && !(node->flags & REEL_NODE_IN_MASK);
+        pair_note *note = &own->notes[i];
+        *note = (pair_note){.next = scope,
+                            .alpha = counts ? outer->alpha * reel_node_alpha(node) : outer->alpha,
+                            .is_faint = outer->is_faint || (counts && pair_is_faint(node))};
+        own->has_solid |= counts && node->type == REEL_NODE_SHAPE && !note->is_faint;
+        if (reel_node_opens(node)) scope = node->type == REEL_NODE_END ? outer->next : i;
+        side->links[i] = (reel_link){REEL_NONE, REEL_NONE, 0};
+    }
+    side->links[0] = (reel_link){0, REEL_NONE, 0};
+    return true;
+}
+
+static bool pair_begin(pair_state *state, const reel_pairs *pairs) {
+    *state = (pair_state){.pairs = pairs};
+    return pair_prepare_side(&state->sides[0], pairs, &pairs->older) &&
+           pair_prepare_side(&state->sides[1], pairs, &pairs->newer);
+}
+
+static uint32_t pair_key(const pair_state *state, pair_side *own, uint32_t index) {
+    const reel_movie *movie = state->pairs->movie;
+    const reel_node *node = &own->side->nodes[index];
+    if (!reel_node_is_instance(node) || node->flags & REEL_NODE_COPY) return 0;
+    if (state->rule == PAIR_BY_ID) return reel_pair_id(node);
+    uint32_t what = 0;
+    if (state->rule == PAIR_BY_NAME) {
+        what = pair_name(movie, node);
+        uint32_t path = node->parent == REEL_NONE ? 0 : own->notes[node->parent].path;
+        own->notes[index].path = what ? pair_hash(path, what) : path;
+    } else if (own->side->links[index].partner != REEL_NONE) {
+        return 0;
+    } else if (state->rule == PAIR_BY_SYMBOL || node->type == REEL_NODE_SHAPE) {
+        what = reel_symbol_origin(&movie->data, state->rule == PAIR_BY_SYMBOL ? node->symbol : node->shape) + 1;
+    }
+    if (!what || own->side->links[index].partner != REEL_NONE) return 0;
+    /* Nothing pairs across the edge of a layer's parts, or of a mask's shape. */
+    return pair_hash(pair_hash(node->parts, node->piece * 2u + (node->flags & REEL_NODE_IN_MASK)), what);
+}
+
+/* Chains the free nodes of both sides by their keys under a rule, in drawing order. */
+static void pair_chain(pair_state *state, pair_rule rule) {
+    state->rule = rule;
+    for (pair_side *own = state->sides; own < state->sides + 2; own++) {
+        memset(own->heads, 0xff, ((size_t)own->head_mask + 1) * sizeof *own->heads);
+        for (uint32_t i = 1; i < own->side->count; i++) own->notes[i].key = pair_key(state, own, i);
+        for (uint32_t i = own->side->count; i-- > 1;) {
+            if (!own->notes[i].key) continue;
+            uint32_t *head = &own->heads[own->notes[i].key >> 1 & own->head_mask];
+            own->notes[i].next = *head;
+            *head = i;
+        }
+    }
+}
+
+/* The mean squared distance between the points of a symbol's rectangle under two matrices. */
+static double pair_distance(const float rect[4], const reel_matrix *a, const reel_matrix *b) {
     reel_matrix apart = {a->a - b->a, a->b - b->b, a->c - b->c, a->d - b->d, a->tx - b->tx, a->ty - b->ty};
     reel_point centre = reel_matrix_apply(apart, (reel_point){rect[0], rect[1]});
     float across = (apart.a * apart.a + apart.b * apart.b) * rect[2] * rect[2];
@@ -61,296 +140,131 @@ static double pair_distance(const pair_state *state, const reel_node *node, cons
     return distance < PAIR_STRANGER_COST / 2 ? distance : PAIR_STRANGER_COST / 2;
 }
 
-/* Negative if the rule does not let them pair. */
-static double pair_cost(const pair_state *state, const reel_plan_item *item, const reel_plan_item *other,
-                        pair_rule rule) {
-    const reel_node *node = &state->work->nodes.items[item->node], *other_node = &state->work->nodes.items[other->node];
-    /* Two parts that have been shown apart would jump. */
-    if (item->known && state->work->bonds.items[other->joint].known) return -1;
-    bool siblings = state->items[item->parent].joint == state->items[other->parent].joint;
-    if (rule != PAIR_BY_NAME && node->symbol != other_node->symbol) return -1;
-    if (rule == PAIR_BY_FAMILY && item->type == REEL_NODE_ART && !siblings) return -1;
-    double distance = siblings ? pair_distance(state, node, &node->matrix, &other_node->matrix)
-                               : pair_distance(state, node, &item->world, &other->world);
-    float paler = reel_node_alpha(node) - reel_node_alpha(other_node);
-    if (paler != 0) distance += PAIR_GHOST_COST * paler * paler * reel_plan_item_area(state->blend, item);
-    bool family = rule == PAIR_BY_NAME ? item->path == other->path : siblings;
-    return family ? distance : distance + PAIR_STRANGER_COST;
+/* A solid part and a faint one are the same only if they differ little, or if the whole of a pose is faint. */
+static bool pair_may_differ(const pair_state *state, const pair_note *older, const pair_note *newer, double distance,
+                            float area) {
+    if (!state->at_start) return false;
+    return fabsf(older->alpha - newer->alpha) < 0.25f || distance < area / 100 ||
+           !state->sides[newer->is_faint].has_solid;
 }
 
-/* Sets the item's `match` to the nearest bond that is open to it, or REEL_NONE, and returns the cost. */
-static double pair_find_nearest(const pair_state *state, reel_plan_item *item, pair_rule rule) {
-    reel_plan_table *table = rule == PAIR_BY_NAME ? &state->work->by_name : &state->work->by_image;
-    uint32_t key = rule == PAIR_BY_NAME ? item->name : item->image;
-    uint32_t *link = reel_plan_table_head(table, key);
-    double best = 0;
-    item->match = REEL_NONE;
+/* Negative if they may not pair. */
+static double pair_cost(const pair_state *state, uint32_t older, uint32_t newer) {
+    const reel_pairs *pairs = state->pairs;
+    const reel_node *a = &pairs->older.nodes[older], *b = &pairs->newer.nodes[newer];
+    const pair_note *a_note = &state->sides[0].notes[older], *b_note = &state->sides[1].notes[newer];
+    /* Two parts that have been shown apart would jump. */
+    if (a_note->is_known && b_note->is_known) return -1;
+    bool siblings = a->parent != REEL_NONE && pairs->older.links[a->parent].partner == b->parent;
+    if (state->rule == PAIR_BY_SYMBOL && !siblings && a->type == REEL_NODE_SHAPE && a->symbol == a->shape) return -1;
+    const float *rect = pairs->movie->index->symbols[a->symbol].rect;
+    const reel_matrix *from = siblings ? &a->local : &a->world, *to = siblings ? &b->local : &b->world;
+    float area = reel_within(4 * rect[2] * rect[3] * fabsf(reel_matrix_determinant(from)), 0, 1e10f);
+    double distance = pair_distance(rect, from, to);
+    if (state->rule != PAIR_BY_NAME && a_note->is_faint != b_note->is_faint &&
+        !pair_may_differ(state, a_note, b_note, distance, area))
+        return -1;
+    float paler = a_note->alpha - b_note->alpha;
+    bool family = state->rule == PAIR_BY_NAME ? a_note->path == b_note->path : siblings;
+    return distance + 16 * paler * paler * area + (family ? 0 : PAIR_STRANGER_COST);
+}
+
+/* The nearest free node of the other side, or REEL_NONE. */
+static uint32_t pair_nearest(pair_state *state, uint32_t side, uint32_t index) {
+    pair_side *other = &state->sides[!side];
+    uint32_t key = state->sides[side].notes[index].key, best = REEL_NONE;
+    double least = 0;
+    uint32_t *link = &other->heads[key >> 1 & other->head_mask];
     for (uint32_t seen = 0; *link != REEL_NONE && seen < PAIR_MOST_CANDIDATES;) {
-        const reel_plan_item *other = &state->items[*link];
-        uint32_t *next = &table->next.items[*link];
-        if (!pair_is_open(state, other->joint)) {
-            *link = *next;
+        uint32_t at = *link;
+        if (other->side->links[at].partner != REEL_NONE) {
+            *link = other->notes[at].next;
             continue;
         }
-        link = next;
+        link = &other->notes[at].next;
         seen++;
-        double cost =
-            (rule == PAIR_BY_NAME ? other->name : other->image) == key ? pair_cost(state, item, other, rule) : -1;
-        if (cost < 0 || (item->match != REEL_NONE && cost >= best)) continue;
-        item->match = other->joint;
-        best = cost;
+        double cost = other->notes[at].key != key ? -1
+                      : side                      ? pair_cost(state, at, index)
+                                                  : pair_cost(state, index, at);
+        if (cost < 0) continue;
+        state->went_by_place |= best != REEL_NONE;
+        if (best != REEL_NONE && cost >= least) continue;
+        best = at;
+        least = cost;
     }
     return best;
 }
 
-/* Pairs what it can of the items in `round`, and uses that list up. */
-static void pair_round_off(pair_state *state, pair_rule rule) {
-    reel_plan_indices *round = &state->work->round;
-    reel_plan_bond *bonds = state->work->bonds.items;
-    for (uint32_t number = 0; round->count; number++) {
-        for (uint32_t i = 0; i < round->count; i++) {
-            reel_plan_item *item = &state->items[round->items[i]];
-            double cost = pair_find_nearest(state, item, rule);
-            if (item->match == REEL_NONE) continue;
-            reel_plan_bond *bond = &bonds[item->match];
-            if (number == PAIR_FAIR_ROUNDS) {
-                pair_join(state, round->items[i], item->match);
-            } else if (bond->best_item == REEL_NONE || cost < bond->best_cost) {
-                bond->best_item = round->items[i];
-                bond->best_cost = cost;
+static void pair_join(const reel_pairs *pairs, uint32_t older, uint32_t newer) {
+    pairs->older.links[older].partner = newer;
+    pairs->newer.links[newer].partner = older;
+}
+
+/* Parents come first, so that their children can prefer each other. */
+static void pair_by_rule(pair_state *state, pair_rule rule) {
+    const reel_side *newer = &state->pairs->newer;
+    pair_chain(state, rule);
+    for (uint32_t i = 1; i < newer->count; i++) {
+        while (state->sides[1].notes[i].key && newer->links[i].partner == REEL_NONE) {
+            uint32_t suitor = i, chosen = pair_nearest(state, 1, i);
+            if (chosen == REEL_NONE) break;
+            for (int handover = 0; handover < PAIR_MOST_HANDOVERS; handover++) {
+                uint32_t rival = pair_nearest(state, 0, chosen);
+                uint32_t its_choice = rival == suitor || rival == REEL_NONE ? REEL_NONE : pair_nearest(state, 1, rival);
+                if (its_choice == REEL_NONE) break;
+                suitor = rival;
+                chosen = its_choice;
             }
-        }
-        uint32_t left = 0;
-        for (uint32_t i = 0; number < PAIR_FAIR_ROUNDS && i < round->count; i++) {
-            uint32_t item = round->items[i], match = state->items[item].match;
-            if (match == REEL_NONE) continue;
-            if (bonds[match].best_item != item) {
-                round->items[left++] = item;
-                continue;
-            }
-            bonds[match].best_item = REEL_NONE;
-            pair_join(state, item, match);
-        }
-        round->count = left;
-    }
-}
-
-/* Lists in `waiting` the input's items that have no bond yet, and whose image an earlier input may have. */
-static void pair_by_name(pair_state *state) {
-    reel_blend_work *work = state->work;
-    work->round.count = work->waiting.count = 0;
-    for (uint32_t i = state->first; i < state->end; i++) {
-        reel_plan_item *item = &state->items[i];
-        if (item->joint != REEL_NONE || !pair_may_join(state, item)) continue;
-        if (item->name) work->round.items[work->round.count++] = i;
-        item->waiting = *reel_plan_table_head(&work->by_image, item->image) != REEL_NONE;
-        if (item->waiting) work->waiting.items[work->waiting.count++] = i;
-    }
-    pair_round_off(state, PAIR_BY_NAME);
-}
-
-/* Parents are settled before their children, level by level. What is left of the art then looks anywhere. */
-static void pair_by_image(pair_state *state) {
-    reel_plan_indices *waiting = &state->work->waiting, *round = &state->work->round;
-    for (bool more = waiting->count > 0; more;) {
-        more = false;
-        /* From the end, so that a parent is still waiting when its children are looked at. */
-        for (uint32_t i = waiting->count; i-- > 0;) {
-            reel_plan_item *item = &state->items[waiting->items[i]];
-            const reel_plan_item *parent = &state->items[item->parent];
-            if (!item->waiting) continue;
-            item->waiting = parent->waiting;
-            more |= item->waiting;
-            bool has_chance = item->type == REEL_NODE_CLIP || parent->joint != REEL_NONE;
-            if (!item->waiting && item->joint == REEL_NONE && has_chance)
-                round->items[round->count++] = waiting->items[i];
-        }
-        for (uint32_t low = 0, high = round->count; low + 1 < high; low++, high--) {
-            uint32_t kept = round->items[low];
-            round->items[low] = round->items[high - 1];
-            round->items[high - 1] = kept;
-        }
-        pair_round_off(state, PAIR_BY_FAMILY);
-    }
-    for (uint32_t i = 0; i < waiting->count; i++) {
-        const reel_plan_item *item = &state->items[waiting->items[i]];
-        if (item->joint == REEL_NONE && item->type == REEL_NODE_ART) round->items[round->count++] = waiting->items[i];
-    }
-    pair_round_off(state, PAIR_BY_IMAGE);
-}
-
-/* Lists the earlier inputs' items that are still open, once for each name and image in a bond. */
-static bool pair_list_candidates(pair_state *state) {
-    reel_blend_work *work = state->work;
-    if (!reel_plan_table_reset(&work->by_name, &work->allocator, state->first, work->bonds.count) ||
-        !reel_plan_table_reset(&work->by_image, &work->allocator, state->first, work->bonds.count)) {
-        return false;
-    }
-    for (uint32_t bond = work->bonds.count; bond-- > 0;) {
-        if (!pair_is_open(state, bond)) continue;
-        const reel_plan_item *before = NULL;
-        for (uint32_t i = work->bonds.items[bond].first_item; i != REEL_NONE; i = state->items[i].next_side) {
-            const reel_plan_item *item = &state->items[i];
-            if (item->name && (!before || before->name != item->name))
-                reel_plan_table_add(&work->by_name, item->name, i);
-            if (!before || before->image != item->image) reel_plan_table_add(&work->by_image, item->image, i);
-            before = item;
-        }
-    }
-    return true;
-}
-
-/* The subtracted pose is the added one at another time, so its instances are known for certain. */
-static bool pair_with_added(pair_state *state) {
-    reel_blend_work *work = state->work;
-    const reel_node *nodes = work->nodes.items;
-    uint32_t first = state->first;
-    while (first > 0 && state->items[first - 1].input + 1u == state->input) first--;
-    if (!reel_plan_table_reset(&work->by_name, &work->allocator, state->first, state->first - first)) return false;
-    for (uint32_t i = first; i < state->first; i++) {
-        if (pair_is_instance(&state->items[i]))
-            reel_plan_table_add(&work->by_name, nodes[state->items[i].node].identity, i);
-    }
-    for (uint32_t i = state->first; i < state->end; i++) {
-        if (!pair_may_join(state, &state->items[i]) || state->items[i].joint != REEL_NONE) continue;
-        uint32_t identity = nodes[state->items[i].node].identity,
-                 twin = *reel_plan_table_head(&work->by_name, identity);
-        while (twin != REEL_NONE && nodes[state->items[twin].node].identity != identity)
-            twin = work->by_name.next.items[twin];
-        if (twin != REEL_NONE && pair_is_open(state, state->items[twin].joint))
-            pair_join(state, i, state->items[twin].joint);
-    }
-    return true;
-}
-
-static uint32_t pair_old_input(const reel_blend_plan *old, const reel_blend_input *input) {
-    for (uint32_t i = 0; i < old->input_count; i++) {
-        if (old->inputs[i].id == input->id && old->inputs[i].role == input->role) return i;
-    }
-    return REEL_NONE;
-}
-
-/* The leaves of a sprite that the old plan drew whole carry on in its place. */
-static void pair_recall_leaf(const pair_state *state, reel_plan_item *item) {
-    const reel_blend_work *work = state->work;
-    if (item->node < work->trees.items[work->trees.count - 1].end) return;
-    const reel_plan_item *sprite = &state->items[item->parent];
-    item->known = sprite->known && state->old->sides[sprite->old_side].is_art;
-    if (item->known) item->in_order = sprite->in_order;
-}
-
-/* The bond of the same leaf on an earlier side of its sprite, or REEL_NONE. */
-static uint32_t pair_bond_of_leaf(const pair_state *state, uint32_t leaf) {
-    const reel_plan_item *items = state->items, *sprite = &items[items[leaf].parent];
-    const reel_node *nodes = state->work->nodes.items, *own = &nodes[sprite->node];
-    if (sprite->joint == REEL_NONE) return REEL_NONE;
-    for (uint32_t i = state->work->bonds.items[sprite->joint].first_item; i < state->first; i = items[i].next_side) {
-        const reel_node *other = &nodes[items[i].node];
-        if (other->symbol == own->symbol && other->art == own->art) return items[i + leaf - items[leaf].parent].joint;
-    }
-    return REEL_NONE;
-}
-
-/* Finds each item's side in the old plan. */
-static bool pair_recall(pair_state *state) {
-    reel_blend_work *work = state->work;
-    const reel_blend_plan *old = state->old;
-    if (!reel_plan_table_reset(&work->by_name, &work->allocator, old->side_count, old->side_count) ||
-        !REEL_PLAN_RESIZE(&work->allocator, &work->joint_of_old, old->side_count) ||
-        !REEL_PLAN_RESIZE(&work->allocator, &work->bond_of_old, old->joint_count)) {
-        return false;
-    }
-    for (uint32_t joint = 0; joint < old->joint_count; joint++) {
-        work->bond_of_old.items[joint] = REEL_NONE;
-        uint32_t first = old->joints[joint].first_side, end = first + old->joints[joint].side_count;
-        for (uint32_t i = first; i < end; i++) {
-            work->joint_of_old.items[i] = joint;
-            reel_plan_table_add(&work->by_name, old->sides[i].identity + old->sides[i].input, i);
-        }
-    }
-    uint32_t input = REEL_NONE, old_input = REEL_NONE;
-    for (uint32_t i = 0; i < work->items.count; i++) {
-        reel_plan_item *item = &state->items[i];
-        if (item->input != input) old_input = pair_old_input(old, &state->blend->inputs[item->input]);
-        input = item->input;
-        if (old_input == REEL_NONE || !pair_is_instance(item)) continue;
-        uint32_t identity = work->nodes.items[item->node].identity;
-        uint32_t side = *reel_plan_table_head(&work->by_name, identity + old_input);
-        while (side != REEL_NONE && (old->sides[side].identity != identity || old->sides[side].input != old_input)) {
-            side = work->by_name.next.items[side];
-        }
-        item->old_side = side;
-        if (side == REEL_NONE) {
-            pair_recall_leaf(state, item);
-            continue;
-        }
-        item->known = true;
-        item->in_order = old->sides[side].in_order;
-        item->turn = old->sides[side].turn;
-    }
-    return true;
-}
-
-static uint32_t *pair_bond_of_old(const pair_state *state, const reel_plan_item *item) {
-    return &state->work->bond_of_old.items[state->work->joint_of_old.items[item->old_side]];
-}
-
-static void pair_as_before(pair_state *state) {
-    for (uint32_t i = state->first; i < state->end; i++) {
-        reel_plan_item *item = &state->items[i];
-        if (!item->known || !pair_may_join(state, item)) continue;
-        uint32_t bond = item->old_side == REEL_NONE ? pair_bond_of_leaf(state, i) : *pair_bond_of_old(state, item);
-        if (bond != REEL_NONE && pair_is_open(state, bond)) {
-            pair_join(state, i, bond);
-        } else {
-            item->turn = 0;
+            pair_join(state->pairs, chosen, suitor);
         }
     }
 }
 
-static void pair_found_bonds(pair_state *state) {
-    reel_blend_work *work = state->work;
-    for (uint32_t i = state->first; i < state->end; i++) {
-        reel_plan_item *item = &state->items[i];
-        if (!pair_is_instance(item)) continue;
-        if (item->joint == REEL_NONE) {
-            item->joint = work->bonds.count;
-            work->bonds.items[work->bonds.count++] =
-                (reel_plan_bond){0, REEL_NONE, i, i, REEL_NONE, REEL_NONE, item->known};
-        }
-        if (item->old_side != REEL_NONE) *pair_bond_of_old(state, item) = item->joint;
-    }
+static void pair_by_rules(pair_state *state) {
+    for (pair_rule rule = PAIR_BY_NAME; rule <= PAIR_BY_SHAPE; rule++) pair_by_rule(state, rule);
 }
 
-static bool pair_input(pair_state *state) {
-    if (state->input > 0) {
-        pair_as_before(state);
-        if (state->blend->inputs[state->input].role == REEL_INPUT_SUBTRACTED && !pair_with_added(state)) return false;
-        if (!pair_list_candidates(state)) return false;
-        pair_by_name(state);
-        pair_by_image(state);
-    }
-    pair_found_bonds(state);
-    return true;
+/* The free node with this id, once the sides are chained by id; or REEL_NONE. */
+static uint32_t pair_find_id(const pair_side *own, uint32_t id) {
+    uint32_t at = id ? own->heads[id >> 1 & own->head_mask] : REEL_NONE;
+    while (at != REEL_NONE && (own->notes[at].key != id || own->notes[at].is_known)) at = own->notes[at].next;
+    if (at != REEL_NONE) own->notes[at].is_known = true;
+    return at;
 }
 
-bool reel_plan_pair(const reel_blend_desc *blend, const reel_blend_plan *old, bool pairs_clips) {
-    reel_blend_work *work = blend->work;
-    uint32_t count = work->items.count;
-    if (!REEL_PLAN_RESIZE(&work->allocator, &work->bonds, count) ||
-        !REEL_PLAN_RESIZE(&work->allocator, &work->round, count) ||
-        !REEL_PLAN_RESIZE(&work->allocator, &work->waiting, count)) {
-        return false;
+void reel_pair_at_start(reel_pairs *pairs) {
+    pair_state state;
+    if (!pair_begin(&state, pairs)) return;
+    state.at_start = true;
+    pair_by_rules(&state);
+}
+
+bool reel_pair_again(reel_pairs *pairs, const reel_start_pair *start, uint32_t count) {
+    pair_state state;
+    if (!pair_begin(&state, pairs)) return false;
+    pair_chain(&state, PAIR_BY_ID);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t older = pair_find_id(&state.sides[0], start[i].older);
+        uint32_t newer = pair_find_id(&state.sides[1], start[i].newer);
+        if (older == REEL_NONE || newer == REEL_NONE) continue;
+        pair_join(pairs, older, newer);
+        pairs->newer.links[newer].angle = start[i].angle;
     }
-    work->bonds.count = 0;
-    pair_state state = {
-        .blend = blend, .work = work, .items = work->items.items, .old = old, .pairs_clips = pairs_clips};
-    for (uint32_t i = 0; !pairs_clips && i < count; i++) state.items[i].joint = state.items[i].next_side = REEL_NONE;
-    if (old && !pair_recall(&state)) return false;
-    for (state.input = 0; state.input < blend->input_count; state.input++) {
-        state.first = state.end;
-        while (state.end < count && state.items[state.end].input == state.input) state.end++;
-        if (!pair_input(&state)) return false;
+    bool has_newcomers = false;
+    for (const pair_side *own = state.sides; own < state.sides + 2; own++) {
+        for (uint32_t i = 1; i < own->side->count; i++) has_newcomers |= own->notes[i].key && !own->notes[i].is_known;
     }
-    return true;
+    if (has_newcomers) pair_by_rules(&state);
+    return !state.went_by_place;
+}
+
+void reel_pair_by_id(reel_pairs *pairs) {
+    pair_state state;
+    if (!pair_begin(&state, pairs)) return;
+    pair_chain(&state, PAIR_BY_ID);
+    for (uint32_t i = 1; i < pairs->newer.count; i++) {
+        uint32_t older = pair_find_id(&state.sides[0], state.sides[1].notes[i].key);
+        if (older != REEL_NONE) pair_join(pairs, older, i);
+    }
+    pair_by_rules(&state);
 }

@@ -1,172 +1,190 @@
-/* Blending matrices down the tree. Each side is first carried by its blended parent, so a paired clip moves as one
- * piece with whatever is inside it, paired or not. */
-#include "movie/blend/plan.h"
-#include "movie/blend/turn.h"
+/* Blending matrices down the tree. Each side of a pair is first carried by its blended parent, so a paired clip moves
+ * as one piece with whatever is inside it, paired or not. */
+#include "movie/blend/angle.h"
+#include "movie/blend/pairs.h"
 
-void reel_plan_weigh(const reel_blend_desc *blend, uint32_t parts) {
-    float *weights = blend->work->weights.items;
-    float left = 1, taken = 0; /* By the layers above, and by this one. */
-    for (uint32_t i = blend->input_count; i-- > 0;) {
-        const reel_blend_input *input = &blend->inputs[i];
-        if (i + 1 < blend->input_count && input[1].layer != input->layer) {
-            left *= taken < 1 - 1e-6f ? 1 - taken : 0;
-            taken = 0;
-        }
-        float weight = !input->masked || input->parts & parts ? input->weight : 0;
-        if (input->role == REEL_INPUT_SHOWN) taken += weight;
-        weights[i] = (input->role == REEL_INPUT_SUBTRACTED ? -weight : weight) * left;
-    }
-    blend->work->weighed_parts = parts;
-}
-
-/* A matrix as (a, b, c, d) and (c, d, tx, ty), which is how it lies in memory. */
+/* A matrix as (a, b, c, d) and (any, any, tx, ty). */
 typedef struct place_matrix {
-    reel_wide axes, tail;
+    reel_float4 axes, tail;
 } place_matrix;
 
-REEL_POSE_INLINE place_matrix place_load(const reel_matrix *matrix) {
-    return (place_matrix){reel_wide_load(matrix), reel_wide_load((const float *)matrix + 2)};
+REEL_INLINE place_matrix place_load(const reel_matrix *matrix) {
+    return (place_matrix){reel_float4_load(matrix), REEL_FLOAT4(0, 0, matrix->tx, matrix->ty)};
 }
 
-REEL_POSE_INLINE void place_store(reel_matrix *matrix, place_matrix value) {
-    reel_wide_store((float *)matrix + 2, value.tail);
-    reel_wide_store(matrix, value.axes);
+REEL_INLINE void place_store(reel_matrix *matrix, place_matrix value) {
+    reel_float4_store(matrix, value.axes);
+    matrix->tx = REEL_FLOAT4_AT(value.tail, 2);
+    matrix->ty = REEL_FLOAT4_AT(value.tail, 3);
 }
 
-/* Only the second half of the result's `tail` has a meaning, and only that half of the child's is read. */
-REEL_POSE_INLINE place_matrix place_carry(const reel_matrix *parent, place_matrix child) {
+REEL_INLINE place_matrix place_carry(const reel_matrix *parent, place_matrix child) {
     reel_affine outer = reel_affine_from(parent);
-    reel_wide axes =
-        reel_affine_turn(&outer, REEL_WIDE_PICK(child.axes, 0, 0, 2, 2), REEL_WIDE_PICK(child.axes, 1, 1, 3, 3));
-    return (place_matrix){axes, reel_affine_apply(&outer, REEL_WIDE_PICK(child.tail, 2, 3, 2, 3))};
+    reel_float4 axes =
+        reel_affine_linear(&outer, REEL_FLOAT4_PICK(child.axes, 0, 0, 2, 2), REEL_FLOAT4_PICK(child.axes, 1, 1, 3, 3));
+    return (place_matrix){axes, reel_affine_apply(&outer, REEL_FLOAT4_PICK(child.tail, 2, 3, 2, 3))};
 }
 
-/* Both axes, turned by a quarter. */
-REEL_POSE_INLINE reel_wide place_across(reel_wide axes) {
-    return reel_wide_mul(REEL_WIDE_PICK(axes, 1, 0, 3, 2), REEL_WIDE(-1, 1, -1, 1));
+/* Both axes, rotated by a right angle. */
+REEL_INLINE reel_float4 place_across(reel_float4 axes) {
+    return reel_float4_mul(REEL_FLOAT4_PICK(axes, 1, 0, 3, 2), REEL_FLOAT4(-1, 1, -1, 1));
 }
 
-/* Turns both axes towards a direction of length 1. */
-REEL_POSE_INLINE reel_wide place_turn(reel_wide axes, reel_point direction) {
-    return reel_wide_add(reel_wide_mul(axes, reel_wide_all(direction.x)),
-                         reel_wide_mul(place_across(axes), reel_wide_all(direction.y)));
+/* Rotates both axes towards a direction of length 1. */
+REEL_INLINE reel_float4 place_rotate(reel_float4 axes, reel_point direction) {
+    return reel_float4_add(reel_float4_mul(axes, reel_float4_all(direction.x)),
+                           reel_float4_mul(place_across(axes), reel_float4_all(direction.y)));
 }
 
 /* Of the rotation that brings `from` nearest to `to`, at any length. */
-REEL_POSE_INLINE reel_point place_direction(reel_wide from, reel_wide to) {
-    reel_wide along = reel_wide_mul(from, to), across = reel_wide_mul(from, REEL_WIDE_PICK(to, 1, 0, 3, 2));
-    along = reel_wide_add(along, REEL_WIDE_PICK(along, 2, 3, 0, 1));
-    across = reel_wide_add(across, REEL_WIDE_PICK(across, 2, 3, 0, 1));
-    along = reel_wide_add(along, REEL_WIDE_PICK(along, 1, 0, 3, 2));
-    across = reel_wide_sub(across, REEL_WIDE_PICK(across, 1, 0, 3, 2));
-    return (reel_point){REEL_WIDE_AT(along, 0), REEL_WIDE_AT(across, 0)};
+REEL_INLINE reel_point place_direction(reel_float4 from, reel_float4 to) {
+    reel_float4 along = reel_float4_mul(from, to), across = reel_float4_mul(from, REEL_FLOAT4_PICK(to, 1, 0, 3, 2));
+    along = reel_float4_add(along, REEL_FLOAT4_PICK(along, 2, 3, 0, 1));
+    across = reel_float4_add(across, REEL_FLOAT4_PICK(across, 2, 3, 0, 1));
+    along = reel_float4_add(along, REEL_FLOAT4_PICK(along, 1, 0, 3, 2));
+    across = reel_float4_sub(across, REEL_FLOAT4_PICK(across, 1, 0, 3, 2));
+    return (reel_point){REEL_FLOAT4_AT(along, 0), REEL_FLOAT4_AT(across, 0)};
 }
 
-REEL_POSE_INLINE bool place_is_mirrored(reel_wide axes) {
-    reel_wide products = reel_wide_mul(axes, REEL_WIDE_PICK(axes, 3, 2, 1, 0));
-    return REEL_WIDE_AT(products, 0) < REEL_WIDE_AT(products, 1);
+REEL_INLINE bool place_is_mirrored(reel_float4 axes) {
+    reel_float4 products = reel_float4_mul(axes, REEL_FLOAT4_PICK(axes, 3, 2, 1, 0));
+    return REEL_FLOAT4_AT(products, 0) < REEL_FLOAT4_AT(products, 1);
 }
 
-/* Keeps the angle of that rotation in `turn`, and returns `axes` without it. What is left is scale and skew, which
+/* Keeps the angle of that rotation in `angle`, and returns `axes` without it. What is left is scale and skew, which
  * blend as plain numbers. No rotation leads to a mirror image: that flips over. */
-REEL_POSE_INLINE reel_wide place_unturn(reel_wide from, reel_wide axes, float *turn) {
+REEL_INLINE reel_float4 place_unrotate(reel_float4 from, reel_float4 axes, float *angle) {
     reel_point direction = place_direction(from, axes);
     float square = direction.x * direction.x + direction.y * direction.y;
     if (!(square > 1e-30f && square < 1e30f) || place_is_mirrored(from) != place_is_mirrored(axes)) {
-        *turn = 0;
+        *angle = 0;
         return axes;
     }
-    *turn = reel_turn_nearest(reel_turn_angle(direction), *turn);
+    *angle = reel_angle_nearest(reel_angle_of(direction), *angle);
     float scale = 1 / sqrtf(square);
-    return place_turn(axes, (reel_point){direction.x * scale, -direction.y * scale});
+    return place_rotate(axes, (reel_point){direction.x * scale, -direction.y * scale});
 }
 
-/* What place_blend() comes to for two sides. Most are turned so little from each other that two terms of a series bend
+/* `angle` is read as the one to stay near, and then set. Most pairs differ by so little that two terms of a series bend
  * the straight way between them into the arc. */
-REEL_POSE_INLINE place_matrix place_between(place_matrix from, place_matrix to, float share, float *turn) {
-    place_matrix result = {from.axes, reel_wide_lerp(from.tail, to.tail, share)};
-    bool differ = reel_wide_any_less(reel_wide_min(from.axes, to.axes), reel_wide_max(from.axes, to.axes));
-    if (!differ && *turn == 0) return result;
+REEL_INLINE place_matrix place_between(place_matrix from, place_matrix to, float share, float *angle) {
+    place_matrix result = {from.axes, reel_float4_lerp(from.tail, to.tail, share)};
+    if (reel_float4_equal(from.axes, to.axes)) return result;
     reel_point direction = place_direction(from.axes, to.axes);
-    if (!(direction.x > 5 * fabsf(direction.y) && fabsf(*turn) < REEL_HALF_TURN)) {
-        result.axes = reel_wide_lerp(from.axes, place_unturn(from.axes, to.axes, turn), share);
-        result.axes = place_turn(result.axes, reel_turn_direction(share * *turn));
+    if (!(direction.x > 5 * fabsf(direction.y) && fabsf(*angle) < 2.9f)) {
+        result.axes = reel_float4_lerp(from.axes, place_unrotate(from.axes, to.axes, angle), share);
+        result.axes = place_rotate(result.axes, reel_angle_direction(share * *angle));
         return result;
     }
-    float slope = direction.y / direction.x, angle = slope * (1 - slope * slope * (1 / 3.0f));
-    float bend = angle * share * (1 - share);
-    reel_wide way = reel_wide_sub(to.axes, from.axes), done = reel_wide_mul(way, reel_wide_all(share));
-    reel_wide arc =
-        reel_wide_add(place_across(way), reel_wide_mul(reel_wide_sub(to.axes, done), reel_wide_all(angle / 2)));
-    result.axes = reel_wide_sub(reel_wide_add(from.axes, done), reel_wide_mul(arc, reel_wide_all(bend)));
-    *turn = angle;
+    float slope = direction.y / direction.x;
+    *angle = slope * (1 - slope * slope * (1 / 3.0f));
+    float bend = *angle * share * (1 - share);
+    reel_float4 way = reel_float4_sub(to.axes, from.axes), done = reel_float4_mul(way, reel_float4_all(share));
+    reel_float4 arc = reel_float4_add(place_across(way),
+                                      reel_float4_mul(reel_float4_sub(to.axes, done), reel_float4_all(*angle / 2)));
+    result.axes = reel_float4_sub(reel_float4_add(from.axes, done), reel_float4_mul(arc, reel_float4_all(bend)));
     return result;
 }
 
-reel_matrix reel_plan_between(const reel_matrix *from, const reel_matrix *to, float share) {
-    reel_matrix result;
-    float turn = 0;
-    place_store(&result, place_between(place_load(from), place_load(to), share, &turn));
-    return result;
+/* A node's own matrix, under its parent as that is placed. */
+REEL_INLINE place_matrix place_carried(const reel_side *side, const reel_node *node) {
+    place_matrix local = place_load(&node->local);
+    return node->parent == REEL_NONE ? local : place_carry(&side->placed[node->parent], local);
 }
 
-REEL_POSE_INLINE place_matrix place_side(const reel_node *nodes, const reel_matrix *places, bool one_parent,
-                                         const reel_plan_side *side) {
-    place_matrix own = place_load(&nodes[side->node].matrix);
-    return one_parent ? own : place_carry(&places[side->parent], own);
+/* Places a node of the newer row for the sake of its children, while only the older nodes before `done` are placed. */
+static void place_ancestor(const reel_pairs *pairs, uint32_t index, uint32_t done) {
+    const reel_side *newer = &pairs->newer;
+    uint32_t partner = newer->links[index].partner, parent = newer->nodes[index].parent;
+    if (partner < done) return;
+    if (partner != REEL_NONE || parent == REEL_NONE) {
+        newer->placed[index] = newer->nodes[index].world;
+        return;
+    }
+    place_ancestor(pairs, parent, done);
+    place_store(&newer->placed[index], place_carried(newer, &newer->nodes[index]));
 }
 
-/* The first side, moved towards each of the others by its share of the weight. */
-static REEL_POSE_APART place_matrix place_blend(const reel_blend_desc *blend, const reel_plan_joint *joint,
-                                                reel_plan_side *sides) {
-    const reel_node *nodes = blend->work->nodes.items;
-    const reel_matrix *places = blend->work->places.items;
-    const float *weights = reel_plan_weights(blend, joint->parts);
-    float total = 0, turn = 0;
-    for (uint32_t i = 0; i < joint->side_count; i++) {
-        if (blend->inputs[sides[i].input].role == REEL_INPUT_SHOWN) total += weights[sides[i].input];
-    }
-    place_matrix first = place_side(nodes, places, joint->one_parent, &sides[0]), result = first;
-    if (!(total > 0)) return first;
-    for (uint32_t i = 1; i < joint->side_count; i++) {
-        if (!sides[i].counts) continue;
-        float share = weights[sides[i].input];
-        if (blend->inputs[sides[i].input].role == REEL_INPUT_SHOWN) share /= total;
-        place_matrix other = place_side(nodes, places, joint->one_parent, &sides[i]);
-        reel_wide axes = place_unturn(first.axes, other.axes, &sides[i].turn), factor = reel_wide_all(share);
-        result.axes = reel_wide_add(result.axes, reel_wide_mul(reel_wide_sub(axes, first.axes), factor));
-        result.tail = reel_wide_add(result.tail, reel_wide_mul(reel_wide_sub(other.tail, first.tail), factor));
-        turn += share * sides[i].turn;
-    }
-    result.axes = place_turn(result.axes, reel_turn_direction(turn));
-    return result;
-}
-
-bool reel_plan_place(const reel_blend_desc *blend, reel_blend_plan *plan) {
-    reel_blend_work *work = blend->work;
-    if (!REEL_PLAN_RESIZE(&work->allocator, &work->places, plan->joint_count) ||
-        !REEL_PLAN_RESIZE(&work->allocator, &work->weights, blend->input_count)) {
-        return false;
-    }
-    reel_plan_weigh(blend, 0);
-    const reel_node *nodes = work->nodes.items;
-    reel_matrix *places = work->places.items, *place = places;
-    reel_plan_side *sides = plan->sides;
-    *place++ = reel_matrix_identity();
-    for (const reel_plan_joint *joint = plan->joints + 1, *end = plan->joints + plan->joint_count; joint != end;
-         joint++) {
-        place_matrix matrix = place_side(nodes, places, joint->one_parent, sides);
-        if (joint->is_pair) {
-            const float *weights = reel_plan_weights(blend, joint->parts);
-            float weight = weights[sides[1].input],
-                  share = weight > 0 ? weight / (weights[sides[0].input] + weight) : 0;
-            matrix =
-                place_between(matrix, place_side(nodes, places, joint->one_parent, &sides[1]), share, &sides[1].turn);
-        } else if (joint->side_count > 1) {
-            matrix = place_blend(blend, joint, sides);
+void reel_place_pairs(reel_pairs *pairs, bool notes_angles) {
+    const reel_side older = pairs->older, newer = pairs->newer;
+    uint32_t prepared = REEL_NONE; /* Siblings come in runs, so their parent is placed once for many. */
+    for (uint32_t i = 0; i < older.count; i++) {
+        const reel_node *from = &older.nodes[i];
+        uint32_t partner = older.links[i].partner;
+        if (partner == REEL_NONE) {
+            if (reel_node_is_instance(from)) place_store(&older.placed[i], place_carried(&older, from));
+            continue;
         }
-        place_store(place++, joint->one_parent ? place_carry(&places[sides->parent], matrix) : matrix);
-        sides += joint->side_count;
+        const reel_node *to = &newer.nodes[partner];
+        float share = reel_pairs_share(pairs, from), angle = newer.links[partner].angle;
+        bool siblings =
+            from->parent != REEL_NONE && to->parent != REEL_NONE && older.links[from->parent].partner == to->parent;
+        if (!siblings && to->parent != REEL_NONE && to->parent != prepared)
+            place_ancestor(pairs, prepared = to->parent, i);
+        place_matrix matrix =
+            place_between(siblings ? place_load(&from->local) : place_carried(&older, from),
+                          siblings ? place_load(&to->local) : place_carried(&newer, to), share, &angle);
+        if (siblings) matrix = place_carry(&older.placed[from->parent], matrix);
+        place_store(&older.placed[i], matrix);
+        place_store(&newer.placed[partner], matrix);
+        if (notes_angles) newer.links[partner].angle = angle;
     }
-    return true;
+    for (uint32_t i = 0; i < newer.count; i++) {
+        if (newer.links[i].partner == REEL_NONE && reel_node_is_instance(&newer.nodes[i]))
+            place_store(&newer.placed[i], place_carried(&newer, &newer.nodes[i]));
+    }
+}
+
+/* `base`, moved by `share` of the way from `rest` to `now`. */
+static place_matrix place_add(place_matrix base, place_matrix now, place_matrix rest, float share) {
+    float now_angle = 0, rest_angle = 0;
+    reel_float4 rest_axes = place_unrotate(base.axes, rest.axes, &rest_angle), factor = reel_float4_all(share);
+    now_angle = rest_angle;
+    reel_float4 change = reel_float4_sub(place_unrotate(base.axes, now.axes, &now_angle), rest_axes);
+    base.axes = reel_float4_add(base.axes, reel_float4_mul(change, factor));
+    base.axes = place_rotate(base.axes, reel_angle_direction(share * (now_angle - rest_angle)));
+    base.tail = reel_float4_add(base.tail, reel_float4_mul(reel_float4_sub(now.tail, rest.tail), factor));
+    return base;
+}
+
+void reel_place_added(reel_pairs *pairs, const reel_pairs *rest) {
+    const reel_side *base = &pairs->older, *added = &pairs->newer, *resting = &rest->newer;
+    for (uint32_t i = 0; i < base->count; i++) {
+        reel_node *node = &base->nodes[i];
+        if (!reel_node_is_instance(node)) continue;
+        place_matrix matrix = place_carried(base, node);
+        uint32_t now = base->links[i].partner, then = now == REEL_NONE ? now : rest->older.links[now].partner;
+        if (i > 0 && then != REEL_NONE) {
+            /* Both are taken from the nearest ancestor that has had its own change added already. */
+            uint32_t above = added->nodes[now].parent, rest_above = resting->nodes[then].parent;
+            place_matrix moved = place_load(&added->nodes[now].local), still = place_load(&resting->nodes[then].local);
+            for (; above > 0 && added->links[above].partner >= i; above = added->nodes[above].parent)
+                moved = place_carry(&added->nodes[above].local, moved);
+            for (; rest_above > 0 && resting->links[rest_above].partner != above;
+                 rest_above = resting->nodes[rest_above].parent)
+                still = place_carry(&resting->nodes[rest_above].local, still);
+            const reel_matrix *frame = &base->placed[added->links[above].partner];
+            float share = reel_pairs_share(pairs, node);
+            matrix = place_add(matrix, place_carry(frame, moved), place_carry(frame, still), share);
+            for (int c = 0; c < 4; c++) {
+                const reel_color_transform *to = &added->nodes[now].color, *from = &resting->nodes[then].color;
+                node->color.multiply[c] += share * (to->multiply[c] - from->multiply[c]);
+                node->color.add[c] += share * (to->add[c] - from->add[c]);
+            }
+        }
+        place_store(&base->placed[i], matrix);
+        node->world = base->placed[i];
+    }
+}
+
+void reel_row_restore_locals(reel_row *row) {
+    for (reel_node *node = row->items; node < row->items + row->count; node++) {
+        if (!reel_node_is_instance(node)) continue;
+        reel_matrix inverse;
+        /* A parent that is all but flat cannot carry it. */
+        if (node->parent != REEL_NONE && !(fabsf(reel_matrix_determinant(&row->items[node->parent].world)) > 1e-6f &&
+                                           reel_matrix_invert(row->items[node->parent].world, &inverse)))
+            node->parent = REEL_NONE;
+        node->local = node->parent == REEL_NONE ? node->world : reel_matrix_multiply(inverse, node->world);
+    }
 }

@@ -55,8 +55,7 @@ static bool load_pages(const reel_bundle_source *source, reel_movie *movie) {
     for (uint32_t i = 0; desc->decoder.decode && i < movie->data.pages.count; i++) {
         if (!load_page(source, movie, i)) return false;
     }
-    /* Beside decoding, this takes next to no time. */
-    return !desc->decoder.decode || reel_movie_precompute(movie, REEL_DEFAULT_PRECOMPUTE_BYTES, source->err);
+    return reel_movie_precompute(movie, REEL_DEFAULT_PRECOMPUTE_BYTES, source->err);
 }
 
 static bool load_is_swf(reel_bytes bytes) {

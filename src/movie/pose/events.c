@@ -1,7 +1,7 @@
 #include "movie/pose/events.h"
 
 #include "movie/pose/instance.h"
-#include "movie/pose/labels.h"
+#include "movie/timelines.h"
 
 /* Steps, each about one key, after which a search gives up. */
 enum { EVENTS_BUDGET = 1 << 24 };
@@ -34,7 +34,7 @@ static bool events_on_frame(events_search *search, const reel_clip *clip, uint32
     }
     for (search->budget--; label < end && label->frame == frame; label++, search->budget--) {
         if (!search->moment.index->label_is_event[label - data->labels.items]) continue;
-        reel_player_event event = {reel_movie_string(data, label->name) + REEL_EVENT_PREFIX_SIZE,
+        reel_player_event event = {reel_movie_string(data, label->name) + strlen(REEL_EVENT_PREFIX),
                                    events_part_name(&search->moment, clip->owner), search->time};
         if (!search->report(search->user, &event)) return false;
     }
@@ -68,6 +68,7 @@ static bool events_below(events_search *search, const reel_clip *clip) {
     if (timeline->has_events && !events_of_clip(search, clip)) return false;
     if (!(timeline->content.inner_traits & REEL_TRAIT_EVENTS) && !search->looks_everywhere) return true;
     search->budget -= clip->keys_end - clip->keys;
+    if (search->budget < -(int64_t)moment->index->max_parts) return false;
     for (const uint32_t *at = clip->keys; at < clip->keys_end; at++) {
         const reel_key *key = &moment->data->keys.items[*at];
         bool may_have = moment->index->symbols[key->symbol].traits & REEL_TRAIT_EVENTS || search->looks_everywhere;

@@ -4,14 +4,14 @@
 
 #include "draw/draw_list.h"
 #include "draw/filter_math.h"
-#include "movie/pose/wide.h"
+#include "movie/pose/affine.h"
 
 static float filters_lerp(float from, float to, float fraction) {
     return from + (to - from) * fraction;
 }
 
 /* The filter that the i-th moves towards, or NULL if it stays as it is. */
-static inline const reel_filter *filters_goal(const reel_movie_data *data, reel_entry_filters filters, uint32_t i) {
+static inline const reel_filter *filters_goal(const reel_movie_data *data, reel_group_filters filters, uint32_t i) {
     if (!(filters.fraction > 0)) return NULL;
     reel_range own = data->styles.items[filters.style].filters, other = data->styles.items[filters.toward].filters;
     if (own.count != other.count || own.first == other.first) return NULL;
@@ -55,7 +55,7 @@ static void filters_add_spread(reel_spread *spread, const reel_filter *filter, c
     spread->bottom += down + (both_ways || filter->offset_y > 0 ? y : 0);
 }
 
-reel_spread reel_filters_spread(const reel_movie_data *data, reel_entry_filters filters) {
+reel_spread reel_filters_spread(const reel_movie_data *data, reel_group_filters filters) {
     reel_range range = data->styles.items[filters.style].filters;
     reel_spread spread = {0};
     for (uint32_t i = 0; i < range.count; i++) {
@@ -91,9 +91,8 @@ static bool filters_does_nothing(const reel_filter *filter, const float *values,
 }
 
 /* For a filter that is on its way to another. */
-static REEL_POSE_APART void filters_draw_between(const reel_movie_data *data, reel_filter filter,
-                                                 const reel_filter *goal, float fraction, reel_point scale,
-                                                 reel_draw_list *list) {
+static REEL_NOINLINE void filters_draw_between(const reel_movie_data *data, reel_filter filter, const reel_filter *goal,
+                                               float fraction, reel_point scale, reel_draw_list *list) {
     filters_move(&filter, goal, fraction);
     reel_draw_scaled_filter(list, &filter, data->values.items, scale);
     for (uint32_t i = 0; !list->failed && i < filter.value_count; i++) {
@@ -102,13 +101,13 @@ static REEL_POSE_APART void filters_draw_between(const reel_movie_data *data, re
     }
 }
 
-void reel_filters_draw(const reel_movie_data *data, reel_entry_filters filters, reel_point scale,
+void reel_filters_draw(const reel_movie_data *data, reel_group_filters filters, reel_point scale,
                        reel_draw_list *list) {
     reel_range range = data->styles.items[filters.style].filters;
     for (uint32_t i = 0; i < range.count; i++) {
         const reel_filter *filter = &data->filters.items[range.first + i].filter;
         const reel_filter *goal = filters_goal(data, filters, i);
-        if (REEL_POSE_RARELY(goal)) {
+        if (REEL_UNLIKELY(goal)) {
             filters_draw_between(data, *filter, goal, filters.fraction, scale, list);
         } else if (!filters_does_nothing(filter, data->values.items, scale)) {
             reel_draw_scaled_filter(list, filter, data->values.items, scale);

@@ -6,25 +6,30 @@
 #include "movie/movie.h"
 #include "movie/pose/playhead.h"
 
-/* Reasons why a key cannot take the short way to its quads. Styles and symbols each have some. */
+/* What a key, or anything inside a symbol, has. Testing these bits is how most instances are passed over quickly. */
 enum reel_trait {
-    REEL_TRAIT_ANY = 1, /* Every style has it. */
-    REEL_TRAIT_NAMED = 2,
-    REEL_TRAIT_HIDDEN = 4,
-    REEL_TRAIT_MASK = 8,
-    REEL_TRAIT_BLEND = 16,
-    REEL_TRAIT_FILTERS = 32,
-    REEL_TRAIT_LIVE = 64,          /* A symbol that is not just its leaves. */
-    REEL_TRAIT_EVENTS = 128,       /* A symbol with an event at any level. */
-    REEL_TRAIT_DIRECTED = 256,     /* A sprite with frame actions or skins; a still that counts on one being held. */
-    REEL_TRAIT_ODD = 512,          /* A morph, or a sprite with a 9-slice grid. */
-    REEL_TRAIT_NAMES = 0x7ffffc00, /* Each name has one of these, so that overriding a few slows only a few keys. */
-    /* Those that matter only with overrides, or without scripts. */
-    REEL_TRAITS_OF_OPTIONS = REEL_TRAIT_NAMED | REEL_TRAIT_NAMES | REEL_TRAIT_DIRECTED,
+    REEL_TRAIT_MASK = 1,
+    REEL_TRAIT_BLEND = 2,
+    REEL_TRAIT_EVENTS = 4,
+    REEL_TRAIT_SCRIPTED = 8, /* A sprite with frame actions or skins. */
+    REEL_TRAIT_SKINS = 16,
+    REEL_TRAIT_GRID = 32,    /* A 9-slice. */
+    REEL_TRAIT_CHANGES = 64, /* A sprite that does not show the same keys at every age. */
+    REEL_TRAIT_LINK = 128,   /* Only in the row cache. */
+    REEL_TRAIT_DEPTHS = 0x3f00,
 };
 
+/* Each depth, name and symbol has one of the other bits, so a path can only mean a key that has its last step's. */
+static inline uint32_t reel_depth_trait(uint32_t depth) {
+    return 1u << (8 + depth % 6);
+}
+
 static inline uint32_t reel_name_trait(reel_string name) {
-    return name ? 1u << (10 + (name * 2654435761u >> 16) % 21) : 0;
+    return name ? 1u << (14 + (name * 2654435761u >> 16) % 12) : 0;
+}
+
+static inline uint32_t reel_symbol_trait(uint32_t symbol) {
+    return 1u << (26 + symbol % 6);
 }
 
 /* An image as a quad, in the space of a symbol. */
@@ -34,40 +39,23 @@ typedef struct reel_cell {
     const reel_texture *texture;
 } reel_cell;
 
-/* One shape of a symbol that never changes, with the levels between them multiplied out. */
-typedef struct reel_leaf {
-    reel_cell cell; /* It has no texture if the shape has several `variants` to choose from, or tiles. */
-    reel_color_transform color;
-    reel_matrix matrix;
-    uint32_t symbol;
-    reel_range variants;
-    /* Below this alpha it has to go by its `variants`, which it always does if `cell` has no texture. */
-    float least_alpha;
-    bool has_underlay;
-} reel_leaf;
-
 typedef struct reel_symbol_index {
-    uint32_t first_leaf;
-    uint32_t traits;
-    uint16_t leaf_count; /* 0 if it is LIVE. */
-    /* A LIVE symbol may still be the same at every age while nothing overrides its names or its held clips. It is then
-     * `still_count` leaves too, unless one of `still_traits` matters. For other symbols these are the same as above. */
-    uint16_t still_count;
-    uint32_t still_traits;
-    uint32_t inner_traits; /* Of the styles and symbols at any level inside it. */
-    uint32_t timeline;
-    float margin;  /* How far its filters can draw past `rect`, in stage pixels. */
-    float rect[4]; /* The centre and half the size of all that it can show. */
-    float radius;  /* Around its origin; it also holds between two keys, where a turning part can leave `rect`. */
+    reel_cell cell;      /* Of a shape that is always the same one quad while its alpha is above `least_alpha`. */
+    float least_alpha;   /* FLT_MAX for any other symbol. */
+    uint32_t timeline;   /* REEL_NONE for a shape. */
+    reel_range variants; /* Those that a shape is drawn with, unless it is a morph or a mask. */
+    uint32_t traits, inner_traits; /* Its own, and those of the keys at any level inside it. */
+    uint32_t nesting;              /* Sprites inside sprites, itself included. */
+    float margin;                  /* How far its filters can draw past `rect`, in stage pixels. */
+    float rect[4];                 /* The centre and half the size of all that it can show. */
+    float radius; /* Around its origin. It also holds between two keys, where a rotating part can leave `rect`. */
+    bool is_morph;
 } reel_symbol_index;
 
-/* A clip's frames in `tapes`: a prefix, then a period that repeats. Without a period it has none. */
-typedef struct reel_tape {
-    uint32_t first_frame, prefix, period;
-    uint32_t traits; /* It does not hold if one of these matters. */
-} reel_tape;
-
-typedef struct reel_tapes reel_tapes;
+/* A clip's rows in the cache, by age: a prefix, then a period that repeats. With a period of 0 it has none. */
+typedef struct reel_cached_clip {
+    uint32_t first_row, prefix, period;
+} reel_cached_clip;
 
 typedef struct reel_timeline_index {
     reel_playhead playhead; /* As a sprite. */
@@ -76,25 +64,24 @@ typedef struct reel_timeline_index {
     uint32_t first_slice, shift;
     uint32_t skin_frame; /* Of its first skin, or REEL_NONE if it is not a slot. */
     bool has_grid, has_events;
-    bool is_directed; /* It has runs or skins. */
-    reel_tape tape;
+    bool wraps_shapes; /* Its keys are all shapes with no matrix, colour, name or effect of their own. */
+    reel_cached_clip cached;
     reel_symbol_index content;
 } reel_timeline_index;
 
 typedef struct reel_key_index {
     uint32_t lane;
-    uint32_t end; /* The frame after the last of its instance. */
+    uint32_t end;    /* The frame after the last of its instance. */
+    uint32_t traits; /* Its own and its symbol's. */
 } reel_key_index;
 
 typedef struct reel_animation_index {
     reel_playhead playhead;
-    reel_tape tape;
-    uint32_t prefix, period; /* As a tape's, but for all that it shows. The period is 0 if none is known. */
-    reel_point opening;      /* What REEL_ROOT_AUTO subtracts. */
+    reel_cached_clip cached;
+    reel_point opening; /* What REEL_ROOT_AUTO subtracts. */
 } reel_animation_index;
 
 struct reel_pose_index {
-    uint32_t *style_traits;
     bool *label_is_event;
     reel_symbol_index *symbols;
     reel_timeline_index *timelines;
@@ -103,10 +90,10 @@ struct reel_pose_index {
     reel_cell *cells;                 /* One for each image. */
     REEL_ARRAY(uint32_t) slice_start; /* In `slice_keys`; a slice ends where the next starts. */
     REEL_ARRAY(uint32_t) slice_keys;
-    REEL_ARRAY(reel_leaf) leaves;
     reel_runs runs;
-    reel_tapes *tapes; /* Or NULL. */
-    bool has_events;   /* On any timeline. */
+    struct reel_row_cache *cache;    /* Or NULL. */
+    uint32_t max_parts, max_nesting; /* The limits that the movie was checked against, which swaps must keep to. */
+    bool has_events;                 /* On any timeline. */
 };
 
 /* The keys that may be on a frame, by depth. */
@@ -118,10 +105,10 @@ static inline void reel_index_slice(const reel_pose_index *index, const reel_tim
 }
 
 /* Sets `movie->index`, for checked tables and their pages. Returns false if memory ran out. */
-bool reel_pose_index_build(reel_movie *movie);
+bool reel_pose_index_build(reel_movie *movie, const reel_limits *limits);
 void reel_pose_index_destroy(reel_pose_index *index, const reel_allocator *allocator);
 
-/* The step of that which fills `keys` and the slices. */
+/* Fills the slices, and each key's `lane` and `end`. */
 bool reel_pose_index_slices(reel_movie *movie);
 
 #endif

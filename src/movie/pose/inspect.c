@@ -1,7 +1,7 @@
 /* The instances of a pose, and which of them is under a point. */
 #include "draw/texture.h"
+#include "movie/pose/build.h"
 #include "movie/pose/variants.h"
-#include "movie/pose/walk.h"
 
 static reel_matrix inspect_base(const reel_pose *pose, const reel_moment *moment) {
     reel_matrix shift = reel_matrix_at(-moment->origin.x, -moment->origin.y, 1);
@@ -13,7 +13,7 @@ static reel_matrix inspect_world_matrix(reel_matrix base, const reel_instance *i
                                 *instance->matrix);
 }
 
-static reel_part_info inspect_describe(const reel_moment *moment, reel_matrix base, const reel_instance *instance) {
+reel_part_info reel_instance_describe(const reel_moment *moment, const reel_instance *instance) {
     const reel_movie_data *data = moment->data;
     const reel_symbol *symbol = &data->symbols.items[instance->symbol];
     reel_part_info info = {.part = reel_instance_part(moment, instance),
@@ -21,15 +21,12 @@ static reel_part_info inspect_describe(const reel_moment *moment, reel_matrix ba
                            .symbol_name = reel_movie_string(data, symbol->name),
                            .symbol_id = symbol->id,
                            .depth = reel_key_depth(moment, instance->key),
-                           .matrix = inspect_world_matrix(base, instance),
+                           .level = instance->level,
                            .blend = (reel_blend)instance->style->blend,
                            .filter_count = instance->style->filters.count,
                            .is_mask = instance->style->clip_depth != 0,
                            .hidden = instance->hidden};
-    for (const reel_instance *above = instance->parent; above; above = above->parent) {
-        info.level++;
-        info.hidden |= above->hidden;
-    }
+    for (const reel_instance *above = instance->parent; above; above = above->parent) info.hidden |= above->hidden;
     if (symbol->timeline != REEL_NONE) {
         info.frame = instance->frame;
         info.frame_count = data->timelines.items[symbol->timeline].frame_count;
@@ -37,35 +34,40 @@ static reel_part_info inspect_describe(const reel_moment *moment, reel_matrix ba
     return info;
 }
 
-typedef struct inspect_tour {
+static reel_part_info inspect_describe(const reel_moment *moment, reel_matrix base, const reel_instance *instance) {
+    reel_part_info info = reel_instance_describe(moment, instance);
+    info.matrix = inspect_world_matrix(base, instance);
+    return info;
+}
+
+typedef struct inspect_walk {
     reel_moment moment;
     reel_matrix base;
     const reel_part *wanted; /* NULL for every instance. */
+    uint32_t traits;         /* A key that is or holds a wanted instance has one of these. */
+    int64_t parts_left;
     bool (*visit)(void *user, const reel_part_info *info);
     void *user;
-} inspect_tour;
+} inspect_walk;
 
-static REEL_POSE_APART bool inspect_report(const inspect_tour *tour, const reel_instance *instance) {
-    reel_part_info info = inspect_describe(&tour->moment, tour->base, instance);
-    return tour->visit(tour->user, &info);
+static REEL_NOINLINE bool inspect_report(const inspect_walk *walk, const reel_instance *instance) {
+    reel_part_info info = inspect_describe(&walk->moment, walk->base, instance);
+    return walk->visit(walk->user, &info);
 }
 
-static bool inspect_clip(const inspect_tour *tour, const reel_clip *clip) {
-    const reel_moment *moment = &tour->moment;
-    bool by_name =
-        tour->wanted && !reel_part_ends_in_depth(tour->wanted) && !(moment->overrides && moment->overrides->swaps);
-    uint32_t needed = by_name ? reel_name_trait(tour->wanted->steps[tour->wanted->length - 1]) : REEL_TRAIT_ANY;
+static bool inspect_clip(inspect_walk *walk, const reel_clip *clip) {
+    const reel_moment *moment = &walk->moment;
     for (const uint32_t *at = clip->keys; at < clip->keys_end; at++) {
         const reel_key *key = &moment->data->keys.items[*at];
-        uint32_t traits = moment->index->style_traits[key->style] | moment->index->symbols[key->symbol].inner_traits;
-        if (!reel_clip_shows(clip, key) || !(traits & needed)) continue;
+        uint32_t traits = moment->index->keys[*at].traits | moment->index->symbols[key->symbol].inner_traits;
+        if (!reel_clip_shows(clip, key) || !(traits & walk->traits) || walk->parts_left-- <= 0) continue;
         reel_instance instance;
         reel_clip inner;
         reel_instance_read(moment, clip, *at, &instance);
         bool is_clip = moment->index->symbols[instance.symbol].timeline != REEL_NONE;
         if (is_clip) reel_clip_open(moment, clip, &instance, &inner);
-        bool wanted = !tour->wanted || reel_part_means(moment, tour->wanted, &instance);
-        if ((wanted && !inspect_report(tour, &instance)) || (is_clip && !inspect_clip(tour, &inner))) return false;
+        bool wanted = !walk->wanted || reel_part_means(moment, walk->wanted, &instance);
+        if ((wanted && !inspect_report(walk, &instance)) || (is_clip && !inspect_clip(walk, &inner))) return false;
     }
     return true;
 }
@@ -73,11 +75,16 @@ static bool inspect_clip(const inspect_tour *tour, const reel_clip *clip) {
 /* Returns false if `visit` did. */
 static bool inspect_pose(const reel_pose *pose, const reel_part *wanted,
                          bool (*visit)(void *user, const reel_part_info *info), void *user) {
-    inspect_tour tour = {.wanted = wanted, .visit = visit, .user = user};
+    inspect_walk walk = {.wanted = wanted, .visit = visit, .user = user};
     reel_clip root;
-    if (!reel_moment_begin(&tour.moment, pose, &root)) return true;
-    tour.base = inspect_base(pose, &tour.moment);
-    return inspect_clip(&tour, &root);
+    if (!reel_moment_begin(&walk.moment, pose, &root)) return true;
+    reel_path_filter filter = {0};
+    bool swaps = walk.moment.overrides && walk.moment.overrides->swaps;
+    if (wanted) reel_path_filter_add(&filter, wanted);
+    walk.traits = wanted && !swaps ? filter.traits : UINT32_MAX;
+    walk.parts_left = pose->movie->index->max_parts;
+    walk.base = inspect_base(pose, &walk.moment);
+    return inspect_clip(&walk, &root);
 }
 
 void reel_pose_visit(const reel_pose *pose, bool (*visit)(void *user, const reel_part_info *info), void *user) {
@@ -97,8 +104,10 @@ bool reel_pose_find(const reel_pose *pose, reel_part part, reel_part_info *info)
 enum { INSPECT_SOLID_ALPHA = 32 };
 
 typedef struct inspect_probe {
-    const reel_pose *pose;
+    const reel_movie *movie;
+    const reel_matrix *transform;
     reel_point point;
+    const reel_pose *pose; /* With `hit`, only for a pose. */
     reel_hit *hit;
     uint32_t depth;      /* Of open masks and groups. */
     uint32_t blocked_at; /* The depth from which on the point is hidden, or 0. */
@@ -115,19 +124,20 @@ static bool inspect_image_covers(const reel_movie *movie, const reel_image *imag
     return pixels->data[row * pixels->stride + column * 4 + 3] >= INSPECT_SOLID_ALPHA;
 }
 
-static bool inspect_shape_covers(const inspect_probe *probe, const reel_entry *shape) {
-    const reel_movie *movie = probe->pose->movie;
-    const reel_matrix *transform = probe->pose->transform;
-    reel_matrix world = transform ? reel_matrix_multiply(*transform, shape->matrix) : shape->matrix, inverse;
+static bool inspect_shape_covers(const inspect_probe *probe, const reel_node *shape) {
+    const reel_movie *movie = probe->movie;
+    reel_matrix world = probe->transform ? reel_matrix_multiply(*probe->transform, shape->world) : shape->world,
+                inverse;
     if (!reel_matrix_invert(world, &inverse)) return false;
     reel_point point = reel_matrix_apply(inverse, probe->point);
-    reel_rect crop = shape->crop;
+    reel_rect crop = shape->piece ? shape->crop : (reel_rect){0};
     if (!reel_rect_is_empty(crop) && !(point.x >= crop.x && point.y >= crop.y && point.x <= crop.x + crop.width &&
                                        point.y <= crop.y + crop.height)) {
         return false;
     }
     reel_affine matrix = reel_affine_from(&world);
-    reel_range fitting = reel_variants_that_fit(&movie->data, shape->symbol, shape->ratio, probe->in_mask_shape);
+    reel_range fitting =
+        reel_variants_that_fit(&movie->data, shape->shape, reel_node_ratio(movie, shape), probe->in_mask_shape);
     reel_range images = reel_variants_images(&movie->data, fitting, &matrix);
     for (uint32_t i = images.first; i < images.first + images.count; i++) {
         if (inspect_image_covers(movie, &movie->data.images.items[i], point)) return true;
@@ -135,14 +145,49 @@ static bool inspect_shape_covers(const inspect_probe *probe, const reel_entry *s
     return false;
 }
 
-static void inspect_probe_shape(inspect_probe *probe, const reel_moment *moment, const reel_entry *shape,
-                                const reel_instance *instance) {
-    if (probe->blocked_at || (!probe->in_mask_shape && !reel_entry_shows(shape))) return;
-    if (!inspect_shape_covers(probe, shape)) return;
-    if (probe->in_mask_shape) {
+/* Returns whether the node is a shape that shows at the point. */
+static bool inspect_probe_node(inspect_probe *probe, const reel_node *node) {
+    bool blocks = false;
+    switch (node->type) {
+    case REEL_NODE_SHAPE:
+        if (probe->blocked_at || (!probe->in_mask_shape && !reel_node_shows(node))) return false;
+        if (!inspect_shape_covers(probe, node)) return false;
         probe->mask_covers = true;
-        return;
+        return !probe->in_mask_shape;
+    case REEL_NODE_GROUP:
+        probe->depth++;
+        blocks = !reel_node_shows(node);
+        break;
+    case REEL_NODE_MASK:
+        probe->depth++;
+        probe->in_mask_shape = true;
+        probe->mask_covers = false;
+        break;
+    case REEL_NODE_MASKED:
+        probe->in_mask_shape = false;
+        blocks = !probe->mask_covers;
+        break;
+    case REEL_NODE_END:
+        if (probe->blocked_at == probe->depth--) probe->blocked_at = 0;
+        break;
+    default: break;
     }
+    if (blocks && !probe->blocked_at) probe->blocked_at = probe->depth;
+    return false;
+}
+
+uint32_t reel_row_hit(const reel_movie *movie, const reel_row *row, const reel_matrix *transform, reel_point point) {
+    inspect_probe probe = {.movie = movie, .transform = transform, .point = point};
+    uint32_t topmost = REEL_NONE;
+    for (uint32_t i = 0; i < row->count; i++) {
+        if (inspect_probe_node(&probe, &row->items[i])) topmost = i;
+    }
+    return topmost;
+}
+
+static void inspect_probe_visit(void *user, reel_node *node, const reel_moment *moment, const reel_instance *instance) {
+    inspect_probe *probe = user;
+    if (!inspect_probe_node(probe, node)) return;
     probe->found = true;
     if (!probe->hit) return;
     const reel_instance *named = instance;
@@ -152,34 +197,8 @@ static void inspect_probe_shape(inspect_probe *probe, const reel_moment *moment,
     probe->hit->named = named->style->name ? inspect_describe(moment, base, named) : probe->hit->shape;
 }
 
-static void inspect_probe_entry(void *user, const reel_moment *moment, const reel_entry *entry,
-                                const reel_instance *instance) {
-    inspect_probe *probe = user;
-    bool blocks = false;
-    switch ((reel_entry_type)entry->type) {
-    case REEL_ENTRY_SHAPE: inspect_probe_shape(probe, moment, entry, instance); break;
-    case REEL_ENTRY_GROUP:
-        probe->depth++;
-        blocks = !reel_entry_shows(entry);
-        break;
-    case REEL_ENTRY_MASK:
-        probe->depth++;
-        probe->in_mask_shape = true;
-        probe->mask_covers = false;
-        break;
-    case REEL_ENTRY_MASKED:
-        probe->in_mask_shape = false;
-        blocks = !probe->mask_covers;
-        break;
-    case REEL_ENTRY_END:
-        if (probe->blocked_at == probe->depth--) probe->blocked_at = 0;
-        break;
-    }
-    if (blocks && !probe->blocked_at) probe->blocked_at = probe->depth;
-}
-
 bool reel_pose_hit(const reel_pose *pose, reel_point point, reel_hit *hit) {
-    inspect_probe probe = {.pose = pose, .point = point, .hit = hit};
-    reel_pose_read(pose, inspect_probe_entry, &probe);
+    inspect_probe probe = {pose->movie, pose->transform, point, pose, .hit = hit};
+    reel_build_pose(pose, &(reel_build_desc){.visit = inspect_probe_visit, .user = &probe});
     return probe.found;
 }

@@ -31,8 +31,7 @@ static bool instance_begin(reel_moment *moment, const reel_pose *pose, int64_t t
     moment->data = &movie->data;
     moment->index = movie->index;
     moment->overrides = overrides;
-    moment->rules = overrides ? overrides->rules.items : NULL;
-    moment->rule_count = overrides ? overrides->rules.count : 0;
+    moment->overridden = overrides ? overrides->filter : (reel_path_filter){0};
     moment->root = movie->index->animations[pose->animation].playhead;
     if (pose->no_scripts) moment->root = reel_pose_playhead(pose);
     moment->scripts = !pose->no_scripts;
@@ -49,6 +48,7 @@ static bool instance_begin(reel_moment *moment, const reel_pose *pose, int64_t t
     }
     moment->tick = tick;
     moment->fraction = fraction;
+    moment->looks_ahead = fraction > 0;
 
     root->owner = NULL;
     root->playhead = &moment->root;
@@ -81,7 +81,7 @@ static uint32_t instance_skin_frame(const reel_moment *moment, uint32_t timeline
     return moment->scripts ? moment->index->timelines[timeline].skin_frame : REEL_NONE;
 }
 
-void reel_clip_direct(const reel_moment *moment, const reel_clip *parent, uint32_t held, reel_clip *clip) {
+void reel_clip_follow_script(const reel_moment *moment, const reel_clip *parent, uint32_t held, reel_clip *clip) {
     const reel_timeline_index *timeline = &moment->index->timelines[clip->timeline];
     const reel_playhead *playhead = &timeline->playhead;
     if (timeline->skin_frame != REEL_NONE && held == REEL_NONE) held = instance_skin_frame(moment, clip->timeline);
@@ -113,19 +113,21 @@ bool reel_instance_is_vacant(const reel_moment *moment, const reel_clip *parent,
     return true;
 }
 
-/* A symbol that holds the instance that it replaces would otherwise hold itself. */
-static bool instance_is_inside_swap(const reel_instance *instance, const reel_rule *rule) {
+/* Not inside its own swap, where a symbol that holds the instance that it replaces would hold itself, and not past the
+ * limit of nesting. */
+static bool instance_may_swap(const reel_moment *moment, const reel_instance *instance, const reel_rule *rule) {
     for (const reel_instance *above = instance->parent; above; above = above->parent) {
-        if (above->swapped_by == rule) return true;
+        if (above->swapped_by == rule) return false;
     }
-    return false;
+    return instance->level + moment->index->symbols[rule->symbol].nesting <= moment->index->max_nesting;
 }
 
-void reel_instance_override(const reel_moment *moment, reel_instance *instance) {
-    if (!instance->style->name && !moment->overrides->by_depth) return;
+bool reel_override_pass(const reel_moment *moment, reel_instance *instance) {
     reel_label_choice label = {{0}}, skin = {{0}};
-    for (const reel_rule *rule = moment->rules; rule < moment->rules + moment->rule_count; rule++) {
-        if (!reel_part_means(moment, &rule->part, instance)) continue;
+    uint32_t cursor = 0;
+    const reel_rule *rule = reel_next_rule(moment, instance, &cursor);
+    if (!rule) return false;
+    for (; rule; rule = reel_next_rule(moment, instance, &cursor)) {
         if (rule->sets_hidden) instance->hidden = instance->hidden_by_rule = rule->hidden;
         if (rule->tints) {
             instance->own_color = reel_color_multiply(*instance->color, rule->tint);
@@ -135,7 +137,7 @@ void reel_instance_override(const reel_moment *moment, reel_instance *instance) 
             instance->own_matrix = reel_matrix_multiply(*instance->matrix, rule->transform);
             instance->matrix = &instance->own_matrix;
         }
-        if (rule->symbol != REEL_NONE && !instance_is_inside_swap(instance, rule)) {
+        if (rule->symbol != REEL_NONE && instance_may_swap(moment, instance, rule)) {
             instance->symbol = rule->symbol;
             instance->swapped_by = rule;
         }
@@ -146,9 +148,10 @@ void reel_instance_override(const reel_moment *moment, reel_instance *instance) 
         if (rule->skin.names[0]) skin = rule->skin;
     }
     uint32_t timeline = moment->index->symbols[instance->symbol].timeline;
-    if (timeline == REEL_NONE) return;
+    if (timeline == REEL_NONE) return true;
     if (label.names[0]) instance->frame = reel_label_frame(moment->data, timeline, label);
     if (skin.names[0] && instance->frame == REEL_NONE) {
         instance->frame = reel_label_frame(moment->data, timeline, skin);
     }
+    return true;
 }

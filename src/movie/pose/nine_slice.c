@@ -58,7 +58,7 @@ uint32_t reel_grid_cut(const reel_grid *grid, const reel_symbol_index *shape, co
     reel_rect whole = grid_shape_rect(shape, matrix);
     reel_matrix inverse;
     if (reel_rect_is_empty(whole) || !reel_matrix_invert(*matrix, &inverse)) return 0;
-    /* The grid's lines would cut a turned shape into pieces that are not quads. */
+    /* The grid's lines would cut a rotated shape into pieces that are not quads. */
     if ((matrix->b != 0 || matrix->c != 0) && (matrix->a != 0 || matrix->d != 0)) {
         pieces[0] = (reel_grid_piece){.matrix = reel_matrix_multiply(grid_stretch(grid, whole), *matrix)};
         return 1;

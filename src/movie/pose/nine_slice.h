@@ -14,7 +14,7 @@ typedef struct reel_grid_piece {
     reel_rect crop;     /* In the shape's space. */
 } reel_grid_piece;
 
-/* For a clip whose timeline has a grid. Returns false if it scales as any other does: when it is turned or skewed, as
+/* For a clip whose timeline has a grid. Returns false if it scales as any other does: when it is rotated or skewed, as
  * in Flash, or not scaled at all. */
 bool reel_grid_make(const reel_moment *moment, const reel_clip *clip, reel_grid *grid);
 

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "movie/name_list.h"
 #include "movie/playable.h"
 #include "movie/pose/index.h"
-#include "movie/pose/labels.h"
-#include "movie/pose/name_list.h"
+#include "movie/timelines.h"
 
 reel_overrides *reel_overrides_create(const reel_movie *movie, const reel_overrides_desc *desc, reel_error *err) {
     if (!movie) {
@@ -29,33 +29,27 @@ void reel_overrides_destroy(reel_overrides *overrides) {
     reel_allocator allocator = overrides->allocator;
     reel_free(&allocator, overrides->rules.items);
     reel_free(&allocator, overrides->skin_frames);
+    reel_hash_index_free(&overrides->paths, &allocator);
     reel_free(&allocator, overrides);
-}
-
-reel_overrides *reel_overrides_copy(const reel_overrides *overrides, const reel_allocator *allocator) {
-    reel_overrides *copy = reel_allocate(allocator, 1, sizeof *copy);
-    if (!copy) return NULL;
-    *copy = *overrides;
-    copy->allocator = *allocator;
-    uint32_t rules = copy->rules.capacity = overrides->rules.count, timelines = overrides->movie->data.timelines.count;
-    copy->rules.items = reel_allocate(allocator, rules, sizeof *copy->rules.items);
-    if (overrides->skin_frames) copy->skin_frames = reel_allocate(allocator, timelines, sizeof *copy->skin_frames);
-    if (!copy->rules.items || (overrides->skin_frames && !copy->skin_frames)) {
-        reel_overrides_destroy(copy);
-        return NULL;
-    }
-    for (uint32_t i = 0; i < rules; i++) copy->rules.items[i] = overrides->rules.items[i];
-    for (uint32_t i = 0; overrides->skin_frames && i < timelines; i++) copy->skin_frames[i] = overrides->skin_frames[i];
-    return copy;
 }
 
 static const char *overrides_file(const reel_overrides *overrides) {
     return reel_movie_name(overrides->movie);
 }
 
+static uint64_t overrides_hash_from(const reel_part *part, uint32_t first) {
+    uint64_t hash = 0;
+    for (uint32_t step = part->length; step-- > first;)
+        hash = reel_path_hash(hash, part->steps[step], part->kinds >> step & 1);
+    return hash;
+}
+
 static reel_rule *overrides_find_rule(const reel_overrides *overrides, const reel_part *part) {
-    for (uint32_t i = 0; i < overrides->rules.count; i++) {
-        reel_rule *rule = &overrides->rules.items[i];
+    if (part->length > REEL_MAX_PART_STEPS) return NULL;
+    uint64_t hash = overrides_hash_from(part, 0);
+    for (uint32_t cursor = 0, row; (row = reel_hash_index_next(&overrides->paths, hash, &cursor)) != REEL_NONE;) {
+        if (row == REEL_PATH_TAIL) continue;
+        reel_rule *rule = &overrides->rules.items[row];
         if (rule->part.length == part->length && rule->part.kinds == part->kinds &&
             memcmp(rule->part.steps, part->steps, part->length * sizeof *part->steps) == 0) {
             return rule;
@@ -64,18 +58,49 @@ static reel_rule *overrides_find_rule(const reel_overrides *overrides, const ree
     return NULL;
 }
 
-static void overrides_summarize(reel_overrides *overrides) {
-    overrides->by_depth = overrides->swaps = overrides->moves = false;
-    overrides->traits = 0;
+static bool overrides_index_path(reel_overrides *overrides, const reel_part *part, uint32_t rule) {
+    reel_path_filter_add(&overrides->filter, part);
+    for (uint32_t first = 1; first < part->length; first++) {
+        uint64_t hash = overrides_hash_from(part, first);
+        uint32_t cursor = 0, row = 0;
+        while (row < REEL_PATH_TAIL) row = reel_hash_index_next(&overrides->paths, hash, &cursor);
+        if (row == REEL_NONE && !reel_hash_index_add(&overrides->paths, &overrides->allocator, hash, REEL_PATH_TAIL))
+            return false;
+    }
+    return reel_hash_index_add(&overrides->paths, &overrides->allocator, overrides_hash_from(part, 0), rule);
+}
+
+/* After rules were removed. The index keeps its room, so this cannot fail. */
+static void overrides_reindex(reel_overrides *overrides) {
+    overrides->filter = (reel_path_filter){0};
+    overrides->swaps = overrides->moves = false;
+    reel_hash_index_clear(&overrides->paths);
     for (uint32_t i = 0; i < overrides->rules.count; i++) {
         const reel_rule *rule = &overrides->rules.items[i];
-        bool by_depth =
-            reel_part_ends_in_depth(&rule->part) || reel_part_step_is_symbol(&rule->part, rule->part.length - 1);
-        overrides->traits |= by_depth ? REEL_TRAIT_ANY : reel_name_trait(rule->part.steps[rule->part.length - 1]);
-        overrides->by_depth |= by_depth;
+        overrides_index_path(overrides, &rule->part, i);
         overrides->swaps |= rule->symbol != REEL_NONE;
         overrides->moves |= rule->transforms;
     }
+}
+
+reel_overrides *reel_overrides_copy(const reel_overrides *overrides, const reel_allocator *allocator) {
+    reel_overrides *copy = reel_allocate(allocator, 1, sizeof *copy);
+    if (!copy) return NULL;
+    *copy = *overrides;
+    copy->allocator = *allocator;
+    copy->paths = (reel_hash_index){0};
+    uint32_t rules = copy->rules.capacity = overrides->rules.count, timelines = overrides->movie->data.timelines.count;
+    copy->rules.items = reel_allocate(allocator, rules, sizeof *copy->rules.items);
+    if (overrides->skin_frames) copy->skin_frames = reel_allocate(allocator, timelines, sizeof *copy->skin_frames);
+    bool ok = copy->rules.items && (!overrides->skin_frames || copy->skin_frames);
+    for (uint32_t i = 0; ok && i < rules; i++) ok = overrides_index_path(copy, &overrides->rules.items[i].part, i);
+    if (!ok) {
+        reel_overrides_destroy(copy);
+        return NULL;
+    }
+    for (uint32_t i = 0; i < rules; i++) copy->rules.items[i] = overrides->rules.items[i];
+    for (uint32_t i = 0; overrides->skin_frames && i < timelines; i++) copy->skin_frames[i] = overrides->skin_frames[i];
+    return copy;
 }
 
 /* The path's rule, which is added if it has none. */
@@ -86,13 +111,14 @@ static reel_rule *overrides_rule(reel_overrides *overrides, const reel_part *par
     }
     reel_rule *rule = overrides_find_rule(overrides, part);
     if (rule) return rule;
-    reel_rule added = {.part = *part, .frame = REEL_NONE, .symbol = REEL_NONE};
-    if (!REEL_PUSH(&overrides->allocator, &overrides->rules, added)) {
+    if (!REEL_RESERVE(&overrides->allocator, &overrides->rules, 1) ||
+        !overrides_index_path(overrides, part, overrides->rules.count)) {
         reel_fail_memory(err, overrides_file(overrides));
         return NULL;
     }
-    overrides_summarize(overrides);
-    return &overrides->rules.items[overrides->rules.count - 1];
+    rule = &overrides->rules.items[overrides->rules.count++];
+    *rule = (reel_rule){.part = *part, .frame = REEL_NONE, .symbol = REEL_NONE};
+    return rule;
 }
 
 bool reel_overrides_hide(reel_overrides *overrides, reel_part part, bool hidden, reel_error *err) {
@@ -146,7 +172,6 @@ bool reel_overrides_slot(reel_overrides *overrides, reel_part part, uint32_t id,
     rule->has_slot = id != REEL_NONE;
     rule->slot = id;
     rule->slot_in_front = side == REEL_SLOT_IN_FRONT;
-    overrides_summarize(overrides);
     return true;
 }
 
@@ -201,7 +226,7 @@ bool reel_overrides_swap(reel_overrides *overrides, reel_part part, const char *
     reel_rule *rule = overrides_rule(overrides, &part, err);
     if (!rule) return false;
     rule->symbol = found;
-    overrides_summarize(overrides);
+    overrides->swaps |= found != REEL_NONE;
     return true;
 }
 
@@ -222,8 +247,8 @@ static void overrides_search_slot(overrides_skin_search *search, uint32_t timeli
     reel_range labels = data->timelines.items[timeline].labels;
     for (uint32_t i = labels.first; i < labels.first + labels.count; i++) {
         reel_string name = data->labels.items[i].name;
-        const char *label = reel_movie_string(data, name), *skin = reel_label_skin(label);
-        if (!name || reel_label_event(label)) continue;
+        const char *label = reel_movie_string(data, name), *skin = reel_after_prefix(label, REEL_SKIN_PREFIX);
+        if (!name || reel_after_prefix(label, REEL_EVENT_PREFIX)) continue;
         reel_name_list_add(&search->known, skin ? skin : label);
         if (strcmp(label, search->skin) != 0 && !(skin && strcmp(skin, search->skin) == 0)) continue;
         if (search->found.names[0] != name) search->found = (reel_label_choice){{name, search->found.names[0]}};
@@ -310,12 +335,12 @@ void reel_overrides_clear(reel_overrides *overrides, reel_part part) {
     if (!rule) return;
     reel_rule *end = overrides->rules.items + --overrides->rules.count;
     memmove(rule, rule + 1, (size_t)(end - rule) * sizeof *rule);
-    overrides_summarize(overrides);
+    overrides_reindex(overrides);
 }
 
 void reel_overrides_reset(reel_overrides *overrides) {
     overrides->rules.count = 0;
-    overrides_summarize(overrides);
+    overrides_reindex(overrides);
     size_t size = overrides->movie->data.timelines.count * sizeof *overrides->skin_frames;
     if (overrides->skin_frames) memset(overrides->skin_frames, 0xff, size);
 }

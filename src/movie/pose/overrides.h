@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "base/hash.h"
 #include "movie/data.h"
 #include "reel/overrides.h"
 
@@ -33,6 +34,14 @@ static inline bool reel_floats_are_finite(const float *values, size_t count) {
     return true;
 }
 
+/* A summary of some paths, from which most keys can be told at once to be none of them. Starts zeroed. */
+typedef struct reel_path_filter {
+    uint32_t traits;       /* Of their last steps; see reel_trait. */
+    uint32_t depth_levels; /* Bit n: one that ends in a depth can mean an instance on level n. Bit 31: or deeper. */
+} reel_path_filter;
+
+void reel_path_filter_add(reel_path_filter *filter, const reel_part *part);
+
 /* The two spellings of a skin's label, `skin_X` and `X`, or the one of any other. 0 stands for none. */
 typedef struct reel_label_choice {
     reel_string names[2];
@@ -55,14 +64,22 @@ struct reel_overrides {
     const reel_movie *movie;
     REEL_ARRAY(reel_rule) rules; /* Later ones win. */
     uint32_t *skin_frames;       /* For each timeline, the skin chosen or REEL_NONE. NULL until one is. */
-    uint32_t traits;             /* A key that some rule can mean has one of these. */
-    bool by_depth;               /* Some rule can mean an instance that has no name. */
-    bool swaps, moves;           /* Some rule does, so a symbol can show more than the index says. */
+    reel_path_filter filter;     /* Of the rules' paths. */
+    reel_hash_index paths; /* Each rule by its path's hash, and REEL_PATH_TAIL by that of each shorter end of it. */
+    bool swaps, moves;     /* Some rule does, so a symbol can show more than the index says. */
     reel_allocator allocator;
 };
 
 /* NULL if memory ran out. */
 reel_overrides *reel_overrides_copy(const reel_overrides *overrides, const reel_allocator *allocator);
+
+#define REEL_PATH_TAIL (REEL_NONE - 1)
+
+/* A path is hashed from its last step to its first, which is the order in which it is matched. */
+static inline uint64_t reel_path_hash(uint64_t later_steps, uint32_t step, bool is_depth) {
+    uint64_t hash = (later_steps + step * 2ull + is_depth + 1) * 0x9e3779b97f4a7c15u;
+    return hash ^ hash >> 32;
+}
 
 /* The frame of a timeline's first label of that choice, or REEL_NONE. */
 uint32_t reel_label_frame(const reel_movie_data *data, uint32_t timeline, reel_label_choice choice);

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "movie/name_list.h"
 #include "movie/playable.h"
 #include "movie/pose/instance.h"
-#include "movie/pose/name_list.h"
 
 static bool part_step_is_depth(const reel_part *part, uint32_t step) {
     return part->kinds >> step & 1;
@@ -35,9 +35,65 @@ bool reel_part_means(const reel_moment *moment, const reel_part *part, const ree
     return !instance || !(part->kinds & REEL_PART_FROM_ROOT);
 }
 
+void reel_path_filter_add(reel_path_filter *filter, const reel_part *part) {
+    if (part->length - 1 >= REEL_MAX_PART_STEPS) return;
+    uint32_t last = part->steps[part->length - 1];
+    if (!reel_part_ends_in_depth(part)) {
+        filter->traits |= last & REEL_STEP_SYMBOL ? reel_symbol_trait(last & ~REEL_STEP_SYMBOL) : reel_name_trait(last);
+        return;
+    }
+    /* A path of nothing but depths from the root skips no level. */
+    bool is_exact = part->kinds == (REEL_PART_FROM_ROOT | ((1u << part->length) - 1));
+    filter->traits |= reel_depth_trait(last);
+    filter->depth_levels |= (is_exact ? 1u : UINT32_MAX) << (part->length - 1);
+}
+
+/* A search for the first rule from `first` on that means an instance. */
+typedef struct part_search {
+    const reel_moment *moment;
+    const reel_instance *instance;
+    uint32_t first, found;
+    bool has_more;
+} part_search;
+
+static void part_search_above(part_search *search, uint64_t later_steps, const reel_instance *at, bool may_skip);
+
+static void part_search_step(part_search *search, uint64_t later_steps, const reel_instance *at, uint32_t step,
+                             bool is_depth) {
+    const reel_overrides *overrides = search->moment->overrides;
+    uint64_t hash = reel_path_hash(later_steps, step, is_depth);
+    for (uint32_t cursor = 0, row; (row = reel_hash_index_next(&overrides->paths, hash, &cursor)) != REEL_NONE;) {
+        if (row == REEL_PATH_TAIL) {
+            part_search_above(search, hash, at->parent, !is_depth);
+        } else if (row >= search->first &&
+                   reel_part_means(search->moment, &overrides->rules.items[row].part, search->instance)) {
+            search->has_more |= search->found != REEL_NONE;
+            if (row < search->found) search->found = row;
+        }
+    }
+}
+
+/* Tries every step that can come before those hashed so far, so the cost does not grow with the number of rules. */
+static void part_search_above(part_search *search, uint64_t later_steps, const reel_instance *at, bool may_skip) {
+    if (at) part_search_step(search, later_steps, at, reel_key_depth(search->moment, at->key), true);
+    for (bool named = false; at; at = may_skip ? at->parent : NULL) {
+        uint32_t symbol = reel_symbol_origin(search->moment->data, search->moment->data->keys.items[at->key].symbol);
+        part_search_step(search, later_steps, at, symbol | REEL_STEP_SYMBOL, false);
+        if (at->style->name && !named) part_search_step(search, later_steps, at, at->style->name, false);
+        named |= at->style->name != 0;
+    }
+}
+
+const reel_rule *reel_next_rule(const reel_moment *moment, const reel_instance *instance, uint32_t *cursor) {
+    if (*cursor == REEL_NONE) return NULL;
+    part_search search = {moment, instance, *cursor, REEL_NONE, false};
+    part_search_above(&search, 0, instance, false);
+    *cursor = search.has_more ? search.found + 1 : REEL_NONE;
+    return search.found == REEL_NONE ? NULL : &moment->overrides->rules.items[search.found];
+}
+
 reel_part reel_instance_part(const reel_moment *moment, const reel_instance *instance) {
-    uint32_t level = 0;
-    for (const reel_instance *above = instance; above; above = above->parent) level++;
+    uint32_t level = instance->level + 1;
     reel_part part = {.length = level < REEL_MAX_PART_STEPS ? level : REEL_MAX_PART_STEPS,
                       .kinds = REEL_PART_FROM_ROOT};
     for (; instance; instance = instance->parent) {

@@ -27,7 +27,7 @@ static void slices_measure(reel_movie *movie, uint32_t timeline_index, uint64_t 
         for (uint32_t i = range.first + range.count; i-- > range.first;) {
             uint32_t own_end = keys[i].start + keys[i].duration;
             end = ((own_end == later_start) & (keys[i].placed == later_placed)) ? end : own_end;
-            notes[i] = (reel_key_index){lane, end};
+            notes[i] = (reel_key_index){.lane = lane, .end = end};
             later_start = keys[i].start;
             later_placed = keys[i].placed;
             frames += keys[i].duration;

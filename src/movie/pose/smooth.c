@@ -1,33 +1,15 @@
-/* Moving an instance part of the way to its next key. */
+/* The `smooth` option: between two frames, an instance is moved part of the way to its next key. */
 #include <math.h>
 
 #include "movie/pose/instance.h"
-#include "movie/pose/wide.h"
 
-/* The dot products of the x axes, twice, and of the y axes, twice. */
-static inline reel_wide smooth_dots(reel_wide a, reel_wide b) {
-    reel_wide products = reel_wide_mul(a, b);
-    return reel_wide_add(products, REEL_WIDE_PICK(products, 1, 0, 3, 2));
-}
-
-/* Returns false for a cut: an axis that turns by more than 120 degrees, as when a part is mirrored. */
-static bool smooth_matrix(const reel_matrix *from, const reel_matrix *to, float fraction, reel_matrix *between) {
-    reel_wide start = reel_wide_load(from), goal = reel_wide_load(to);
-    reel_wide start_squared = smooth_dots(start, start), goal_squared = smooth_dots(goal, goal);
-    reel_wide backwards = reel_wide_min(smooth_dots(start, goal), reel_wide_all(0));
-    if (reel_wide_any_less(reel_wide_mul(start_squared, goal_squared),
-                           reel_wide_mul(reel_wide_mul(backwards, backwards), reel_wide_all(4.01f)))) {
-        return false;
-    }
-    /* The straight blend is stretched back to the blend of the lengths, so that turning does not shrink. */
-    reel_wide axes = reel_wide_lerp(start, goal, fraction);
-    reel_wide length = reel_wide_lerp(reel_wide_sqrt(start_squared), reel_wide_sqrt(goal_squared), fraction);
-    reel_wide shrunk = reel_wide_max(reel_wide_sqrt(smooth_dots(axes, axes)), reel_wide_all(1e-18f));
-    axes = reel_wide_mul(axes, reel_wide_div(length, shrunk));
-    reel_wide_store(between, axes);
-    between->tx = from->tx + (to->tx - from->tx) * fraction;
-    between->ty = from->ty + (to->ty - from->ty) * fraction;
-    return true;
+/* An axis that rotates by more than 120 degrees in one frame is a cut. */
+bool reel_smooth_moves(const reel_matrix *from, const reel_matrix *to) {
+    reel_float4 start = reel_float4_load(from), goal = reel_float4_load(to);
+    if (reel_float4_equal(start, goal)) return from->tx != to->tx || from->ty != to->ty;
+    reel_float4 backwards = reel_float4_min(reel_axes_dot(start, goal), reel_float4_all(0));
+    return !reel_float4_any_less(reel_float4_mul(reel_axes_dot(start, start), reel_axes_dot(goal, goal)),
+                                 reel_float4_mul(reel_float4_mul(backwards, backwards), reel_float4_all(4.01f)));
 }
 
 /* The square of how far a step moves the symbol, roughly. */
@@ -56,21 +38,23 @@ static const reel_key *smooth_key_after_jump(const reel_moment *moment, const re
     return smooth_step_size(symbol, key, goal) <= 3 * usual ? goal : NULL;
 }
 
-void reel_instance_smooth(const reel_moment *moment, const reel_clip *clip, reel_instance *instance) {
-    const reel_key *key = &moment->data->keys.items[instance->key];
-    if (clip->next_frame < key->placed || clip->next_frame >= moment->index->keys[instance->key].end) return;
+uint32_t reel_smooth_next_key(const reel_moment *moment, const reel_clip *clip, uint32_t key_index) {
+    const reel_key *keys = moment->data->keys.items, *key = &keys[key_index];
+    if (clip->next_frame < key->placed || clip->next_frame >= moment->index->keys[key_index].end) return REEL_NONE;
     bool plays_on = clip->next_frame == clip->position.frame + 1;
-    const reel_key *goal = plays_on ? key + 1 : smooth_key_after_jump(moment, clip, instance->key);
-    if (!goal || goal->symbol != key->symbol) return;
-    if (smooth_matrix(&key->matrix, &goal->matrix, moment->fraction, &instance->own_matrix)) {
+    const reel_key *goal = plays_on ? key + 1 : smooth_key_after_jump(moment, clip, key_index);
+    return goal && goal->symbol == key->symbol ? (uint32_t)(goal - keys) : REEL_NONE;
+}
+
+void reel_smooth_pass(const reel_moment *moment, reel_instance *instance) {
+    const reel_key *goal = &moment->data->keys.items[instance->next_key];
+    const reel_style *goal_style = &moment->data->styles.items[goal->style];
+    if (reel_smooth_moves(instance->matrix, &goal->matrix)) {
+        reel_matrix_smooth(instance->matrix, &goal->matrix, moment->fraction, &instance->own_matrix);
         instance->matrix = &instance->own_matrix;
     }
-    if (goal->style == key->style) return;
-    reel_tint from = reel_tint_from(instance->color);
-    reel_tint to = reel_tint_from(&moment->data->styles.items[goal->style].color);
-    reel_tint between = {reel_wide_lerp(from.multiply, to.multiply, moment->fraction),
-                         reel_wide_lerp(from.add, to.add, moment->fraction)};
+    if (goal_style == instance->style) return;
+    reel_tint between = reel_tint_lerp(instance->color, &goal_style->color, moment->fraction);
     reel_tint_store(&instance->own_color, &between);
     instance->color = &instance->own_color;
-    instance->filters = (reel_entry_filters){key->style, goal->style, moment->fraction};
 }

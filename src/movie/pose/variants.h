@@ -3,7 +3,7 @@
 #define REEL_MOVIE_POSE_VARIANTS_H
 
 #include "movie/data.h"
-#include "movie/pose/wide.h"
+#include "movie/pose/affine.h"
 
 /* The first of the variants from `low` up to `high` whose kind and ratio are not below `rank`. */
 static inline uint32_t reel_variants_from(const reel_variant *variants, uint32_t low, uint32_t high, uint32_t rank) {
@@ -41,11 +41,11 @@ static inline reel_range reel_variants_that_fit(const reel_movie_data *data, uin
 }
 
 /* Of one or more, the one whose scale is nearest, as a ratio, to the root mean square of the matrix's two. */
-REEL_POSE_INLINE const reel_variant *reel_variants_nearest(const reel_movie_data *data, reel_range fitting,
-                                                           const reel_affine *matrix) {
-    reel_wide squares =
-        reel_wide_add(reel_wide_mul(matrix->x_axis, matrix->x_axis), reel_wide_mul(matrix->y_axis, matrix->y_axis));
-    float shown_squared = (REEL_WIDE_AT(squares, 0) + REEL_WIDE_AT(squares, 1)) / 2;
+REEL_INLINE const reel_variant *reel_variants_nearest(const reel_movie_data *data, reel_range fitting,
+                                                      const reel_affine *matrix) {
+    reel_float4 squares = reel_float4_add(reel_float4_mul(matrix->x_axis, matrix->x_axis),
+                                          reel_float4_mul(matrix->y_axis, matrix->y_axis));
+    float shown_squared = (REEL_FLOAT4_AT(squares, 0) + REEL_FLOAT4_AT(squares, 1)) / 2;
     const reel_variant *variant = &data->variants.items[fitting.first];
     for (uint32_t count = fitting.count; count > 1; count -= count / 2) {
         const reel_variant *middle = variant + count / 2;
@@ -55,8 +55,8 @@ REEL_POSE_INLINE const reel_variant *reel_variants_nearest(const reel_movie_data
 }
 
 /* That one's images, without its underlay. */
-REEL_POSE_INLINE reel_range reel_variants_images(const reel_movie_data *data, reel_range fitting,
-                                                 const reel_affine *matrix) {
+REEL_INLINE reel_range reel_variants_images(const reel_movie_data *data, reel_range fitting,
+                                            const reel_affine *matrix) {
     return fitting.count == 0 ? fitting : reel_variant_tiles(reel_variants_nearest(data, fitting, matrix));
 }
 

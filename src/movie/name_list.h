@@ -1,6 +1,6 @@
 /* The names that a refused call could have used, as many as a message has room for. */
-#ifndef REEL_MOVIE_POSE_NAME_LIST_H
-#define REEL_MOVIE_POSE_NAME_LIST_H
+#ifndef REEL_MOVIE_NAME_LIST_H
+#define REEL_MOVIE_NAME_LIST_H
 
 #include <stdbool.h>
 #include <string.h>

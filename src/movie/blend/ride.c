@@ -1,0 +1,187 @@
+/* A part with no partner rides with the paired parts that it touches, so that a head that is another drawing in each
+ * action stays on its neck. It takes the mean of their motions at the places where it overlaps them in its own pose.
+ * Overlaps grow and shrink gradually, and so the motion has no jumps. */
+#include "movie/blend/pairs.h"
+
+/* Bounds the work: past this many tests, only some of the carriers are tried. */
+enum { RIDE_MOST_TESTS = 1 << 16 };
+/* A hat rides on a head that rides on a neck. */
+enum { RIDE_ROUNDS = 3 };
+/* Parts this near, in stage pixels, touch. */
+#define RIDE_MARGIN 1.0f
+/* A part rides fully once this much of it, or of a carrier, overlaps the other. */
+#define RIDE_FULL_CONTACT 0.02f
+
+typedef struct ride_part {
+    float box[4]; /* In its own pose, as in affine.h. */
+    uint32_t node;
+    float area;
+    float strength; /* As a carrier. Faint parts and light count for less. */
+} ride_part;
+
+typedef struct ride_note {
+    uint32_t rider; /* The one that it is, or is inside; or REEL_NONE. */
+    bool holds_pair;
+} ride_note;
+
+static float ride_area(reel_float4 box) {
+    float width = -REEL_FLOAT4_AT(box, 2) - REEL_FLOAT4_AT(box, 0),
+          height = -REEL_FLOAT4_AT(box, 3) - REEL_FLOAT4_AT(box, 1);
+    return width > 0 && height > 0 ? width * height : 0;
+}
+
+/* From where a node is in its own pose to where it is placed. */
+static bool ride_motion(const reel_side *side, uint32_t node, reel_matrix *motion) {
+    const reel_matrix *m = &side->nodes[node].world;
+    float determinant = reel_matrix_determinant(m);
+    if (!(fabsf(determinant) > 1e-12f)) return false;
+    float scale = 1 / determinant;
+    reel_matrix inverse = {m->d * scale, -m->b * scale, -m->c * scale, m->a * scale, 0, 0};
+    reel_point origin = reel_matrix_apply(inverse, (reel_point){-m->tx, -m->ty});
+    inverse.tx = origin.x;
+    inverse.ty = origin.y;
+    *motion = reel_matrix_multiply(side->placed[node], inverse);
+    return true;
+}
+
+/* Only what is inside the same paired clip can carry it. */
+static bool ride_are_kin(const reel_side *side, uint32_t rider, uint32_t carrier) {
+    if (side->nodes[rider].parts != side->nodes[carrier].parts) return false;
+    while (rider != REEL_NONE && side->links[rider].partner == REEL_NONE) rider = side->nodes[rider].parent;
+    if (rider == REEL_NONE || rider == 0) return true;
+    while (carrier != REEL_NONE && carrier > rider) carrier = side->nodes[carrier].parent;
+    return carrier == rider;
+}
+
+/* Weighted sums over a rider's carriers. */
+typedef struct ride_sums {
+    float weight, contact, area;
+    reel_point from, to;  /* Where it touches them, before and after they move. */
+    reel_point direction; /* Their rotation and scale, as a complex number. */
+    float scale;
+} ride_sums;
+
+static void ride_add(ride_sums *sums, const ride_part *rider, const ride_part *carrier, reel_float4 overlap,
+                     const reel_matrix *motion) {
+    float area = ride_area(overlap), weight = area / rider->area * area / carrier->area * carrier->strength;
+    reel_point from = {(REEL_FLOAT4_AT(overlap, 0) - REEL_FLOAT4_AT(overlap, 2)) / 2,
+                       (REEL_FLOAT4_AT(overlap, 1) - REEL_FLOAT4_AT(overlap, 3)) / 2};
+    reel_point to = reel_matrix_apply(*motion, from), direction = {motion->a + motion->d, motion->b - motion->c};
+    sums->weight += weight;
+    sums->contact += area / (rider->area < carrier->area ? rider->area : carrier->area) * carrier->strength;
+    sums->area += carrier->area * carrier->strength;
+    sums->from = (reel_point){sums->from.x + weight * from.x, sums->from.y + weight * from.y};
+    sums->to = (reel_point){sums->to.x + weight * to.x, sums->to.y + weight * to.y};
+    sums->direction = (reel_point){sums->direction.x + weight * direction.x, sums->direction.y + weight * direction.y};
+    sums->scale += weight * sqrtf(direction.x * direction.x + direction.y * direction.y) / 2;
+}
+
+static float ride_lerp(float from, float to, float share) {
+    return from + (to - from) * share;
+}
+
+/* Returns how fully it rides, from 0 to 1. */
+static float ride_move(const reel_side *side, const ride_part *rider, const ride_part *carriers, uint32_t count,
+                       uint32_t stride) {
+    ride_sums sums = {0};
+    reel_matrix motion;
+    reel_float4 box = reel_float4_load(rider->box);
+    for (uint32_t i = 0; i < count; i += stride) {
+        reel_float4 other = reel_float4_load(carriers[i].box);
+        if (reel_boxes_apart(box, other) || !ride_are_kin(side, rider->node, carriers[i].node)) continue;
+        if (ride_motion(side, carriers[i].node, &motion))
+            ride_add(&sums, rider, &carriers[i], reel_float4_max(box, other), &motion);
+    }
+    if (!(sums.weight > 1e-20f && sums.scale < 1e20f) || !ride_motion(side, rider->node, &motion)) return 0;
+
+    /* `motion` is now that of its parent. A part far larger than its carriers, such as a beam, keeps that one's
+     * rotation and scale, since its far end would swing about. */
+    float fully = reel_within(sums.contact / RIDE_FULL_CONTACT, 0, 1);
+    float rigidly = fully * reel_within(sums.area / rider->area, 0, 1);
+    float length = sqrtf(sums.direction.x * sums.direction.x + sums.direction.y * sums.direction.y);
+    float factor = sums.scale / sums.weight / (length > 0.2f * sums.scale ? length : 0.2f * sums.scale + 1e-30f);
+    reel_point from = {sums.from.x / sums.weight, sums.from.y / sums.weight}, carried = reel_matrix_apply(motion, from);
+    float cosine = sums.direction.x * factor, sine = sums.direction.y * factor;
+    motion = (reel_matrix){ride_lerp(motion.a, cosine, rigidly),
+                           ride_lerp(motion.b, sine, rigidly),
+                           ride_lerp(motion.c, -sine, rigidly),
+                           ride_lerp(motion.d, cosine, rigidly),
+                           0,
+                           0};
+    reel_point pivot = reel_matrix_apply(motion, from);
+    motion.tx = ride_lerp(carried.x, sums.to.x / sums.weight, fully) - pivot.x;
+    motion.ty = ride_lerp(carried.y, sums.to.y / sums.weight, fully) - pivot.y;
+    side->placed[rider->node] = reel_matrix_multiply(motion, side->nodes[rider->node].world);
+    return fully;
+}
+
+/* A rider is the largest clip that has no pair in it, or a lone shape, beside something that is paired. Returns how
+ * many there are. */
+static uint32_t ride_find_riders(const reel_side *side, ride_note *notes, ride_part *riders) {
+    for (uint32_t i = 0; i < side->count; i++) notes[i] = (ride_note){REEL_NONE, false};
+    for (uint32_t i = side->count; i-- > 1;) {
+        uint32_t parent = side->nodes[i].parent;
+        if (side->links[i].partner != REEL_NONE || notes[i].holds_pair)
+            notes[parent == REEL_NONE ? 0 : parent].holds_pair = true;
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 1; i < side->count; i++) {
+        const reel_node *node = &side->nodes[i];
+        if (side->links[i].partner != REEL_NONE || notes[i].holds_pair || !reel_node_is_instance(node)) continue;
+        const ride_note *parent = &notes[node->parent == REEL_NONE ? 0 : node->parent];
+        notes[i].rider = parent->rider;
+        if (!parent->holds_pair || node->flags & REEL_NODE_COPY) continue;
+        notes[i].rider = count;
+        riders[count++] = (ride_part){{1e30f, 1e30f, 1e30f, 1e30f}, i, 0, 0};
+    }
+    return count;
+}
+
+void reel_ride(const reel_pairs *pairs, reel_side *side) {
+    bool has_single = false;
+    for (uint32_t i = 1; i < side->count && !has_single; i++)
+        has_single = side->links[i].partner == REEL_NONE && side->nodes[i].type == REEL_NODE_SHAPE;
+    if (!has_single) return;
+    ride_note *notes = reel_scratch_take(pairs->scratch, side->count, sizeof *notes);
+    ride_part *riders = reel_scratch_take(pairs->scratch, side->count, sizeof *riders);
+    ride_part *carriers = reel_scratch_take(pairs->scratch, side->count, sizeof *carriers);
+    uint32_t rider_count = notes && riders && carriers ? ride_find_riders(side, notes, riders) : 0, count = 0;
+    if (rider_count == 0) return;
+
+    for (uint32_t i = 1; i < side->count; i++) {
+        const reel_node *node = &side->nodes[i];
+        if (node->type != REEL_NODE_SHAPE) continue;
+        reel_affine world = reel_affine_from(&node->world);
+        reel_float4 box = reel_affine_box(&world, reel_float4_load(pairs->movie->index->symbols[node->shape].rect));
+        box = reel_float4_sub(box, reel_float4_all(RIDE_MARGIN / 2));
+        float strength = node->flags & REEL_NODE_IN_MASK ? 0 : reel_node_alpha(node) * (node->blend ? 0.1f : 1);
+        if (notes[i].rider == REEL_NONE) {
+            carriers[count] = (ride_part){.node = i, .area = ride_area(box), .strength = strength};
+            reel_float4_store(carriers[count].box, box);
+            count += strength > 0 && carriers[count].area > 0;
+            continue;
+        }
+        ride_part *rider = &riders[notes[i].rider];
+        reel_float4_store(rider->box, reel_float4_min(box, reel_float4_load(rider->box)));
+        if (strength > rider->strength) rider->strength = strength;
+    }
+
+    /* Those that ride in one round carry in the next, for those that touched nothing. */
+    for (uint32_t round = 0, first = 0, left = rider_count; round < RIDE_ROUNDS && first < count && left > 0; round++) {
+        uint32_t end = count, stride = 1 + (uint32_t)((uint64_t)left * (end - first) / RIDE_MOST_TESTS), waiting = 0;
+        for (uint32_t i = 0; i < left; i++) {
+            ride_part rider = riders[i];
+            rider.area = ride_area(reel_float4_load(rider.box));
+            float fully = rider.area > 0 ? ride_move(side, &rider, carriers + first, end - first, stride) : 0;
+            rider.strength *= fully;
+            *(fully > 0 ? &carriers[count++] : &riders[waiting++]) = rider;
+        }
+        first = end;
+        left = waiting;
+    }
+    for (uint32_t i = 1; i < side->count; i++) {
+        uint32_t parent = side->nodes[i].parent;
+        if (notes[i].rider != REEL_NONE && parent != REEL_NONE && notes[parent].rider != REEL_NONE)
+            side->placed[i] = reel_matrix_multiply(side->placed[parent], side->nodes[i].local);
+    }
+}

@@ -1,0 +1,496 @@
+#include "movie/pose/build.h"
+
+#include "movie/pose/cache.h"
+#include "movie/pose/nine_slice.h"
+
+/* Masks nested deeper than this inside each other are left out. */
+enum { BUILD_MAX_MASKS = 256 };
+/* Pixels that a filter's rounding can add to its margin. */
+enum { BUILD_FILTER_SLACK = 16 };
+
+typedef struct build_state {
+    reel_moment moment;
+    const reel_build_desc *desc;
+    const reel_row_cache *cache; /* NULL if it is not to be used. */
+    reel_path_filter watched;    /* The paths of the overrides and of the desc's parts. */
+    uint32_t rebuilt;            /* The traits of the cached nodes that may have to be built again. */
+    int64_t parts_left;          /* Swaps can make a pose larger than any that was checked at loading. */
+    uint64_t work;
+    uint32_t mask_count;
+    uint32_t mask_depths[BUILD_MAX_MASKS]; /* The last depth that each open mask clips. */
+    /* By level, the cached nodes on the way to the present one: their keys, and their places in the row. With no row
+     * they are in `nodes`. The last two are filled in only when a path or a clock needs them. */
+    uint32_t keys[REEL_CACHED_LEVELS], indices[REEL_CACHED_LEVELS];
+    reel_node nodes[REEL_CACHED_LEVELS];
+    reel_instance instances[REEL_CACHED_LEVELS];
+    reel_clip clips[REEL_CACHED_LEVELS];
+} build_state;
+
+/* A clip whose instances are being built. */
+typedef struct build_parent {
+    reel_clip clip;
+    const reel_node *node;
+    uint32_t index;        /* Of its node in the row. */
+    const reel_grid *grid; /* If its shapes are sliced. */
+} build_parent;
+
+static void build_instance(build_state *state, const build_parent *parent, uint32_t key);
+
+static uint32_t build_level(const build_parent *parent) {
+    return parent->clip.owner ? parent->clip.owner->level + 1 : 0;
+}
+
+REEL_INLINE uint32_t build_id(uint32_t parent, uint32_t own) {
+    uint32_t id = (parent ^ own) * 0x9e3779b1u;
+    return id ^ id >> 15;
+}
+
+static REEL_NOINLINE bool build_grow_row(const reel_build_desc *desc, uint32_t extra) {
+    reel_row *row = desc->row;
+    uint32_t capacity = row->count + extra + row->count / 2 + 16;
+    reel_node *items = reel_scratch_grow(desc->scratch, row->items, row->capacity, capacity, sizeof *items);
+    if (items) *row = (reel_row){items, row->count, capacity};
+    return items != NULL;
+}
+
+static inline bool build_reserve(const reel_build_desc *desc, uint32_t extra) {
+    return !desc->scratch->failed && (extra <= desc->row->capacity - desc->row->count || build_grow_row(desc, extra));
+}
+
+/* Passes a node on, and returns its index in the row. */
+static inline uint32_t build_add(build_state *state, reel_node *node, const reel_instance *instance) {
+    const reel_build_desc *desc = state->desc;
+    if (desc->emitter) reel_emit_node(desc->emitter, node);
+    if (desc->visit) desc->visit(desc->user, node, &state->moment, instance);
+    if (!desc->row || !build_reserve(desc, 1)) return 0;
+    desc->row->items[desc->row->count] = *node;
+    return desc->row->count++;
+}
+
+/* A mask's marks count with the clip that it is in, so that a mask that is asked about gives its own area. */
+static REEL_NOINLINE void build_mark(build_state *state, reel_node_type type, const reel_node *like, uint32_t parent,
+                                     const reel_instance *instance) {
+    reel_node mark = *like;
+    mark.type = (uint8_t)type;
+    mark.parent = parent;
+    mark.blend = REEL_BLEND_NORMAL;
+    build_add(state, &mark, instance);
+}
+
+static uint32_t build_parts_meaning(const build_state *state, const reel_instance *instance) {
+    uint32_t parts = 0;
+    for (uint32_t i = 0; i < state->desc->part_count; i++)
+        parts |= (uint32_t)reel_part_means(&state->moment, &state->desc->parts[i], instance) << i;
+    return parts;
+}
+
+static reel_group_filters build_filters(const reel_moment *moment, uint32_t style, uint32_t next_key) {
+    bool moves = next_key != REEL_NONE && moment->fraction > 0;
+    return moves ? (reel_group_filters){style, moment->data->keys.items[next_key].style, moment->fraction}
+                 : (reel_group_filters){style, style, 0};
+}
+
+/* From the keys. */
+
+static void build_keys(build_state *state, const build_parent *parent) {
+    const reel_clip *clip = &parent->clip;
+    uint32_t outer_masks = state->mask_count;
+    state->work += (uint64_t)(clip->keys_end - clip->keys);
+    for (const uint32_t *at = clip->keys;; at++) {
+        bool ends = at == clip->keys_end || state->parts_left <= 0;
+        for (; state->mask_count > outer_masks; state->mask_count--) {
+            if (!ends && reel_key_depth(&state->moment, *at) <= state->mask_depths[state->mask_count - 1]) break;
+            build_mark(state, REEL_NODE_END, parent->node, parent->index, NULL);
+        }
+        if (ends) return;
+        if (reel_clip_shows(clip, &state->moment.data->keys.items[*at])) build_instance(state, parent, *at);
+    }
+}
+
+/* From the row cache. */
+
+/* Whether an override, a skin or a watched part may concern it. */
+REEL_INLINE bool build_is_watched(const build_state *state, const reel_cached_node *cached, uint32_t level) {
+    return cached->traits & (reel_path_filter_at(state->watched, level) | state->rebuilt) ||
+           cached->shape_traits & reel_path_filter_at(state->watched, level + 1);
+}
+
+/* Runs the passes on a cached node's instance. Returns NULL if they change more than its matrix and its colour. */
+static REEL_NOINLINE const reel_instance *build_passes(build_state *state, const build_parent *top,
+                                                       const reel_cached_node *cached, uint32_t *parts) {
+    const reel_moment *moment = &state->moment;
+    uint32_t first = build_level(top), level = first + cached->level;
+    if (cached->traits & state->rebuilt || cached->shape_traits & reel_path_filter_at(state->watched, level + 1))
+        return NULL;
+    bool is_watched = cached->traits & reel_path_filter_at(state->watched, level);
+    reel_instance *instance = &state->instances[level];
+    for (uint32_t i = is_watched ? first : level; i <= level; i++) {
+        const reel_instance *parent = i > first && is_watched ? &state->instances[i - 1] : top->clip.owner;
+        reel_instance_begin(moment, parent, i < level ? state->keys[i] : cached->key, &state->instances[i]);
+    }
+    instance->next_key = cached->next_key;
+    if (cached->next_key != REEL_NONE && moment->fraction > 0) reel_smooth_pass(moment, instance);
+    if (!is_watched) return instance;
+    *parts = build_parts_meaning(state, instance);
+    if (!moment->overrides || !reel_override_pass(moment, instance)) return instance;
+    bool is_same = !instance->swapped_by && instance->frame == REEL_NONE && !instance->hidden_by_rule &&
+                   instance->hidden == instance->style->hidden;
+    return is_same ? instance : NULL;
+}
+
+/* Builds a cached node's instance from its key instead. The clips above it are opened for their clocks. */
+static REEL_NOINLINE void build_again(build_state *state, const build_parent *top, const reel_cached_node *cached) {
+    if (cached->level == 0) {
+        build_instance(state, top, cached->key);
+        return;
+    }
+    const reel_clip *clip = &top->clip;
+    uint32_t first = build_level(top), above = first + cached->level - 1;
+    for (uint32_t i = first; i <= above; clip = &state->clips[i++]) {
+        reel_instance_begin(&state->moment, clip->owner, state->keys[i], &state->instances[i]);
+        reel_clip_open(&state->moment, clip, &state->instances[i], &state->clips[i]);
+    }
+    /* The row may move as it grows. */
+    if (state->desc->row) state->nodes[above] = state->desc->row->items[state->indices[above]];
+    build_instance(state, &(build_parent){*clip, &state->nodes[above], state->indices[above], NULL}, cached->key);
+}
+
+/* The last of the cached nodes that stand for the same instance as `first`, or for what is inside it. */
+static const reel_cached_node *build_last_of_instance(const reel_cached_node *first, const reel_cached_node *end) {
+    const reel_cached_node *last = first;
+    while (last + 1 < end && (last[1].level > first->level || last[1].key == first->key)) last++;
+    return last;
+}
+
+/* `emits` is a constant, so that the compiler makes one loop for the emitter and one for rows. */
+REEL_INLINE void build_cached_nodes(build_state *state, const build_parent *top, const reel_cached_node *cached,
+                                    const reel_cached_node *end, bool emits) {
+    const reel_build_desc *desc = state->desc;
+    const reel_color_transform *colors = state->cache->colors.items;
+    const reel_key *keys = state->moment.data->keys.items;
+    float fraction = state->moment.fraction;
+    uint32_t first = build_level(top), watched = state->watched.traits | state->rebuilt;
+    uint32_t smoothed = fraction > 0 ? REEL_CACHED_MOVES | REEL_CACHED_RECOLORS : 0;
+    if (!emits && !build_reserve(desc, (uint32_t)(end - cached))) return;
+    for (; cached < end; cached++) {
+        uint32_t level = first + cached->level, parts = 0;
+        const reel_matrix *local = &cached->matrix;
+        const reel_color_transform *color = &colors[cached->color];
+        reel_matrix between;
+        if (REEL_UNLIKELY(
+                cached->flags & smoothed & REEL_CACHED_RECOLORS ||
+                ((cached->traits | cached->shape_traits) & watched && build_is_watched(state, cached, level)))) {
+            const reel_instance *instance = build_passes(state, top, cached, &parts);
+            if (!instance) {
+                build_again(state, top, cached);
+                cached = build_last_of_instance(cached, end);
+                if (!emits && !build_reserve(desc, (uint32_t)(end - cached))) return;
+                continue;
+            }
+            local = instance->matrix;
+            if (cached->flags & REEL_CACHED_COLORED) color = instance->color;
+        } else if (cached->flags & smoothed) {
+            reel_matrix_smooth(local, &keys[cached->next_key].matrix, fraction, &between);
+            local = &between;
+        }
+
+        uint32_t parent_index = cached->level > 0 ? state->indices[level - 1] : top->index;
+        const reel_node *parent = !emits              ? &desc->row->items[parent_index]
+                                  : cached->level > 0 ? &state->nodes[level - 1]
+                                                      : top->node;
+        if (emits && cached->type == REEL_NODE_QUADS) {
+            reel_emit_baked(desc->emitter, &state->cache->quads.items[cached->shape], cached->symbol,
+                            (reel_blend)cached->blend, colors, &parent->world,
+                            cached->flags & REEL_CACHED_OWN_COLOR ? colors : &parent->color);
+            continue;
+        }
+        reel_affine outer = reel_affine_from(&parent->world), world = reel_affine_multiply(&outer, local);
+        reel_tint tint = reel_tint_from(cached->flags & REEL_CACHED_OWN_COLOR ? colors : &parent->color);
+        tint = reel_tint_multiply(&tint, color);
+        if (emits && cached->type == REEL_NODE_SHAPE && !(cached->flags & REEL_NODE_IN_MASK) &&
+            reel_emit_simple(desc->emitter, cached->shape, (reel_blend)cached->blend, &world, &tint))
+            continue;
+
+        state->keys[level] = cached->key;
+        state->indices[level] = emits ? 0 : desc->row->count++;
+        reel_node *node = emits ? &state->nodes[level] : &desc->row->items[state->indices[level]];
+        reel_tint_store(&node->color, &tint);
+        reel_affine_store(&node->world, &world);
+        node->key = cached->key;
+        node->shape = cached->shape;
+        node->type = cached->type;
+        node->blend = cached->blend;
+        node->flags = cached->flags & (REEL_NODE_IN_MASK | REEL_NODE_FILTERED);
+        node->piece = 0;
+        if (cached->type == REEL_NODE_GROUP)
+            node->filters = build_filters(&state->moment, cached->shape, cached->next_key);
+        if (emits) {
+            node->id = node->parts = 0;
+            if (cached->type != REEL_NODE_CLIP) reel_emit_node(desc->emitter, node);
+            continue;
+        }
+        node->local = *local;
+        node->parent = parent_index;
+        node->id = build_id(parent->id, cached->id);
+        node->symbol = cached->symbol;
+        node->parts = parent->parts | parts;
+        node->weight = desc->weight;
+        node->source = 0;
+    }
+}
+
+/* Returns false, having done nothing, if the cache has no row that holds for the clip. */
+static REEL_NOINLINE bool build_cached(build_state *state, const build_parent *parent, const reel_cached_clip *rows) {
+    const reel_row_cache *cache = state->cache;
+    const reel_symbol_index *content = &state->moment.index->timelines[parent->clip.timeline].content;
+    uint32_t level = build_level(parent), inside = content->inner_traits;
+    if (level + content->nesting > REEL_CACHED_LEVELS || parent->node->flags & REEL_NODE_IN_MASK) return false;
+    if (!state->moment.scripts && (content->traits | inside) & REEL_TRAIT_SCRIPTED) return false;
+    const reel_cached_row *row = reel_cached_row_at(cache, rows, parent->clip.position.age);
+    if (row->parts > state->parts_left) return false;
+
+    const reel_color_transform *color = &parent->node->color;
+    uint32_t watched = state->watched.traits | state->rebuilt;
+    if (state->watched.depth_levels >> level == 0) watched &= ~REEL_TRAIT_DEPTHS;
+    bool is_flat = state->desc->emitter && state->moment.fraction == 0 && !(inside & watched) &&
+                   color->multiply[3] == 1 && color->add[3] == 0;
+    const reel_cached_node *first = is_flat ? cache->flat.items + row->flat : cache->tree.items + row->tree;
+    const reel_cached_node *end = is_flat ? cache->flat.items + row[1].flat : cache->tree.items + row[1].tree;
+    /* A mask cannot be built again apart from what it clips. */
+    for (const reel_cached_node *at = first; inside & REEL_TRAIT_MASK && at < end; at++) {
+        bool is_of_mask = at->traits & REEL_TRAIT_MASK || at->flags & REEL_NODE_IN_MASK;
+        if (is_of_mask && build_is_watched(state, at, level + at->level)) return false;
+    }
+    state->parts_left -= row->parts;
+    if (state->desc->emitter) {
+        build_cached_nodes(state, parent, first, end, true);
+    } else {
+        build_cached_nodes(state, parent, first, end, false);
+    }
+    return true;
+}
+
+/* Tells whether any of a symbol can be in view, and turns culling off if all of it is. */
+static bool build_can_be_seen(const build_state *state, const reel_symbol_index *symbol, const reel_matrix *world) {
+    const reel_overrides *overrides = state->moment.overrides;
+    if (overrides && (overrides->swaps || overrides->moves)) return true;
+    reel_emitter *emitter = state->desc->emitter;
+    reel_affine matrix = reel_affine_from(world);
+    reel_float4 box = reel_affine_box(&matrix, reel_float4_load(symbol->rect));
+    reel_float4 view = reel_float4_load(emitter->list->scope.view);
+    emitter->culls = reel_float4_any_less(box, view);
+    if (state->moment.fraction > 0) box = reel_affine_box(&matrix, REEL_FLOAT4(0, 0, symbol->radius, symbol->radius));
+    if (symbol->margin > 0) {
+        float across = symbol->margin * emitter->filter_scale.x + BUILD_FILTER_SLACK;
+        float down = symbol->margin * emitter->filter_scale.y + BUILD_FILTER_SLACK;
+        box = reel_float4_sub(box, REEL_FLOAT4(across, down, across, down));
+    }
+    return !reel_boxes_apart(box, view);
+}
+
+/* The instances of an open clip. `rows` is NULL if the clip is not as the index and the cache know it. */
+static inline void build_children(build_state *state, const build_parent *parent, const reel_cached_clip *rows) {
+    reel_emitter *emitter = state->desc->emitter;
+    bool culls = emitter && emitter->culls;
+    const reel_symbol_index *content = &state->moment.index->timelines[parent->clip.timeline].content;
+    if (!culls || !rows || build_can_be_seen(state, content, &parent->node->world)) {
+        if (!rows || rows->period == 0 || !state->cache || !build_cached(state, parent, rows))
+            build_keys(state, parent);
+    }
+    if (culls) emitter->culls = true;
+}
+
+/* One instance. */
+
+static REEL_NOINLINE void build_pieces(build_state *state, const build_parent *parent, const reel_node *whole,
+                                       const reel_instance *instance) {
+    reel_grid_piece pieces[9];
+    uint32_t count = reel_grid_cut(parent->grid, &state->moment.index->symbols[whole->shape], &whole->local, pieces);
+    for (uint32_t i = 0; i < count; i++) {
+        reel_node piece = *whole;
+        piece.local = pieces[i].matrix;
+        piece.world = reel_matrix_multiply(parent->node->world, piece.local);
+        piece.crop = pieces[i].crop;
+        piece.piece = (uint8_t)(i + 1);
+        piece.id += i;
+        build_add(state, &piece, instance);
+    }
+}
+
+/* Most clips only wrap one shape, and one node then stands for both. Gives that shape's instance if so. */
+static bool build_wrapped_shape(const build_state *state, const reel_clip *clip, reel_instance *shape) {
+    const reel_moment *moment = &state->moment;
+    if (!moment->index->timelines[clip->timeline].wraps_shapes || clip->keys + 1 != clip->keys_end ||
+        !reel_clip_shows(clip, &moment->data->keys.items[*clip->keys]))
+        return false;
+    reel_instance_begin(moment, clip->owner, *clip->keys, shape);
+    if (!(moment->index->keys[shape->key].traits & reel_path_filter_at(state->watched, shape->level))) return true;
+    return !build_parts_meaning(state, shape) && !(moment->overrides && reel_override_pass(moment, shape));
+}
+
+/* Opens a group if the instance needs one. Colour passes down to the shapes, unless there are filters, which it must
+ * come after. */
+static bool build_group(build_state *state, reel_node *node, const reel_instance *instance, bool is_one_shape) {
+    const reel_moment *moment = &state->moment;
+    reel_blend blend = (reel_blend)instance->style->blend;
+    bool filtered = instance->style->filters.count > 0;
+    if (!filtered && blend == REEL_BLEND_LAYER) {
+        bool swaps = moment->overrides && moment->overrides->swaps;
+        if (!(moment->index->symbols[instance->symbol].inner_traits & REEL_TRAIT_BLEND) && !swaps) return false;
+    } else if (!filtered && is_one_shape && !reel_blend_cuts(blend)) {
+        node->blend = (uint8_t)blend;
+        return false;
+    }
+    reel_node group = *node;
+    group.type = REEL_NODE_GROUP;
+    group.blend = (uint8_t)blend;
+    group.filters = build_filters(moment, moment->data->keys.items[instance->key].style, instance->next_key);
+    *(filtered ? &node->color : &group.color) = reel_color_identity();
+    if (filtered) node->flags |= REEL_NODE_FILTERED;
+    build_add(state, &group, instance);
+    return true;
+}
+
+/* Adds the instance's own node, and a group before it if need be. Returns whether it did the latter. */
+static REEL_NOINLINE bool build_own_node(build_state *state, const build_parent *parent, reel_node *node,
+                                         const reel_instance *instance, build_parent *inner) {
+    reel_instance wrapped;
+    bool wraps = inner && build_wrapped_shape(state, &inner->clip, &wrapped), is_sliced = !inner && parent->grid;
+    if (wraps || !inner) node->type = REEL_NODE_SHAPE;
+    node->shape = wraps ? wrapped.symbol : instance->symbol;
+    state->parts_left -= wraps;
+    bool has_effects = instance->style->blend != REEL_BLEND_NORMAL || instance->style->filters.count > 0;
+    bool grouped = has_effects && !(node->flags & REEL_NODE_IN_MASK) &&
+                   build_group(state, node, instance, node->type == REEL_NODE_SHAPE && !is_sliced);
+    if (is_sliced) {
+        build_pieces(state, parent, node, instance);
+        return grouped;
+    }
+    uint32_t index = build_add(state, node, wraps ? &wrapped : instance);
+    if (inner) inner->index = index;
+    return grouped;
+}
+
+/* A mask works by its area, which the artist's `visible` and colours do not change. As in Flash, one inside another's
+ * shape does nothing. */
+static bool build_is_hidden(const build_state *state, const build_parent *parent, const reel_instance *instance) {
+    bool in_mask = parent->node->flags & REEL_NODE_IN_MASK;
+    if (instance->hidden_by_rule) return true;
+    if (!instance->style->clip_depth) return instance->hidden && !in_mask;
+    return in_mask || state->mask_count == BUILD_MAX_MASKS ||
+           reel_instance_is_vacant(&state->moment, &parent->clip, instance);
+}
+
+static void build_instance(build_state *state, const build_parent *parent, uint32_t key) {
+    const reel_moment *moment = &state->moment;
+    const reel_build_desc *desc = state->desc;
+    const reel_node *above = parent->node;
+    if (state->parts_left-- <= 0) return;
+    reel_instance instance;
+    reel_instance_read(moment, &parent->clip, key, &instance);
+    reel_node node = {.local = *instance.matrix,
+                      .parent = parent->index,
+                      .id = build_id(above->id, reel_key_id(moment, key)),
+                      .key = key,
+                      .symbol = instance.symbol,
+                      .parts = above->parts | (desc->part_count ? build_parts_meaning(state, &instance) : 0),
+                      .type = REEL_NODE_CLIP,
+                      .flags = above->flags,
+                      .weight = desc->weight};
+    reel_affine outer = reel_affine_from(&above->world), world = reel_affine_multiply(&outer, instance.matrix);
+    reel_tint tint = reel_tint_from(&above->color);
+    tint = reel_tint_multiply(&tint, instance.color);
+    reel_affine_store(&node.world, &world);
+    reel_tint_store(&node.color, &tint);
+
+    if (desc->lane_is_linked && above->key == REEL_NONE && desc->lane_is_linked[moment->index->keys[key].lane])
+        node.type = REEL_NODE_LINK;
+    bool is_held = instance.frame != REEL_NONE, is_mask = instance.style->clip_depth != 0;
+    bool is_hidden = build_is_hidden(state, parent, &instance);
+    uint32_t timeline = moment->index->symbols[instance.symbol].timeline;
+    build_parent inner;
+    if (timeline != REEL_NONE) reel_clip_open(moment, &parent->clip, &instance, &inner.clip);
+    if (node.type == REEL_NODE_LINK || is_hidden) {
+        build_add(state, &node, &instance);
+        return;
+    }
+
+    if (is_mask) build_mark(state, REEL_NODE_MASK, above, parent->index, &instance);
+    if (is_mask) node.flags |= REEL_NODE_IN_MASK;
+    bool grouped = build_own_node(state, parent, &node, &instance, timeline != REEL_NONE ? &inner : NULL);
+    if (timeline != REEL_NONE && node.type == REEL_NODE_CLIP) {
+        const reel_timeline_index *notes = &moment->index->timelines[timeline];
+        const uint32_t *skins = moment->overrides ? moment->overrides->skin_frames : NULL;
+        reel_grid grid;
+        inner.node = &node;
+        inner.grid = notes->has_grid && reel_grid_make(moment, &inner.clip, &grid) ? &grid : NULL;
+        is_held |= skins && skins[timeline] != REEL_NONE;
+        build_children(state, &inner, is_held ? NULL : &notes->cached);
+    }
+    if (grouped) build_mark(state, REEL_NODE_END, &node, parent->index, NULL);
+    if (!is_mask) return;
+    build_mark(state, REEL_NODE_MASKED, above, parent->index, NULL);
+    state->mask_depths[state->mask_count++] = instance.style->clip_depth;
+}
+
+/* Whole poses. */
+
+/* Returns the root's node. The moment has been begun. */
+static inline reel_node build_begin(build_state *state, const reel_movie *movie, const reel_build_desc *desc) {
+    const reel_overrides *overrides = state->moment.overrides;
+    state->desc = desc;
+    state->cache = desc->visit ? NULL : movie->index->cache;
+    state->watched = state->moment.overridden;
+    for (uint32_t i = 0; i < desc->part_count; i++) reel_path_filter_add(&state->watched, &desc->parts[i]);
+    state->rebuilt = REEL_TRAIT_LINK | (overrides && overrides->skin_frames ? REEL_TRAIT_SKINS : 0);
+    state->parts_left = overrides && overrides->swaps ? movie->index->max_parts : INT64_MAX;
+    state->work = 1;
+    state->mask_count = 0;
+    return (reel_node){.color = desc->color ? *desc->color : reel_color_identity(),
+                       .world = desc->matrix ? *desc->matrix : reel_matrix_identity(),
+                       .parent = REEL_NONE,
+                       .key = REEL_NONE,
+                       .symbol = REEL_NONE,
+                       .type = REEL_NODE_CLIP,
+                       .weight = desc->weight};
+}
+
+uint64_t reel_build_pose(const reel_pose *pose, const reel_build_desc *desc) {
+    build_state state;
+    build_parent root;
+    if (!reel_moment_begin(&state.moment, pose, &root.clip)) return 1;
+    reel_node node = build_begin(&state, pose->movie, desc);
+    reel_point origin = reel_matrix_apply(node.world, (reel_point){-state.moment.origin.x, -state.moment.origin.y});
+    node.world.tx = origin.x;
+    node.world.ty = origin.y;
+    node.local = node.world;
+    root.node = &node;
+    root.grid = NULL;
+    root.index = desc->emitter ? 0 : build_add(&state, &node, NULL);
+    const reel_cached_clip *rows = &pose->movie->index->animations[pose->animation].cached;
+    build_children(&state, &root, state.moment.drops_root ? NULL : rows);
+    return state.work;
+}
+
+uint64_t reel_build_clip(const reel_movie *movie, const reel_moment *moment, const reel_clip *clip,
+                         const reel_build_desc *desc) {
+    build_state state;
+    state.moment = *moment;
+    reel_node node = build_begin(&state, movie, desc);
+    build_keys(&state, &(build_parent){.clip = *clip, .node = &node});
+    return state.work;
+}
+
+void reel_build_and_emit(const reel_pose *pose, const reel_color_transform *color, reel_draw_list *list) {
+    reel_emitter emitter;
+    reel_matrix to_target = reel_emit_begin(&emitter, pose->movie, pose->transform, list);
+    reel_build_pose(pose, &(reel_build_desc){.emitter = &emitter, .matrix = &to_target, .color = color});
+}
+
+bool reel_pose_draw(const reel_pose *pose, float alpha, reel_draw_list *list) {
+    if (!(alpha > 0)) return !list->failed;
+    reel_draw_begin_fade(list, alpha);
+    reel_build_and_emit(pose, NULL, list);
+    reel_draw_end_fade(list, alpha);
+    return !list->failed;
+}

@@ -1,0 +1,62 @@
+/* The emitter, which turns nodes into a draw list's quads and marks. */
+#ifndef REEL_MOVIE_POSE_EMIT_H
+#define REEL_MOVIE_POSE_EMIT_H
+
+#include "draw/draw_list.h"
+#include "movie/pose/node.h"
+
+typedef struct reel_emitter {
+    const reel_movie *movie;
+    const reel_symbol_index *symbols;
+    reel_draw_list *list;
+    reel_point filter_scale;
+    uint32_t depth;       /* Open groups and masks. */
+    uint32_t layer_depth; /* The depth inside the outermost open Layer group, or 0. */
+    uint32_t skip_depth;  /* The depth inside a group that is being left out, or 0. */
+    bool culls;           /* Whether anything from here on may be out of view. */
+} reel_emitter;
+
+/* Half the size of a reel_quad, since most share their colours. */
+typedef struct reel_baked_quad {
+    reel_point corners[4];
+    uint32_t shape, color;
+} reel_baked_quad;
+
+/* Returns the matrix from the movie to the target. `transform` may be NULL. */
+reel_matrix reel_emit_begin(reel_emitter *emitter, const reel_movie *movie, const reel_matrix *transform,
+                            reel_draw_list *list);
+/* For a node whose `world` leads to the target. */
+void reel_emit_node(reel_emitter *emitter, const reel_node *node);
+/* For a whole row in the movie's space. */
+void reel_emit_row(const reel_movie *movie, const reel_row *row, const reel_matrix *transform, reel_draw_list *list);
+/* For quads of one texture, in a clip that is not faded. */
+void reel_emit_baked(const reel_emitter *emitter, const reel_baked_quad *quads, uint32_t count, reel_blend blend,
+                     const reel_color_transform *colors, const reel_matrix *matrix, const reel_color_transform *color);
+
+REEL_INLINE void reel_emit_cell(const reel_emitter *emitter, const reel_cell *cell, const reel_affine *matrix,
+                                const reel_tint *tint, reel_blend blend, uint32_t flags) {
+    reel_float4 first = reel_affine_apply(matrix, reel_float4_load(cell->corners));
+    reel_float4 second = reel_affine_apply(matrix, reel_float4_load(cell->corners + 2));
+    reel_draw_list *list = emitter->list;
+    if (REEL_UNLIKELY(emitter->culls) &&
+        reel_boxes_apart(reel_float4_box(first, second), reel_float4_load(list->scope.view)))
+        return;
+    reel_quad *quad = reel_draw_quads(list, cell->texture, blend, flags, 1);
+    if (!quad) return;
+    reel_float4_store(quad->corners, first);
+    reel_float4_store(quad->corners + 2, second);
+    reel_float4_store((char *)quad + offsetof(reel_quad, u0), reel_float4_load(cell->uv));
+    reel_tint_store(&quad->color, tint);
+}
+
+/* Most shapes are simply one quad. This emits such a one, which is no piece and no part of a mask, without the need for
+ * a node. It returns false for any other. */
+REEL_INLINE bool reel_emit_simple(const reel_emitter *emitter, uint32_t shape, reel_blend blend,
+                                  const reel_affine *matrix, const reel_tint *tint) {
+    const reel_symbol_index *symbol = &emitter->symbols[shape];
+    if (REEL_UNLIKELY(!(REEL_FLOAT4_AT(tint->multiply, 3) > symbol->least_alpha) || emitter->skip_depth)) return false;
+    reel_emit_cell(emitter, &symbol->cell, matrix, tint, blend, 0);
+    return true;
+}
+
+#endif
