@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "convert/converter.h"
+#include "movie/pose/build.h"
 #include "reel/catalog.h"
 #include "reel/pose.h"
 
@@ -22,10 +23,12 @@ static uint32_t animation_to_try(const reel_movie *movie, uint32_t turn) {
 /* Goes by the first frame of the first animation that shows anything, as a player places it by default. */
 static reel_point find_on_picture(const reel_movie *movie, reel_anchor anchor) {
     reel_pose pose = {.movie = movie};
+    uint64_t budget = reel_bounds_budget(movie);
     for (uint32_t turn = 0; (pose.animation = animation_to_try(movie, turn)) != REEL_NONE; turn++) {
-        reel_rect bounds = reel_pose_bounds(&pose);
-        if (reel_rect_is_empty(bounds)) bounds = reel_pose_animation_bounds(&pose);
-        if (!reel_rect_is_empty(bounds)) return point_of(bounds, anchor);
+        reel_rect all = reel_pose_animation_bounds_within(&pose, &budget);
+        if (reel_rect_is_empty(all)) continue;
+        reel_rect first = reel_pose_bounds(&pose);
+        return point_of(reel_rect_is_empty(first) ? all : first, anchor);
     }
     return (reel_point){0, 0};
 }

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "movie/pose/build.h"
 #include "reel/catalog.h"
-#include "reel/pose.h"
 #include "stage/stage.h"
 
 /* An animator drops the rest of an update after some thousands of loops. This many updates cover hours of even the
@@ -13,12 +13,12 @@ enum { FIGURE_MOST_SYMBOLS = 64, FIGURE_MOST_GROWTH = 4 };
 
 /* A library has no root to go by. It may have thousands of symbols, of which the first are its character's, and one
  * much larger than the very first is an effect or a backdrop, for which the character must not shrink. */
-static reel_rect figure_library_bounds(const reel_movie *movie) {
+static reel_rect figure_library_bounds(const reel_movie *movie, uint64_t *budget) {
     reel_rect bounds = {0};
     float most = 0;
     for (uint32_t i = 0; i < reel_movie_suggested_count(movie) && i < FIGURE_MOST_SYMBOLS; i++) {
         reel_pose pose = {.movie = movie, .animation = reel_movie_suggested_animation(movie, i)};
-        reel_rect own = reel_pose_animation_bounds(&pose);
+        reel_rect own = reel_pose_animation_bounds_within(&pose, budget);
         float side = fmaxf(own.width, own.height);
         if (most == 0) most = side * FIGURE_MOST_GROWTH;
         if (side <= most) bounds = reel_rect_union(bounds, own);
@@ -28,10 +28,12 @@ static reel_rect figure_library_bounds(const reel_movie *movie) {
 
 reel_rect reel_stage_movie_bounds(const reel_movie *movie) {
     reel_rect bounds = {0};
+    uint64_t budget = reel_bounds_budget(movie);
     for (uint32_t i = 0; i < reel_movie_animation_count(movie); i++) {
-        bounds = reel_rect_union(bounds, reel_pose_animation_bounds(&(reel_pose){.movie = movie, .animation = i}));
+        reel_pose pose = {.movie = movie, .animation = i};
+        bounds = reel_rect_union(bounds, reel_pose_animation_bounds_within(&pose, &budget));
     }
-    return reel_rect_is_empty(bounds) ? figure_library_bounds(movie) : bounds;
+    return reel_rect_is_empty(bounds) ? figure_library_bounds(movie, &budget) : bounds;
 }
 
 double reel_stage_fit(reel_rect bounds, reel_place place) {

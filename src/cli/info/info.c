@@ -7,7 +7,7 @@
 #include "cli/input.h"
 #include "cli/report.h"
 #include "movie/movie.h"
-#include "reel/pose.h"
+#include "movie/pose/build.h"
 #include "reel/threads.h"
 
 static void collect_warning(void *user, const reel_error *warning) {
@@ -73,9 +73,11 @@ static bool find_skin_slots(cli_info *info, reel_error *err) {
 }
 
 static bool measure_animations(cli_info *info, reel_error *err) {
+    uint64_t budget = reel_bounds_budget(info->movie);
     for (uint32_t i = 0; i < reel_movie_suggested_count(info->movie); i++) {
         uint32_t index = reel_movie_suggested_animation(info->movie, i);
-        cli_listed row = {index, reel_pose_animation_bounds(&(reel_pose){.movie = info->movie, .animation = index})};
+        reel_pose pose = {.movie = info->movie, .animation = index};
+        cli_listed row = {index, reel_pose_animation_bounds_within(&pose, &budget)};
         cli_list *list = index < reel_movie_animation_count(info->movie) ? &info->animations : &info->symbols;
         if (!REEL_PUSH(NULL, list, row)) return reel_fail_memory(err, NULL);
     }

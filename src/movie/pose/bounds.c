@@ -8,7 +8,7 @@
 /* Deeper masks are taken to hide nothing, and deeper filters to spread all around. */
 enum { BOUNDS_MAX_DEPTH = 32 };
 /* Past this much work, an animation's bounds are the looser ones of the index. */
-enum { BOUNDS_BUDGET = 1 << 23 };
+enum { BOUNDS_BUDGET = 1 << 23, BOUNDS_BUDGET_PER_KEY = 64 };
 
 /* An open mask or group. Boxes are as in affine.h. */
 typedef struct bounds_scope {
@@ -155,18 +155,26 @@ static reel_float4 bounds_from_index(const bounds_meter *meter, const reel_pose 
                            REEL_FLOAT4(across, down, across, down));
 }
 
+uint64_t reel_bounds_budget(const reel_movie *movie) {
+    return BOUNDS_BUDGET + (uint64_t)movie->data.keys.count * BOUNDS_BUDGET_PER_KEY;
+}
+
 reel_rect reel_pose_animation_bounds(const reel_pose *pose) {
+    return reel_pose_animation_bounds_within(pose, &(uint64_t){BOUNDS_BUDGET});
+}
+
+reel_rect reel_pose_animation_bounds_within(const reel_pose *pose, uint64_t *budget) {
     if (pose->animation >= pose->movie->data.animations.count) return (reel_rect){0};
     bounds_meter meter;
     bounds_begin(&meter, pose->movie, pose->transform);
     reel_pose frame = *pose;
     /* A part that rotates can be furthest out between two frames. */
     uint32_t steps = pose->smooth ? 4 : 1, count = reel_pose_playhead(pose).pass * steps;
-    uint64_t work = 0;
     for (uint32_t i = 0; i < count; i++) {
+        if (*budget == 0) return bounds_rect(reel_float4_min(bounds_from_index(&meter, pose), meter.box));
         frame.time = reel_movie_tick_time(pose->movie, i) / steps;
-        work += reel_build_pose(&frame, &(reel_build_desc){.visit = bounds_visit, .user = &meter});
-        if (work > BOUNDS_BUDGET) return bounds_rect(reel_float4_min(bounds_from_index(&meter, pose), meter.box));
+        uint64_t work = reel_build_pose(&frame, &(reel_build_desc){.visit = bounds_visit, .user = &meter});
+        *budget -= work < *budget ? work : *budget;
     }
     return bounds_rect(meter.box);
 }

@@ -32,6 +32,10 @@ uint64_t reel_build_clip(const reel_movie *movie, const reel_moment *moment, con
 /* As reel_pose_draw() with an alpha of 1. `color` applies to the whole, and may be NULL. */
 void reel_build_and_emit(const reel_pose *pose, const reel_color_transform *color, reel_draw_list *list);
 
+/* To measure many animations, share one budget among them: once it is spent, each gets looser bounds for no work. */
+uint64_t reel_bounds_budget(const reel_movie *movie);
+reel_rect reel_pose_animation_bounds_within(const reel_pose *pose, uint64_t *budget);
+
 /* What an instance adds to its parent's id. */
 static inline uint32_t reel_key_id(const reel_moment *moment, uint32_t key) {
     return moment->index->keys[key].lane * 0x85ebca6bu + moment->data->keys.items[key].symbol * 0xc2b2ae35u;
