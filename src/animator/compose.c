@@ -20,6 +20,7 @@ typedef struct compose_state {
     compose_source *sources; /* Of that layer, by id. */
     uint32_t source_count;
     reel_branches below, branches; /* Without that layer, and with it. */
+    uint32_t spawn_layers;         /* How many spawned tracks have been given a layer number of their own. */
     bool dissolves;
 } compose_state;
 
@@ -38,6 +39,7 @@ reel_blend_input reel_track_input(const reel_animator *animator, const reel_laye
     input.time = pose.time;
     input.animation = pose.animation;
     input.once = pose.once;
+    if (track->has_transform) input.matrix = &track->transform;
     return input;
 }
 
@@ -159,11 +161,17 @@ static void compose_override(compose_state *state, float rest) {
     }
 }
 
-static void compose_layer(compose_state *state) {
+/* Makes the branches so far those below. Returns false if memory ran out. */
+static bool compose_begin_layer(compose_state *state) {
     reel_branch *items = reel_scratch_take(state->blend->scratch, REEL_MAX_BRANCHES, sizeof *items);
-    if (!items) return;
+    if (!items) return false;
     state->below = state->branches;
     state->branches = (reel_branches){items, 0};
+    return true;
+}
+
+static void compose_layer(compose_state *state) {
+    if (!compose_begin_layer(state)) return;
     if (state->layer->def->additive) {
         for (const reel_branch *base = state->below.items; base < state->below.items + state->below.count; base++)
             compose_add_branch(state, *base, base->weight, (reel_range){0, base->count ? state->source_count : 0}, 1);
@@ -177,6 +185,32 @@ static void compose_layer(compose_state *state) {
     compose_override(state, rest);
 }
 
+/* Each spawned track that blends acts as a layer of its own, just above the one that it belongs to. */
+static void compose_blended_spawns(compose_state *state) {
+    const reel_layer_run *layer = state->layer;
+    reel_range all = {0};
+    float uncovered = 1;
+    state->sources = reel_scratch_take(state->blend->scratch, layer->spawn_count, sizeof *state->sources);
+    for (uint32_t i = 0; state->sources && i < layer->tracks.count; i++) {
+        const reel_track *track = &layer->tracks.items[i];
+        if (track->role != REEL_TRACK_SPAWNED || !track->blends || track->handle->state->clip->keyframes) continue;
+        reel_blend_input input = reel_track_input(state->animator, layer, track, reel_track_weight(layer, track));
+        input.layer = state->animator->controller->layer_count + state->spawn_layers++;
+        if (!input.additive) uncovered *= 1 - input.weight;
+        state->sources[all.count++] = (compose_source){.input = input};
+    }
+    if (all.count == 0 || !compose_begin_layer(state)) return;
+    for (const reel_branch *base = state->below.items; base < state->below.items + state->below.count; base++) {
+        if (base->count > 0) {
+            compose_add_branch(state, *base, base->weight, all, 1);
+            continue;
+        }
+        /* With no pose beneath them, they fade in over the backdrop. */
+        compose_add_branch(state, *base, base->weight * uncovered, (reel_range){0}, 0);
+        if (uncovered < 1) compose_add_branch(state, *base, base->weight * (1 - uncovered), all, 1 / (1 - uncovered));
+    }
+}
+
 reel_branches reel_compose_branches(const reel_animator *animator, const reel_blend_desc *blend, bool dissolves) {
     compose_state state = {.animator = animator, .blend = blend, .dissolves = dissolves};
     state.branches = (reel_branches){reel_scratch_take(blend->scratch, 1, sizeof(reel_branch)), 1};
@@ -186,6 +220,7 @@ reel_branches reel_compose_branches(const reel_animator *animator, const reel_bl
         state.layer = &animator->layers[i];
         compose_list_sources(&state);
         if (state.source_count > 0) compose_layer(&state);
+        if (state.layer->spawn_count > 0) compose_blended_spawns(&state);
     }
     if (blend->scratch->failed) return (reel_branches){0};
     float total = 0;

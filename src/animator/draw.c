@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "draw/draw_list.h"
 #include "keyframes/effects.h"
-#include "movie/pose/overrides.h"
+#include "movie/dressing.h"
 
 /* One call's view of the character. `blend` points at `to_world`. */
 typedef struct picture_view {
@@ -86,7 +86,7 @@ static bool picture_visit_spawned(const picture_view *view, picture_visitor *vis
         const reel_layer_run *layer = &animator->layers[i];
         for (uint32_t t = 0; layer->spawn_count && t < layer->tracks.count; t++) {
             const reel_track *track = &layer->tracks.items[t];
-            if (track->role != REEL_TRACK_SPAWNED || track->handle->state->clip->keyframes) continue;
+            if (track->role != REEL_TRACK_SPAWNED || track->blends || track->handle->state->clip->keyframes) continue;
             reel_blend_input input = reel_track_input(animator, layer, track, reel_track_weight(layer, track));
             float weight = input.weight;
             input.weight = 1;
@@ -125,11 +125,20 @@ static bool picture_draw_branch(void *list, const reel_blend_desc *blend, float 
 }
 
 static void picture_draw_tracks(picture_view *view, reel_draw_list *list) {
+    /* As with a filter in Flash, the tint comes after the colour matrix. */
+    const reel_coloring *coloring = &view->animator->coloring;
+    if (coloring->has_matrix) {
+        reel_draw_begin_group(list, REEL_BLEND_NORMAL, &coloring->color);
+        reel_draw_color_matrix(list, coloring->matrix);
+    } else if (coloring->has_color) {
+        view->blend.color = &coloring->color;
+    }
     bool mixes = view->branches.count > 1;
     if (mixes) reel_draw_begin_mix(list);
     picture_visit_branches(view, mixes ? picture_draw_branch : picture_draw_faded, list);
     if (mixes) reel_draw_end_or_undo(list);
     picture_visit_spawned(view, picture_draw_faded, list);
+    if (coloring->has_matrix) reel_draw_end_or_undo(list);
 }
 
 static void picture_draw_with_effects(picture_view *view, reel_draw_list *list) {

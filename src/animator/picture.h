@@ -23,8 +23,8 @@ typedef struct reel_branches {
 reel_blend_input reel_track_input(const reel_animator *animator, const reel_layer_run *layer, const reel_track *track,
                                   double weight);
 
-/* The branches of the tracks that are not spawned, in the scratch of `blend`, which has all but the inputs. Unless
- * `dissolves`, every fade is taken to be by pose. */
+/* The branches of all tracks but the spawned ones that are drawn apart, in the scratch of `blend`, which has all but
+ * the inputs. Unless `dissolves`, every fade is taken to be by pose. */
 reel_branches reel_compose_branches(const reel_animator *animator, const reel_blend_desc *blend, bool dissolves);
 
 #endif

@@ -60,7 +60,7 @@ static inline void random_call(reel_animator *animator, uint64_t seed) {
     reel_track_id track = reel_animator_track(animator, index, test_random_below(random, count + !count)).id;
     reel_switch_desc next = {.state = state, .layer = layer, .offset = flag ? fraction : 0, .duration = ms};
     next.mode = (reel_fade_mode)test_random_below(random, 3);
-    switch (test_random_below(random, 22)) {
+    switch (test_random_below(random, 26)) {
     case 0: reel_animator_queue(animator, &next, NULL); break;
     case 1:
         reel_animator_spawn(animator, &(reel_spawn_desc){.state = state, .layer = layer, .weight = fraction}, NULL);
@@ -78,6 +78,14 @@ static inline void random_call(reel_animator *animator, uint64_t seed) {
     case 12: random_calls_animate(animator, random, flag); break;
     case 13: reel_animator_clear_animations(animator); break;
     case 14: reel_animator_set_transform(animator, reel_matrix_at((float)ms, 0, 1)); break;
+    case 15: reel_animator_set_track_blend(animator, track, true, NULL); break;
+    case 16: reel_animator_set_track_transform(animator, track, reel_matrix_at(9, (float)ms, 1), NULL); break;
+    case 17:
+        reel_animator_set_color(animator, (reel_color_transform){{1, 1, 1, 1}, {flag ? (float)fraction : 0}});
+        break;
+    case 18:
+        reel_animator_set_color_matrix(animator, flag ? (const float[20]){(float)ms, [18] = 1} : NULL, NULL);
+        break;
     default: reel_animator_switch(animator, &next, NULL); break;
     }
 }

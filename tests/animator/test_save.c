@@ -4,9 +4,6 @@
 #include "reel/convert.h"
 #include "rig.h"
 
-/* A fade's picture still depends on what was drawn before. */
-enum { PICTURES = 0 };
-
 typedef struct saved {
     uint8_t data[1 << 15];
     size_t size;
@@ -84,14 +81,14 @@ static void check_random_saves(const reel_movie *movie, const char *const animat
             if (moment < 2) {
                 restore(pair[1], save(pair[0], &first));
                 CHECK_INT("no event is read twice", reel_animator_events(pair[1]).count, 0);
-                if (PICTURES) check_same_lists(pair, lists);
+                check_same_lists(pair, lists);
             }
             for (int i = 0; i < 2; i++) assert_true(reel_animator_update(pair[i], ms, NULL));
             check_same_events(pair[0], pair[1]);
-            if (PICTURES) check_same_lists(pair, lists);
+            check_same_lists(pair, lists);
             save(pair[0], &first);
             save(pair[1], &second);
-            if (PICTURES) check_same_bytes("saved state", first.data, first.size, second.data, second.size);
+            check_same_bytes("saved state", first.data, first.size, second.data, second.size);
         }
         for (int i = 0; i < 2; i++) reel_animator_destroy(pair[i]);
     }
@@ -258,7 +255,7 @@ static void test_memory(void **state) {
         }
         restore(animator, bytes);
     }
-    if (PICTURES) CHECK_INT("a steady rollback allocates nothing", heap.calls, calls);
+    CHECK_INT("a steady rollback allocates nothing", heap.calls, calls);
     reel_keyframes_destroy(shake);
     reel_draw_list_destroy(list);
     reel_animator_destroy(animator);

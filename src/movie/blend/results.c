@@ -1,5 +1,6 @@
 /* Drawing a blend, and the questions that can be asked of it. */
 #include "movie/blend/pairs.h"
+#include "movie/dressing.h"
 
 /* One whole pose needs no row. Gives it, with `matrix` as its transform, if the blend is no more. */
 static bool results_is_one_pose(const reel_blend_desc *blend, reel_pose *pose, reel_matrix *matrix) {
@@ -25,7 +26,11 @@ void reel_blend_draw(const reel_blend_desc *blend, reel_draw_list *list) {
         return;
     }
     reel_row row = reel_blend_row(blend, NULL, NULL);
-    reel_emit_row(blend->pose.movie, &row, blend->pose.transform, list);
+    if (reel_pose_is_dressed(&blend->pose)) {
+        reel_emit_dressed_row(&blend->pose, &row, list);
+    } else {
+        reel_emit_row(blend->pose.movie, &row, blend->pose.transform, list);
+    }
 }
 
 reel_rect reel_blend_bounds(const reel_blend_desc *blend) {

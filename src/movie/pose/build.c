@@ -1,5 +1,6 @@
 #include "movie/pose/build.h"
 
+#include "movie/dressing.h"
 #include "movie/pose/cache.h"
 #include "movie/pose/nine_slice.h"
 
@@ -134,7 +135,7 @@ static REEL_NOINLINE const reel_instance *build_passes(build_state *state, const
     *parts = build_parts_meaning(state, instance);
     if (!moment->overrides || !reel_override_pass(moment, instance)) return instance;
     bool is_same = !instance->swapped_by && instance->frame == REEL_NONE && !instance->hidden_by_rule &&
-                   instance->hidden == instance->style->hidden;
+                   instance->hidden == instance->style->hidden && !instance->slot_rule && !instance->matrix_rule;
     return is_same ? instance : NULL;
 }
 
@@ -333,7 +334,7 @@ static bool build_wrapped_shape(const build_state *state, const reel_clip *clip,
 static bool build_group(build_state *state, reel_node *node, const reel_instance *instance, bool is_one_shape) {
     const reel_moment *moment = &state->moment;
     reel_blend blend = (reel_blend)instance->style->blend;
-    bool filtered = instance->style->filters.count > 0;
+    bool filtered = instance->style->filters.count > 0 || instance->matrix_rule;
     if (!filtered && blend == REEL_BLEND_LAYER) {
         bool swaps = moment->overrides && moment->overrides->swaps;
         if (!(moment->index->symbols[instance->symbol].inner_traits & REEL_TRAIT_BLEND) && !swaps) return false;
@@ -344,6 +345,7 @@ static bool build_group(build_state *state, reel_node *node, const reel_instance
     reel_node group = *node;
     group.type = REEL_NODE_GROUP;
     group.blend = (uint8_t)blend;
+    group.source = instance->matrix_rule;
     group.filters = build_filters(moment, moment->data->keys.items[instance->key].style, instance->next_key);
     *(filtered ? &node->color : &group.color) = reel_color_identity();
     if (filtered) node->flags |= REEL_NODE_FILTERED;
@@ -359,7 +361,8 @@ static REEL_NOINLINE bool build_own_node(build_state *state, const build_parent 
     if (wraps || !inner) node->type = REEL_NODE_SHAPE;
     node->shape = wraps ? wrapped.symbol : instance->symbol;
     state->parts_left -= wraps;
-    bool has_effects = instance->style->blend != REEL_BLEND_NORMAL || instance->style->filters.count > 0;
+    bool has_effects =
+        instance->style->blend != REEL_BLEND_NORMAL || instance->style->filters.count > 0 || instance->matrix_rule;
     bool grouped = has_effects && !(node->flags & REEL_NODE_IN_MASK) &&
                    build_group(state, node, instance, node->type == REEL_NODE_SHAPE && !is_sliced);
     if (is_sliced) {
@@ -410,6 +413,7 @@ static void build_instance(build_state *state, const build_parent *parent, uint3
     uint32_t timeline = moment->index->symbols[instance.symbol].timeline;
     build_parent inner;
     if (timeline != REEL_NONE) reel_clip_open(moment, &parent->clip, &instance, &inner.clip);
+    if (!desc->visit && (!is_hidden || instance.hidden_by_rule)) node.source = instance.slot_rule;
     if (node.type == REEL_NODE_LINK || is_hidden) {
         build_add(state, &node, &instance);
         return;
@@ -482,6 +486,12 @@ uint64_t reel_build_clip(const reel_movie *movie, const reel_moment *moment, con
 }
 
 void reel_build_and_emit(const reel_pose *pose, const reel_color_transform *color, reel_draw_list *list) {
+    if (reel_pose_is_dressed(pose)) {
+        reel_row row = {0};
+        reel_build_pose(pose, &(reel_build_desc){.row = &row, .scratch = &list->scratch, .color = color, .weight = 1});
+        if (!list->scratch.failed) reel_emit_dressed_row(pose, &row, list);
+        return;
+    }
     reel_emitter emitter;
     reel_matrix to_target = reel_emit_begin(&emitter, pose->movie, pose->transform, list);
     reel_build_pose(pose, &(reel_build_desc){.emitter = &emitter, .matrix = &to_target, .color = color});
@@ -490,7 +500,10 @@ void reel_build_and_emit(const reel_pose *pose, const reel_color_transform *colo
 bool reel_pose_draw(const reel_pose *pose, float alpha, reel_draw_list *list) {
     if (!(alpha > 0)) return !list->failed;
     reel_draw_begin_fade(list, alpha);
+    bool is_dressed = reel_pose_is_dressed(pose);
+    if (is_dressed) reel_scratch_begin(&list->scratch);
     reel_build_and_emit(pose, NULL, list);
+    if (is_dressed && !reel_scratch_end(&list->scratch)) reel_draw_fail(list);
     reel_draw_end_fade(list, alpha);
     return !list->failed;
 }

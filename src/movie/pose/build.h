@@ -29,7 +29,8 @@ uint64_t reel_build_pose(const reel_pose *pose, const reel_build_desc *desc);
 /* The same for one clip by itself, in its own space and with no root node. */
 uint64_t reel_build_clip(const reel_movie *movie, const reel_moment *moment, const reel_clip *clip,
                          const reel_build_desc *desc);
-/* As reel_pose_draw() with an alpha of 1. `color` applies to the whole, and may be NULL. */
+/* As reel_pose_draw() with an alpha of 1. `color` applies to the whole, and may be NULL. For a dressed pose, the list's
+ * scratch must be in use. */
 void reel_build_and_emit(const reel_pose *pose, const reel_color_transform *color, reel_draw_list *list);
 
 /* To measure many animations, share one budget among them: once it is spent, each gets looser bounds for no work. */

@@ -146,6 +146,8 @@ bool reel_override_pass(const reel_moment *moment, reel_instance *instance) {
             label = rule->label;
         }
         if (rule->skin.names[0]) skin = rule->skin;
+        if (rule->has_slot) instance->slot_rule = (uint32_t)(rule - moment->overrides->rules.items) + 1;
+        if (rule->has_color_matrix) instance->matrix_rule = (uint32_t)(rule - moment->overrides->rules.items) + 1;
     }
     uint32_t timeline = moment->index->symbols[instance->symbol].timeline;
     if (timeline == REEL_NONE) return true;

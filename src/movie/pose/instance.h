@@ -33,7 +33,8 @@ typedef struct reel_instance {
     uint32_t next_key; /* That `smooth` moves it towards, or REEL_NONE. */
     uint32_t frame;    /* That an override holds it on, or REEL_NONE. Once its clip is open, the frame of that. */
     const reel_rule *swapped_by;
-    bool hidden; /* By the artist or by an override. */
+    uint32_t slot_rule, matrix_rule; /* The rules that give it a slot and a colour matrix, from 1; or 0. */
+    bool hidden;                     /* By the artist or by an override. */
     bool hidden_by_rule;
     reel_color_transform own_color;
     reel_matrix own_matrix;
@@ -88,6 +89,7 @@ static inline void reel_instance_begin(const reel_moment *moment, const reel_ins
     instance->level = parent ? parent->level + 1 : 0;
     instance->next_key = instance->frame = REEL_NONE;
     instance->swapped_by = NULL;
+    instance->slot_rule = instance->matrix_rule = 0;
     instance->hidden = instance->style->hidden;
     instance->hidden_by_rule = false;
 }

@@ -37,7 +37,7 @@ typedef struct reel_node {
     uint8_t flags;
     uint8_t piece;   /* SHAPE: of a 9-slice, from 1; or 0. */
     float weight;    /* In a blend, that of the poses that it stands for. */
-    uint32_t source; /* In a blend that is being described, the index of its description. */
+    uint32_t source; /* From 1: for a visitor, whatever it likes; otherwise the rule that dresses it, or 0. */
     union {
         reel_rect crop;             /* A piece, in the shape's space; empty for all of it. */
         reel_group_filters filters; /* GROUP. */

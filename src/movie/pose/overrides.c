@@ -73,13 +73,14 @@ static bool overrides_index_path(reel_overrides *overrides, const reel_part *par
 /* After rules were removed. The index keeps its room, so this cannot fail. */
 static void overrides_reindex(reel_overrides *overrides) {
     overrides->filter = (reel_path_filter){0};
-    overrides->swaps = overrides->moves = false;
+    overrides->swaps = overrides->moves = overrides->dresses = false;
     reel_hash_index_clear(&overrides->paths);
     for (uint32_t i = 0; i < overrides->rules.count; i++) {
         const reel_rule *rule = &overrides->rules.items[i];
         overrides_index_path(overrides, &rule->part, i);
         overrides->swaps |= rule->symbol != REEL_NONE;
         overrides->moves |= rule->transforms;
+        overrides->dresses |= rule->has_slot || rule->has_color_matrix;
     }
 }
 
@@ -158,7 +159,10 @@ bool reel_overrides_color_matrix(reel_overrides *overrides, reel_part part, cons
     }
     reel_rule *rule = overrides_rule(overrides, &part, err);
     if (!rule) return false;
+    bool had_one = rule->has_color_matrix;
     rule->has_color_matrix = matrix != NULL;
+    overrides->dresses |= rule->has_color_matrix;
+    if (had_one && !matrix) overrides_reindex(overrides);
     if (matrix) memcpy(rule->color_matrix, matrix, sizeof rule->color_matrix);
     return true;
 }
@@ -169,9 +173,12 @@ bool reel_overrides_slot(reel_overrides *overrides, reel_part part, uint32_t id,
     }
     reel_rule *rule = overrides_rule(overrides, &part, err);
     if (!rule) return false;
+    bool had_one = rule->has_slot;
     rule->has_slot = id != REEL_NONE;
     rule->slot = id;
     rule->slot_in_front = side == REEL_SLOT_IN_FRONT;
+    overrides->dresses |= rule->has_slot;
+    if (had_one && !rule->has_slot) overrides_reindex(overrides);
     return true;
 }
 
