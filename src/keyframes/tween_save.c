@@ -15,6 +15,8 @@ enum {
 enum { SAVED_KEYS_VERSION_1 = 1, SAVED_KEYS_RELATIVE = 2, SAVED_KEYS_INHERIT = 4 };
 enum { SAVED_LEAST_TWEEN_LAYER = 19, SAVED_LEAST_KEYFRAME = 10 };
 
+_Static_assert(REEL_CHANNEL_COUNT == 33 && REEL_EASE_CUBIC_OUT == 15, "saved state holds these numbers");
+
 static const reel_transform tween_zeros = {{0}};
 static const reel_transform tween_ones = {
     {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}};
@@ -75,7 +77,7 @@ static const reel_keyframes *tween_read_keyframes(reel_restorer *restorer, reel_
         reel_keyframe *frame = &draft->frames.items[i];
         time = reel_restore_double(restorer, time, DBL_MAX, "keyframe time");
         *frame = (reel_keyframe){.time = time + 0.0, .first_value = draft->values.count, .order = i};
-        frame->ease = (uint8_t)reel_restore_integer(restorer, REEL_EASE_CUBIC_IN, "easing");
+        frame->ease = (uint8_t)reel_restore_integer(restorer, REEL_EASE_CUBIC_OUT, "easing");
         frame->named = reel_restore_integer(restorer, REEL_ALL_CHANNELS, "channels");
         if (!reel_restore_check_memory(restorer, REEL_RESERVE(&tween->allocator, &draft->values, REEL_CHANNEL_COUNT)))
             return NULL;

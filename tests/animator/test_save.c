@@ -317,6 +317,89 @@ static void test_a_plain_tween(void **state) {
     for (uint32_t i = 0; i < count; i++) reel_keyframes_destroy(all[i]);
 }
 
+static reel_bytes read_fixture(const char *name, saved *out) {
+    char relative[64];
+    snprintf(relative, sizeof relative, "tests/fixtures/saved-v1/%s", name);
+    char *contents = test_read_file(test_source_path(relative).text, &out->size);
+    memcpy(out->data, contents, out->size);
+    free(contents);
+    return (reel_bytes){out->data, out->size};
+}
+
+static void test_version_1_of_the_fox_in_a_fade(void **state) {
+    (void)state;
+    static saved bytes;
+    reel_movie *fox = convert_small(test_source_path("samples/hero.swf").text);
+    rig restored = rig_open(fox, NULL), played = rig_open(fox, NULL);
+    restore(restored.animator, read_fixture("fox.state", &bytes));
+    rig_update(&played, 4500);
+    reel_animator_cross_fade(played.animator, "hit", 400, NULL);
+    rig_update(&played, 100);
+    for (int frame = 0; frame < 40; frame++) {
+        rig_update(&played, 16);
+        rig_update(&restored, 16);
+        CHECK_INT("events", reel_animator_events(restored.animator).count, reel_animator_events(played.animator).count);
+        check_same_lists((reel_animator *[]){played.animator, restored.animator},
+                         (reel_draw_list *[]){played.list, restored.list});
+    }
+    rig_close(&restored);
+    rig_close(&played);
+    reel_movie_destroy(fox);
+}
+
+static void test_version_1_with_something_in_every_list(void **state) {
+    (void)state;
+    static saved bytes;
+    reel_movie *fox = convert_small(test_source_path("samples/hero.swf").text);
+    reel_controller *controller = reel_controller_load_memory(read_fixture("controller.json", &bytes),
+                                                              &(reel_controller_desc){.movie = fox}, NULL);
+    reel_animator *a = reel_animator_create(&(reel_animator_desc){.controller = controller}, NULL);
+    restore(a, read_fixture("fox-layers.state", &bytes));
+    reel_transform values;
+    reel_animator_values(a, &values);
+    const reel_handle *idle = reel_animator_handle(a, NULL, "idle", NULL);
+    const struct {
+        const char *name;
+        double got, want;
+    } facts[] = {
+        {"time", reel_animator_time(a), 500},
+        {"pace", reel_animator_parameter(a, 0), 1.5},
+        {"trigger", reel_animator_parameter(a, 1), 1},
+        {"handle speed", reel_handle_speed(idle), -2},
+        {"handle wrap", reel_handle_wrap(idle), REEL_WRAP_ONCE},
+        {"fade", reel_animator_layer(a, 0).current.weight, 0.25},
+        {"held pose", reel_animator_layer(a, 0).rest, 0.1875},
+        {"queue", reel_animator_queued_count(a, 0), 1},
+        {"layer weight", reel_animator_layer(a, 1).weight, 0.75},
+        {"layer speed", reel_animator_layer_speed(a, 1), 0.5},
+        {"spawn weight", reel_animator_find_track(a, 8).weight, 0.5},
+        {"spawn speed", reel_animator_track_speed(a, 8), 2},
+        {"clips and held values", values.values[REEL_CHANNEL_ROTATION], 0.325},
+        {"running animation", values.values[REEL_CHANNEL_POSITION_X], 25},
+        {"finished animation", values.values[REEL_CHANNEL_ALPHA], 0.5},
+        {"transform", reel_animator_transform(a).ty, 20},
+        {"alpha", reel_animator_alpha(a), 0.75},
+        {"colour", reel_animator_color(a).add[0], 0.25},
+        {"colour matrix", reel_animator_color_matrix(a)[2], 1},
+    };
+    for (size_t i = 0; i < REEL_COUNT(facts); i++) CHECK_NEAR(facts[i].name, facts[i].got, facts[i].want, 1e-12);
+    reel_animator_update(a, 600, NULL);
+    CHECK_INT("the spawn's enter had not been read", reel_animator_events(a).items[0].track, 8);
+    CHECK_STR("queued", reel_animator_layer(a, 0).current.state, "walk");
+    reel_animator_destroy(a);
+    reel_controller_destroy(controller);
+    reel_movie_destroy(fox);
+
+    /* A move to the right, under ten halvings of alpha that have been folded into one. */
+    reel_tween *tween = reel_tween_create(NULL, NULL);
+    assert_true(reel_tween_restore(tween, read_fixture("tween.state", &bytes), NULL));
+    CHECK_NEAR("x", reel_tween_update(tween, 100)->values[REEL_CHANNEL_POSITION_X], 50, 1e-12);
+    CHECK_NEAR("alpha", reel_tween_update(tween, 200)->values[REEL_CHANNEL_ALPHA], 1 / 1024.0, 0);
+    uint32_t count;
+    CHECK_INT("tag", reel_tween_finished(tween, &count)->tag, 7);
+    reel_tween_destroy(tween);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_random_saves_of_our_own_characters),
@@ -326,6 +409,8 @@ int main(void) {
         cmocka_unit_test(test_damaged_bytes_are_refused),
         cmocka_unit_test(test_memory),
         cmocka_unit_test(test_a_plain_tween),
+        cmocka_unit_test(test_version_1_of_the_fox_in_a_fade),
+        cmocka_unit_test(test_version_1_with_something_in_every_list),
     };
     return cmocka_run_group_tests(tests, puppet_set_up, puppet_tear_down);
 }

@@ -44,6 +44,16 @@ class Examples(ReelTest):
         self.assertGreater((self.game(".hh") != still).sum(), still.sum() / 5)
         self.assertAlmostEqual(self.game("c").mean(), 0.5, delta=0.2, msg="a crowd, with sky between its members")
 
+    def test_a_hit_stops_and_shakes_the_hero_and_can_be_rewound(self):
+        walked = self.game(">>>")
+        np.testing.assert_array_equal(self.game(">>>h..rrr"), walked)
+        steel = (self.picture("game.bmp") == [150, 162, 180]).all(axis=2)
+        self.assertGreater(steel.sum(), 100, "the sword is in the picture")
+        struck, stopped = self.game(".h"), self.game(".h.")
+        shift = round(np.nonzero(stopped)[1].mean() - np.nonzero(struck)[1].mean())
+        self.assertGreater(abs(shift), 3, "the shake runs on")
+        self.assertLess((np.roll(struck, shift, axis=1) != stopped).sum(), struck.sum() / 20, "the body is frozen")
+
     def test_sdl_geometry_shows_the_character(self):
         self.example("sdl-geometry", "walk", "sdl.bmp")
         self.reel("render", "hero", "-a", "walk", "--frame", "0", "--background", "#66707a", "-o", "want.png")
