@@ -95,7 +95,7 @@ class Symbols(ReelTest):
             return json.loads(self.reel("info", HERO, "--json", "--anchor", value).stdout)["anchor"]
 
         self.assertLess(anchor("hat")[1], -150)
-        self.assertEqual(anchor("center:@25"), anchor("center:hat"))
+        self.assertEqual(anchor("@25"), anchor("hat"))
         self.assertGreater(anchor("bottom-center:shadow")[1], anchor("center:shadow")[1])
         self.assertIn("hat", self.reel("convert", HERO, "--anchor", "feet", status=2).stderr)
 

@@ -245,6 +245,35 @@ static void test_a_late_clip_plays(void **state) {
     }
 }
 
+static void test_an_action_repeats_inside_a_still_clip(void **state) {
+    (void)state;
+    reel_movie *movie = convert("[ +1:1 .3 >1:60 stop .1 ] [ +1:5 +2:1 .3 ] @hit +1:6 .1", (reel_convert_desc){0});
+    for (uint32_t frame = 0; frame < 12; frame++)
+        CHECK_NEAR("width", bounds_at(movie, "hit", frame, NULL).width, frame % 4 == 3 ? 61 : 1, 0.01);
+    reel_movie_destroy(movie);
+}
+
+static void test_a_layer_may_drive_the_parts_of_a_symbol(void **state) {
+    (void)state;
+    static const char json[] =
+        "{\"clips\":{\"a\":{\"animation\":\"a\"},\"b\":{\"animation\":\"b\"}},\"layers\":["
+        "{\"name\":\"body\",\"default_state\":\"a\",\"states\":[{\"name\":\"a\",\"clip\":\"a\"}]},"
+        "{\"name\":\"arm\",\"parts\":[\"@arm\"],\"default_state\":\"b\",\"states\":[{\"name\":\"b\",\"clip\":\"b\"}]}]"
+        "}";
+    reel_movie *movie = convert("[ +1:2 ] =arm [ @a +1:1 +2:5 .1 @b >1:90 >2:30 .1 ] =Hero", (reel_convert_desc){0});
+    reel_error err;
+    reel_controller *controller =
+        reel_controller_load_memory((reel_bytes){json, sizeof json - 1}, &(reel_controller_desc){.movie = movie}, &err);
+    CHECK_OK(controller, err);
+    reel_animator *animator = reel_animator_create(&(reel_animator_desc){.controller = controller}, &err);
+    reel_animator_update(animator, 10, NULL);
+    CHECK_NEAR("the body stays", reel_animator_bounds(animator).x, 0, 0.01);
+    CHECK_NEAR("the arm moves", reel_animator_bounds(animator).width, 32, 0.01);
+    reel_animator_destroy(animator);
+    reel_controller_destroy(controller);
+    reel_movie_destroy(movie);
+}
+
 static void test_early_stops(void **state) {
     (void)state;
     static const struct {
@@ -339,6 +368,7 @@ static void test_anchors(void **state) {
         reel_point point;
         const char *error;
     } cases[] = {
+        {STAFF, "@staff", REEL_ANCHOR_NONE, {10, 0}, NULL},
         {STAFF, "@staff", REEL_ANCHOR_BOTTOM_CENTER, {11, 2}, NULL},
         {STAFF, "left/@staff", REEL_ANCHOR_CENTER, {21, 1}, NULL},
         {"+1:1 .2 +2:2'late >2:7 .1", "late", REEL_ANCHOR_NONE, {7, 0}, NULL},
@@ -404,6 +434,8 @@ int main(void) {
         cmocka_unit_test(test_symbols_play_and_fade),
         cmocka_unit_test(test_a_label_plays_as_it_would_on_the_root),
         cmocka_unit_test(test_a_late_clip_plays),
+        cmocka_unit_test(test_an_action_repeats_inside_a_still_clip),
+        cmocka_unit_test(test_a_layer_may_drive_the_parts_of_a_symbol),
         cmocka_unit_test(test_early_stops),
         cmocka_unit_test(test_symbols_are_sharp_at_their_own_size),
         cmocka_unit_test(test_parts_by_symbol),

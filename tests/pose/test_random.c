@@ -322,7 +322,7 @@ static void test_every_machine_gives_the_same_bits(void **state) {
         }
         reel_movie_destroy(movie);
     }
-    CHECK_INT("the hash", hash >> 32, 4116402563);
+    CHECK_INT("the hash", hash >> 32, 1886381268);
     reel_draw_list_destroy(list);
 }
 

@@ -167,6 +167,7 @@ static bool index_timeline(const index_builder *builder, uint32_t timeline_index
     reel_symbol_index *content = &notes->content;
     *content = (reel_symbol_index){.least_alpha = FLT_MAX, .timeline = timeline_index, .nesting = 1};
     notes->has_grid = !reel_rect_is_empty(timeline->scale_grid);
+    notes->never_changes = reel_timeline_never_changes(&movie->data, timeline);
     notes->wraps_shapes = !notes->has_grid;
     if (!index_content(builder, timeline->lanes, notes) ||
         !reel_playhead_build(&notes->playhead, &movie->data, timeline, NULL, &movie->index->runs, &movie->allocator)) {

@@ -63,7 +63,7 @@ typedef struct reel_timeline_index {
      * frame unless that would take too much memory. */
     uint32_t first_slice, shift;
     uint32_t skin_frame; /* Of its first skin, or REEL_NONE if it is not a slot. */
-    bool has_grid, has_events;
+    bool has_grid, has_events, never_changes;
     bool wraps_shapes; /* Its keys are all shapes with no matrix, colour, name or effect of their own. */
     reel_cached_clip cached;
     reel_symbol_index content;

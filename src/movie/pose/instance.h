@@ -151,7 +151,7 @@ REEL_INLINE void reel_clip_open(const reel_moment *moment, const reel_clip *pare
     clip->timeline = timeline_index;
     clip->position = (reel_position){.age = age};
     /* A clip that never moves only wraps the action, so the rule passes through it to the clips inside. */
-    clip->repeats = parent->repeats && frame_count == 1 && moment->stretched;
+    clip->repeats = parent->repeats && timeline->never_changes && moment->stretched;
     if (timeline->content.traits & REEL_TRAIT_SCRIPTED || held != REEL_NONE) {
         reel_clip_follow_script(moment, parent, held, clip);
     } else {

@@ -70,7 +70,8 @@ static reel_repeat period_find(period_search search, uint32_t timeline) {
         search.found.prefix = (uint32_t)prefix;
         search.found.period = prefix + playhead->cycle > PERIOD_LONGEST ? 0 : playhead->cycle + !playhead->cycle;
         search.found.stops = playhead->cycle == 0 && playhead->prefix > 0;
-        search.wraps = playhead->frame_count == 1 || (playhead->cycle == 0 && playhead->prefix == 0);
+        search.wraps =
+            movie->index->timelines[timeline].never_changes || (playhead->cycle == 0 && playhead->prefix == 0);
         reel_playhead_at(playhead, movie->index->runs.items, playhead->prefix + 2 * (int64_t)playhead->cycle,
                          &search.late);
     }
