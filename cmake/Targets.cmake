@@ -21,7 +21,7 @@ function(reel_configure target)
   endif()
   # A parent project's -ffast-math is undone. Without contraction every machine computes the same poses.
   target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -fno-fast-math -ffp-contract=off -fno-math-errno
+    -Wall -Wextra -Wshadow -Wstrict-prototypes -Wvla -ffp-contract=off -fno-fast-math -fno-math-errno
     $<$<BOOL:${REEL_WERROR}>:-Werror>)
   if(REEL_SANITIZE)
     target_compile_options(${target} PRIVATE
