@@ -44,7 +44,7 @@ typedef struct reel_stage_desc {
 REEL_API reel_stage *reel_stage_create(const reel_stage_desc *desc, reel_error *err);
 REEL_API void reel_stage_destroy(reel_stage *stage);
 
-/* Advances by `ms`, which is finite and not negative. It allocates only when a scene's statement runs. If memory runs
+/* Advances by `ms`, which is from 0 to 1e15. It allocates only when a scene's statement runs. If memory runs
  * out, the clock stops at that statement, and a later call tries it again. */
 REEL_API bool reel_stage_update(reel_stage *stage, double ms, reel_error *err);
 /* Gives the state that playing to `ms` would. Going back replays the scene, and so forgets what was done from C;

@@ -108,6 +108,8 @@ bool reel_stage_seek(reel_stage *stage, double ms, reel_error *err) {
 
 bool reel_stage_update(reel_stage *stage, double ms, reel_error *err) {
     if (!(ms >= 0)) return reel_fail(err, REEL_BAD_VALUE, "the time is negative or not finite");
+    /* After such a step, as from a clock that ran backwards in unsigned arithmetic, no frame's would move the time. */
+    if (ms > 1e15) return reel_fail(err, REEL_BAD_VALUE, "a step of %g ms is over the limit of 1e15", ms);
     return reel_stage_seek(stage, stage->now + ms, err);
 }
 

@@ -96,10 +96,22 @@ static void test_finished_animations_cost_nothing(void **state) {
     reel_keyframes_destroy(quick);
 }
 
+static void test_an_absurd_step_does_not_stop_the_clock(void **state) {
+    (void)state;
+    reel_keyframes *keyframes = parse(2);
+    reel_tween *tween = reel_tween_create(NULL, NULL);
+    reel_tween_update(tween, 0x1p64);
+    reel_tween_play(tween, keyframes, NULL, NULL);
+    CHECK_NEAR("halfway", reel_tween_update(tween, 10)->values[REEL_CHANNEL_POSITION_Y], 2.5, 1e-9);
+    reel_tween_destroy(tween);
+    reel_keyframes_destroy(keyframes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_folding_changes_no_value),
         cmocka_unit_test(test_finished_animations_cost_nothing),
+        cmocka_unit_test(test_an_absurd_step_does_not_stop_the_clock),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

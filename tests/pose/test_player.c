@@ -34,6 +34,24 @@ static void obey(reel_player *player, player_command command) {
     }
 }
 
+static void test_an_absurd_step_does_not_freeze_it(void **state) {
+    (void)state;
+    static const double steps[] = {1.8e19, -1.8e19, 1e300, 2e13};
+    reel_movie *movie = make_movie();
+    EACH_ROW(i, steps) {
+        reel_player *player = create_player(movie, (reel_player_desc){0});
+        reel_player_update(player, steps[i]);
+        reel_player_update(player, 0);
+        uint32_t frame = reel_player_frame(player);
+        for (uint32_t next = 1; next < 6; next++) {
+            reel_player_update(player, 40);
+            CHECK_INT("it plays on", reel_player_frame(player), (frame + next) % 4);
+        }
+        reel_player_destroy(player);
+    }
+    reel_movie_destroy(movie);
+}
+
 static void test_controls(void **state) {
     (void)state;
     static const struct {
@@ -233,6 +251,7 @@ static void test_bounds(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_controls),
+        cmocka_unit_test(test_an_absurd_step_does_not_freeze_it),
         cmocka_unit_test(test_choosing_an_animation),
         cmocka_unit_test(test_a_movie_without_animations),
         cmocka_unit_test(test_root_options),

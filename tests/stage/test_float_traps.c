@@ -70,6 +70,10 @@ static void play_scene(const char *path) {
 
 static void test_built_ins_fades_and_filters_raise_nothing(void **state) {
     (void)state;
+#if defined(__clang__) && !defined(TEST_TRAPPING_MATH)
+    /* Without -ftrapping-math, Clang may divide before the test that guards the division. */
+    skip();
+#endif
     play_scene("samples/hero.swf");
     play_scene("fuzz/seeds/swf/sampler.swf");
 }

@@ -351,6 +351,7 @@ static void test_driven_from_c(void **state) {
     CHECK("stage-main stays", !reel_stage_leave(stage, REEL_STAGE_MAIN, NULL, NULL));
     CHECK("no way back", !reel_stage_seek(stage, 0, NULL) && !reel_stage_update(stage, -1, NULL));
     CHECK("not a time", !reel_stage_update(stage, NAN, NULL) && !reel_stage_update(stage, INFINITY, NULL));
+    CHECK("a step that would stop the clock", !reel_stage_update(stage, 1.8e19, NULL));
     CHECK("not a movie", !reel_stage_set_motion(stage, bob, "walk", 0, NULL));
     CHECK("not a place", !reel_stage_enter(stage, &(reel_object_desc){.place = 9}, NULL));
     CHECK_NEAR("refused calls change nothing", reel_stage_time(stage), 850, 0);

@@ -131,7 +131,20 @@ static void player_collect_events(reel_player *player, double before) {
     player->overflowed = !reel_pose_events(&player->pose, first, last, player_keep_event, player);
 }
 
+/* A host's clock that runs backwards in unsigned arithmetic gives a step of 1.8e19 ms, after which no frame's step
+ * would change the time. So whole passes are dropped from a time of centuries, leaving enough to stay past any lead-in.
+ */
+static void player_drop_passes(reel_player *player) {
+    const double most_ms = 1e13;
+    double time = player->pose.time;
+    if (fabs(time) <= most_ms) return;
+    double length = reel_player_length(player) > 0 ? reel_player_length(player) : 1,
+           span = length * ceil(most_ms / 100 / length);
+    player_set_time(player, copysign(span, time) + fmod(time, span));
+}
+
 void reel_player_update(reel_player *player, double ms) {
+    player_drop_passes(player);
     player->event_count = 0;
     player->overflowed = false;
     double before = player->pose.time, step = ms * player->speed;
