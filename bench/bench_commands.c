@@ -1,7 +1,9 @@
-/* The reel program from start to finish: on a real character, and on files that grow tenfold. */
+/* The reel program from start to finish: on a real character, a batch, and files that grow tenfold. */
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,6 +12,7 @@
 #include "support/swf_writer.h"
 
 typedef struct command {
+    const char *program;      /* Default: the one that was built. */
     const char *arguments[8]; /* From the program's name, up to a NULL. */
     double cpu_seconds;       /* The least of any run. */
     double peak_mib;
@@ -21,7 +24,7 @@ static double seconds_of(struct timeval time) {
 
 static void run_command(void *context) {
     command *c = context;
-    const char *program = getenv("REEL");
+    const char *program = c->program ? c->program : getenv("REEL");
     pid_t child = fork();
     if (child == 0) {
         int quiet = open("/dev/null", O_WRONLY);
@@ -89,11 +92,33 @@ static void compare_growth(const char *what, extent small, extent large) {
               commands[1].peak_mib / commands[0].peak_mib, commands[1].peak_mib);
 }
 
+/* The environment's REEL_BASELINE may name another build of the program, such as a release, to compare with. */
+static void compare_batches(void) {
+    test_path inputs = test_scratch_path("batch"), output = test_scratch_path("bundles");
+    bench_require(mkdir(inputs.text, 0777) == 0, &(reel_error){.message = "cannot make a scratch folder"});
+    for (int i = 0; i < 1000; i++) {
+        char name[32];
+        snprintf(name, sizeof name, "batch/%d.swf", i);
+        write_swf((extent){2, 4, 2}, test_scratch_path(name).text);
+    }
+    command commands[2] = {{.arguments = {"reel", "convert", inputs.text, "--force", "-o", output.text}}};
+    commands[1] = commands[0];
+    commands[1].program = getenv("REEL_BASELINE");
+    bench_work work[2] = {{.run = run_command, .context = &commands[0]}, {.run = run_command, .context = &commands[1]}};
+    bench_compare(work, commands[1].program ? 2 : 1, 0.5);
+    bench_row("reel convert, a batch", "1,000 small", "%.0f ms, %.0f ms of CPU", work[0].seconds * 1e3,
+              commands[0].cpu_seconds * 1e3);
+    if (!commands[1].program) return;
+    bench_row("The same, against REEL_BASELINE", "1,000 small", "%.2fx the time, %.2fx the CPU time",
+              work[0].seconds / work[1].seconds, commands[0].cpu_seconds / commands[1].cpu_seconds);
+}
+
 int main(void) {
     convert_and_render(test_source_path("samples/hero.swf").text, "hero", "walk");
     test_path spirit;
     if (test_shared_path("corpus/swf/spirit2159src.swf", &spirit))
         convert_and_render(spirit.text, "spirit2159src", "ATT");
+    compare_batches();
     compare_growth("shapes", (extent){500, 100, 50}, (extent){5000, 100, 50});
     compare_growth("frames", (extent){10, 1600, 20}, (extent){10, 16000, 20});
     compare_growth("depths", (extent){10, 20, 1600}, (extent){10, 20, 16000});

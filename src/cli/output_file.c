@@ -1,7 +1,6 @@
 /* The checks that come before a command writes a file. */
 #include "cli/output_file.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 
 #include "convert/write/manifest.h"
@@ -70,13 +69,6 @@ static bool is_in_bundle(const char *real) {
     return listed;
 }
 
-/* The superuser may write anything, so the permissions themselves count too. */
-static bool is_read_only(const char *path) {
-    g_autofree char *native = reel_native_path(path);
-    GStatBuf status;
-    return g_access(native, W_OK) != 0 || (g_stat(native, &status) == 0 && !(status.st_mode & 0222));
-}
-
 static bool refuse(const char *path, const char *cause, const char *detail, reel_error *err) {
     return reel_fail(err, REEL_UNWRITABLE, "%s: %s%s, so reel does not replace it", path, cause, detail);
 }
@@ -94,7 +86,7 @@ static bool check(const char *path, const cli_file_kind *kind, reel_error *err) 
     if (kind && cli_is_input(path)) return refuse(path, "it is an input of this command", "", err);
     if (real && is_in_bundle(real)) return refuse(path, "it is part of a bundle", "", err);
     if (kind && info.size > 0 && !kind->matches(path)) return refuse(path, "it is not ", kind->name, err);
-    if (is_read_only(path)) return refuse(path, "it is read-only", "", err);
+    if (reel_path_is_read_only(path)) return refuse(path, "it is read-only", "", err);
     return info.hard_links < 2 || kind == &cli_own_file ||
            refuse(path, "it has other hard links, which would keep the old contents", "", err);
 }

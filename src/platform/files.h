@@ -52,6 +52,8 @@ void reel_expand_argument(const char *word, GPtrArray *paths);
 /* A name for a new file or folder: `name`, changed only if the system forbids it, as Windows does "CON" or "a.". */
 char *reel_legal_name(const char *name);
 
+/* Whether this user may not write a file, or it is marked so that nobody should. */
+bool reel_path_is_read_only(const char *path);
 /* Whether a file cannot be replaced because a program holds it open, which only Windows minds. */
 bool reel_path_is_in_use(const char *path);
 /* Reads up to `size` bytes from `offset`, and returns how many there were. */

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 import time
@@ -43,9 +44,9 @@ class UnderWine(ReelTest):
     def helper(self, action, subject, command, status=0):
         return self.wine(HELPER, action, subject, f'"{windows_path(PACKAGE)}\\reel.exe" {command}', status=status)
 
-    def start(self, *arguments):
+    def start(self, *arguments, stdout=subprocess.DEVNULL):
         process = subprocess.Popen(["wine", PACKAGE / "reel.exe", *map(str, arguments)], cwd=self.folder,
-                                   stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+                                   stdin=subprocess.DEVNULL, stdout=stdout)
         self.addCleanup(process.wait)
         self.addCleanup(process.kill)
         return process
@@ -121,6 +122,31 @@ class UnderWine(ReelTest):
         self.assertIn("a gallery of 3 files", self.exe("preview", "演示", "-o", "画廊\\all.html"))
         self.assertEqual(len(list(self.folder.glob("画廊/all.files/*.webp"))), 3)
         self.assertIn("no OpenGL", self.exe("render", HERO, "--renderer", "gl", "-o", "gl.gif", status=1))
+
+    def test_webgal(self):
+        shutil.copytree(SOURCE / "samples/game", self.folder / "游戏/game")
+        self.write("游戏/index.html", '<head>\r\n<script type="module" src="./assets/index.js"></script>\r\n</head>')
+        self.write("游戏/game/animation/旧.json", '[{"alpha": 0, "duration": 0}, {"alpha": 1, "duration": 100}]')
+        self.assertIn("旧", self.exe("webgal", "check", ".\\游戏\\game", status=1))
+        before = self.contents("游戏")
+        self.exe("webgal", "install", ".\\游戏")
+        self.assertIn("reel", (self.folder / "游戏/index.html").read_text())
+        self.assertGreater(len(self.contents("游戏")), len(before) + 2)
+        self.exe("webgal", "uninstall", ".\\游戏")
+        self.assertEqual(self.contents("游戏"), before)
+        self.exe("webgal", "upgrade", ".\\游戏")
+        self.assertTrue((self.folder / "游戏/game/animation/旧.json.v1").exists())
+
+    def test_watch_and_its_workers_end_together(self):
+        self.heroes("in/a.swf")
+        watcher = self.start("convert", "in", "-o", "out", "--watch", stdout=subprocess.PIPE)
+        self.assertIn(b"in/a.swf -> out/a", watcher.stdout.readline())
+        self.heroes(*(f"more/{number}.swf" for number in range(100)))
+        os.rename(self.folder / "more", self.folder / "in/more")
+        self.assertIn(b"in/more/", next(line for line in watcher.stdout if b"->" in line))
+        watcher.kill()
+        watcher.communicate(timeout=60)  # The workers have the pipe too.
+        self.assertLess(len(self.bundles()), 100)
 
     def test_a_batch_with_a_damaged_file(self):
         self.heroes("素材 库/主角.swf", "素材 库/敵/ボス.swf")

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 const char *reel_error_text(int cause) {
     return strerror(cause);
@@ -26,6 +28,12 @@ char *reel_argument_path(const char *word) {
 
 void reel_expand_argument(const char *word, GPtrArray *paths) {
     g_ptr_array_add(paths, g_strdup(word));
+}
+
+/* The superuser may write anything, so the permissions themselves count too. */
+bool reel_path_is_read_only(const char *path) {
+    struct stat status;
+    return access(path, W_OK) != 0 || (stat(path, &status) == 0 && !(status.st_mode & 0222));
 }
 
 bool reel_path_is_in_use(const char *path) {

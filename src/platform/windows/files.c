@@ -1,6 +1,7 @@
 /* The system's part of platform/files.h on Windows, but for names. */
 #include "platform/files.h"
 
+#include <io.h>
 #include <string.h>
 
 #include "base/wide_path.h"
@@ -59,6 +60,11 @@ reel_path_info reel_path_stat(const char *path) {
 
 reel_path_info reel_path_lstat(const char *path) {
     return look_at(path, FILE_FLAG_OPEN_REPARSE_POINT);
+}
+
+bool reel_path_is_read_only(const char *path) {
+    g_autofree wchar_t *wide = reel_wide_path(path);
+    return wide && _waccess(wide, W_OK) != 0;
 }
 
 bool reel_path_is_in_use(const char *path) {

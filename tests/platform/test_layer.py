@@ -1,0 +1,69 @@
+"""The operating system stays inside src/platform, and a batch's workers are the program started again."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+from reel_test import REEL, SOURCE, ReelTest, main
+
+HERO = SOURCE / "samples/hero.swf"
+SYSTEM = re.compile(
+    r"#include <(sys/\w+|dirent|dlfcn|fcntl|fts|ftw|glob|iconv|io|libgen|poll|pthread|sched|signal|spawn|strings"
+    r"|termios|unistd|windows)\.h>|\b(_WIN32|__APPLE__|__linux__)\b"
+)
+
+
+class Layer(ReelTest):
+    def test_the_tools_name_no_system_outside_it(self):
+        files = [path for part in ["cli", "convert", "swf", "image", "render/gl/headless"]
+                 for path in (SOURCE / "src" / part).rglob("*.[ch]")]
+        self.assertGreater(len(files), 100)
+        self.assertEqual([str(path) for path in files if SYSTEM.search(path.read_text())], [])
+
+    def test_narrow_enums_do_not_compile(self):
+        for standard in ["c99", "c11"]:
+            command = ["cc", f"-std={standard}", "-fsyntax-only", f"-I{SOURCE}/include", SOURCE / "examples/minimal.c"]
+            subprocess.run(command, check=True)
+            refused = subprocess.run([*command, "-fshort-enums"], capture_output=True, text=True)
+            self.assertRegex(refused.stderr, "error: .*needs.32.bit.enums")
+
+    def test_a_worker_has_the_streams_of_its_batch(self):
+        subprocess.run([REEL, "convert", "/dev/stdin", "--json", "-o", self.folder / "out"], input=HERO.read_bytes(),
+                       stdout=subprocess.DEVNULL, check=True, timeout=60)
+        self.assertTrue((self.folder / "out/animation.json").exists())
+
+    def test_a_file_whose_worker_dies_is_tried_again_alone(self):
+        os.mkfifo(self.folder / "waits.swf")  # Its worker waits for a writer, which never comes.
+        command = [REEL, "convert", "waits.swf", HERO, "--json", "--jobs", "2"]
+        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE) as batch:
+            self.addCleanup(batch.kill)
+            children, killed = Path(f"/proc/{batch.pid}/task/{batch.pid}/children"), set()
+            if not children.exists():
+                batch.kill()
+                self.skipTest("this system does not list a process's children")
+            while batch.poll() is None:
+                workers = children.read_text().split()
+                if (self.folder / "output/hero").exists() and len(workers) == 1 and workers[0] not in killed:
+                    killed.add(workers[0])
+                    os.kill(int(workers[0]), signal.SIGKILL)
+                time.sleep(0.01)
+            report = json.load(batch.stdout)
+        self.assertEqual((len(killed), report["converted"]), (2, 1))
+        self.assertEqual([row["message"] for row in report["failures"]], ["waits.swf: the converter stopped: Killed"])
+
+    def test_swfs_without_a_command_are_converted_beside_themselves(self):
+        for name in ["a/hero.swf", "a/HERO.SWF", "b/c/fox.swf"]:
+            self.write(name, HERO.read_bytes())
+        self.reel("a/hero.swf", "a/HERO.SWF", "b")
+        found = sorted(str(path.parent.relative_to(self.folder)) for path in self.folder.rglob("animation.json"))
+        self.assertEqual(found, ["a/HERO-2", "a/hero", "b/c/fox"])
+        self.assertIn("unknown command", self.reel("b", status=2).stderr)
+        self.assertIn("--beside cannot go", self.reel("convert", "b", "--beside", "-o", "x", status=2).stderr)
+
+
+if __name__ == "__main__":
+    main()
