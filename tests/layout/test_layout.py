@@ -49,6 +49,8 @@ class Layout(ReelTest):
         for path in FILES:
             if part_of(path) != "platform" and path != allowed:
                 self.assertNotRegex(path.read_text(encoding="utf-8"), SYSTEM_HEADERS, path)
+            if part_of(path) in ("cli", "convert", "swf", "image"):
+                self.assertNotRegex(path.read_text(encoding="utf-8"), r"\b(_WIN32|__APPLE__|__linux__)\b", path)
 
     def test_the_runtime_has_no_glib(self):
         for path in FILES:

@@ -1,8 +1,7 @@
-"""The operating system stays inside src/platform, and a batch's workers are the program started again."""
+"""A batch's workers, files that are dropped on the program, and the width of enums."""
 
 import json
 import os
-import re
 import signal
 import subprocess
 import time
@@ -11,19 +10,9 @@ from pathlib import Path
 from reel_test import REEL, SOURCE, ReelTest, main
 
 HERO = SOURCE / "samples/hero.swf"
-SYSTEM = re.compile(
-    r"#include <(sys/\w+|dirent|dlfcn|fcntl|fts|ftw|glob|iconv|io|libgen|poll|pthread|sched|signal|spawn|strings"
-    r"|termios|unistd|windows)\.h>|\b(_WIN32|__APPLE__|__linux__)\b"
-)
 
 
 class Layer(ReelTest):
-    def test_the_tools_name_no_system_outside_it(self):
-        files = [path for part in ["cli", "convert", "swf", "image", "render/gl/headless"]
-                 for path in (SOURCE / "src" / part).rglob("*.[ch]")]
-        self.assertGreater(len(files), 100)
-        self.assertEqual([str(path) for path in files if SYSTEM.search(path.read_text())], [])
-
     def test_narrow_enums_do_not_compile(self):
         for standard in ["c99", "c11"]:
             command = ["cc", f"-std={standard}", "-fsyntax-only", f"-I{SOURCE}/include", SOURCE / "examples/minimal.c"]

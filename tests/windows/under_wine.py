@@ -126,6 +126,7 @@ class UnderWine(ReelTest):
     def test_webgal(self):
         shutil.copytree(SOURCE / "samples/game", self.folder / "游戏/game")
         self.write("游戏/index.html", '<head>\r\n<script type="module" src="./assets/index.js"></script>\r\n</head>')
+        self.write("游戏/assets/index.js", "window.PIXIapp={addFigure(){},changeModelMotionByKey(){}}")
         self.write("游戏/game/animation/旧.json", '[{"alpha": 0, "duration": 0}, {"alpha": 1, "duration": 100}]')
         self.assertIn("旧", self.exe("webgal", "check", ".\\游戏\\game", status=1))
         before = self.contents("游戏")

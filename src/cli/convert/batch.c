@@ -34,16 +34,17 @@ static void collect_warning(void *user, const reel_error *warning) {
 
 int cli_work_for_batch(const cli_args *args, reel_convert_desc desc, cli_file_converter *convert, const void *user) {
     reel_worker parent = reel_worker_connect(args->worker);
+    g_autoptr(GString) input = g_string_new(NULL);
+    g_autoptr(GString) output = g_string_new(NULL);
     for (request next; reel_worker_receive(&parent, &next, sizeof next);) {
-        g_autofree char *input = g_malloc0(next.input_length + 1), *output = g_malloc0(next.output_length + 1);
-        if (!reel_worker_receive(&parent, input, next.input_length) ||
-            !reel_worker_receive(&parent, output, next.output_length)) {
-            break;
-        }
+        g_string_set_size(input, next.input_length);
+        g_string_set_size(output, next.output_length);
+        if (!reel_worker_receive(&parent, input->str, input->len)) break;
+        if (!reel_worker_receive(&parent, output->str, output->len)) break;
         reel_limit_memory(next.memory, next.threads);
         cli_outcome outcome = {0};
         desc.warnings = (reel_warnings){collect_warning, &outcome};
-        cli_conversion task = {input, output, desc, next.threads, !cli_has(args, "force")};
+        cli_conversion task = {input->str, output->str, desc, next.threads, !cli_has(args, "force")};
         outcome.ok = convert(user, &task, &outcome.converted, &outcome.error);
         outcome.lacked_memory |= !outcome.ok && outcome.error.status == REEL_NO_MEMORY;
         reel_worker_send(&parent, &outcome, sizeof outcome);
@@ -82,7 +83,7 @@ static void assign_file(batch *run, uint32_t slot) {
     reel_worker *worker = &run->workers[slot];
     while (run->next < run->end && !reel_is_interrupted()) {
         /* The last files get threads for the cores that are about to fall idle. */
-        uint32_t threads = run->cores / MIN(run->end - run->next, run->worker_count);
+        uint32_t threads = run->cores / MAX(1, MIN(run->end - run->next, run->worker_count));
         uint32_t row = g_array_index(run->queue, uint32_t, run->next++);
         const cli_planned *item = &run->plan->items[row];
         run->assignments[slot] = (assignment){row, cli_now(), !worker->process && run->worker_count == 1};

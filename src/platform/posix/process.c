@@ -160,17 +160,18 @@ bool reel_worker_receive(const reel_worker *worker, void *data, size_t size) {
 }
 
 uint32_t reel_worker_wait(const reel_worker *workers, uint32_t count) {
-    g_autofree struct pollfd *polls = g_malloc_n(count, sizeof *polls);
-    for (;;) {
+    struct pollfd *polls = g_malloc_n(count, sizeof *polls);
+    uint32_t ready = REEL_NONE;
+    while (ready == REEL_NONE) {
         for (uint32_t i = 0; i < count; i++) {
             polls[i] = (struct pollfd){workers[i].process ? (int)workers[i].channel : -1, POLLIN, 0};
             if (received && workers[i].process) kill((pid_t)workers[i].process, SIGTERM);
         }
         poll(polls, count, -1);
-        for (uint32_t i = 0; i < count; i++) {
-            if (polls[i].revents) return i;
-        }
+        for (uint32_t i = 0; i < count; i++) ready = polls[i].revents ? i : ready;
     }
+    g_free(polls);
+    return ready;
 }
 
 const char *reel_worker_end(reel_worker *worker) {

@@ -6,6 +6,10 @@
 
 enum { PIPE_BYTES = 1 << 16, LONGEST_PATH = 32768 };
 
+static HANDLE handle_of(intptr_t number) {
+    return (HANDLE)number; /* NOLINT(performance-no-int-to-ptr): a handle is a number that is typed as a pointer. */
+}
+
 /* Quotes a word as CommandLineToArgvW() reads it: backslashes are doubled only before a quote. */
 static void append_word(GString *line, const char *word) {
     g_string_append(line, " \"");
@@ -31,7 +35,7 @@ static HANDLE job_of_workers(void) {
 }
 
 static HANDLE start_process(HANDLE channel, const char *const *arguments) {
-    g_autofree wchar_t *program = g_new0(wchar_t, LONGEST_PATH);
+    static wchar_t program[LONGEST_PATH];
     GetModuleFileNameW(NULL, program, LONGEST_PATH);
     g_autoptr(GString) line = g_string_new(NULL);
     g_string_printf(line, "reel --worker %ld", HandleToLong(channel));
@@ -75,7 +79,7 @@ reel_worker reel_worker_connect(const char *channel) {
 }
 
 static bool transfer(const reel_worker *worker, char *data, size_t size, bool sends) {
-    HANDLE channel = (HANDLE)worker->channel, done = CreateEventW(NULL, true, false, NULL);
+    HANDLE channel = handle_of(worker->channel), done = CreateEventW(NULL, true, false, NULL);
     for (DWORD count = 0; size > 0; data += count, size -= count) {
         OVERLAPPED call = {.hEvent = done};
         bool ok = sends ? WriteFile(channel, data, size, NULL, &call) : ReadFile(channel, data, size, NULL, &call);
@@ -96,14 +100,14 @@ bool reel_worker_receive(const reel_worker *worker, void *data, size_t size) {
 /* A read of no bytes ends when there are some, or when the pipe breaks. Ctrl-C reaches the workers through the console.
  */
 uint32_t reel_worker_wait(const reel_worker *workers, uint32_t count) {
-    g_autofree OVERLAPPED *reads = g_new0(OVERLAPPED, count);
-    g_autofree GPollFD *events = g_new0(GPollFD, count);
+    OVERLAPPED *reads = g_new0(OVERLAPPED, count);
+    GPollFD *events = g_new0(GPollFD, count);
     uint32_t ready = REEL_NONE, begun = 0;
     for (char none; begun < count && ready == REEL_NONE; begun++) {
         reads[begun].hEvent = CreateEventW(NULL, true, false, NULL);
         events[begun] = (GPollFD){(gint64)reads[begun].hEvent, G_IO_IN, 0};
         if (!workers[begun].process) continue;
-        HANDLE channel = (HANDLE)workers[begun].channel;
+        HANDLE channel = handle_of(workers[begun].channel);
         if (ReadFile(channel, &none, 0, NULL, &reads[begun]) || GetLastError() != ERROR_IO_PENDING) ready = begun;
     }
     uint32_t not_pending = ready;
@@ -113,18 +117,20 @@ uint32_t reel_worker_wait(const reel_worker *workers, uint32_t count) {
     }
     for (uint32_t i = 0; i < begun; i++) {
         if (workers[i].process && i != not_pending) {
-            CancelIo((HANDLE)workers[i].channel);
-            GetOverlappedResult((HANDLE)workers[i].channel, &reads[i], &(DWORD){0}, true);
+            CancelIo(handle_of(workers[i].channel));
+            GetOverlappedResult(handle_of(workers[i].channel), &reads[i], &(DWORD){0}, true);
         }
         CloseHandle(reads[i].hEvent);
     }
+    g_free(events);
+    g_free(reads);
     return ready;
 }
 
 const char *reel_worker_end(reel_worker *worker) {
-    HANDLE process = (HANDLE)worker->process;
+    HANDLE process = handle_of(worker->process);
     DWORD status = 0;
-    CloseHandle((HANDLE)worker->channel);
+    CloseHandle(handle_of(worker->channel));
     WaitForSingleObject(process, INFINITE);
     GetExitCodeProcess(process, &status);
     CloseHandle(process);
