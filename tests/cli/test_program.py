@@ -38,6 +38,7 @@ class Program(ReelTest):
             ("render a.swf --whole", "--whole-movie"),
             ("convert --fit n", "none"),
             ("info a", ""),
+            ("webgal ch", "check"),
         ]
         for line, wanted in cases:
             words = f"COMP_WORDS=(reel {line}); COMP_CWORD={len(line.split())}"

@@ -67,6 +67,9 @@ async function start() {
   await page.evaluate(() => {
     const { currentApp } = window.PIXIapp;
     currentApp.ticker.remove(currentApp.render, currentApp);
+    // Without frames to wait for, the figures' drawing would pile up.
+    const { gl } = currentApp.renderer;
+    currentApp.ticker.add(() => gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4)));
   });
   await page.locator(".html-body__title-enter").dispatchEvent("click");
   await press("START");

@@ -60,7 +60,7 @@ export class Renderer extends Resource {
 
   /** It may be made before anything has loaded. */
   constructor(gl: WebGL2RenderingContext, options: RendererOptions = {}) {
-    const names = new GlNames(gl);
+    const names = new GlNames(gl, !!options.skipRestore);
     super(...nativeFunctions(names, options));
     this.#names = names;
   }

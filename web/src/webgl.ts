@@ -9,13 +9,15 @@ export const bitmapsByAddress = new Map<number, ImageBitmap>();
 /** What the C renderer knows of one context. Name 0 is no object. */
 export class GlNames {
   readonly gl: Gl;
+  readonly skipRestore: boolean;
   readonly #objects = new Map<number, object>();
   readonly #names = new WeakMap<object, number>();
   readonly #borrowed: number[] = [];
   #last = 0;
 
-  constructor(gl: Gl) {
+  constructor(gl: Gl, skipRestore: boolean) {
     this.gl = gl;
+    this.skipRestore = skipRestore;
   }
 
   add(object: object | null): number {
@@ -72,6 +74,8 @@ export function glImports(heap: () => Heap, current: () => GlNames): Record<stri
   const text = (address: number) => heap().string(address >>> 0) ?? "";
 
   function parameter(name: number): ArrayLike<number> {
+    // Chromium waits for the GPU to answer this one, which would cost more than the drawing.
+    if (name === gl().SCISSOR_BOX && current().skipRestore && !gl().isEnabled(gl().SCISSOR_TEST)) return [0, 0, 0, 0];
     const value = gl().getParameter(name);
     if (value?.length) return value;
     return [value && typeof value === "object" ? current().nameOf(value) : Number(value)];

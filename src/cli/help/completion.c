@@ -22,6 +22,19 @@ static void print_hint(const char *help) {
     }
 }
 
+/* The lower-case words with which a command's forms of usage begin, such as "install" and "check". */
+static int print_actions(const cli_command *command, bool only_count) {
+    int count = 0;
+    for (const char *form = command->usage; form; form = strchr(form, '\n')) {
+        form += *form == '\n';
+        int length = (int)strspn(form, "abcdefghijklmnopqrstuvwxyz");
+        if (length == 0 || form[length] != ' ') continue;
+        if (!only_count) printf("%.*s ", length, form);
+        count++;
+    }
+    return count;
+}
+
 static void print_bash(void) {
     fputs("_reel() {\n    local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD-1]} words=\n"
           "    if ((COMP_CWORD == 1)); then\n        words='",
@@ -40,6 +53,10 @@ static void print_bash(void) {
             printf("--%s ", option->name);
         }
         fputs("--help' ;;\n", stdout);
+        if (print_actions(*command, true) == 0) continue;
+        printf("        '%s %s '*) words='", (*command)->name, (*command)->name);
+        print_actions(*command, false);
+        fputs("' ;;\n", stdout);
     }
     fputs("        esac\n    fi\n    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$word\")\n}\n"
           "complete -o default -F _reel reel\n",
@@ -63,6 +80,11 @@ static void print_zsh(void) {
             fputs(!option->value ? "]" : has_choices(option) ? "]:value:(" : "]:value:_files", stdout);
             if (has_choices(option)) print_choices(option), putchar(')');
             fputs("' \\\n", stdout);
+        }
+        if (print_actions(*command, true) > 0) {
+            fputs("  '1:action:(", stdout);
+            print_actions(*command, false);
+            fputs(")' \\\n", stdout);
         }
         fputs("  '*:file:_files' ;;\n", stdout);
     }

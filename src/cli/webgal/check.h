@@ -41,13 +41,13 @@ void cli_check_add_name(cli_check *check, GHashTable *set, const char *name);
 int cli_check_print(cli_check *check, bool as_json);
 
 /* check_scene.c */
-void cli_check_scene(cli_check *check, reel_bytes script);
+void cli_check_scene(cli_check *check, reel_bytes text);
 
 /* check_figure.c */
 /* Reports a picture that is missing. Gives the path of one that is there, for free(). */
 char *cli_check_picture(cli_check *check, const char *name, bool background);
 /* For a movie, or a Live2D or Spine model. `motion` and `skin` may be NULL. */
 void cli_check_look(cli_check *check, const char *path, const char *motion, const char *skin);
-void cli_check_free_figure(void *figure);
+void cli_check_free_figure(void *data);
 
 #endif

@@ -4,9 +4,9 @@
 
 #include "cli/options.h"
 
-int cli_webgal_install(cli_args *args, const char *site);
-int cli_webgal_uninstall(cli_args *args, const char *site);
-int cli_webgal_check(cli_args *args, const char *game);
-int cli_webgal_upgrade(cli_args *args, const char *game);
+int cli_webgal_install(cli_args *args, const char *folder);
+int cli_webgal_uninstall(cli_args *args, const char *folder);
+int cli_webgal_check(cli_args *args, const char *given);
+int cli_webgal_upgrade(cli_args *args, const char *given);
 
 #endif

@@ -39,11 +39,19 @@ export class SwfFigure {
     this.#report = report;
     this.animator = new Animator(movie);
     this.animator.transform = fitAboutOrigin(c.reel_stage_movie_bounds(movie.pointer), Math.max(width, height));
+    if (movie.defaultAnimation) this.animator.play(movie.defaultAnimation.name);
     sprite.texture = this.#texture;
   }
 
+  /** A motion that starts now has had none of the `ms`, so that a slow frame does not swallow its fade. */
+  update(ms: number, look: Look | undefined): void {
+    const before = this.#motion;
+    if (look) this.#follow(look);
+    this.animator.update(this.#motion === before ? ms : 0);
+  }
+
   /** A name that the movie lacks is reported once, and the figure carries on. */
-  follow({ motion, skin }: Look): void {
+  #follow({ motion, skin }: Look): void {
     const { name, fadeMs = DEFAULT_FADE_MS } = readMotion(motion);
     const { animator } = this;
     if (name !== this.#motion) {

@@ -114,9 +114,7 @@ class SwfFigures {
     this.#painter ??= new Painter(renderer.gl);
     entry.figure ??= new SwfFigure(this.#pixi, sprite, movie, (error) => report(file, error));
     // One that is leaving has a new key, and keeps its look.
-    const look = this.#looks.get(object.key);
-    if (look && !object.isExiting) entry.figure.follow(look);
-    entry.figure.animator.update(ms);
+    entry.figure.update(ms, object.isExiting ? undefined : this.#looks.get(object.key));
     entry.figure.paint(this.#painter, renderer);
   }
 
