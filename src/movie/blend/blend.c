@@ -55,11 +55,14 @@ static bool blend_begin_pairs(reel_pairs *pairs, const reel_blend_desc *blend, r
     uint32_t count = older.count + newer.count;
     if (!links) links = reel_scratch_take(blend->scratch, count, sizeof *links);
     reel_matrix *placed = reel_scratch_take(blend->scratch, count, sizeof *placed);
+    bool *moved = reel_scratch_take(blend->scratch, count, sizeof *moved);
     if (blend->scratch->failed) return false;
-    *pairs = (reel_pairs){.movie = blend->pose.movie,
-                          .scratch = blend->scratch,
-                          .older = {older.items, older.count, links, placed},
-                          .newer = {newer.items, newer.count, links + older.count, placed + older.count}};
+    memset(moved, 0, count * sizeof *moved);
+    *pairs = (reel_pairs){
+        .movie = blend->pose.movie,
+        .scratch = blend->scratch,
+        .older = {older.items, older.count, links, placed, moved},
+        .newer = {newer.items, newer.count, links + older.count, placed + older.count, moved + older.count}};
     return true;
 }
 

@@ -155,7 +155,7 @@ static double pair_cost(const pair_state *state, uint32_t older, uint32_t newer)
     const pair_note *a_note = &state->sides[0].notes[older], *b_note = &state->sides[1].notes[newer];
     /* Two parts that have been shown apart would jump. */
     if (a_note->is_known && b_note->is_known) return -1;
-    bool siblings = a->parent != REEL_NONE && pairs->older.links[a->parent].partner == b->parent;
+    bool siblings = reel_pairs_are_siblings(pairs, a, b);
     if (state->rule == PAIR_BY_SYMBOL && !siblings && a->type == REEL_NODE_SHAPE && a->symbol == a->shape) return -1;
     const float *rect = pairs->movie->index->symbols[a->symbol].rect;
     const reel_matrix *from = siblings ? &a->local : &a->world, *to = siblings ? &b->local : &b->world;

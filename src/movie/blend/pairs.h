@@ -20,6 +20,7 @@ typedef struct reel_side {
     uint32_t count;
     reel_link *links;
     reel_matrix *placed; /* Where each node is in the blend. */
+    bool *moved;         /* Whether that is not just where it is in its own pose. */
 } reel_side;
 
 typedef struct reel_pairs {
@@ -41,6 +42,12 @@ static inline float reel_pairs_share(const reel_pairs *pairs, const reel_node *n
     return !pairs->masked || node->parts & pairs->parts ? pairs->share : 0;
 }
 
+/* Whether their parents are a pair, other than the roots. */
+static inline bool reel_pairs_are_siblings(const reel_pairs *pairs, const reel_node *older, const reel_node *newer) {
+    return older->parent - 1 < REEL_NONE - 1 && newer->parent != REEL_NONE &&
+           pairs->older.links[older->parent].partner == newer->parent;
+}
+
 static inline reel_matrix reel_blend_input_matrix(const reel_blend_input *input) {
     reel_matrix matrix = input->matrix ? *input->matrix : reel_matrix_identity();
     matrix.tx += input->shift.x;
@@ -55,12 +62,6 @@ static inline uint32_t reel_pair_id(const reel_node *node) {
 
 static inline float reel_node_alpha(const reel_node *node) {
     return reel_within(node->color.multiply[3] + node->color.add[3], 0, 1);
-}
-
-/* Of a SHAPE's rectangle in its own pose. */
-static inline float reel_node_area(const reel_movie *movie, const reel_node *node) {
-    const float *rect = movie->index->symbols[node->shape].rect;
-    return reel_within(4 * rect[2] * rect[3] * fabsf(reel_matrix_determinant(&node->world)), 0, 1e18f);
 }
 
 /* pair.c */

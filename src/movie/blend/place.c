@@ -88,50 +88,52 @@ REEL_INLINE place_matrix place_between(place_matrix from, place_matrix to, float
 
 /* A node's own matrix, under its parent as that is placed. */
 REEL_INLINE place_matrix place_carried(const reel_side *side, const reel_node *node) {
-    place_matrix local = place_load(&node->local);
-    return node->parent == REEL_NONE ? local : place_carry(&side->placed[node->parent], local);
+    if (node->parent == REEL_NONE || !side->moved[node->parent]) return place_load(&node->world);
+    return place_carry(&side->placed[node->parent], place_load(&node->local));
 }
 
-/* Places a node of the newer row for the sake of its children, while only the older nodes before `done` are placed. */
-static void place_ancestor(const reel_pairs *pairs, uint32_t index, uint32_t done) {
-    const reel_side *newer = &pairs->newer;
-    uint32_t partner = newer->links[index].partner, parent = newer->nodes[index].parent;
-    if (partner < done) return;
-    if (partner != REEL_NONE || parent == REEL_NONE) {
-        newer->placed[index] = newer->nodes[index].world;
-        return;
-    }
-    place_ancestor(pairs, parent, done);
-    place_store(&newer->placed[index], place_carried(newer, &newer->nodes[index]));
+REEL_INLINE void place_unpaired(const reel_side *side, uint32_t index) {
+    const reel_node *node = &side->nodes[index];
+    if (!reel_node_is_instance(node)) return;
+    place_store(&side->placed[index], place_carried(side, node));
+    side->moved[index] = node->parent != REEL_NONE && side->moved[node->parent];
+}
+
+/* Places an unpaired node of the newer row for the sake of its children. A pair above it that has not been placed yet
+ * cannot carry it, which is only so where two clips hold each other in turn. */
+static void place_ancestor(const reel_side *newer, uint32_t index) {
+    if (index == REEL_NONE || newer->links[index].partner != REEL_NONE) return;
+    place_ancestor(newer, newer->nodes[index].parent);
+    place_unpaired(newer, index);
 }
 
 void reel_place_pairs(reel_pairs *pairs, bool notes_angles) {
     const reel_side older = pairs->older, newer = pairs->newer;
-    uint32_t prepared = REEL_NONE; /* Siblings come in runs, so their parent is placed once for many. */
-    for (uint32_t i = 0; i < older.count; i++) {
+    uint32_t prepared = 0; /* Siblings come in runs, so their parent is placed once for many. */
+    /* The roots stay where they are, since each animation has an origin of its own. */
+    older.placed[0] = older.nodes->world;
+    for (uint32_t i = 1; i < older.count; i++) {
         const reel_node *from = &older.nodes[i];
         uint32_t partner = older.links[i].partner;
         if (partner == REEL_NONE) {
-            if (reel_node_is_instance(from)) place_store(&older.placed[i], place_carried(&older, from));
+            place_unpaired(&older, i);
             continue;
         }
         const reel_node *to = &newer.nodes[partner];
         float share = reel_pairs_share(pairs, from), angle = newer.links[partner].angle;
-        bool siblings =
-            from->parent != REEL_NONE && to->parent != REEL_NONE && older.links[from->parent].partner == to->parent;
-        if (!siblings && to->parent != REEL_NONE && to->parent != prepared)
-            place_ancestor(pairs, prepared = to->parent, i);
+        bool siblings = reel_pairs_are_siblings(pairs, from, to);
+        if (!siblings && to->parent != prepared) place_ancestor(&newer, prepared = to->parent);
         place_matrix matrix =
             place_between(siblings ? place_load(&from->local) : place_carried(&older, from),
                           siblings ? place_load(&to->local) : place_carried(&newer, to), share, &angle);
         if (siblings) matrix = place_carry(&older.placed[from->parent], matrix);
         place_store(&older.placed[i], matrix);
         place_store(&newer.placed[partner], matrix);
+        older.moved[i] = newer.moved[partner] = true;
         if (notes_angles) newer.links[partner].angle = angle;
     }
-    for (uint32_t i = 0; i < newer.count; i++) {
-        if (newer.links[i].partner == REEL_NONE && reel_node_is_instance(&newer.nodes[i]))
-            place_store(&newer.placed[i], place_carried(&newer, &newer.nodes[i]));
+    for (uint32_t i = 1; i < newer.count; i++) {
+        if (newer.links[i].partner == REEL_NONE) place_unpaired(&newer, i);
     }
 }
 
@@ -163,7 +165,7 @@ void reel_place_added(reel_pairs *pairs, const reel_pairs *rest) {
             for (; rest_above > 0 && resting->links[rest_above].partner != above;
                  rest_above = resting->nodes[rest_above].parent)
                 still = place_carry(&resting->nodes[rest_above].local, still);
-            const reel_matrix *frame = &base->placed[added->links[above].partner];
+            const reel_matrix *frame = above > 0 ? &base->placed[added->links[above].partner] : &added->nodes->world;
             float share = reel_pairs_share(pairs, node);
             matrix = place_add(matrix, place_carry(frame, moved), place_carry(frame, still), share);
             for (int c = 0; c < 4; c++) {
@@ -174,6 +176,7 @@ void reel_place_added(reel_pairs *pairs, const reel_pairs *rest) {
         }
         place_store(&base->placed[i], matrix);
         node->world = base->placed[i];
+        base->moved[i] = true;
     }
 }
 
