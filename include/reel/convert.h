@@ -55,6 +55,9 @@ typedef struct reel_convert_desc {
      * point, or with a CENTER or BOTTOM_CENTER `anchor` to that point of its bounds. */
     const char *anchor_part;
     const char *keep_animation; /* With `prune`: the name of one that is to play even if the root never shows it. */
+    /* Texels around each image on a page, up to 64. Each doubling leaves room for one more level of mipmaps, which
+     * reel-gl then uses. Default: 1. */
+    uint32_t padding;
 } reel_convert_desc;
 
 /* A converted SWF. Immutable: any thread may read it. */

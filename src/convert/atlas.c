@@ -8,6 +8,8 @@
 #include "convert/converter.h"
 #include "convert/pack.h"
 
+enum { STRIP_WIDTH = 64, LONGEST_STRIP = 320 };
+
 /* The texels of one image, with its ring. A tile's ring is its neighbours. */
 typedef struct cell {
     const uint8_t *texels;
@@ -60,13 +62,15 @@ static uint32_t cut_at(uint32_t size, uint32_t index, uint32_t pieces) {
     return (uint32_t)((uint64_t)size * index / pieces);
 }
 
-static bool add_tiles(atlas *a, uint32_t symbol, const reel_cutout *cutout) {
+/* No piece is longer than `longest`, or than a page allows. */
+static bool add_tiles(atlas *a, uint32_t symbol, const reel_cutout *cutout, uint32_t longest) {
     uint32_t room = reel_page_room(&a->converter->desc);
-    uint32_t columns = (cutout->width + room - 1) / room, rows = (cutout->height + room - 1) / room;
-    if (columns * rows > 1 && a->last_split != symbol) {
+    if ((cutout->width > room || cutout->height > room) && a->last_split != symbol) {
         a->last_split = symbol;
         a->converter->summary.split++;
     }
+    if (longest < room) room = longest;
+    uint32_t columns = (cutout->width + room - 1) / room, rows = (cutout->height + room - 1) / room;
     reel_extent whole = cutout->rect;
     double texel_x = (whole.right - whole.left) / cutout->width, texel_y = (whole.bottom - whole.top) / cutout->height;
     size_t stride = reel_cutout_stride(cutout);
@@ -96,6 +100,17 @@ static bool add_blank(atlas *a, const reel_atlas_picture *picture) {
                      (reel_rect){0, 0, side, side});
 }
 
+static bool add_picture(atlas *a, const reel_atlas_picture *picture) {
+    for (uint32_t i = 0; i < picture->tiles.count; i++) {
+        /* The long strips along a shape's sides would keep a page as large as the shape. */
+        const reel_cutout *tile = &picture->tiles.items[i];
+        bool is_strip = tile->width < STRIP_WIDTH || tile->height < STRIP_WIDTH;
+        if (!add_tiles(a, picture->symbol, tile, is_strip ? LONGEST_STRIP : UINT32_MAX)) return false;
+    }
+    if (picture->tiles.count > 0) return true;
+    return picture->image.texels ? add_tiles(a, picture->symbol, &picture->image, UINT32_MAX) : add_blank(a, picture);
+}
+
 static bool add_variants(atlas *a) {
     reel_converter *c = a->converter;
     reel_movie_data *data = &c->builder.data;
@@ -106,15 +121,23 @@ static bool add_variants(atlas *a) {
             variants->first = data->variants.count;
             a->numbered = 0;
         }
-        reel_variant variant = {{data->images.count, 0}, picture->scale, picture->ratio, picture->is_mask, 0};
+        reel_variant variant = {.images.first = data->images.count,
+                                .scale = picture->scale,
+                                .ratio = picture->ratio,
+                                .is_mask = picture->is_mask};
         const reel_cutout *underlay = &picture->underlay;
         uint32_t room = reel_page_room(&c->desc);
-        if (picture->image.texels && underlay->texels && underlay->width <= room && underlay->height <= room) {
+        bool shows = picture->image.texels || picture->tiles.count > 0;
+        if (shows && underlay->texels && underlay->width <= room && underlay->height <= room) {
             variant.underlay_layers = picture->underlay_layers;
         }
-        if (!(picture->image.texels ? add_tiles(a, picture->symbol, &picture->image) : add_blank(a, picture)))
-            return false;
-        if (variant.underlay_layers && !add_tiles(a, picture->symbol, underlay)) return false;
+        if (picture->tiles.count > 0) {
+            reel_extent inked = picture->inked;
+            variant.bounds = (reel_rect){(float)inked.left, (float)inked.top, (float)(inked.right - inked.left),
+                                         (float)(inked.bottom - inked.top)};
+        }
+        if (!add_picture(a, picture)) return false;
+        if (variant.underlay_layers && !add_tiles(a, picture->symbol, underlay, UINT32_MAX)) return false;
         variant.images.count = data->images.count - variant.images.first;
         if (!REEL_PUSH(NULL, &data->variants, variant)) return false;
     }
@@ -140,6 +163,7 @@ static bool place_on_pages(atlas *a) {
     const reel_convert_desc *desc = &a->converter->desc;
     reel_jobs_run(&desc->jobs, hash_task, a, a->cells.count);
     reel_hash_index index = {0};
+    uint32_t spare = desc->padding - REEL_RING;
     bool ok = true;
     for (uint32_t i = 0; ok && i < a->cells.count; i++) {
         cell *c = &a->cells.items[i];
@@ -150,7 +174,8 @@ static bool place_on_pages(atlas *a) {
         c->slot = c->is_repeat ? a->cells.items[same].slot : a->slots.count;
         if (c->is_repeat) continue;
         ok = reel_hash_index_add(&index, NULL, c->hash, i) &&
-             REEL_PUSH(NULL, &a->slots, (reel_packed_rect){.width = c->width, .height = c->height});
+             REEL_PUSH(NULL, &a->slots,
+                       (reel_packed_rect){.width = c->width + 2 * spare, .height = c->height + 2 * spare});
     }
     reel_hash_index_free(&index, NULL);
     return ok && reel_pack(a->slots.items, a->slots.count, desc->page_size, &a->sizes);
@@ -177,7 +202,8 @@ static bool add_pages(atlas *a) {
     c->pages = reel_allocate(NULL, a->sizes.count, sizeof *c->pages);
     if (!c->pages) return false;
     for (uint32_t i = 0; i < a->sizes.count; i++) {
-        reel_page page = {0, a->sizes.items[i].width, a->sizes.items[i].height};
+        reel_page page = {0, a->sizes.items[i].width, a->sizes.items[i].height,
+                          c->desc.padding > REEL_RING ? c->desc.padding : 0};
         char file[80];
         if (c->desc.loose_images) {
             snprintf(file, sizeof file, "images/%s", reel_movie_string(data, data->images.items[i].name));
@@ -199,15 +225,24 @@ static void copy_task(void *context, uint32_t index) {
     atlas *a = context;
     const cell *c = &a->cells.items[index];
     const reel_packed_rect *slot = &a->slots.items[c->slot];
-    uint32_t ring = a->converter->desc.loose_images ? 0 : REEL_RING;
+    uint32_t padding = a->converter->desc.loose_images ? 0 : a->converter->desc.padding;
     reel_image *image = &a->converter->builder.data.images.items[index];
     image->page = slot->page;
-    image->x = (uint16_t)(slot->x + ring);
-    image->y = (uint16_t)(slot->y + ring);
+    image->x = (uint16_t)(slot->x + padding);
+    image->y = (uint16_t)(slot->y + padding);
     const reel_pixels *page = &a->converter->pages[slot->page];
-    for (size_t y = 0; !c->is_repeat && y < c->height; y++) {
-        memcpy(page->data + (slot->y + y) * page->stride + 4 * (size_t)slot->x, c->texels + y * c->stride,
-               4 * (size_t)c->width);
+    /* The padding beyond the ring repeats the ring. */
+    int32_t spare = (int32_t)(slot->width - c->width) / 2;
+    for (int32_t y = 0; !c->is_repeat && y < (int32_t)slot->height; y++) {
+        const uint8_t *from =
+            c->texels + (size_t)reel_most(reel_least(y - spare, (int32_t)c->height - 1), 0) * c->stride;
+        uint8_t *to = page->data + (size_t)(slot->y + y) * page->stride + 4 * ((size_t)slot->x + spare);
+        size_t bytes = 4 * (size_t)c->width;
+        memcpy(to, from, bytes);
+        for (size_t x = 0; x < (size_t)spare; x++) {
+            memcpy(to - 4 * (x + 1), from, 4);
+            memcpy(to + bytes + 4 * x, from + bytes - 4, 4);
+        }
     }
 }
 

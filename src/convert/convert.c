@@ -9,7 +9,7 @@
 #include "convert/timeline.h"
 #include "movie/check.h"
 
-enum { DEFAULT_PAGE_SIZE = 4096, MIN_PAGE_SIZE = 32, MAX_SIDE = 32767, MAX_BUDGET_ROUNDS = 16 };
+enum { DEFAULT_PAGE_SIZE = 4096, MIN_PAGE_SIZE = 32, MAX_SIDE = 32767, MAX_BUDGET_ROUNDS = 16, MAX_PADDING = 64 };
 static const double MIN_SCALE = 1.0 / 4096, MAX_SCALE = 4096;
 /* Further down, a budget would be met by images that vanish. */
 static const double MIN_BUDGET_SCALE = 1.0 / 128;
@@ -55,6 +55,12 @@ static bool resolve_options(reel_convert_desc *desc, reel_error *err) {
         return reel_fail(err, desc->page_size > side ? REEL_OVER_LIMIT : REEL_BAD_VALUE,
                          "%s: the page size is %u, and must be from %d to %u, the limit on an image's side", desc->file,
                          desc->page_size, MIN_PAGE_SIZE, side);
+    }
+    if (desc->padding == 0 || desc->loose_images) desc->padding = REEL_RING;
+    if (desc->padding > MAX_PADDING || 4 * desc->padding > desc->page_size) {
+        return reel_fail(err, REEL_BAD_VALUE,
+                         "%s: the padding is %u, and must be at most %d and a quarter of the page size", desc->file,
+                         desc->padding, MAX_PADDING);
     }
     if (desc->webp && desc->page_size > WEBP_MAX_SIDE) {
         return reel_fail(err, REEL_OVER_LIMIT, "%s: the page size is %u, and WebP's limit is %d", desc->file,
@@ -151,7 +157,7 @@ static bool run_steps(reel_converter *c, reel_bytes swf) {
         return false;
     if (c->desc.bake && !bake(c)) return false;
     if (c->desc.form == REEL_BUNDLE_GODOT && !give_ratios_symbols(c)) return false;
-    return may_go_on(c) && draw_within_budget(c) && reel_place_anchor(c);
+    return may_go_on(c) && draw_within_budget(c) && reel_warn_of_size(c) && may_go_on(c) && reel_place_anchor(c);
 }
 
 /* Moves the results out of the converter. */

@@ -37,6 +37,8 @@ bool reel_draw_pictures(reel_converter *converter, double factor);
 /* Makes the pages, and the movie's variants and images, in place of any that it has. */
 bool reel_make_atlas(reel_converter *converter);
 void reel_free_pages(reel_converter *converter);
+/* Warns if the pages take much memory and no budget was set, naming the symbols that take most. */
+bool reel_warn_of_size(reel_converter *converter);
 /* Replaces still filters and masks with pictures, which are then to be limited, drawn and packed with the rest. */
 bool reel_bake(reel_converter *converter);
 
@@ -60,7 +62,7 @@ static inline bool reel_add_symbol(reel_converter *c, uint32_t timeline, uint32_
 
 /* Room on a page for one image. */
 static inline uint32_t reel_page_room(const reel_convert_desc *desc) {
-    return desc->loose_images ? desc->limits.max_image_side : desc->page_size - 2 * REEL_RING;
+    return desc->loose_images ? desc->limits.max_image_side : desc->page_size - 2 * desc->padding;
 }
 
 /* The movie that `data` and its pages make. It copies both. */

@@ -6,6 +6,7 @@
 #include "base/jobs.h"
 #include "convert/converter.h"
 #include "convert/raster/raster.h"
+#include "convert/tiles.h"
 
 /* A sliver of a texel is not worth a row of them. */
 static const double GRID_SLACK = 0.01;
@@ -13,6 +14,8 @@ static const double GRID_SLACK = 0.01;
 static const double WAVE_BITMAPS = 0.25, ALL_BITMAPS = 8;
 /* Pictures drawn at once share this many texels, so that more threads do not take more memory. */
 static const double TEXELS_AT_ONCE = 1 << 24;
+/* Of all of a symbol's pictures: 1 MiB. */
+static const double TILED_FROM_TEXELS = 1 << 18;
 
 typedef struct decoding {
     uint32_t character;
@@ -97,8 +100,11 @@ static bool draw_picture(const wave *w, reel_atlas_picture *picture, reel_error 
     } else {
         drawn.texels = reel_bake_draw(w->converter, picture->recipe, camera, width, height, err);
     }
-    bool ok = drawn.texels && reel_cutout_make(&picture->image, drawn.texels, width, height, rect) &&
-              (!drawn.underlay || reel_cutout_make(&picture->underlay, drawn.underlay, width, height, rect));
+    reel_drawn image = {drawn.texels, (int32_t)width, (int32_t)height, rect}, underlay = image;
+    underlay.texels = drawn.underlay;
+    bool ok = image.texels && (!picture->may_be_tiled || reel_cut_into_tiles(picture, &image)) &&
+              (picture->tiles.count > 0 || reel_cutout_make(&picture->image, &image)) &&
+              (!underlay.texels || reel_cutout_make(&picture->underlay, &underlay));
     picture->underlay_layers = drawn.underlay_layers;
     free(drawn.texels);
     free(drawn.underlay);
@@ -149,6 +155,12 @@ static bool want_bitmap(wave *w, const reel_atlas_picture *picture, uint32_t id)
     return REEL_PUSH(NULL, &w->decodings, (decoding){.character = index}) || reel_fail_memory(c->err, c->desc.file);
 }
 
+static double planned_texels(const reel_atlas_picture *picture, double factor) {
+    reel_extent box = picture->bounds;
+    if (reel_extent_is_none(box)) return 0;
+    return (box.right - box.left) * (box.bottom - box.top) * picture->density_x * picture->density_y * factor * factor;
+}
+
 static bool add_task(wave *w, uint32_t index) {
     reel_converter *c = w->converter;
     reel_atlas_picture *picture = &c->pictures.items[index];
@@ -157,10 +169,8 @@ static bool add_task(wave *w, uint32_t index) {
     for (uint32_t i = 0; !picture->is_mask && i < picture->bitmaps.count; i++) {
         if (!want_bitmap(w, picture, c->bitmaps.items[picture->bitmaps.first + i])) return false;
     }
-    reel_extent box = picture->bounds;
-    if (reel_extent_is_none(box)) return true;
-    double texels = (box.right - box.left) * (box.bottom - box.top) * picture->density_x * picture->density_y;
-    return REEL_PUSH(NULL, &w->tasks, (task){texels * w->factor * w->factor, .picture = index}) ||
+    if (reel_extent_is_none(picture->bounds)) return true;
+    return REEL_PUSH(NULL, &w->tasks, (task){planned_texels(picture, w->factor), .picture = index}) ||
            reel_fail_memory(c->err, c->desc.file);
 }
 
@@ -241,6 +251,32 @@ static bool run_waves(wave *w, bool draw) {
     return ok;
 }
 
+/* Tiles cost quads, and readers that want one image for each graphic cannot take them, so only a symbol that takes
+ * much room is offered to be cut. */
+static bool choose_pictures_to_tile(reel_converter *c, double factor) {
+    const reel_movie_data *data = &c->builder.data;
+    if (c->desc.fit != REEL_FIT_AUTO || c->desc.loose_images || c->desc.form == REEL_BUNDLE_GODOT) return true;
+    double *texels = reel_allocate(NULL, data->symbols.count, sizeof *texels);
+    if (!texels) return reel_fail_memory(c->err, c->desc.file);
+    for (uint32_t i = 0; i < c->pictures.count; i++) {
+        texels[c->pictures.items[i].symbol] += planned_texels(&c->pictures.items[i], factor);
+    }
+    /* A slice could take less of a stretched tile than a renderer can tell apart. */
+    for (const reel_timeline *timeline = data->timelines.items;
+         timeline < data->timelines.items + data->timelines.count; timeline++) {
+        for (uint32_t i = 0; i < timeline->lanes.count && !reel_rect_is_empty(timeline->scale_grid); i++) {
+            reel_range keys = data->lanes.items[timeline->lanes.first + i].keys;
+            for (uint32_t key = keys.first; key < keys.first + keys.count; key++)
+                texels[data->keys.items[key].symbol] = 0;
+        }
+    }
+    for (uint32_t i = 0; i < c->pictures.count; i++) {
+        c->pictures.items[i].may_be_tiled = texels[c->pictures.items[i].symbol] >= TILED_FROM_TEXELS;
+    }
+    free(texels);
+    return true;
+}
+
 bool reel_draw_pictures(reel_converter *c, double factor) {
     uint32_t characters = c->swf->character_count;
     wave w = {.converter = c, .jobs = c->desc.jobs, .factor = factor};
@@ -250,7 +286,7 @@ bool reel_draw_pictures(reel_converter *c, double factor) {
     if (!c->unreadable) c->unreadable = reel_allocate(NULL, characters, sizeof *c->unreadable);
     bool ok = (w.bitmaps && w.wanted && w.warned && c->unreadable) || reel_fail_memory(c->err, c->desc.file);
     /* Going through once without drawing refuses too many bitmaps before any is decoded. */
-    ok = ok && run_waves(&w, false) && run_waves(&w, true);
+    ok = ok && choose_pictures_to_tile(c, factor) && run_waves(&w, false) && run_waves(&w, true);
     REEL_ARRAY_FREE(NULL, &w.decodings);
     REEL_ARRAY_FREE(NULL, &w.tasks);
     free(w.bitmaps);

@@ -1,3 +1,4 @@
+/* Turns what the rasteriser drew into an image for a page: trimmed, with straight alpha and a ring. */
 #include "convert/picture.h"
 
 #include <stdlib.h>
@@ -12,12 +13,14 @@ static bool is_clear(const uint32_t *texels, int32_t count) {
     return all >> 24 == 0;
 }
 
-static reel_box visible_box(const uint32_t *drawn, int32_t width, int32_t height) {
+reel_box reel_drawn_visible_box(const reel_drawn *drawn) {
+    const uint32_t *texels = drawn->texels;
+    int32_t width = drawn->width, height = drawn->height;
     reel_box box = {width, 0, 0, height};
-    while (box.y0 < box.y1 && is_clear(drawn + (size_t)box.y0 * width, width)) box.y0++;
-    while (box.y0 < box.y1 && is_clear(drawn + (size_t)(box.y1 - 1) * width, width)) box.y1--;
+    while (box.y0 < box.y1 && is_clear(texels + (size_t)box.y0 * width, width)) box.y0++;
+    while (box.y0 < box.y1 && is_clear(texels + (size_t)(box.y1 - 1) * width, width)) box.y1--;
     for (int32_t y = box.y0; y < box.y1; y++) {
-        const uint32_t *row = drawn + (size_t)y * width;
+        const uint32_t *row = texels + (size_t)y * width;
         int32_t left = 0, right = width;
         while (left + BLOCK <= box.x0 && is_clear(row + left, BLOCK)) left += BLOCK;
         while (right - BLOCK >= box.x1 && is_clear(row + right - BLOCK, BLOCK)) right -= BLOCK;
@@ -115,28 +118,44 @@ static void bleed(uint32_t *texels, int32_t width, int32_t height) {
     }
 }
 
-bool reel_cutout_make(reel_cutout *cutout, const uint32_t *drawn, uint32_t width, uint32_t height, reel_extent rect) {
-    reel_box box = visible_box(drawn, (int32_t)width, (int32_t)height);
-    if (reel_box_is_empty(box)) return true;
-    cutout->width = (uint32_t)reel_box_width(box);
-    cutout->height = (uint32_t)reel_box_height(box);
-    double texel_x = (rect.right - rect.left) / width, texel_y = (rect.bottom - rect.top) / height;
-    cutout->rect = (reel_extent){rect.left + box.x0 * texel_x, rect.top + box.y0 * texel_y,
-                                 rect.left + box.x1 * texel_x, rect.top + box.y1 * texel_y};
+reel_extent reel_drawn_extent(const reel_drawn *drawn, reel_box box) {
+    reel_extent rect = drawn->rect;
+    double texel_x = (rect.right - rect.left) / drawn->width, texel_y = (rect.bottom - rect.top) / drawn->height;
+    return (reel_extent){rect.left + box.x0 * texel_x, rect.top + box.y0 * texel_y, rect.left + box.x1 * texel_x,
+                         rect.top + box.y1 * texel_y};
+}
+
+/* `from` has rows of `stride` texels, and lacks this many on each side: 0, or the ring. */
+static bool fill_cutout(reel_cutout *cutout, const uint32_t *from, size_t stride, size_t lacking) {
     size_t across = cutout->width + 2 * REEL_RING, down = cutout->height + 2 * REEL_RING;
     uint32_t *texels = reel_allocate(NULL, across * down, sizeof *texels);
     if (!texels) return false;
-    for (size_t y = 0; y < cutout->height; y++) {
-        straighten_row(texels + (y + REEL_RING) * across + REEL_RING, drawn + (y + box.y0) * width + box.x0,
-                       (int32_t)cutout->width);
+    for (size_t y = lacking; y < down - lacking; y++) {
+        straighten_row(texels + y * across + lacking, from + (y - lacking) * stride, (int32_t)(across - 2 * lacking));
     }
     bleed(texels, (int32_t)across, (int32_t)down);
     cutout->texels = (uint8_t *)texels;
     return true;
 }
 
+bool reel_cutout_make(reel_cutout *cutout, const reel_drawn *drawn) {
+    reel_box box = reel_drawn_visible_box(drawn);
+    if (reel_box_is_empty(box)) return true;
+    *cutout = (reel_cutout){NULL, (uint32_t)reel_box_width(box), (uint32_t)reel_box_height(box),
+                            reel_drawn_extent(drawn, box)};
+    return fill_cutout(cutout, drawn->texels + (size_t)box.y0 * drawn->width + box.x0, (size_t)drawn->width, REEL_RING);
+}
+
+bool reel_cutout_with_ring(reel_cutout *cutout, const uint32_t *texels, int32_t width, int32_t height,
+                           reel_extent rect) {
+    *cutout = (reel_cutout){NULL, (uint32_t)width, (uint32_t)height, rect};
+    return fill_cutout(cutout, texels, (size_t)width + 2 * REEL_RING, 0);
+}
+
 void reel_atlas_picture_clear(reel_atlas_picture *picture) {
     free(picture->image.texels);
     free(picture->underlay.texels);
     picture->image = picture->underlay = (reel_cutout){0};
+    for (uint32_t i = 0; i < picture->tiles.count; i++) free(picture->tiles.items[i].texels);
+    REEL_ARRAY_FREE(NULL, &picture->tiles);
 }

@@ -11,6 +11,13 @@
 /* Transparent texels around each image on a page, which hold the colour of its edge. */
 enum { REEL_RING = 1 };
 
+/* A picture as it comes from the rasteriser. */
+typedef struct reel_drawn {
+    const uint32_t *texels; /* Premultiplied ARGB32. */
+    int32_t width, height;
+    reel_extent rect; /* What they fill. */
+} reel_drawn;
+
 /* The part of what was drawn that shows anything. */
 typedef struct reel_cutout {
     uint8_t *texels;        /* Straight RGBA, with the ring. NULL if nothing shows. */
@@ -37,7 +44,11 @@ typedef struct reel_atlas_picture {
 
     uint8_t opacity; /* To which the movie usually fades it, if it may need an underlay. Otherwise 0. */
 
+    bool may_be_tiled; /* Its symbol takes much room, and is not stretched in nine slices. */
+
     reel_cutout image, underlay;
+    REEL_ARRAY(reel_cutout) tiles; /* If there are any, they stand for `image`. A tile's ring is its neighbours. */
+    reel_extent inked;             /* With tiles: what `image` would fill. */
     uint8_t underlay_layers;
 } reel_atlas_picture;
 
@@ -45,8 +56,14 @@ static inline size_t reel_cutout_stride(const reel_cutout *cutout) {
     return 4 * ((size_t)cutout->width + 2 * REEL_RING);
 }
 
-/* `drawn` is ARGB32, and fills `rect`. False if memory ran out. */
-bool reel_cutout_make(reel_cutout *cutout, const uint32_t *drawn, uint32_t width, uint32_t height, reel_extent rect);
+/* The texels that show anything, and what a box of texels fills. */
+reel_box reel_drawn_visible_box(const reel_drawn *drawn);
+reel_extent reel_drawn_extent(const reel_drawn *drawn, reel_box box);
+
+/* These give false if memory ran out. The second takes premultiplied ARGB32 that already has its ring. */
+bool reel_cutout_make(reel_cutout *cutout, const reel_drawn *drawn);
+bool reel_cutout_with_ring(reel_cutout *cutout, const uint32_t *texels, int32_t width, int32_t height,
+                           reel_extent rect);
 /* Frees its texels, and leaves its plan. */
 void reel_atlas_picture_clear(reel_atlas_picture *picture);
 

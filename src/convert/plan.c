@@ -33,6 +33,9 @@ static const double RESTING_SHARE = 0.3;
 static const double THIN_STROKE = 1.5;
 static const double SMALL_SIDE = 256, SMALL_SHARPENING = 1.12, TINY_SIDE = 32, TINY_SHARPENING = 1.5;
 
+/* Two ratios of a morph look alike if no edge is further apart than this, in pixels as shown, nor any colour. */
+static const double ALIKE_PIXELS = 0.25, ALIKE_COLOR = 2;
+
 /* Of `max_bytes`. */
 enum { BYTES_PER_EDGE = 16 };
 
@@ -269,6 +272,26 @@ static int compare_pictures(const void *left, const void *right) {
     return (a->scale < b->scale) - (a->scale > b->scale);
 }
 
+/* Moves uses to an earlier ratio that looks alike. The pose takes the nearest ratio that has a picture, which is then
+ * no further away. `uses` are by rising ratio, before and after. */
+static void share_ratios(planner *p, const swf_morph *morph, reel_use *uses, uint32_t count) {
+    const reel_convert_desc *desc = &p->converter->desc;
+    double scale = 0;
+    for (uint32_t i = 0; i < count; i++) scale = fmax(scale, sqrt(uses[i].xx + uses[i].yy) * desc->scale);
+    swf_morph_change change = swf_morph_measure(morph);
+    double steps = fmax(change.twips / SWF_TWIPS * scale / ALIKE_PIXELS, change.color / ALIKE_COLOR);
+    /* The last ratio is where a morph comes to rest, so it stays exact, as the first does. */
+    for (uint32_t i = 1, before = uses->ratio; i < count && uses[i].ratio != uses[count - 1].ratio; i++) {
+        bool is_new = uses[i].ratio != before;
+        before = uses[i].ratio;
+        if ((uses[i].ratio - uses[i - 1].ratio) * steps >= UINT16_MAX) continue;
+        uses[i].ratio = uses[i - 1].ratio;
+        /* The limit on edges counts each ratio in the file, so that it does not depend on the scale. */
+        if (is_new) p->edges += change.edges;
+    }
+    qsort(uses, count, sizeof *uses, compare_uses);
+}
+
 static bool plan_symbol(planner *p, const reel_usage *usage, uint32_t symbol) {
     reel_converter *c = p->converter;
     const swf_character *character =
@@ -280,6 +303,9 @@ static bool plan_symbol(planner *p, const reel_usage *usage, uint32_t symbol) {
     }
     reel_use *uses = p->uses.items;
     if (p->uses.count > 1) qsort(uses, p->uses.count, sizeof *uses, compare_uses);
+    if (p->uses.count > 1 && character->kind == SWF_MORPH && c->desc.fit == REEL_FIT_AUTO) {
+        share_ratios(p, &character->morph, uses, p->uses.count);
+    }
     uint32_t first = c->pictures.count;
     for (uint32_t start = 0, end = 0; start < p->uses.count; start = end) {
         while (end < p->uses.count && uses[end].ratio == uses[start].ratio) end++;

@@ -274,6 +274,9 @@ static bool check_variants(const movie_checker *checker, reel_range variants) {
         if (!check_finite(&variant->scale, sizeof variant->scale) || variant->scale <= 0) {
             return check_refuse(checker, "variant", i, "its scale is not a positive number");
         }
+        if (!check_finite(&variant->bounds, sizeof variant->bounds)) {
+            return check_refuse(checker, "variant", i, "its bounds are not finite");
+        }
         if (i > variants.first && !check_variant_order(variant - 1, variant)) {
             return check_refuse(checker, "variant", i, "it is out of order");
         }

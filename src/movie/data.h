@@ -96,6 +96,7 @@ typedef struct reel_variant {
      * the last image is no tile but the underlay, which stands for this many of them. It is drawn first, only while the
      * shape is faded, and with the opacity of that many layers. */
     uint8_t underlay_layers;
+    reel_rect bounds; /* What it shows, if its tiles reach further with a transparent margin. Otherwise empty. */
 } reel_variant;
 
 enum { REEL_MAX_UNDERLAY_LAYERS = 4 };
@@ -127,6 +128,7 @@ typedef struct reel_animation {
 typedef struct reel_page {
     reel_string file;
     uint32_t width, height;
+    uint32_t padding; /* Texels around each image, if there is room for mipmaps. Otherwise 0. */
 } reel_page;
 
 /* After REEL_EVENT_PREFIX, a label has one of these and the sound's name. */
@@ -175,6 +177,14 @@ typedef struct reel_movie_data {
     REEL_MOVIE_TABLES(REEL_DECLARE_TABLE)
 #undef REEL_DECLARE_TABLE
 } reel_movie_data;
+
+/* Around what a variant shows. `images` are its own, with or without the underlay. */
+static inline reel_rect reel_variant_rect(const reel_movie_data *data, const reel_variant *variant, reel_range images) {
+    if (!reel_rect_is_empty(variant->bounds)) return variant->bounds;
+    reel_rect rect = {0};
+    for (uint32_t i = 0; i < images.count; i++) rect = reel_rect_union(rect, data->images.items[images.first + i].rect);
+    return rect;
+}
 
 static inline const char *reel_movie_string(const reel_movie_data *data, reel_string string) {
     return data->strings.items + string;

@@ -1,6 +1,7 @@
 #include "movie/movie.h"
 
 #include "base/error.h"
+#include "draw/texture.h"
 #include "movie/builder.h"
 #include "movie/check.h"
 #include "movie/playable.h"
@@ -17,6 +18,9 @@ static bool movie_create_pages(reel_movie *movie, const char *file, reel_error *
                                   .allocator = movie->allocator};
         movie->pages[i] = reel_texture_create(&desc, err);
         if (!movie->pages[i]) return false;
+        /* A texel of a smaller level must not reach past the padding. */
+        uint32_t room = page->padding < page->width ? page->padding : page->width;
+        for (room = room < page->height ? room : page->height; room > 1; room /= 2) movie->pages[i]->mip_levels++;
     }
     return true;
 }

@@ -1,5 +1,6 @@
 /* Morph shapes: pairing the edges of their two ends, and the shapes between them. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "swf/reader.h"
 
@@ -169,4 +170,49 @@ bool swf_morph_at(const swf_morph *morph, uint16_t ratio, reel_arena *arena, swf
     shape->bounds = (swf_rect){mix_int(a.x_min, b.x_min, t), mix_int(a.x_max, b.x_max, t), mix_int(a.y_min, b.y_min, t),
                                mix_int(a.y_max, b.y_max, t)};
     return true;
+}
+
+static void measure_point(swf_morph_change *change, swf_point a, swf_point b) {
+    change->twips = fmax(change->twips, hypot((double)a.x - b.x, (double)a.y - b.y));
+}
+
+static void measure_color(swf_morph_change *change, swf_color a, swf_color b) {
+    change->color =
+        fmax(fmax(change->color, fmax(abs(a.r - b.r), abs(a.g - b.g))), fmax(abs(a.b - b.b), abs(a.a - b.a)));
+}
+
+static void measure_fill(swf_morph_change *change, const swf_fill *a, const swf_fill *b) {
+    measure_color(change, a->color, b->color);
+    if (a->type == SWF_FILL_SOLID) return;
+    const swf_matrix *m = &a->matrix, *n = &b->matrix;
+    const double reach = 16384; /* Half of a gradient's square, and more than any bitmap's side. */
+    double across = fmax(hypot(m->a, m->b), hypot(n->a, n->b)) * reach;
+    double moved = hypot((double)m->tx - n->tx, (double)m->ty - n->ty) + fabsf(a->focus - b->focus) * across +
+                   (hypot(m->a - n->a, m->b - n->b) + hypot(m->c - n->c, m->d - n->d)) * reach;
+    change->twips = fmax(change->twips, moved);
+    for (uint32_t i = 0; i < a->stop_count; i++) {
+        measure_color(change, a->stops[i].color, b->stops[i].color);
+        change->twips = fmax(change->twips, moved + abs(a->stops[i].ratio - b->stops[i].ratio) * across / 128);
+    }
+}
+
+swf_morph_change swf_morph_measure(const swf_morph *morph) {
+    swf_morph_change change = {0};
+    for (uint32_t layer = 0; layer < morph->start.layer_count; layer++) {
+        const swf_layer *a = &morph->start.layers[layer], *b = &morph->end.layers[layer];
+        for (uint32_t i = 0; i < a->fill_count; i++) measure_fill(&change, &a->fills[i], &b->fills[i]);
+        for (uint32_t i = 0; i < a->stroke_count; i++) {
+            measure_fill(&change, &a->strokes[i].fill, &b->strokes[i].fill);
+            change.twips = fmax(change.twips, abs(a->strokes[i].width - b->strokes[i].width));
+        }
+        for (uint32_t i = 0; i < a->path_count; i++) {
+            measure_point(&change, a->paths[i].from, b->paths[i].from);
+            change.edges += a->paths[i].edge_count;
+            for (uint32_t edge = 0; edge < a->paths[i].edge_count; edge++) {
+                measure_point(&change, a->paths[i].edges[edge].control, b->paths[i].edges[edge].control);
+                measure_point(&change, a->paths[i].edges[edge].to, b->paths[i].edges[edge].to);
+            }
+        }
+    }
+    return change;
 }

@@ -102,6 +102,15 @@ typedef struct swf_morph {
     swf_shape start, end;
 } swf_morph;
 
+/* How much a morph changes from its start to its end. */
+typedef struct swf_morph_change {
+    double twips;   /* The furthest that any edge, or any point of a fill, moves. */
+    double color;   /* The most that a channel changes anywhere, in steps of 1/255. */
+    uint64_t edges; /* How many there are. */
+} swf_morph_change;
+
+swf_morph_change swf_morph_measure(const swf_morph *morph);
+
 /* The shape at `ratio` of 65535, allocated in `arena`. False if memory ran out. Any thread may call it. */
 bool swf_morph_at(const swf_morph *morph, uint16_t ratio, reel_arena *arena, swf_shape *shape);
 

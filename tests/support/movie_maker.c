@@ -24,7 +24,7 @@ void test_movie_begin(reel_movie_builder *builder) {
     require(reel_builder_init(builder, &(reel_allocator){0}), "out of memory");
     builder->data.name = intern(builder, "test");
     builder->data.frame_rate = TEST_FRAME_RATE;
-    PUSH(builder, pages, (reel_page){intern(builder, "atlas-0.png"), TEST_PAGE_SIDE, TEST_PAGE_SIDE});
+    PUSH(builder, pages, (reel_page){intern(builder, "atlas-0.png"), TEST_PAGE_SIDE, TEST_PAGE_SIDE, 0});
 }
 
 void test_add_variant(reel_movie_builder *builder, reel_variant variant, reel_rect rect) {

@@ -17,6 +17,9 @@ static reel_convert_desc read_conversion(cli_args *args) {
     desc.max_texels = cli_integer(args, "max-texels", 1, (uint64_t)1 << 40, 0);
     desc.prune = cli_has(args, "prune");
     desc.loose_images = cli_has(args, "images");
+    desc.padding = (uint32_t)cli_integer(args, "padding", 1, 64, 0);
+    if (desc.padding && desc.loose_images)
+        cli_misuse(args, "--padding cannot go with --images, which leaves padding to your packer");
     desc.webp = cli_has(args, "webp");
     desc.bake = cli_has(args, "bake");
     if (cli_choice(args, "dialect", 0) == 1) desc.form = REEL_BUNDLE_GODOT;
@@ -174,6 +177,7 @@ static const cli_option convert_options[] = {
     {"strict", NULL, "Fail on any warning.", 0},
     {"images", NULL, "Write loose images/ID.png for another packer, and no atlas.", 0},
     {"page-size", "N", "The longest side of an atlas page. Default: 4096.", 0},
+    {"padding", "N", "Texels around each image. 2, 4 or 8 leave room for 1, 2 or 3 levels of mipmaps. Default: 1.", 0},
     {"max-texels", "N", "Scale down until the pages hold no more than this.", 0},
     {"webp", NULL, "Write lossless WebP instead of PNG.", 0},
     {"binary", NULL, "Write animation.reel, which loads faster, in place of the JSON.", 0},

@@ -38,7 +38,7 @@ static void make_stamp(reel_bytes swf, const reel_convert_desc *desc, char stamp
                               desc->anchor_point.y, desc->form,        desc->page_size, (double)desc->max_texels,
                               desc->label_lengths,  desc->whole_movie, desc->prune,     desc->no_scripts,
                               desc->loose_images,   desc->webp,        desc->bake,      desc->strict,
-                              desc->fixed_strokes};
+                              desc->fixed_strokes,  desc->padding};
     uint64_t options = reel_hash(numbers, sizeof numbers, 0);
     options = hash_text(desc->anchor_part, hash_text(desc->font, options));
     options = hash_text(reel_path_name(desc->file), hash_text(desc->symbol, hash_text(desc->encoding, options)));

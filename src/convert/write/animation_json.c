@@ -305,6 +305,10 @@ static void write_variant(const movie_writer *writer, const reel_variant *varian
     }
     if (variant->ratio) reel_json_put_integer(json, "ratio", variant->ratio);
     if (variant->is_mask) reel_json_put_bool(json, "mask", true);
+    reel_rect bounds = variant->bounds;
+    if (!reel_rect_is_empty(bounds)) {
+        reel_json_put_floats(json, "bounds", (float[]){bounds.x, bounds.y, bounds.width, bounds.height}, 4);
+    }
     uint32_t own = reel_variant_tiles(variant).count;
     bool begun = false;
     for (uint32_t i = 1; i < own; i++) {

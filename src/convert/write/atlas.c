@@ -40,6 +40,7 @@ void reel_write_atlas_json(reel_buffer *out, const reel_movie_data *data, uint32
     reel_json_put_string(json, "format", "RGBA8888");
     write_area(json, "size", NULL, row->width, row->height);
     reel_json_put_string(json, "scale", "1");
+    if (row->padding) reel_json_put_integer(json, "padding", row->padding);
     if (page == 0 && form->atlas_count > 1) {
         reel_json_begin_array(json, "related_multi_packs");
         for (uint32_t i = 1; i < form->atlas_count; i++)

@@ -112,6 +112,11 @@ static void sheets_read_page(reel_sheets *sheets, reel_fields *fields, const cha
     const reel_json *size = reel_fields_as(fields, reel_json_get(meta, "size"), REEL_JSON_OBJECT);
     reel_page page = {.width = sheets_texels(fields, size, "w", 0)};
     page.height = sheets_texels(fields, size, "h", 0);
+    /* Other packers may mean something else by this name. */
+    const reel_json *app = reel_json_get(meta, "app");
+    if (reel_json_is(app, REEL_JSON_STRING) && strcmp(app->string, "reel") == 0) {
+        page.padding = reel_fields_integer(fields, reel_json_get(meta, "padding"), UINT16_MAX, 0);
+    }
     if (frames && frames->type != REEL_JSON_OBJECT) frames = reel_fields_as(fields, frames, REEL_JSON_ARRAY);
     if (fields->failed || !frames) return;
 

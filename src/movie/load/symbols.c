@@ -83,6 +83,10 @@ static void symbols_read_variant(reel_sheets *sheets, const reel_json *entry) {
     variant.scale = reel_fields_float(fields, scale, variant.scale);
     if (variant.scale <= 0) reel_fields_fail(fields, scale, REEL_BAD_VALUE, "expected a number above 0");
     variant.ratio = (uint16_t)reel_fields_integer(fields, reel_json_get(entry, "ratio"), UINT16_MAX, 0);
+    float bounds[4];
+    if (reel_fields_floats(fields, reel_json_get(entry, "bounds"), bounds, 4)) {
+        variant.bounds = (reel_rect){bounds[0], bounds[1], bounds[2], bounds[3]};
+    }
     variant.is_mask = reel_fields_bool(fields, reel_json_get(entry, "mask"), false);
     REEL_READER_PUSH(reader, variants, variant);
 }

@@ -56,12 +56,9 @@ static reel_rect bounds_shape_rect(const reel_movie *movie, const reel_node *sha
                                    bool as_mask) {
     if (shape->piece && !reel_rect_is_empty(shape->crop)) return shape->crop;
     reel_range fitting = reel_variants_that_fit(&movie->data, shape->shape, reel_node_ratio(movie, shape), as_mask);
-    reel_range images = reel_variants_images(&movie->data, fitting, matrix);
-    reel_rect rect = {0};
-    for (uint32_t i = 0; i < images.count; i++) {
-        rect = reel_rect_union(rect, movie->data.images.items[images.first + i].rect);
-    }
-    return rect;
+    if (fitting.count == 0) return (reel_rect){0};
+    const reel_variant *variant = reel_variants_nearest(&movie->data, fitting, matrix);
+    return reel_variant_rect(&movie->data, variant, reel_variant_tiles(variant));
 }
 
 static void bounds_add_shape(bounds_meter *meter, const reel_node *shape) {

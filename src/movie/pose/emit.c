@@ -72,10 +72,14 @@ static REEL_NOINLINE void emit_shape(const reel_emitter *emitter, const reel_nod
     const reel_cell *cells = movie->index->cells + variant->images.first;
     uint32_t count = reel_variant_tiles(variant).count, flags = count > 1 ? REEL_BATCH_TILED : 0;
     reel_blend blend = (reel_blend)node->blend;
-    if (variant->underlay_layers && reel_tint_is_faded(&tint) && !as_mask) {
-        /* The underlay and the shape overlap, so a blend mode has to apply to the two as one picture. */
-        if (node->blend) reel_draw_begin_group(emitter->list, blend, NULL);
+    bool has_underlay = variant->underlay_layers && reel_tint_is_faded(&tint) && !as_mask;
+    /* An underlay overlaps the shape, and tiles would each need a copy of the backdrop, so they blend as one picture.
+     */
+    if (blend && (has_underlay || (count > 1 && blend != REEL_BLEND_ADD && !as_mask))) {
+        reel_draw_begin_group(emitter->list, blend, NULL);
         blend = REEL_BLEND_NORMAL;
+    }
+    if (has_underlay) {
         reel_tint stacked = emit_stacked_tint(&tint, variant->underlay_layers);
         reel_emit_cell(emitter, &cells[count], &matrix, &stacked, blend, 0);
     }

@@ -66,10 +66,9 @@ static void index_graphic(reel_movie *movie, uint32_t symbol_index) {
     reel_float4 box = reel_float4_all(INFINITY);
     for (uint32_t i = 0; i < all.count; i++) {
         symbol->is_morph |= variants[i].ratio != variants[0].ratio;
-        for (uint32_t image = 0; image < variants[i].images.count; image++) {
-            const reel_point *corners = index->cells[variants[i].images.first + image].corners;
-            box = reel_float4_min(reel_float4_box(reel_float4_load(corners), reel_float4_load(corners + 2)), box);
-        }
+        reel_rect rect = reel_variant_rect(data, &variants[i], variants[i].images);
+        if (reel_rect_is_empty(rect)) continue;
+        box = reel_float4_min(REEL_FLOAT4(rect.x, rect.y, -(rect.x + rect.width), -(rect.y + rect.height)), box);
     }
     index_set_rect(symbol, box);
     float across = fabsf(symbol->rect[0]) + symbol->rect[2], down = fabsf(symbol->rect[1]) + symbol->rect[3];

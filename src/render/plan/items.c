@@ -88,12 +88,15 @@ static void items_make_quad(const reel_planner *planner, const reel_draw_entry *
     float area = edges.across.x * edges.down.y - edges.across.y * edges.down.x;
     edges.per_area = 1 / area;
     bool shows = fabsf(area) > 0 && fabsf(area) < 1e30f && items_map_texture(item, edges, quad, step->texture, 0);
-    bool has_levels = shows && planner->desc.mipmaps && step->texture->mip_levels > 0;
+    bool has_levels =
+        shows && planner->desc.mipmaps && step->texture->mip_levels > 0 && !(step->flags & REEL_STEP_HARD_EDGES);
     uint32_t level = has_levels ? items_mip_level(step->texture, item->values[1]) : 0;
     if (!shows || (level > 0 && !items_map_texture(item, edges, quad, step->texture, level))) {
         *item = (reel_render_item){0};
         return;
     }
+    /* A smaller level has spread the image's edge over whole texels of its own. */
+    for (int i = 0; level > 0 && i < 4; i++) item->values[2][i] = (i < 2 ? floorf : ceilf)(item->values[2][i]);
     /* A quad that reaches out of its picture would cost the pixels of all its neighbours on the surface. */
     bool is_cut = reel_box_area(box) < reel_box_area(planner->scopes.quad_boxes.items[entry->quad]);
     reel_box moved = reel_box_move(box, x, y);
