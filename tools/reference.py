@@ -14,6 +14,7 @@ CHAPTERS = {
     "texture": ("reel", "embedding"),
     "movie": ("reel", "bundle"),
     "catalog": ("reel", "bundle"),
+    "sound": ("reel", "sounds"),
     "player": ("reel", "playing"),
     "pose": ("reel", "playing"),
     "overrides": ("reel", "playing"),
