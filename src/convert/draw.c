@@ -17,11 +17,11 @@ static const double TEXELS_AT_ONCE = 1 << 24;
 /* Of all of a symbol's pictures: 1 MiB. */
 static const double TILED_FROM_TEXELS = 1 << 18;
 
-typedef struct decoding {
+typedef struct bitmap_job {
     uint32_t character;
     reel_error *failure; /* Only if it failed or is incomplete, and there was memory to say why. */
     bool ok;
-} decoding;
+} bitmap_job;
 
 typedef struct task {
     double texels;
@@ -36,7 +36,7 @@ typedef struct wave {
     double factor;
     reel_bitmap *bitmaps;  /* For each character. */
     bool *wanted, *warned; /* Likewise. */
-    REEL_ARRAY(decoding) decodings;
+    REEL_ARRAY(bitmap_job) decodings;
     REEL_ARRAY(task) tasks;
     task *running;
     double bytes, all_bytes; /* Of the bitmaps. */
@@ -51,7 +51,7 @@ static reel_error *copy_of(const reel_error *err) {
 static void decode_task(void *context, uint32_t index) {
     wave *w = context;
     const swf_file *swf = w->converter->swf;
-    decoding *d = &w->decodings.items[index];
+    bitmap_job *d = &w->decodings.items[index];
     reel_error err;
     d->ok = reel_bitmap_decode(swf, &swf->characters[d->character].bitmap, &w->bitmaps[d->character], &err);
     if (!d->ok || err.status != REEL_OK) d->failure = copy_of(&err);
@@ -152,7 +152,7 @@ static bool want_bitmap(wave *w, const reel_atlas_picture *picture, uint32_t id)
             (too_large ? 1 : ALL_BITMAPS) * (double)(limits->max_bytes >> 20));
     }
     w->wanted[index] = true;
-    return REEL_PUSH(NULL, &w->decodings, (decoding){.character = index}) || reel_fail_memory(c->err, c->desc.file);
+    return REEL_PUSH(NULL, &w->decodings, (bitmap_job){.character = index}) || reel_fail_memory(c->err, c->desc.file);
 }
 
 static double planned_texels(const reel_atlas_picture *picture, double factor) {
@@ -178,7 +178,7 @@ static bool decode_bitmaps(wave *w) {
     reel_converter *c = w->converter;
     reel_jobs_run(&w->jobs, decode_task, w, w->decodings.count);
     for (uint32_t i = 0; i < w->decodings.count; i++) {
-        const decoding *d = &w->decodings.items[i];
+        const bitmap_job *d = &w->decodings.items[i];
         if (d->ok && (!d->failure || w->warned[d->character])) continue;
         if (!d->failure || d->failure->status == REEL_NO_MEMORY) return reel_fail_memory(c->err, c->desc.file);
         const swf_character *character = &c->swf->characters[d->character];
@@ -215,7 +215,7 @@ static bool run_tasks(wave *w) {
 
 static void end_wave(wave *w) {
     for (uint32_t i = 0; i < w->decodings.count; i++) {
-        const decoding *d = &w->decodings.items[i];
+        const bitmap_job *d = &w->decodings.items[i];
         free(d->failure);
         free(w->bitmaps[d->character].texels);
         w->bitmaps[d->character].texels = NULL;

@@ -19,16 +19,16 @@ enum { MAX_GAPS = 128, MIN_GAP_SIDE = 3 };
 /* No other widths are tried once the last page is this full. */
 static const double FULL_ENOUGH = 0.97;
 
-typedef struct entry {
+typedef struct pack_entry {
     reel_packed_rect *slot;
-} entry;
+} pack_entry;
 
 typedef struct gap {
     uint32_t x, y, width, height;
 } gap;
 
 typedef struct packer {
-    entry *waiting; /* Tallest first. */
+    pack_entry *waiting; /* Tallest first. */
     uint32_t count, page_size;
     stbrp_context context;
     stbrp_node *nodes;
@@ -41,7 +41,7 @@ typedef struct packer {
 
 /* A total order: stb's own leaves ties to qsort, and so to the C library. */
 static int tallest_first(const void *left, const void *right) {
-    const reel_packed_rect *a = ((const entry *)left)->slot, *b = ((const entry *)right)->slot;
+    const reel_packed_rect *a = ((const pack_entry *)left)->slot, *b = ((const pack_entry *)right)->slot;
     if (a->height != b->height) return a->height < b->height ? 1 : -1;
     if (a->width != b->width) return a->width < b->width ? 1 : -1;
     return (a > b) - (a < b);
@@ -116,7 +116,7 @@ static bool place(packer *p, reel_packed_rect *slot, uint32_t page) {
 }
 
 /* Returns the area that all that wait take on one page of this width, or infinity if they do not fit. */
-static double place_all(packer *p, const entry *entries, uint32_t count, uint32_t width, uint32_t page) {
+static double place_all(packer *p, const pack_entry *entries, uint32_t count, uint32_t width, uint32_t page) {
     open_page(p, width);
     for (uint32_t i = 0; i < count; i++) {
         if (!place(p, entries[i].slot, page)) return INFINITY;
@@ -170,7 +170,7 @@ static double fill_page(packer *p, uint32_t page) {
 }
 
 bool reel_pack(reel_packed_rect *slots, uint32_t count, uint32_t page_size, reel_page_sizes *pages) {
-    entry *entries = reel_allocate(NULL, count, sizeof *entries);
+    pack_entry *entries = reel_allocate(NULL, count, sizeof *entries);
     packer p = {.waiting = entries, .count = count, .page_size = page_size};
     p.nodes = reel_allocate(NULL, page_size, sizeof *p.nodes);
     p.skyline = reel_allocate(NULL, page_size, sizeof *p.skyline);

@@ -61,6 +61,15 @@ class Layout(ReelTest):
         counts = Counter(str(path.parent.relative_to(SOURCE)) for path in FILES)
         self.assertEqual({folder: count for folder, count in counts.items() if count > 30}, {})
 
+    def test_no_two_types_share_a_name(self):
+        files = {}
+        for path in FILES:
+            # Each system has its own version of the platform layer's types, and only one is built.
+            if "windows" not in path.parts:
+                for name in re.findall(r"\b(?:struct|union|enum) (\w+) \{", path.read_text(encoding="utf-8")):
+                    files.setdefault(name, []).append(str(path.relative_to(SRC)))
+        self.assertEqual({name: paths for name, paths in files.items() if len(paths) > 1}, {})
+
     def test_files_do_not_call_each_other_in_circles(self):
         for part, target in (("animator", "reel"), ("convert", "reel-convert")):
             defined, needed = {}, {}

@@ -14,10 +14,10 @@
 #define LONG_FILE_SECONDS 0.25
 
 /* What a worker is sent for each file, before the two paths. It answers with a cli_outcome. */
-typedef struct request {
+typedef struct worker_request {
     uint64_t memory;
     uint32_t threads, input_length, output_length, unused;
-} request;
+} worker_request;
 
 static void collect_warning(void *user, const reel_error *warning) {
     cli_outcome *outcome = user;
@@ -36,7 +36,7 @@ int cli_work_for_batch(const cli_args *args, reel_convert_desc desc, cli_file_co
     reel_worker parent = reel_worker_connect(args->worker);
     g_autoptr(GString) input = g_string_new(NULL);
     g_autoptr(GString) output = g_string_new(NULL);
-    for (request next; reel_worker_receive(&parent, &next, sizeof next);) {
+    for (worker_request next; reel_worker_receive(&parent, &next, sizeof next);) {
         g_string_set_size(input, next.input_length);
         g_string_set_size(output, next.output_length);
         if (!reel_worker_receive(&parent, input->str, input->len)) break;
@@ -96,7 +96,7 @@ static void assign_file(batch *run, uint32_t slot) {
             continue;
         }
         /* If the worker has died, that shows when its answer is due. */
-        request sent = {run->memory / run->worker_count, threads, strlen(item->input), strlen(item->output), 0};
+        worker_request sent = {run->memory / run->worker_count, threads, strlen(item->input), strlen(item->output), 0};
         reel_worker_send(worker, &sent, sizeof sent);
         reel_worker_send(worker, item->input, sent.input_length);
         reel_worker_send(worker, item->output, sent.output_length);

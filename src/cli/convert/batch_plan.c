@@ -26,14 +26,14 @@ static char *bundle_name(const char *folder, const char *relative) {
     return g_strjoinv("/", names);
 }
 
-typedef struct planner {
+typedef struct batch_planner {
     const cli_plan_desc *desc;
     GArray *items; /* Until the names are settled, each `output` is relative to the output folder. */
     GHashTable *seen;
-} planner;
+} batch_planner;
 
 /* A file that was named before is left out. */
-static void add_input(planner *p, const char *path, const char *top, const char *relative, int error) {
+static void add_input(batch_planner *p, const char *path, const char *top, const char *relative, int error) {
     const char *file = last_name(path);
     g_autofree char *folder = g_path_get_dirname(path), *real = reel_real_path(folder);
     if (!g_hash_table_add(p->seen, g_strconcat(real ? real : folder, "/", file, NULL))) return;
@@ -42,7 +42,7 @@ static void add_input(planner *p, const char *path, const char *top, const char 
     g_array_append_vals(p->items, &(cli_planned){g_strdup(path), output, error, false}, 1);
 }
 
-static void add_folder(planner *p, const char *folder) {
+static void add_folder(batch_planner *p, const char *folder) {
     g_autofree char *real = p->desc->input_count > 1 ? reel_real_path(folder) : NULL;
     cli_found_list found = cli_find_swfs(folder);
     for (uint32_t i = 0; i < found.count; i++) {
@@ -85,7 +85,7 @@ bool cli_is_single_file(const cli_plan_desc *desc) {
 cli_plan cli_plan_batch(const cli_plan_desc *desc) {
     GArray *items = g_array_new(false, false, sizeof(cli_planned));
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    planner p = {desc, items, seen};
+    batch_planner p = {desc, items, seen};
     for (uint32_t i = 0; i < desc->input_count; i++) {
         const char *input = desc->inputs[i];
         if (reel_path_is_folder(input)) {

@@ -16,7 +16,7 @@
 
 typedef enum input_kind { MOVIE = 1, SCENE = 2, FOLDER = 4 } input_kind;
 
-typedef struct request {
+typedef struct preview_request {
     const char *input;
     input_kind kind;
     char *title, *page;
@@ -25,7 +25,7 @@ typedef struct request {
     double line_ms;
     uint32_t jobs;
     uint64_t memory;
-} request;
+} preview_request;
 
 static input_kind kind_of(const char *input) {
     if (reel_path_is_folder(input)) return cli_holds_bundle(input) ? MOVIE : FOLDER;
@@ -46,10 +46,10 @@ static void refuse_stray_options(cli_args *args, input_kind kind) {
     }
 }
 
-static request read_request(cli_args *args) {
-    request r = {.convert = cli_read_swf_options(args),
-                 .line_ms = cli_number(args, "line-ms", 0, 1e9, CLI_DEFAULT_LINE_MS),
-                 .jobs = (uint32_t)cli_integer(args, "jobs", 1, 1024, 0)};
+static preview_request read_request(cli_args *args) {
+    preview_request r = {.convert = cli_read_swf_options(args),
+                         .line_ms = cli_number(args, "line-ms", 0, 1e9, CLI_DEFAULT_LINE_MS),
+                         .jobs = (uint32_t)cli_integer(args, "jobs", 1, 1024, 0)};
     r.memory = cli_integer(args, "memory", 16, (uint64_t)1 << 30, 0) << 20;
     r.convert.scale = cli_number(args, "scale", 0.001, 100, 1);
     r.root = (reel_root)cli_choice(args, "root", r.convert.whole_movie ? REEL_ROOT_KEEP : REEL_ROOT_AUTO);
@@ -74,7 +74,7 @@ static char *title_of(const char *input) {
     return g_strdup(name[0] ? name : "preview");
 }
 
-static char *default_page(const request *r) {
+static char *default_page(const preview_request *r) {
     bool is_file_name = !reel_path_is_folder(r->input) && strcmp(r->title, reel_path_name(r->input)) == 0;
     const char *dot = is_file_name ? strrchr(r->title, '.') : NULL;
     int length = (int)(dot && dot != r->title ? (size_t)(dot - r->title) : strlen(r->title));
@@ -82,7 +82,7 @@ static char *default_page(const request *r) {
     return g_strconcat("output/", legal, NULL);
 }
 
-static bool add_input(cli_project *project, const cli_args *args, const request *r, reel_error *err) {
+static bool add_input(cli_project *project, const cli_args *args, const preview_request *r, reel_error *err) {
     if (r->kind == SCENE) return cli_project_add_scene(project, args, r->input, r->line_ms, err);
     const char *animations = cli_text(args, "animations");
     reel_movie *movie = cli_project_add_movie(project, r->input, r->root, err);
@@ -92,7 +92,7 @@ static bool add_input(cli_project *project, const cli_args *args, const request 
     return ok;
 }
 
-static int write_studio(const cli_args *args, request *r) {
+static int write_studio(const cli_args *args, preview_request *r) {
     reel_error err;
     reel_threads *threads = reel_threads_create(r->jobs, &err);
     if (!threads) return cli_error(&err);
@@ -122,7 +122,7 @@ static uint64_t hash_options(const cli_args *args) {
     return hash;
 }
 
-static int write_gallery(const cli_args *args, const request *r) {
+static int write_gallery(const cli_args *args, const preview_request *r) {
     cli_gallery_desc desc = {.folder = r->input,
                              .page = r->page,
                              .entry = {r->title, r->root, hash_options(args)},
@@ -132,7 +132,7 @@ static int write_gallery(const cli_args *args, const request *r) {
 }
 
 static int run(cli_args *args) {
-    request r = read_request(args);
+    preview_request r = read_request(args);
     if (args->misused || !r.input) return CLI_BAD_USAGE;
     r.title = title_of(r.input);
     r.page = cli_has(args, "output") ? g_strdup(cli_text(args, "output")) : default_page(&r);

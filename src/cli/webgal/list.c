@@ -10,18 +10,18 @@
 #include "cli/webgal/game.h"
 #include "reel/keyframes.h"
 
-typedef struct entry {
+typedef struct list_entry {
     char *name;
     int version; /* 0 if the file cannot be used; it still hides the built-in of its name. */
     double length;
     bool builtin;
-} entry;
+} list_entry;
 
-typedef REEL_ARRAY(entry) entry_list;
+typedef REEL_ARRAY(list_entry) entry_list;
 
 /* Takes over `name` and `keyframes`, either of which may be NULL. */
 static bool add_entry(entry_list *entries, char *name, reel_keyframes *keyframes, bool builtin, reel_error *err) {
-    entry added = {.name = name, .builtin = builtin};
+    list_entry added = {.name = name, .builtin = builtin};
     if (keyframes) {
         added.version = reel_keyframes_version(keyframes);
         added.length = reel_keyframes_length(keyframes);
@@ -63,7 +63,7 @@ static int print_json(const entry_list *entries, int least_version) {
     reel_json_writer *json = &(reel_json_writer){.out = &(reel_buffer){0}};
     reel_json_begin_array(json, NULL);
     for (uint32_t i = 0; i < entries->count; i++) {
-        const entry *e = &entries->items[i];
+        const list_entry *e = &entries->items[i];
         if (e->version < least_version) continue;
         reel_json_begin_object(json, NULL);
         reel_json_put_string(json, "name", e->name);
@@ -78,7 +78,7 @@ static int print_json(const entry_list *entries, int least_version) {
 static int print_table(const entry_list *entries, int least_version) {
     unsigned hidden = 0;
     for (uint32_t i = 0; i < entries->count; i++) {
-        const entry *e = &entries->items[i];
+        const list_entry *e = &entries->items[i];
         hidden += e->version == 1 && least_version > 1;
         if (e->version < least_version) continue;
         char length[REEL_NUMBER_SIZE];

@@ -15,19 +15,19 @@ typedef struct reel_vector {
 } reel_vector;
 
 /* Even steps give the same points in both directions, so two fills that share a curve meet exactly. */
-typedef struct reel_curve {
+typedef struct reel_quadratic {
     reel_vector from, lead, bend, to;
     int steps;
-} reel_curve;
+} reel_quadratic;
 
 static inline reel_vector reel_to_texels(const cairo_matrix_t *m, swf_point point) {
     return (reel_vector){m->xx * point.x + m->xy * point.y + m->x0, m->yx * point.x + m->yy * point.y + m->y0};
 }
 
 /* `edge` gives only the control point. A straight one is a single step. */
-static inline reel_curve reel_curve_of(const cairo_matrix_t *m, const swf_edge *edge, reel_vector from,
-                                       reel_vector to) {
-    reel_curve curve = {.from = from, .to = to, .steps = 1};
+static inline reel_quadratic reel_quadratic_of(const cairo_matrix_t *m, const swf_edge *edge, reel_vector from,
+                                               reel_vector to) {
+    reel_quadratic curve = {.from = from, .to = to, .steps = 1};
     if (!edge->curved) return curve;
     reel_vector control = reel_to_texels(m, edge->control);
     curve.lead = (reel_vector){2 * (control.x - from.x), 2 * (control.y - from.y)};
@@ -38,7 +38,7 @@ static inline reel_curve reel_curve_of(const cairo_matrix_t *m, const swf_edge *
 }
 
 /* Where step 1 to `steps` ends. */
-static inline reel_vector reel_curve_at(const reel_curve *curve, int step) {
+static inline reel_vector reel_quadratic_at(const reel_quadratic *curve, int step) {
     if (step == curve->steps) return curve->to;
     double at = (double)step / curve->steps;
     return (reel_vector){curve->from.x + at * (curve->lead.x + at * curve->bend.x),

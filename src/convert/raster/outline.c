@@ -66,8 +66,8 @@ static swf_point trace_contour(tracer *t, const reel_contour *contour) {
         uint32_t i = contour->reversed ? path->edge_count - 1 - step : step;
         end = !contour->reversed ? path->edges[i].to : i > 0 ? path->edges[i - 1].to : path->from;
         reel_vector to = reel_to_texels(t->matrix, end);
-        reel_curve curve = reel_curve_of(t->matrix, &path->edges[i], pen, to);
-        for (int part = 1; part <= curve.steps; part++) trace_line(t, reel_curve_at(&curve, part));
+        reel_quadratic curve = reel_quadratic_of(t->matrix, &path->edges[i], pen, to);
+        for (int part = 1; part <= curve.steps; part++) trace_line(t, reel_quadratic_at(&curve, part));
         pen = to;
     }
     return end;

@@ -65,9 +65,9 @@ reel_extent reel_stroke_cover_thin(reel_canvas *canvas, const cairo_matrix_t *ma
         reel_vector at = reel_to_texels(matrix, path->from);
         reel_extent_add(&pen.box, at.x, at.y);
         for (const swf_edge *edge = path->edges; edge != path->edges + path->edge_count; edge++) {
-            reel_curve curve = reel_curve_of(matrix, edge, at, reel_to_texels(matrix, edge->to));
+            reel_quadratic curve = reel_quadratic_of(matrix, edge, at, reel_to_texels(matrix, edge->to));
             for (int step = 1; step <= curve.steps; step++) {
-                reel_vector next = reel_curve_at(&curve, step);
+                reel_vector next = reel_quadratic_at(&curve, step);
                 cover_line(&pen, at, next);
                 at = next;
             }

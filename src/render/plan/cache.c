@@ -33,8 +33,8 @@ static reel_kept_picture *kept_slot(const reel_picture_cache *cache, const reel_
     return &cache->slots.items[index];
 }
 
-static uint32_t kept_add_node(reel_planner *planner, reel_node_kind kind, const reel_kept_picture *kept, reel_box box,
-                              uint32_t first_step) {
+static uint32_t kept_add_node(reel_planner *planner, reel_picture_kind kind, const reel_kept_picture *kept,
+                              reel_box box, uint32_t first_step) {
     uint32_t node = reel_planner_add_node(planner, kind, box, first_step);
     if (node)
         planner->nodes.items[node].place = (reel_render_picture){box, REEL_CACHE_SURFACE, kept->x, kept->y, kept->key};
@@ -49,7 +49,7 @@ reel_source reel_picture_cache_find(reel_planner *planner, const reel_scope *gro
     bool is_used = kept->frame == planner->frame;
     /* A picture from this very round is not in the cache yet, and is read where it was drawn. */
     if (!is_used || planner->nodes.items[kept->node].round != planner->round) {
-        kept->node = kept_add_node(planner, REEL_NODE_CACHED, kept, box, 0);
+        kept->node = kept_add_node(planner, REEL_PICTURE_CACHED, kept, box, 0);
     }
     kept->frame = planner->frame;
     cache->used_count += !is_used;
@@ -81,8 +81,8 @@ void reel_picture_cache_store(reel_planner *planner, const reel_scope *group, re
     *kept = (reel_kept_picture){group->key | 1, box, place.x, place.y, picture.picture, planner->frame};
     cache->count++;
     cache->used_count++;
-    reel_draft draft = {.box = picture.box};
+    reel_picture_draft draft = {.box = picture.box};
     /* Mixing in nothing is the cheapest copy. */
-    reel_draft_add(planner, &draft, &(reel_step){REEL_SHADER_MIX, .sources = {picture}, .box = picture.box});
-    kept_add_node(planner, REEL_NODE_STORE, kept, picture.box, draft.first_step);
+    reel_picture_draft_add(planner, &draft, &(reel_step){REEL_SHADER_MIX, .sources = {picture}, .box = picture.box});
+    kept_add_node(planner, REEL_PICTURE_STORE, kept, picture.box, draft.first_step);
 }

@@ -74,7 +74,7 @@ static uint32_t draws_find(reel_planner *planner, const reel_step *step, uint32_
 }
 
 /* A picture whose steps are all drawn alike needs no grid, and gets one without cells. */
-static draws_grid draws_make_grid(reel_planner *planner, const reel_node *node) {
+static draws_grid draws_make_grid(reel_planner *planner, const reel_picture_node *node) {
     const reel_step *steps = planner->steps.items, *first = &steps[node->first_step];
     bool is_mixed = draws_needs_room(first);
     for (uint32_t i = first->next; i && !is_mixed; i = steps[i].next) {
@@ -110,7 +110,7 @@ static reel_box draws_item_box(const reel_planner *planner, const reel_step *ste
 
 /* Finds a draw from `first_draw` on for each of the picture's items. */
 static void draws_assign(reel_planner *planner, uint32_t index, uint32_t first_draw) {
-    const reel_node *node = &planner->nodes.items[index];
+    const reel_picture_node *node = &planner->nodes.items[index];
     draws_grid grid = draws_make_grid(planner, node);
     uint32_t draw = first_draw;
     for (uint32_t s = node->first_step; s; s = planner->steps.items[s].next) {

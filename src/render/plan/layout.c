@@ -62,7 +62,7 @@ static void layout_add_pass(reel_planner *planner, uint32_t first, uint32_t surf
                             reel_box box) {
     reel_render_pass pass = {.surface = surface, .start = start, .box = box};
     if (!REEL_PLANNER_RESERVE(planner, passes, 1) || !REEL_PLANNER_RESERVE(planner, pass_nodes, 1)) return;
-    reel_node *nodes = planner->nodes.items;
+    reel_picture_node *nodes = planner->nodes.items;
     for (uint32_t i = first; i; i = nodes[i].next) {
         nodes[i].place.surface = pass.surface;
         if (pass.surface != REEL_NONE) planner->surface_uses.items[pass.surface].readers += nodes[i].readers;
@@ -72,8 +72,8 @@ static void layout_add_pass(reel_planner *planner, uint32_t first, uint32_t surf
                                step->shader == REEL_SHADER_QUADS;
             if (pass.start == REEL_START_DISCARD && shows_start) pass.start = REEL_START_CLEAR;
             for (int k = 0; k < REEL_PLAN_SOURCES; k++) {
-                const reel_node *source = &nodes[step->sources[k].picture];
-                if (source->kind != REEL_NODE_CACHED) planner->surface_uses.items[source->place.surface].readers--;
+                const reel_picture_node *source = &nodes[step->sources[k].picture];
+                if (source->kind != REEL_PICTURE_CACHED) planner->surface_uses.items[source->place.surface].readers--;
             }
         }
     }
@@ -82,7 +82,7 @@ static void layout_add_pass(reel_planner *planner, uint32_t first, uint32_t surf
 }
 
 static void layout_scratch(reel_planner *planner, uint32_t first) {
-    reel_node *nodes = planner->nodes.items;
+    reel_picture_node *nodes = planner->nodes.items;
     uint64_t area = 0;
     for (uint32_t i = first; i; i = nodes[i].next) area += reel_box_area(nodes[i].place.box);
     int32_t page = reel_least(LAYOUT_PAGE_SIDE, (int32_t)planner->desc.max_side), widest = 0;
@@ -107,7 +107,7 @@ static void layout_scratch(reel_planner *planner, uint32_t first) {
 
 /* One copy of the target serves all of a round's snapshots. */
 static void layout_snapshots(reel_planner *planner, uint32_t first) {
-    reel_node *nodes = planner->nodes.items;
+    reel_picture_node *nodes = planner->nodes.items;
     reel_box all = {0};
     for (uint32_t i = first; i; i = nodes[i].next) all = reel_box_union(all, nodes[i].place.box);
     for (uint32_t i = first; i; i = nodes[i].next) {
@@ -120,16 +120,16 @@ static void layout_snapshots(reel_planner *planner, uint32_t first) {
 
 /* Gives each picture its level, and counts its readers. Readers come later, so one sweep backwards does it. */
 static uint32_t layout_find_levels(reel_planner *planner) {
-    reel_node *nodes = planner->nodes.items;
+    reel_picture_node *nodes = planner->nodes.items;
     uint32_t highest = REEL_LEVEL_SCRATCH;
     for (uint32_t i = planner->nodes.count - 1; i > 0; i--) {
-        reel_node *node = &nodes[i];
-        if (node->kind == REEL_NODE_STORE) node->level = REEL_LEVEL_STORE;
-        if (node->kind == REEL_NODE_SCRATCH && node->level < REEL_LEVEL_SCRATCH) node->level = REEL_LEVEL_SCRATCH;
+        reel_picture_node *node = &nodes[i];
+        if (node->kind == REEL_PICTURE_STORE) node->level = REEL_LEVEL_STORE;
+        if (node->kind == REEL_PICTURE_SCRATCH && node->level < REEL_LEVEL_SCRATCH) node->level = REEL_LEVEL_SCRATCH;
         if (node->level > highest) highest = node->level;
         for (uint32_t s = node->first_step; s; s = planner->steps.items[s].next) {
             for (int k = 0; k < REEL_PLAN_SOURCES; k++) {
-                reel_node *source = &nodes[planner->steps.items[s].sources[k].picture];
+                reel_picture_node *source = &nodes[planner->steps.items[s].sources[k].picture];
                 source->readers++;
                 if (source->round == node->round && source->level <= node->level) source->level = node->level + 1;
             }
@@ -140,14 +140,14 @@ static uint32_t layout_find_levels(reel_planner *planner) {
 
 /* `lists` has a zero for each level, and for one more, which the snapshots take. */
 static void layout_round(reel_planner *planner, uint32_t begin, uint32_t end, uint32_t *lists) {
-    reel_node *nodes = planner->nodes.items;
+    reel_picture_node *nodes = planner->nodes.items;
     uint32_t top = REEL_LEVEL_SCRATCH;
     for (uint32_t i = begin; i < end; i++) {
-        if (nodes[i].kind == REEL_NODE_SCRATCH && nodes[i].level >= top) top = nodes[i].level + 1;
+        if (nodes[i].kind == REEL_PICTURE_SCRATCH && nodes[i].level >= top) top = nodes[i].level + 1;
     }
     for (uint32_t i = end; i-- > begin;) {
-        if (nodes[i].kind == REEL_NODE_CACHED) continue;
-        uint32_t *list = &lists[nodes[i].kind == REEL_NODE_SNAPSHOT ? top : nodes[i].level];
+        if (nodes[i].kind == REEL_PICTURE_CACHED) continue;
+        uint32_t *list = &lists[nodes[i].kind == REEL_PICTURE_SNAPSHOT ? top : nodes[i].level];
         nodes[i].next = *list;
         *list = i;
     }
@@ -196,7 +196,7 @@ void reel_planner_lay_out(reel_planner *planner) {
     if (!REEL_PLANNER_RESERVE(planner, numbers, list_count)) return;
     if (planner->surfaces.count == 0 && !layout_add_surface(planner)) return;
     memset(planner->numbers.items, 0, list_count * sizeof(uint32_t));
-    const reel_node *nodes = planner->nodes.items;
+    const reel_picture_node *nodes = planner->nodes.items;
     for (uint32_t begin = 1, end = 1; begin < planner->nodes.count; begin = end) {
         while (end < planner->nodes.count && nodes[end].round == nodes[begin].round) end++;
         layout_round(planner, begin, end, planner->numbers.items);

@@ -5,11 +5,11 @@
 
 /* Where a scope draws. */
 typedef struct marks_place {
-    reel_draft *draft;
-    reel_draft *layer; /* What Alpha and Erase act on, or NULL. */
+    reel_picture_draft *draft;
+    reel_picture_draft *layer; /* What Alpha and Erase act on, or NULL. */
     /* Under `single_pass`, a mask or a mix on the target cannot start from a copy of it, and starts transparent. A
      * blend mode inside then acts twice: on what the draft holds, and on the target through `shape` and `weight`. */
-    reel_draft *target;
+    reel_picture_draft *target;
     reel_source shape;
     float weight;
 } marks_place;
@@ -91,7 +91,7 @@ static void marks_blend(reel_planner *planner, const marks_place *onto, reel_ste
         step.flags |= (is_whole ? REEL_STEP_WHOLE : 0) | (uint32_t)blend << REEL_STEP_BLEND_SHIFT;
     }
     if (blend == REEL_BLEND_ALPHA) step.flags |= REEL_STEP_KEEP;
-    reel_draft_add(planner, onto->draft, &step);
+    reel_picture_draft_add(planner, onto->draft, &step);
 }
 
 static reel_step marks_batch_step(const reel_batch *batch, reel_box box) {
@@ -125,52 +125,53 @@ static bool marks_only_covers(const reel_planner *planner, uint32_t index) {
 typedef struct marks_backdrop {
     reel_source picture;
     reel_render_blending blending;
-    reel_draft *target; /* As in marks_place. */
+    reel_picture_draft *target; /* As in marks_place. */
 } marks_backdrop;
 
 static marks_backdrop marks_take_backdrop(reel_planner *planner, const marks_place *onto, uint32_t index,
                                           reel_box box) {
     if (marks_only_covers(planner, index)) return (marks_backdrop){.blending = REEL_BLENDING_OVER};
-    reel_draft *target = onto->draft->is_target && planner->desc.single_pass ? onto->draft : onto->target;
+    reel_picture_draft *target = onto->draft->is_target && planner->desc.single_pass ? onto->draft : onto->target;
     if (target) return (marks_backdrop){.blending = REEL_BLENDING_OVER, .target = target};
-    return (marks_backdrop){reel_draft_snapshot(planner, onto->draft, box), REEL_BLENDING_REPLACE, NULL};
+    return (marks_backdrop){reel_picture_draft_snapshot(planner, onto->draft, box), REEL_BLENDING_REPLACE, NULL};
 }
 
 /* Starts `draft` as a copy of the backdrop, and gives the place that draws on it in the stead of `onto`. */
 static marks_place marks_stand_in(reel_planner *planner, const marks_place *onto, const marks_backdrop *backdrop,
-                                  reel_draft *draft) {
-    reel_draft_copy(planner, draft, backdrop->picture, REEL_BLENDING_OVER);
+                                  reel_picture_draft *draft) {
+    reel_picture_draft_copy(planner, draft, backdrop->picture, REEL_BLENDING_OVER);
     return (marks_place){draft, onto->layer == onto->draft ? draft : onto->layer, backdrop->target, onto->shape,
                          onto->target ? onto->weight : 1};
 }
 
 static void marks_mask(reel_planner *planner, const marks_place *onto, uint32_t index, reel_box box) {
     const reel_mark *mark = marks_mark(planner, index);
-    reel_draft draft = {.box = box}, layer = {.box = box};
+    reel_picture_draft draft = {.box = box}, layer = {.box = box};
     for (uint32_t i = mark->first; i < mark->first + mark->count; i++) {
         reel_step step = marks_batch_step(&planner->data.mask_batches[i], box);
         step.blending = REEL_BLENDING_OVER;
         step.flags |= REEL_STEP_MASK;
-        reel_draft_add(planner, &draft, &step);
+        reel_picture_draft_add(planner, &draft, &step);
     }
     marks_backdrop backdrop = marks_take_backdrop(planner, onto, index, box);
-    reel_source shape = reel_draft_finish(planner, &draft), layer_before = {0};
+    reel_source shape = reel_picture_draft_finish(planner, &draft), layer_before = {0};
     marks_place inside = marks_stand_in(planner, onto, &backdrop, &draft);
     if (inside.target) {
         inside.shape = onto->shape.picture ? marks_mix(planner, box, (reel_source){0}, shape, 1, onto->shape) : shape;
     }
     bool has_outer_layer = backdrop.blending == REEL_BLENDING_REPLACE && onto->layer && onto->layer != onto->draft;
     if (has_outer_layer) {
-        layer_before = reel_draft_snapshot(planner, onto->layer, box);
-        reel_draft_copy(planner, &layer, layer_before, REEL_BLENDING_OVER);
+        layer_before = reel_picture_draft_snapshot(planner, onto->layer, box);
+        reel_picture_draft_copy(planner, &layer, layer_before, REEL_BLENDING_OVER);
         inside.layer = &layer;
     }
     marks_children(planner, &inside, index);
-    reel_source result = marks_mix(planner, box, backdrop.picture, reel_draft_finish(planner, &draft), 1, shape);
-    reel_draft_copy(planner, onto->draft, result, backdrop.blending);
+    reel_source result =
+        marks_mix(planner, box, backdrop.picture, reel_picture_draft_finish(planner, &draft), 1, shape);
+    reel_picture_draft_copy(planner, onto->draft, result, backdrop.blending);
     if (!has_outer_layer) return;
-    result = marks_mix(planner, box, layer_before, reel_draft_finish(planner, &layer), 1, shape);
-    reel_draft_copy(planner, onto->layer, result, REEL_BLENDING_REPLACE);
+    result = marks_mix(planner, box, layer_before, reel_picture_draft_finish(planner, &layer), 1, shape);
+    reel_picture_draft_copy(planner, onto->layer, result, REEL_BLENDING_REPLACE);
 }
 
 static void marks_branches(reel_planner *planner, const marks_place *onto, uint32_t index, reel_box box) {
@@ -190,16 +191,16 @@ static void marks_branches(reel_planner *planner, const marks_place *onto, uint3
     for (uint32_t i = index + 1; i < end; i = marks_scope(planner, i)->end) {
         if (reel_box_is_empty(marks_scope(planner, i)->bounds)) continue;
         float weight = reel_branch_weight(marks_mark(planner, i));
-        reel_draft draft = {.box = box};
+        reel_picture_draft draft = {.box = box};
         marks_place inside = marks_stand_in(planner, onto, &backdrop, &draft);
         inside.weight *= weight;
         marks_children(planner, &inside, i);
         /* A running mean, unlike a sum of rounded shares, keeps what is opaque in every branch opaque. */
         weight_so_far += weight;
-        sum =
-            marks_mix(planner, box, sum, reel_draft_finish(planner, &draft), weight / weight_so_far, (reel_source){0});
+        sum = marks_mix(planner, box, sum, reel_picture_draft_finish(planner, &draft), weight / weight_so_far,
+                        (reel_source){0});
     }
-    reel_draft_copy(planner, onto->draft, sum, backdrop.blending);
+    reel_picture_draft_copy(planner, onto->draft, sum, backdrop.blending);
 }
 
 /* Gives up the far margins of an area that is too large for a surface. */
@@ -214,10 +215,10 @@ static reel_source marks_group_picture(reel_planner *planner, const marks_place 
     const reel_scope *scope = marks_scope(planner, index);
     const reel_mark *mark = marks_mark(planner, index);
     reel_box area = marks_fit_area(scope->area, scope->bounds, (int32_t)planner->desc.max_side);
-    reel_draft draft = {.box = reel_box_intersect(area, scope->content)};
+    reel_picture_draft draft = {.box = reel_box_intersect(area, scope->content)};
     bool is_layer = mark->blend == REEL_BLEND_LAYER || scope->is_filtered;
     marks_children(planner, &(marks_place){.draft = &draft, .layer = is_layer ? &draft : onto->layer}, index);
-    reel_source picture = reel_draft_finish(planner, &draft);
+    reel_source picture = reel_picture_draft_finish(planner, &draft);
 
     reel_filtering filtering = {.area = area, .content = scope->content};
     for (uint32_t i = mark->first; i < mark->first + mark->count; i++) {
@@ -247,10 +248,10 @@ static void marks_group(reel_planner *planner, const marks_place *onto, uint32_t
 }
 
 /* Starts a new section of the target for each split that comes before the scope. */
-static void marks_pass_splits(reel_planner *planner, reel_draft *target, const reel_scope *scope) {
+static void marks_pass_splits(reel_planner *planner, reel_picture_draft *target, const reel_scope *scope) {
     uint32_t batch = scope->type == REEL_SCOPE_BATCH ? scope->index : planner->data.marks[scope->index].batch;
     while (planner->section < planner->target.split_count && planner->target.splits[planner->section] <= batch) {
-        reel_draft_finish(planner, target);
+        reel_picture_draft_finish(planner, target);
         planner->section++;
     }
 }
@@ -262,7 +263,7 @@ static void marks_children(reel_planner *planner, const marks_place *onto, uint3
         reel_box box = reel_box_intersect(scope->bounds, onto->draft->box);
         if (reel_box_is_empty(box)) continue;
         if (index == 0) marks_pass_splits(planner, onto->draft, scope);
-        reel_draft_limit_round(planner, onto->draft);
+        reel_picture_draft_limit_round(planner, onto->draft);
         if (scope->type == REEL_SCOPE_BATCH) {
             const reel_batch *batch = &planner->data.batches[scope->index];
             marks_blend(planner, onto, marks_batch_step(batch, box), batch->blend);
@@ -274,7 +275,7 @@ static void marks_children(reel_planner *planner, const marks_place *onto, uint3
 }
 
 void reel_planner_walk(reel_planner *planner) {
-    reel_draft target = {.box = marks_scope(planner, 0)->bounds, .is_target = true};
+    reel_picture_draft target = {.box = marks_scope(planner, 0)->bounds, .is_target = true};
     marks_children(planner, &(marks_place){.draft = &target}, 0);
-    reel_draft_finish(planner, &target);
+    reel_picture_draft_finish(planner, &target);
 }

@@ -9,20 +9,20 @@ enum {
     PICTURES_ROWS_SEARCHED = 256, /* How far back equal rows of the table are looked for. */
 };
 
-uint32_t reel_planner_add_node(reel_planner *planner, reel_node_kind kind, reel_box box, uint32_t first_step) {
+uint32_t reel_planner_add_node(reel_planner *planner, reel_picture_kind kind, reel_box box, uint32_t first_step) {
     if (!REEL_PLANNER_RESERVE(planner, nodes, 1)) return 0;
-    planner->nodes.items[planner->nodes.count] = (reel_node){
+    planner->nodes.items[planner->nodes.count] = (reel_picture_node){
         .place = {box, REEL_NONE, box.x0, box.y0, 0}, /* As on the target, until it is packed. */
         .kind = kind,
         .first_step = first_step,
         .round = planner->round,
-        .section = kind == REEL_NODE_TARGET ? planner->section : 0,
+        .section = kind == REEL_PICTURE_TARGET ? planner->section : 0,
     };
-    if (kind == REEL_NODE_SCRATCH) planner->round_pixels += reel_box_area(box);
+    if (kind == REEL_PICTURE_SCRATCH) planner->round_pixels += reel_box_area(box);
     return planner->nodes.count++;
 }
 
-void reel_draft_add(reel_planner *planner, reel_draft *draft, const reel_step *step) {
+void reel_picture_draft_add(reel_planner *planner, reel_picture_draft *draft, const reel_step *step) {
     reel_box box = reel_box_intersect(step->box, draft->box);
     if (reel_box_is_empty(box) || !REEL_PLANNER_RESERVE(planner, steps, 1)) return;
     uint32_t index = planner->steps.count++;
@@ -32,44 +32,45 @@ void reel_draft_add(reel_planner *planner, reel_draft *draft, const reel_step *s
     draft->last_step = index;
 }
 
-void reel_draft_copy(reel_planner *planner, reel_draft *draft, reel_source source, reel_render_blending blending) {
-    reel_draft_add(planner, draft, &(reel_step){.blending = blending, .sources = {source}, .box = source.box});
+void reel_picture_draft_copy(reel_planner *planner, reel_picture_draft *draft, reel_source source,
+                             reel_render_blending blending) {
+    reel_picture_draft_add(planner, draft, &(reel_step){.blending = blending, .sources = {source}, .box = source.box});
 }
 
-reel_source reel_draft_finish(reel_planner *planner, reel_draft *draft) {
+reel_source reel_picture_draft_finish(reel_planner *planner, reel_picture_draft *draft) {
     uint32_t first = draft->first_step;
     draft->first_step = 0;
-    reel_node_kind kind = draft->is_target ? REEL_NODE_TARGET : REEL_NODE_SCRATCH;
+    reel_picture_kind kind = draft->is_target ? REEL_PICTURE_TARGET : REEL_PICTURE_SCRATCH;
     uint32_t node = first ? reel_planner_add_node(planner, kind, draft->box, first) : 0;
     return node ? (reel_source){node, draft->box} : (reel_source){0};
 }
 
 reel_source reel_planner_fill(reel_planner *planner, const reel_step *step) {
-    reel_draft draft = {.box = step->box};
-    reel_draft_add(planner, &draft, step);
-    return reel_draft_finish(planner, &draft);
+    reel_picture_draft draft = {.box = step->box};
+    reel_picture_draft_add(planner, &draft, step);
+    return reel_picture_draft_finish(planner, &draft);
 }
 
 /* A finished picture cannot change, so an offscreen draft goes on over a copy of it. */
-static void pictures_seal(reel_planner *planner, reel_draft *draft) {
-    reel_source finished = reel_draft_finish(planner, draft);
+static void pictures_seal(reel_planner *planner, reel_picture_draft *draft) {
+    reel_source finished = reel_picture_draft_finish(planner, draft);
     if (draft->is_target) return;
     draft->base = finished;
-    reel_draft_copy(planner, draft, finished, REEL_BLENDING_OVER);
+    reel_picture_draft_copy(planner, draft, finished, REEL_BLENDING_OVER);
 }
 
-static void pictures_end_round(reel_planner *planner, reel_draft *draft) {
+static void pictures_end_round(reel_planner *planner, reel_picture_draft *draft) {
     pictures_seal(planner, draft);
     planner->round++;
     planner->round_pixels = 0;
 }
 
-void reel_draft_limit_round(reel_planner *planner, reel_draft *draft) {
+void reel_picture_draft_limit_round(reel_planner *planner, reel_picture_draft *draft) {
     if (planner->round_pixels > REEL_ROUND_PIXELS && !planner->desc.single_pass) pictures_end_round(planner, draft);
 }
 
 /* Whether anything was drawn in the box since the draft was last sealed. */
-static bool pictures_changed_in(const reel_planner *planner, const reel_draft *draft, reel_box box) {
+static bool pictures_changed_in(const reel_planner *planner, const reel_picture_draft *draft, reel_box box) {
     const reel_step *steps = planner->steps.items;
     uint32_t first = draft->base.picture ? steps[draft->first_step].next : draft->first_step;
     for (uint32_t i = first; i; i = steps[i].next) {
@@ -78,11 +79,11 @@ static bool pictures_changed_in(const reel_planner *planner, const reel_draft *d
     return false;
 }
 
-reel_source reel_draft_snapshot(reel_planner *planner, reel_draft *draft, reel_box box) {
+reel_source reel_picture_draft_snapshot(reel_planner *planner, reel_picture_draft *draft, reel_box box) {
     if (pictures_changed_in(planner, draft, box))
         (draft->is_target ? pictures_end_round : pictures_seal)(planner, draft);
     if (!draft->is_target) return draft->base;
-    return (reel_source){reel_planner_add_node(planner, REEL_NODE_SNAPSHOT, box, 0), box};
+    return (reel_source){reel_planner_add_node(planner, REEL_PICTURE_SNAPSHOT, box, 0), box};
 }
 
 static size_t pictures_row_bytes(size_t texels) {

@@ -55,15 +55,16 @@ static void planner_begin(reel_planner *planner) {
         !reel_scopes_build(&planner->scopes, &planner->desc.allocator, &planner->data, box, box, planner->err);
     if (!REEL_PLANNER_RESERVE(planner, steps, 1) || !REEL_PLANNER_RESERVE(planner, nodes, 1)) return;
     planner->steps.items[planner->steps.count++] = (reel_step){0};
-    planner->nodes.items[planner->nodes.count++] = (reel_node){.place.surface = REEL_NONE, .kind = REEL_NODE_CACHED};
+    planner->nodes.items[planner->nodes.count++] =
+        (reel_picture_node){.place.surface = REEL_NONE, .kind = REEL_PICTURE_CACHED};
     if (!planner->desc.no_cache) reel_scopes_make_keys(&planner->scopes, &planner->data);
     reel_picture_cache_begin_frame(planner);
 }
 
 static void planner_list_pictures(reel_planner *planner) {
     for (uint32_t i = 1; i < planner->nodes.count; i++) {
-        const reel_node *node = &planner->nodes.items[i];
-        if (node->kind == REEL_NODE_TARGET || !REEL_PLANNER_RESERVE(planner, pictures, 1)) continue;
+        const reel_picture_node *node = &planner->nodes.items[i];
+        if (node->kind == REEL_PICTURE_TARGET || !REEL_PLANNER_RESERVE(planner, pictures, 1)) continue;
         planner->pictures.items[planner->pictures.count++] = node->place;
     }
 }

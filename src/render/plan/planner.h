@@ -69,30 +69,30 @@ typedef struct reel_step {
 /* A picture's level orders it within its round: the highest is drawn first. */
 enum { REEL_LEVEL_TARGET, REEL_LEVEL_STORE, REEL_LEVEL_SCRATCH };
 
-typedef enum reel_node_kind {
-    REEL_NODE_SCRATCH,
-    REEL_NODE_TARGET,   /* Steps that draw on the target. */
-    REEL_NODE_SNAPSHOT, /* A copy of the target as the round finds it. */
-    REEL_NODE_STORE,    /* A copy into the cache. */
-    REEL_NODE_CACHED,   /* Already in the cache. */
-} reel_node_kind;
+typedef enum reel_picture_kind {
+    REEL_PICTURE_SCRATCH,
+    REEL_PICTURE_TARGET,   /* Steps that draw on the target. */
+    REEL_PICTURE_SNAPSHOT, /* A copy of the target as the round finds it. */
+    REEL_PICTURE_STORE,    /* A copy into the cache. */
+    REEL_PICTURE_CACHED,   /* Already in the cache. */
+} reel_picture_kind;
 
 /* A picture, with what the planner knows of it. */
-typedef struct reel_node {
+typedef struct reel_picture_node {
     reel_render_picture place;
-    reel_node_kind kind;
+    reel_picture_kind kind;
     uint32_t first_step, round, level, section;
     uint32_t readers; /* How many steps read it. */
     uint32_t next;    /* In its level, and then in its pass; 0 ends the list. */
-} reel_node;
+} reel_picture_node;
 
 /* A picture that is still being drawn. It starts transparent, unless it is the target. */
-typedef struct reel_draft {
+typedef struct reel_picture_draft {
     reel_box box;
     bool is_target;
     uint32_t first_step, last_step;
     reel_source base; /* If it was sealed: all that was drawn before, which its first step copies. */
-} reel_draft;
+} reel_picture_draft;
 
 /* Packs rectangles in rows. */
 typedef struct reel_shelf {
@@ -146,8 +146,8 @@ struct reel_planner {
     uint32_t round, section, cache_hits;
     uint64_t round_pixels, pixels;
     reel_scopes scopes;
-    REEL_ARRAY(reel_step) steps; /* These two start with an empty one, so that 0 means none. */
-    REEL_ARRAY(reel_node) nodes; /* In the order in which they were finished. */
+    REEL_ARRAY(reel_step) steps;         /* These two start with an empty one, so that 0 means none. */
+    REEL_ARRAY(reel_picture_node) nodes; /* In the order in which they were finished. */
     REEL_ARRAY(uint8_t) table;
     REEL_ARRAY(reel_render_pass) passes;
     REEL_ARRAY(uint32_t) pass_nodes; /* The first picture of each pass. */
@@ -188,18 +188,19 @@ static inline void reel_box_store(float vector[4], reel_box box) {
 /* pictures.c */
 
 /* Adds a step, cut to the draft. One with nothing left is dropped. */
-void reel_draft_add(reel_planner *planner, reel_draft *draft, const reel_step *step);
-void reel_draft_copy(reel_planner *planner, reel_draft *draft, reel_source source, reel_render_blending blending);
+void reel_picture_draft_add(reel_planner *planner, reel_picture_draft *draft, const reel_step *step);
+void reel_picture_draft_copy(reel_planner *planner, reel_picture_draft *draft, reel_source source,
+                             reel_render_blending blending);
 /* Makes a picture of the steps so far, and empties the draft. */
-reel_source reel_draft_finish(reel_planner *planner, reel_draft *draft);
+reel_source reel_picture_draft_finish(reel_planner *planner, reel_picture_draft *draft);
 /* A picture that holds what the draft now has in `box`. */
-reel_source reel_draft_snapshot(reel_planner *planner, reel_draft *draft, reel_box box);
+reel_source reel_picture_draft_snapshot(reel_planner *planner, reel_picture_draft *draft, reel_box box);
 /* Ends the round if it has grown large, with `draft` taking in the pictures that wait for it. */
-void reel_draft_limit_round(reel_planner *planner, reel_draft *draft);
+void reel_picture_draft_limit_round(reel_planner *planner, reel_picture_draft *draft);
 /* A picture of `step->box` that the one step fills. */
 reel_source reel_planner_fill(reel_planner *planner, const reel_step *step);
 /* Gives 0 on failure. */
-uint32_t reel_planner_add_node(reel_planner *planner, reel_node_kind kind, reel_box box, uint32_t first_step);
+uint32_t reel_planner_add_node(reel_planner *planner, reel_picture_kind kind, reel_box box, uint32_t first_step);
 /* Zeroed rows at the end of the table, with room for `texels`; NULL on failure. After filling them, call
  * reel_planner_end_rows() for the number of the first, which may be that of equal rows from before. */
 uint8_t *reel_planner_begin_rows(reel_planner *planner, size_t texels);
