@@ -68,6 +68,15 @@ void reel_web_actions_destroy(reel_actions *actions) {
     free(actions);
 }
 
+bool reel_web_player_cue(const reel_movie *movie, const reel_player *player, uint32_t event, reel_sound_cue *cue) {
+    return reel_movie_sound_cue(movie, reel_player_events(player).items[event].name, cue);
+}
+
+bool reel_web_animator_cue(const reel_movie *movie, const reel_animator *animator, uint32_t event,
+                           reel_sound_cue *cue) {
+    return reel_movie_sound_cue(movie, reel_animator_events(animator).items[event].name, cue);
+}
+
 void reel_web_place(reel_player *player, float a, float b, float c, float d, float tx, float ty) {
     reel_player_set_transform(player, (reel_matrix){a, b, c, d, tx, ty});
 }

@@ -7,6 +7,7 @@
 #include "reel/catalog.h"
 #include "reel/gl.h"
 #include "reel/player.h"
+#include "reel/sound.h"
 #include "reel/stage.h"
 
 /* Each calls the JavaScript host that is current. */
@@ -22,6 +23,11 @@ void reel_web_visit(const reel_pose *pose);
 /* Keeps its own copy of `file`. */
 reel_actions *reel_web_actions_create(reel_bytes contents, const char *file, reel_error *err);
 void reel_web_actions_destroy(reel_actions *actions);
+
+/* reel_movie_sound_cue() for one of the last update's events. It needs the address of the event's name, which is lost
+ * when the name becomes a JavaScript string. */
+bool reel_web_player_cue(const reel_movie *movie, const reel_player *player, uint32_t event, reel_sound_cue *cue);
+bool reel_web_animator_cue(const reel_movie *movie, const reel_animator *animator, uint32_t event, reel_sound_cue *cue);
 
 /* A game moves each player in each frame, and numbers cross several times as fast as a struct. */
 void reel_web_place(reel_player *player, float a, float b, float c, float d, float tx, float ty);

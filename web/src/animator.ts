@@ -8,6 +8,7 @@ import { sizeOf } from "./marshal.js";
 import type { Movie } from "./movie.js";
 import { c, heap, requireMemory, times } from "./native.js";
 import { COLOR_MATRIX_SIZE, withColorMatrix } from "./overrides.js";
+import { addCues, type SoundCue } from "./sound.js";
 import { readSaved, type StartOptions } from "./tween.js";
 
 export interface TrackOptions {
@@ -84,6 +85,8 @@ export interface AnimatorEvent {
   /** What the track was at `time`. Test these, and not the current track, which may have changed since. */
   role: Track["role"];
   weight: number;
+  /** Only if the event starts or stops one of the movie's sounds. */
+  sound?: SoundCue;
 }
 
 /** C reads a weight of 0 as the default, and this as 0. */
@@ -121,6 +124,7 @@ export class Animator extends Character {
       setOverrides: c.reel_animator_set_overrides,
       bounds: c.reel_animator_bounds,
       pose: c.reel_animator_pose,
+      hit: c.reel_animator_hit,
     });
     this.borrow(source);
     this.#smooth = options.smooth ?? false;
@@ -324,7 +328,10 @@ export class Animator extends Character {
   /** What the last update and the calls before it queued, in order. */
   get events(): AnimatorEvent[] {
     const { items, count } = c.reel_animator_events(this.pointer);
-    return heap.readArray("reel_animator_event", items, count);
+    const events: AnimatorEvent[] = heap.readArray("reel_animator_event", items, count);
+    return addCues(events, this.sounds, (at, cue) =>
+      c.reel_web_animator_cue(this.movie.pointer, this.pointer, at, cue),
+    );
   }
 
   /** A snapshot of the layers, bottom first, with their live tracks and weights. */

@@ -6,6 +6,7 @@ import type { Movie, Root } from "./movie.js";
 import { c, heap, readText, withHost } from "./native.js";
 import { Overrides } from "./overrides.js";
 import { Resource } from "./resource.js";
+import type { Sound } from "./sound.js";
 
 export interface CharacterOptions {
   /** Default: "auto". */
@@ -61,6 +62,7 @@ export interface CharacterFunctions {
   setOverrides(pointer: number, overrides: number): boolean;
   bounds(pointer: number): Rect;
   pose(pointer: number): reel_pose;
+  hit(pointer: number, point: Point, hit: number): boolean;
 }
 
 /** What players and animators share: a place in the world, overrides, and questions about the present pose. */
@@ -88,6 +90,11 @@ export abstract class Character extends Resource implements Playable {
   get movie(): Movie {
     if (!this.#movie) throw new ReelError("bad_value", "the animator's controller has no movie");
     return this.#movie;
+  }
+
+  /** @internal */
+  protected get sounds(): readonly Sound[] {
+    return this.#movie?.sounds ?? [];
   }
 
   /** Places it in the world. Assign a whole matrix, such as `matrixAt(x, y)`. */
@@ -132,7 +139,7 @@ export abstract class Character extends Resource implements Playable {
     return this.#functions.bounds(this.pointer);
   }
 
-  /** The tree of instances. Of an animator, these questions are about its heaviest track. */
+  /** The tree of instances. On an animator, this, `find()` and `partBounds()` read the track with the most weight. */
   parts(): PartNode[] {
     const visited: reel_part_info[] = [];
     withHost({ visit: (info) => visited.push(info) }, () => c.reel_web_visit(this.#pose()));
@@ -159,7 +166,7 @@ export abstract class Character extends Resource implements Playable {
 
   /** What shows at a point of the world, by the alpha of its pixels. */
   hit(point: Point): Hit | null {
-    const hit = heap.readFilled("reel_hit", (out) => c.reel_pose_hit(this.#pose(), point, out));
+    const hit = heap.readFilled("reel_hit", (out) => this.#functions.hit(this.pointer, point, out));
     return hit && { shape: this.#describe(hit.shape), named: this.#describe(hit.named) };
   }
 

@@ -2,6 +2,7 @@ import type { Animator } from "./animator.js";
 import type { Files } from "./files.js";
 import type { Player } from "./player.js";
 import type { Settings, Show, ShowEvent, ShowLoader } from "./show.js";
+import { SoundPlayer } from "./sound-player.js";
 import type { Stage } from "./stage.js";
 import { loseContext } from "./surface.js";
 import { type Fit, View } from "./view.js";
@@ -23,7 +24,7 @@ const STYLE =
   "p:empty{display:none}";
 const DEFAULT_FADE_MS = 200;
 /** The attributes that change what has loaded, in the order that they are first obeyed. */
-const LIVE_ATTRIBUTES = "fit background speed smooth once skin animation view paused".split(" ");
+const LIVE_ATTRIBUTES = "fit background speed smooth once skin animation view paused sound".split(" ");
 
 /** So that the package can be imported where there is no DOM. */
 const Base = globalThis.HTMLElement ?? (class {} as typeof HTMLElement);
@@ -41,6 +42,7 @@ export class ReelPlayerElement extends Base {
   readonly #style = new CSSStyleSheet();
   readonly #message = document.createElement("p");
   readonly #root = this.attachShadow({ mode: "open" });
+  readonly #speaker = new SoundPlayer({ muted: true });
   #view: View | null = null;
   #files: Files | undefined;
   #show: Show | undefined;
@@ -51,6 +53,7 @@ export class ReelPlayerElement extends Base {
   constructor() {
     super();
     this.#style.replaceSync(STYLE);
+    this.#speaker.onerror = (error) => this.#fail(error);
     this.#message.role = "alert";
     this.#root.adoptedStyleSheets = [this.#style];
     this.#root.append(this.#message);
@@ -172,7 +175,7 @@ export class ReelPlayerElement extends Base {
     if (load !== this.#loads) return this.#newerLoad();
     this.#unload(load);
     if (!this.src) return;
-    const show = await loadShow(this.src, this.#settings());
+    const show = await loadShow(this.src, this.#settings(), this.#speaker);
     if (load !== this.#loads) {
       show.destroy();
       return this.#newerLoad();
@@ -197,6 +200,7 @@ export class ReelPlayerElement extends Base {
 
   #unload(load = this.#loads + 1): void {
     this.#loads = load;
+    this.#speaker.stop();
     this.#message.textContent = "";
     if (this.#view) {
       this.#view.stop();
@@ -241,8 +245,12 @@ export class ReelPlayerElement extends Base {
     for (const name of attributes) {
       if (name === "fit") view.fit = (this.getAttribute(name) ?? "contain") as Fit;
       if (name === "background") view.background = this.getAttribute(name) ?? "transparent";
+      if (name === "animation") this.#speaker.stopStreams();
       this.#attempt(() => show.follow(name, settings));
     }
+    this.#speaker.paused = this.paused;
+    this.#speaker.muted = !this.hasAttribute("sound");
+    if (!this.#speaker.muted) this.#speaker.load(show.sounds);
     if (this.paused) view.stop();
     else view.start();
     this.#attempt(() => {

@@ -49,6 +49,12 @@ export class Folder {
     return new Folder(this.#known as Files, undefined, this.#prefix + folder);
   }
 
+  /** The same folder, holding on to no file's contents but these. */
+  keepingOnly(paths: readonly string[]): Folder {
+    const kept = paths.map((path) => [path, this.#peek(path)] as const);
+    return new Folder(this.#base ?? (new Map(kept) as Files), this.#request);
+  }
+
   /** For messages. */
   describe(path: string): string {
     return this.#base ? this.#url(path, this.#base).href : this.#prefix + path;

@@ -3,6 +3,7 @@ import { type Files, Folder, hooks, isAddress, staysInside } from "./files.js";
 import type { Point, Rect } from "./geometry.js";
 import { c, heap, init, NONE, readText, times } from "./native.js";
 import { Resource } from "./resource.js";
+import { listSounds, type Sound } from "./sound.js";
 import { decodeFile, decoderOf, fillPage, type LoadOptions, setOwner } from "./texture.js";
 
 export interface Label {
@@ -68,6 +69,8 @@ export interface MovieOptions extends LoadOptions {
 }
 
 const ANIMATION_FILE = /\.(json|reel)$/i;
+/** A loose image's "file". Sounds have that member too. */
+const IMAGE_MEMBER = /"file"\s*:\s*"([\w-]+\.(?!mp3|wav)\w+)"/g;
 const DEFAULT_PRECOMPUTE_BYTES = 2 << 20;
 
 /** The images and timelines that `reel convert` made of a SWF. It never changes; any number of players may share it. */
@@ -81,12 +84,14 @@ export class Movie extends Resource {
   /** Those of the root timeline. A library of symbols has none; see `suggested`. */
   readonly animations: readonly Animation[];
   readonly pages: readonly Page[];
+  /** An event that starts or stops one has a `sound`, which a SoundPlayer obeys. */
+  readonly sounds: readonly Sound[];
   /** What was skipped or repaired while loading. */
   readonly warnings: readonly ReelError[];
 
   readonly #described = new Map<number, Animation>();
 
-  private constructor(movie: number, warnings: ReelError[]) {
+  private constructor(movie: number, warnings: ReelError[], folder: Folder) {
     super(movie, c.reel_movie_destroy);
     this.name = c.reel_movie_name(movie) ?? "";
     this.frameRate = c.reel_movie_frame_rate(movie);
@@ -99,6 +104,7 @@ export class Movie extends Resource {
       const { width, height } = c.reel_texture_pixels(texture);
       return { name: c.reel_texture_name(texture) ?? "", width, height };
     });
+    this.sounds = listSounds(movie, folder);
     this.warnings = warnings;
   }
 
@@ -119,7 +125,7 @@ export class Movie extends Resource {
       const desc = { ...hooks(), name: folder.describe(name), atlases: atlases && heap.copyStrings(atlases) };
       return c.reel_movie_load_memory(heap.copy(animation), desc);
     };
-    const movie = new Movie(...(await folder.load(load, c.reel_movie_destroy)));
+    const movie = new Movie(...(await folder.load(load, c.reel_movie_destroy)), folder);
     try {
       if (decoderOf(options)) await Promise.all(movie.pages.map((_, page) => movie.#fill(page, folder, options)));
       c.reel_movie_precompute(movie.pointer, options.precomputeBytes ?? DEFAULT_PRECOMPUTE_BYTES);
@@ -234,7 +240,7 @@ async function fetchImageLists(folder: Folder, animation: Uint8Array, given: rea
   const text = new TextDecoder().decode(animation);
   const atlases = text.match(/"atlases"\s*:\s*\[([^\]]*)\]/)?.[1]?.match(/(?<=")[\w-]+\.json(?=")/g) ?? given;
   if (atlases) return fetchAll(atlases).then(() => atlases);
-  const images = Array.from(text.matchAll(/"file"\s*:\s*"([\w-]+\.\w+)"/g), ([, file]) => `images/${file}`);
+  const images = Array.from(text.matchAll(IMAGE_MEMBER), ([, file]) => `images/${file}`);
   return images[0] && (await folder.read(images[0])) ? fetchAll(images).then(() => []) : undefined;
 }
 

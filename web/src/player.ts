@@ -3,6 +3,7 @@ import type { DrawList } from "./draw-list.js";
 import type { Matrix, Rect } from "./geometry.js";
 import type { Animation, Movie } from "./movie.js";
 import { c, heap, requireMemory } from "./native.js";
+import { addCues, type SoundCue } from "./sound.js";
 
 export interface PlayerOptions extends CharacterOptions {
   /** Default: the first. */
@@ -21,6 +22,8 @@ export interface PlayerEvent {
   part: string;
   /** As the player's `time`. */
   time: number;
+  /** Only if the event starts or stops one of the movie's sounds. */
+  sound?: SoundCue;
 }
 
 const place = (player: number, m: Matrix) => c.reel_web_place(player, m.a, m.b, m.c, m.d, m.tx, m.ty);
@@ -38,6 +41,7 @@ export class Player extends Character {
       setOverrides: c.reel_player_set_overrides,
       bounds: c.reel_player_bounds,
       pose: c.reel_player_pose,
+      hit: (player, point, hit) => c.reel_pose_hit(c.reel_player_pose(player), point, hit),
     });
     this.#smooth = options.smooth ?? false;
   }
@@ -75,7 +79,8 @@ export class Player extends Character {
   /** Those of the last update, in the order that they were crossed. */
   get events(): PlayerEvent[] {
     const { items, count } = c.reel_player_events(this.pointer);
-    return heap.readArray("reel_player_event", items, count) as PlayerEvent[];
+    const events = heap.readArray("reel_player_event", items, count) as PlayerEvent[];
+    return addCues(events, this.sounds, (at, cue) => c.reel_web_player_cue(this.movie.pointer, this.pointer, at, cue));
   }
 
   /** Null only if the movie has none. */

@@ -6,6 +6,7 @@ import type { Rect } from "./geometry.js";
 import { type Animation, Movie } from "./movie.js";
 import { Scene } from "./scene.js";
 import { framer, isScene, rootFor, type Settings, type Show, type ShowEvent, wearSkins } from "./show.js";
+import type { SoundPlayer } from "./sound-player.js";
 import { Stage } from "./stage.js";
 
 async function loadAnimator(source: string | Files, settings: Settings): Promise<Animator> {
@@ -31,7 +32,7 @@ function blendedWorld(animator: Animator, worldOf: (animation: string) => Rect):
   return total > 0 ? { x: mean("x"), y: mean("y"), width: mean("width"), height: mean("height") } : undefined;
 }
 
-function animatorShow(animator: Animator, settings: Settings): Show {
+function animatorShow(animator: Animator, settings: Settings, speaker: SoundPlayer): Show {
   const { movie } = animator;
   const frame = framer(movie);
   const events: ShowEvent[] = [];
@@ -49,9 +50,12 @@ function animatorShow(animator: Animator, settings: Settings): Show {
   if (first) fadeTo(first.name, 0, settings.once);
   return {
     animator,
+    sounds: movie.sounds,
     update(ms) {
       animator.update(ms);
-      for (const { type, state, name, data, part } of animator.events) {
+      const crossed = animator.events;
+      speaker.handle(crossed);
+      for (const { type, state, name, data, part } of crossed) {
         if (type === "event" || type === "loop" || type === "finish") events.push({ type, state, name, data, part });
       }
     },
@@ -71,15 +75,19 @@ function animatorShow(animator: Animator, settings: Settings): Show {
   };
 }
 
-function stageShow(scene: Scene): Show {
+function stageShow(scene: Scene, speaker: SoundPlayer): Show {
+  const sounds = scene.pictures.flatMap((picture) => (picture instanceof Movie ? picture.sounds : []));
   const stage = new Stage(scene);
   const events: ShowEvent[] = [];
   let rate = 1;
   let wasOver = false;
   return {
     stage,
+    sounds,
     update(ms) {
       stage.update(ms * rate);
+      for (const { handle } of sounds.length > 0 ? stage.objects : [])
+        speaker.handle(stage.animator(handle)?.events ?? []);
       for (const warning of stage.warnings.splice(0)) console.warn(warning.message);
       const isOver = stage.time >= scene.length;
       if (isOver && !wasOver) events.push({ type: "finish", state: null, name: null, data: null, part: null });
@@ -100,9 +108,9 @@ function stageShow(scene: Scene): Show {
 }
 
 /** @internal */
-export async function loadShow(source: string | Files, settings: Settings): Promise<Show> {
-  if (!isScene(source)) return animatorShow(await loadAnimator(source, settings), settings);
+export async function loadShow(source: string | Files, settings: Settings, speaker: SoundPlayer): Promise<Show> {
+  if (!isScene(source)) return animatorShow(await loadAnimator(source, settings), settings, speaker);
   const scene = await Scene.load(source);
   for (const warning of scene.warnings) console.warn(warning.message);
-  return stageShow(scene);
+  return stageShow(scene, speaker);
 }

@@ -5,7 +5,7 @@ import { Player } from "./player.js";
 import { framer, isScene, rootFor, type ShowEvent, type ShowLoader, wearSkins } from "./show.js";
 
 /** @internal */
-export const loadPlayerShow: ShowLoader = async (source, settings) => {
+export const loadPlayerShow: ShowLoader = async (source, settings, speaker) => {
   if (settings.controller || isScene(source)) {
     throw new ReelError("unsupported", "scenes and controllers need reel.js, and this page has reel.lite.js");
   }
@@ -17,11 +17,14 @@ export const loadPlayerShow: ShowLoader = async (source, settings) => {
 
   return {
     player,
+    sounds: movie.sounds,
     update(ms) {
       const { loops, finished } = player;
       player.update(ms);
+      const crossed = player.events;
+      speaker.handle(crossed);
       const plain = { state: player.animation?.name ?? null, name: null, data: null, part: null };
-      for (const { name, part } of player.events) events.push({ ...plain, type: "event", name, part });
+      for (const { name, part } of crossed) events.push({ ...plain, type: "event", name, part });
       // A frame action may have left the animation. Only the attribute chooses another, so it starts again.
       const restarts = player.finished && player.looping && player.next !== null;
       if (restarts) player.time = 0;

@@ -4,6 +4,8 @@ import type { Files } from "./files.js";
 import type { Rect } from "./geometry.js";
 import type { Movie } from "./movie.js";
 import type { Overrides } from "./overrides.js";
+import type { Sound } from "./sound.js";
+import type { SoundPlayer } from "./sound-player.js";
 
 /** The `detail` of the element's `reel-event`, `reel-loop` and `reel-finish`. */
 export interface ShowEvent {
@@ -34,6 +36,8 @@ export interface Show extends Playable {
   readonly player?: unknown;
   readonly animator?: unknown;
   readonly stage?: unknown;
+  /** Of all its movies. */
+  readonly sounds: readonly Sound[];
   /** Since the last call. */
   takeEvents(): ShowEvent[];
   /** Makes it obey an attribute. Throws if that names what the movie lacks. */
@@ -44,7 +48,7 @@ export interface Show extends Playable {
 }
 
 /** @internal */
-export type ShowLoader = (source: string | Files, settings: Settings) => Promise<Show>;
+export type ShowLoader = (source: string | Files, settings: Settings, speaker: SoundPlayer) => Promise<Show>;
 
 /** @internal */
 export const isScene = (source: string | Files): source is string =>
