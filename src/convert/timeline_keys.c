@@ -14,6 +14,7 @@ static const float MAX_BLUR = 255;
 typedef struct depth_slot {
     bool occupied; /* Also by something that cannot be shown, and so has no symbol. */
     bool is_morph, is_clip, is_cached;
+    bool survives_rewind;
     bool style_changed;
     bool in_hidden_clip; /* The script of the timeline that it is on has hidden the whole clip. */
     uint16_t character, ratio;
@@ -135,6 +136,7 @@ static bool store_style(timeline_context *context, depth_slot *slot) {
     static const swf_filter no_blur = {.type = REEL_FILTER_BLUR};
     reel_style style = slot->style;
     style.ratio = slot->is_morph ? slot->ratio : 0;
+    if (slot->survives_rewind) style.ratio = (uint16_t)MIN(slot->ratio + 1, UINT16_MAX);
     style.hidden |= slot->in_hidden_clip;
     slot->style_changed = false;
     if (slot->is_cached && slot->is_clip && !style.clip_depth && style.filters.count == 0 &&
@@ -184,16 +186,44 @@ static bool show_toggled(timeline_context *context, depth_slot *slot, uint32_t s
     return true;
 }
 
+/* What Flash tells clips apart by when a timeline goes back. Animate gives each placement a ratio of its own; other
+ * tools do not. */
+static gpointer clip_identity(uint16_t character, uint16_t ratio) {
+    return GUINT_TO_POINTER((guint)character << 16 | ratio);
+}
+
+/* How often each clip is placed at the depth, or NULL if none is. */
+static GHashTable *count_clips(const timeline_context *context, const swf_timeline *timeline, uint32_t first,
+                               const uint32_t *next) {
+    GHashTable *counts = NULL;
+    for (uint32_t i = first; next[first] != REEL_NONE && i != REEL_NONE; i = next[i]) {
+        const swf_change *change = &timeline->changes[i];
+        if ((change->flags & (SWF_MOVE | SWF_HAS_CHARACTER)) != SWF_HAS_CHARACTER) continue;
+        const swf_character *character = swf_find(context->swf, change->character);
+        if (!character || character->kind != SWF_SPRITE) continue;
+        if (!counts) counts = g_hash_table_new(NULL, NULL);
+        gpointer identity = clip_identity(change->character, change->flags & SWF_HAS_RATIO ? change->ratio : 0);
+        g_hash_table_insert(counts, identity,
+                            GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, identity)) + 1));
+    }
+    return counts;
+}
+
 /* `next` links the changes of one depth, from `first` to REEL_NONE. */
 static bool draft_lane(timeline_context *context, const swf_timeline *timeline, uint32_t first, const uint32_t *next) {
     reel_lane lane = {.depth = timeline->changes[first].depth, .keys.first = context->draft.keys.count};
     depth_slot slot = {0};
-    for (uint32_t i = first; i != REEL_NONE; i = next[i]) {
+    GHashTable *clips = count_clips(context, timeline, first, next);
+    bool ok = true;
+    for (uint32_t i = first; ok && i != REEL_NONE; i = next[i]) {
         uint32_t until = next[i] == REEL_NONE ? timeline->frame_count : timeline->changes[next[i]].frame;
-        if (!apply_change(context, &slot, &timeline->changes[i])) return false;
-        if (!show_toggled(context, &slot, timeline->changes[i].frame, until, &lane)) return false;
+        ok = apply_change(context, &slot, &timeline->changes[i]);
+        slot.survives_rewind =
+            clips && GPOINTER_TO_UINT(g_hash_table_lookup(clips, clip_identity(slot.character, slot.ratio))) > 1;
+        ok = ok && show_toggled(context, &slot, timeline->changes[i].frame, until, &lane);
     }
-    return lane.keys.count == 0 || TIMELINE_PUSH(context, &context->draft.lanes, lane);
+    if (clips) g_hash_table_destroy(clips);
+    return ok && (lane.keys.count == 0 || TIMELINE_PUSH(context, &context->draft.lanes, lane));
 }
 
 static int compare_u64(const void *a, const void *b) {

@@ -26,8 +26,10 @@ typedef struct reel_style {
     reel_range filters;
     reel_string name;    /* Of the instance. */
     uint32_t clip_depth; /* If not 0, the object is a mask for the depths above it up to this one. */
-    uint16_t ratio;      /* Of a morph. */
-    uint8_t blend;       /* A reel_blend. */
+    /* How far a morph has gone. On a clip, if not 0: when the timeline goes back, it carries on from the clip of the
+     * same symbol and ratio that was at its depth. */
+    uint16_t ratio;
+    uint8_t blend; /* A reel_blend. */
     uint8_t hidden;
 } reel_style;
 

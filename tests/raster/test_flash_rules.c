@@ -135,6 +135,44 @@ static void test_replacing_does_nothing_to_a_clip(void **state) {
     }
 }
 
+static void test_a_clip_with_the_same_id_and_ratio_survives_a_rewind(void **state) {
+    (void)state;
+    /* A clip is placed on frame 0 and again on frame 1, of three. `shown` is its frame on each tick. */
+    static const struct {
+        const char *name;
+        uint16_t ratios[2];
+        bool other_clip, by_goto, nested;
+        uint32_t shown[7];
+    } cases[] = {
+        {"no ratio", {0, 0}, .shown = {0, 0, 1, 2, 0, 1, 2}},
+        {"one ratio", {65535, 65535}, .shown = {0, 0, 1, 2, 0, 1, 2}},
+        {"inside a clip", {7, 7}, .nested = true, .shown = {0, 0, 1, 2, 0, 1, 2}},
+        {"by a goto", {0, 0}, .by_goto = true, .shown = {0, 0, 1, 2, 0, 1, 2}},
+        {"as Animate writes it", {0, 1}, .shown = {0, 0, 1, 0, 0, 1, 0}},
+        {"another clip", {0, 0}, .other_clip = true, .shown = {0, 0, 1, 0, 0, 1, 0}},
+    };
+    for (size_t i = 0; i < REEL_COUNT(cases); i++) {
+        test_swf *swf = test_swf_create(NULL);
+        uint16_t first = add_mover(swf, 5), second = cases[i].other_clip ? add_mover(swf, 5) : first;
+        if (cases[i].nested) test_swf_begin_sprite(swf);
+        showing(swf, (test_place){.id = first, .ratio = cases[i].ratios[0]});
+        test_swf_remove(swf, 1);
+        showing(swf, (test_place){.id = second, .ratio = cases[i].ratios[1]});
+        test_swf_show(swf, 1);
+        if (cases[i].by_goto) {
+            test_swf_goto(swf, 0, true);
+            test_swf_show(swf, 1);
+        }
+        if (cases[i].nested) showing(swf, (test_place){.id = test_swf_end_sprite(swf)});
+        converted c = convert(swf, (reel_convert_desc){.whole_movie = true});
+        for (uint32_t tick = 0; tick < REEL_COUNT(cases[i].shown); tick++) {
+            shot s = shoot_frame(&c, tick);
+            check_spots(cases[i].name, &s, SPOTS({10 + 25 * (int)cases[i].shown[tick], 10, RED}), 0);
+        }
+        converted_free(&c);
+    }
+}
+
 static void test_the_visible_byte_counts_from_swf_11(void **state) {
     (void)state;
     for (uint8_t version = 10; version <= 11; version++) {
@@ -298,6 +336,7 @@ int main(void) {
         cmocka_unit_test(test_a_copy_of_a_clip_plays_and_is_written),
         cmocka_unit_test(test_a_sprite_without_an_end_does_not_loop),
         cmocka_unit_test(test_replacing_does_nothing_to_a_clip),
+        cmocka_unit_test(test_a_clip_with_the_same_id_and_ratio_survives_a_rewind),
         cmocka_unit_test(test_the_visible_byte_counts_from_swf_11),
         cmocka_unit_test(test_a_fill_may_span_any_length_of_its_bitmap),
         cmocka_unit_test(test_a_button_has_a_colour_for_each_record),

@@ -157,6 +157,16 @@ static bool index_content(const index_builder *builder, reel_range lanes, reel_t
     return true;
 }
 
+static bool index_keeps_clips(const reel_movie *movie, reel_range lanes) {
+    for (uint32_t lane = lanes.first; lane < lanes.first + lanes.count; lane++) {
+        reel_range keys = movie->data.lanes.items[lane].keys;
+        for (uint32_t i = keys.first; i < keys.first + keys.count; i++) {
+            if (reel_key_may_survive_rewind(movie, i)) return true;
+        }
+    }
+    return false;
+}
+
 static bool index_timeline(const index_builder *builder, uint32_t timeline_index) {
     if (builder->timeline_done[timeline_index]) return true;
     builder->timeline_done[timeline_index] = 1;
@@ -172,6 +182,7 @@ static bool index_timeline(const index_builder *builder, uint32_t timeline_index
         !reel_playhead_build(&notes->playhead, &movie->data, timeline, NULL, &movie->index->runs, &movie->allocator)) {
         return false;
     }
+    notes->playhead.keeps_clips = index_keeps_clips(movie, timeline->lanes);
     index_labels(movie, timeline, notes);
     bool has_skins = notes->skin_frame != REEL_NONE;
     bool is_held = has_skins || (notes->playhead.cycle == 0 && notes->playhead.prefix == 0);
@@ -229,6 +240,7 @@ static bool index_animations(const index_builder *builder, uint32_t *first_anima
                                  &movie->allocator)) {
             return false;
         }
+        notes[i].playhead.keeps_clips = movie->index->timelines[animation->timeline].playhead.keeps_clips;
         if (i >= movie->root_animation_count) continue; /* A symbol keeps the origin that its artist gave it. */
         anchored &= index_opening(data, timeline->lanes, &notes[i].opening) <= 1;
     }

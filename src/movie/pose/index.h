@@ -104,6 +104,12 @@ static inline void reel_index_slice(const reel_pose_index *index, const reel_tim
     *end = index->slice_keys.items + start[1];
 }
 
+/* Only a clip that changes can show whether it did. */
+static inline bool reel_key_may_survive_rewind(const reel_movie *movie, uint32_t key) {
+    return (movie->index->keys[key].traits & REEL_TRAIT_CHANGES) &&
+           movie->data.styles.items[movie->data.keys.items[key].style].ratio != 0;
+}
+
 /* Sets `movie->index`, for checked tables and their pages. Returns false if memory ran out. */
 bool reel_pose_index_build(reel_movie *movie, const reel_limits *limits);
 void reel_pose_index_destroy(reel_pose_index *index, const reel_allocator *allocator);

@@ -20,7 +20,7 @@ double reel_movie_tick_time(const reel_movie *movie, int64_t tick) {
 
 reel_playhead reel_pose_playhead(const reel_pose *pose) {
     const reel_playhead *scripted = &pose->movie->index->animations[pose->animation].playhead;
-    return pose->no_scripts ? reel_playhead_plain(scripted->frame_count) : *scripted;
+    return pose->no_scripts ? reel_playhead_without_scripts(scripted) : *scripted;
 }
 
 static bool instance_begin(reel_moment *moment, const reel_pose *pose, int64_t tick, float fraction, reel_clip *root) {
@@ -93,13 +93,43 @@ void reel_clip_follow_script(const reel_moment *moment, const reel_clip *parent,
     }
     int64_t age = clip->position.age;
     if (!moment->scripts) {
-        clip->plain = reel_playhead_plain(playhead->frame_count);
+        clip->plain = reel_playhead_without_scripts(playhead);
         clip->playhead = playhead = &clip->plain;
     } else if (parent->repeats && playhead->cycle == 0) {
         clip->repeats = playhead->prefix == 0;
         if (!clip->repeats) age = reel_playhead_repeat(&moment->root, moment->tick, age, playhead->prefix);
     }
     reel_playhead_at(playhead, moment->index->runs.items, age, &clip->position);
+}
+
+/* The last key of a lane that starts on `frame` or before it. */
+static uint32_t instance_key_by(const reel_movie_data *data, reel_range keys, uint32_t frame) {
+    uint32_t at = keys.first;
+    for (uint32_t count = keys.count; count > 1; count -= count / 2) {
+        if (data->keys.items[at + count / 2].start <= frame) at += count / 2;
+    }
+    return at;
+}
+
+int64_t reel_clip_age_over_rewind(const reel_moment *moment, const reel_clip *parent, uint32_t key, int64_t age) {
+    const reel_movie_data *data = moment->data;
+    const reel_pose_index *index = moment->index;
+    const reel_key *own = &data->keys.items[key];
+    uint32_t ratio = data->styles.items[own->style].ratio;
+    int64_t came = parent->position.age - age;
+    if (ratio == 0 || came == 0) return age;
+
+    reel_position before;
+    reel_playhead_at(parent->playhead, index->runs.items, came - 1, &before);
+    if (before.frame < index->keys[key].end) return age;
+    uint32_t at = instance_key_by(data, data->lanes.items[index->keys[key].lane].keys, before.frame);
+    const reel_key *later = &data->keys.items[at];
+    if (before.frame - later->start >= later->duration || data->styles.items[later->style].ratio != ratio ||
+        reel_symbol_origin(data, later->symbol) != reel_symbol_origin(data, own->symbol)) {
+        return age;
+    }
+    return age + 1 +
+           reel_playhead_child_age(parent->playhead, index->runs.items, &before, later->placed, index->keys[at].end);
 }
 
 bool reel_instance_is_vacant(const reel_moment *moment, const reel_clip *parent, const reel_instance *instance) {

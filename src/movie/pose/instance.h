@@ -134,6 +134,9 @@ REEL_INLINE void reel_clip_list_keys(const reel_moment *moment, const reel_timel
 /* The part of reel_clip_open() for a clip that has frame actions or skins, or is `held` by an override. */
 void reel_clip_follow_script(const reel_moment *moment, const reel_clip *parent, uint32_t held, reel_clip *clip);
 
+/* The age of a clip that came `age` ticks ago, counting that of the clip that it carries on from, if any. */
+int64_t reel_clip_age_over_rewind(const reel_moment *moment, const reel_clip *parent, uint32_t key, int64_t age);
+
 /* `instance`, which `parent` shows, is of a symbol that has a timeline. */
 REEL_INLINE void reel_clip_open(const reel_moment *moment, const reel_clip *parent, reel_instance *instance,
                                 reel_clip *clip) {
@@ -145,6 +148,7 @@ REEL_INLINE void reel_clip_open(const reel_moment *moment, const reel_clip *pare
     if (parent->playhead) {
         age = reel_playhead_child_age(parent->playhead, index->runs.items, &parent->position,
                                       moment->data->keys.items[instance->key].placed, index->keys[instance->key].end);
+        if (parent->playhead->keeps_clips) age = reel_clip_age_over_rewind(moment, parent, instance->key, age);
     }
     clip->owner = instance;
     clip->playhead = &timeline->playhead;

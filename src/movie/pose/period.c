@@ -44,6 +44,7 @@ static bool period_add_key(period_search *search, uint32_t key_index) {
     if (symbol->timeline == REEL_NONE) return true;
     /* How a 9-slice is cut depends on its matrix, which `smooth` and overrides can change. */
     if ((symbol->traits | symbol->inner_traits) & REEL_TRAIT_GRID) return false;
+    if (reel_key_may_survive_rewind(movie, key_index)) return false; /* Its first lap differs from the later ones. */
     reel_repeat inner = reel_sprite_repeat(search->repeats, symbol->timeline), *found = &search->found;
     int64_t birth = period_birth(search, key_index);
     if (inner.stops && (search->is_root || (search->wraps && birth >= 0))) {

@@ -24,6 +24,7 @@ typedef struct reel_playhead {
     uint32_t prefix, cycle; /* In ticks. With no cycle it stops at the age `prefix`. */
     uint32_t pass;          /* Ticks until it first loops, or has nothing more to show. */
     uint32_t next;          /* The animation that it leaves for after `pass` ticks, or REEL_NONE. */
+    bool keeps_clips;       /* One of its clips may survive a rewind. */
 } reel_playhead;
 
 typedef struct reel_position {
@@ -36,6 +37,12 @@ typedef struct reel_position {
 static inline reel_playhead reel_playhead_plain(uint32_t frame_count) {
     uint32_t length = frame_count > 0 ? frame_count : 1;
     return (reel_playhead){.frame_count = length, .cycle = length, .pass = length, .next = REEL_NONE};
+}
+
+static inline reel_playhead reel_playhead_without_scripts(const reel_playhead *scripted) {
+    reel_playhead plain = reel_playhead_plain(scripted->frame_count);
+    plain.keeps_clips = scripted->keeps_clips;
+    return plain;
 }
 
 /* `animation` is NULL for a sprite. Returns false if memory ran out. */
