@@ -6,7 +6,7 @@
 #include "movies.h"
 #include "reel/animator.h"
 
-enum { FADE_FRAMES = 15, FRAME_MS = 16, FADES = 40 };
+enum { FADE_FRAMES = 15, FRAME_MS = 16, FADES = 6 };
 
 typedef struct fighter {
     reel_animator *animator;
