@@ -59,8 +59,9 @@ typedef struct reel_switch_desc {
 REEL_API reel_track_id reel_animator_switch(reel_animator *animator, const reel_switch_desc *desc, reel_error *err);
 
 /* Makes the switch when the layer's current track finishes or comes to the end of a loop, ahead of any transition that
- * is due then. On an empty layer it is made in the next update. Up to 1,024 may wait, and each follows the one before.
- * A play, a cross-fade, a stop or an any-state transition on the layer drops them. */
+ * is due then. Until then, transitions that have an exit time and no conditions are not taken, so the track does get
+ * there. On an empty layer the switch is made in the next update. Up to 1,024 may wait, and each follows the one
+ * before. A play, a cross-fade, a stop or an any-state transition on the layer drops them. */
 REEL_API bool reel_animator_queue(reel_animator *animator, const reel_switch_desc *desc, reel_error *err);
 /* How many are waiting. Layers are numbered as in the controller. */
 REEL_API uint32_t reel_animator_queued_count(const reel_animator *animator, uint32_t layer);

@@ -64,6 +64,8 @@ static const reel_transition *decide_first_to_pass(const reel_animator *animator
         if (layer->fade.duration > 0 && !transition->interrupt) continue;
         if (current && transition->to == current->handle->state && !transition->reenter) continue;
         if (!current && !transition->to) continue;
+        /* If an attack went back to idle near its end, the queued next attack would wait for a whole loop of idle. */
+        if (layer->waiting.count && transition->exit_time > 0 && transition->condition_count == 0) continue;
         if (!decide_conditions_hold(animator, transition)) continue;
         if (decide_exit_is_open(animator, current, transition->exit_time)) return transition;
     }

@@ -121,14 +121,22 @@ static void update_prefetch(const reel_animator *animator) {
     }
 }
 
+static void update_tween(reel_animator *animator) {
+    reel_tween *tween = animator->has_animated ? &animator->animations->tween : NULL;
+    if (tween) {
+        tween->now = animator->tween_time;
+        reel_tween_update(tween, 0);
+    }
+    if (animator->tween_time <= REEL_TWEEN_MAX_CLOCK || (tween && !reel_tween_is_idle(tween))) return;
+    animator->tween_time = 0;
+    if (tween) tween->now = 0;
+}
+
 bool reel_animator_update(reel_animator *animator, double ms, reel_error *err) {
     bool valid = ms >= 0 && isfinite(ms);
     update_prefetch(animator);
     if (valid) update_run(animator, ms);
-    if (animator->has_animated) {
-        animator->animations->tween.now = animator->tween_time;
-        reel_tween_update(&animator->animations->tween, 0);
-    }
+    update_tween(animator);
     bool fed = update_report(animator);
     if (!valid) return reel_fail(err, REEL_BAD_VALUE, "an update's time must be finite, and 0 or more");
     return fed || reel_fail_memory(err, NULL);

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#define REEL_TWEEN_LAST_MS 1e13
-
 void reel_tween_init(reel_tween *tween, const reel_tween_desc *desc) {
     const reel_transform *transform = desc && desc->transform ? desc->transform : reel_transform_default();
     *tween = (reel_tween){.state = *transform, .rest = *transform, .settled = *transform};
@@ -205,8 +203,7 @@ const reel_transform *reel_tween_update(reel_tween *tween, double ms) {
         tween_report_finished(tween);
         tween_merge_finished(tween);
     }
-    /* After an absurd step no later one would move the clock, so it starts again. */
-    if (ms > 0 && tween->now > REEL_TWEEN_LAST_MS && tween->layer_count == 0) tween->now = 0;
+    if (ms > 0 && tween->now > REEL_TWEEN_MAX_CLOCK && tween->layer_count == 0) tween->now = 0;
     return &tween->state;
 }
 

@@ -6,6 +6,10 @@
 #include "keyframes/keyframes.h"
 #include "reel/tween.h"
 
+/* On a huge clock, a frame's step is lost to rounding. So past this many milliseconds an idle tween's goes back to 0.
+ */
+#define REEL_TWEEN_MAX_CLOCK 1e13
+
 /* One animation that was started, or several finished ones that were folded into one. */
 typedef struct reel_tween_layer {
     const reel_keyframes *keyframes; /* NULL once frozen into the rest state, or folded. */

@@ -29,17 +29,17 @@ static double value(const rig *r, reel_channel channel) {
 static void test_the_published_meaning_holds(void **state) {
     static const struct {
         const char *name, *first, *second;
-        bool parallel;
         double ms;
+        bool parallel;
         reel_channel channel;
         double want;
     } cases[] = {
-        {"right twice", RIGHT, RIGHT, false, 500, REEL_CHANNEL_POSITION_X, 200},
-        {"the first is cut to its end", RIGHT, RIGHT, false, 50, REEL_CHANNEL_POSITION_X, 150},
-        {"a shake around a knockback", RIGHT, "shake", true, 250, REEL_CHANNEL_POSITION_X, 0},
-        {"and after it", RIGHT, "shake", true, 750, REEL_CHANNEL_POSITION_X, 200},
-        {"two halvings", HALVE, HALVE, true, 100, REEL_CHANNEL_ALPHA, 0.25},
-        {"an entrance after an exit", "exit", "enter", false, 300, REEL_CHANNEL_ALPHA, 1},
+        {"right twice", RIGHT, RIGHT, 500, false, REEL_CHANNEL_POSITION_X, 200},
+        {"the first is cut to its end", RIGHT, RIGHT, 50, false, REEL_CHANNEL_POSITION_X, 150},
+        {"a shake around a knockback", RIGHT, "shake", 250, true, REEL_CHANNEL_POSITION_X, 0},
+        {"and after it", RIGHT, "shake", 750, true, REEL_CHANNEL_POSITION_X, 200},
+        {"two halvings", HALVE, HALVE, 100, true, REEL_CHANNEL_ALPHA, 0.25},
+        {"an entrance after an exit", "exit", "enter", 300, false, REEL_CHANNEL_ALPHA, 1},
     };
     for (size_t i = 0; i < REEL_COUNT(cases); i++) {
         rig r = rig_open(*state, NULL);
@@ -72,6 +72,19 @@ static void test_it_moves_the_picture_and_runs_through_a_hit_stop(void **state) 
     const reel_finished *finished = reel_tween_finished(reel_animator_tween(r.animator), &count);
     CHECK("reported", count == 1 && finished->cut);
     rig_close(&r);
+}
+
+static void test_animations_take_their_time_after_a_huge_step(void **state) {
+    for (int earlier = 0; earlier < 2; earlier++) {
+        rig r = rig_open(*state, NULL);
+        reel_animator_set_layer_speed(r.animator, NULL, 0, NULL);
+        if (earlier) animate(&r, RIGHT, false);
+        rig_update(&r, 1.8e19);
+        animate(&r, RIGHT, false);
+        rig_update(&r, 25);
+        CHECK_NEAR("a quarter of the way", value(&r, REEL_CHANNEL_POSITION_X), earlier * 100 + 25, 1e-9);
+        rig_close(&r);
+    }
 }
 
 /* Whatever has finished or been folded, the result is each animation's last value over the layers' present one. */
@@ -144,6 +157,7 @@ int main(void) {
         cmocka_unit_test(test_the_published_meaning_holds),
         cmocka_unit_test(test_it_moves_the_picture_and_runs_through_a_hit_stop),
         cmocka_unit_test(test_the_layers_stay_live_beneath_it),
+        cmocka_unit_test(test_animations_take_their_time_after_a_huge_step),
         cmocka_unit_test(test_a_state_animates_from_the_instant_of_its_entry),
         cmocka_unit_test(test_keyframes_are_counted_whatever_they_name),
     };

@@ -125,6 +125,20 @@ static void test_queued_states_follow_in_turn(void **state) {
     rig_close(&r);
 }
 
+static void test_a_queued_state_is_not_put_off_by_an_early_exit(void **state) {
+    rig r = rig_open(*state, fighter);
+    rig_switch(&r, (reel_switch_desc){.state = "punch"});
+    double length = current(&r).length;
+    queue(&r, "punch", 0);
+    rig_update(&r, length * 0.9);
+    CHECK_STR("past its exit time", current(&r).state, "punch");
+    rig_update(&r, length * 0.2);
+    CHECK_NEAR("the second punch", current(&r).clip_time, length * 0.1, 1e-9);
+    rig_update(&r, length * 0.75);
+    CHECK_STR("with nothing queued, the exit is taken", current(&r).state, "idle");
+    rig_close(&r);
+}
+
 static void test_an_event_has_the_role_and_weight_of_its_instant(void **state) {
     static const double rates[] = {1, 30, 60, 144};
     for (size_t i = 0; i < REEL_COUNT(rates); i++) {
@@ -228,6 +242,7 @@ int main(void) {
         cmocka_unit_test(test_a_seek_reopens_a_finished_track),
         cmocka_unit_test(test_a_hit_stop_freezes_one_layer_and_its_fade),
         cmocka_unit_test(test_queued_states_follow_in_turn),
+        cmocka_unit_test(test_a_queued_state_is_not_put_off_by_an_early_exit),
         cmocka_unit_test(test_an_event_has_the_role_and_weight_of_its_instant),
         cmocka_unit_test(test_a_loop_played_backwards_shows_every_frame),
         cmocka_unit_test(test_event_times_are_checked),
