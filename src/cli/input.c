@@ -67,13 +67,22 @@ static reel_movie *convert_in_memory(const char *path, reel_convert_desc desc, r
     return movie;
 }
 
+void cli_warn_of_swf_option(const char *path, const char *name, const reel_warnings *warnings) {
+    reel_warn(warnings, REEL_UNSUPPORTED, "%s: --%s applies when a SWF is converted, not to a bundle", path, name);
+}
+
 void cli_warn_of_swf_options(const char *path, const reel_convert_desc *desc) {
-    if (desc->symbol || desc->encoding || desc->label_lengths || desc->anchor || desc->anchor_part ||
-        desc->fixed_strokes) {
-        reel_warn(&desc->warnings, REEL_UNSUPPORTED,
-                  "%s: --symbol, --encoding, --length, --anchor and --fixed-strokes apply when a SWF is converted, "
-                  "not to a bundle",
-                  path);
+    const struct {
+        const char *name;
+        bool given;
+    } options[] = {{"symbol", desc->symbol != NULL},
+                   {"encoding", desc->encoding != NULL},
+                   {"font", desc->font != NULL},
+                   {"length", desc->label_lengths},
+                   {"anchor", desc->anchor || desc->anchor_part},
+                   {"fixed-strokes", desc->fixed_strokes}};
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        if (options[i].given) cli_warn_of_swf_option(path, options[i].name, &desc->warnings);
     }
 }
 

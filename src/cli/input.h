@@ -11,7 +11,8 @@ bool cli_is_bundle(const char *path);
 /* Reads the options of swf_options.def, and --strict if the command has it. Warnings are printed. */
 reel_convert_desc cli_read_swf_options(cli_args *args);
 void cli_read_anchor(cli_args *args, reel_convert_desc *desc);
-/* Warns if `desc` has options that mean nothing to the bundle at `path`. */
+/* These warn that an option is ignored because `path` is a bundle: the one named, or each such one in `desc`. */
+void cli_warn_of_swf_option(const char *path, const char *name, const reel_warnings *warnings);
 void cli_warn_of_swf_options(const char *path, const reel_convert_desc *desc);
 /* Loads a bundle with its pixels, or converts a SWF in memory as `desc` says; `desc->file` is ignored. */
 reel_movie *cli_open_movie(const char *path, const reel_convert_desc *desc, reel_error *err);

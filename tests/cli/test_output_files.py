@@ -26,12 +26,20 @@ class Guarded(ReelTest):
 
 class Normalize(Guarded):
     def test_a_rewrite_that_would_lose_something_is_refused(self):
-        for text in '[{"duration": 1, "postion": {"x": 1}}]', '[{"duration": 1, "alpha": "0.5"}]', '["shake"]':
+        cases = ['[{"duration": 1, "postion": {"x": 1}}]', '[{"duration": 1, "alpha": "0.5"}]', '["shake"]',
+                 '[{"duration": 1, "position": {"x": 1}, "position": {"y": 1}}]', '[{"duration": 5, "time": 7}]',
+                 '{"keyframes": [{"time": 1}], "keyframes": []}', '{"keyframes": [{"time": 7, "duration": 5}]}']
+        for text in cases:
             with self.subTest(text):
                 self.write("a.json", text)
                 self.check_refused("would lose", "normalize", "a.json", "--upgrade", "-o", "./a.json")
         self.write("animationTable.json", "[]")
         self.check_refused("list of animations", "normalize", "animationTable.json", "-o", "animationTable.json")
+
+    def test_its_own_output_can_be_rewritten(self):
+        self.write("a.json", '[{"duration": 0.1}, {"duration": 0.2}, {"duration": 0.7}]')
+        for options in [], [], ["--upgrade"], []:
+            self.reel("normalize", "a.json", *options, "-o", "a.json")
 
     def test_a_rewrite_keeps_links_and_permissions(self):
         self.write("real/a.json", OLD).chmod(0o660)
@@ -160,6 +168,16 @@ class Convert(Guarded):
             self.check_refused(f"{name}: it has been changed", "convert", "a.swf", *SMALL, "-o", "p", *after)
             shutil.rmtree(self.folder / "p")
 
+    def test_a_manifest_with_a_merge_conflict_is_named(self):
+        self.convert("a")
+        self.write("p/.reel-bundle", b"<<<<<<< HEAD\n" + (self.folder / "p/.reel-bundle").read_bytes())
+        self.check_refused("p/.reel-bundle: it is damaged", "convert", "a.swf", "-o", "p")
+
+    def test_an_unlisted_binary_bundle_does_not_hide_the_new_one(self):
+        self.convert("a", "--binary")
+        (self.folder / "p/.reel-bundle").unlink()
+        self.check_refused("animation.reel: .* in the way", "convert", "a.swf", "--images", "-o", "p")
+
     def test_what_a_checkout_broke_is_named_and_then_replaced(self):
         pointer = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
         damages = {"Git LFS pointer": lambda data: pointer,
@@ -184,6 +202,14 @@ class EveryCommand(ReelTest):
         self.reel("convert", HERO, *SMALL, "-o", "b")
         for command in ["info"], ["render", "--frame=0", "-o", "a.png"]:
             self.assertRegex(self.reel(*command, "b", "--symbol=hat").stderr, "b: --symbol.* not to a bundle")
+
+    def test_no_option_is_ignored_in_silence(self):
+        self.reel("convert", HERO, *SMALL, "-o", "b")
+        still = ["render", "--frame=0", "-o", "a.png"]
+        cases = [(["info"], "--scale=2"), (["info"], "--whole-movie"), (still, "--font=f.ttf"), (still, "--duration=5"),
+                 (still, "--line-ms=5"), (still, "--game=."), (still, "--animations=walk")]
+        for command, option in cases:
+            self.assertRegex(self.reel(*command, "b", option).stderr, rf"\Areel: warning: .*{option.split('=')[0]} ")
 
     def test_utf_32_is_one_error(self):
         for command in ["normalize"], ["trace", "--at=0"], ["trace", "--movie", HERO], ["info"]:

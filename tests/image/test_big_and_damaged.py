@@ -25,6 +25,14 @@ def swf_with(code, bitmap):
     return b"FWS\x08" + struct.pack("<I", 13 + len(tags)) + b"\0\0\x18\1\0" + tags
 
 
+def flat_png(side):
+    def chunk(name, body):
+        return struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body))
+
+    header, rows = struct.pack(">IIBBBBB", side, side, 1, 0, 0, 0, 0), zlib.compress(bytes(side * (1 + side // 8)))
+    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", rows) + chunk(b"IEND", b"")
+
+
 NOISE = Image.fromarray(np.random.default_rng(1).integers(0, 256, (64, 64, 3), dtype=np.uint8))
 BASELINE, PROGRESSIVE = jpeg(NOISE), jpeg(NOISE, progressive=True)
 JPEGS = {  # Whether each is whole.
@@ -51,6 +59,18 @@ class InSwfs(ReelTest):
                 self.reel("convert", "a.swf", "--strict", status=0 if whole else 1)
 
 
+class InBundles(ReelTest):
+    def test_info_checks_a_page_unless_it_is_huge(self):
+        self.write("b/animation.json", """{"frame_rate": 24, "base_animations": {},
+            "animations": {"a": {"time_lines": {"1": [{"id": 1, "place_frame": 0, "duration": 1}]}}}}""")
+        self.write("b/1.png", flat_png(64)[:-20])
+        self.assertIn("damaged PNG", self.reel("info", "b", status=1).stderr)
+        self.write("b/1.png", flat_png(16384))
+        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+        self.assertIn("not checked for damage", self.reel("info", "b").stdout)
+        self.assertLessEqual(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, max(before, 512 << 10))
+
+
 class InScenes(ReelTest):
     def show(self, contents, *options, **run):
         self.write("game/figure/a", contents)
@@ -75,13 +95,8 @@ class InScenes(ReelTest):
         self.assertIn("cut short", self.show(data[:2000]))
 
     def test_a_small_file_of_a_huge_picture_is_refused_before_it_is_decoded(self):
-        def chunk(name, body):
-            return struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body))
-
-        side = 16384
-        header, rows = struct.pack(">IIBBBBB", side, side, 1, 0, 0, 0, 0), zlib.compress(bytes(side * (1 + side // 8)))
         before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-        stderr = self.show(b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", rows) + chunk(b"IEND", b""))
+        stderr = self.show(flat_png(16384))
         self.assertIn("16384x16384, over the limit", stderr)
         self.assertLessEqual(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, max(before, 512 << 10))
 

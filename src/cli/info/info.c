@@ -1,4 +1,4 @@
-/* reel info: finding out. */
+/* `reel info`: opens a movie and gathers the facts that text.c or json.c prints. */
 #include "cli/info/info.h"
 
 #include <stdlib.h>
@@ -6,6 +6,7 @@
 
 #include "cli/input.h"
 #include "cli/report.h"
+#include "image/codec.h"
 #include "movie/movie.h"
 #include "movie/pose/build.h"
 #include "reel/threads.h"
@@ -84,11 +85,17 @@ static bool measure_animations(cli_info *info, reel_error *err) {
     return true;
 }
 
-static bool gather(cli_info *info, reel_error *err) {
-    for (uint32_t i = 0; i < reel_movie_page_count(info->movie); i++) {
-        reel_pixels page = reel_texture_pixels(reel_movie_page(info->movie, i));
-        info->texture_bytes += (uint64_t)page.width * page.height * 4;
+static uint64_t texture_bytes_of(const reel_movie *movie) {
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < reel_movie_page_count(movie); i++) {
+        reel_pixels page = reel_texture_pixels(reel_movie_page(movie, i));
+        bytes += (uint64_t)page.width * page.height * 4;
     }
+    return bytes;
+}
+
+static bool gather(cli_info *info, reel_error *err) {
+    info->texture_bytes = texture_bytes_of(info->movie);
     info->instances = reel_movie_names(info->movie, REEL_NAMES_INSTANCES, REEL_NONE, err);
     info->events = reel_movie_names(info->movie, REEL_NAMES_EVENTS, REEL_NONE, err);
     return info->instances && info->events && find_skin_slots(info, err) && measure_animations(info, err);
@@ -108,6 +115,28 @@ static void free_info(cli_info *info) {
     REEL_ARRAY_FREE(NULL, &info->symbols);
 }
 
+/* Pages are decoded only to report damage, which is not worth gigabytes: a flat 16384 x 16384 PNG is a 33 kB file. */
+static reel_movie *open_bundle(const char *path, const reel_warnings *warnings, reel_error *err) {
+    enum { MAX_DECODED_MIB = 256 };
+    reel_movie *movie = reel_movie_load(path, &(reel_movie_desc){.warnings = *warnings}, err);
+    if (!movie) return NULL;
+    if (texture_bytes_of(movie) > (uint64_t)MAX_DECODED_MIB << 20) {
+        reel_warn(warnings, REEL_OVER_LIMIT, "%s: its pages take over %d MiB, so they were not checked for damage",
+                  path, MAX_DECODED_MIB);
+        return movie;
+    }
+    reel_movie_destroy(movie);
+    return reel_movie_load(path, &(reel_movie_desc){.decoder = reel_image_any_decoder()}, err);
+}
+
+static void warn_of_swf_options(const cli_args *args, const reel_convert_desc *desc) {
+    cli_warn_of_swf_options(args->inputs[0], desc);
+    /* These mean something to a bundle in `reel render`, but not here. */
+    for (const char *const *name = (const char *const[]){"scale", "whole-movie", "no-scripts", NULL}; *name; name++) {
+        if (cli_has(args, *name)) cli_warn_of_swf_option(args->inputs[0], *name, &desc->warnings);
+    }
+}
+
 static int run_info(cli_args *args) {
     reel_convert_desc desc = cli_read_swf_options(args);
     desc.scale = cli_number(args, "scale", 0.001, 1000, 1);
@@ -120,10 +149,12 @@ static int run_info(cli_args *args) {
     if (!threads) return cli_error(&err);
     cli_info info = {0};
     desc.jobs = reel_threads_jobs(threads);
-    /* The movie's warnings are part of the listing, but one about the command line also goes to stderr. */
-    if (cli_is_bundle(args->inputs[0])) cli_warn_of_swf_options(args->inputs[0], &desc);
+    /* The movie's warnings are part of the listing, but those about the command line go to stderr. */
+    const char *path = args->inputs[0];
+    if (cli_is_bundle(path)) warn_of_swf_options(args, &desc);
     desc.warnings = (reel_warnings){collect_warning, &info};
-    reel_movie *movie = cli_open_movie(args->inputs[0], &desc, &err);
+    reel_movie *movie =
+        cli_is_bundle(path) ? open_bundle(path, &desc.warnings, &err) : cli_open_movie(path, &desc, &err);
     reel_threads_destroy(threads);
     info.movie = movie;
     int status;

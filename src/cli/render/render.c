@@ -124,8 +124,16 @@ static int render_source(const request *r, const cli_source *source, const cli_p
     return CLI_OK;
 }
 
+static void warn_if_given(const cli_args *args, const char *option, const char *cause) {
+    reel_warnings warnings = cli_warnings();
+    if (cli_has(args, option)) reel_warn(&warnings, REEL_UNSUPPORTED, "--%s is ignored: %s", option, cause);
+}
+
 static int open_source(cli_args *args, const cli_source_desc *desc, cli_source *source) {
     if (reel_path_has_extension(desc->path, ".txt")) return cli_open_scene_source(args, desc, source);
+    warn_if_given(args, "line-ms", "it is for a scene, not a movie");
+    warn_if_given(args, "game", "it is for a scene, not a movie");
+    warn_if_given(args, "animations", "it is for a scene; --animation chooses a movie's");
     if (cli_has(args, "controller") || cli_has(args, "actions")) return cli_open_animator_source(args, desc, source);
     return cli_open_movie_source(args, desc, source);
 }
@@ -155,6 +163,7 @@ static int run(cli_args *args) {
     cli_output output = cli_output_choose(args, r.frame >= 0 || r.at >= 0);
     uint32_t jobs = (uint32_t)cli_integer(args, "jobs", 1, 1024, 0);
     if (args->misused) return CLI_BAD_USAGE;
+    if (output.kind == CLI_STILL) warn_if_given(args, "duration", "--frame and --at draw one picture");
     reel_error err;
     reel_threads *threads = reel_threads_create(jobs, &err);
     if (!threads) return cli_error(&err);

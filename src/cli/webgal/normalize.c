@@ -1,4 +1,5 @@
 /* `reel normalize`: prints an animation in the one form that reel plays. */
+#include <math.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -22,14 +23,18 @@ static bool is_animation_table(const char *path) {
     return g_ascii_strcasecmp(reel_path_name(real ? real : path), "animationTable.json") == 0;
 }
 
+static bool parse_file(const char *path, reel_json_document *document, reel_error *err) {
+    reel_file file;
+    bool parsed = reel_file_read(&file, path, NULL, NULL, 0, err) &&
+                  reel_json_parse(document, file.contents, &(reel_json_desc){.file = path}, err);
+    reel_file_release(&file);
+    return parsed;
+}
+
 /* An object with keyframes, or an array of objects of which one has a time. */
 static bool is_animation(const char *path) {
-    reel_file file;
     reel_json_document document;
-    bool parsed =
-        reel_file_read(&file, path, NULL, NULL, 0, NULL) && reel_json_parse(&document, file.contents, NULL, NULL);
-    reel_file_release(&file);
-    if (!parsed) return false;
+    if (!parse_file(path, &document, NULL)) return false;
     const reel_json *root = &document.root;
     bool matches = root->type == REEL_JSON_ARRAY ? root->count == 0 : reel_json_get(root, "keyframes") != NULL;
     for (uint32_t i = 0; root->type == REEL_JSON_ARRAY && i < root->count; i++) {
@@ -37,6 +42,52 @@ static bool is_animation(const char *path) {
     }
     reel_json_free(&document);
     return matches;
+}
+
+/* The first member, at any depth, that a later one of the same name hides. */
+static const reel_json *find_hidden_member(const reel_json *value) {
+    const reel_json *hidden = NULL;
+    for (uint32_t i = 0; i < value->count && !hidden; i++) {
+        const reel_json *item = &value->items[i];
+        hidden = item->key && reel_json_get(value, item->key) != item ? item : find_hidden_member(item);
+    }
+    return hidden;
+}
+
+static bool is_number(const reel_json *value) {
+    return reel_json_is(value, REEL_JSON_NUMBER);
+}
+
+/* An array or version 1 is timed by "duration", and version 2 by "time". Of the other member, the output keeps only a
+ * "time" that is the sum of the durations. */
+static const reel_json *find_ignored_timing(const reel_json *root) {
+    const reel_json *version = reel_json_get(root, "version");
+    const reel_json *list = root->type == REEL_JSON_ARRAY ? root : reel_json_get(root, "keyframes");
+    bool by_duration = list == root || (is_number(version) && version->number == 1);
+    double sum = 0;
+    for (uint32_t i = 0; list && i < list->count; i++) {
+        const reel_json *time = reel_json_get(&list->items[i], "time");
+        const reel_json *duration = reel_json_get(&list->items[i], "duration");
+        if (is_number(duration)) sum += duration->number;
+        if (!by_duration && duration) return duration;
+        if (by_duration && time && !(is_number(time) && fabs(time->number - sum) < 1e-6)) return time;
+    }
+    return NULL;
+}
+
+/* Fails on what playing ignores without a warning, as WebGAL does. */
+static bool check_all_is_used(const char *path, reel_error *err) {
+    reel_json_document document;
+    if (!parse_file(path, &document, err)) return false;
+    const reel_json *hidden = find_hidden_member(&document.root);
+    const reel_json *lost = hidden ? hidden : find_ignored_timing(&document.root);
+    if (lost) {
+        reel_json_set_error(&document, lost, err, REEL_UNWRITABLE,
+                            "%s, and rewriting the file would lose it; remove it first, or write another file",
+                            hidden ? "a later member of this name hides it" : "this version ignores it");
+    }
+    reel_json_free(&document);
+    return lost == NULL;
 }
 
 static void count_warning(void *user, const reel_error *warning) {
@@ -53,7 +104,7 @@ static bool write_animation(const char *path, reel_bytes json, uint32_t warning_
                          path);
     }
     if (!cli_is_input(path)) return cli_write_output(path, &kind, json, err);
-    if (warning_count == 0) return cli_rewrite_input(path, json, err);
+    if (warning_count == 0) return check_all_is_used(path, err) && cli_rewrite_input(path, json, err);
     return reel_fail(err, REEL_UNWRITABLE,
                      "%s: rewriting it would lose what the warnings name, so it is left as it is; mend those first, or "
                      "write another file",
@@ -90,7 +141,8 @@ static const cli_option options[] = {
     {"inherit", "true|false", "Override the field, as setTempAnimation's -inherit does.", 0},
     {"upgrade", NULL, "Print a version 1 animation as the version 2 that plays the same.", 0},
     {"output", "OUT",
-     "Write a file instead, with a line for each keyframe. It may be FILE.json itself, if that gives no warning.", 'o'},
+     "Write a file instead, with a line for each keyframe. It may be FILE.json itself, if nothing in it is ignored.",
+     'o'},
     {0},
 };
 

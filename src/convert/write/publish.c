@@ -238,6 +238,18 @@ static bool holds_same_bytes(reel_folder *folder, const reel_bundle_file *file) 
     return same;
 }
 
+static bool fail_in_the_way(const publisher *job, const char *name) {
+    if (job->earlier.count == 0 && reel_folder_has(job->folder, REEL_MANIFEST_FILE)) {
+        return reel_fail(job->err, REEL_UNWRITABLE,
+                         "%s/" REEL_MANIFEST_FILE ": it is damaged, as by a merge conflict, so reel cannot tell "
+                         "whether it wrote %s; restore it, or remove the old bundle",
+                         job->path, name);
+    }
+    return reel_fail(job->err, REEL_UNWRITABLE,
+                     "%s/%s: a file that reel did not write is in the way; move it, or choose another folder",
+                     job->path, name);
+}
+
 static bool check_nothing_in_the_way(const publisher *job) {
     for (uint32_t i = 0; i < job->count; i++) {
         const reel_bundle_file *file = &job->files[i];
@@ -252,11 +264,7 @@ static bool check_nothing_in_the_way(const publisher *job) {
         bool is_free = info.kind != REEL_PATH_MISSING
                            ? info.kind == REEL_PATH_FILE && (entry || holds_same_bytes(job->folder, file))
                            : info.error != ENOTDIR && info.error != ELOOP;
-        if (!is_free) {
-            return reel_fail(job->err, REEL_UNWRITABLE,
-                             "%s/%s: a file that reel did not write is in the way; move it, or choose another folder",
-                             job->path, file->name);
-        }
+        if (!is_free) return fail_in_the_way(job, file->name);
     }
     return true;
 }
@@ -268,7 +276,7 @@ static bool is_written(const publisher *job, const char *name) {
     return false;
 }
 
-/* Whether the loader would take a changed file of the earlier bundle, which stays, for a part of the new one: a binary
+/* Whether the loader would take a file that stays in the folder for a part of the new one: a binary
  * bundle comes before the JSON, and a sheet before loose images. */
 static bool would_mislead(const publisher *job, const char *name) {
     if (job->origin->godot || is_written(job, REEL_BINARY_FILE)) return false;
@@ -283,6 +291,10 @@ static bool would_mislead(const publisher *job, const char *name) {
 }
 
 static bool check_what_stays(const publisher *job) {
+    if (!reel_manifest_find(&job->earlier, REEL_BINARY_FILE) && would_mislead(job, REEL_BINARY_FILE) &&
+        reel_folder_has(job->folder, REEL_BINARY_FILE)) {
+        return fail_in_the_way(job, REEL_BINARY_FILE);
+    }
     for (uint32_t i = 0; i < job->earlier.count; i++) {
         const char *name = job->earlier.files[i].key;
         if (!would_mislead(job, name) || !reel_folder_has(job->folder, name) || is_stale(job, name)) continue;
