@@ -10,8 +10,12 @@ extern "C" {
 
 typedef enum reel_fit {
     REEL_FIT_DEFAULT, /* NONE for loose images and the Godot dialect, otherwise AUTO. */
-    REEL_FIT_AUTO,    /* Each image is drawn at the largest scale at which the movie shows it. */
-    REEL_FIT_NONE,    /* One scale for all. */
+    /* Each image is drawn at the largest scale at which the movie shows it, along each axis, and an exported or
+     * labelled symbol also at its own size. This enlarges no image past 2,048 texels a side, and no bitmap past its own
+     * resolution, except for unsmoothed pixel art of up to 256 a side. A graphic of 1 MiB or more may be cut into
+     * tiles: empty ones are left out, and flat or smooth ones are stored smaller, within about 3/255. */
+    REEL_FIT_AUTO,
+    REEL_FIT_NONE, /* One scale for all. */
 } reel_fit;
 
 typedef enum reel_anchor {
@@ -36,17 +40,19 @@ typedef struct reel_convert_desc {
     reel_anchor anchor;
     reel_point anchor_point;
     reel_bundle_form form;
-    uint32_t page_size;  /* Default: 4096. */
-    uint64_t max_texels; /* Scale down until the pages hold no more. Default: no budget. */
-    bool label_lengths;  /* Never stretch an animation to the clip that it shows. */
-    bool whole_movie;    /* Ignore labels: the root is one animation, "default". */
-    bool prune;          /* Leave out what the root never shows. A library keeps its exported symbols. */
-    bool no_scripts;     /* Leave out frame actions and skins. */
-    bool loose_images;   /* A file for each image, and no atlas. */
-    bool webp;           /* Lossless WebP instead of PNG. */
-    bool bake;           /* Bake filters and masks that do not change into images. */
-    bool fixed_strokes;  /* Strokes marked as not scaling keep their width. Default: they scale, as in Ruffle. */
-    bool strict;         /* Fail on the first warning. */
+    uint32_t page_size; /* A larger image is cut into tiles, or reduced for the Godot dialect. Default: 4096. */
+    /* Scale all images down alike until the pages hold no more; it fails below 1/128 of the resolution. Default: the
+     * pages may take 3/4 of `limits.max_bytes` and one image a third of that, and the largest are reduced to fit. */
+    uint64_t max_texels;
+    bool label_lengths; /* Never stretch an animation to the clip that it shows. */
+    bool whole_movie;   /* Ignore labels: the root is one animation, "default". */
+    bool prune;         /* Leave out what the root never shows. A library keeps its exported symbols. */
+    bool no_scripts;    /* Leave out frame actions and skins. */
+    bool loose_images;  /* A file for each image, and no atlas. */
+    bool webp;          /* Lossless WebP instead of PNG. */
+    bool bake;          /* Bake filters and masks that do not change into images. */
+    bool fixed_strokes; /* Strokes marked as not scaling keep their width. Default: they scale, as in Ruffle. */
+    bool strict;        /* Fail on the first warning. */
     reel_jobs jobs;
     reel_warnings warnings;
     reel_limits limits;
@@ -67,7 +73,7 @@ typedef struct reel_conversion reel_conversion;
 REEL_API reel_conversion *reel_convert(reel_bytes swf, const reel_convert_desc *desc, reel_error *err);
 REEL_API void reel_conversion_destroy(reel_conversion *conversion);
 
-/* What a conversion made, and where it had to give way. */
+/* What a conversion made, and what it had to reduce, split or leave. */
 typedef struct reel_conversion_summary {
     uint32_t animations;
     uint32_t images; /* Identical ones count once. */
@@ -97,7 +103,9 @@ typedef struct reel_write_desc {
     uint64_t *bytes_written; /* Optional result. */
 } reel_write_desc;
 
-/* Writes the bundle whole or not at all, replacing an earlier one and no other file. */
+/* Writes the bundle whole or not at all, replacing an earlier one and no other file. Two writers of a folder take
+ * turns; on Windows, only those of one user on one machine. It does not wait for the disk, so a power cut can damage
+ * what was just written, which reel_bundle_is_current() then notices. */
 REEL_API bool reel_conversion_write(const reel_conversion *conversion, const char *folder, const reel_write_desc *desc,
                                     reel_error *err);
 /* Whether `folder` holds all the files of a bundle that was written with this stamp. One that was edited since counts

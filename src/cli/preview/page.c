@@ -1,3 +1,4 @@
+/* Joins the built-in studio and its data into one HTML file. */
 #include "cli/preview/page.h"
 
 #include "cli/output_file.h"
@@ -21,7 +22,7 @@ static bool has_mark(const char *path) {
     return g_strstr_len(start, (gssize)reel_read_part(path, 0, start, sizeof start), PAGE_MARK) != NULL;
 }
 
-static const cli_file_kind page_kind = {"a preview: reel did not write this file", has_mark};
+static const cli_file_kind page_kind = {"a preview", has_mark};
 
 bool cli_can_write_page(const char *path, reel_error *err) {
     if (built_in_page().size == 0) {
@@ -29,8 +30,13 @@ bool cli_can_write_page(const char *path, reel_error *err) {
                          "this reel was built without the studio, which needs Node.js, esbuild, and clang with lld and "
                          "wasi-libc; install them and build it again");
     }
-    if (reel_path_is_folder(path)) {
+    reel_path_info info = reel_path_stat(path);
+    if (info.kind == REEL_PATH_FOLDER) {
         return reel_fail(err, REEL_UNWRITABLE, "%s: this is a folder; -o names the HTML file to write", path);
+    }
+    if (info.kind == REEL_PATH_FILE && info.size > 0 && !has_mark(path)) {
+        return reel_fail(err, REEL_UNWRITABLE, "%s: reel did not write this file, so it stays; choose another with -o",
+                         path);
     }
     return cli_check_output(path, &page_kind, err);
 }
