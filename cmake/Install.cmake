@@ -97,7 +97,8 @@ install(FILES ${PROJECT_BINARY_DIR}/reel-config.cmake ${PROJECT_BINARY_DIR}/reel
   DESTINATION ${config_folder})
 install(DIRECTORY include/reel TYPE INCLUDE)
 install(DIRECTORY schema DESTINATION ${CMAKE_INSTALL_DATADIR}/reel)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
+install(FILES samples/hero.swf DESTINATION ${CMAKE_INSTALL_DOCDIR}/samples)
 install(FILES README.md LICENSE TYPE DOC)
 
 if(TARGET reel-cli)

@@ -1,6 +1,15 @@
+# The examples are built with reel, or by themselves against an installed copy: cmake -S . -B build
+if(NOT TARGET reel::image)
+  cmake_minimum_required(VERSION 3.21)
+  project(reel-examples C)
+  find_package(reel REQUIRED)
+endif()
+
 function(reel_add_example name source)
   add_executable(${name} ${source})
-  reel_configure(${name})
+  if(COMMAND reel_configure)
+    reel_configure(${name})
+  endif()
   target_link_libraries(${name} PRIVATE reel::image ${ARGN})
 endfunction()
 

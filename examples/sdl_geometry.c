@@ -1,16 +1,31 @@
-/* A host that draws the quads itself, with SDL_RenderGeometry. It ignores the marks, so it shows no masks or filters;
+/* A host that draws the quads itself, with SDL_RenderGeometry. It flattens the list, so it shows no masks or filters;
  * `reel convert --bake` puts those that do not change into the images.
  *
- * usage: sdl-geometry BUNDLE_FOLDER [ANIMATION [SCREENSHOT.bmp]] */
+ * usage: sdl-geometry BUNDLE_FOLDER [ANIMATION [SCREENSHOT.bmp [FRAME]]] */
 #include <SDL.h>
 #include <reel/image.h>
 #include <reel/reel.h>
 #include <stdio.h>
 
-enum { WIDTH = 480, HEIGHT = 360, QUADS_A_CALL = 256 };
+enum { WIDTH = 480, HEIGHT = 360 };
+
+/* SDL's vertices can only multiply a texture's colour. To add to it, a white copy of the page is drawn as well. */
+typedef struct page_textures {
+    SDL_Texture *art, *silhouette;
+} page_textures;
+
+static SDL_Texture *create_texture(SDL_Renderer *renderer, const reel_pixels *pixels) {
+    SDL_Texture *texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC,
+                                             (int)pixels->width, (int)pixels->height);
+    if (!texture) return NULL;
+    SDL_UpdateTexture(texture, NULL, pixels->data, (int)pixels->stride);
+    SDL_SetTextureScaleMode(texture, SDL_ScaleModeLinear);
+    return texture;
+}
 
 /* The movie is loaded without pixels: the pages go from their files straight to SDL, as an engine's own would. */
-static bool load_page(SDL_Renderer *renderer, const char *folder, reel_texture *page, reel_error *err) {
+static bool load_page(SDL_Renderer *renderer, const char *folder, reel_texture *page, page_textures *textures,
+                      reel_error *err) {
     char path[1024];
     SDL_snprintf(path, sizeof path, "%s/%s", folder, reel_texture_name(page));
     size_t size = 0;
@@ -24,14 +39,16 @@ static bool load_page(SDL_Renderer *renderer, const char *folder, reel_texture *
     bool decoded = decoder.decode(decoder.user, path, (reel_bytes){file, size}, 0, &pixels, err);
     SDL_free(file);
     if (!decoded) return false;
-    SDL_Texture *texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC,
-                                             (int)pixels.width, (int)pixels.height);
-    SDL_UpdateTexture(texture, NULL, pixels.data, (int)pixels.stride);
-    SDL_SetTextureScaleMode(texture, SDL_ScaleModeLinear);
+    textures->art = create_texture(renderer, &pixels);
+    for (size_t y = 0; y < pixels.height; y++) {
+        for (size_t x = 0; x < pixels.width; x++) SDL_memset(pixels.data + y * pixels.stride + 4 * x, 255, 3);
+    }
+    textures->silhouette = create_texture(renderer, &pixels);
     decoder.release(decoder.user, &pixels);
-    reel_texture_set_user(page, texture);
-    if (!texture) SDL_GetErrorMsg(err->message, sizeof err->message);
-    return texture != NULL;
+    reel_texture_set_user(page, textures);
+    if (textures->art && textures->silhouette) return true;
+    SDL_GetErrorMsg(err->message, sizeof err->message);
+    return false;
 }
 
 static SDL_BlendMode nearest_blend_mode(reel_blend blend) {
@@ -43,36 +60,43 @@ static Uint8 to_byte(float value) {
     return (Uint8)(SDL_clamp(value, 0.0f, 1.0f) * 255 + 0.5f);
 }
 
-/* SDL's vertices can only multiply, so the colour transform is applied to white. */
-static void make_vertices(const reel_quad *quad, float alpha, SDL_Vertex *vertices) {
-    const float *multiply = quad->color.multiply, *add = quad->color.add;
-    SDL_Color color = {to_byte(multiply[0] + add[0]), to_byte(multiply[1] + add[1]), to_byte(multiply[2] + add[2]),
-                       to_byte((multiply[3] + add[3]) * alpha)};
+/* Draws the quad times the part of `sign * rgb + offset` that lies between 0 and 1. SDL joins calls that are alike. */
+static void draw_layer(SDL_Renderer *renderer, const reel_quad *quad, SDL_Texture *texture, SDL_BlendMode mode,
+                       const float *rgb, float sign, float offset) {
+    SDL_Color color = {to_byte(sign * rgb[0] + offset), to_byte(sign * rgb[1] + offset),
+                       to_byte(sign * rgb[2] + offset), to_byte(quad->color.multiply[3] + quad->color.add[3])};
+    if (mode != SDL_BLENDMODE_BLEND && color.r == 0 && color.g == 0 && color.b == 0) return;
+    if (SDL_SetTextureBlendMode(texture, mode) != 0) return; /* SDL's software renderer cannot subtract. */
     SDL_FPoint uv[4] = {{quad->u0, quad->v0}, {quad->u1, quad->v0}, {quad->u1, quad->v1}, {quad->u0, quad->v1}};
+    SDL_Vertex vertices[4];
     for (int i = 0; i < 4; i++) vertices[i] = (SDL_Vertex){{quad->corners[i].x, quad->corners[i].y}, color, uv[i]};
+    SDL_RenderGeometry(renderer, texture, vertices, 4, (const int[]){0, 1, 2, 0, 2, 3}, 6);
 }
 
-static void draw_batch(SDL_Renderer *renderer, const reel_batch *batch, const reel_quad *quads) {
-    SDL_Texture *texture = reel_texture_user(batch->texture);
-    SDL_SetTextureBlendMode(texture, nearest_blend_mode(batch->flat_blend));
-    for (uint32_t done = 0; done < batch->quad_count; done += QUADS_A_CALL) {
-        SDL_Vertex vertices[4 * QUADS_A_CALL];
-        int indices[6 * QUADS_A_CALL], count = (int)SDL_min(batch->quad_count - done, QUADS_A_CALL);
-        for (int i = 0; i < count; i++) {
-            make_vertices(&quads[batch->first_quad + done + i], batch->flat_alpha, &vertices[4 * i]);
-            for (int k = 0; k < 6; k++) indices[6 * i + k] = 4 * i + (int[]){0, 1, 2, 0, 2, 3}[k];
-        }
-        SDL_RenderGeometry(renderer, texture, vertices, 4 * count, indices, 6 * count);
-    }
+/* A quad's colour is texel * multiply + add. Most quads need only the first layer, and the others draw nothing. */
+static void draw_quad(SDL_Renderer *renderer, const reel_batch *batch, const reel_quad *quad) {
+    const page_textures *page = reel_texture_user(batch->texture);
+    const float *multiply = quad->color.multiply, *add = quad->color.add;
+    SDL_BlendMode subtract =
+        SDL_ComposeCustomBlendMode(SDL_BLENDFACTOR_SRC_ALPHA, SDL_BLENDFACTOR_ONE, SDL_BLENDOPERATION_REV_SUBTRACT,
+                                   SDL_BLENDFACTOR_ZERO, SDL_BLENDFACTOR_ONE, SDL_BLENDOPERATION_REV_SUBTRACT);
+    draw_layer(renderer, quad, page->art, nearest_blend_mode(batch->blend), multiply, 1, 0);
+    draw_layer(renderer, quad, page->art, SDL_BLENDMODE_ADD, multiply, 1, -1);
+    draw_layer(renderer, quad, page->silhouette, SDL_BLENDMODE_ADD, add, 1, 0);
+    draw_layer(renderer, quad, page->art, subtract, multiply, -1, 0);
+    draw_layer(renderer, quad, page->silhouette, subtract, add, -1, 0);
 }
 
 static void draw_frame(SDL_Renderer *renderer, const reel_player *player, reel_draw_list *list) {
     reel_draw_list_begin(list, &(reel_view){.visible = {0, 0, WIDTH, HEIGHT}});
     reel_player_draw(player, list);
+    reel_draw_list_flatten(list);
     SDL_SetRenderDrawColor(renderer, 0x66, 0x70, 0x7a, 255);
     SDL_RenderClear(renderer);
     reel_draw_data data = reel_draw_list_data(list);
-    for (uint32_t i = 0; i < data.batch_count; i++) draw_batch(renderer, &data.batches[i], data.quads);
+    for (const reel_batch *batch = data.batches; batch < data.batches + data.batch_count; batch++) {
+        for (uint32_t i = 0; i < batch->quad_count; i++) draw_quad(renderer, batch, &data.quads[batch->first_quad + i]);
+    }
 }
 
 static bool save_screenshot(SDL_Renderer *renderer, const char *path, reel_error *err) {
@@ -106,7 +130,7 @@ static bool play(SDL_Renderer *renderer, reel_player *player, const char *screen
 
 int main(int argc, char **argv) {
     if (argc < 2) {
-        fprintf(stderr, "usage: sdl-geometry BUNDLE_FOLDER [ANIMATION [SCREENSHOT.bmp]]\n");
+        fprintf(stderr, "usage: sdl-geometry BUNDLE_FOLDER [ANIMATION [SCREENSHOT.bmp [FRAME]]]\n");
         return 2;
     }
     SDL_Window *window;
@@ -116,19 +140,22 @@ int main(int argc, char **argv) {
         fprintf(stderr, "%s\n", SDL_GetError());
         return 1;
     }
-    reel_error err;
+    reel_error err = {.message = "out of memory"};
     reel_movie *movie = reel_movie_load(argv[1], NULL, &err);
-    bool ok = movie != NULL;
+    page_textures *pages = movie ? SDL_calloc(reel_movie_page_count(movie) + 1, sizeof *pages) : NULL;
+    bool ok = pages != NULL;
     for (uint32_t i = 0; ok && i < reel_movie_page_count(movie); i++) {
-        ok = load_page(renderer, argv[1], reel_movie_page(movie, i), &err);
+        ok = load_page(renderer, argv[1], reel_movie_page(movie, i), &pages[i], &err);
     }
     reel_player_desc desc = {.animation = argc > 2 ? argv[2] : NULL, .smooth = true};
     reel_player *player = ok ? reel_player_create(movie, &desc, &err) : NULL;
+    if (player && argc > 4) reel_player_seek_frame(player, (uint32_t)SDL_atoi(argv[4]));
     ok = player && play(renderer, player, argc > 3 ? argv[3] : NULL, &err);
     if (!ok) fprintf(stderr, "%s\n", err.message);
 
     reel_player_destroy(player);
     reel_movie_destroy(movie);
+    SDL_free(pages);
     SDL_DestroyRenderer(renderer);
     SDL_DestroyWindow(window);
     SDL_Quit();

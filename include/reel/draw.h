@@ -30,7 +30,7 @@ typedef struct reel_batch {
     reel_blend blend; /* Onto the innermost open group, or the target. Never Layer, Alpha or Erase. */
     uint32_t flags;   /* reel_batch_flag bits. */
     /* What a host that ignores the marks should use instead: the blend mode that the quads inherit from their groups,
-     * and a factor for their opacity. */
+     * and a factor for their opacity. reel_draw_list_flatten() also passes on the groups' colours. */
     reel_blend flat_blend;
     float flat_alpha;
 } reel_batch;
@@ -95,6 +95,11 @@ REEL_API bool reel_draw_list_add_texture(reel_draw_list *list, const reel_textur
 /* Appends a copy of another list, which was begun with the same view: threads can each fill one of their own. Returns
  * false if memory ran out for either. */
 REEL_API bool reel_draw_list_append(reel_draw_list *list, const reel_draw_list *other);
+/* For a host that draws only quads: removes the marks, and hands down to each quad and slot the colour transform,
+ * opacity and blend mode of the groups and fades around it, so that a hit flash on a filtered character still shows.
+ * Masks and filters are lost, what erases is left out, and batches that only marks kept apart are joined. Allocates
+ * nothing. */
+REEL_API void reel_draw_list_flatten(reel_draw_list *list);
 /* The frame so far. It is empty if memory ran out since reel_draw_list_begin(). */
 REEL_API reel_draw_data reel_draw_list_data(const reel_draw_list *list);
 

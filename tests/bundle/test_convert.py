@@ -57,6 +57,18 @@ class Convert(ReelTest):
             self.assertIn(wanted, text)
         self.assertNotIn("\x1b", text)
 
+    def test_the_summary_says_what_drawing_costs(self):
+        live = self.reel("convert", HERO, "-o", "out").stdout
+        self.assertRegex(live, r"offscreen   \d passes in \d draw calls at the busiest, frame \d+ of hit\n")
+        self.assertIn("quads only  would lose filters in 13 of 88 frames\n", live)
+        sampler = self.reel("convert", SAMPLER, "-o", "out").stdout
+        self.assertRegex(sampler, r"would lose filters in \d+, masks in \d+")
+
+    def test_a_flat_wipe_takes_little_memory(self):
+        text = self.reel("convert", self.shared("cases/swf/morph-wipe.swf"), "-o", "out").stdout
+        self.assertLessEqual(float(re.search(r"textures +([\d.]+) MiB", text)[1]), 16)
+        self.assertIn("offscreen   no passes\n  quads only  would lose nothing in any of 60 frames\n", text)
+
     def test_the_bytes_do_not_depend_on_the_threads(self):
         for options in [["--page-size", 256], ["--binary"], ["--images"]]:
             self.reel("convert", HERO, "-o", "one", "--jobs", 1, *options)

@@ -1,5 +1,6 @@
 """The example programs, with SDL drawing off screen."""
 
+import json
 import os
 import subprocess
 
@@ -54,14 +55,33 @@ class Examples(ReelTest):
         self.assertGreater(abs(shift), 3, "the shake runs on")
         self.assertLess((np.roll(struck, shift, axis=1) != stopped).sum(), struck.sum() / 20, "the body is frozen")
 
-    def test_sdl_geometry_shows_the_character(self):
+    def sdl_difference(self):
+        """The mean difference from the CPU's picture, which the example centres to within a pixel or two."""
         self.example("sdl-geometry", "walk", "sdl.bmp")
         self.reel("render", "hero", "-a", "walk", "--frame", "0", "--background", "#66707a", "-o", "want.png")
         drawn, want = self.picture("sdl.bmp"), self.picture("want.png")
         height, width = want.shape[:2]
         top, left = (360 - height) // 2, (480 - width) // 2
         places = [(top + y, left + x) for y in range(-2, 3) for x in range(-2, 3)]
-        self.assertLess(min(abs(drawn[y : y + height, x : x + width] - want).mean() for y, x in places), 3)
+        return min(abs(drawn[y : y + height, x : x + width] - want).mean() for y, x in places)
+
+    def test_sdl_geometry_shows_the_character(self):
+        self.assertLess(self.sdl_difference(), 3)
+
+    def test_sdl_geometry_shows_the_colour_of_a_group(self):
+        bundle = json.loads((self.folder / "hero/animation.json").read_text(encoding="utf-8"))
+        (line,) = bundle["animations"]["walk"]["time_lines"].values()
+        for name, multiply, add in [
+            ("a white flash", [0, 0, 0, 1], [1, 1, 1, 0]),
+            ("a red tint", [0.5, 0.5, 0.5, 1], [0.5, 0, 0, 0]),
+            ("brighter", [1.6, 1.6, 1.6, 1], [0, 0, 0, 0]),
+            ("darker", [1, 1, 1, 1], [-0.3, -0.3, -0.3, 0]),
+            ("a negative", [-1, -1, -1, 1], [1, 1, 1, 0]),
+        ]:
+            with self.subTest(name):
+                line["frames"][0].update(blend_mode="Layer", color_transform={"mult_color": multiply, "add_color": add})
+                self.write("hero/animation.json", json.dumps(bundle))
+                self.assertLess(self.sdl_difference(), 3)
 
     def test_sdl_geometry_names_a_missing_page(self):
         (self.folder / "hero/atlas-0.png").unlink()

@@ -52,6 +52,14 @@ class Consumers(unittest.TestCase):
             self.call(f"found/convert{kind}", f"made{kind}", stdin=HERO.read_bytes())
             self.check_draws(f"found/minimal{kind}", bundle=f"made{kind}")
 
+    def test_the_installed_examples_build_by_themselves(self):
+        installed = self.prefix / "share/doc/reel"
+        self.call("cmake", "-S", installed / "examples", "-B", "examples", "-G", "Ninja",
+                  f"-DCMAKE_PREFIX_PATH={self.prefix}")
+        self.call("cmake", "--build", "examples")
+        self.call(self.prefix / "bin/reel", "convert", installed / "samples/hero.swf", "-o", "sample")
+        self.check_draws("examples/minimal", bundle="sample")
+
     def test_the_converter_may_be_optional(self):
         def configure(kind):
             (self.folder / kind).mkdir()

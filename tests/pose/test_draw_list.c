@@ -1,4 +1,5 @@
 /* The draw list as a host reads it: batches, what stands in for marks, the view, and memory. */
+#include "draw/draw_list.h"
 #include "showing.h"
 
 enum { INNER = LETTERS };
@@ -54,6 +55,73 @@ static void test_batches_of_two_players(void **state) {
         reel_movie_destroy(movie);
     }
     reel_draw_list_destroy(list);
+}
+
+static void test_flattening(void **state) {
+    (void)state;
+    static const reel_color_transform red = {{0.5f, 0.5f, 0.5f, 1}, {0.5f, 0, 0, 0}};
+    static const reel_color_transform denser = {{1, 1, 1, 1}, {0, 0, 0, 0.5f}};
+    const struct {
+        const char *name, *want, *batches;
+        test_timeline root, sprite;
+        float alpha;
+        float multiply, add; /* The first quad's red. */
+    } cases[] = {
+        {"no marks", "A B", "2", PAIR, .alpha = 1, 1, 0},
+        {"a group's colour", "A B C", "3", STILL({1, INNER, .color = &red, .filter = &blur}, {2, .symbol = C}), PAIR, 1,
+         0.5f, 0.5f},
+        {"nested groups", "A", "1", STILL({1, INNER, .color = &red, .filter = &blur}),
+         STILL({1, A, .color = &red, .filter = &blur}), 1, 0.25f, 0.75f},
+        {"a group's colour ends with it", "C A*0.5 B*0.5 D", "4",
+         STILL({1, .symbol = C}, {2, INNER, .color = &half, .filter = &blur}, {3, .symbol = D}), PAIR, 1, 1, 0},
+        {"a blend mode", "A:screen B:screen C", "2:screen 1",
+         STILL({1, INNER, .filter = &blur, .blend = REEL_BLEND_SCREEN}, {2, .symbol = C}), PAIR, 1, 1, 0},
+        {"a fade", "A*0.25 B*0.25", "2", PAIR, .alpha = 0.25f, 1, 0},
+        {"a mask's quads go", "C D", "2", STILL({1, INNER, .clip_depth = 2}, {2, .symbol = C}, {3, .symbol = D}), PAIR,
+         1, 1, 0},
+        {"and so does what erases", "A", "1", STILL({1, INNER, .color = &denser, .blend = REEL_BLEND_LAYER}),
+         STILL({1, .symbol = A}, {2, B, .blend = REEL_BLEND_ERASE}), 1, 1, 0},
+    };
+    reel_draw_list *list = create_list(NULL);
+    EACH_ROW(i, cases) {
+        reel_movie *movie = letter_movie(cases[i].root, &cases[i].sprite, 1);
+        reel_draw_list_begin(list, NULL);
+        CHECK("draw", reel_pose_draw(&(reel_pose){.movie = movie}, cases[i].alpha, list));
+        reel_draw_list_flatten(list);
+        words got = describe_list(list), batches = batch_words(list);
+        CHECK_STR(cases[i].name, got.text, cases[i].want);
+        CHECK_STR(cases[i].name, batches.text, cases[i].batches);
+        reel_draw_data data = reel_draw_list_data(list);
+        CHECK(cases[i].name, data.mask_batch_count == 0 && data.filter_count == 0);
+        CHECK_NEAR(cases[i].name, data.quads[0].color.multiply[0], cases[i].multiply, 0);
+        CHECK_NEAR(cases[i].name, data.quads[0].color.add[0], cases[i].add, 0);
+        reel_movie_destroy(movie);
+    }
+    reel_draw_list_destroy(list);
+}
+
+static void test_slots_and_dissolves_outlast_flattening(void **state) {
+    (void)state;
+    reel_movie *movie = letter_movie(PAIR, NULL, 0);
+    reel_draw_list *list = create_list(NULL), *held = create_list(NULL);
+    const reel_pose pose = {.movie = movie};
+    reel_draw_begin_mix(list);
+    for (int i = 0; i < 2; i++) {
+        reel_draw_branch(list, i ? 0.75f : 0.25f);
+        CHECK("draw", reel_pose_draw(&pose, 1, list));
+        if (i == 0) reel_draw_slot(list, 7, reel_matrix_identity(), NULL);
+    }
+    reel_draw_end(list);
+    reel_draw_list_flatten(list);
+    reel_matrix aside = reel_matrix_at(5, 0, 1);
+    CHECK("insert",
+          reel_pose_draw(&(reel_pose){movie, .transform = &aside}, 1, held) && reel_draw_list_insert(list, 0, held));
+    CHECK("more", reel_pose_draw(&pose, 1, list));
+    words got = describe_list(list);
+    CHECK_STR("in place", got.text, "A*0.25 B*0.25 A@5,0*0.25 B@5,0*0.25 A*0.75 B*0.75 A B");
+    reel_draw_list_destroy(held);
+    reel_draw_list_destroy(list);
+    reel_movie_destroy(movie);
 }
 
 static void test_a_faded_player_is_one_picture(void **state) {
@@ -161,9 +229,14 @@ static void test_a_list_recovers_on_the_next_frame(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_batches_of_two_players), cmocka_unit_test(test_a_faded_player_is_one_picture),
-        cmocka_unit_test(test_a_texture_of_the_hosts), cmocka_unit_test(test_culling),
-        cmocka_unit_test(test_culling_between_frames), cmocka_unit_test(test_a_list_recovers_on_the_next_frame),
+        cmocka_unit_test(test_batches_of_two_players),
+        cmocka_unit_test(test_a_faded_player_is_one_picture),
+        cmocka_unit_test(test_a_texture_of_the_hosts),
+        cmocka_unit_test(test_culling),
+        cmocka_unit_test(test_flattening),
+        cmocka_unit_test(test_slots_and_dissolves_outlast_flattening),
+        cmocka_unit_test(test_culling_between_frames),
+        cmocka_unit_test(test_a_list_recovers_on_the_next_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

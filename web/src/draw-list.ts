@@ -152,6 +152,14 @@ export class DrawList extends Resource {
     requireMemory(c.reel_draw_list_add_texture(this.pointer, this.borrow(texture), transform, fullColor(color)));
   }
 
+  /**
+   * For a host that draws only quads: removes the marks, and gives each quad the colour, opacity and blend mode of the
+   * groups and fades around it. Masks and filters are lost.
+   */
+  flatten(): void {
+    c.reel_draw_list_flatten(this.pointer);
+  }
+
   /** A view of WebAssembly memory, not a copy: it is valid until the next call into reel. */
   get quads(): Float32Array {
     const { quads, quadCount } = c.reel_draw_list_data(this.pointer);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/convert/batch.h"
+#include "cli/convert/drawing_cost.h"
 #include "cli/convert/file.h"
 #include "cli/info/advice.h"
 #include "cli/input.h"
@@ -119,8 +120,9 @@ static int convert_one(const cli_planned *item, const reel_convert_desc *desc, u
         print_symbols(movie);
         cli_print_advice(movie, NULL);
     }
-    reel_movie_destroy(movie);
     print_images(conversion, desc);
+    if (movie) cli_print_drawing_cost(movie);
+    reel_movie_destroy(movie);
     cli_print("  written     %s (%llu bytes) in %.2f s", cli_format_size(result.bytes).text,
               (unsigned long long)result.bytes, result.seconds);
     cli_print("  warnings    %u", result.summary.warnings);
