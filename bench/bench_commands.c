@@ -92,8 +92,8 @@ static void compare_growth(const char *what, extent small, extent large) {
               commands[1].peak_mib / commands[0].peak_mib, commands[1].peak_mib);
 }
 
-/* The environment's REEL_BASELINE may name another build of the program, such as a release, to compare with. */
-static void compare_batches(void) {
+/* `baseline` is another build of the program to compare with, or NULL. */
+static void time_batch(const char *baseline) {
     test_path inputs = test_scratch_path("batch"), output = test_scratch_path("bundles");
     bench_require(mkdir(inputs.text, 0777) == 0, &(reel_error){.message = "cannot make a scratch folder"});
     for (int i = 0; i < 1000; i++) {
@@ -103,22 +103,29 @@ static void compare_batches(void) {
     }
     command commands[2] = {{.arguments = {"reel", "convert", inputs.text, "--force", "-o", output.text}}};
     commands[1] = commands[0];
-    commands[1].program = getenv("REEL_BASELINE");
+    commands[1].program = baseline;
     bench_work work[2] = {{.run = run_command, .context = &commands[0]}, {.run = run_command, .context = &commands[1]}};
-    bench_compare(work, commands[1].program ? 2 : 1, 0.5);
-    bench_row("reel convert, a batch", "1,000 small", "%.0f ms, %.0f ms of CPU", work[0].seconds * 1e3,
-              commands[0].cpu_seconds * 1e3);
-    if (!commands[1].program) return;
-    bench_row("The same, against REEL_BASELINE", "1,000 small", "%.2fx the time, %.2fx the CPU time",
-              work[0].seconds / work[1].seconds, commands[0].cpu_seconds / commands[1].cpu_seconds);
+    bench_compare(work, baseline ? 2 : 1, 0.5);
+    if (baseline) {
+        bench_row("A batch, against the release", "1,000 small", "%.2fx the time, %.2fx the CPU time",
+                  work[0].seconds / work[1].seconds, commands[0].cpu_seconds / commands[1].cpu_seconds);
+    } else {
+        bench_row("reel convert, a batch", "1,000 small", "%.0f ms, %.0f ms of CPU", work[0].seconds * 1e3,
+                  commands[0].cpu_seconds * 1e3);
+    }
 }
 
-int main(void) {
+/* Given the release's program, as by release.bench.sh, it only compares the batch with that. */
+int main(int argc, char **argv) {
+    if (argc > 1) {
+        time_batch(argv[1]);
+        return 0;
+    }
     convert_and_render(test_source_path("samples/hero.swf").text, "hero", "walk");
     test_path spirit;
     if (test_shared_path("corpus/swf/spirit2159src.swf", &spirit))
         convert_and_render(spirit.text, "spirit2159src", "ATT");
-    compare_batches();
+    time_batch(NULL);
     compare_growth("shapes", (extent){500, 100, 50}, (extent){5000, 100, 50});
     compare_growth("frames", (extent){10, 1600, 20}, (extent){10, 16000, 20});
     compare_growth("depths", (extent){10, 20, 1600}, (extent){10, 20, 16000});

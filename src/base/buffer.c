@@ -1,3 +1,4 @@
+/* Grows a byte buffer, and formats text into it. */
 #include "base/buffer.h"
 
 #include <stdio.h>

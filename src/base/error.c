@@ -1,3 +1,4 @@
+/* Formats errors and warnings, names their codes, and holds the default limits. */
 #include "base/error.h"
 
 #include <stdio.h>

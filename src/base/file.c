@@ -20,7 +20,8 @@ static bool file_starts_with(reel_bytes contents, const char *text) {
     return contents.size >= strlen(text) && memcmp(contents.data, text, strlen(text)) == 0;
 }
 
-/* Git adds a CR to each LF that lacks one, so a binary file is left with none bare, and longer than its header says. */
+/* Whether git turned the LFs of a binary file into CRLFs: no bare LF is left, and the file is longer than the 32-bit
+ * size at `size_offset` says. That size leaves out `size_excludes` bytes. */
 static bool file_gained_crs(reel_bytes contents, size_t size_offset, size_t size_excludes) {
     const uint8_t *bytes = contents.data, *field = bytes + size_offset;
     if (contents.size < size_offset + 4) return false;
@@ -31,7 +32,7 @@ static bool file_gained_crs(reel_bytes contents, size_t size_offset, size_t size
         if (bytes[i] == '\n' && bytes[i - 1] != '\r') return false;
         line_ends += bytes[i] == '\n';
     }
-    /* With as many fewer bytes, it is as long as it says; or else the size itself held an LF. */
+    /* The added CRs account for the excess length, or one of them landed inside the size field itself. */
     return (stated < contents.size && contents.size - size_excludes - stated <= line_ends) ||
            (line_ends > 0 && memchr(field, '\r', 4));
 }
@@ -57,10 +58,10 @@ bool reel_file_check_checkout(const char *path, reel_bytes contents, reel_error 
 
 static FILE *file_open(const char *path) {
 #ifdef _WIN32
-    wchar_t *wide = reel_wide_path(path);
+    wchar_t *utf16 = reel_wide_path(path);
     _doserrno = 0;
-    FILE *stream = wide ? _wfopen(wide, L"rb") : NULL;
-    free(wide);
+    FILE *stream = utf16 ? _wfopen(utf16, L"rb") : NULL;
+    free(utf16);
     return stream;
 #else
     return fopen(path, "rb");
@@ -74,7 +75,8 @@ static bool file_unreadable(reel_file *file, const char *path, int cause, reel_e
     if (cause == EACCES && _doserrno == SHARING_VIOLATION) {
         return reel_fail(err, REEL_UNREADABLE, "%s: cannot read: another program has it open", path);
     }
-    file->missing |= cause == EACCES || cause == EINVAL; /* What a folder gives there, and a name with a wildcard. */
+    file->missing |=
+        cause == EACCES || cause == EINVAL; /* Windows gives these for a folder, and for a name with a wildcard. */
 #endif
     return reel_fail(err, REEL_UNREADABLE, "%s: cannot read: %s", path, strerror(cause));
 }
@@ -144,7 +146,7 @@ bool reel_path_is_inside(const char *path) {
     if (!path[0] || path[0] == '/' || path[0] == '\\' || path[1] == ':') return false;
     while (*path) {
         size_t length = strcspn(path, "/\\");
-        /* Windows drops the dots and spaces that end a name, so ".. " climbs too. */
+        /* Windows drops the dots and spaces that end a name, so ".. " also means the parent folder. */
         if (strncmp(path, "..", 2) == 0 && strspn(path, ". ") >= length) return false;
         path += length + (path[length] != 0);
     }

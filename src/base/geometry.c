@@ -1,3 +1,4 @@
+/* The matrix and rectangle functions of reel/geometry.h that are not inline. */
 #include "reel/geometry.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* A fast 64-bit hash, and an open-addressing index on it. */
 #include "base/hash.h"
 
 #include <string.h>

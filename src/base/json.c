@@ -37,7 +37,8 @@ bool reel_json_fail_at(const reel_json_document *document, size_t offset, reel_e
     return false;
 }
 
-/* Items are in the text's order, so the way to an offset is through the last one that starts at or before it. */
+/* Writes the path, such as $.a[2], of the value at `offset`. At each level it lies in the last item that starts at or
+ * before that offset. */
 static void json_write_path(const reel_json *from, size_t offset, char *path, size_t capacity) {
     size_t used = (size_t)snprintf(path, capacity, "$");
     while (from->offset != offset && from->count > 0 && used < capacity) {

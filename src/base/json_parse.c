@@ -1,4 +1,4 @@
-/* Text to tree. */
+/* Parses JSON text into a tree, with a plain message for each common mistake. */
 #include <string.h>
 
 #include "base/array.h"
@@ -153,7 +153,7 @@ static bool json_parse_item(json_parser *p, bool in_object) {
         p->at++;
     }
     if (!json_parse_value(p, &item)) return false;
-    /* The pending ones count twice, since they are copied when their container closes. */
+    /* Items of open containers count twice, since they are copied when their container closes. */
     if (++p->values + p->pending.count > p->max_values) {
         return reel_json_fail_at(
             p->document, item.offset, p->err, REEL_OVER_LIMIT,

@@ -1,3 +1,4 @@
+/* Writes JSON: escaping, commas, indentation and numbers. */
 #include "base/json_write.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Overflow-checked allocation, the growth of arrays, and arenas. */
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -5,28 +6,28 @@
 
 #include "base/array.h"
 
-static bool memory_is_hosts(const reel_allocator *allocator) {
+static bool memory_has_allocator(const reel_allocator *allocator) {
     return allocator && allocator->resize;
 }
 
 void *reel_resize(const reel_allocator *allocator, void *block, size_t count, size_t size) {
     if (size != 0 && count > (SIZE_MAX / 2) / size) return NULL;
     size_t bytes = count * size > 0 ? count * size : 1;
-    return memory_is_hosts(allocator) ? allocator->resize(allocator->user, block, bytes) : realloc(block, bytes);
+    return memory_has_allocator(allocator) ? allocator->resize(allocator->user, block, bytes) : realloc(block, bytes);
 }
 
 void *reel_allocate(const reel_allocator *allocator, size_t count, size_t size) {
     if (size != 0 && count > (SIZE_MAX / 2) / size) return NULL;
     size_t bytes = count * size > 0 ? count * size : 1;
     /* calloc leaves untouched pages unmapped. */
-    if (!memory_is_hosts(allocator)) return calloc(1, bytes);
+    if (!memory_has_allocator(allocator)) return calloc(1, bytes);
     void *block = allocator->resize(allocator->user, NULL, bytes);
     return block ? memset(block, 0, bytes) : NULL;
 }
 
 void reel_free(const reel_allocator *allocator, void *block) {
     if (!block) return;
-    if (memory_is_hosts(allocator)) {
+    if (memory_has_allocator(allocator)) {
         allocator->resize(allocator->user, block, 0);
     } else {
         free(block);

@@ -16,7 +16,7 @@ static uint64_t saved_checksum(const uint8_t *bytes, size_t size) {
 
 size_t reel_saver_finish(const reel_saver *saver, const char *magic) {
     if (saver->size > saver->capacity) {
-        /* The front of an older save must not pass for this one. */
+        /* The save did not fit. Erase the header, so that an older save in that buffer is not taken for this one. */
         if (saver->capacity) memset(saver->out, 0, saver->capacity < 4 ? saver->capacity : 4);
         return saver->size;
     }

@@ -1,3 +1,4 @@
+/* The slow paths of scratch memory: requests that overflow its block, and growing the block. */
 #include "base/scratch.h"
 
 #include <string.h>

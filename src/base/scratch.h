@@ -1,5 +1,5 @@
-/* Memory for the length of one call. It holds nothing from one use to the next, and keeps its largest size, so that a
- * steady state allocates nothing. */
+/* Temporary memory: a bump allocator that is emptied after each use, from reel_scratch_begin() to reel_scratch_end().
+ * It keeps its largest size, so that a steady state allocates nothing. */
 #ifndef REEL_BASE_SCRATCH_H
 #define REEL_BASE_SCRATCH_H
 

@@ -1,3 +1,4 @@
+/* Decodes and encodes UTF-8, reads text files, and escapes text for a terminal. */
 #include "base/text.h"
 
 #include <stdio.h>
@@ -52,7 +53,7 @@ bool reel_utf8_is_valid(const char *text, size_t size) {
 
 typedef enum text_encoding { TEXT_UTF8, TEXT_UTF16_LITTLE, TEXT_UTF16_BIG } text_encoding;
 
-/* Without a mark, UTF-16 gives itself away by the zero halves of its ASCII characters. */
+/* Without a byte order mark, UTF-16 gives itself away by the zero halves of its ASCII characters. */
 static text_encoding text_guess_encoding(const uint8_t *bytes, size_t size) {
     if (size < 2) return TEXT_UTF8;
     if (bytes[0] == 0xff && bytes[1] == 0xfe) return TEXT_UTF16_LITTLE;

@@ -1,3 +1,4 @@
+/* Loads the files that --controller and --actions name. */
 #include "cli/animator_input.h"
 
 #include "base/file.h"

@@ -1,3 +1,4 @@
+/* Reads the options that apply to a SWF, and opens a command's SWF or bundle as a movie. */
 #include "cli/input.h"
 
 #include <glib.h>

@@ -43,7 +43,7 @@ int cli_run_command(const cli_command *command, int argc, char **argv) {
         cli_note_arguments(&args);
         status = command->run(&args);
     }
-    /* It comes last, so that it does not stand before an error or scroll away. */
+    /* This warning comes last, so that it does not hide an error or scroll away. */
     if (status != CLI_BAD_USAGE) cli_warn_of_repeats(&args);
     cli_forget_inputs();
     cli_args_free(&args);

@@ -1,3 +1,4 @@
+/* Parses a command line against a command's table of options, and reads the values. */
 #include "cli/options.h"
 
 #include <math.h>

@@ -17,12 +17,13 @@ typedef struct cli_file_kind {
     bool (*matches)(const char *path);
 } cli_file_kind;
 
-/* For a file whose very name is reel's, such as one in a folder that reel made. */
+/* Matches any contents. It is for a path that only reel uses, such as one in a folder that reel made. */
 extern const cli_file_kind cli_own_file;
 
-/* Every argument of a command but --output is noted for it. Note any other file that it reads. */
+/* Protects a file that the command reads. The files that its arguments name, but for --output, are protected already.
+ */
 void cli_note_input(const char *path);
-/* Notes the pages of `movie`, which was loaded from the bundle at `path`. */
+/* Protects the pages of `movie`, which was loaded from the bundle at `path`. */
 void cli_note_bundle(const char *path, const reel_movie *movie);
 void cli_forget_inputs(void);
 bool cli_is_input(const char *path);
@@ -32,8 +33,7 @@ bool cli_check_output(const char *path, const cli_file_kind *kind, reel_error *e
 /* Makes the folders above `path`. A pipe or a device is written into. */
 bool cli_write_output(const char *path, const cli_file_kind *kind, reel_bytes contents, reel_error *err);
 
-/* The same two for a new version of a file that the command has read. The caller has made sure that it loses nothing.
- */
+/* The same pair for rewriting an input in place. The caller must have made sure that this loses nothing. */
 bool cli_check_rewrite(const char *path, reel_error *err);
 bool cli_rewrite_input(const char *path, reel_bytes contents, reel_error *err);
 

@@ -1,3 +1,4 @@
+/* Prints errors, warnings and lines of output, escaped for a terminal. */
 #include "cli/report.h"
 
 #include <stdio.h>

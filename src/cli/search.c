@@ -1,3 +1,4 @@
+/* Walks a folder, and recognises SWFs by name or by contents, and bundles by their animation file. */
 #include "cli/search.h"
 
 #include <string.h>
@@ -13,7 +14,7 @@ static bool has_swf_name(const char *name) {
     return g_str_has_suffix(lower, ".swf") || strstr(lower, ".swf?");
 }
 
-static bool has_bytes(const char *path, uint64_t offset, uint8_t *bytes, size_t count) {
+static bool read_exactly(const char *path, uint64_t offset, uint8_t *bytes, size_t count) {
     return reel_read_part(path, offset, bytes, count) == count;
 }
 
@@ -22,11 +23,11 @@ static bool is_projector(const char *path, uint64_t size) {
     enum { FOOTER_SIZE = 8 };
     uint8_t tail[32768], start[3];
     size_t count = MIN(size, sizeof tail);
-    if (!has_bytes(path, size - count, tail, count)) return false;
+    if (!read_exactly(path, size - count, tail, count)) return false;
     for (size_t left = FOOTER_SIZE; left <= count; left++) {
         swf_stream footer = swf_stream_over(tail + count - left, FOOTER_SIZE);
         if (swf_u32(&footer) == SWF_PROJECTOR_MARK &&
-            has_bytes(path, size - left - swf_u32(&footer), start, sizeof start) &&
+            read_exactly(path, size - left - swf_u32(&footer), start, sizeof start) &&
             swf_has_signature((reel_bytes){start, sizeof start})) {
             return true;
         }
@@ -37,11 +38,11 @@ static bool is_projector(const char *path, uint64_t size) {
 static bool is_swf(const char *path, const char *name, uint64_t size) {
     uint8_t bytes[16];
     bool is_named = has_swf_name(name), may_be_side_file = strncmp(name, "._", 2) == 0;
-    if ((is_named && !may_be_side_file) || !has_bytes(path, 0, bytes, sizeof bytes)) return is_named;
+    if ((is_named && !may_be_side_file) || !read_exactly(path, 0, bytes, sizeof bytes)) return is_named;
     /* macOS leaves a "._NAME" of metadata beside each file that it copies to another system. */
     if (is_named) return memcmp(bytes, "\0\5\26\7", 4) != 0;
     if (swf_has_signature((reel_bytes){bytes, sizeof bytes})) {
-        return bytes[3] < 64 && bytes[7] < 9; /* A version, and the top of a length, as no text has. */
+        return bytes[3] < 64 && bytes[7] < 9; /* A plausible version and length rule out text such as "FWS...". */
     }
     return (memcmp(bytes, "MZ", 2) == 0 || memcmp(bytes, "\177ELF", 4) == 0) && is_projector(path, size);
 }
@@ -51,7 +52,7 @@ typedef struct search {
     bool bundles_too;
 } search;
 
-static bool consider(void *user, const char *path, const char *relative, reel_path_info info) {
+static bool add_if_wanted(void *user, const char *path, const char *relative, reel_path_info info) {
     const search *s = user;
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     bool is_wanted = info.kind == REEL_PATH_LINK ? has_swf_name(name) : info.error != 0;
@@ -64,7 +65,7 @@ static bool consider(void *user, const char *path, const char *relative, reel_pa
 
 static cli_found_list find(const char *folder, bool bundles_too) {
     search s = {g_array_new(false, false, sizeof(cli_found)), bundles_too};
-    reel_walk_folder(folder, consider, &s);
+    reel_walk_folder(folder, add_if_wanted, &s);
     uint32_t count = s.found->len;
     return (cli_found_list){(void *)g_array_free(s.found, false), count};
 }

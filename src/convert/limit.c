@@ -4,8 +4,8 @@
 
 /* Shares of `max_bytes`. Pictures are held twice for a while, and drawing one takes up to 14 bytes for each texel. */
 static const double ALL_TEXELS = 0.75 / 4, ONE_PICTURE = 1.0 / 16;
-/* The effort allowed for each texel of that memory. A heavy game character needs a fiftieth of it. */
-static const double EFFORT_PER_TEXEL = 64;
+/* The drawing cost allowed for each texel of that memory. A heavy game character needs a fiftieth of it. */
+static const double COST_PER_TEXEL = 64;
 
 static double texels_across(const reel_atlas_picture *picture) {
     return fmax(picture->bounds.right - picture->bounds.left, 0) * picture->density_x;
@@ -54,15 +54,15 @@ static double largest_picture(const reel_converter *c) {
     return most;
 }
 
-static bool check_effort(const reel_converter *c) {
-    double total = 0, most = 0, allowed = EFFORT_PER_TEXEL * texel_budget(&c->desc);
+static bool check_draw_cost(const reel_converter *c) {
+    double total = 0, most = 0, allowed = COST_PER_TEXEL * texel_budget(&c->desc);
     uint32_t costliest = 0;
     for (uint32_t i = 0; i < c->pictures.count; i++) {
         const reel_atlas_picture *picture = &c->pictures.items[i];
-        double effort = reel_effort_at(picture->effort, picture->density_x, picture->density_y);
-        total += effort;
-        if (effort <= most) continue;
-        most = effort;
+        double cost = reel_draw_cost_at(picture->cost, picture->density_x, picture->density_y);
+        total += cost;
+        if (cost <= most) continue;
+        most = cost;
         costliest = c->builder.data.symbols.items[picture->symbol].id;
     }
     return total <= allowed || reel_fail(c->err, REEL_OVER_LIMIT,
@@ -87,7 +87,7 @@ bool reel_limit_pictures(reel_converter *c) {
             worst = c->builder.data.symbols.items[picture->symbol].id;
         }
     }
-    if (!check_effort(c)) return false;
+    if (!check_draw_cost(c)) return false;
     if (count == 0) return true;
     c->summary.reduced += count;
     reel_warn(

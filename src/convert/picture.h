@@ -2,7 +2,7 @@
 #ifndef REEL_CONVERT_PICTURE_H
 #define REEL_CONVERT_PICTURE_H
 
-#include "convert/raster/effort.h"
+#include "convert/raster/draw_cost.h"
 #include "convert/raster/extent.h"
 #include "draw/box.h"
 #include "movie/data.h"
@@ -39,7 +39,7 @@ typedef struct reel_atlas_picture {
     double density_x, density_y; /* Texels to one of those. */
     double corner_x, corner_y;   /* A point at which four texels meet. */
     double stroke_scale;
-    reel_effort effort;
+    reel_draw_cost cost;
     bool is_layered;
 
     uint8_t opacity; /* To which the movie usually fades it, if it may need an underlay. Otherwise 0. */

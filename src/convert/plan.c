@@ -234,7 +234,7 @@ static bool measure(planner *p, subject *s) {
     ok =
         ok && p->edges <= p->max_edges && reel_traits_measure(&s->traits, &drawing, c->desc.fixed_strokes, &c->bitmaps);
     s->picture.bitmaps.count = c->bitmaps.count - s->picture.bitmaps.first;
-    s->picture.effort = s->traits.effort;
+    s->picture.cost = s->traits.cost;
     s->picture.is_layered = s->traits.is_layered;
     if (drawing.lacks_glyphs && p->lacking_count++ == 0) p->first_lacking = s->picture.character->id;
     reel_drawing_free(&drawing);

@@ -61,7 +61,7 @@ typedef struct png_decoding {
     jmp_buf escape;
 } png_decoding;
 
-static void leave_png(png_structp png, const char *cause) {
+static void abort_png(png_structp png, const char *cause) {
     png_decoding *state = png_get_error_ptr(png);
     damaged(state->image, "PNG", cause);
     if (strstr(cause, " memory")) reel_fail_memory(state->image->err, state->image->name);
@@ -100,7 +100,7 @@ static bool read_png(png_decoding *state, png_structp png, png_infop info) {
 
 static bool decode_png(decoding *d) {
     png_decoding state = {.image = d};
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &state, leave_png, ignore_png_warning);
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &state, abort_png, ignore_png_warning);
     png_infop info = png_create_info_struct(png);
     bool ok = info ? read_png(&state, png, info) : reel_fail_memory(d->err, d->name);
     png_destroy_read_struct(&png, &info, NULL);
@@ -117,7 +117,7 @@ typedef struct jpeg_decoding {
     const char *flaw;
 } jpeg_decoding;
 
-static void leave_jpeg(j_common_ptr info) {
+static void abort_jpeg(j_common_ptr info) {
     jpeg_decoding *jpeg = (jpeg_decoding *)info;
     info->err->format_message(info, jpeg->cause);
     longjmp(jpeg->escape, 1);
@@ -134,7 +134,7 @@ static void note_jpeg_warning(j_common_ptr info, int level) {
     }
 }
 
-/* A progressive file that is cut between two scans gives no warning but that of its missing end. */
+/* Whether a progressive file lacks its last scans. If it is cut between two, libjpeg warns only of the missing end. */
 static bool lacks_scans(const struct jpeg_decompress_struct *info) {
     for (int i = 0; info->progressive_mode && i < info->num_components * DCTSIZE2; i++) {
         if (info->coef_bits[i / DCTSIZE2][i % DCTSIZE2] != 0) return true;
@@ -168,7 +168,7 @@ static void limit_jpeg_scans(j_common_ptr info) {
 }
 
 /* Adobe's four-channel files store the inks inverted. */
-static void inks_to_rgba(uint8_t *pixel, uint32_t count) {
+static void cmyk_to_rgba(uint8_t *pixel, uint32_t count) {
     for (; count > 0; count--, pixel += 4) {
         for (int i = 0; i < 3; i++) pixel[i] = (uint8_t)((pixel[i] * pixel[3] + 127) / 255);
         pixel[3] = 255;
@@ -188,7 +188,7 @@ static bool read_jpeg(decoding *d, jpeg_decoding *jpeg) {
     while (info->output_scanline < info->output_height) {
         JSAMPROW row = d->pixels.data + info->output_scanline * d->pixels.stride;
         jpeg_read_scanlines(info, &row, 1);
-        if (info->out_color_space == JCS_CMYK) inks_to_rgba(row, d->pixels.width);
+        if (info->out_color_space == JCS_CMYK) cmyk_to_rgba(row, d->pixels.width);
     }
     if (!jpeg->flaw && jpeg->ended_early && lacks_scans(info)) jpeg->flaw = "it is cut short";
     if (!jpeg->flaw) return true;
@@ -201,7 +201,7 @@ static bool read_jpeg(decoding *d, jpeg_decoding *jpeg) {
 static bool decode_jpeg(decoding *d) {
     jpeg_decoding jpeg = {.progress = {.progress_monitor = limit_jpeg_scans}};
     jpeg.info.err = jpeg_std_error(&jpeg.errors);
-    jpeg.errors.error_exit = leave_jpeg;
+    jpeg.errors.error_exit = abort_jpeg;
     jpeg.errors.emit_message = note_jpeg_warning;
     bool ok = read_jpeg(d, &jpeg);
     jpeg_destroy_decompress(&jpeg.info);

@@ -32,7 +32,7 @@ typedef struct lzw_writer {
     reel_buffer *out;
     uint32_t next_code, width, bits, bit_count;
     uint8_t block[256];             /* Its length, and then its bytes. */
-    uint32_t runs[1 << TABLE_BITS]; /* A hash table. Each is the shorter run's code, the index and its own code. */
+    uint32_t runs[1 << TABLE_BITS]; /* A hash table. An entry packs a run's prefix code, last index and own code. */
 } lzw_writer;
 
 static void end_block(lzw_writer *lzw) {

@@ -12,11 +12,11 @@ enum { GRID_BITS = 6, REFINEMENTS = 2, DITHER_LEVELS = 16 };
 typedef struct color_cell {
     double color[3], weight; /* A sum while counting, then the mean. */
     uint8_t nearest, second;
-    uint8_t share; /* Of DITHER_LEVELS, how many show `second`. */
+    uint8_t share; /* Dithering uses `second` for this many in DITHER_LEVELS pixels. */
 } color_cell;
 
 typedef struct color_box {
-    uint32_t first, count; /* In `order`. */
+    uint32_t first, count; /* A range of the quantizer's `order`. */
     double mean[3], weight, error;
     int widest;
 } color_box;

@@ -1,3 +1,4 @@
+/* Collects the frames of an animated file, merges equal ones, and encodes a few at a time in parallel. */
 #include "image/sequence.h"
 
 #include <math.h>

@@ -7,7 +7,7 @@
 
 /* A run of equal frames, compressed. */
 typedef struct reel_encoded_frame {
-    reel_area area; /* What it redraws. */
+    reel_area area; /* The part of the picture that it redraws. */
     double start, end;
     bool clears; /* GIF: its area is made transparent before the next frame. */
     reel_buffer data;

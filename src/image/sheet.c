@@ -1,3 +1,4 @@
+/* Lays out a contact sheet, and draws its frames and their numbers. */
 #include "image/sheet.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Both sides of a batch: the parent that hands out files, and the worker processes that convert them. */
 #include "cli/convert/batch.h"
 
 #include <errno.h>
@@ -8,7 +9,7 @@
 #include "platform/process.h"
 
 /* Most files need less memory; fewer workers are started rather than give each less. */
-#define LEAST_SHARE ((uint64_t)128 << 20)
+#define MIN_WORKER_MEMORY ((uint64_t)128 << 20)
 /* Starting a worker costs more than a small file does, so one takes many. After a file that took this long it is
  * replaced, which gives back all of the memory that the file used. */
 #define LONG_FILE_SECONDS 0.25
@@ -52,11 +53,11 @@ int cli_work_for_batch(const cli_args *args, reel_convert_desc desc, cli_file_co
     return CLI_OK;
 }
 
-/* The file that a worker has. */
+/* The file that a worker is converting. */
 typedef struct assignment {
     uint32_t item;
     double start;
-    bool is_last_try; /* The worker is new and has all of the memory. */
+    bool is_last_try; /* The worker is new and has all of the memory, so a retry would not help. */
 } assignment;
 
 typedef struct batch {
@@ -95,7 +96,7 @@ static void assign_file(batch *run, uint32_t slot) {
             report_outcome(run, row, &outcome);
             continue;
         }
-        /* If the worker has died, that shows when its answer is due. */
+        /* A failed send is ignored: if the worker has died, reading its answer fails too. */
         worker_request sent = {run->memory / run->worker_count, threads, strlen(item->input), strlen(item->output), 0};
         reel_worker_send(worker, &sent, sizeof sent);
         reel_worker_send(worker, item->input, sent.input_length);
@@ -151,7 +152,7 @@ int cli_run_batch(const cli_plan *plan, const cli_batch_desc *desc) {
                  .cores = desc->jobs ? desc->jobs : reel_count_cores(),
                  .memory = desc->memory ? desc->memory : reel_machine_memory() / 2,
                  .queue = g_array_new(false, false, sizeof(uint32_t))};
-    run.worker_count = (uint32_t)MAX(1, MIN(MIN(run.cores, plan->count), run.memory / LEAST_SHARE));
+    run.worker_count = (uint32_t)MAX(1, MIN(MIN(run.cores, plan->count), run.memory / MIN_WORKER_MEMORY));
     run.workers = g_new0(reel_worker, run.worker_count);
     run.assignments = g_new0(assignment, run.worker_count);
     for (uint32_t row = 0; row < plan->count; row++) g_array_append_val(run.queue, row);

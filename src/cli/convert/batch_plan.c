@@ -1,3 +1,4 @@
+/* Lists a batch's inputs, and gives each an output folder that no other has. */
 #include "cli/convert/batch_plan.h"
 
 #include <string.h>
@@ -28,7 +29,7 @@ static char *bundle_name(const char *folder, const char *relative) {
 
 typedef struct batch_planner {
     const cli_plan_desc *desc;
-    GArray *items; /* Until the names are settled, each `output` is relative to the output folder. */
+    GArray *items; /* Until make_names_unique() has run, each `output` is relative to the output folder. */
     GHashTable *seen;
 } batch_planner;
 
@@ -58,8 +59,8 @@ static bool take_name(GHashTable *taken, const char *name, gssize length) {
     return g_hash_table_add(taken, is_text ? g_utf8_strdown(name, length) : g_ascii_strdown(name, length));
 }
 
-/* The folders of the structure keep their names, then the first file of each stem, and the rest are numbered. */
-static void settle_names(cli_planned *items, uint32_t count) {
+/* Where names clash, a folder of the inputs keeps its name; failing that the first file does. The rest are numbered. */
+static void make_names_unique(cli_planned *items, uint32_t count) {
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (uint32_t i = 0; i < count; i++) {
         const char *name = items[i].output;
@@ -96,13 +97,13 @@ cli_plan cli_plan_batch(const cli_plan_desc *desc) {
     }
     uint32_t count = items->len;
     cli_plan plan = {(void *)g_array_free(items, false), 0};
-    settle_names(plan.items, count);
+    make_names_unique(plan.items, count);
     const char *folder = desc->output ? desc->output : desc->beside ? "" : DEFAULT_OUTPUT;
     bool is_bundle = desc->output && cli_is_single_file(desc);
     for (uint32_t i = 0; i < count; i++) {
         cli_planned item = plan.items[i];
         g_autofree char *name = item.output;
-        /* Shares go by the bundle's name, so adding a file moves no other to another machine. */
+        /* Shards go by the bundle's name, so adding a file moves no other to another machine. */
         if (reel_hash(name, strlen(name), 0) % desc->shard_count == desc->shard) {
             item.output = is_bundle ? g_strdup(folder) : g_build_path("/", folder, name, NULL);
             plan.items[plan.count++] = item;

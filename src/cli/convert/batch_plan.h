@@ -19,7 +19,7 @@ typedef struct cli_plan_desc {
     const char *const *inputs;
     uint32_t input_count;
     const char *output;          /* As given, or NULL. */
-    uint32_t shard, shard_count; /* Keep only this share of the files, counted from 0. 1 share is all. */
+    uint32_t shard, shard_count; /* Keep only this shard of the files, counted from 0. */
     bool beside;                 /* Each bundle goes beside its SWF, and there is no `output`. */
 } cli_plan_desc;
 

@@ -1,3 +1,4 @@
+/* Prints a batch's progress, and its totals as text or JSON. */
 #include "cli/convert/batch_report.h"
 
 #include <glib.h>

@@ -1,3 +1,4 @@
+/* Converts one SWF and writes its bundle, unless that is up to date. */
 #include "cli/convert/file.h"
 
 #include <glib.h>
@@ -32,7 +33,7 @@ static uint64_t hash_text(const char *text, uint64_t seed) {
     return text ? reel_hash(text, strlen(text) + 1, seed) : seed + 1;
 }
 
-/* Stands for all that a bundle depends on: reel's version, the input's bytes and name, and the options. */
+/* A hash of all that a bundle depends on: reel's version, the input's bytes and name, and the options. */
 static void make_stamp(reel_bytes swf, const reel_convert_desc *desc, char stamp[STAMP_SIZE]) {
     const double numbers[] = {desc->scale,          desc->fit,         desc->anchor,    desc->anchor_point.x,
                               desc->anchor_point.y, desc->form,        desc->page_size, (double)desc->max_texels,
@@ -68,7 +69,7 @@ static reel_conversion *convert_and_write(const cli_conversion *task, reel_bytes
     return conversion;
 }
 
-/* A packer's sheet comes before the loose images, and the loader can tell that it is old only by its sizes. */
+/* The loader prefers a packer's sheet to the loose images, and notices an outdated one only if the sizes differ. */
 static void warn_of_old_sheet(const cli_conversion *task) {
     reel_error err;
     reel_movie *movie = reel_movie_load(task->output, NULL, &err);

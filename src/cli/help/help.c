@@ -1,3 +1,4 @@
+/* Prints the list of commands, and each command's usage and options. */
 #include "cli/help/help.h"
 
 #include <string.h>

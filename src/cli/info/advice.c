@@ -1,3 +1,4 @@
+/* Works out the hints about a movie: a better --symbol, a stop() that hides frames, and what --prune saves. */
 #include "cli/info/advice.h"
 
 #include <glib.h>
@@ -14,7 +15,7 @@ static bool is_label_of_symbol(const reel_movie *movie, uint32_t animation) {
 }
 
 uint32_t cli_better_root(const reel_movie *movie) {
-    /* A character is suggested before a root that has no labels, and after one that has. */
+    /* If the best suggestion is a sprite's label, the root has no labels, and that sprite is the character. */
     uint32_t best = reel_movie_suggested_animation(movie, 0);
     if (is_label_of_symbol(movie, best)) return reel_movie_animation_symbol(movie, best);
     /* With nothing else to play, any sprite that has labels will do. */
@@ -35,7 +36,7 @@ static void mark_reached(const reel_movie_data *data, uint32_t timeline, bool *r
     }
 }
 
-/* Roughly, in a bundle: a texel of flat art compresses to about a byte, and a key is a line of JSON. */
+/* These two estimate bytes in a bundle: a texel of flat art compresses to about a byte, and a key is a line of JSON. */
 static double timeline_bytes(const reel_movie_data *data, uint32_t timeline) {
     enum { KEY_BYTES = 220 };
     double keys = 0;
@@ -84,8 +85,8 @@ static void advise_of_stops(const reel_movie *movie, const char **heading) {
     for (uint32_t i = 0; i < reel_movie_suggested_count(movie); i++) {
         uint32_t index = reel_movie_suggested_animation(movie, i), stop = reel_movie_early_stop(movie, index);
         /* A symbol that stops at once is a set of stills for a script to choose from. */
-        bool is_whole = index > reel_movie_animation_count(movie) && !is_label_of_symbol(movie, index);
-        if (stop == REEL_NONE || (stop == 0 && is_whole) || frozen++ >= MOST_FROZEN) continue;
+        bool is_whole_symbol = index > reel_movie_animation_count(movie) && !is_label_of_symbol(movie, index);
+        if (stop == REEL_NONE || (stop == 0 && is_whole_symbol) || frozen++ >= MOST_FROZEN) continue;
         reel_animation_info animation = reel_movie_animation(movie, index);
         begin_line(heading);
         cli_print("  frozen      %s, by a stop() on frame %u of %u; --no-scripts plays it through", animation.name,

@@ -9,7 +9,7 @@ typedef REEL_ARRAY(const char *) cli_names;
 
 typedef struct cli_skin_slot {
     reel_symbol_info symbol;
-    cli_names instances, skins; /* Each once, sorted as people count: 1, 2, 10. */
+    cli_names instances, skins; /* Each once, in natural order: 1, 2, 10. */
 } cli_skin_slot;
 
 /* An animation to list. */

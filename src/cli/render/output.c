@@ -48,7 +48,7 @@ static bool is_picture(const char *path) {
 
 static const cli_file_kind picture_kind = {"a picture of that format", is_picture};
 
-/* All of them, before the first is written. */
+/* Checks every path before the first is written, so that a refusal leaves no partial set. */
 static bool check_paths(const cli_output *output, uint32_t count, reel_error *err) {
     if (output->kind != CLI_NUMBERED) return cli_check_output(output->path, &picture_kind, err);
     bool ok = true;
@@ -59,7 +59,7 @@ static bool check_paths(const cli_output *output, uint32_t count, reel_error *er
     return ok;
 }
 
-/* They may be the user's own, so they stay; but a video encoder would take them for more frames. */
+/* Files numbered past the last frame may be the user's, so they stay. A video encoder would take them for frames. */
 static void warn_of_stale_frames(const cli_output *output) {
     uint32_t end = output->added;
     for (; end < UINT32_MAX; end++) {

@@ -1,3 +1,4 @@
+/* `reel render`'s default: draws with the CPU renderer. */
 #include "cli/render/painter.h"
 
 #include "reel/cpu.h"

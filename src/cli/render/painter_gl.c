@@ -1,3 +1,4 @@
+/* `reel render --renderer gl`: draws with OpenGL, without a window. */
 #include "cli/render/painter.h"
 
 #include "render/gl/headless/headless.h"

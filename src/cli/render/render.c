@@ -12,19 +12,19 @@
 /* Browsers show a frame of 10 ms or less for 100 ms. A GIF counts in steps of 10 ms, and the others in steps of 1. */
 enum { GIF_MAX_FPS = 50, WEBP_AND_APNG_MAX_FPS = 90, MAX_FRAMES = 1000000 };
 
-/* The options, as given. A negative number is an option that was not. */
+/* The options, as given. A negative number means that the option is absent. */
 typedef struct request {
     double frame, at, fps, duration, scale;
     double view[4];
     bool has_view;
 } request;
 
-/* The pictures to draw. */
-typedef struct shot {
+/* The times of the pictures to draw, and the view that they share. */
+typedef struct frame_plan {
     double start, step;
     uint32_t count, width, height;
     reel_matrix camera;
-} shot;
+} frame_plan;
 
 static request read_request(cli_args *args) {
     request r = {.frame = cli_has(args, "frame") ? (double)cli_integer(args, "frame", 0, UINT32_MAX, 0) : -1,
@@ -47,7 +47,7 @@ static uint32_t whole_pixels(double length) {
     return (uint32_t)fmin(fmax(round(length), 1), UINT32_MAX);
 }
 
-static void frame_shot(const request *r, reel_rect bounds, shot *s) {
+static void plan_view(const request *r, reel_rect bounds, frame_plan *s) {
     double left = r->view[0] * r->scale, top = r->view[1] * r->scale;
     double width = r->view[2] * r->scale, height = r->view[3] * r->scale;
     if (!r->has_view) {
@@ -63,7 +63,8 @@ static void frame_shot(const request *r, reel_rect bounds, shot *s) {
     s->camera = reel_matrix_at((float)-left, (float)-top, (float)r->scale);
 }
 
-static bool time_shot(const request *r, const cli_source *source, const cli_output *output, shot *s, reel_error *err) {
+static bool plan_times(const request *r, const cli_source *source, const cli_output *output, frame_plan *s,
+                       reel_error *err) {
     double fps = r->fps > 0 ? r->fps : source->frame_rate;
     double most = output->format == &reel_gif_format ? GIF_MAX_FPS : WEBP_AND_APNG_MAX_FPS;
     if (output->kind == CLI_ANIMATED && fps > most) {
@@ -85,7 +86,7 @@ static bool time_shot(const request *r, const cli_source *source, const cli_outp
     return true;
 }
 
-static bool draw_frames(const shot *s, const cli_source *source, const cli_painter *painter, cli_output *output,
+static bool draw_frames(const frame_plan *s, const cli_source *source, const cli_painter *painter, cli_output *output,
                         reel_error *err) {
     reel_pixels frame = {malloc((size_t)s->width * s->height * 4), s->width, s->height, (size_t)s->width * 4, true};
     reel_draw_list *list = reel_draw_list_create(NULL, NULL);
@@ -108,13 +109,13 @@ static bool draw_frames(const shot *s, const cli_source *source, const cli_paint
 
 static int render_source(const request *r, const cli_source *source, const cli_painter *painter, cli_output *output) {
     reel_error err;
-    shot s;
+    frame_plan s;
     reel_rect bounds = source->bounds;
-    if (!time_shot(r, source, output, &s, &err) ||
+    if (!plan_times(r, source, output, &s, &err) ||
         (!r->has_view && source->measure && !source->measure(source->state, s.start, s.step, s.count, &bounds, &err))) {
         return cli_error(&err);
     }
-    frame_shot(r, bounds, &s);
+    plan_view(r, bounds, &s);
     if (!cli_output_begin(output, s.count, s.width, s.height, &err) ||
         !draw_frames(&s, source, painter, output, &err) || !cli_output_finish(output, &err)) {
         return cli_error(&err);

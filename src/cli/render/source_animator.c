@@ -76,7 +76,7 @@ static bool draw(void *state, double ms, reel_draw_list *list, reel_error *err) 
     return play_until(source, ms, err) && (reel_animator_draw(source->animator, list) || reel_fail_memory(err, NULL));
 }
 
-/* One pass of the longest track, for actions that take no time. */
+/* The length of the longest track, played once. It is the duration if the actions have no update. */
 static double longest_pass(animator_source *source) {
     double longest = 0;
     for (uint32_t layer = 0; layer < reel_controller_layer_count(source->controller); layer++) {

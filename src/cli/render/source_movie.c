@@ -47,7 +47,7 @@ static uint32_t choose_animation(const reel_movie *movie, const char *name, cons
     return index;
 }
 
-static bool dress(movie_source *source, const cli_args *args, reel_error *err) {
+static bool apply_overrides(movie_source *source, const cli_args *args, reel_error *err) {
     source->overrides = cli_read_overrides(args, source->movie, err);
     return source->overrides && reel_player_set_overrides(source->player, source->overrides, err);
 }
@@ -74,7 +74,7 @@ int cli_open_movie_source(cli_args *args, const cli_source_desc *desc, cli_sourc
     uint32_t index =
         state && state->movie ? choose_animation(state->movie, play.animation, desc->path, &err) : REEL_NONE;
     if (index != REEL_NONE) state->player = reel_player_create(state->movie, &play, &err);
-    if (index == REEL_NONE || !state->player || !dress(state, args, &err)) {
+    if (index == REEL_NONE || !state->player || !apply_overrides(state, args, &err)) {
         close_source(state);
         return cli_error(&err);
     }

@@ -31,7 +31,7 @@ static void report_warning(void *user, const reel_error *warning) {
     s->refused = s->strict;
 }
 
-/* What reel does not run is counted in one notice instead. */
+/* Commands that reel does not run get no warning each: print_skipped() counts them in one note. */
 static void report_script_warning(void *user, const reel_error *warning) {
     if (warning->status != REEL_UNSUPPORTED) report_warning(user, warning);
 }
@@ -93,7 +93,7 @@ static bool load_scene(scene_source *s, const cli_args *args, const char *path, 
     return s->scene != NULL;
 }
 
-static bool set_stage(scene_source *s, const char *path, const reel_convert_desc *convert, reel_error *err) {
+static bool create_stage(scene_source *s, const char *path, const reel_convert_desc *convert, reel_error *err) {
     reel_warnings warnings = {report_warning, s};
     cli_scene_pictures_desc pictures = {s->scene, path, s->game.folder, *convert, s->smooth, warnings};
     s->pictures = cli_scene_pictures_open(&pictures, err);
@@ -127,7 +127,7 @@ int cli_open_scene_source(cli_args *args, const cli_source_desc *desc, cli_sourc
     }
     s->strict = convert.strict;
     s->smooth = cli_has(args, "smooth");
-    if (!load_scene(s, args, desc->path, line_ms, &err) || !set_stage(s, desc->path, &convert, &err)) {
+    if (!load_scene(s, args, desc->path, line_ms, &err) || !create_stage(s, desc->path, &convert, &err)) {
         close_scene(s);
         return cli_error(&err);
     }

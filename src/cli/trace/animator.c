@@ -61,7 +61,7 @@ static void write_floats(reel_json_writer *json, const char *key, const float *v
     reel_json_end(json);
 }
 
-/* The key is there once an op has changed a part. Until then nothing needs to be drawn. */
+/* Writes "slots" only once an action has changed a part, since finding them means drawing the character. */
 static void write_slots(reel_json_writer *json, reel_animator *animator) {
     if (!reel_animator_pose(animator).overrides) return;
     reel_draw_list *list = reel_draw_list_create(NULL, NULL);

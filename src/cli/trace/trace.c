@@ -53,37 +53,37 @@ static bool read_times(const char *text, sample_list *samples, reel_error *err) 
     return true;
 }
 
-/* Whether a newer object with the same id is leaving too. `leavers` indexes those that are, by id. */
-static bool is_hidden_leaver(const reel_stage *stage, const reel_hash_index *leavers, uint32_t index) {
+/* Whether a newer object with the same id is leaving too. `leaving_index` indexes those that are, by id. */
+static bool has_newer_leaving(const reel_stage *stage, const reel_hash_index *leaving_index, uint32_t index) {
     const char *id = reel_stage_object_at(stage, index).id;
     uint64_t hash = reel_hash(id, strlen(id), 0);
     uint32_t cursor = 0;
-    for (uint32_t other; (other = reel_hash_index_next(leavers, hash, &cursor)) != REEL_NONE;) {
+    for (uint32_t other; (other = reel_hash_index_next(leaving_index, hash, &cursor)) != REEL_NONE;) {
         if (other > index && strcmp(reel_stage_object_at(stage, other).id, id) == 0) return true;
     }
     return false;
 }
 
-static bool index_newest_leavers(const reel_stage *stage, reel_hash_index *leavers) {
+static bool index_newest_leaving(const reel_stage *stage, reel_hash_index *leaving_index) {
     for (uint32_t i = reel_stage_object_count(stage); i-- > 0;) {
         reel_object_info object = reel_stage_object_at(stage, i);
-        if (!object.leaving || is_hidden_leaver(stage, leavers, i)) continue;
-        if (!reel_hash_index_add(leavers, NULL, reel_hash(object.id, strlen(object.id), 0), i)) return false;
+        if (!object.leaving || has_newer_leaving(stage, leaving_index, i)) continue;
+        if (!reel_hash_index_add(leaving_index, NULL, reel_hash(object.id, strlen(object.id), 0), i)) return false;
     }
     return true;
 }
 
 static void write_sample(const reel_stage *stage, sample *s) {
-    reel_hash_index leavers = {0};
+    reel_hash_index leaving_index = {0};
     reel_buffer *line = &s->line, name = {0};
-    line->failed = !index_newest_leavers(stage, &leavers);
+    line->failed = !index_newest_leaving(stage, &leaving_index);
     reel_json_writer *json = &(reel_json_writer){.out = line};
     reel_json_begin_object(json, NULL);
     reel_json_put_double(json, "time", s->time);
     reel_json_begin_object(json, "objects");
     for (uint32_t i = 0; i < reel_stage_object_count(stage) && !line->failed; i++) {
         reel_object_info object = reel_stage_object_at(stage, i);
-        if (object.leaving && is_hidden_leaver(stage, &leavers, i)) continue;
+        if (object.leaving && has_newer_leaving(stage, &leaving_index, i)) continue;
         name.size = 0;
         reel_buffer_printf(&name, "%s%s", object.id, object.leaving ? "-off" : "");
         line->failed = name.failed;
@@ -93,7 +93,7 @@ static void write_sample(const reel_stage *stage, sample *s) {
     reel_json_end(json);
     reel_buffer_text(line, "\n");
     reel_buffer_free(&name);
-    reel_hash_index_free(&leavers, NULL);
+    reel_hash_index_free(&leaving_index, NULL);
     s->taken = true;
 }
 

@@ -1,4 +1,4 @@
-/* The two halves of `reel trace`. */
+/* What trace.c calls when `reel trace` is given an animator instead of a scene. */
 #ifndef REEL_CLI_TRACE_H
 #define REEL_CLI_TRACE_H
 

@@ -6,8 +6,8 @@
 /* Flash's own tools name this id in fills that show nothing. */
 enum { NO_BITMAP = 65535 };
 
-/* In the units of reel_effort: setting up an edge, following it across a texel, and finding a texel not covered. */
-static const double EDGE_EFFORT = 64, LENGTH_EFFORT = 8, SKIP_EFFORT = 1.0 / 16;
+/* In the units of reel_draw_cost: setting up an edge, following it across a texel, and finding a texel not covered. */
+static const double EDGE_COST = 64, LENGTH_COST = 8, SKIP_COST = 1.0 / 16;
 
 /* What the paths of one layer add up to, in twips. */
 typedef struct tally {
@@ -91,15 +91,15 @@ static void note_line(const swf_stroke *stroke, const swf_path *path, tally *t) 
 }
 
 /* `box` is the tally's, in pixels. */
-static void note_effort(reel_traits *traits, const tally *t, reel_extent box, const cairo_matrix_t *matrix) {
+static void add_draw_cost(reel_traits *traits, const tally *t, reel_extent box, const cairo_matrix_t *matrix) {
     /* Edges that share a row may all cross each other, and Cairo sorts them by swapping. */
     double abreast = t->rise / (t->box.bottom - t->box.top + 1);
-    traits->effort.fixed += EDGE_EFFORT * t->edges + abreast * abreast * 4;
-    traits->effort.linear +=
-        LENGTH_EFFORT * t->length / SWF_TWIPS * fmax(hypot(matrix->xx, matrix->yx), hypot(matrix->xy, matrix->yy));
+    traits->cost.fixed += EDGE_COST * t->edges + abreast * abreast * 4;
+    traits->cost.linear +=
+        LENGTH_COST * t->length / SWF_TWIPS * fmax(hypot(matrix->xx, matrix->yx), hypot(matrix->xy, matrix->yy));
     box = reel_extent_intersect(reel_extent_grow(box, traits->scaled_reach, traits->scaled_reach), traits->clip);
     if (!reel_extent_is_none(box))
-        traits->effort.square += (1 + SKIP_EFFORT * t->paints) * (box.right - box.left) * (box.bottom - box.top);
+        traits->cost.square += (1 + SKIP_COST * t->paints) * (box.right - box.left) * (box.bottom - box.top);
 }
 
 /* Files often define styles that no path uses, and those must not count. */
@@ -128,7 +128,7 @@ static bool note_layer(survey *s, const reel_piece *piece, const swf_layer *laye
     t.paints += styles;
     reel_extent box = box_to_pixels(t.box, &piece->matrix);
     s->traits->edges = reel_extent_union(s->traits->edges, box);
-    note_effort(s->traits, &t, box, &piece->matrix);
+    add_draw_cost(s->traits, &t, box, &piece->matrix);
     return true;
 }
 

@@ -2,8 +2,8 @@
 #ifndef REEL_CONVERT_TRAITS_H
 #define REEL_CONVERT_TRAITS_H
 
+#include "convert/raster/draw_cost.h"
 #include "convert/raster/drawing.h"
-#include "convert/raster/effort.h"
 #include "convert/raster/extent.h"
 
 typedef REEL_ARRAY(uint16_t) reel_id_list;
@@ -11,7 +11,7 @@ typedef REEL_ARRAY(uint16_t) reel_id_list;
 typedef struct reel_traits {
     reel_extent edges; /* Without the strokes' width. */
     reel_extent clip;
-    reel_effort effort;
+    reel_draw_cost cost;
     double thinnest;     /* Of the strokes: 0 if one does not scale, and infinite if there are none. */
     double scaled_reach; /* How far strokes reach past the edges at their own width. */
     double shown_reach;  /* The same in pixels as shown, for the least width and for strokes that do not scale. */

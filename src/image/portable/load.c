@@ -1,3 +1,4 @@
+/* Loads a movie with reel-image's decoder. */
 #include "reel/image.h"
 
 reel_movie *reel_image_load_movie(const char *path, const reel_movie_desc *desc, reel_error *err) {
