@@ -17,6 +17,12 @@ echo "== shellcheck, flake8, mypy"
 files '*.sh' .ci/run | xargs shellcheck
 files '*.py' | xargs /usr/bin/python3 -m flake8 --max-line-length 120 --extend-ignore E203,W503
 files '*.py' ':!tests' | xargs /usr/bin/python3 -m mypy --strict --ignore-missing-imports --cache-dir build-lint/mypy
+echo "== actionlint"
+PATH=$PATH:$PWD/build-lint/actionlint/bin
+if ! command -v actionlint >/dev/null && command -v micromamba >/dev/null; then
+    micromamba create -q -y -p "$PWD/build-lint/actionlint" -c conda-forge --override-channels actionlint
+fi
+if command -v actionlint >/dev/null; then actionlint; else echo "skipped: there is no actionlint, nor micromamba to get it"; fi
 echo "== Biome, tsc"
 npm run --silent lint
 

@@ -15,7 +15,7 @@
 #include <stdint.h>
 
 #define REEL_VERSION_MAJOR 0
-#define REEL_VERSION_MINOR 1
+#define REEL_VERSION_MINOR 2
 #define REEL_VERSION_PATCH 0
 
 #ifndef REEL_API
@@ -35,7 +35,7 @@ extern "C" {
 /* An index that refers to nothing. */
 #define REEL_NONE UINT32_MAX
 
-/* The version of the library that is linked, such as "0.1.0". */
+/* The version of the library that is linked, such as "0.2.0". */
 REEL_API const char *reel_version(void);
 
 /* New values are only ever added at the end. */

@@ -13,6 +13,16 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+
+
+def anchors(page):
+    """As GitHub names the page's headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 class Docs(ReelTest):
     def test_c_examples_compile(self):
         examples = [(page, code) for page in PAGES for code in blocks(page, "c")]
@@ -25,14 +35,17 @@ class Docs(ReelTest):
                 )
                 self.assertEqual(done.returncode, 0, done.stderr)
 
-    def test_readme_program_is_the_tested_example(self):
-        self.assertIn((SOURCE / "examples/minimal.c").read_text(), blocks(PAGES[0], "c"))
+    def test_the_first_program_is_the_tested_example(self):
+        self.assertIn((SOURCE / "examples/minimal.c").read_text(), blocks(SOURCE / "docs/embedding.md", "c"))
 
     def test_links_lead_somewhere(self):
-        for page in PAGES:
-            text = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-            for link in re.findall(r'(?:\]\(|src=")(?!https?:|#)([^)"#]+)', text):
-                self.assertTrue((page.parent / link).exists(), f"{page.name}: {link}")
+        for page in [*PAGES, SOURCE / "CONTRIBUTING.md", SOURCE / "web/README.md"]:
+            for path, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]*)#?([^)"]*)', prose(page)):
+                target = page.parent / path if path else page
+                with self.subTest(page=page.name, link=f"{path}#{anchor}"):
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors(target))
 
     def test_readme_lists_every_page(self):
         for page in PAGES[1:]:

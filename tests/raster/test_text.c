@@ -1,4 +1,6 @@
 /* Static text and edit fields, in a font of blocks. */
+#include <fontconfig/fontconfig.h>
+
 #include "raster/shot.h"
 
 /* At 20 pixels, each letter takes 20: `A` fills the left 10 by 10 above the baseline, and `*` the left 5 by 5. */
@@ -114,12 +116,38 @@ static void test_device_fonts_and_missing_glyphs(void **state) {
     }
 }
 
+static void test_a_given_font_stands_in_for_device_fonts(void **state) {
+    (void)state;
+    FcPattern *wanted = FcNameParse((const FcChar8 *)"DejaVu Sans Mono");
+    FcResult result;
+    FcConfig *config = FcInitLoadConfigAndFonts();
+    FcPattern *face = FcFontMatch(config, wanted, &result);
+    FcChar8 *file = NULL, *family = NULL;
+    FcPatternGetString(face, FC_FILE, 0, &file);
+    FcPatternGetString(face, FC_FAMILY, 0, &family);
+
+    test_swf *swf = test_swf_create(NULL);
+    uint16_t font = test_swf_font(swf, (test_font){.name = "_sans"});
+    test_edit_text field = {{0, 0, 84, 60}, font, "Hello", 20, RED, .device_font = true};
+    showing(swf, (test_place){.id = test_swf_edit_text(swf, field)});
+    converted c = convert(swf, (reel_convert_desc){.font = (const char *)file});
+    CHECK_INT("no warning", c.warnings.count, 0);
+    CHECK_CONTAINS("the face", reel_conversion_fonts(c.conversion), (const char *)family);
+    shot s = shoot_frame(&c, 0);
+    CHECK("ink", ink_of(&s) > 100);
+    converted_free(&c);
+    FcPatternDestroy(face);
+    FcPatternDestroy(wanted);
+    FcConfigDestroy(config);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_static_text),
         cmocka_unit_test(test_text_as_a_mask),
         cmocka_unit_test(test_edit_fields),
         cmocka_unit_test(test_device_fonts_and_missing_glyphs),
+        cmocka_unit_test(test_a_given_font_stands_in_for_device_fonts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,1 @@
+set_tests_properties(docs-tutorial PROPERTIES LABELS toolchain)
