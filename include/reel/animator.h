@@ -16,7 +16,7 @@ extern "C" {
 typedef struct reel_animator reel_animator;
 /* One for each state of each layer. It belongs to the animator and lasts as long. */
 typedef struct reel_handle reel_handle;
-/* Counts from 1 in each animator and is never reused, except that a restore takes the count back too. 0 is no track. */
+/* Counts from 1 in each animator; 0 is no track. An id is reused only after a restore to before it was given out. */
 typedef uint64_t reel_track_id;
 
 /* Has a controller or a movie, which must outlive the animator. */
@@ -32,7 +32,7 @@ typedef struct reel_animator_desc {
 /* Layers are empty until the first update takes their entry or default state, or until a call fills them. */
 REEL_API reel_animator *reel_animator_create(const reel_animator_desc *desc, reel_error *err);
 REEL_API void reel_animator_destroy(reel_animator *animator);
-/* The one that it was given, or the one that it made for its movie. */
+/* The controller that it was given, or the one that it made for its movie. */
 REEL_API const reel_controller *reel_animator_controller(const reel_animator *animator);
 
 /* Advances by `ms`, which may be 0, and replaces the events. Pools keep their largest size, so a steady state allocates
@@ -69,7 +69,7 @@ REEL_API uint32_t reel_animator_queued_count(const reel_animator *animator, uint
 /* Shows what playing the track for `ms` at speed 1 would, however many loops that is, so the clips inside it agree.
  * A track that plays once stops at its ends. The events on the way are skipped, and a fade is not moved. */
 REEL_API bool reel_animator_seek(reel_animator *animator, reel_track_id track, double ms, reel_error *err);
-/* The time that a seek would go to, to stay where the track is. 0 if it has ended. */
+/* The track's time over all its loops, as reel_animator_seek() takes it. 0 if it has ended. */
 REEL_API double reel_animator_track_time(const reel_animator *animator, reel_track_id track);
 
 typedef struct reel_spawn_desc {
@@ -189,7 +189,7 @@ typedef struct reel_track_info {
 typedef struct reel_layer_info {
     const char *name;
     double weight;
-    double rest; /* 1 less the weights of the current and fading tracks: that of the held pose, and of nothing. */
+    double rest; /* 1 less the weights of the current and fading tracks. The held pose and the layers below share it. */
     uint32_t track_count;
     reel_track_info current; /* Zeros if there is no current track. */
     bool fading;
@@ -201,14 +201,14 @@ REEL_API reel_track_info reel_animator_track(const reel_animator *animator, uint
 /* Gives zeros if the track has ended. */
 REEL_API reel_track_info reel_animator_find_track(const reel_animator *animator, reel_track_id track);
 
-/* Plays a copy of `keyframes` on the animator's own tween, over what its layers give. They stack as on any tween:
+/* Plays a copy of `keyframes` on the animator's own tween, over the result of its layers. They stack as on any tween:
  * results stay, and parallel ones add up. The tween runs at the animator's speed, and always forwards; a layer's speed
  * does not slow it. It allocates only for keyframes that it has not played lately. */
 REEL_API bool reel_animator_animate(reel_animator *animator, const reel_keyframes *keyframes,
                                     const reel_start_desc *desc, reel_error *err);
 /* Cuts those animations to their ends: all of them, or all but the kept ones. */
 REEL_API void reel_animator_skip_animations(reel_animator *animator, bool kept_too);
-/* Drops them unreported, and undoes their results. */
+/* Removes them without reporting them as finished, and undoes their results. */
 REEL_API void reel_animator_clear_animations(reel_animator *animator);
 /* For reel_tween_is_idle() and reel_tween_finished(). It is valid until the animator changes. */
 REEL_API const reel_tween *reel_animator_tween(const reel_animator *animator);
@@ -230,26 +230,28 @@ REEL_API bool reel_animator_restore(reel_animator *animator, reel_bytes saved, r
 /* Places the movie in the world. Keyframe clips move, turn and scale it about its origin, inside this transform. */
 REEL_API void reel_animator_set_transform(reel_animator *animator, reel_matrix transform);
 REEL_API reel_matrix reel_animator_transform(const reel_animator *animator);
-/* Fades the character as one picture, over the real backdrop. */
+/* Fades the character as one picture, so its parts do not show through each other. */
 REEL_API void reel_animator_set_alpha(reel_animator *animator, float alpha);
 REEL_API float reel_animator_alpha(const reel_animator *animator);
 /* Tints the whole character, as for a hit flash. It needs no offscreen pass. One that is not finite is ignored. */
 REEL_API void reel_animator_set_color(reel_animator *animator, reel_color_transform color);
 REEL_API reel_color_transform reel_animator_color(const reel_animator *animator);
 /* Draws it as one picture through a colour matrix, before that tint. `matrix` is as for
- * reel_overrides_color_matrix(), and NULL is none. */
+ * reel_overrides_color_matrix(), and NULL is none. As under a filter in Flash, a part with a blend mode then blends
+ * only with the character: an additive glow no longer lightens the backdrop, but is drawn over it. */
 REEL_API bool reel_animator_set_color_matrix(reel_animator *animator, const float *matrix, reel_error *err);
 REEL_API const float *reel_animator_color_matrix(const reel_animator *animator);
 REEL_API void reel_animator_set_smooth(reel_animator *animator, bool smooth);
-/* Hides, tints, skins and the like, for every track. It borrows `overrides` until others, or NULL, are set. Returns
- * false if they are another movie's. */
+/* Hides, tints, skins and the like, for every track. A symbol that is swapped in sends its events. It borrows
+ * `overrides` until others, or NULL, are set. Returns false if they are another movie's. */
 REEL_API bool reel_animator_set_overrides(reel_animator *animator, const reel_overrides *overrides, reel_error *err);
 
 /* Appends the blend of the movie's tracks, with the keyframe values applied to the whole. Returns false if memory ran
- * out. It is not const because the animator keeps the pairs that it works out, to save time. Drawing and
- * asking never change a later picture. */
+ * out. It is not const because the animator caches which parts pair up in a fade. Neither drawing nor the queries
+ * below change a later picture. */
 REEL_API bool reel_animator_draw(reel_animator *animator, reel_draw_list *list);
-/* Around what reel_animator_draw() would draw, in the world: with the movie's filters, but before keyframe effects. */
+/* The box around what reel_animator_draw() would draw, in the world: with the movie's filters, but before keyframe
+ * effects. */
 REEL_API reel_rect reel_animator_bounds(reel_animator *animator);
 /* Gives the world matrix of the first instance that `part` means, as it is drawn: to attach things to, through fades
  * and layers. Returns false if no track shows one. */
@@ -262,7 +264,7 @@ REEL_API bool reel_animator_hit(reel_animator *animator, reel_point point, reel_
  * animator. Returns false if memory ran out. */
 REEL_API bool reel_animator_visit(reel_animator *animator, bool (*visit)(void *user, const reel_part_info *info),
                                   void *user);
-/* The pose of the heaviest track of the lowest layer that has one, by itself and not blended, for the questions of
+/* The pose of the heaviest track of the lowest layer that has one, by itself and not blended, for the queries of
  * reel/pose.h. It points into the animator. With no such track it shows nothing. */
 REEL_API reel_pose reel_animator_pose(reel_animator *animator);
 

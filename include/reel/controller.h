@@ -22,7 +22,7 @@ typedef enum reel_wrap {
 
 /* How a fade blends the poses of a movie. */
 typedef enum reel_fade_mode {
-    REEL_FADE_AUTO,     /* POSE if most of the visible area pairs up at the switch, else DISSOLVE. */
+    REEL_FADE_AUTO,     /* POSE if that keeps the body whole. Else DISSOLVE, with one body moved on to the other. */
     REEL_FADE_POSE,     /* Parts are paired, and move from one pose to the other. */
     REEL_FADE_DISSOLVE, /* Whole pictures are blended: for frame-by-frame art. */
 } reel_fade_mode;
@@ -46,7 +46,7 @@ typedef enum reel_comparison {
 typedef struct reel_parameter_def {
     const char *name;
     reel_parameter_type type;
-    double value; /* At first. A bool is 0 or 1. */
+    double value; /* Its initial value. A bool is 0 or 1. */
 } reel_parameter_def;
 
 /* Has one of `animation` and `keyframes`. */
@@ -71,9 +71,9 @@ typedef struct reel_transition_def {
     double offset;              /* Where the destination starts, as a fraction of its length. */
     double exit_time;           /* When it may be taken, as a fraction of the source's length. Default: at any time. */
     reel_fade_mode mode;
-    bool mute, solo;
-    bool interrupt; /* It may be taken during a fade. */
-    bool reenter;   /* From any state: it may lead to the current state. */
+    bool mute, solo; /* Disable this transition; or the others in its list that are not solo. */
+    bool interrupt;  /* It may be taken during a fade. */
+    bool reenter;    /* From any state: it may lead to the current state. */
 } reel_transition_def;
 
 typedef struct reel_event_def {

@@ -100,7 +100,7 @@ typedef enum reel_calc {
     REEL_CALC_ABSOLUTE,
 } reel_calc;
 
-/* A choice that may be left to the animation. */
+/* A flag that overrides the animation's own, unless it is NONE. */
 typedef enum reel_override {
     REEL_OVERRIDE_NONE,
     REEL_OVERRIDE_FALSE,

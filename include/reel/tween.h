@@ -13,7 +13,7 @@ extern "C" {
 typedef struct reel_tween reel_tween;
 
 typedef struct reel_tween_desc {
-    const reel_transform *transform; /* The state to begin with. Default: reel_transform_default(). */
+    const reel_transform *transform; /* The initial state. Default: reel_transform_default(). */
     reel_allocator allocator;
 } reel_tween_desc;
 
@@ -28,11 +28,11 @@ typedef struct reel_start_desc {
     /* A version 1 animation from default, or reel_tween_to(), also takes the channels that it does not name to their
      * defaults. */
     bool reset;
-    uint64_t tag; /* Yours: it comes back when the animation finishes. */
+    uint64_t tag; /* Any number of yours, which reel_tween_finished() gives back. */
 } reel_start_desc;
 
-/* Starts an animation. It borrows `keyframes` until an update has reported it finished and every older one too, as
- * is the case when the tween is idle. It allocates only for more animations at once than ever before. */
+/* Starts an animation. `keyframes` must last until it and every older animation have been reported finished, which is
+ * always so when the tween is idle. It allocates only for more animations at once than ever before. */
 REEL_API bool reel_tween_play(reel_tween *tween, const reel_keyframes *keyframes, const reel_start_desc *desc,
                               reel_error *err);
 

@@ -6,7 +6,7 @@ static void animate_reset(reel_animations *animations) {
     reel_tween_drop_layers(tween);
     tween->state = tween->rest = tween->settled = *reel_transform_default();
     tween->moving = 0;
-    for (int i = 0; i < REEL_CHANNEL_COUNT; i++) animations->gain.values[i] = 1;
+    for (int i = 0; i < REEL_CHANNEL_COUNT; i++) animations->base_factors.values[i] = 1;
 }
 
 bool reel_animations_reserve(reel_animator *animator) {
@@ -14,7 +14,7 @@ bool reel_animations_reserve(reel_animator *animator) {
         reel_animations *made = reel_allocate(&animator->allocator, 1, sizeof *made);
         if (!made) return false;
         reel_tween_init(&made->tween, &(reel_tween_desc){.allocator = animator->allocator});
-        made->tween.gain = &made->gain;
+        made->tween.base_factors = &made->base_factors;
         made->tween.now = animator->tween_time;
         animate_reset(made);
         animator->animations = made;

@@ -17,7 +17,7 @@ static void animator_free_layers(const reel_animator *animator, reel_layer_run *
     for (uint32_t i = 0; layers && i < animator->controller->layer_count; i++) {
         reel_layer_run *layer = &layers[i];
         REEL_ARRAY_FREE(allocator, &layer->tracks);
-        REEL_ARRAY_FREE(allocator, &layer->held.stills);
+        REEL_ARRAY_FREE(allocator, &layer->held.tracks);
         REEL_ARRAY_FREE(allocator, &layer->waiting);
         reel_free(allocator, layer->held.sums);
     }
@@ -47,8 +47,8 @@ static bool animator_set_up(reel_animator *animator) {
     animator->layers = reel_layers_create(animator);
     animator->handles = reel_allocate(allocator, controller->state_count, sizeof *animator->handles);
     animator->parameters = reel_allocate(allocator, controller->parameter_count, sizeof *animator->parameters);
-    animator->taken = reel_allocate(allocator, most_transitions, sizeof *animator->taken);
-    if (!animator->layers || !animator->handles || !animator->parameters || !animator->taken) return false;
+    animator->transitions_taken = reel_allocate(allocator, most_transitions, sizeof *animator->transitions_taken);
+    if (!animator->layers || !animator->handles || !animator->parameters || !animator->transitions_taken) return false;
 
     for (uint32_t i = 0; i < controller->parameter_count; i++)
         animator->parameters[i] = controller->parameters[i].value;
@@ -124,7 +124,7 @@ void reel_animator_destroy(reel_animator *animator) {
     reel_free(&allocator, animator->animations);
     reel_free(&allocator, animator->handles);
     reel_free(&allocator, animator->parameters);
-    reel_free(&allocator, animator->taken);
+    reel_free(&allocator, animator->transitions_taken);
     reel_overrides_destroy(animator->own_overrides);
     reel_controller_destroy(animator->own_controller);
     reel_free(&allocator, animator);

@@ -52,7 +52,7 @@ static bool calls_read_fade(const reel_switch_desc *desc, reel_fade_spec *fade, 
     }
     if ((unsigned)desc->mode > REEL_FADE_DISSOLVE) return reel_fail(err, REEL_BAD_VALUE, "there is no such fade mode");
     bool normalized = desc->normalized_duration != 0;
-    double duration = reel_given_or(normalized ? desc->normalized_duration : desc->duration, 0);
+    double duration = reel_field_value(normalized ? desc->normalized_duration : desc->duration, 0);
     *fade = (reel_fade_spec){duration, normalized, desc->mode};
     return calls_check_duration(duration, err);
 }
@@ -99,7 +99,7 @@ reel_track_id reel_animator_cross_fade(reel_animator *animator, const char *stat
 reel_track_id reel_animator_spawn(reel_animator *animator, const reel_spawn_desc *desc, reel_error *err) {
     reel_spawn_desc options = desc ? *desc : (reel_spawn_desc){0};
     const reel_state *state = calls_find_state(animator, options.handle, options.layer, options.state, err);
-    double weight = reel_given_or(options.weight, 1);
+    double weight = reel_field_value(options.weight, 1);
     if (!state || !calls_check_fraction("an offset", options.offset, err) ||
         !calls_check_fraction("a weight", weight, err)) {
         return 0;
@@ -166,7 +166,7 @@ bool reel_animator_stop_track(reel_animator *animator, reel_track_id track, doub
     case REEL_TRACK_FADING: reel_layer_fold(animator, layer, found); break;
     case REEL_TRACK_SPAWNED: calls_stop_spawned(layer, found, ms); break;
     }
-    reel_layer_sweep(animator, layer);
+    reel_layer_remove_ended(animator, layer);
     return true;
 }
 
@@ -178,7 +178,7 @@ bool reel_animator_stop_layer(reel_animator *animator, const char *layer, double
         reel_track *track = &found->tracks.items[i];
         if (track->role == REEL_TRACK_SPAWNED) calls_stop_spawned(found, track, ms);
     }
-    reel_layer_sweep(animator, found);
+    reel_layer_remove_ended(animator, found);
     return true;
 }
 

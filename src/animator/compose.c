@@ -1,6 +1,7 @@
-/* From layers and tracks to branches. A layer's tracks fall into pictures: inside one they blend by pose, and one
- * dissolves into the next. A picture in turn blends with each branch of the layers below by pose, or dissolves into
- * them all. Each choice follows from what a track noted at a switch (see joining.c), so it holds throughout a fade. */
+/* Turns layers and tracks into the branches of picture.h. A layer's tracks are grouped into *pictures*: tracks that
+ * fade by pose share one, and a dissolve starts the next. Each picture is then blended by pose with every branch of the
+ * layers below, or else dissolves into them. These choices follow from what pairing.c recorded at the switch, so they
+ * hold throughout a fade. */
 #include "animator/picture.h"
 
 #define COMPOSE_NEGLIGIBLE_WEIGHT 1e-6f
@@ -8,7 +9,7 @@
 /* A current, fading or folded track of the movie. */
 typedef struct compose_source {
     reel_blend_input input; /* Its weight includes its layer's. */
-    const reel_joining *joining;
+    const reel_pairing *pairing;
     reel_track_id id;
     bool starts_picture, joins_below;
 } compose_source;
@@ -43,34 +44,34 @@ reel_blend_input reel_track_input(const reel_animator *animator, const reel_laye
     return input;
 }
 
-static void compose_insert_source(compose_state *state, reel_blend_input input, const reel_joining *joining,
+static void compose_insert_source(compose_state *state, reel_blend_input input, const reel_pairing *pairing,
                                   reel_track_id id) {
     uint32_t at = state->source_count++;
     for (; at > 0 && state->sources[at - 1].id > id; at--) state->sources[at] = state->sources[at - 1];
-    input.start = &joining->start;
-    state->sources[at] = (compose_source){input, joining, id, false, true};
+    input.start = &pairing->start;
+    state->sources[at] = (compose_source){input, pairing, id, false, true};
 }
 
 static void compose_list_sources(compose_state *state) {
     const reel_layer_run *layer = state->layer;
     state->source_count = 0;
     state->sources =
-        reel_scratch_take(state->blend->scratch, layer->held.stills.count + layer->tracks.count - layer->spawn_count,
+        reel_scratch_take(state->blend->scratch, layer->held.tracks.count + layer->tracks.count - layer->spawn_count,
                           sizeof *state->sources);
-    for (uint32_t i = 0; state->sources && i < layer->held.stills.count; i++) {
-        const reel_still *still = &layer->held.stills.items[i];
+    for (uint32_t i = 0; state->sources && i < layer->held.tracks.count; i++) {
+        const reel_held_track *frozen = &layer->held.tracks.items[i];
         reel_blend_input input =
-            compose_input(state->animator, layer, still->share * (1 - reel_fade_progress(layer->fade)));
-        input.time = still->time;
-        input.animation = still->animation;
-        input.once = still->once;
-        compose_insert_source(state, input, &still->joining, still->id);
+            compose_input(state->animator, layer, frozen->share * (1 - reel_fade_progress(layer->fade)));
+        input.time = frozen->time;
+        input.animation = frozen->animation;
+        input.once = frozen->once;
+        compose_insert_source(state, input, &frozen->pairing, frozen->id);
     }
     for (uint32_t i = 0; state->sources && i < layer->tracks.count; i++) {
         const reel_track *track = &layer->tracks.items[i];
         if (track->role == REEL_TRACK_SPAWNED || track->handle->state->clip->keyframes) continue;
         double weight = reel_track_weight(layer, track);
-        compose_insert_source(state, reel_track_input(state->animator, layer, track, weight), &track->joining,
+        compose_insert_source(state, reel_track_input(state->animator, layer, track, weight), &track->pairing,
                               track->id);
     }
 }
@@ -87,10 +88,10 @@ static void compose_find_pictures(compose_state *state, bool below_shows) {
     float total = 0;
     for (uint32_t i = 0; i < state->source_count; i++) {
         compose_source *source = &state->sources[i];
-        const reel_joining *joining = source->joining;
-        if (below_shows) source->joins_below = compose_advice(state, joining->below_mode, &joining->below).by_pose;
+        const reel_pairing *pairing = source->pairing;
+        if (below_shows) source->joins_below = compose_advice(state, pairing->below_mode, &pairing->below).by_pose;
         if (i > 0) {
-            reel_fade_advice advice = compose_advice(state, joining->mode, &joining->start);
+            reel_fade_advice advice = compose_advice(state, pairing->mode, &pairing->start);
             source->starts_picture = !advice.by_pose || source->joins_below != source[-1].joins_below;
             source->input.shift = source[-1].input.shift;
             if (!advice.by_pose && !source->input.masked)
@@ -128,7 +129,8 @@ static void compose_add_branch(compose_state *state, reel_branch base, float wei
     }
 }
 
-/* The pictures that blend with the layers below by pose share the `rest`, which is the weight of those layers. */
+/* Adds an override layer. `rest` is the weight that it leaves to the layers below. That goes to the pictures which
+ * blend with them by pose, or, if there are none, to the branches below as they are. */
 static void compose_override(compose_state *state, float rest) {
     const compose_source *sources = state->sources;
     const reel_branches *below = &state->below;
@@ -161,7 +163,7 @@ static void compose_override(compose_state *state, float rest) {
     }
 }
 
-/* Makes the branches so far those below. Returns false if memory ran out. */
+/* Moves the branches so far to `below`, and starts an empty list. Returns false if memory ran out. */
 static bool compose_begin_layer(compose_state *state) {
     reel_branch *items = reel_scratch_take(state->blend->scratch, REEL_MAX_BRANCHES, sizeof *items);
     if (!items) return false;

@@ -74,15 +74,15 @@ static const reel_transition *decide_first_to_pass(const reel_animator *animator
 
 static void decide_take(reel_animator *animator, reel_layer_run *layer, const reel_transition *winner) {
     decide_clear_triggers(animator, winner);
-    /* An exit goes where the entry would, but in its own time. */
-    const reel_transition *way = winner;
+    /* An exit goes to the state that the layer's entry would choose, but with its own fade. */
+    const reel_transition *route = winner;
     reel_transitions entry = layer->def->entry;
-    for (uint32_t i = 0; !way->to && i < entry.count; i++) {
+    for (uint32_t i = 0; !route->to && i < entry.count; i++) {
         if (!decide_conditions_hold(animator, &entry.items[i])) continue;
-        way = &entry.items[i];
-        decide_clear_triggers(animator, way);
+        route = &entry.items[i];
+        decide_clear_triggers(animator, route);
     }
-    reel_track *track = reel_layer_switch(animator, layer, way->to, way->offset, winner->fade);
+    reel_track *track = reel_layer_switch(animator, layer, route->to, route->offset, winner->fade);
     if (track) reel_track_arrive(animator, layer, track);
 }
 
@@ -108,12 +108,12 @@ void reel_layer_decide(reel_animator *animator, reel_layer_run *layer) {
         if (!winner) winner = decide_first_to_pass(animator, layer, current, own);
         if (!winner) return;
 
-        if (first) memset(animator->taken, 0, layer->def->transition_count);
-        if (animator->taken[winner->number]) {
+        if (first) memset(animator->transitions_taken, 0, layer->def->transition_count);
+        if (animator->transitions_taken[winner->number]) {
             reel_animator_emit(animator, REEL_ANIMATOR_CYCLE, layer, current);
             return;
         }
-        animator->taken[winner->number] = true;
+        animator->transitions_taken[winner->number] = true;
         /* A character that dies must not go on with the combo that it had queued. */
         if (interrupts) layer->waiting.count = 0;
         decide_take(animator, layer, winner);

@@ -1,5 +1,5 @@
-/* Drawing an animator's movie, and the questions about what is drawn: the branches of its state machine, then its
- * spawned tracks. */
+/* Draws an animator's movie, and finds its bounds, parts and hits. Each of these visits the branches of picture.h, and
+ * then the spawned tracks that lie on top. */
 #include "animator/picture.h"
 #include "base/error.h"
 #include "draw/draw_list.h"
@@ -179,7 +179,7 @@ reel_rect reel_animator_bounds(reel_animator *animator) {
     return picture_end(&view) ? bounds : (reel_rect){0};
 }
 
-/* Any of the questions below. */
+/* The arguments and result of a find, a hit test or a visit. Each uses only its own fields. */
 typedef struct picture_question {
     const reel_part *part;
     reel_matrix *matrix;
@@ -201,7 +201,7 @@ static bool picture_find(void *user, const reel_blend_desc *blend, float weight)
 bool reel_animator_find_part(reel_animator *animator, reel_part part, reel_matrix *matrix) {
     picture_view view;
     picture_question question = {.part = &part, .matrix = matrix};
-    /* A dissolve shows a part in two places. What is attached to it moves from one to the other. */
+    /* A dissolve shows a part in two places. Treating it as a pose fade gives one place, which moves between them. */
     picture_begin(&view, animator, &animator->scratch, false);
     picture_visit_all(&view, picture_find, &question);
     return picture_end(&view) && question.found;

@@ -3,9 +3,9 @@
 
 reel_animator_event *reel_animator_emit(reel_animator *animator, reel_animator_event_type type,
                                         const reel_layer_run *layer, const reel_track *track) {
-    animator->queue_total++;
+    animator->event_total++;
     if (!REEL_RESERVE(&animator->allocator, &animator->queued, 1)) {
-        animator->starved = true;
+        animator->out_of_memory = true;
         return NULL;
     }
     reel_animator_event *entry = &animator->queued.items[animator->queued.count++];

@@ -2,7 +2,7 @@
 #include "animator/machine.h"
 #include "keyframes/clip.h"
 
-/* At a switch, a lighter track is folded. */
+/* A track that weighs less than this at a switch is folded. */
 #define FADE_NEGLIGIBLE_WEIGHT 1e-6
 /* Weights this close are equal, and the oldest of them is folded. */
 #define FADE_WEIGHT_TIE 1e-9
@@ -24,12 +24,12 @@ reel_track *reel_layer_add_track(reel_animator *animator, reel_layer_run *layer,
     if (reel_animations_reserve(animator)) {
         reel_animations_start(animator, state->animate, false, &state->animate_start);
     } else {
-        animator->starved = true;
+        animator->out_of_memory = true;
     }
     return track;
 }
 
-void reel_layer_sweep(reel_animator *animator, reel_layer_run *layer) {
+void reel_layer_remove_ended(reel_animator *animator, reel_layer_run *layer) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < layer->tracks.count; i++) {
         const reel_track *track = &layer->tracks.items[i];
@@ -58,37 +58,38 @@ static void fade_hold_values(reel_layer_run *layer, const reel_track *track) {
     held->channels |= clip->channels;
 }
 
-/* Makes room by giving the lightest still's weight to the one that is most like it. */
-static void fade_merge_lightest_still(reel_held_pose *held) {
-    reel_still *stills = held->stills.items;
-    uint32_t count = held->stills.count, lightest = 0;
+/* Drops the lightest held track. Its weight goes to the one of the same animation that is nearest in time, or else to a
+ * neighbour. */
+static void fade_merge_lightest_held(reel_held_pose *held) {
+    reel_held_track *tracks = held->tracks.items;
+    uint32_t count = held->tracks.count, lightest = 0;
     for (uint32_t i = 1; i < count; i++) {
-        if (stills[i].share < stills[lightest].share) lightest = i;
+        if (tracks[i].share < tracks[lightest].share) lightest = i;
     }
-    uint32_t heir = lightest ? lightest - 1 : 1;
+    uint32_t receiver = lightest ? lightest - 1 : 1;
     double nearest = INFINITY;
     for (uint32_t i = 0; i < count; i++) {
-        double apart = fabs(stills[i].time - stills[lightest].time);
-        if (i == lightest || stills[i].animation != stills[lightest].animation || apart >= nearest) continue;
-        heir = i;
+        double apart = fabs(tracks[i].time - tracks[lightest].time);
+        if (i == lightest || tracks[i].animation != tracks[lightest].animation || apart >= nearest) continue;
+        receiver = i;
         nearest = apart;
     }
-    stills[heir].share += stills[lightest].share;
-    for (uint32_t i = lightest + 1; i < count; i++) stills[i - 1] = stills[i];
-    held->stills.count--;
+    tracks[receiver].share += tracks[lightest].share;
+    for (uint32_t i = lightest + 1; i < count; i++) tracks[i - 1] = tracks[i];
+    held->tracks.count--;
 }
 
 /* A pose is a function of time, so holding one takes only the time at which it was folded. */
-static void fade_hold_still(reel_animator *animator, reel_held_pose *held, const reel_track *track) {
+static void fade_hold_movie_track(reel_animator *animator, reel_held_pose *held, const reel_track *track) {
     if (track->share < FADE_NEGLIGIBLE_WEIGHT) return;
-    if (!REEL_RESERVE(&animator->allocator, &held->stills, REEL_MAX_STILLS + 1 - held->stills.count)) {
-        animator->starved = true;
+    if (!REEL_RESERVE(&animator->allocator, &held->tracks, REEL_MAX_HELD_TRACKS + 1 - held->tracks.count)) {
+        animator->out_of_memory = true;
         return;
     }
     reel_pose pose = reel_track_pose(animator, track);
-    held->stills.items[held->stills.count++] =
-        (reel_still){track->id, pose.time, track->share, track->joining, pose.animation, pose.once};
-    if (held->stills.count > REEL_MAX_STILLS) fade_merge_lightest_still(held);
+    held->tracks.items[held->tracks.count++] =
+        (reel_held_track){track->id, pose.time, track->share, track->pairing, pose.animation, pose.once};
+    if (held->tracks.count > REEL_MAX_HELD_TRACKS) fade_merge_lightest_held(held);
 }
 
 void reel_layer_fold(reel_animator *animator, reel_layer_run *layer, reel_track *track) {
@@ -96,7 +97,7 @@ void reel_layer_fold(reel_animator *animator, reel_layer_run *layer, reel_track 
     if (track->handle->state->clip->keyframes) {
         fade_hold_values(layer, track);
     } else {
-        fade_hold_still(animator, &layer->held, track);
+        fade_hold_movie_track(animator, &layer->held, track);
     }
 }
 
@@ -107,10 +108,10 @@ void reel_layer_end_fade(reel_layer_run *layer) {
     }
     layer->fade = (reel_fade){0};
     layer->held.channels = 0;
-    layer->held.stills.count = 0;
+    layer->held.tracks.count = 0;
 }
 
-/* Every present weight becomes a share, from which the next fade starts. */
+/* Stores each present weight as a `share`, from which the next fade lowers it to 0. */
 static void fade_record_shares(reel_layer_run *layer) {
     for (uint32_t i = 0; i < layer->tracks.count; i++) {
         reel_track *track = &layer->tracks.items[i];
@@ -125,7 +126,7 @@ static void fade_record_shares(reel_layer_run *layer) {
         held->sums[reel_channels_first(set)] *= left;
         held->shares[reel_channels_first(set)] *= left;
     }
-    for (uint32_t i = 0; i < held->stills.count; i++) held->stills.items[i].share *= left;
+    for (uint32_t i = 0; i < held->tracks.count; i++) held->tracks.items[i].share *= left;
 }
 
 /* Folds the tracks that no longer show, and one more if those left would not leave room for `newcomers`. */
@@ -170,9 +171,9 @@ reel_track *reel_layer_switch(reel_animator *animator, reel_layer_run *layer, co
         fade_apply_cap(animator, layer, state != NULL);
         layer->fade = (reel_fade){0, duration};
     }
-    reel_layer_sweep(animator, layer);
+    reel_layer_remove_ended(animator, layer);
 
     reel_track *track = state ? reel_layer_add_track(animator, layer, state, offset, REEL_TRACK_CURRENT, 0) : NULL;
-    if (animator->pose.movie) reel_note_switch(animator, layer, track, fade.mode);
+    if (animator->pose.movie) reel_pairing_record_switch(animator, layer, track, fade.mode);
     return track;
 }

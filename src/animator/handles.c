@@ -40,7 +40,7 @@ reel_handle *reel_animator_handle(reel_animator *animator, const char *layer, co
     const reel_controller *controller = animator->controller;
     const reel_state *found = reel_controller_find_state(controller, layer, state, NULL);
     if (found) return &animator->handles[found->number];
-    if (controller->mirrors_movie && state && (!layer || reel_controller_find_layer(controller, layer, NULL) == 0)) {
+    if (controller->made_from_movie && state && (!layer || reel_controller_find_layer(controller, layer, NULL) == 0)) {
         uint32_t animation = reel_movie_find_animation(controller->movie, state, NULL);
         if (animation != REEL_NONE) return handles_of_sprite(animator, animation, err);
         /* The controller knows only the root's names, so the movie's own message says more. */
@@ -50,7 +50,7 @@ reel_handle *reel_animator_handle(reel_animator *animator, const char *layer, co
             return NULL;
         }
     }
-    reel_controller_find_state(controller, layer, state, err); /* Again, for its message. */
+    reel_controller_find_state(controller, layer, state, err); /* Only to fill `err`. */
     return NULL;
 }
 

@@ -1,4 +1,8 @@
-/* An animator's state, and the steps that its files share. docs/animator.md has the rules that they follow. */
+/* An animator's state, and the steps that its files share. docs/controller.md has the rules that they follow.
+ *
+ * An update moves from one *instant* to the next. An instant is a time at which a fade ends or a playhead reaches a
+ * *mark*: the position of an event, of an exit time, or of its state's end. A *switch* is a play, cross-fade,
+ * transition or stop. To *fold* a track is to end it and keep its last pose, in the layer's *held pose*. */
 #ifndef REEL_ANIMATOR_MACHINE_H
 #define REEL_ANIMATOR_MACHINE_H
 
@@ -27,7 +31,7 @@ typedef struct reel_sprite_state {
     reel_state_clip clip;
 } reel_sprite_state;
 
-/* Each is a block of its own, because the host may hold its handle. */
+/* Each state is allocated by itself, so that a handle which the host holds stays valid as the list grows. */
 typedef struct reel_sprite_entry {
     reel_sprite_state *state;
 } reel_sprite_entry;
@@ -37,13 +41,13 @@ typedef struct reel_fade {
     double elapsed, duration;
 } reel_fade;
 
-/* How a track of a movie is blended with the others. Only a switch writes it; see joining.c. */
-typedef struct reel_joining {
-    uint8_t mode,
-        below_mode;        /* Each a reel_fade_mode: over the older tracks of its layer, and over the layers below. */
-    reel_fade_start start; /* Of its fade over those tracks. */
-    reel_fade_start below; /* Likewise for those layers. Its count is 0 until they have a track. */
-} reel_joining;
+/* How a track of a movie is blended with the others. Only a switch writes it; see pairing.c. */
+typedef struct reel_pairing {
+    uint8_t mode;          /* The reel_fade_mode of its blend with the older tracks of its layer. */
+    uint8_t below_mode;    /* That of its blend with the layers below. */
+    reel_fade_start start; /* The poses from which its parts are paired with those tracks'. */
+    reel_fade_start below; /* The same for the layers below. Its count is 0 until they have a track. */
+} reel_pairing;
 
 /* All the playback state of one play of one state. Tracks share nothing that changes but their handle. */
 typedef struct reel_track {
@@ -52,11 +56,11 @@ typedef struct reel_track {
     double playhead;
     double speed;          /* Its own, besides its handle's. */
     double loops;          /* Wraps so far; backward ones count as -1. */
-    double distance;       /* Played, for exit times above 1. */
+    double distance;       /* How far the playhead has travelled in all, for exit times above 1. */
     double share;          /* FADING: its weight at the last switch. SPAWNED: its weight before `stop` began. */
-    reel_fade stop;        /* SPAWNED. */
-    double mark;           /* The next position that matters, in `mark_direction`. */
-    double came_from;      /* The playhead before it `arrived`: what was within tolerance then is not reached again. */
+    reel_fade stop;        /* SPAWNED: its fade out. */
+    double mark;           /* The next one, in `mark_direction`. */
+    double came_from;      /* The playhead before it `arrived`, so that an event there does not fire twice. */
     reel_matrix transform; /* SPAWNED: inside the character's, if `has_transform`. */
     int8_t mark_direction; /* 0 if `mark` is out of date. */
     uint8_t role;          /* A reel_track_role. */
@@ -65,26 +69,27 @@ typedef struct reel_track {
     bool started, finished;
     bool backward; /* The way that it last moved, which a pause does not change. */
     bool arrived;  /* In this instant, it started or came to a mark. */
-    bool ending;
-    reel_joining joining;
+    bool ending;   /* reel_layer_remove_ended() will remove it. */
+    reel_pairing pairing;
 } reel_track;
 
-/* A folded track of a movie: the picture that it had, and its part of the held pose. */
-typedef struct reel_still {
+/* A folded track of a movie: the time at which it froze, and its weight at the last switch. */
+typedef struct reel_held_track {
     reel_track_id id;
     double time, share;
-    reel_joining joining;
+    reel_pairing pairing;
     uint32_t animation;
     bool once;
-} reel_still;
+} reel_held_track;
 
-enum { REEL_MAX_STILLS = 16 };
+enum { REEL_MAX_HELD_TRACKS = 16 };
 
-/* The folded tracks of a layer, as they weighed at the last switch. */
+/* What a layer's folded tracks still add to its fade, with their weights at the last switch. */
 typedef struct reel_held_pose {
     reel_channels channels;
-    double *sums, *shares; /* By channel; NULL if the controller has no keyframe clips. */
-    REEL_ARRAY(reel_still) stills;
+    /* Of keyframe clips, by channel: the sum of weight times value, and of the weights. NULL with no such clips. */
+    double *sums, *shares;
+    REEL_ARRAY(reel_held_track) tracks;
 } reel_held_pose;
 
 /* A switch that waits for the current track to finish or loop. */
@@ -104,8 +109,8 @@ typedef struct reel_layer_run {
     reel_fade fade;
     reel_held_pose held;
     REEL_ARRAY(reel_waiting_switch) waiting; /* The next one first. */
-    bool must_decide;
-    bool halted; /* By `stop`, until the next play or cross-fade. */
+    bool must_decide;                        /* Something has happened that may let a transition pass. */
+    bool halted; /* It was stopped, and takes no transition until the next play or cross-fade. */
 } reel_layer_run;
 
 typedef REEL_ARRAY(reel_animator_event) reel_event_queue;
@@ -113,7 +118,7 @@ typedef REEL_ARRAY(reel_animator_event) reel_event_queue;
 /* The keyframe animations that are stacked on what the layers give. */
 typedef struct reel_animations {
     reel_tween tween;
-    reel_transform gain; /* The tween's. */
+    reel_transform base_factors; /* What the tween's field of that name points to. */
 } reel_animations;
 
 /* How the whole character is coloured. */
@@ -142,27 +147,27 @@ struct reel_animator {
     reel_layer_run *layers;
     reel_handle *handles;
     double *parameters;
-    uint8_t *taken;              /* During a decision, by transition number. */
+    uint8_t *transitions_taken;  /* By transition number, in the present instant: to detect a cycle. */
     reel_animations *animations; /* NULL until the first is played. */
     reel_channels channels;      /* Those that its keyframe clips and animations can have changed. */
     double time, speed;
     double tween_time; /* It passes at the animator's speed, and always forwards. */
     reel_track_id last_id;
-    reel_event_queue queued, reported;
-    uint64_t queue_total; /* Entries ever queued, lost ones included. */
-    bool has_animated;    /* The tween has been used, which merely having one does not tell. */
-    bool starved;         /* Memory ran out since the last update ended. */
+    reel_event_queue queued, reported; /* Since the last update; and in it, for the host to read. */
+    uint64_t event_total;              /* Events ever queued, with any that were lost for lack of memory. */
+    bool has_animated;                 /* The tween has been played since it was made or cleared. */
+    bool out_of_memory;                /* Since the last update ended. The next one reports it. */
 
-    reel_pose pose; /* What every track's pose starts from. */
+    reel_pose pose; /* The movie, options and overrides, which every track's pose has. */
     reel_matrix transform;
-    reel_matrix to_world; /* Of the pose that was last handed out. */
+    reel_matrix to_world; /* What the result of reel_animator_pose() points to. */
     float alpha;
     reel_pair_cache pairs;
 
     reel_coloring coloring;
 
     /* What follows is not needed in every frame. */
-    reel_scratch scratch;                  /* For questions, which come with no draw list to lend theirs. */
+    reel_scratch scratch;                  /* For bounds and hit tests. Drawing uses the draw list's. */
     struct reel_staging *staging;          /* Where saved state is read into. NULL until the first restore. */
     REEL_ARRAY(reel_sprite_entry) sprites; /* Their states are numbered on from the controller's. */
     reel_hash_index sprite_index;          /* By animation. */
@@ -249,13 +254,14 @@ reel_track *reel_animator_locate(const reel_animator *animator, reel_track_id id
 
 /* Makes the tween if there is none, and room in it for one more animation. */
 bool reel_animations_reserve(reel_animator *animator);
-/* After a reserve. With `owned`, the tween keeps `keyframes`; otherwise they must outlive the animator. */
+/* Call reel_animations_reserve() first. With `owned`, the tween keeps `keyframes`; otherwise they must outlive the
+ * animator. */
 void reel_animations_start(reel_animator *animator, const reel_keyframes *keyframes, bool owned,
                            const reel_start_desc *desc);
 
-/* dress.c */
+/* coloring.c */
 
-/* The overrides that it shows, as a copy of its own that may be changed. */
+/* Replaces the host's overrides with a copy that belongs to the animator, for an action to change. */
 reel_overrides *reel_animator_own_overrides(reel_animator *animator, reel_error *err);
 
 /* values.c */
@@ -267,12 +273,13 @@ void reel_layer_values(const reel_animator *animator, reel_transform *values);
 
 /* Starts the track if it is new, and queues its events and its finish. Returns whether it finished just now. */
 bool reel_track_arrive(reel_animator *animator, const reel_layer_run *layer, reel_track *track);
-/* Wraps it if it loops and is at its far end, and so ends its instant. */
+/* Wraps it if it loops and is at its far end. Call it last in each instant. */
 void reel_track_wrap(reel_animator *animator, const reel_layer_run *layer, reel_track *track);
-/* Animator time until it comes to its next mark; infinite if it stands still. Past `most` it may overlook some. */
+/* Animator time until its next mark; infinite if it is not moving. The movie's events are looked for only `most`
+ * milliseconds ahead. */
 double reel_track_time_to_mark(const reel_animator *animator, const reel_layer_run *layer, reel_track *track,
                                double most);
-/* `ms` is at most that time, and at most `most`. */
+/* `ms` must not exceed the result of reel_track_time_to_mark(), nor its `most`. */
 void reel_track_advance(const reel_animator *animator, reel_layer_run *layer, reel_track *track, double ms);
 /* Puts the playhead at an unwrapped time, and passes over the events on the way. */
 void reel_track_seek(const reel_animator *animator, reel_layer_run *layer, reel_track *track, double ms);
@@ -290,8 +297,8 @@ void reel_track_queue_movie_events(reel_animator *animator, const reel_layer_run
 reel_track *reel_layer_add_track(reel_animator *animator, reel_layer_run *layer, const reel_state *state, double offset,
                                  reel_track_role role, double share);
 /* Removes the tracks that are `ending`, and queues their `exit`. */
-void reel_layer_sweep(reel_animator *animator, reel_layer_run *layer);
-/* Makes a new track of `state` current and returns it; or, with no `state`, nothing. */
+void reel_layer_remove_ended(reel_animator *animator, reel_layer_run *layer);
+/* Makes a new track of `state` current and returns it. With no `state` the layer fades out, and the result is NULL. */
 reel_track *reel_layer_switch(reel_animator *animator, reel_layer_run *layer, const reel_state *state, double offset,
                               reel_fade_spec fade);
 /* Moves a fading track into the held pose, and marks it `ending`. */
@@ -303,13 +310,15 @@ void reel_layer_end_fade(reel_layer_run *layer);
 
 /* Whether the current track has come to an exit time of 1 or less in this instant. */
 bool reel_layer_at_exit_time(const reel_animator *animator, const reel_layer_run *layer, const reel_track *current);
-/* Takes the waiting switches whose turn has come. */
+/* Makes the next queued switch if the current track has finished or is about to loop. */
 void reel_layer_take_waiting(reel_animator *animator, reel_layer_run *layer);
+/* Takes transitions until none passes. */
 void reel_layer_decide(reel_animator *animator, reel_layer_run *layer);
 
-/* joining.c */
+/* pairing.c */
 
 /* Call it after each switch, with the new track or NULL. */
-void reel_note_switch(reel_animator *animator, reel_layer_run *layer, reel_track *track, reel_fade_mode mode);
+void reel_pairing_record_switch(reel_animator *animator, reel_layer_run *fading, reel_track *track,
+                                reel_fade_mode mode);
 
 #endif

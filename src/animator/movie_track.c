@@ -2,13 +2,14 @@
 #include "animator/machine.h"
 #include "movie/pose/events.h"
 
-/* Loops are counted round within this many, so that a movie's time stays exact however long a track has played. */
+/* The loop count is taken modulo this, so that a movie's time stays exact however long a track has played. It has many
+ * divisors, so most inner clips are back at their first frame by then. */
 #define MOVIE_TRACK_MOST_LOOPS 3603600.0
 /* At its end a state shows the frame before, not the first of what follows. This is how far before, in frames. */
 #define MOVIE_TRACK_END_MARGIN 1e-3
 
 /* A state that shows all of an animation samples it at the unwrapped time, so the clips inside it play on across loops.
- * A part of one has no such time. */
+ * A state that shows only a part repeats that part exactly. */
 static double movie_track_loops(const reel_track *track) {
     if (!track->handle->state->whole_clip) return 0;
     return fabs(track->loops) < MOVIE_TRACK_MOST_LOOPS ? track->loops : fmod(track->loops, MOVIE_TRACK_MOST_LOOPS);
@@ -26,10 +27,10 @@ reel_pose reel_track_pose(const reel_animator *animator, const reel_track *track
     double loops = movie_track_loops(track), position = track->playhead;
     pose.once = loops == 0 && (track->handle->wrap == REEL_WRAP_ONCE || !state->whole_clip);
 
-    /* Between frames, only a loop of the whole animation leads on from its last frame to its first. */
-    bool leads_on = track->handle->wrap == REEL_WRAP_LOOP && state->whole_clip;
+    /* With `smooth`, only a loop of the whole animation interpolates from its last frame to its first. */
+    bool wraps_to_start = track->handle->wrap == REEL_WRAP_LOOP && state->whole_clip;
     double frame = state->clip->frame_time, last = movie_track_last_shown(state);
-    if (pose.smooth && !leads_on) last = floor((state->start + last) / frame) * frame - state->start;
+    if (pose.smooth && !wraps_to_start) last = floor((state->start + last) / frame) * frame - state->start;
     /* Going backwards, it is leaving the frame that starts here, and shows the one before. */
     double frames = (state->start + position) / frame;
     if (track->backward && reel_is_near(frames * frame, floor(frames + 0.5) * frame)) {

@@ -33,7 +33,6 @@ static const char *ops_text(ops_call *call, const char *key) {
     return reel_members_text(&call->members, call->object, key);
 }
 
-/* The texts "nan" and "inf" need no reading: every call refuses them as it refuses any text. */
 static double ops_number(ops_call *call, const char *key) {
     return reel_members_number(&call->members, call->object, key);
 }
@@ -43,8 +42,8 @@ static reel_switch_desc ops_read_switch(ops_call *call) {
     desc.state = ops_text(call, "state");
     desc.layer = ops_text(call, "layer");
     desc.offset = ops_number(call, "offset");
-    desc.duration = reel_members_given(&call->members, call->object, "duration");
-    desc.normalized_duration = reel_members_given(&call->members, call->object, "normalized_duration");
+    desc.duration = reel_members_field(&call->members, call->object, "duration");
+    desc.normalized_duration = reel_members_field(&call->members, call->object, "normalized_duration");
     uint32_t mode = reel_members_choice(&call->members, call->object, "mode", REEL_FADE_MODE_WORDS);
     if (mode) desc.mode = (reel_fade_mode)(mode - 1);
     return desc;
@@ -92,7 +91,7 @@ static bool ops_spawn(ops_call *call) {
     desc.state = ops_text(call, "state");
     desc.layer = ops_text(call, "layer");
     desc.offset = ops_number(call, "offset");
-    desc.weight = reel_members_given(&call->members, call->object, "weight");
+    desc.weight = reel_members_field(&call->members, call->object, "weight");
     bool blend = reel_members_flag(&call->members, call->object, "blend");
     reel_matrix transform;
     bool placed = ops_transform(call, &transform);

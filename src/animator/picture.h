@@ -1,10 +1,11 @@
-/* What an animator's tracks come to as a picture: a weighted sum of branches, each a blend of poses. */
+/* An animator's picture is a weighted mix of *branches*. Each branch is a set of poses that are blended part by part,
+ * so a pose fade is one branch and a dissolve is two. */
 #ifndef REEL_ANIMATOR_PICTURE_H
 #define REEL_ANIMATOR_PICTURE_H
 
 #include "animator/machine.h"
 
-/* Poses that are blended part by part. With none, it is the backdrop. */
+/* With no inputs, it lets the backdrop show. */
 typedef struct reel_branch {
     reel_blend_input *inputs;
     uint32_t count;
@@ -23,8 +24,8 @@ typedef struct reel_branches {
 reel_blend_input reel_track_input(const reel_animator *animator, const reel_layer_run *layer, const reel_track *track,
                                   double weight);
 
-/* The branches of all tracks but the spawned ones that are drawn apart, in the scratch of `blend`, which has all but
- * the inputs. Unless `dissolves`, every fade is taken to be by pose. */
+/* The branches of all tracks, except spawned ones that are drawn on top. They are allocated in the scratch of `blend`,
+ * whose inputs are not read. If `dissolves` is false, every fade is treated as a pose fade. */
 reel_branches reel_compose_branches(const reel_animator *animator, const reel_blend_desc *blend, bool dissolves);
 
 #endif

@@ -6,7 +6,7 @@
 
 /* The fewest bytes that an item of each list takes. */
 enum { RESTORE_LEAST_TRACK = 52, RESTORE_LEAST_ITEM = 4 };
-/* Ids stay far enough from wrapping round to 0. */
+/* Half the range, so that later ids cannot wrap round to 0, which means no track. */
 #define RESTORE_MOST_ID (UINT64_MAX / 2)
 /* Weights that sum to 1 may round to a little more. */
 #define RESTORE_MOST_WEIGHT (1 + 1e-9)
@@ -84,7 +84,7 @@ static reel_fade restore_fade(restore_reader *reader) {
     return fade;
 }
 
-/* These only guide the pairing of parts, so one whose animation has gone in a reload is no fault. */
+/* Start poses only guide the pairing of parts, so it is no error if a reload has removed one's animation. */
 static void restore_fade_start(restore_reader *reader, const reel_layer *layer, reel_fade_start *start) {
     reel_restorer *in = &reader->in;
     const reel_movie *movie = reader->animator->pose.movie;
@@ -100,11 +100,11 @@ static void restore_fade_start(restore_reader *reader, const reel_layer *layer, 
     }
 }
 
-static void restore_joining(restore_reader *reader, const reel_layer *layer, reel_joining *joining) {
-    joining->mode = restore_mode(reader);
-    joining->below_mode = restore_mode(reader);
-    restore_fade_start(reader, layer, &joining->start);
-    restore_fade_start(reader, layer, &joining->below);
+static void restore_pairing(restore_reader *reader, const reel_layer *layer, reel_pairing *pairing) {
+    pairing->mode = restore_mode(reader);
+    pairing->below_mode = restore_mode(reader);
+    restore_fade_start(reader, layer, &pairing->start);
+    restore_fade_start(reader, layer, &pairing->below);
 }
 
 /* After a reload of the art, the state may have another length than it was saved with. A finished track stays at its
@@ -137,28 +137,28 @@ static void restore_track(restore_reader *reader, reel_layer_run *layer) {
     track->share = restore_weight(reader);
     if (track->has_transform) reel_restore_floats(in, &track->transform, sizeof track->transform);
     if (track->role == REEL_TRACK_SPAWNED) track->stop = restore_fade(reader);
-    restore_joining(reader, layer->def, &track->joining);
+    restore_pairing(reader, layer->def, &track->pairing);
     if (in->failed || !track->handle) return;
     restore_fit_playhead(track, length);
     layer->spawn_count += track->role == REEL_TRACK_SPAWNED;
     layer->tracks.count++;
 }
 
-static void restore_still(restore_reader *reader, const reel_layer *layer, reel_still *still) {
+static void restore_held_track(restore_reader *reader, const reel_layer *layer, reel_held_track *frozen) {
     reel_restorer *in = &reader->in;
     const reel_movie *movie = reader->animator->pose.movie;
     const char *name = reel_restore_text(in);
     if (in->failed) return;
     reel_error cause;
-    *still = (reel_still){.animation = movie ? reel_movie_find_animation(movie, name, &cause) : REEL_NONE};
+    *frozen = (reel_held_track){.animation = movie ? reel_movie_find_animation(movie, name, &cause) : REEL_NONE};
     if (!movie) reel_set_error(&cause, REEL_UNKNOWN_ANIMATION, "there is no movie with the animation \"%.200s\"", name);
-    if (still->animation == REEL_NONE) restore_refuse(reader, &cause);
-    still->id = restore_id(reader);
-    reel_restore_check(in, still->id > 0, "track id");
-    still->once = reel_restore_integer(in, 1, "flag");
-    still->time = restore_finite(reader, "time");
-    still->share = restore_weight(reader);
-    restore_joining(reader, layer, &still->joining);
+    if (frozen->animation == REEL_NONE) restore_refuse(reader, &cause);
+    frozen->id = restore_id(reader);
+    reel_restore_check(in, frozen->id > 0, "track id");
+    frozen->once = reel_restore_integer(in, 1, "flag");
+    frozen->time = restore_finite(reader, "time");
+    frozen->share = restore_weight(reader);
+    restore_pairing(reader, layer, &frozen->pairing);
 }
 
 static void restore_held_pose(restore_reader *reader, const reel_layer *layer, reel_held_pose *held) {
@@ -172,10 +172,10 @@ static void restore_held_pose(restore_reader *reader, const reel_layer *layer, r
         held->sums[channel] = sum;
         held->shares[channel] = share;
     }
-    uint32_t count = (uint32_t)reel_restore_integer(in, REEL_MAX_STILLS, "count");
-    if (!count || !RESTORE_RESERVE(reader, &held->stills, REEL_MAX_STILLS + 1)) return;
-    while (held->stills.count < count && !in->failed)
-        restore_still(reader, layer, &held->stills.items[held->stills.count++]);
+    uint32_t count = (uint32_t)reel_restore_integer(in, REEL_MAX_HELD_TRACKS, "count");
+    if (!count || !RESTORE_RESERVE(reader, &held->tracks, REEL_MAX_HELD_TRACKS + 1)) return;
+    while (held->tracks.count < count && !in->failed)
+        restore_held_track(reader, layer, &held->tracks.items[held->tracks.count++]);
 }
 
 static void restore_waiting(restore_reader *reader, reel_layer_run *layer) {
@@ -194,7 +194,7 @@ static void restore_waiting(restore_reader *reader, reel_layer_run *layer) {
     }
 }
 
-/* What the rest of the animator takes for granted about a layer's tracks. */
+/* Checks the invariants that the rest of the animator relies on: the limits, one current track, and weights up to 1. */
 static void restore_check_tracks(restore_reader *reader, const reel_layer_run *layer) {
     const reel_layer *def = layer->def;
     uint32_t blended = layer->tracks.count - layer->spawn_count;
@@ -214,12 +214,12 @@ static void restore_check_tracks(restore_reader *reader, const reel_layer_run *l
         has_current = track->role == REEL_TRACK_CURRENT;
         if (!has_current) shares += track->share;
     }
-    for (uint32_t i = 0; i < layer->held.stills.count; i++) shares += layer->held.stills.items[i].share;
+    for (uint32_t i = 0; i < layer->held.tracks.count; i++) shares += layer->held.tracks.items[i].share;
     reel_restore_check(&reader->in, shares <= RESTORE_MOST_WEIGHT, "weight");
 }
 
 static void restore_empty_layer(reel_layer_run *layer) {
-    layer->tracks.count = layer->spawn_count = layer->held.stills.count = layer->waiting.count = 0;
+    layer->tracks.count = layer->spawn_count = layer->held.tracks.count = layer->waiting.count = 0;
     layer->weight = layer->def->weight;
     layer->speed = 1;
     layer->fade = (reel_fade){0};
@@ -325,7 +325,8 @@ static void restore_root(restore_reader *reader) {
     if (reel_tween_read(tween, in)) reel_restore_check(in, tween->store->staged.now == reader->tween_time, "clock");
 }
 
-/* Makes the staging area that of a new animator, which is what the bytes leave out. NULL if memory ran out. */
+/* Resets the staging area to the state of a new animator, for any layers and parameters that the bytes do not have.
+ * NULL if memory ran out. */
 static reel_staging *restore_prepare(reel_animator *animator) {
     const reel_controller *controller = animator->controller;
     const reel_allocator *allocator = &animator->allocator;

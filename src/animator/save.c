@@ -19,11 +19,11 @@ static void save_fade_start(reel_saver *saver, const reel_movie *movie, const re
     }
 }
 
-static void save_joining(reel_saver *saver, const reel_movie *movie, const reel_joining *joining) {
-    reel_save_integer(saver, joining->mode);
-    reel_save_integer(saver, joining->below_mode);
-    save_fade_start(saver, movie, &joining->start);
-    save_fade_start(saver, movie, &joining->below);
+static void save_pairing(reel_saver *saver, const reel_movie *movie, const reel_pairing *pairing) {
+    reel_save_integer(saver, pairing->mode);
+    reel_save_integer(saver, pairing->below_mode);
+    save_fade_start(saver, movie, &pairing->start);
+    save_fade_start(saver, movie, &pairing->below);
 }
 
 static void save_track(reel_saver *saver, const reel_movie *movie, const reel_track *track) {
@@ -42,7 +42,7 @@ static void save_track(reel_saver *saver, const reel_movie *movie, const reel_tr
     reel_save_double(saver, track->share);
     if (track->has_transform) reel_save_floats(saver, &track->transform, sizeof track->transform);
     if (track->role == REEL_TRACK_SPAWNED) save_fade(saver, track->stop);
-    save_joining(saver, movie, &track->joining);
+    save_pairing(saver, movie, &track->pairing);
 }
 
 static void save_held_pose(reel_saver *saver, const reel_animator *animator, const reel_held_pose *held) {
@@ -51,15 +51,15 @@ static void save_held_pose(reel_saver *saver, const reel_animator *animator, con
         reel_save_double(saver, held->sums[reel_channels_first(set)]);
         reel_save_double(saver, held->shares[reel_channels_first(set)]);
     }
-    reel_save_integer(saver, held->stills.count);
-    for (uint32_t i = 0; i < held->stills.count; i++) {
-        const reel_still *still = &held->stills.items[i];
-        reel_save_text(saver, reel_movie_animation(animator->pose.movie, still->animation).name);
-        reel_save_integer(saver, still->id);
-        reel_save_integer(saver, still->once);
-        reel_save_double(saver, still->time);
-        reel_save_double(saver, still->share);
-        save_joining(saver, animator->pose.movie, &still->joining);
+    reel_save_integer(saver, held->tracks.count);
+    for (uint32_t i = 0; i < held->tracks.count; i++) {
+        const reel_held_track *frozen = &held->tracks.items[i];
+        reel_save_text(saver, reel_movie_animation(animator->pose.movie, frozen->animation).name);
+        reel_save_integer(saver, frozen->id);
+        reel_save_integer(saver, frozen->once);
+        reel_save_double(saver, frozen->time);
+        reel_save_double(saver, frozen->share);
+        save_pairing(saver, animator->pose.movie, &frozen->pairing);
     }
 }
 

@@ -1,4 +1,5 @@
-/* A checked controller. Names have become pointers and indices, and disabled transitions are gone. */
+/* A controller as animators run it, after compiling. Names have become pointers and indices, and disabled transitions
+ * are gone. */
 #ifndef REEL_ANIMATOR_TABLES_H
 #define REEL_ANIMATOR_TABLES_H
 
@@ -48,7 +49,7 @@ typedef struct reel_transition {
     const struct reel_state *to; /* NULL for an exit. */
     const reel_condition *conditions;
     uint32_t condition_count;
-    uint32_t number; /* Among all of its layer's. */
+    uint32_t number; /* Unique among its layer's transitions. */
     reel_fade_spec fade;
     double offset;
     double exit_time; /* 0 if it has none. */
@@ -64,7 +65,7 @@ typedef struct reel_transitions {
 typedef struct reel_state_event {
     double position; /* From the state's `start`. */
     const char *name, *data;
-    uint32_t listed; /* Breaks ties while sorting. */
+    uint32_t order; /* Its place in the definition, which orders events that have the same time. */
 } reel_state_event;
 
 typedef struct reel_state {
@@ -76,7 +77,7 @@ typedef struct reel_state {
     bool has_late_exits; /* One of its transitions, or of the any-state ones, has an exit time above 1. */
     uint32_t layer;
     uint32_t number;                /* Among all of the controller's: the index of its handle. */
-    const reel_state_event *events; /* Those inside its window, in order. */
+    const reel_state_event *events; /* Those from `start` to its end, in order. */
     uint32_t event_count;
     reel_transitions transitions;
     reel_keyframes *animate; /* Started on the animator's tween with each new track; or NULL. */
@@ -113,7 +114,7 @@ struct reel_controller {
     uint32_t parameter_count, clip_count, layer_count, state_count, max_events;
     reel_channels channels;      /* Of all its keyframe clips, and of what its states animate. */
     REEL_ARRAY(reel_part) parts; /* Those that layers list, each once. */
-    bool mirrors_movie;          /* It was made from the movie alone, so state n is animation n. */
+    bool made_from_movie;        /* It had no definition, so state n is animation n. */
     REEL_ARRAY(reel_name) names;
     reel_hash_index name_index;
     reel_arena arena;
@@ -133,14 +134,14 @@ const char *reel_controller_list_names(const reel_controller *controller, uint32
 const reel_state *reel_controller_find_state(const reel_controller *controller, const char *layer, const char *state,
                                              reel_error *err);
 
-/* A field of a `_def` or `_desc` in which 0 selects `fallback`. */
-static inline double reel_given_or(double field, double fallback) {
+/* What a field of a `_def` or `_desc` means, where 0 selects `fallback` and REEL_ZERO is a real 0. */
+static inline double reel_field_value(double field, double fallback) {
     if (field == 0) return fallback;
     return field == REEL_ZERO ? 0 : field;
 }
 
-/* The field that means `value` itself. */
-static inline double reel_given(double value) {
+/* The inverse: what to put in such a field to get `value`. */
+static inline double reel_field_for(double value) {
     return value == 0 ? REEL_ZERO : value;
 }
 

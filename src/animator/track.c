@@ -39,15 +39,16 @@ static void track_queue_events(reel_animator *animator, const reel_layer_run *la
     if (!backward && of_movie) reel_track_queue_movie_events(animator, layer, track);
 }
 
-/* Starting and wrapping both reach whatever lies at `position`. */
-static void track_land(reel_track *track, double position) {
+/* For a start or a wrap. Unlike a seek, it lets the events at `position` fire. */
+static void track_place_playhead(reel_track *track, double position) {
     track->playhead = position;
     track->came_from = -INFINITY;
     track->arrived = true;
     track->mark_direction = 0;
 }
 
-/* A hit-stop only pauses, so a track that starts or is sought during one faces the way that it will go. */
+/* A track's or layer's speed of 0 counts as forwards, so that a reversed state which starts in a hit-stop starts at its
+ * end. */
 static bool track_faces_backward(const reel_animator *animator, const reel_layer_run *layer, const reel_track *track) {
     return track->handle->speed * animator->speed * (track->speed < 0 ? -1 : 1) * (layer->speed < 0 ? -1 : 1) < 0;
 }
@@ -57,7 +58,7 @@ bool reel_track_arrive(reel_animator *animator, const reel_layer_run *layer, ree
     if (!track->started) {
         track->started = true;
         track->backward = track_faces_backward(animator, layer, track);
-        track_land(track, track->playhead == 0 && track->backward ? length : track->playhead);
+        track_place_playhead(track, track->playhead == 0 && track->backward ? length : track->playhead);
         double time = track->loops * length + track->playhead;
         track->distance = fmax(track->backward ? length - time : time, 0);
     }
@@ -83,7 +84,7 @@ void reel_track_wrap(reel_animator *animator, const reel_layer_run *layer, reel_
         reel_animator_emit(animator, REEL_ANIMATOR_LOOP, layer, track);
         track->loops += track_direction(rate);
         track->backward = rate < 0;
-        track_land(track, rate > 0 ? 0 : track->handle->state->length);
+        track_place_playhead(track, rate > 0 ? 0 : track->handle->state->length);
         track_queue_events(animator, layer, track, rate < 0);
     }
     track->arrived = false;
@@ -190,7 +191,8 @@ void reel_track_seek(const reel_animator *animator, reel_layer_run *layer, reel_
     const reel_state *state = track->handle->state;
     double length = state->length;
     if (length == 0) return;
-    /* One that plays once may have looped before. It can go back to those passes, but not past its present one. */
+    /* A track may have looped before its wrap was set to once. It can seek into those passes, but not into a later one.
+     */
     bool once = track->handle->wrap == REEL_WRAP_ONCE;
     double last_pass = fmax(track->loops, 0);
     if (once) ms = fmin(fmax(ms, fmin(track->loops, 0) * length), (last_pass + 1) * length);

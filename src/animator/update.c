@@ -1,11 +1,11 @@
-/* An update: all layers move together from one instant to the next. */
+/* Advances an animator. All layers move together from one instant to the next, so events come out in order of time. */
 #include <float.h>
 
 #include "animator/machine.h"
 #include "base/error.h"
 
-/* A remainder within the tolerance is no overflow, but at the highest rates even that holds a billion loops. It may
- * queue this many entries past the limit. */
+/* An update that reaches `max_events` with only a rounding error's worth of time left should finish, not overflow. But
+ * at the highest speeds even that time holds a billion loops, so it may queue only this many more events. */
 enum { UPDATE_REMAINDER_EVENTS = 4096 };
 enum { UPDATE_MOST_PREFETCHED_HANDLES = 16 };
 
@@ -20,7 +20,7 @@ static void update_end_tracks(reel_animator *animator, reel_layer_run *layer) {
         if (track->role != REEL_TRACK_SPAWNED || !(track->finished || reel_fade_is_over(track->stop))) continue;
         track->ending = any = true;
     }
-    if (any) reel_layer_sweep(animator, layer);
+    if (any) reel_layer_remove_ended(animator, layer);
 }
 
 static void update_instant(reel_animator *animator, reel_layer_run *layer) {
@@ -78,7 +78,7 @@ static double update_step(reel_animator *animator, double most) {
 
 static void update_run(reel_animator *animator, double ms) {
     const reel_controller *controller = animator->controller;
-    uint64_t counted_from = animator->queue_total;
+    uint64_t counted_from = animator->event_total;
     double start = animator->time, tween_start = animator->tween_time, done = 0;
     for (;;) {
         for (uint32_t i = 0; i < controller->layer_count; i++) update_instant(animator, &animator->layers[i]);
@@ -86,7 +86,7 @@ static void update_run(reel_animator *animator, double ms) {
         if (left <= 0) return;
 
         uint64_t allowed = controller->max_events + (left > REEL_MARK_TOLERANCE ? 0 : UPDATE_REMAINDER_EVENTS);
-        if (animator->queue_total - counted_from >= allowed) {
+        if (animator->event_total - counted_from >= allowed) {
             reel_animator_emit(animator, REEL_ANIMATOR_OVERFLOW, NULL, NULL);
             return;
         }
@@ -103,12 +103,13 @@ static bool update_report(reel_animator *animator) {
     animator->queued = animator->reported;
     animator->queued.count = 0;
     animator->reported = filled;
-    bool fed = REEL_RESERVE(&animator->allocator, &animator->queued, filled.capacity) && !animator->starved;
-    animator->starved = false;
-    return fed;
+    bool had_memory =
+        REEL_RESERVE(&animator->allocator, &animator->queued, filled.capacity) && !animator->out_of_memory;
+    animator->out_of_memory = false;
+    return had_memory;
 }
 
-/* Asking for its blocks together is quicker than coming upon them one by one. */
+/* In a crowd, an animator's memory is seldom in the CPU's cache. Prefetching makes the misses overlap. */
 static void update_prefetch(const reel_animator *animator) {
     reel_prefetch(animator, offsetof(reel_animator, coloring.color));
     const reel_controller *controller = animator->controller;
@@ -137,7 +138,7 @@ bool reel_animator_update(reel_animator *animator, double ms, reel_error *err) {
     update_prefetch(animator);
     if (valid) update_run(animator, ms);
     update_tween(animator);
-    bool fed = update_report(animator);
+    bool had_memory = update_report(animator);
     if (!valid) return reel_fail(err, REEL_BAD_VALUE, "an update's time must be finite, and 0 or more");
-    return fed || reel_fail_memory(err, NULL);
+    return had_memory || reel_fail_memory(err, NULL);
 }

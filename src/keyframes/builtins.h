@@ -1,4 +1,4 @@
-/* The animations that every game has. */
+/* The built-in animations, such as "shake". */
 #ifndef REEL_KEYFRAMES_BUILTINS_H
 #define REEL_KEYFRAMES_BUILTINS_H
 

@@ -1,4 +1,4 @@
-/* From a draft to an animation: sorts the keyframes and lays their tracks out as curves. */
+/* From a draft to an animation: sorts the keyframes and lays their keys out as curves. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,11 +15,11 @@ typedef struct compile_plan {
 } compile_plan;
 
 /* The parts of the block that are still to be filled. */
-typedef struct compile_room {
+typedef struct compile_cursors {
     reel_curve_point *points;
     double *values;
     reel_curve_lane *lanes;
-} compile_room;
+} compile_cursors;
 
 static uint32_t compile_count_channels(reel_channels channels) {
     uint32_t count = 0;
@@ -89,14 +89,14 @@ static reel_calc compile_calc(const reel_keyframe_options *options, reel_channel
     return (reel_calc)(options->calc[channel] ? options->calc[channel] : reel_property_of(channel)->calc);
 }
 
-static void compile_add_point(compile_room *room, const reel_keyframe *frame, const double *values,
+static void compile_add_point(compile_cursors *next_free, const reel_keyframe *frame, const double *values,
                               reel_channels channels) {
-    *room->points++ = (reel_curve_point){.time = frame->time, .ease = frame->ease};
+    *next_free->points++ = (reel_curve_point){.time = frame->time, .ease = frame->ease};
     uint32_t next = frame->first_value;
     for (reel_channels left = channels | frame->named; left; left &= left - 1) {
         reel_channels bit = REEL_CHANNEL_BIT(reel_channels_first(left));
         double value = frame->named & bit ? values[next++] : NAN;
-        if (channels & bit) *room->values++ = value;
+        if (channels & bit) *next_free->values++ = value;
     }
 }
 
@@ -111,24 +111,25 @@ static void compile_index_slices(reel_curve *curve, reel_curve_point *points) {
 }
 
 static reel_curve compile_curve(reel_keyframes *keyframes, reel_channels channels, uint32_t point_count,
-                                compile_room *room) {
-    reel_curve_point *points = room->points;
-    reel_curve curve = {.points = points, .values = room->values, .lanes = room->lanes, .point_count = point_count};
+                                compile_cursors *next_free) {
+    reel_curve_point *points = next_free->points;
+    reel_curve curve = {
+        .points = points, .values = next_free->values, .lanes = next_free->lanes, .point_count = point_count};
     for (reel_channels left = channels; left; left &= left - 1) {
         reel_channel channel = reel_channels_first(left);
         reel_calc calc = compile_calc(&keyframes->options, channel);
         if (calc == REEL_CALC_MULTIPLY_OR_SET) keyframes->fallback_channels |= REEL_CHANNEL_BIT(channel);
-        *room->lanes++ = (reel_curve_lane){(uint8_t)channel, (uint8_t)calc};
+        *next_free->lanes++ = (reel_curve_lane){(uint8_t)channel, (uint8_t)calc};
         curve.lane_count++;
     }
-    if (!keyframes->options.version_1) compile_add_point(room, &(reel_keyframe){0}, keyframes->values, channels);
+    if (!keyframes->options.version_1) compile_add_point(next_free, &(reel_keyframe){0}, keyframes->values, channels);
     for (uint32_t i = 0; i < keyframes->frame_count; i++) {
         const reel_keyframe *frame = &keyframes->frames[i];
         if (compile_has_point(&keyframes->options, frame, channels)) {
-            compile_add_point(room, frame, keyframes->values, channels);
+            compile_add_point(next_free, frame, keyframes->values, channels);
         }
     }
-    *room->points++ = (reel_curve_point){.time = INFINITY, .before_slice = point_count};
+    *next_free->points++ = (reel_curve_point){.time = INFINITY, .before_slice = point_count};
     compile_index_slices(&curve, points);
     return curve;
 }
@@ -168,9 +169,9 @@ static reel_keyframes *compile_draft(const reel_keyframe_draft *draft) {
         .options = draft->options,
         .allocator = draft->allocator,
     };
-    compile_room room = {(void *)(block + points_at), (void *)(block + rows_at), (void *)(block + lanes_at)};
+    compile_cursors next_free = {(void *)(block + points_at), (void *)(block + rows_at), (void *)(block + lanes_at)};
     for (uint32_t i = 0; i < plan.curve_count; i++) {
-        curves[i] = compile_curve(keyframes, plan.curves[i], plan.point_counts[i], &room);
+        curves[i] = compile_curve(keyframes, plan.curves[i], plan.point_counts[i], &next_free);
     }
     return keyframes;
 }

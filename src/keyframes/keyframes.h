@@ -1,4 +1,4 @@
-/* The one form of an animation. Every source fills a draft, which is compiled into curves for sampling. */
+/* How an animation is stored. Every source fills a draft, which is compiled into curves for sampling. */
 #ifndef REEL_KEYFRAMES_KEYFRAMES_H
 #define REEL_KEYFRAMES_KEYFRAMES_H
 
@@ -42,16 +42,17 @@ reel_keyframes *reel_keyframe_draft_finish(reel_keyframe_draft *draft, reel_erro
 typedef struct reel_curve_point {
     double time;
     uint32_t ease;
-    /* Not about this point: the points double as equal slices of the curve's time, and this many points lie in the
-     * slices before this one. */
+    /* A lookup table that shares this array. The curve's time is cut into as many equal slices as it has points, and
+     * entry n counts the points that lie before slice n. */
     uint32_t before_slice;
 } reel_curve_point;
 
+/* One of a curve's channels, and how its values combine with the base. */
 typedef struct reel_curve_lane {
     uint8_t channel, calc;
 } reel_curve_lane;
 
-/* The tracks of channels that are keyed at the same keyframes, and so share a search and an easing. */
+/* The keys of all channels that appear in the same keyframes, and so share one search and one easing. */
 typedef struct reel_curve {
     const reel_curve_point *points; /* And one more, whose infinite time stops any search. */
     /* A row for each point, a column for each lane. A quiet NaN stands for the base: test it with isnan(), since `<`
@@ -96,7 +97,7 @@ bool reel_keyframes_equal(const reel_keyframes *a, const reel_keyframes *b);
 /* NULL if memory ran out. */
 reel_keyframes *reel_keyframes_copy(const reel_keyframes *keyframes, const reel_allocator *allocator);
 
-/* The animations that commands imply. Each returns NULL if memory ran out. */
+/* The animations that a scene's commands play without naming one. Each returns NULL if memory ran out. */
 
 /* Of no keyframes, which ends at once. */
 reel_keyframes *reel_keyframes_empty(const reel_allocator *allocator, reel_error *err);

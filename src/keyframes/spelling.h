@@ -1,4 +1,4 @@
-/* Telling a slip of the keyboard from a name that reel does not know. */
+/* Loose comparison of names, for "did you mean" hints. */
 #ifndef REEL_KEYFRAMES_SPELLING_H
 #define REEL_KEYFRAMES_SPELLING_H
 

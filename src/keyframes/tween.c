@@ -13,22 +13,22 @@ void reel_tween_init(reel_tween *tween, const reel_tween_desc *desc) {
     if (desc) tween->allocator = desc->allocator;
 }
 
-static void tween_retire_keyframes(reel_tween_store *store, reel_keyframes *keyframes) {
+static void tween_cache_keyframes(reel_tween_store *store, reel_keyframes *keyframes) {
     if (!store) {
         reel_keyframes_destroy(keyframes);
         return;
     }
-    if (store->spare_count == REEL_TWEEN_SPARES) {
-        reel_keyframes_destroy(store->spares[0]);
-        store->spare_count--;
-        for (uint32_t i = 0; i < store->spare_count; i++) store->spares[i] = store->spares[i + 1];
+    if (store->cached_count == REEL_TWEEN_MAX_CACHED) {
+        reel_keyframes_destroy(store->cached[0]);
+        store->cached_count--;
+        for (uint32_t i = 0; i < store->cached_count; i++) store->cached[i] = store->cached[i + 1];
     }
-    store->spares[store->spare_count++] = keyframes;
+    store->cached[store->cached_count++] = keyframes;
 }
 
 static void tween_drop_keyframes(const reel_tween *tween, reel_tween_layer *layer) {
     if (layer->owns_keyframes && layer->keyframes)
-        tween_retire_keyframes(tween->store, (reel_keyframes *)layer->keyframes);
+        tween_cache_keyframes(tween->store, (reel_keyframes *)layer->keyframes);
     layer->keyframes = NULL;
     layer->folded = false;
 }
@@ -49,7 +49,7 @@ void reel_tween_release(reel_tween *tween) {
     if (!store) return;
     reel_tween_drop_layers(&store->staged);
     tween_free_layers(&store->staged);
-    for (uint32_t i = 0; i < store->spare_count; i++) reel_keyframes_destroy(store->spares[i]);
+    for (uint32_t i = 0; i < store->cached_count; i++) reel_keyframes_destroy(store->cached[i]);
     REEL_ARRAY_FREE(&tween->allocator, &store->draft.frames);
     REEL_ARRAY_FREE(&tween->allocator, &store->draft.values);
     reel_free(&tween->allocator, store);
@@ -67,11 +67,11 @@ reel_tween_store *reel_tween_store_of(reel_tween *tween) {
 reel_keyframes *reel_tween_copy_keyframes(reel_tween *tween, const reel_keyframes *keyframes) {
     reel_tween_store *store = reel_tween_store_of(tween);
     if (!store) return NULL;
-    for (uint32_t i = store->spare_count; i-- > 0;) {
-        reel_keyframes *spare = store->spares[i];
-        if (!reel_keyframes_equal(spare, keyframes)) continue;
-        for (store->spare_count--; i < store->spare_count; i++) store->spares[i] = store->spares[i + 1];
-        return spare;
+    for (uint32_t i = store->cached_count; i-- > 0;) {
+        reel_keyframes *copy = store->cached[i];
+        if (!reel_keyframes_equal(copy, keyframes)) continue;
+        for (store->cached_count--; i < store->cached_count; i++) store->cached[i] = store->cached[i + 1];
+        return copy;
     }
     return reel_keyframes_copy(keyframes, &tween->allocator);
 }
@@ -93,7 +93,7 @@ void reel_tween_destroy(reel_tween *tween) {
     reel_free(&allocator, tween);
 }
 
-/* Passes `transform` up through a layer. At a `now` of infinity the layer is at its last points. */
+/* Changes `transform` as the layer does at `now`. Infinity gives its end. */
 static inline void tween_apply_layer(const reel_tween_layer *layer, double now, reel_transform *transform) {
     if (!layer->keyframes) return;
     if (layer->resets) *transform = *reel_transform_default();
@@ -140,7 +140,7 @@ static void tween_report_finished(reel_tween *tween) {
     }
 }
 
-/* Multiplies `factors` by how much of its base the finished layer at `index` leaves. */
+/* Multiplies `factors` by the factor that the finished layer at `index` applies to its base. */
 static void tween_scale_by_layer(const reel_tween *tween, uint32_t index, double *factors) {
     const reel_tween_layer *layer = &tween->layers[index];
     for (int i = 0; layer->folded && i < REEL_CHANNEL_COUNT; i++) {
@@ -174,14 +174,14 @@ static void tween_merge_finished(reel_tween *tween) {
     uint32_t next = 0, kept = 0, first_uncut = 0, first_unskipped = 0;
     for (; next < tween->layer_count && layers[next].reported; next++) {
         tween_apply(tween, next, INFINITY, &tween->rest);
-        if (tween->gain) tween_scale_by_layer(tween, next, tween->gain->values);
+        if (tween->base_factors) tween_scale_by_layer(tween, next, tween->base_factors->values);
         tween_drop_keyframes(tween, &layers[next]);
     }
-    bool crowded = tween->layer_count - next > REEL_TWEEN_UNFOLDED_LAYERS;
+    bool should_fold = tween->layer_count - next > REEL_TWEEN_UNFOLDED_LAYERS;
     while (next < tween->layer_count) {
         if (next < tween->first_uncut) first_uncut = kept + 1;
         if (next < tween->first_unskipped) first_unskipped = kept + 1;
-        if (layers[next].folded || (crowded && layers[next].reported)) {
+        if (layers[next].folded || (should_fold && layers[next].reported)) {
             next = tween_fold_run(tween, next, kept++);
         } else {
             layers[kept++] = layers[next++];
@@ -210,9 +210,10 @@ const reel_transform *reel_tween_update(reel_tween *tween, double ms) {
 void reel_tween_apply_over(const reel_tween *tween, double now, reel_transform *values) {
     const double *defaults = reel_transform_default()->values;
     for (int i = 0; i < REEL_CHANNEL_COUNT; i++) {
-        double gain = tween->gain->values[i], change = values->values[i] - defaults[i], rest = tween->rest.values[i];
-        if (gain == 1 && rest == defaults[i]) continue;
-        values->values[i] = gain != 0 && change != 0 ? rest + gain * change : rest;
+        double factor = tween->base_factors->values[i], change = values->values[i] - defaults[i],
+               rest = tween->rest.values[i];
+        if (factor == 1 && rest == defaults[i]) continue;
+        values->values[i] = factor != 0 && change != 0 ? rest + factor * change : rest;
     }
     for (uint32_t i = 0; i < tween->layer_count; i++) tween_apply(tween, i, now, values);
 }

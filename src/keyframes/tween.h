@@ -1,4 +1,7 @@
-/* A tween's insides, for the stage and the animator, which run tweens on their own clocks. */
+/* A tween's fields, for the stage and the animator, which run tweens on their own clocks.
+ *
+ * A tween is a stack of *layers*, one for each animation. The bottom one changes the *rest state*, and each other one
+ * the result of the layer below. A finished layer at the bottom is applied to the rest state for good, and removed. */
 #ifndef REEL_KEYFRAMES_TWEEN_H
 #define REEL_KEYFRAMES_TWEEN_H
 
@@ -14,7 +17,7 @@
 typedef struct reel_tween_layer {
     const reel_keyframes *keyframes; /* NULL once frozen into the rest state, or folded. */
     double start, end;               /* A cut brings `end` forward. */
-    reel_channels zero_based;
+    reel_channels zero_based;        /* Where its base was going to end at 0, so REEL_CALC_MULTIPLY_OR_SET sets. */
     uint64_t tag;
     bool from_default, resets, keep, cut, reported;
     bool owns_keyframes;
@@ -27,7 +30,8 @@ typedef struct reel_tween_fold {
     reel_transform factor, offset;
 } reel_tween_fold;
 
-/* Folding rounds differently, so a tween of up to REEL_TWEEN_UNFOLDED_LAYERS does without it. */
+/* A tween holds REEL_TWEEN_OWN_LAYERS without allocating. Folding changes the last bits of the results, so it starts
+ * only above REEL_TWEEN_UNFOLDED_LAYERS. */
 enum { REEL_TWEEN_OWN_LAYERS = 2, REEL_TWEEN_UNFOLDED_LAYERS = 8 };
 
 /* It points into itself, so it cannot be moved. What every update reads comes first. */
@@ -37,29 +41,31 @@ struct reel_tween {
     double now;           /* May be moved forward at any time. */
     reel_channels moving; /* Where `state` may differ from `rest`. */
     reel_tween_layer own_layers[REEL_TWEEN_OWN_LAYERS];
-    reel_transform state, rest, settled;
+    reel_transform state, rest, settled; /* At the last update; beneath every layer; and once all have finished. */
 
     reel_finished *finished;
     reel_finished own_finished[REEL_TWEEN_OWN_LAYERS];
     reel_tween_fold *folds; /* NULL until `capacity` is above REEL_TWEEN_UNFOLDED_LAYERS. */
     uint32_t capacity;      /* Of `layers`, `finished` and `folds`, which share a block once they outgrow the tween. */
-    /* The layers below these have been through a cut of all, or of all but the kept, so no cut passes a layer twice. */
+    /* Where the next skip starts, with and without `kept_too`. Earlier layers have been cut already, and visiting them
+     * again would make many skips quadratic. */
     uint32_t first_uncut, first_unskipped;
-    /* An animator's tween lies over values that change. The rest state is then `rest + gain * (base - default)`. */
-    reel_transform *gain;           /* NULL for any other tween. */
+    /* An animator's tween works on the changing values of its keyframe clips, the base. Finished animations may have
+     * scaled or replaced that, so the rest state is `rest + base_factors * (base - default)`. */
+    reel_transform *base_factors;   /* NULL for any other tween. */
     struct reel_tween_store *store; /* NULL until it has copied keyframes, or has been restored. */
     reel_allocator allocator;
 };
 
-enum { REEL_TWEEN_SPARES = 32 };
+enum { REEL_TWEEN_MAX_CACHED = 32 };
 
 /* What a tween keeps so that playing a copy, and restoring, allocate nothing in a steady state. */
 typedef struct reel_tween_store {
-    reel_keyframes *spares[REEL_TWEEN_SPARES]; /* Copies that have been played, oldest first. */
-    uint32_t spare_count;
+    reel_keyframes *cached[REEL_TWEEN_MAX_CACHED]; /* Copies that have finished playing, oldest first. */
+    uint32_t cached_count;
     reel_keyframe_draft draft; /* Keyframes that are being read. */
     reel_tween staged;         /* Saved state that has been read, but not yet accepted. */
-    reel_transform staged_gain;
+    reel_transform staged_base_factors;
 } reel_tween_store;
 
 void reel_tween_init(reel_tween *tween, const reel_tween_desc *desc);
@@ -76,7 +82,7 @@ void reel_tween_start(reel_tween *tween, const reel_keyframes *keyframes, bool o
 /* Makes the state at `now` the rest state, and ends every layer where it is. */
 void reel_tween_freeze(reel_tween *tween);
 
-/* For a tween with a `gain`. Passes the values beneath it up through the stack as it is at `now`; infinity gives the
+/* For an animator's tween. Takes `values` as the base, and applies every layer as it is at `now`. Infinity gives the
  * settled state. */
 void reel_tween_apply_over(const reel_tween *tween, double now, reel_transform *values);
 /* reel_tween_start() for such a tween, whose `settled` state depends on the values beneath it. */
@@ -85,8 +91,8 @@ void reel_tween_start_over(reel_tween *tween, const reel_keyframes *keyframes, b
 
 /* Makes the store if there is none. NULL if memory ran out. */
 reel_tween_store *reel_tween_store_of(reel_tween *tween);
-/* A copy for the tween to own, which is a spare if one is equal. Only the options, frames and values of `keyframes`
- * are read. NULL if memory ran out. */
+/* A copy for the tween to own, reusing a cached one if that is equal. Only the options, frames and values of
+ * `keyframes` are read. NULL if memory ran out. */
 reel_keyframes *reel_tween_copy_keyframes(reel_tween *tween, const reel_keyframes *keyframes);
 
 /* tween_save.c */

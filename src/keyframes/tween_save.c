@@ -98,7 +98,7 @@ void reel_tween_write(const reel_tween *tween, reel_saver *saver) {
     tween_write_transform(saver, &tween->rest, reel_transform_default());
     tween_write_transform(saver, &tween->state, &tween->rest);
     tween_write_transform(saver, &tween->settled, &tween->rest);
-    tween_write_transform(saver, tween->gain ? tween->gain : &tween_ones, &tween_ones);
+    tween_write_transform(saver, tween->base_factors ? tween->base_factors : &tween_ones, &tween_ones);
     reel_save_integer(saver, tween->layer_count);
     for (uint32_t i = 0; i < tween->layer_count; i++) {
         const reel_tween_layer *layer = &tween->layers[i];
@@ -159,7 +159,7 @@ bool reel_tween_read(reel_tween *tween, reel_restorer *restorer) {
     tween_read_transform(restorer, &staged->rest, reel_transform_default());
     tween_read_transform(restorer, &staged->state, &staged->rest);
     tween_read_transform(restorer, &staged->settled, &staged->rest);
-    tween_read_transform(restorer, &store->staged_gain, &tween_ones);
+    tween_read_transform(restorer, &store->staged_base_factors, &tween_ones);
     uint32_t count = reel_restore_count(restorer, SAVED_LEAST_TWEEN_LAYER);
     reel_restore_check_memory(restorer,
                               reel_tween_reserve_total(staged, count) && reel_tween_reserve_total(tween, count));
@@ -181,7 +181,7 @@ void reel_tween_accept(reel_tween *tween) {
     tween->rest = staged->rest;
     tween->state = staged->state;
     tween->settled = staged->settled;
-    if (tween->gain) *tween->gain = tween->store->staged_gain;
+    if (tween->base_factors) *tween->base_factors = tween->store->staged_base_factors;
 }
 
 size_t reel_tween_save(const reel_tween *tween, void *out, size_t capacity) {

@@ -106,7 +106,7 @@ static bool compile_root(reel_compiler *compiler, const reel_controller_def *def
 }
 
 static reel_controller *compile_controller(const reel_controller_def *def, const reel_controller_desc *desc,
-                                           const reel_json_document *document, bool mirrors_movie, reel_error *err) {
+                                           const reel_json_document *document, bool made_from_movie, reel_error *err) {
     reel_compiler compiler = {.desc = *desc, .document = document, .err = err};
     compiler.controller = reel_allocate(&desc->allocator, 1, sizeof *compiler.controller);
     if (!compiler.controller) {
@@ -115,7 +115,7 @@ static reel_controller *compile_controller(const reel_controller_def *def, const
     }
     compiler.controller->arena.allocator = desc->allocator;
     compiler.controller->movie = desc->movie;
-    compiler.controller->mirrors_movie = mirrors_movie;
+    compiler.controller->made_from_movie = made_from_movie;
     if (compile_root(&compiler, def)) return compiler.controller;
     reel_controller_destroy(compiler.controller);
     return NULL;

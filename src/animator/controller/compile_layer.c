@@ -63,10 +63,10 @@ static bool layer_compile_timing(reel_compiler *compiler, const reel_transition_
     if (normalized && def->duration != 0) {
         return reel_compile_fail(compiler, duration, REEL_BAD_VALUE, "cannot be given together with \"duration\"");
     }
-    double span = reel_given_or(normalized ? def->normalized_duration : def->duration, 0);
+    double span = reel_field_value(normalized ? def->normalized_duration : def->duration, 0);
     transition->fade = (reel_fade_spec){span, normalized, def->mode};
     transition->offset = def->offset;
-    transition->exit_time = reel_given_or(def->exit_time, 0);
+    transition->exit_time = reel_field_value(def->exit_time, 0);
     if (def->exit_time != 0 && transition->exit_time <= 0) {
         return reel_compile_fail(compiler, exit_time, REEL_BAD_VALUE, "must be above 0");
     }
@@ -106,7 +106,7 @@ static bool layer_compile_transition(reel_compiler *compiler, reel_layer *layer,
            layer_compile_conditions(compiler, def, REEL_PATH_KEY(path, "conditions"), transition);
 }
 
-/* Checks them all, and keeps those that mute and solo leave enabled. `last`, if any, follows with duration 0. */
+/* Checks them all, and keeps those that mute and solo leave enabled. With `last`, a cut to that state is appended. */
 static bool layer_compile_transitions(reel_compiler *compiler, reel_layer *layer, reel_transitions *list,
                                       const reel_transition_def *defs, uint32_t count, const reel_state *last,
                                       const reel_def_path *path) {
@@ -131,7 +131,7 @@ static bool layer_compile_transitions(reel_compiler *compiler, reel_layer *layer
 static int layer_compare_events(const void *left, const void *right) {
     const reel_state_event *a = left, *b = right;
     if (a->position != b->position) return a->position < b->position ? -1 : 1;
-    return a->listed < b->listed ? -1 : 1;
+    return a->order < b->order ? -1 : 1;
 }
 
 /* `reel info` prints an animation's length to the nearest millisecond, and what it prints means the end. */
@@ -176,7 +176,8 @@ static bool layer_compile_events(reel_compiler *compiler, const reel_state_def *
         if (!event->name) return reel_compile_fail(compiler, event_path, REEL_BAD_FORMAT, "has no name");
         double time = 0;
         if (!layer_time_event(compiler, event, event_path, state->clip, &time)) return false;
-        /* A frame's time has no exact decimal, so a window that was typed may miss it by a rounding error. */
+        /* A frame's time has no exact decimal, so a typed `clip_start` or `clip_end` may miss it by a rounding error.
+         */
         double slack = state->clip->keyframes ? 0 : REEL_SHORTEST_SPAN;
         if (time < state->start - slack || time > end + slack) {
             layer_warn_of_lost_event(compiler, event_path, event->name, time, state, end);
@@ -184,7 +185,7 @@ static bool layer_compile_events(reel_compiler *compiler, const reel_state_def *
         }
 
         reel_state_event *kept = &events[state->event_count++];
-        *kept = (reel_state_event){.position = fmin(fmax(time, state->start), end) - state->start, .listed = i};
+        *kept = (reel_state_event){.position = fmin(fmax(time, state->start), end) - state->start, .order = i};
         kept->name = reel_compile_string(compiler, event->name);
         if (event->data) kept->data = reel_compile_string(compiler, event->data);
         if (!kept->name || (event->data && !kept->data)) return false;
@@ -201,7 +202,7 @@ static const reel_state_clip *layer_clip_of(reel_compiler *compiler, const reel_
     if (!def->clip && controller->movie && reel_controller_lookup(controller, REEL_NAMES_CLIPS, name) == REEL_NONE) {
         reel_state_clip *clip = reel_compile_allocate(compiler, 1, sizeof *clip);
         if (!clip) return NULL;
-        if (!controller->mirrors_movie) return reel_compile_movie_clip(compiler, path, name, clip) ? clip : NULL;
+        if (!controller->made_from_movie) return reel_compile_movie_clip(compiler, path, name, clip) ? clip : NULL;
         *clip = reel_movie_clip(controller->movie, number);
         return clip;
     }
@@ -228,9 +229,9 @@ static bool layer_compile_state(reel_compiler *compiler, const reel_state_def *d
                                 reel_state *state) {
     const reel_state_clip *clip = layer_clip_of(compiler, def, state->number, REEL_PATH_KEY(path, "clip"));
     if (!clip) return false;
-    double end = layer_round_to_end(clip, reel_given_or(def->clip_end, clip->length));
+    double end = layer_round_to_end(clip, reel_field_value(def->clip_end, clip->length));
     state->clip = clip;
-    state->speed = reel_given_or(def->speed, 1);
+    state->speed = reel_field_value(def->speed, 1);
     state->wrap = def->wrap == REEL_WRAP_DEFAULT ? REEL_WRAP_LOOP : def->wrap;
     state->start = def->clip_start;
     if (!reel_compile_range(compiler, REEL_PATH_KEY(path, "speed"), state->speed, -REEL_MAX_SPEED, REEL_MAX_SPEED) ||
@@ -351,7 +352,7 @@ static bool layer_has_late_exit(reel_transitions list) {
 bool reel_compile_layer(reel_compiler *compiler, const reel_layer_def *def, uint32_t index, const reel_def_path *path) {
     reel_layer *layer = &compiler->controller->layers[index];
     layer->name = reel_compile_name(compiler, path, REEL_NAMES_LAYERS, def->name, index);
-    layer->weight = reel_given_or(def->weight, 1);
+    layer->weight = reel_field_value(def->weight, 1);
     layer->additive = def->additive;
     layer->max_tracks = def->max_tracks ? def->max_tracks : LAYER_DEFAULT_MAX_TRACKS;
     layer->max_spawns = def->max_spawns ? def->max_spawns : LAYER_DEFAULT_MAX_SPAWNS;

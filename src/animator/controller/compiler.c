@@ -8,7 +8,7 @@
 #include "animator/controller/compile.h"
 #include "base/text.h"
 
-/* Placing a warning in a file takes a pass over the file. */
+/* Finding a warning's line and column takes a pass over the file, so their number is limited. */
 enum { COMPILE_MOST_WARNINGS = 100 };
 
 const reel_json *reel_compile_json_at(const reel_compiler *compiler, const reel_def_path *path) {

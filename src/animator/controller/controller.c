@@ -79,7 +79,7 @@ const reel_state *reel_controller_find_state(const reel_controller *controller, 
     }
     for (uint32_t i = first; i < end; i++) {
         uint32_t index = reel_controller_lookup(controller, REEL_NAMES_STATES + i, state);
-        if (index == REEL_NONE && controller->mirrors_movie && state) {
+        if (index == REEL_NONE && controller->made_from_movie && state) {
             index = reel_movie_find_animation(controller->movie, state, NULL);
         }
         if (index < controller->layers[i].state_count) return &controller->layers[i].states[index];

@@ -90,7 +90,7 @@ static void controller_read_condition(controller_reader *reader, const reel_json
     def->parameter = reel_members_text(members, value, "parameter");
     const char *op = reel_members_text(members, value, "op");
     if (!op || !operand) return;
-    def->op = (reel_comparison)reel_word_place(comparisons, op);
+    def->op = (reel_comparison)reel_word_number(comparisons, op);
     if (def->op == REEL_IS_SET) {
         reel_members_fail(members, reel_json_get(value, "op"), REEL_BAD_FORMAT, "must be one of %s; not \"%s\"",
                           comparisons, op);
@@ -107,10 +107,10 @@ static void controller_read_switch(controller_reader *reader, const reel_json *v
     if (!reel_members_object(members, value, what, "to", optional)) return;
     if (!reel_json_is(reel_json_get(value, "to"), REEL_JSON_NULL)) def->to = reel_members_text(members, value, "to");
     CONTROLLER_READ_LIST(reader, value, "conditions", controller_read_condition, def->conditions, def->condition_count);
-    def->duration = reel_members_given(members, value, "duration");
-    def->normalized_duration = reel_members_given(members, value, "normalized_duration");
+    def->duration = reel_members_field(members, value, "duration");
+    def->normalized_duration = reel_members_field(members, value, "normalized_duration");
     def->offset = reel_members_number(members, value, "offset");
-    def->exit_time = reel_members_given(members, value, "exit_time");
+    def->exit_time = reel_members_field(members, value, "exit_time");
     uint32_t mode = reel_members_choice(members, value, "mode", REEL_FADE_MODE_WORDS);
     if (mode) def->mode = (reel_fade_mode)(mode - 1);
     def->mute = reel_members_flag(members, value, "mute");
@@ -155,10 +155,10 @@ static void controller_read_state(controller_reader *reader, const reel_json *va
     }
     def->name = reel_members_text(members, value, "name");
     def->clip = reel_members_text(members, value, "clip");
-    def->speed = reel_members_given(members, value, "speed");
+    def->speed = reel_members_field(members, value, "speed");
     def->wrap = (reel_wrap)reel_members_choice(members, value, "wrap", REEL_WRAP_WORDS);
     def->clip_start = reel_members_number(members, value, "clip_start");
-    def->clip_end = reel_members_given(members, value, "clip_end");
+    def->clip_end = reel_members_field(members, value, "clip_end");
     CONTROLLER_READ_LIST(reader, value, "events", controller_read_event, def->events, def->event_count);
     CONTROLLER_READ_LIST(reader, value, "transitions", controller_read_transition, def->transitions,
                          def->transition_count);
@@ -173,7 +173,7 @@ static void controller_read_layer(controller_reader *reader, const reel_json *va
     }
     def->name = reel_members_text(members, value, "name");
     def->default_state = reel_members_text(members, value, "default_state");
-    def->weight = reel_members_given(members, value, "weight");
+    def->weight = reel_members_field(members, value, "weight");
     def->additive = reel_members_choice(members, value, "blend", "override, additive") == 2;
     def->max_tracks = controller_read_limit(members, value, "max_tracks", 2, REEL_MAX_TRACKS);
     def->max_spawns = controller_read_limit(members, value, "max_spawns", 0, REEL_MAX_SPAWNS);

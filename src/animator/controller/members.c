@@ -27,7 +27,7 @@ static const char *members_take_word(const char *words, char word[32]) {
     return words + length + strspn(words + length, ", ");
 }
 
-uint32_t reel_word_place(const char *words, const char *word) {
+uint32_t reel_word_number(const char *words, const char *word) {
     for (uint32_t place = 1; *words; place++) {
         char known[32];
         words = members_take_word(words, known);
@@ -49,7 +49,7 @@ bool reel_members_object(reel_members *members, const reel_json *value, const ch
     if (!reel_members_expect(members, value, REEL_JSON_OBJECT)) return false;
     for (uint32_t i = 0; i < value->count; i++) {
         const reel_json *member = &value->items[i];
-        if (reel_word_place(required, member->key) || reel_word_place(optional, member->key)) continue;
+        if (reel_word_number(required, member->key) || reel_word_number(optional, member->key)) continue;
         reel_members_fail(members, member, REEL_BAD_FORMAT, "%s has no such key; it takes %s%s%s", what, required,
                           *optional ? ", " : "", optional);
         return false;
@@ -73,8 +73,8 @@ double reel_members_number(reel_members *members, const reel_json *object, const
     return reel_members_expect(members, value, REEL_JSON_NUMBER) ? value->number : 0;
 }
 
-double reel_members_given(reel_members *members, const reel_json *object, const char *key) {
-    return reel_json_get(object, key) ? reel_given(reel_members_number(members, object, key)) : 0;
+double reel_members_field(reel_members *members, const reel_json *object, const char *key) {
+    return reel_json_get(object, key) ? reel_field_for(reel_members_number(members, object, key)) : 0;
 }
 
 bool reel_members_flag(reel_members *members, const reel_json *object, const char *key) {
@@ -84,7 +84,7 @@ bool reel_members_flag(reel_members *members, const reel_json *object, const cha
 
 uint32_t reel_members_choice(reel_members *members, const reel_json *object, const char *key, const char *choices) {
     const char *text = reel_members_text(members, object, key);
-    uint32_t place = text ? reel_word_place(choices, text) : 0;
+    uint32_t place = text ? reel_word_number(choices, text) : 0;
     if (text && !place) {
         reel_members_fail(members, reel_json_get(object, key), REEL_BAD_VALUE, "must be one of %s; not \"%s\"", choices,
                           text);

@@ -25,10 +25,10 @@ bool reel_members_object(reel_members *members, const reel_json *value, const ch
 /* Each gives NULL, 0 or false for a key that is absent. */
 const char *reel_members_text(reel_members *members, const reel_json *object, const char *key);
 double reel_members_number(reel_members *members, const reel_json *object, const char *key);
-/* As a number, but a 0 that is written out becomes REEL_ZERO. */
-double reel_members_given(reel_members *members, const reel_json *object, const char *key);
+/* A number for a field in which 0 selects the default: an explicit 0 becomes REEL_ZERO. */
+double reel_members_field(reel_members *members, const reel_json *object, const char *key);
 bool reel_members_flag(reel_members *members, const reel_json *object, const char *key);
-/* The place of the text in a list of words, from 1. */
+/* Which of `choices` the text is, counting from 1. */
 uint32_t reel_members_choice(reel_members *members, const reel_json *object, const char *key, const char *choices);
 
 /* The animation that `value` is or names, or NULL after a fault. Text that ends in ".json" is a file's path, and any
@@ -38,8 +38,8 @@ reel_keyframes *reel_members_keyframes(reel_members *members, const reel_json *v
 reel_start_desc reel_members_start(reel_members *members, const reel_json *object);
 #define REEL_START_KEYS "parallel, keep, from_default"
 
-/* The place of `word` in a list of words, from 1; or 0. */
-uint32_t reel_word_place(const char *words, const char *word);
+/* Which of `words` it is, counting from 1; or 0 if it is none of them. */
+uint32_t reel_word_number(const char *words, const char *word);
 
 /* In the order of their enums. */
 #define REEL_WRAP_WORDS "loop, once"
