@@ -74,6 +74,9 @@ REEL_API bool reel_overrides_swap(reel_overrides *overrides, reel_part part, con
 /* Chooses a skin, `red` or `skin_red`. `slot` is a path, or a slot's exported name or id, or NULL for every slot that
  * has the skin. A choice by path wins over the others; among those the latest wins. */
 REEL_API bool reel_overrides_skin(reel_overrides *overrides, const char *slot, const char *skin, reel_error *err);
+/* Undoes a choice that was made with the same arguments, in the slots where no later one has replaced it. */
+REEL_API bool reel_overrides_remove_skin(reel_overrides *overrides, const char *slot, const char *skin,
+                                         reel_error *err);
 
 /* Undo every change to one path, and every change and skin. */
 REEL_API void reel_overrides_clear(reel_overrides *overrides, reel_part part);

@@ -47,7 +47,20 @@ static void destroy_figure(figure *f) {
     reel_movie_destroy(f->movie);
 }
 
-typedef enum change_kind { NOTHING, HIDE, SHOW, FADE, TURN, HOLD, HOLD_LABEL, SWAP, SKIN, CLEAR, RESET } change_kind;
+typedef enum change_kind {
+    NOTHING,
+    HIDE,
+    SHOW,
+    FADE,
+    TURN,
+    HOLD,
+    HOLD_LABEL,
+    SWAP,
+    SKIN,
+    UNSKIN,
+    CLEAR,
+    RESET
+} change_kind;
 
 typedef struct figure_change {
     change_kind kind;
@@ -67,6 +80,7 @@ static bool apply(const figure *f, figure_change change, reel_error *err) {
     case HOLD_LABEL: return reel_overrides_hold_label(f->overrides, part, change.text, err);
     case SWAP: return reel_overrides_swap(f->overrides, part, change.text, err);
     case SKIN: return reel_overrides_skin(f->overrides, change.path, change.text, err);
+    case UNSKIN: return reel_overrides_remove_skin(f->overrides, change.path, change.text, err);
     case CLEAR: reel_overrides_clear(f->overrides, part); break;
     case RESET: reel_overrides_reset(f->overrides); break;
     }
@@ -128,6 +142,12 @@ static void test_changes(void **state) {
          "C@20,0 A@20,-10 A F@40,0 D@60,0|C@20,0 B@20,-10 B F@40,0 E@60,0",
          {{SKIN, .text = "gold"}},
          true},
+        {"a skin removed", PLAIN, .changes = {{SKIN, .text = "red"}, {UNSKIN, .text = "red"}}},
+        {"from a slot by path", PLAIN, .changes = {{SKIN, "cape", .text = "red"}, {UNSKIN, "cape", .text = "red"}}},
+        {"but not a later choice", "C@20,0 A@20,-10 A F@40,0 D@60,0",
+         .changes = {{SKIN, .text = "red"}, {SKIN, .text = "gold"}, {UNSKIN, .text = "red"}}},
+        {"nor a later one by path", "C@20,0 A@20,-10 A F@40,0 D@60,0",
+         .changes = {{SKIN, "cape", .text = "red"}, {SKIN, "cape", .text = "gold"}, {UNSKIN, "cape", .text = "red"}}},
         {"clearing one path", "C@20,0 A@20,-10 A D@60,0",
          .changes = {{HIDE, .path = "hat"}, {HIDE, .path = "cape"}, {CLEAR, .path = "hat"}}},
         {"resetting", PLAIN, .changes = {{HIDE, .path = "hat"}, {SKIN, .text = "red"}, {.kind = RESET}}},

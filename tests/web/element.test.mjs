@@ -200,6 +200,18 @@ test("what goes wrong is one message, as text", async () => {
     ["src", "hero", /^$/],
     ["animation", "</p><b>", /<\/p><b>.*idle.*walk.*hit/],
     ["animation", "walk", /^$/],
+    ["view", "0,0,10", /^view="0,0,10": it must be all, stage, or X,Y,W,H/],
+    ["view", "0 0 -5 5", /^view="0 0 -5 5": /],
+    ["view", "all", /^$/],
+    ["fit", "fill", /^fit="fill": it must be contain, cover or none$/],
+    ["fit", "", /^$/],
+    ["background", "bleu", /^background="bleu": it must be a CSS colour$/],
+    ["background", "blue", /^$/],
+    ["speed", "fast", /^speed="fast": it must be a number$/],
+    ["speed", "-1.5", /^$/],
+    ["fade", "-1", /^fade="-1": it must be milliseconds/],
+    ["fade", "0.3s", /^fade="0.3s": /],
+    ["fade", "300ms", /^$/],
     ["skin", "wig", /wig.*crown/],
   ];
   await onPage("<reel-player paused></reel-player>", async (page, errors) => {
@@ -217,6 +229,144 @@ test("what goes wrong is one message, as text", async () => {
     await screenshot(page.locator("reel-player"), "error");
     const notFound = errors.splice(0).map((error) => error.match(/404.*\d\/(.*)\)/)?.[1]);
     assert.deepEqual(notFound, ["nowhere/animation.json", "nowhere/animation.reel", "no-page/atlas-0.png"]);
+  });
+});
+
+test("every wrong attribute is reported on loading, and shown until it is mended", async () => {
+  const listen = "<script>heard = []; addEventListener('error', (event) => heard.push(event.message), true)</script>";
+  await onPage(`${listen}<reel-player src="hero" fit="x" background="x" speed="x" fade="x" view="x">`, async (page) => {
+    const subjects = (messages) => messages.map((text) => text.split("=")[0]).join(" ");
+    assert.equal(subjects(await page.evaluate(() => window.heard)), "fit background speed fade view");
+    await setAttribute(page, "speed", "2");
+    assert.equal(subjects((await message(page)).split("\n")), "fit background fade view");
+    await nextEvent(page, "reel-loop");
+  });
+});
+
+test("a scene reports a missing figure, and plays on without it", async () => {
+  write("game/scene/missing.txt", "changeFigure:hero.swf -left -next;\nchangeFigure:ghost.png -right;\n");
+  await onPage("<reel-player></reel-player>", async (page, errors) => {
+    const heard = await page.$eval("reel-player", async (element) => {
+      const events = [];
+      for (const type of ["error", "load"])
+        element.addEventListener(type, (event) => events.push(event.message ?? type));
+      await Object.assign(element, { src: "game/scene/missing.txt" }).ready;
+      return events;
+    });
+    assert.match(heard.join("|"), /^game\/scene\/missing.txt:2: .*figure\/ghost.png: cannot read[^|]*\|load$/);
+    assert.equal(await message(page), heard[0]);
+    assert.match(errors.pop(), /404.*ghost.png/);
+  });
+});
+
+test("a scene is clipped to its stage, also in a canvas that shares a context", async () => {
+  write("game/scene/off.txt", 'changeFigure:hero.swf -transform={"position":{"x":1280}};\n');
+  const player = (id) =>
+    `<reel-player id=${id} src=game/scene/off.txt background=#00f paused style="display:block;width:800px;height:180px"></reel-player>`;
+  const others = '<reel-player src="hero" paused style="width:20px"></reel-player>'.repeat(6);
+  await onPage(player("own"), async (page) => {
+    for (const html of [others, player("sharing")]) {
+      await page.evaluate((more) => {
+        document.body.insertAdjacentHTML("beforeend", more);
+        return document.body.lastElementChild.ready;
+      }, html);
+    }
+    for (const id of ["#own", "#sharing"]) {
+      await page.waitForFunction((which) => document.querySelector(which).view.canvas.width === 800, id);
+      const lastColumn = await page.$eval(id, ({ view }) => {
+        view.items[0].update(2000);
+        view.draw();
+        const context = new OffscreenCanvas(800, 180).getContext("2d");
+        context.drawImage(view.canvas, 0, 0);
+        const pixels = new Uint32Array(context.getImageData(0, 0, 800, 180).data.buffer);
+        return pixels.reduce((last, pixel, at) => (pixel === 0xffff0000 ? last : Math.max(last, at % 800)), 0);
+      });
+      assert.equal(lastColumn, 559, id);
+    }
+    await screenshot(page, "clipped");
+  });
+});
+
+test("a track that has been replaced neither finishes nor loops", async () => {
+  for (const once of ["once", ""]) {
+    await onPage(`<reel-player src="hero" animation="hit" fade="5000" speed="0" ${once}>`, async (page) => {
+      const [halfway, atEnd] = await page.$eval("reel-player", (element) => {
+        const heard = [];
+        for (const type of ["reel-finish", "reel-loop"]) element.addEventListener(type, () => heard.push(type));
+        const { animator, view } = element;
+        const { length } = animator.movie.animation("hit");
+        const step = (fraction) => {
+          animator.speed = 1;
+          view.items[0].update(length * fraction);
+          view.onframe();
+          return heard.splice(0);
+        };
+        step(0.9);
+        element.animation = "hit";
+        return [step(0.6), step(0.6)];
+      });
+      assert.deepEqual([halfway, atEnd], [[], [once ? "reel-finish" : "reel-loop"]]);
+    });
+  }
+});
+
+test("with a controller, once holds a looping state, and without animation the default state returns", async () => {
+  const states = ["idle", "walk"].map((name) => ({ name, clip: name }));
+  const layers = [{ name: "body", default_state: "walk", states }];
+  write(
+    "looping.json",
+    JSON.stringify({ clips: { idle: { animation: "idle" }, walk: { animation: "walk" } }, layers }),
+  );
+  await onPage(
+    '<reel-player src="hero" controller="looping.json" animation="idle" speed="8" fade="0">',
+    async (page) => {
+      assert.equal((await nextEvent(page, "reel-loop")).state, "idle");
+      const finish = await page.$eval("reel-player", (element) => {
+        element.toggleAttribute("once");
+        element.removeAttribute("animation");
+        return new Promise((heard) => element.addEventListener("reel-finish", ({ detail }) => heard(detail)));
+      });
+      assert.equal(finish.state, "walk");
+    },
+  );
+});
+
+for (const script of ["reel.js", "reel.lite.js"]) {
+  test(`${script} goes back to the first animation, and keeps a page's overrides when the skin changes`, async () => {
+    const work = async (page) => {
+      await page.$eval("reel-player", (element) => {
+        (element.animator ?? element.player).overrides.hide("tail");
+        element.removeAttribute("animation");
+        element.removeAttribute("skin");
+      });
+      await canvasIs(page, 300);
+      await checkPicture(page, `undressed-${script}`, [...STILL, "--hide=tail"]);
+      await setAttribute(page, "skin", "hat=crown");
+      await checkPicture(page, `dressed-${script}`, [...STILL, "--hide=tail", "--skin=crown"]);
+    };
+    await onPage(heroPlayer('src="hero" animation="walk" skin="crown" paused'), work, { script });
+  });
+}
+
+test("a background may be a variable or currentColor, and follows the page's changes", async () => {
+  const body = '<div style="--c:#102030;color:#405060"><reel-player src="hero" paused background="var(--c)">';
+  await onPage(body, async (page) => {
+    const cornerIs = (color) =>
+      page.waitForFunction((wanted) => {
+        const { view } = document.querySelector("reel-player");
+        const context = new OffscreenCanvas(1, 1).getContext("2d");
+        view.draw();
+        context.drawImage(view.canvas, 0, 0);
+        return context.getImageData(0, 0, 1, 1).data.join() === wanted;
+      }, color);
+    const restyle = (...pair) => page.$eval("div", ({ style }, property) => style.setProperty(...property), pair);
+    await cornerIs("16,32,48,255");
+    await restyle("--c", "red");
+    await cornerIs("255,0,0,255");
+    await setAttribute(page, "background", "currentColor");
+    await cornerIs("64,80,96,255");
+    await restyle("color", "lime");
+    await cornerIs("0,255,0,255");
   });
 });
 

@@ -1,11 +1,13 @@
+// The element <reel-player>: it loads its source, keeps a View of it, and turns attributes into calls and events into DOM events.
 import type { Animator } from "./animator.js";
+import { readSettings, type Settings } from "./attributes.js";
 import type { Files } from "./files.js";
 import type { Player } from "./player.js";
-import type { Settings, Show, ShowEvent, ShowLoader } from "./show.js";
+import type { Show, ShowEvent, ShowLoader } from "./show.js";
 import { SoundPlayer } from "./sound-player.js";
 import type { Stage } from "./stage.js";
 import { loseContext } from "./surface.js";
-import { type Fit, View } from "./view.js";
+import { View } from "./view.js";
 
 export interface ReelPlayerEventMap extends Omit<HTMLElementEventMap, "error"> {
   /** Its message is also shown in the element. */
@@ -20,15 +22,14 @@ export interface ReelPlayerEventMap extends Omit<HTMLElementEventMap, "error"> {
 const STYLE =
   ":host{display:inline-block;position:relative;min-width:0;max-width:100%;vertical-align:middle}:host([hidden]){display:none}" +
   "canvas{display:block;position:absolute;inset:0;width:100%;height:100%}" +
-  "p{position:relative;margin:0;padding:.5em;font:12px system-ui;overflow-wrap:anywhere;color:#a00;background:#fff}" +
-  "p:empty{display:none}";
-const DEFAULT_FADE_MS = 200;
-/** The attributes that change what has loaded, in the order that they are first obeyed. */
-const LIVE_ATTRIBUTES = "fit background speed smooth once skin animation view paused sound".split(" ");
+  "p{position:relative;margin:0;padding:.5em;font:12px system-ui;white-space:pre-line;overflow-wrap:anywhere;color:#a00;background:#fff}" +
+  "p:empty{display:none}i{position:absolute;transition:color 1ms step-start,background-color 1ms step-start}";
+/** The attributes that take effect without loading again, in the order that they are applied after a load. */
+const LIVE_ATTRIBUTES = "fit background speed fade smooth once skin animation view paused sound".split(" ");
 
 /** So that the package can be imported where there is no DOM. */
 const Base = globalThis.HTMLElement ?? (class {} as typeof HTMLElement);
-/** Each build has its own. */
+/** The lite build and the full one each set their own. */
 let loadShow: ShowLoader;
 
 /** `<reel-player src="hero/">` plays a bundle or a scene. The README lists its attributes. */
@@ -41,22 +42,35 @@ export class ReelPlayerElement extends Base {
 
   readonly #style = new CSSStyleSheet();
   readonly #message = document.createElement("p");
+  /** What is wrong now, by the attribute or the job that it concerns. */
+  readonly #messages = new Map<string, string>();
+  /**
+   * An empty box in the background's colour, which has CSS resolve `var()` and `currentColor`. It has a transition so that
+   * an event tells when the page changes them.
+   */
+  readonly #swatch = document.createElement("i");
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #speaker = new SoundPlayer({ muted: true });
+  #settings: Settings = readSettings(this);
   #view: View | null = null;
   #files: Files | undefined;
   #show: Show | undefined;
-  /** Each load has a number, so that one that was overtaken can tell. */
+  /** Counts the loads, so that a slow one can tell that a newer one has begun. */
   #loads = 0;
   #needsLoad = true;
 
   constructor() {
     super();
     this.#style.replaceSync(STYLE);
-    this.#speaker.onerror = (error) => this.#fail(error);
+    this.#speaker.onerror = (error) => this.#fail("sound", error);
+    this.#swatch.ontransitionend = (event) => {
+      event.stopPropagation();
+      this.#setBackground();
+      this.#view?.draw();
+    };
     this.#message.role = "alert";
     this.#root.adoptedStyleSheets = [this.#style];
-    this.#root.append(this.#message);
+    this.#root.append(this.#message, this.#swatch);
     // A property that was set before the element was defined hides its accessor.
     for (const name of ["src", "animation", "paused", "view"] as const) {
       if (!Object.hasOwn(this, name)) continue;
@@ -145,14 +159,16 @@ export class ReelPlayerElement extends Base {
 
   /** @internal */
   attributeChangedCallback(name: string, before: string | null, now: string | null): void {
+    const wasStage = this.#settings.view === "stage";
+    this.#settings = readSettings(this);
     if (name === "src") this.#files = undefined;
     if (name === "src" || name === "controller") {
       if (before !== now || !this.#show) this.#reload();
-    } else if (name === "view" && (before === "stage") !== (now === "stage")) {
-      // Whether the root keeps its place on the stage is settled on loading.
+    } else if (wasStage !== (this.#settings.view === "stage")) {
+      // Only a new player can change between the stage's coordinates and the character's.
       this.#reload();
     } else {
-      this.#follow([name], this.#settings());
+      this.#apply([name]);
     }
   }
 
@@ -166,7 +182,7 @@ export class ReelPlayerElement extends Base {
     if (this.#needsLoad) return;
     const load = ++this.#loads;
     this.ready = this.#load(load);
-    this.ready.catch((error) => load === this.#loads && this.#fail(error));
+    this.ready.catch((error) => load === this.#loads && this.#fail("src", error));
   }
 
   async #load(load: number): Promise<void> {
@@ -175,7 +191,7 @@ export class ReelPlayerElement extends Base {
     if (load !== this.#loads) return this.#newerLoad();
     this.#unload(load);
     if (!this.src) return;
-    const show = await loadShow(this.src, this.#settings(), this.#speaker);
+    const show = await loadShow(this.src, this.#settings, this.#speaker);
     if (load !== this.#loads) {
       show.destroy();
       return this.#newerLoad();
@@ -183,8 +199,11 @@ export class ReelPlayerElement extends Base {
     this.#show = show;
     this.#view ??= this.#createView();
     this.#view.items = [show];
-    const present = LIVE_ATTRIBUTES.filter((name) => this.hasAttribute(name));
-    this.#follow(["fit", "background", ...present], { ...this.#settings(), fadeMs: 0 });
+    this.#view.clip = show.clip ?? null;
+    // The view outlasts a source, so it may still have the fit and background of attributes that are gone.
+    const given = LIVE_ATTRIBUTES.filter((name) => this.hasAttribute(name) || name === "fit" || name === "background");
+    this.#apply(given, 0);
+    for (const error of show.missing ?? []) this.#fail(error.message, error);
 
     // Like an image, it has a size and a shape of its own unless the page gives it others.
     const { width = 0, height = 0 } = this.#view.world ?? {};
@@ -193,7 +212,7 @@ export class ReelPlayerElement extends Base {
     this.dispatchEvent(new Event("load"));
   }
 
-  /** What one that was overtaken waits for. */
+  /** The `ready` of a load that was replaced settles with that of the newer one. */
   #newerLoad(): Promise<void> | undefined {
     return this.#needsLoad ? undefined : this.ready;
   }
@@ -201,7 +220,8 @@ export class ReelPlayerElement extends Base {
   #unload(load = this.#loads + 1): void {
     this.#loads = load;
     this.#speaker.stop();
-    this.#message.textContent = "";
+    this.#messages.clear();
+    this.#showMessages();
     if (this.#view) {
       this.#view.stop();
       this.#view.items = [];
@@ -214,75 +234,71 @@ export class ReelPlayerElement extends Base {
   #createView(): View {
     const view = new View(document.createElement("canvas"));
     view.onframe = () => this.#afterUpdate();
-    view.onerror = (error) => this.#fail(error);
+    view.onerror = (error) => this.#fail("drawing", error);
     this.#root.prepend(view.canvas);
     return view;
   }
 
-  #settings(): Settings {
-    const number = (name: string, fallback: number) => {
-      const value = Number.parseFloat(this.getAttribute(name) ?? "");
-      return Number.isFinite(value) ? value : fallback;
-    };
-    return {
-      controller: this.getAttribute("controller"),
-      animation: this.getAttribute("animation"),
-      skins: this.getAttribute("skin")?.match(/\S+/g) ?? [],
-      once: this.hasAttribute("once"),
-      smooth: this.hasAttribute("smooth"),
-      speed: number("speed", 1),
-      fadeMs: this.paused ? 0 : number("fade", DEFAULT_FADE_MS),
-      view: this.getAttribute("view"),
-    };
-  }
-
-  /** An attribute that cannot be obeyed is reported, and the rest plays on. */
-  #follow(attributes: string[], settings: Settings): void {
+  /** An attribute that cannot be applied is reported, and the rest plays on. */
+  #apply(attributes: string[], fadeMs = this.#settings.fadeMs): void {
     const view = this.#view;
     const show = this.#show;
     if (!view || !show) return;
-    this.#message.textContent = "";
+    const settings = { ...this.#settings, fadeMs };
     for (const name of attributes) {
-      if (name === "fit") view.fit = (this.getAttribute(name) ?? "contain") as Fit;
-      if (name === "background") view.background = this.getAttribute(name) ?? "transparent";
+      if (name === "fit") view.fit = settings.fit;
+      if (name === "background") this.#setBackground();
       if (name === "animation") this.#speaker.stopStreams();
-      this.#attempt(() => show.follow(name, settings));
+      this.#attempt(name, () => {
+        show.apply(name, settings);
+        if (settings.errors.has(name)) throw settings.errors.get(name);
+      });
     }
     this.#speaker.paused = this.paused;
     this.#speaker.muted = !this.hasAttribute("sound");
     if (!this.#speaker.muted) this.#speaker.load(show.sounds);
     if (this.paused) view.stop();
     else view.start();
-    this.#attempt(() => {
+    this.#attempt("drawing", () => {
       show.update(0);
       this.#afterUpdate();
       view.draw();
     });
   }
 
+  #setBackground(): void {
+    this.#swatch.style.backgroundColor = this.#settings.background;
+    if (this.#view) this.#view.background = getComputedStyle(this.#swatch).backgroundColor;
+  }
+
   #afterUpdate(): void {
     const show = this.#show;
     if (!this.#view || !show) return;
-    const settings = this.#settings();
-    const [x = 0, y = 0, width = 0, height = 0] = settings.view?.match(/[^\s,]+/g)?.map(Number) ?? [];
-    this.#view.world = width > 0 && height > 0 ? { x, y, width, height } : (show.world(settings) ?? this.#view.world);
+    const { view } = this.#settings;
+    this.#view.world = view && typeof view === "object" ? view : (show.world(this.#settings) ?? this.#view.world);
     for (const detail of show.takeEvents()) {
       this.dispatchEvent(new CustomEvent(`reel-${detail.type}`, { detail, bubbles: true }));
     }
   }
 
-  #attempt(work: () => void): void {
+  #attempt(subject: string, work: () => void): void {
+    if (this.#messages.delete(subject)) this.#showMessages();
     try {
       work();
     } catch (error) {
-      this.#fail(error);
+      this.#fail(subject, error);
     }
   }
 
-  #fail(error: unknown): void {
+  #fail(subject: string, error: unknown): void {
     const message = error instanceof Error ? error.message : String(error);
-    this.#message.textContent = message;
+    this.#messages.set(subject, message);
+    this.#showMessages();
     this.dispatchEvent(new ErrorEvent("error", { error, message }));
+  }
+
+  #showMessages(): void {
+    this.#message.textContent = [...this.#messages.values()].join("\n");
   }
 }
 

@@ -69,6 +69,11 @@ export class Overrides extends Resource {
     c.reel_overrides_skin(this.pointer, slot === undefined ? null : String(slot), skin);
   }
 
+  /** Undoes a `skin()` with the same arguments, in the slots where no later one has replaced it. */
+  removeSkin(skin: string, slot?: string | number): void {
+    c.reel_overrides_remove_skin(this.pointer, slot === undefined ? null : String(slot), skin);
+  }
+
   /** Undoes every change to one path, or without one, every change and skin. */
   clear(path?: string): void {
     if (path === undefined) c.reel_overrides_reset(this.pointer);

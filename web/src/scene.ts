@@ -40,6 +40,8 @@ export class Scene extends Resource {
   readonly length: number;
   /** What the scene goes on without, each with the line of its statement. */
   readonly warnings: ReelError[];
+  /** @internal Those of the warnings that are about a picture which did not load. */
+  readonly missing: ReelError[] = [];
   /** @internal By their indexes in the scene. */
   readonly pictures: (Picture | undefined)[] = [];
 
@@ -89,7 +91,9 @@ export class Scene extends Resource {
       if (!given) picture?.destroy();
     } catch (error) {
       if (!(error instanceof ReelError)) throw error;
-      this.warnings.push(new ReelError(error.code, `${options.file}:${line}: ${error.message}`, line));
+      const warning = new ReelError(error.code, `${options.file}:${line}: ${error.message}`, line);
+      this.warnings.push(warning);
+      this.missing.push(warning);
     }
   }
 }

@@ -2,7 +2,7 @@
 import { ReelError } from "./error.js";
 import { Movie } from "./movie.js";
 import { Player } from "./player.js";
-import { framer, isScene, rootFor, type ShowEvent, type ShowLoader, wearSkins } from "./show.js";
+import { framer, isScene, rootFor, type ShowEvent, type ShowLoader, skinChanger } from "./show.js";
 
 /** @internal */
 export const loadPlayerShow: ShowLoader = async (source, settings, speaker) => {
@@ -13,6 +13,7 @@ export const loadPlayerShow: ShowLoader = async (source, settings, speaker) => {
   const player = new Player(movie, { root: rootFor(settings.view) });
   movie.destroy();
   const frame = framer(movie);
+  const changeSkins = skinChanger(player);
   const events: ShowEvent[] = [];
 
   return {
@@ -33,12 +34,13 @@ export const loadPlayerShow: ShowLoader = async (source, settings, speaker) => {
     },
     draw: (list) => player.draw(list),
     takeEvents: () => events.splice(0),
-    follow(attribute, { animation, skins, once, smooth, speed }) {
+    apply(attribute, { animation, skins, once, smooth, speed }) {
       if (attribute === "speed") player.speed = speed;
       if (attribute === "smooth") player.smooth = smooth;
       if (attribute === "once") player.looping = !once;
-      if (attribute === "skin") wearSkins(player.overrides, skins);
-      if (attribute === "animation" && animation) player.play(animation);
+      if (attribute === "skin") changeSkins(skins);
+      const name = animation ?? movie.defaultAnimation?.name;
+      if (attribute === "animation" && name !== undefined) player.play(name);
     },
     world: ({ view }) => frame(view, player.animation?.name),
     destroy: () => player.destroy(),

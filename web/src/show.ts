@@ -1,9 +1,12 @@
-// What <reel-player> needs of the thing that it plays.
+// A Show is what <reel-player> has loaded: a bundle or a scene, with whatever plays it. Each build makes its own kinds,
+// in show-full.ts and show-player.ts. This file has the interface, and the code that they share.
+import type { Settings } from "./attributes.js";
+import type { Character } from "./character.js";
 import type { Playable } from "./draw-list.js";
+import type { ReelError } from "./error.js";
 import type { Files } from "./files.js";
 import type { Rect } from "./geometry.js";
 import type { Movie } from "./movie.js";
-import type { Overrides } from "./overrides.js";
 import type { Sound } from "./sound.js";
 import type { SoundPlayer } from "./sound-player.js";
 
@@ -12,36 +15,28 @@ export interface ShowEvent {
   type: "event" | "loop" | "finish";
   /** The animation, or the controller's state. Null for a scene. */
   state: string | null;
-  /** These three are an "event"'s: an `event_` label of the movie, or an event of the controller. */
+  /** This, `data` and `part` are null unless the type is "event": an `event_` label, or an event of the controller. */
   name: string | null;
   data: string | null;
   part: string | null;
 }
 
-/** @internal The element's attributes. */
-export interface Settings {
-  controller: string | null;
-  animation: string | null;
-  skins: string[];
-  once: boolean;
-  smooth: boolean;
-  speed: number;
-  fadeMs: number;
-  view: string | null;
-}
-
 /** @internal */
 export interface Show extends Playable {
-  /** What the element's properties of these names give. */
+  /** For the element's properties of the same names. */
   readonly player?: unknown;
   readonly animator?: unknown;
   readonly stage?: unknown;
-  /** Of all its movies. */
+  /** The sounds of all its movies. */
   readonly sounds: readonly Sound[];
-  /** Since the last call. */
+  /** Nothing outside this rectangle is to be drawn. */
+  readonly clip?: Rect;
+  /** An error for each picture that did not load. */
+  readonly missing?: readonly ReelError[];
+  /** Returns the events since the last call. */
   takeEvents(): ShowEvent[];
-  /** Makes it obey an attribute. Throws if that names what the movie lacks. */
-  follow(attribute: string, settings: Settings): void;
+  /** Applies the setting of one attribute. Throws if that names something the movie lacks. */
+  apply(attribute: string, settings: Settings): void;
   /** The rectangle to show, or undefined to keep the last. */
   world(settings: Settings): Rect | undefined;
   destroy(): void;
@@ -54,17 +49,21 @@ export type ShowLoader = (source: string | Files, settings: Settings, speaker: S
 export const isScene = (source: string | Files): source is string =>
   typeof source === "string" && /\.txt([?#]|$)/i.test(source);
 
-/** @internal */
-export function wearSkins(overrides: Overrides, skins: string[]): void {
-  overrides.clear();
-  for (const skin of skins) {
-    const [, slot, name = skin] = skin.match(/^(.+?)=(.+)$/) ?? [];
-    overrides.skin(name, slot);
-  }
+/** @internal Returns a function that replaces the skins of its last call, and leaves the page's own overrides alone. */
+export function skinChanger(character: Character): (skins: string[]) => void {
+  const worn: [name: string, slot: string | undefined][] = [];
+  return (skins) => {
+    for (const choice of worn.splice(0)) character.overrides.removeSkin(...choice);
+    for (const skin of skins) {
+      const [, slot, name = skin] = skin.match(/^(.+?)=(.+)$/) ?? [];
+      character.overrides.skin(name, slot);
+      worn.push([name, slot]);
+    }
+  };
 }
 
-/** @internal Gives the rectangle to show an animation in, and measures each only once. */
-export function framer(movie: Movie): (view: string | null, animation: string | undefined) => Rect {
+/** @internal Returns a function that gives the rectangle to show an animation in. It measures each only once. */
+export function framer(movie: Movie): (view: Settings["view"], animation: string | undefined) => Rect {
   const known = new Map<string | undefined, Rect>();
   return (view, animation) => {
     if (view === "stage") return movie.stage;
@@ -75,5 +74,5 @@ export function framer(movie: Movie): (view: string | null, animation: string | 
   };
 }
 
-/** @internal The stage's rectangle only holds the picture if that keeps its place there. */
-export const rootFor = (view: string | null) => (view === "stage" ? "keep" : "auto");
+/** @internal To be seen on the SWF's stage, the picture must keep the stage's coordinates. */
+export const rootFor = (view: Settings["view"]) => (view === "stage" ? "keep" : "auto");

@@ -2,12 +2,13 @@
 // away, so after the first few, canvases share one hidden context and get a copy of its picture.
 import type { DrawList } from "./draw-list.js";
 import { ReelError } from "./error.js";
+import type { Rect } from "./geometry.js";
 import { Renderer } from "./renderer.js";
 
 export interface Surface {
   readonly renderer: Renderer;
-  /** `background` is premultiplied RGBA. */
-  present(list: DrawList, background: Float32Array): void;
+  /** `background` is premultiplied RGBA, and fills the canvas. The list is drawn only inside `clip`, in whole pixels. */
+  present(list: DrawList, background: Float32Array, clip: Rect): void;
   destroy(): void;
 }
 
@@ -31,11 +32,27 @@ class GlSurface implements Surface {
   }
 
   /** Draws at the top left of the canvas. */
-  present(list: DrawList, background: Float32Array, { width, height } = this.gl.canvas): void {
+  present(list: DrawList, background: Float32Array, clip: Rect, { width, height } = this.gl.canvas): void {
     const { gl } = this;
     gl.viewport(0, gl.drawingBufferHeight - height, width, height);
     gl.clearBufferfv(gl.COLOR, 0, background);
     this.renderer.draw(list);
+
+    // The margins are painted over. Given a scissor box, the renderer would read it back, and so wait for the GPU.
+    const [right, bottom] = [clip.x + clip.width, clip.y + clip.height];
+    const margins = [
+      [0, 0, clip.x, height],
+      [right, 0, width - right, height],
+      [0, 0, width, clip.y],
+      [0, bottom, width, height - bottom],
+    ] as const;
+    for (const [x, y, across, down] of margins) {
+      if (across === 0 || down === 0) continue;
+      gl.enable(gl.SCISSOR_TEST);
+      gl.scissor(x, gl.drawingBufferHeight - y - down, across, down);
+      gl.clearBufferfv(gl.COLOR, 0, background);
+      gl.disable(gl.SCISSOR_TEST);
+    }
   }
 
   destroy(): void {
@@ -73,12 +90,12 @@ function copyingSurface(context: CanvasRenderingContext2D, redraw: () => void): 
   copies.add(redraw);
   return {
     renderer: surface.renderer,
-    present(list, background) {
+    present(list, background, clip) {
       const { width, height } = context.canvas;
       if (surface.gl.isContextLost()) return;
       if (source.width < width) source.width = width;
       if (source.height < height) source.height = height;
-      surface.present(list, background, context.canvas);
+      surface.present(list, background, clip, context.canvas);
       context.globalCompositeOperation = "copy";
       context.drawImage(source, 0, 0, width, height, 0, 0, width, height);
     },

@@ -10,6 +10,7 @@ export type Fit = "contain" | "cover" | "none";
 export interface ViewOptions {
   items?: Playable[] | undefined;
   world?: Rect | null | undefined;
+  clip?: Rect | null | undefined;
   fit?: Fit | undefined;
   background?: string | undefined;
   maxPixelRatio?: number | undefined;
@@ -36,6 +37,19 @@ function parseColor(color: string): Float32Array {
   return Float32Array.of(premultiply(red), premultiply(green), premultiply(blue), alpha);
 }
 
+/** The whole pixels of the canvas that a rectangle of the world covers. `camera` does not rotate. */
+function toPixels(rect: Rect, { a, d, tx, ty }: Matrix, canvas: HTMLCanvasElement): Rect {
+  const column = (x: number) => Math.min(Math.max(Math.round(x * a + tx), 0), canvas.width);
+  const row = (y: number) => Math.min(Math.max(Math.round(y * d + ty), 0), canvas.height);
+  const [x, y] = [column(rect.x), row(rect.y)];
+  return {
+    x,
+    y,
+    width: Math.max(column(rect.x + rect.width) - x, 0),
+    height: Math.max(row(rect.y + rect.height) - y, 0),
+  };
+}
+
 /**
  * Shows things on a canvas. It keeps the canvas's pixels equal to the screen's through resizing and zooming, runs the
  * frame loop, and carries on after a lost context. Give the canvas its size with CSS, or with its attributes beforehand.
@@ -46,6 +60,8 @@ export class View {
   items: Playable[];
   /** The rectangle to show. With none, the default, a unit of the world is a CSS pixel from the top left. */
   world: Rect | null;
+  /** A rectangle of the world outside which only the background shows, such as `Stage.bounds`. Default: none. */
+  clip: Rect | null;
   /** Default: "contain". */
   fit: Fit;
   /** Trades sharpness for speed on very dense screens. Default: no limit. It applies from the next resize. */
@@ -74,6 +90,7 @@ export class View {
     this.canvas = canvas;
     this.items = options.items ?? [];
     this.world = options.world ?? null;
+    this.clip = options.clip ?? null;
     this.fit = options.fit ?? "contain";
     this.maxPixelRatio = options.maxPixelRatio ?? Number.POSITIVE_INFINITY;
     if (options.background) this.background = options.background;
@@ -148,9 +165,10 @@ export class View {
     const across = width / this.#size.width;
     const down = height / this.#size.height;
     const camera = { a: a * across, b: 0, c: 0, d: d * down, tx: tx * across, ty: ty * down };
-    this.#list.begin({ camera, visible: { x: 0, y: 0, width, height } });
+    const visible = this.clip ? toPixels(this.clip, camera, this.canvas) : { x: 0, y: 0, width, height };
+    this.#list.begin({ camera, visible });
     for (const item of this.items) item.draw(this.#list);
-    this.#surface.present(this.#list, this.#clearColor);
+    this.#surface.present(this.#list, this.#clearColor, visible);
   }
 
   /** Stops, and frees what it holds on the GPU. The items are yours to destroy. */

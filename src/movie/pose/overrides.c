@@ -283,7 +283,8 @@ static void overrides_search_part(overrides_skin_search *search, const reel_over
 }
 
 /* `symbol` is REEL_NONE for every slot. */
-static bool overrides_choose_skin(reel_overrides *overrides, uint32_t symbol, reel_label_choice skin, reel_error *err) {
+static bool overrides_choose_skin(reel_overrides *overrides, uint32_t symbol, reel_label_choice skin, bool remove,
+                                  reel_error *err) {
     const reel_movie *movie = overrides->movie;
     uint32_t count = movie->data.timelines.count;
     if (!overrides->skin_frames) {
@@ -294,7 +295,9 @@ static bool overrides_choose_skin(reel_overrides *overrides, uint32_t symbol, re
     for (uint32_t timeline = 0; timeline < count; timeline++) {
         if (symbol != REEL_NONE && timeline != movie->data.symbols.items[symbol].timeline) continue;
         uint32_t frame = reel_label_frame(&movie->data, timeline, skin);
-        if (frame != REEL_NONE) overrides->skin_frames[timeline] = frame;
+        uint32_t *chosen = &overrides->skin_frames[timeline];
+        if (!remove && frame != REEL_NONE) *chosen = frame;
+        if (remove && *chosen == frame) *chosen = REEL_NONE;
     }
     return true;
 }
@@ -313,7 +316,8 @@ static bool overrides_refuse_slot(const reel_movie *movie, const char *slot, ree
                      reel_movie_name(movie), slot, reel_name_list_text(&known));
 }
 
-bool reel_overrides_skin(reel_overrides *overrides, const char *slot, const char *skin, reel_error *err) {
+static bool overrides_change_skin(reel_overrides *overrides, const char *slot, const char *skin, bool remove,
+                                  reel_error *err) {
     const reel_movie *movie = overrides->movie;
     const reel_movie_data *data = &movie->data;
     overrides_skin_search search = {.movie = movie, .skin = skin ? skin : "", .last_timeline = REEL_NONE};
@@ -331,10 +335,20 @@ bool reel_overrides_skin(reel_overrides *overrides, const char *slot, const char
                          reel_movie_name(movie), search.skin, slot ? " for " : "", slot ? slot : "",
                          reel_name_list_text(&search.known));
     }
-    if (!by_path) return overrides_choose_skin(overrides, symbol, search.found, err);
+    if (!by_path) return overrides_choose_skin(overrides, symbol, search.found, remove, err);
     reel_rule *rule = overrides_rule(overrides, &part, err);
-    if (rule) rule->skin = search.found;
-    return rule != NULL;
+    if (!rule) return false;
+    if (!remove) rule->skin = search.found;
+    if (remove && rule->skin.names[0] == search.found.names[0]) rule->skin = (reel_label_choice){{0}};
+    return true;
+}
+
+bool reel_overrides_skin(reel_overrides *overrides, const char *slot, const char *skin, reel_error *err) {
+    return overrides_change_skin(overrides, slot, skin, false, err);
+}
+
+bool reel_overrides_remove_skin(reel_overrides *overrides, const char *slot, const char *skin, reel_error *err) {
+    return overrides_change_skin(overrides, slot, skin, true, err);
 }
 
 void reel_overrides_clear(reel_overrides *overrides, reel_part part) {
