@@ -132,6 +132,16 @@ test("a SWF figure is shown, cross-faded, dressed, transformed, saved, loaded an
   const limits = { most: 128, mean: 0.3 };
   await checkCanvas("entered", "changeFigure:hero.swf -motion=walk -left -duration=0;", limits);
 
+  // A large skin reaches outside the figure's box in the same way.
+  const shift = (x) => {
+    const animator = window.reelFigures.animator("fig-left");
+    animator.transform = { ...animator.transform, tx: animator.transform.tx + x };
+  };
+  await page.evaluate(shift, 600);
+  const shifted = 'changeFigure:hero.swf -motion=walk -left -duration=0 -transform={"position":{"x":600}};';
+  await checkCanvas("outside-its-box", shifted, limits);
+  await page.evaluate(shift, -600);
+
   await advanceTo("Two");
   await until(() => window.reelFigures.animator("fig-left").layers[0].tracks.length === 2);
   assert.deepEqual(await tracks(), ["walk", "hit"]);

@@ -25,6 +25,12 @@ export interface Sprite6 {
   texture: Texture6;
   worldTransform: { a: number; b: number; c: number; d: number; tx: number; ty: number };
   getBounds(): unknown;
+  /** Sets `vertexData` to the corners of what is drawn, which is the texture's `trim`. */
+  calculateVertices(): void;
+  vertexData: Float32Array;
+  /** Adds the texture's `orig` to `_bounds`. */
+  _calculateBounds(): void;
+  _bounds: { addQuad(corners: Float32Array): void };
 }
 
 export interface Renderer6 {

@@ -21,6 +21,16 @@ function fitAboutOrigin({ x, y, width, height }: Rect, longerSide: number): Matr
   return matrixAt(-(x + width / 2) * scale, -(y + height / 2) * scale, scale);
 }
 
+/** The engine's filters cut a figure off at its bounds, and a skin or a cross-fade can reach outside the blank picture. */
+function extendBoundsToPose(sprite: Sprite6): void {
+  const addBlankPicture = sprite._calculateBounds.bind(sprite);
+  sprite._calculateBounds = () => {
+    addBlankPicture();
+    sprite.calculateVertices();
+    sprite._bounds.addQuad(sprite.vertexData);
+  };
+}
+
 /** Takes over a sprite that the engine has placed and sized, and draws the movie into a new texture of that size. */
 export class SwfFigure {
   readonly animator: Animator;
@@ -41,6 +51,7 @@ export class SwfFigure {
     this.animator.transform = fitAboutOrigin(c.reel_stage_movie_bounds(movie.pointer), Math.max(width, height));
     if (movie.defaultAnimation) this.animator.play(movie.defaultAnimation.name);
     sprite.texture = this.#texture;
+    extendBoundsToPose(sprite);
   }
 
   /** A motion that starts now has had none of the `ms`, so that a slow frame does not swallow its fade. */
