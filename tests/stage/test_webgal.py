@@ -3,6 +3,7 @@
 import json
 import shutil
 
+from PIL import Image
 from reel_test import BUILD, SOURCE, ReelTest, main
 
 HERO = SOURCE / "samples/hero.swf"
@@ -14,6 +15,7 @@ MISTAKES = [
     ("changeBg:a.png;", 'no picture "a.png" in background/'),
     ("changeFigure:A.png;", "letter case"),
     ("miniAvatar:gone.png;", "no picture"),
+    ("intro:Once -backgroundImage=gone.png;", 'no picture "gone.png" in background/'),
     ("changeFigure:a.png -eyesClose=gone.png;", "no picture"),
     ("setAnimation:slid -target=fig-center;", 'no animation "slid"'),
     ("changeFigure:a.png -exit=gone;", 'no animation "gone"'),
@@ -42,6 +44,7 @@ changeFigure:gone.png -clear;
 changeBg:none;
 choose:A:b.txt|B:c.txt;
 jumpLabel:x -when=a>1;
+callScene:z/later.txt -lift=2;
 setAnimation:slide -target=guest;
 setAnimation:{move} -target={who};
 setTransform:{"position":{"x":{x}}} -target=stage-main -duration={ms};
@@ -173,10 +176,10 @@ class InstallTest(GameTest):
         self.page = self.write("site/index.html", PAGE)
         self.engine = self.write("site/assets/a.js", "window.PIXIapp={addFigure(){},changeModelMotionByKey(){}}")
 
-    def install(self, **options):
+    def install(self, *words, **options):
         if not (BUILD / "web/dist/reel.webgal.js").exists():
             self.skipTest("the web player was not built")
-        return self.reel("webgal", "install", "site", **options)
+        return self.reel("webgal", "install", "site", *words, **options)
 
     def test_it_updates_and_uninstall_puts_everything_back(self):
         other = shutil.copy(HERO, self.write("site/game/figure/小/B #1.SWF", ""))
@@ -193,6 +196,11 @@ class InstallTest(GameTest):
         self.reel("webgal", "uninstall", "site")
         self.assertEqual(self.files(), before)
         self.assertIn("not installed", self.reel("webgal", "uninstall", "site").stdout)
+
+    def test_max_texels_sets_a_figures_budget(self):
+        self.install("--max-texels", 100000)
+        pages = [Image.open(path).size for path in self.folder.glob("site/reel-figures/figure/hero.swf/atlas-*")]
+        self.assertTrue(0 < sum(width * height for width, height in pages) <= 100000, pages)
 
     def test_a_damaged_swf_does_not_stop_the_others_and_a_users_file_stays(self):
         self.write("site/game/figure/bad.swf", "FWS")

@@ -14,7 +14,8 @@ typedef struct scene_check {
     GHashTable *variable_lines; /* Of statements whose values are known only as the game runs. */
 } scene_check;
 
-/* WebGAL replaces {name}. JSON has a quote or a colon before its closing brace. */
+/* Whether the text has a {name}, which WebGAL replaces with a variable's value. Braces with a quote, a colon or a comma
+ * between them are JSON. */
 static bool has_variable(const char *text) {
     for (const char *brace = text; (brace = strchr(brace, '{')); brace++) {
         size_t length = strcspn(brace + 1, "{}\":,");
@@ -81,7 +82,7 @@ static void check_figure(cli_check *check, const reel_statement *statement) {
     const char *id = reel_statement_figure(statement, &place);
     cli_check_add_name(check, check->ids, id);
     check->has_variable_id |= has_variable(id);
-    /* It names a character's template, not a picture. */
+    /* The content of `character` names a template, not a picture. */
     if (strcmp(statement->command, "character") == 0) return;
     char *path = check_picture(check, file, false);
     if (path) cli_check_look(check, path, fixed_text(statement, "motion"), fixed_text(statement, "skin"));
@@ -94,8 +95,8 @@ static void check_figure(cli_check *check, const reel_statement *statement) {
     check_json_argument(check, statement, "focus");
 }
 
-/* For dialogue and the commands that reel does not run. Only a slip of one letter counts, since dialogue also has
- * arguments of any name: its voice files. */
+/* For dialogue and the commands that reel does not run. An unknown argument is a mistake only if it is one letter
+ * away from a known one, since dialogue names its voice file as an argument too. */
 static void check_other_arguments(cli_check *check, const reel_statement *statement) {
     const char *const *known = WORDS(
         "achievementId", "animation", "backgroundColor", "backgroundImage", "buttonText", "center", "clear", "concat",
@@ -118,6 +119,7 @@ static void check_statement(cli_check *check, const reel_statement *statement) {
     if (is_figure) check_figure(check, statement);
     if (is_background && *content) cli_check_add_name(check, check->ids, "bg-main");
     if (is_background || strcmp(command, "unlockCg") == 0) free(check_picture(check, content, true));
+    if (strcmp(command, "intro") == 0) free(check_picture(check, fixed_text(statement, "backgroundImage"), true));
     if (strcmp(command, "miniAvatar") == 0) free(check_picture(check, content, false));
     if (is_figure || is_background || strcmp(command, "setTransition") == 0) {
         check_animation_name(check, reel_statement_text(statement, "enter"));
@@ -133,7 +135,8 @@ static void check_statement(cli_check *check, const reel_statement *statement) {
                   WORDS("setAnimation", "setTempAnimation", "setTransform", "setComplexAnimation", "setTransition"))) {
         check_target(check, statement);
     }
-    if (!reel_director_runs(statement)) check_other_arguments(check, statement);
+    /* The author chooses the names of callScene's arguments. */
+    if (!reel_director_runs(statement) && strcmp(command, "callScene") != 0) check_other_arguments(check, statement);
 }
 
 static bool statement_has_variable(const reel_statement *statement) {

@@ -1,5 +1,5 @@
-/* `reel webgal install` and `uninstall`. For game/figure/NAME.swf, the site's folder has figure/NAME.swf/: the bundle,
- * and a blank picture of the figure's shape, which the engine is given in its place. */
+/* `reel webgal install` and `uninstall`. Each game/figure/NAME.swf becomes the folder reel-figures/figure/NAME.swf.
+ * That holds the bundle, and a blank picture of the figure's size, which the engine loads in place of the SWF. */
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <math.h>
@@ -20,13 +20,14 @@
 #define BLANK_PICTURE "blank.png"
 
 /* 128 MiB of textures for one figure, which a phone can still hold. */
-static const uint64_t max_texels = 32u << 20;
+static const uint64_t default_max_texels = 32u << 20;
 /* A SWF is first converted this coarsely, to measure it. */
 static const double probe_scale = 0.25;
 
 typedef struct installation {
-    const char *figures; /* The counterpart of game/figure in the site's folder. */
+    const char *figures; /* The folder for the bundles: reel-figures/figure. */
     double scale;
+    uint64_t max_texels;
     uint32_t count, failures;
 } installation;
 
@@ -41,7 +42,8 @@ static reel_bytes built_in_script(void) {
 }
 
 static bool measure(const char *path, double scale, reel_rect *bounds, reel_error *err) {
-    reel_movie *movie = cli_open_movie(path, &(reel_convert_desc){.scale = scale, .max_texels = max_texels}, err);
+    reel_movie *movie =
+        cli_open_movie(path, &(reel_convert_desc){.scale = scale, .max_texels = default_max_texels}, err);
     if (movie) *bounds = reel_stage_movie_bounds(movie);
     reel_movie_destroy(movie);
     return movie != NULL;
@@ -70,7 +72,7 @@ static bool write_blank(const char *bundle, reel_error *err) {
 }
 
 static bool install_figure(const installation *job, const char *path, const char *relative, reel_error *err) {
-    /* Bounds are rounded out to texels, so a small figure needs a second, finer look. */
+    /* Bounds are rounded out to texels, so a small figure has to be measured again at a finer scale. */
     reel_rect bounds;
     if (!measure(path, probe_scale, &bounds, err) || !measure(path, fitting_scale(bounds, probe_scale), &bounds, err)) {
         return false;
@@ -79,7 +81,7 @@ static bool install_figure(const installation *job, const char *path, const char
     cli_conversion task = {.input = path, .output = bundle, .skip_if_current = true};
     task.desc = (reel_convert_desc){.scale = fitting_scale(bounds, job->scale),
                                     .form = REEL_BUNDLE_BINARY,
-                                    .max_texels = max_texels,
+                                    .max_texels = job->max_texels,
                                     .warnings = cli_warnings()};
     cli_converted result;
     if (!cli_convert_file(&task, &result, NULL, err) || !write_blank(bundle, err)) return false;
@@ -94,7 +96,7 @@ static bool install_figure(const installation *job, const char *path, const char
 static bool visit_source(void *user, const char *path, const char *relative, reel_path_info info) {
     installation *job = user;
     bool is_swf = reel_path_has_extension(path, ".swf") && info.kind != REEL_PATH_FOLDER;
-    /* macOS leaves a "._" file beside each of an archive's. */
+    /* An archive that was made on macOS has a "._NAME" of metadata beside each file. */
     if (!(is_swf || (info.error && info.kind == REEL_PATH_FOLDER)) || g_str_has_prefix(reel_path_name(path), "._")) {
         return true;
     }
@@ -164,6 +166,7 @@ static bool prepare(cli_site *site, const char *folder, const char *script, bool
 
 int cli_webgal_install(cli_args *args, const char *folder) {
     installation job = {.scale = cli_number(args, "scale", 0.01, 4, 1)};
+    job.max_texels = cli_integer(args, "max-texels", 1, (uint64_t)1 << 40, default_max_texels);
     if (args->misused) return CLI_BAD_USAGE;
     g_autofree char *script = g_build_path("/", folder, CLI_SITE_FOLDER, CLI_SITE_SCRIPT, NULL);
     g_autofree char *sources = g_build_path("/", folder, "game/figure", NULL);
@@ -175,7 +178,7 @@ int cli_webgal_install(cli_args *args, const char *folder) {
     if (ok) {
         remove_figures(figures, sources);
         if (reel_path_is_folder(sources)) reel_walk_folder(sources, visit_source, &job);
-        /* Last, so that the page never names what is not there. */
+        /* The page is written last, so that it never loads a script or a figure that is not there yet. */
         ok = !changes_page || cli_site_write(&site, &err);
     }
     if (ok) {

@@ -12,7 +12,7 @@ static const struct action {
     int (*run)(cli_args *args, const char *folder);
     const char *options[3];
 } actions[] = {
-    {"install", cli_webgal_install, {"scale"}},
+    {"install", cli_webgal_install, {"scale", "max-texels"}},
     {"uninstall", cli_webgal_uninstall, {NULL}},
     {"check", cli_webgal_check, {"json"}},
     {"upgrade", cli_webgal_upgrade, {"dry-run", "relative"}},
@@ -20,6 +20,7 @@ static const struct action {
 
 static const cli_option options[] = {
     {"scale", "N", "install: multiplies the figures' resolution. At 1, the default, they are sharp at 2560 x 1440.", 0},
+    {"max-texels", "N", "install: the most texels for one figure. The default, 33554432, takes 128 MiB.", 0},
     {"json", NULL, "check: print a JSON array.", 0},
     {"dry-run", NULL, "upgrade: list the files, and change nothing.", 0},
     {"relative", NULL, "upgrade: make the animations start from wherever their target is.", 0},
@@ -48,7 +49,7 @@ static int run(cli_args *args) {
 const cli_command cli_webgal_command = {
     .name = "webgal",
     .summary = "Show SWF figures in a WebGAL game, find its mistakes, or upgrade its animations",
-    .usage = "install SITE [--scale N]\n"
+    .usage = "install SITE [--scale N] [--max-texels N]\n"
              "uninstall SITE\n"
              "check GAME [--json]\n"
              "upgrade GAME [--dry-run] [--relative]",
