@@ -1,5 +1,8 @@
 /* The stage of a visual novel: backgrounds and figures that enter, move and leave. Drive it from C, or give it a scene
- * to play. It measures 2560 by 1440 world units, from the origin. */
+ * to play. It measures 2560 by 1440 world units, from the origin.
+ *
+ * Objects scale and turn about their centres. A movie is fitted once, by the bounds of all its animations, and `alpha`
+ * fades it as one picture. Under an effect or a blend mode, the blend modes inside a movie see only the movie. */
 #ifndef REEL_STAGE_H
 #define REEL_STAGE_H
 
@@ -27,8 +30,7 @@ typedef struct reel_picture {
 /* Gives a scene its pictures; the runtime neither decodes nor converts. Default: objects show nothing. */
 typedef struct reel_pictures {
     /* Called as each object enters or changes its picture, so keep what is loaded, by `file->index`. It must last
-     * until that object is gone. A
-     * file that cannot be had is the host's to report; zeros then show nothing. */
+     * until that object is gone. If the file cannot be loaded, report that yourself, and return zeros. */
     reel_picture (*get)(void *user, const reel_scene_picture *file);
     void *user;
 } reel_pictures;
@@ -105,13 +107,14 @@ REEL_API bool reel_stage_to(reel_stage *stage, reel_object object, const reel_go
                             reel_error *err);
 REEL_API bool reel_stage_set(reel_stage *stage, reel_object object, reel_channel channel, double value,
                              reel_error *err);
-/* Cuts one object's animations to their ends, the kept ones too. It fails and shows as those do. */
+/* Cuts one object's animations to their ends, the kept ones too. It fails as reel_stage_play() does, and likewise shows
+ * after the next update. */
 REEL_API bool reel_stage_finish(reel_stage *stage, reel_object object, reel_error *err);
 /* Cross-fades a movie figure to the start of one of its animations, even the one that is playing. */
 REEL_API bool reel_stage_set_motion(reel_stage *stage, reel_object object, const char *motion, double fade_ms,
                                     reel_error *err);
 /* What plays a movie figure, for its skins, parts and speed; NULL for any other object. It belongs to the stage, which
- * updates, places and draws it. */
+ * updates, places and draws it. A scene's -skin and overrides of your own replace each other. */
 REEL_API reel_animator *reel_stage_animator(reel_stage *stage, reel_object object);
 /* Changes what reel_object_desc first set. */
 REEL_API bool reel_stage_set_order(reel_stage *stage, reel_object object, double z_index, reel_blend blend,
@@ -154,8 +157,8 @@ REEL_API const reel_stage_event *reel_stage_events(const reel_stage *stage, uint
 /* Appends the picture as of the last update, through the list's camera. Returns false if memory ran out. */
 REEL_API bool reel_stage_draw(reel_stage *stage, reel_draw_list *list);
 
-/* The rectangle by which the stage fits a movie: around all of its root's animations, or in a library around its
- * character's. Empty if it draws nothing. */
+/* The rectangle by which the stage fits a movie. It encloses all of the root's animations or, if the root draws
+ * nothing, the exported symbols that make up the character. It is empty if those draw nothing either. */
 REEL_API reel_rect reel_stage_movie_bounds(const reel_movie *movie);
 /* The scale at which the stage shows a picture of this size: convert a SWF at that, and it is sharp. */
 REEL_API double reel_stage_fit(reel_rect bounds, reel_place place);
