@@ -491,7 +491,9 @@ static void test_survives_failed_allocations(void **state) {
     reel_buffer script = {0};
     write_random_script(&(test_random){5}, 30, &script);
     reel_buffer_text(&script, "bgm:x -when=1\nchangeBg:b.png -transform={\n" ANN "setAnimation:hop -target=a\n"
-                              "changeFigure:m.swf -motion=walk -zIndex=3 -enter=nothing");
+                              "changeFigure:a.png -id=d;\nchangeFigureDiff:b.png -id=d;\n"
+                              "setComplexAnimation:universalSoftOff -target=d -duration=9;\n"
+                              "changeFigure:m.swf -motion=walk -skin=none -zIndex=3 -enter=nothing");
     test_path folder = test_source_path("samples/game/animation");
     reel_scene_desc desc = {.animations = folder.text};
     reel_scene *good_scene = reel_scene_parse(test_text(script.data), &desc, NULL);
