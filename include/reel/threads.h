@@ -1,4 +1,4 @@
-/* reel-convert: a small job system on POSIX threads, for hosts that have none. */
+/* reel-convert: a small job system on the system's threads, for hosts that have none. */
 #ifndef REEL_THREADS_H
 #define REEL_THREADS_H
 

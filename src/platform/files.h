@@ -22,8 +22,8 @@ typedef struct reel_path_info {
     reel_path_kind kind;
     int error;                 /* The errno, if it could not be looked at. */
     uint32_t hard_links;       /* 1 if the file has no other name. */
-    uint64_t volume, id, size; /* The first two identify the file, under any of its names. */
-    int64_t modified, changed; /* In nanoseconds. A copy can keep the first, but not the second. */
+    uint64_t volume, id, size; /* `volume` and `id` identify the file, under any of its names. */
+    int64_t modified, changed; /* mtime and ctime, in nanoseconds. A copy can keep `modified`, but not `changed`. */
 } reel_path_info;
 
 /* The first follows a symbolic link, and the second describes the link itself. */
@@ -42,12 +42,14 @@ static inline bool reel_is_same_file(reel_path_info a, reel_path_info b) {
 char *reel_real_path(const char *path);
 /* Whether `path` is `folder` or lies below it. Both are real paths. */
 bool reel_path_lies_in(const char *path, const char *folder);
-/* The form that GLib's file functions need, such as g_fopen(), g_access() and g_remove(). Windows' has a prefix. */
+/* The form that GLib's file functions need, such as g_fopen(), g_access() and g_remove(). On Windows it has the
+ * prefix that allows long paths. */
 char *reel_native_path(const char *path);
 
-/* The path that a word of the command line stands for. */
+/* The path that a word of the command line stands for. On Windows its backslashes become slashes. */
 char *reel_argument_path(const char *word);
-/* Adds that path or, where the shell does not expand wildcards, the paths that match it if there are any. */
+/* Adds that path to `paths`. Windows' shells do not expand * and ?, so there it adds the matching paths instead, if any
+ * exist. Letter case is ignored, and a leading dot matches only if it is typed. */
 void reel_expand_argument(const char *word, GPtrArray *paths);
 /* A name for a new file or folder: `name`, changed only if the system forbids it, as Windows does "CON" or "a.". */
 char *reel_legal_name(const char *name);
@@ -66,7 +68,7 @@ bool reel_write_file(const char *path, reel_bytes contents, reel_error *err);
 
 /* The names in a folder, in order of their bytes and ended by NULL, for g_strfreev(). NULL if it cannot be read. */
 char **reel_list_folder(const char *path);
-/* Adds them in the system's own order. */
+/* Adds a folder's names to `names`, unsorted. */
 bool reel_read_folder_names(const char *path, GPtrArray *names);
 
 /* `relative` is the end of `path`, after the folder that is walked. Returning false ends the walk. */

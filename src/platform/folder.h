@@ -1,4 +1,4 @@
-/* Files inside an open folder, by names that have at most one subfolder in them. No call that takes such a name follows
+/* Files inside an open folder, by names of the form "file" or "subfolder/file". No call that takes such a name follows
  * a symbolic link, so none can act outside the folder. After a failure, errno says why. */
 #ifndef REEL_PLATFORM_FOLDER_H
 #define REEL_PLATFORM_FOLDER_H
@@ -23,17 +23,17 @@ static inline bool reel_folder_has(reel_folder *folder, const char *name) {
     return reel_folder_stat(folder, name).kind != REEL_PATH_MISSING;
 }
 
-/* Only a regular file. */
+/* Fails unless it is a regular file. */
 bool reel_folder_read(reel_folder *folder, const char *name, reel_buffer *contents);
-/* Only a file that is not there yet. */
+/* Fails if the file exists. */
 bool reel_folder_write(reel_folder *folder, const char *name, const reel_buffer *contents);
 /* Each of these makes the subfolder that it needs, and removes one that it leaves empty. */
 bool reel_folder_link(reel_folder *from, reel_folder *to, const char *name);
 bool reel_folder_move(reel_folder *from, reel_folder *to, const char *name);
 bool reel_folder_remove(reel_folder *folder, const char *name);
 
-/* Calls `visit` for each entry, and instead of a subfolder for the entries of that, until it returns false. An empty
- * subfolder is an entry. */
+/* Calls `visit` for each entry of the folder and of its subfolders, one level deep, until it returns false. A subfolder
+ * itself is visited only if it is empty. */
 typedef bool reel_folder_visit(void *context, const char *name, reel_path_info info);
 bool reel_folder_walk(reel_folder *folder, reel_folder_visit *visit, void *context);
 

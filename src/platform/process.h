@@ -15,7 +15,7 @@ bool reel_is_interrupted(void);
 /* Ends the program by the interrupt that was put off, if there was one. */
 void reel_release_interrupts(void);
 
-/* Those that this process may run on: at least 1. */
+/* The cores that this process may run on: at least 1. */
 uint32_t reel_count_cores(void);
 /* In bytes: the machine's, or its container's. */
 uint64_t reel_machine_memory(void);
@@ -45,7 +45,7 @@ bool reel_worker_send(const reel_worker *worker, const void *data, size_t size);
 bool reel_worker_receive(const reel_worker *worker, void *data, size_t size);
 /* Waits until one of the workers has sent something or ended, and returns its index. Passes an interrupt on to them. */
 uint32_t reel_worker_wait(const reel_worker *workers, uint32_t count);
-/* Closes the link, waits for the worker to end, and zeroes it. Returns what it ended of, in words. */
+/* Closes the link, waits for the worker to end, and zeroes it. Returns the cause of its end, for a message. */
 const char *reel_worker_end(reel_worker *worker);
 
 #endif

@@ -19,7 +19,7 @@ static void director_relay_warning(void *user, const reel_error *warning) {
     reel_director_warn(user, warning->status, "%s", warning->message);
 }
 
-/* NAME.json in the animation folder, which the caller releases if it could be read. */
+/* Reads NAME.json in the animation folder. If that succeeds, the caller releases `file`. */
 static bool director_read_json(reel_director *director, const char *name, reel_file *file) {
     const reel_scene_desc *desc = director->desc;
     size_t length = strlen(desc->animations);
@@ -63,7 +63,7 @@ static bool director_is_from_file(reel_director *director, const char *name) {
     return true;
 }
 
-/* For an animation that was found. A game without a table is taken to be one for reel alone. */
+/* Warns if animationTable.json omits an animation's file. A game without that table is not meant for WebGAL. */
 static void director_check_listed(reel_director *director, const char *name) {
     if (!director->desc->warnings.report || !director->desc->animations) return;
     if (!director_is_from_file(director, name)) return;
@@ -117,7 +117,8 @@ static void director_report(reel_director *director, const reel_error *warning) 
     if (warnings->report) warnings->report(warnings->user, warning);
 }
 
-/* JSON that the statement spells out. It is indented to its column, so that messages give its place in the scene. */
+/* Parses JSON that is written in the statement. It is indented to its column, so that messages give its place in the
+ * scene. */
 static bool director_parse_piece(reel_director *director, const reel_script_piece *piece,
                                  reel_json_document *document) {
     const reel_scene *scene = director->scene;

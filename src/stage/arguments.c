@@ -6,8 +6,8 @@
 #include "stage/director.h"
 #include "stage/lookalikes.h"
 
-/* Those of the commands that reel runs. Other builds of WebGAL have more, so a name that is like none of these is no
- * fault. */
+/* The arguments of the commands that reel runs. Other builds of WebGAL have more, so an unknown name gets a warning
+ * only if it looks like a misspelling of one of these. */
 static const struct argument_kind {
     const char *name;
     bool is_flag;

@@ -12,12 +12,12 @@ void reel_director_cancel_holds(reel_director *director, uint32_t owner) {
     director->names.items[owner].holds_from = director->past_holds + director->holds.count;
 }
 
-void reel_director_occupy(reel_director *director, uint32_t actor, double length) {
-    reel_role *role = &director->roles.items[actor];
-    role->busy_until = fmax(role->busy_until, director->now + length);
-    if (role->touched) return;
-    role->touched = true;
-    reel_director_check(director, REEL_PUSH(&director->scene->allocator, &director->touched, actor));
+void reel_director_note_running(reel_director *director, uint32_t actor, double length) {
+    reel_actor_state *state = &director->states.items[actor];
+    state->busy_until = fmax(state->busy_until, director->now + length);
+    if (state->animated_in_group) return;
+    state->animated_in_group = true;
+    reel_director_check(director, REEL_PUSH(&director->scene->allocator, &director->animated, actor));
 }
 
 static double clock_group_length(const reel_director *director) {
@@ -36,38 +36,39 @@ static double clock_group_length(const reel_director *director) {
     return any_continues ? shortest : longest;
 }
 
-static void clock_mark_beat(reel_director *director) {
+static void clock_mark_group_start(reel_director *director) {
     reel_scene *scene = director->scene;
-    if (scene->beats.count && scene->beats.items[scene->beats.count - 1].time == director->now) scene->beats.count--;
-    reel_beat beat = {director->now, director->statement.line};
-    reel_director_check(director, REEL_PUSH(&scene->allocator, &scene->beats, beat));
+    if (scene->group_starts.count && scene->group_starts.items[scene->group_starts.count - 1].time == director->now)
+        scene->group_starts.count--;
+    reel_group_start start = {director->now, director->statement.line};
+    reel_director_check(director, REEL_PUSH(&scene->allocator, &scene->group_starts, start));
 }
 
 void reel_director_end_group(reel_director *director) {
     if (director->failed) return;
-    clock_mark_beat(director);
+    clock_mark_group_start(director);
     director->now += clock_group_length(director);
-    for (uint32_t i = 0; i < director->touched.count; i++) {
-        uint32_t actor = director->touched.items[i];
-        reel_role *role = &director->roles.items[actor];
-        if (role->busy_until > director->now) {
-            reel_director_cue(director, (reel_scene_cue){.type = REEL_CUE_SKIP, .actor = actor});
+    for (uint32_t i = 0; i < director->animated.count; i++) {
+        uint32_t actor = director->animated.items[i];
+        reel_actor_state *state = &director->states.items[actor];
+        if (state->busy_until > director->now) {
+            reel_director_cue(director, (reel_scene_cue){.type = REEL_CUE_CUT, .actor = actor});
         }
-        role->busy_until = 0;
-        role->touched = false;
+        state->busy_until = 0;
+        state->animated_in_group = false;
     }
     director->past_holds += director->holds.count;
-    director->holds.count = director->touched.count = 0;
+    director->holds.count = director->animated.count = 0;
     director->wait = -1;
     director->group++;
 }
 
 void reel_director_end_scene(reel_director *director) {
     reel_director_end_group(director); /* The last statement may have chained to nothing. */
-    clock_mark_beat(director);
+    clock_mark_group_start(director);
     reel_scene *scene = director->scene;
     scene->length = director->now;
-    for (uint32_t i = 0; i < director->roles.count; i++) {
-        scene->length = fmax(scene->length, director->roles.items[i].kept_until);
+    for (uint32_t i = 0; i < director->states.count; i++) {
+        scene->length = fmax(scene->length, director->states.items[i].kept_until);
     }
 }

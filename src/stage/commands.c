@@ -12,7 +12,7 @@ enum {
     COMMAND_BACKGROUND_MS = 1500,
 };
 
-/* Gives the name that -target is, or REEL_NONE, and returns its actor, or REEL_NONE after a warning. */
+/* Returns the actor that -target names, or REEL_NONE after a warning. `name` gets the id's row, or REEL_NONE. */
 static uint32_t command_target(reel_director *director, uint32_t *name) {
     const char *target = reel_statement_text(&director->statement, "target");
     *name = target ? reel_director_find_name(director, REEL_NAME_ID, target) : REEL_NONE;
@@ -34,13 +34,13 @@ static void command_animate(reel_director *director, const reel_keyframes *keyfr
     }
     if (actor == REEL_NONE) return;
 
-    reel_role *role = &director->roles.items[actor];
-    role->targeted = true;
-    if (!start.parallel) role->kept_until = 0;
+    reel_actor_state *state = &director->states.items[actor];
+    state->targeted = true;
+    if (!start.parallel) state->kept_until = 0;
     if (start.keep) {
-        role->kept_until = fmax(role->kept_until, director->now + keyframes->length);
+        state->kept_until = fmax(state->kept_until, director->now + keyframes->length);
     } else {
-        reel_director_occupy(director, actor, keyframes->length);
+        reel_director_note_running(director, actor, keyframes->length);
     }
     reel_director_cue(director,
                       (reel_scene_cue){.type = REEL_CUE_PLAY, .actor = actor, .keyframes = keyframes, .start = start});
@@ -92,21 +92,21 @@ void reel_director_set_complex_animation(reel_director *director) {
 
 static void command_set_exit(reel_director *director, uint32_t actor) {
     const char *exit = reel_statement_text(&director->statement, "exit");
-    if (exit) director->roles.items[actor].exit = reel_director_named_animation(director, exit);
+    if (exit) director->states.items[actor].exit = reel_director_named_animation(director, exit);
 }
 
 void reel_director_set_transition(reel_director *director) {
     uint32_t name = REEL_NONE, actor = command_target(director, &name);
     if (actor == REEL_NONE) return;
     command_set_exit(director, actor);
-    const reel_role *role = &director->roles.items[actor];
+    const reel_actor_state *state = &director->states.items[actor];
     const char *enter = reel_statement_text(&director->statement, "enter");
-    if (!enter || role->group != director->group || role->targeted) return;
+    if (!enter || state->group != director->group || state->targeted) return;
     const reel_keyframes *entrance = reel_director_named_animation(director, enter);
     if (director->failed) return;
-    director->scene->cues.items[role->entrance_cue].keyframes = entrance;
-    director->holds.items[role->entrance_hold].length = entrance->length;
-    reel_director_occupy(director, actor, entrance->length);
+    director->scene->cues.items[state->entrance_cue].keyframes = entrance;
+    director->holds.items[state->entrance_hold].length = entrance->length;
+    reel_director_note_running(director, actor, entrance->length);
 }
 
 void reel_director_wait(reel_director *director) {
@@ -119,7 +119,7 @@ void reel_director_wait(reel_director *director) {
     director->wait = fmax(director->wait, fmax(ms, 0));
 }
 
-/* What changeFigure and changeBg differ in. */
+/* A changeFigure or a changeBg, with the defaults of its kind. */
 typedef struct command_change {
     const char *id, *file;
     reel_place place;
@@ -143,20 +143,20 @@ static uint32_t command_picture(reel_director *director, const command_change *c
 
 static void command_leave(reel_director *director, uint32_t name) {
     uint32_t actor = director->names.items[name].index;
-    reel_role *role = &director->roles.items[actor];
-    const reel_keyframes *exit = role->group == director->group ? director->empty : role->exit;
+    reel_actor_state *state = &director->states.items[actor];
+    const reel_keyframes *exit = state->group == director->group ? director->empty : state->exit;
     if (!exit) {
-        exit = reel_director_own(director, reel_keyframes_fade_out(role->exit_ms, &director->scene->allocator, NULL));
+        exit = reel_director_own(director, reel_keyframes_fade_out(state->exit_ms, &director->scene->allocator, NULL));
     }
     if (!exit) return;
-    role->busy_until = 0;
-    role->kept_until = director->scene->actors.items[actor].gone_at = director->now + exit->length;
+    state->busy_until = 0;
+    state->kept_until = director->scene->actors.items[actor].gone_at = director->now + exit->length;
     director->names.items[name].index = REEL_NONE;
     reel_director_cancel_holds(director, name);
     reel_director_cue(director, (reel_scene_cue){.type = REEL_CUE_LEAVE, .actor = actor, .keyframes = exit});
 }
 
-/* The entrance that the statement gives or would give, since it holds for that long either way. */
+/* The statement's entrance. It is needed even if nothing enters, since its length is still the statement's length. */
 static const reel_keyframes *command_entrance(reel_director *director, const command_change *change) {
     const reel_statement *statement = &director->statement;
     const char *enter = reel_statement_text(statement, "enter");
@@ -172,22 +172,23 @@ static const reel_keyframes *command_entrance(reel_director *director, const com
 static void command_enter(reel_director *director, uint32_t name, reel_actor actor, uint32_t picture,
                           const reel_keyframes *entrance) {
     reel_scene *scene = director->scene;
-    reel_role role = {.group = director->group, .entrance_cue = scene->cues.count, .picture_cue = scene->cues.count};
-    role.entrance_hold = director->holds.count;
+    reel_actor_state state = {
+        .group = director->group, .entrance_cue = scene->cues.count, .picture_cue = scene->cues.count};
+    state.entrance_hold = director->holds.count;
     bool added =
-        REEL_PUSH(&scene->allocator, &scene->actors, actor) && REEL_PUSH(&scene->allocator, &director->roles, role);
+        REEL_PUSH(&scene->allocator, &scene->actors, actor) && REEL_PUSH(&scene->allocator, &director->states, state);
     reel_director_check(director, added);
     if (!added) return;
     uint32_t index = director->names.items[name].index = scene->actors.count - 1;
     reel_director_cancel_holds(director, name);
-    reel_director_occupy(director, index, entrance->length);
+    reel_director_note_running(director, index, entrance->length);
     reel_scene_cue cue = {.type = REEL_CUE_ENTER, .actor = index, .picture = picture, .picture_until = INFINITY};
     cue.keyframes = entrance;
     reel_director_cue(director, cue);
 }
 
 static reel_scene_cue *command_picture_cue(reel_director *director, uint32_t actor) {
-    return &director->scene->cues.items[director->roles.items[actor].picture_cue];
+    return &director->scene->cues.items[director->states.items[actor].picture_cue];
 }
 
 /* Adds the cue, with the argument's value for its name, if the statement has that argument. */
@@ -199,13 +200,13 @@ static void command_cue_name(reel_director *director, const char *argument, reel
 }
 
 static void command_order(reel_director *director, uint32_t actor) {
-    reel_role *role = &director->roles.items[actor];
-    reel_scene_cue cue = {.type = REEL_CUE_ORDER, .actor = actor, .blend = reel_director_blend(director, role->blend)};
+    reel_actor_state *state = &director->states.items[actor];
+    reel_scene_cue cue = {.type = REEL_CUE_ORDER, .actor = actor, .blend = reel_director_blend(director, state->blend)};
     double z_index = reel_director_number(director, "zIndex", -1);
-    cue.z_index = z_index >= 0 ? z_index : role->z_index;
-    if (cue.z_index == role->z_index && cue.blend == role->blend) return;
-    role->z_index = cue.z_index;
-    role->blend = cue.blend;
+    cue.z_index = z_index >= 0 ? z_index : state->z_index;
+    if (cue.z_index == state->z_index && cue.blend == state->blend) return;
+    state->z_index = cue.z_index;
+    state->blend = cue.blend;
     reel_director_cue(director, cue);
 }
 
@@ -233,7 +234,7 @@ static void command_change_object(reel_director *director, const command_change 
     actor = director->names.items[name].index;
     if (director->failed || actor == REEL_NONE) return;
     double exit_ms = reel_director_number(director, "exitDuration", -1);
-    director->roles.items[actor].exit_ms = exit_ms >= 0 ? exit_ms : change->exit_ms;
+    director->states.items[actor].exit_ms = exit_ms >= 0 ? exit_ms : change->exit_ms;
     command_set_exit(director, actor);
     double fade_ms = stays ? reel_director_duration(director, "fade", 0) : 0;
     command_cue_name(director, "motion", (reel_scene_cue){.type = REEL_CUE_MOTION, .actor = actor, .fade_ms = fade_ms});
@@ -291,11 +292,11 @@ void reel_director_change_figure_diff(reel_director *director) {
     uint32_t picture = command_picture(director, &change);
     if (director->failed || picture == before) return;
     command_picture_cue(director, actor)->picture_until = director->now + REEL_SWAP_MS;
-    director->roles.items[actor].picture_cue = scene->cues.count;
+    director->states.items[actor].picture_cue = scene->cues.count;
     reel_director_cue(
         director,
         (reel_scene_cue){.type = REEL_CUE_SWAP, .actor = actor, .picture = picture, .picture_until = INFINITY});
-    reel_director_occupy(director, actor, REEL_SWAP_MS);
+    reel_director_note_running(director, actor, REEL_SWAP_MS);
     reel_director_hold(director, COMMAND_FIGURE_ENTER_MS, name, reel_statement_flag(statement, "continue"));
 }
 

@@ -7,7 +7,10 @@
 #include "keyframes/spelling.h"
 #include "stage/lookalikes.h"
 
-enum { DIRECTOR_CHAINS = 1, DIRECTOR_UNSUPPORTED = 2 };
+enum {
+    DIRECTOR_CHAINS = 1,      /* It joins the next statement's group, even without -next. */
+    DIRECTOR_UNSUPPORTED = 2, /* Stepping over it may change the picture, so that gets a warning. */
+};
 
 /* WebGAL's commands. Those without a function come last and are stepped over, and anything else is dialogue. */
 static const struct director_command {
@@ -179,10 +182,10 @@ static void director_begin(reel_director *director) {
     director->names.items[name].index = 0;
     reel_actor actor = {.id = "stage-main", .gone_at = INFINITY};
     reel_director_check(director, REEL_PUSH(&scene->allocator, &scene->actors, actor) &&
-                                      REEL_PUSH(&scene->allocator, &director->roles, (reel_role){0}));
+                                      REEL_PUSH(&scene->allocator, &director->states, (reel_actor_state){0}));
 }
 
-/* Faults of saving, which WebGAL does not forgive either. */
+/* Warns of a file that was saved with the wrong line ends or encoding. WebGAL misreads such a file too. */
 static void director_check_text(reel_director *director, const reel_script *script) {
     director->statement.line = 1;
     if (script->only_cr) {
@@ -209,9 +212,9 @@ bool reel_director_write(reel_scene *scene, reel_bytes text, const reel_scene_de
     if (reel_director_check(&director, !script.failed)) reel_director_end_scene(&director);
     reel_script_close(&script);
     REEL_ARRAY_FREE(&scene->allocator, &director.names);
-    REEL_ARRAY_FREE(&scene->allocator, &director.roles);
+    REEL_ARRAY_FREE(&scene->allocator, &director.states);
     REEL_ARRAY_FREE(&scene->allocator, &director.holds);
-    REEL_ARRAY_FREE(&scene->allocator, &director.touched);
+    REEL_ARRAY_FREE(&scene->allocator, &director.animated);
     reel_hash_index_free(&director.name_index, &scene->allocator);
     return !director.failed;
 }

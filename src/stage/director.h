@@ -1,5 +1,6 @@
-/* The director runs through a script once and writes the scene's timetable. Once memory runs out or a file cannot be
- * read it has `failed`; functions then go on harmlessly, giving NULL or REEL_NONE, until the statement is over. */
+/* The director compiles a script: it reads each statement once, and writes the scene's timetable (stage/scene.h). If
+ * memory runs out or a file cannot be read, it sets `failed`. Its functions then give NULL or REEL_NONE and do no harm,
+ * so a command need not check each call. */
 #ifndef REEL_STAGE_DIRECTOR_H
 #define REEL_STAGE_DIRECTOR_H
 
@@ -8,7 +9,7 @@
 #include "stage/scene.h"
 #include "stage/script.h"
 
-/* Each kind of name has rows of its own. */
+/* The same text may be a name of several kinds, and then has a row for each. */
 typedef enum reel_director_name_kind {
     REEL_NAME_ID,
     REEL_NAME_ANIMATION,
@@ -20,47 +21,48 @@ typedef enum reel_director_name_kind {
 typedef struct reel_director_name {
     const char *text; /* Belongs to the scene. */
     reel_director_name_kind kind;
-    uint32_t index;                  /* Of an id's present actor, or of a picture. At first REEL_NONE. */
-    uint64_t holds_from;             /* An id's holds with a lower serial are cancelled. */
-    const reel_keyframes *keyframes; /* An animation, once looked up. */
-    reel_status fault;               /* Why it is empty instead, and the message. */
+    uint32_t index;                  /* The actor that has this id now, or this file's picture; else REEL_NONE. */
+    uint64_t holds_from;             /* This id's holds count from this serial number on; earlier ones are cancelled. */
+    const reel_keyframes *keyframes; /* An animation, once it has been looked up. It is empty if that failed. */
+    reel_status fault;               /* Why it failed. Each later use repeats the warning. */
     const char *fault_message;
 } reel_director_name;
 
-/* What the director remembers of an actor. */
-typedef struct reel_role {
-    uint64_t group;                       /* That created it. */
-    uint32_t entrance_cue, entrance_hold; /* The hold is of that group. */
-    uint32_t picture_cue;                 /* That gave it its present picture. */
-    bool targeted;                        /* By an animation command. */
-    bool touched;                         /* It is in the director's `touched`. */
-    double busy_until, kept_until;        /* When its layers end. */
+/* What the director needs to know of an actor while it reads the script. */
+typedef struct reel_actor_state {
+    uint64_t group;                       /* The group in which it entered. */
+    uint32_t entrance_cue, entrance_hold; /* For a setTransition in that group to change. */
+    uint32_t picture_cue;                 /* The cue that gave it its present picture. */
+    bool targeted;                        /* An animation command has named it, so its entrance can no longer change. */
+    bool animated_in_group;               /* It is in the director's `animated`. */
+    double busy_until, kept_until;        /* When its animations end: those without -keep, and those with it. */
     double exit_ms, z_index;
     reel_blend blend;
     const reel_keyframes *exit;
-} reel_role;
+} reel_actor_state;
 
+/* The time that one statement asks its group to last. Holds are numbered serially through the whole script. */
 typedef struct reel_hold {
     double length;
-    uint32_t owner; /* A name, or REEL_NONE. */
-    bool continues;
+    uint32_t owner; /* The row of the id that it animates, whose next animation may cancel it; or REEL_NONE. */
+    bool continues; /* The statement has -continue. */
 } reel_hold;
 
 typedef struct reel_director {
     reel_scene *scene;
     const reel_scene_desc *desc;
     reel_statement statement;
-    const reel_keyframes *empty;
+    const reel_keyframes *empty; /* An animation that does nothing, to stand in for faulty ones. */
     REEL_ARRAY(reel_director_name) names;
     reel_hash_index name_index;
-    REEL_ARRAY(reel_role) roles; /* One for each of the scene's actors. */
+    REEL_ARRAY(reel_actor_state) states; /* One for each of the scene's actors. */
 
-    /* The present group. */
+    /* The present group: the statements that -next has joined, which start together. */
     uint64_t group;
     double now;
-    double wait;                  /* Negative if it has none. */
-    REEL_ARRAY(reel_hold) holds;  /* The first has the serial `past_holds`. */
-    REEL_ARRAY(uint32_t) touched; /* The actors that it started a layer on. */
+    double wait;                   /* Its longest `wait`; negative if it has none. */
+    REEL_ARRAY(reel_hold) holds;   /* The first has the serial number `past_holds`. */
+    REEL_ARRAY(uint32_t) animated; /* The actors whose animations its end may have to cut. */
     uint64_t past_holds;
 
     bool looked_for_table, has_table;
@@ -76,22 +78,22 @@ bool reel_director_runs(const reel_statement *statement);
 bool reel_director_check(reel_director *director, bool ok);
 /* Warns about the present statement. */
 void reel_director_warn(reel_director *director, reel_status status, const char *format, ...) REEL_PRINTF(3);
-/* The row of `names`, added if it is new. */
+/* Gives the name's row in `names`, adding one if it is new. */
 uint32_t reel_director_find_name(reel_director *director, reel_director_name_kind kind, const char *text);
-/* Fills in the time and the line. */
+/* Adds a cue to the timetable, with the present time and line. */
 void reel_director_cue(reel_director *director, reel_scene_cue cue);
 
 /* clock.c */
 void reel_director_hold(reel_director *director, double length, uint32_t owner, bool continues);
 void reel_director_cancel_holds(reel_director *director, uint32_t owner);
-/* Notes a layer that the end of the group may have to cut. */
-void reel_director_occupy(reel_director *director, uint32_t actor, double length);
+/* Notes that the actor has begun an animation, which is cut if it outlasts the group. */
+void reel_director_note_running(reel_director *director, uint32_t actor, double length);
 void reel_director_end_group(reel_director *director);
 void reel_director_end_scene(reel_director *director);
 
 /* arguments.c: each reads the present statement, and gives the default, after a warning, for what does not fit. */
 void reel_director_check_arguments(reel_director *director);
-/* The same for dialogue and the commands that are stepped over, where only -next counts. */
+/* Checks only -next, for dialogue and the commands that are stepped over. */
 void reel_director_check_next(reel_director *director);
 double reel_director_number(reel_director *director, const char *name, double fallback);
 double reel_director_duration(reel_director *director, const char *name, double fallback);
@@ -101,7 +103,8 @@ reel_start_desc reel_director_start(reel_director *director);
 /* The id of the figure that a statement is about, and its place. */
 const char *reel_statement_figure(const reel_statement *statement, reel_place *place);
 
-/* animations.c: each gives the empty animation, after a warning, for what is faulty. The scene owns the results. */
+/* animations.c. The scene owns the results. A faulty animation gives a warning and the director's `empty`. */
+/* Hands `keyframes` to the scene. NULL counts as a lack of memory. */
 const reel_keyframes *reel_director_own(reel_director *director, reel_keyframes *keyframes);
 const reel_keyframes *reel_director_named_animation(reel_director *director, const char *text);
 const reel_keyframes *reel_director_inline_animation(reel_director *director);

@@ -24,7 +24,7 @@ static void stage_sort(reel_stage *stage) {
     qsort(stage->draw_order.items, stage->draw_order.count, sizeof(reel_stage_item *), stage_compare_depth);
 }
 
-/* WebGAL's effects see only what is on the screen. */
+/* The part of a box that is on the screen, which is all that WebGAL's effects see. */
 static reel_rect stage_on_screen(reel_rect box) {
     float left = fmaxf(box.x, 0), top = fmaxf(box.y, 0);
     float right = fminf(box.x + box.width, stage_rect.width), bottom = fminf(box.y + box.height, stage_rect.height);
@@ -62,8 +62,8 @@ static bool stage_is_off_screen(reel_rect part, reel_matrix matrix) {
     return shown.width < 0.5f || shown.height < 0.5f;
 }
 
-/* WebGAL's blur repeats the edge of the screen, so a blurred background stays opaque. To the same end, the picture's
- * outermost texels are stretched over the blur's reach on each side where that is off the screen. */
+/* WebGAL's blur repeats the edge of the screen, so a blurred background stays opaque. To match it, this draws the
+ * picture with its outermost texels stretched out by `reach`, on each side where they are off the screen. */
 static bool stage_draw_stretched(const reel_texture *texture, reel_matrix matrix, float reach, float alpha,
                                  reel_draw_list *list) {
     reel_pixels pixels = reel_texture_pixels(texture);
@@ -91,7 +91,7 @@ static bool stage_draw_stretched(const reel_texture *texture, reel_matrix matrix
     return true;
 }
 
-/* Past three standard deviations, in pixels of the stage. */
+/* How far the blur spreads, in pixels of the stage: a little over three standard deviations. */
 static float stage_blur_reach(const reel_transform *transform) {
     double blur = fabs(transform->values[REEL_CHANNEL_BLUR]);
     return blur > 0 ? (float)fmin(2 * blur + 8, REEL_STAGE_WIDTH) : 0;

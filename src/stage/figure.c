@@ -9,18 +9,19 @@
 /* An animator drops the rest of an update after some thousands of loops. This many updates cover hours of even the
  * shortest loop, and keep a seek to an absurd time from hanging. */
 enum { FIGURE_MAX_UPDATES = 64 };
-enum { FIGURE_MOST_SYMBOLS = 64, FIGURE_MOST_GROWTH = 4 };
+enum { FIGURE_MAX_SYMBOLS = 64, FIGURE_MAX_SIZE_RATIO = 4 };
 
-/* A library has no root to go by. It may have thousands of symbols, of which the first are its character's, and one
- * much larger than the very first is an effect or a backdrop, for which the character must not shrink. */
+/* A library is a SWF whose root draws nothing, so it is measured by its exported symbols. There may be thousands, and
+ * the first few are the character's. One that is much larger than the very first is an effect or a backdrop, and is
+ * left out so that the character does not shrink to make room for it. */
 static reel_rect figure_library_bounds(const reel_movie *movie, uint64_t *budget) {
     reel_rect bounds = {0};
     float most = 0;
-    for (uint32_t i = 0; i < reel_movie_suggested_count(movie) && i < FIGURE_MOST_SYMBOLS; i++) {
+    for (uint32_t i = 0; i < reel_movie_suggested_count(movie) && i < FIGURE_MAX_SYMBOLS; i++) {
         reel_pose pose = {.movie = movie, .animation = reel_movie_suggested_animation(movie, i)};
         reel_rect own = reel_pose_animation_bounds_within(&pose, budget);
         float side = fmaxf(own.width, own.height);
-        if (most == 0) most = side * FIGURE_MOST_GROWTH;
+        if (most == 0) most = side * FIGURE_MAX_SIZE_RATIO;
         if (side <= most) bounds = reel_rect_union(bounds, own);
     }
     return bounds;

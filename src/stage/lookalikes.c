@@ -10,7 +10,7 @@ enum { LOOKALIKE_INVISIBLE = 1, LOOKALIKE_FULL_WIDTH_OFFSET = 0xfee0 };
 
 static const struct lookalike_range {
     uint32_t first, last;
-    char ascii; /* What it looks like: LOOKALIKE_INVISIBLE for nothing, and 0 for its ASCII twin. */
+    char ascii; /* What it looks like, or LOOKALIKE_INVISIBLE. 0 for the full-width form of an ASCII character. */
     const char *name;
 } lookalike_ranges[] = {
     {'\t', '\t', ' ', "a tab"},
@@ -36,7 +36,7 @@ static const struct lookalike_range {
     {0xff01, 0xff5e, 0, "a full-width character"},
 };
 
-/* Reads text as it looks. */
+/* Reads text with each look-alike replaced by the character that it resembles. */
 typedef struct lookalike_reader {
     const char *at;
     uint32_t first; /* The first character so far that is not what it looks like, or 0. */
@@ -67,15 +67,15 @@ static uint32_t lookalike_next_visible(lookalike_reader *reader) {
     return look;
 }
 
-static uint32_t lookalike_next_ink(lookalike_reader *reader) {
+static uint32_t lookalike_next_nonblank(lookalike_reader *reader) {
     uint32_t look = lookalike_next_visible(reader);
     while (look == ' ') look = lookalike_next_visible(reader);
     return look;
 }
 
-/* Takes the word, after any blanks. */
+/* Reads past any blanks and the word. Returns false if the text is something else. */
 static bool lookalike_take(lookalike_reader *reader, const char *word) {
-    if (lookalike_next_ink(reader) != (uint8_t)*word) return false;
+    if (lookalike_next_nonblank(reader) != (uint8_t)*word) return false;
     while (*++word) {
         if (lookalike_next_visible(reader) != (uint8_t)*word) return false;
     }
@@ -91,20 +91,20 @@ static bool lookalike_report(uint32_t character, reel_lookalike *found) {
 
 bool reel_lookalike_hides_command(const reel_statement *statement, const char *name, reel_lookalike *found) {
     lookalike_reader reader = {statement->command, 0};
-    if (statement->is_plain || !lookalike_take(&reader, name)) return false;
-    uint32_t after = lookalike_next_ink(&reader);
+    if (statement->is_ascii || !lookalike_take(&reader, name)) return false;
+    uint32_t after = lookalike_next_nonblank(&reader);
     return (after == 0 || after == ':' || after == ';') && lookalike_report(reader.first, found);
 }
 
 bool reel_lookalike_hides_comment(const reel_statement *statement, reel_lookalike *found) {
     lookalike_reader reader = {statement->command, 0};
-    uint32_t first = lookalike_next_ink(&reader);
+    uint32_t first = lookalike_next_nonblank(&reader);
     /* A command that is only blanks comes before a colon: that is how narration is written. */
     bool empty = first == 0 && strstr(statement->command, statement->content->value) && *statement->content->value;
     return (first == ';' || empty) && lookalike_report(reader.first, found);
 }
 
-/* Takes the name and what may end one. Gives that, or REEL_NONE. */
+/* Reads an argument's name, and gives the character that ends it. Gives REEL_NONE if the text is something else. */
 static uint32_t lookalike_take_argument(lookalike_reader *reader, const char *name) {
     if (!lookalike_take(reader, name)) return REEL_NONE;
     uint32_t after = lookalike_next_visible(reader);
@@ -128,7 +128,7 @@ static bool lookalike_hides_in_text(const char *text, const char *name, reel_loo
 }
 
 bool reel_lookalike_hides_argument(const reel_statement *statement, const char *name, reel_lookalike *found) {
-    if (statement->is_plain) return false;
+    if (statement->is_ascii) return false;
     if (lookalike_hides_in_text(statement->content->value, name, found)) return true;
     for (uint32_t i = 0; i < statement->argument_count; i++) {
         const reel_script_piece *argument = &statement->arguments[i];

@@ -1,10 +1,11 @@
-/* Characters that an input method or a pasted page puts into a script, and that look like syntax or like nothing. */
+/* Finds characters that look like a script's syntax but are not, such as a full-width semicolon, and invisible ones.
+ * Input methods and pasted pages put them there. */
 #ifndef REEL_STAGE_LOOKALIKES_H
 #define REEL_STAGE_LOOKALIKES_H
 
 #include "stage/script.h"
 
-/* Such a character, where it changes what a statement does. */
+/* Names the character that was found, for a warning. */
 typedef struct reel_lookalike {
     char description[64]; /* "U+FF1B (a full-width semicolon)" */
 } reel_lookalike;

@@ -4,7 +4,7 @@
 
 #include "stage/stage.h"
 
-/* A long seek tidies up after at least this many cues. */
+/* A long seek frees finished animations and objects on the way, by a sweep, after at least this many cues. */
 enum { PLAYBACK_CUES_PER_SWEEP = 256 };
 
 /* A motion or a skin that the movie lacks is the script's fault, which must not stop the scene. */
@@ -23,7 +23,7 @@ static bool playback_change_movie(reel_stage *stage, const reel_scene_cue *cue, 
     return true;
 }
 
-/* A seek does not load what has come and gone on the way. */
+/* Asks the host for the cue's picture, unless that will be gone again by `goal`, the time that is being sought. */
 static reel_picture playback_picture(reel_stage *stage, const reel_scene_cue *cue, double goal) {
     const reel_scene *scene = stage->scene;
     if (!stage->pictures.get || fmin(scene->actors.items[cue->actor].gone_at, cue->picture_until) <= goal) {
@@ -36,13 +36,13 @@ static bool playback_enter(reel_stage *stage, const reel_scene_cue *cue, double 
     const reel_actor *actor = &stage->scene->actors.items[cue->actor];
     reel_object_desc desc = {.id = actor->id, .place = actor->place, .entrance = cue->keyframes, .tag = cue->line};
     desc.picture = playback_picture(stage, cue, goal);
-    stage->cast[cue->actor] = reel_stage_enter(stage, &desc, err);
-    return stage->cast[cue->actor] != 0;
+    stage->actor_objects[cue->actor] = reel_stage_enter(stage, &desc, err);
+    return stage->actor_objects[cue->actor] != 0;
 }
 
 static bool playback_run_cue(reel_stage *stage, const reel_scene_cue *cue, double goal, reel_error *err) {
     if (cue->type == REEL_CUE_ENTER) return playback_enter(stage, cue, goal, err);
-    reel_object object = stage->cast[cue->actor];
+    reel_object object = stage->actor_objects[cue->actor];
     reel_stage_item *item = reel_stage_target(stage, object, NULL);
     if (!item) return true; /* The host has sent it away. */
     switch (cue->type) {
@@ -108,7 +108,7 @@ bool reel_stage_seek(reel_stage *stage, double ms, reel_error *err) {
 
 bool reel_stage_update(reel_stage *stage, double ms, reel_error *err) {
     if (!(ms >= 0)) return reel_fail(err, REEL_BAD_VALUE, "the time is negative or not finite");
-    /* After such a step, as from a clock that ran backwards in unsigned arithmetic, no frame's would move the time. */
+    /* An unsigned clock that runs backwards gives such a step. Later frames would be lost in rounding. */
     if (ms > 1e15) return reel_fail(err, REEL_BAD_VALUE, "a step of %g ms is over the limit of 1e15", ms);
     return reel_stage_seek(stage, stage->now + ms, err);
 }
@@ -117,8 +117,8 @@ bool reel_stage_skip(reel_stage *stage, reel_error *err) {
     for (uint32_t i = 0; i < stage->items.count; i++) reel_tween_skip(&stage->items.items[i]->tween, false);
     double goal = stage->now;
     if (stage->scene) {
-        uint32_t passed = reel_scene_beats_passed(stage->scene, stage->now);
-        if (passed < stage->scene->beats.count) goal = stage->scene->beats.items[passed].time;
+        uint32_t passed = reel_scene_groups_started(stage->scene, stage->now);
+        if (passed < stage->scene->group_starts.count) goal = stage->scene->group_starts.items[passed].time;
     }
     return reel_stage_seek(stage, isfinite(goal) ? goal : stage->now, err);
 }

@@ -51,7 +51,7 @@ void reel_scene_destroy(reel_scene *scene) {
     for (uint32_t i = 0; i < scene->animations.count; i++) reel_keyframes_destroy(scene->animations.items[i]);
     REEL_ARRAY_FREE(&allocator, &scene->animations);
     REEL_ARRAY_FREE(&allocator, &scene->cues);
-    REEL_ARRAY_FREE(&allocator, &scene->beats);
+    REEL_ARRAY_FREE(&allocator, &scene->group_starts);
     REEL_ARRAY_FREE(&allocator, &scene->actors);
     REEL_ARRAY_FREE(&allocator, &scene->pictures);
     REEL_ARRAY_FREE(&allocator, &scene->skipped);
@@ -63,11 +63,11 @@ double reel_scene_length(const reel_scene *scene) {
     return scene->length;
 }
 
-uint32_t reel_scene_beats_passed(const reel_scene *scene, double ms) {
-    uint32_t low = 0, high = scene->beats.count;
+uint32_t reel_scene_groups_started(const reel_scene *scene, double ms) {
+    uint32_t low = 0, high = scene->group_starts.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (scene->beats.items[middle].time <= ms) {
+        if (scene->group_starts.items[middle].time <= ms) {
             low = middle + 1;
         } else {
             high = middle;
@@ -77,8 +77,8 @@ uint32_t reel_scene_beats_passed(const reel_scene *scene, double ms) {
 }
 
 uint32_t reel_scene_line_at(const reel_scene *scene, double ms) {
-    uint32_t passed = reel_scene_beats_passed(scene, ms);
-    return passed ? scene->beats.items[passed - 1].last_line : 0;
+    uint32_t passed = reel_scene_groups_started(scene, ms);
+    return passed ? scene->group_starts.items[passed - 1].last_line : 0;
 }
 
 uint32_t reel_scene_picture_count(const reel_scene *scene) {

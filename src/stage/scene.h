@@ -1,12 +1,13 @@
-/* A scene as a timetable. Nothing in a script depends on the value of a channel, so groups, holds and the rest of
- * WebGAL's rules are worked out at load, and a stage only has to carry out cues. */
+/* A scene as a timetable of cues, each of which tells the stage to do one thing to one actor at a given time. Nothing
+ * in a script depends on the value of a channel, so all of WebGAL's rules of timing are worked out at load. */
 #ifndef REEL_STAGE_SCENE_H
 #define REEL_STAGE_SCENE_H
 
 #include "base/array.h"
 #include "reel/stage.h"
 
-/* One object, from its entrance to its exit. The first is stage-main. */
+/* One object of the script, from its entrance to its exit. An id that enters twice is two actors. Actor 0 is
+ * stage-main. */
 typedef struct reel_actor {
     const char *id;
     reel_place place;
@@ -17,14 +18,14 @@ typedef struct reel_actor {
 enum { REEL_SWAP_MS = 200 };
 
 typedef enum reel_cue_type {
-    REEL_CUE_ENTER,  /* With `keyframes` and `picture`. */
-    REEL_CUE_SWAP,   /* To `picture`. */
-    REEL_CUE_SKIN,   /* `name`. */
-    REEL_CUE_LEAVE,  /* With `keyframes`. */
-    REEL_CUE_PLAY,   /* `keyframes`, started as `start` says. */
-    REEL_CUE_MOTION, /* `name`, over `fade_ms`. */
-    REEL_CUE_ORDER,  /* `z_index` and `blend`. */
-    REEL_CUE_SKIP,
+    REEL_CUE_ENTER,  /* Shows `picture`, with `keyframes` as its entrance. */
+    REEL_CUE_SWAP,   /* Blends to `picture`. */
+    REEL_CUE_SKIN,   /* Puts on the skins in `name`. */
+    REEL_CUE_LEAVE,  /* With `keyframes` as its exit. */
+    REEL_CUE_PLAY,   /* Plays `keyframes`, started as `start` says. */
+    REEL_CUE_MOTION, /* Cross-fades to the animation `name` over `fade_ms`. */
+    REEL_CUE_ORDER,  /* Sets `z_index` and `blend`. */
+    REEL_CUE_CUT,    /* Cuts its animations to their ends, except the kept ones. */
 } reel_cue_type;
 
 typedef struct reel_scene_cue {
@@ -39,16 +40,16 @@ typedef struct reel_scene_cue {
     double fade_ms, z_index;
 } reel_scene_cue;
 
-/* An instant at which groups start, or the last one ends. */
-typedef struct reel_beat {
+/* An instant at which groups of statements start, or the last one ends. A reader's click skips to the next. */
+typedef struct reel_group_start {
     double time;
-    uint32_t last_line;
-} reel_beat;
+    uint32_t last_line; /* Of the last statement that runs then. */
+} reel_group_start;
 
 struct reel_scene {
     const char *file;
-    REEL_ARRAY(reel_scene_cue) cues; /* By time. */
-    REEL_ARRAY(reel_beat) beats;     /* By time, each later than the one before. */
+    REEL_ARRAY(reel_scene_cue) cues;           /* By time. */
+    REEL_ARRAY(reel_group_start) group_starts; /* By time, each later than the one before. */
     REEL_ARRAY(reel_actor) actors;
     REEL_ARRAY(reel_scene_picture) pictures;
     REEL_ARRAY(reel_skipped_command) skipped;
@@ -58,7 +59,7 @@ struct reel_scene {
     reel_allocator allocator;
 };
 
-/* How many beats are at or before `ms`. */
-uint32_t reel_scene_beats_passed(const reel_scene *scene, double ms);
+/* How many of `group_starts` are at or before `ms`. */
+uint32_t reel_scene_groups_started(const reel_scene *scene, double ms);
 
 #endif

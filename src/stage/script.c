@@ -169,13 +169,13 @@ bool reel_script_next(reel_script *script, reel_statement *statement) {
         if (script->failed) break;
         script_span line = script_drop_comment(script->joined.data + 1), text = script_trim(line);
         if (text.start == text.end) continue;
-        bool is_plain = true;
-        for (const char *at = line.start; at < line.end; at++) is_plain &= (uint8_t)*at < 0x80 && *at != '\t';
+        bool is_ascii = true;
+        for (const char *at = line.start; at < line.end; at++) is_ascii &= (uint8_t)*at < 0x80 && *at != '\t';
         script->failed = !script_split(script, line);
         if (script->failed) break;
         *statement = (reel_statement){
             first_line, script->command.data, script->pieces.items, script->pieces.items + 1, script->pieces.count - 1,
-            is_plain};
+            is_ascii};
         return true;
     }
     return false;

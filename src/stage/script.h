@@ -6,21 +6,21 @@
 #include "base/buffer.h"
 #include "reel/keyframes.h"
 
-/* The content or one argument. */
+/* A statement is `command:content -name=value`. A piece is its content, or one of its arguments. */
 typedef struct reel_script_piece {
     const char *name; /* NULL for the content. */
     const char *value;
     uint32_t column; /* Of the value in the joined line, from 1. */
-    bool cut_short;  /* It ends where a space came before a minus sign and a digit. */
+    bool cut_short;  /* It is followed by something like " -100", which was probably meant as part of it. */
 } reel_script_piece;
 
 /* Valid until the next one is read. */
 typedef struct reel_statement {
-    uint32_t line; /* Its first. */
+    uint32_t line; /* Where it starts, since it may continue on later lines. */
     const char *command;
     const reel_script_piece *content, *arguments;
     uint32_t argument_count;
-    bool is_plain; /* All ASCII and without tabs, so it has no look-alikes. */
+    bool is_ascii; /* And without tabs, so stage/lookalikes.h has nothing to find in it. */
 } reel_statement;
 
 typedef struct reel_script {
@@ -44,7 +44,7 @@ void reel_script_close(reel_script *script);
 
 /* The first argument of that name, or NULL. */
 const reel_script_piece *reel_statement_argument(const reel_statement *statement, const char *name);
-/* An argument that does not fit the type counts as absent. Then these give NULL, false, NONE and false. */
+/* An argument's value. If it is absent or not of that type, these give NULL, false or REEL_OVERRIDE_NONE. */
 const char *reel_statement_text(const reel_statement *statement, const char *name);
 bool reel_statement_number(const reel_statement *statement, const char *name, double *value);
 reel_override reel_statement_override(const reel_statement *statement, const char *name);
@@ -55,7 +55,7 @@ bool reel_statement_resembles(const reel_statement *statement, const char *name)
 
 /* Whether the whole text is a finite decimal. */
 bool reel_script_decimal(const char *text, double *value);
-/* NONE if the text is no flag. */
+/* Reads "true", "false" or a number. Anything else gives REEL_OVERRIDE_NONE. */
 reel_override reel_script_flag(const char *text);
 
 #endif

@@ -39,17 +39,17 @@ reel_stage *reel_stage_create(const reel_stage_desc *desc, reel_error *err) {
                               .pictures = options.pictures,
                               .warnings = options.warnings,
                               .allocator = options.allocator};
-        stage->cast =
-            reel_allocate(&stage->allocator, stage->scene ? stage->scene->actors.count : 1, sizeof *stage->cast);
+        stage->actor_objects = reel_allocate(&stage->allocator, stage->scene ? stage->scene->actors.count : 1,
+                                             sizeof *stage->actor_objects);
     }
-    reel_stage_item *root = stage && stage->cast ? stage_create_item(stage, "stage-main") : NULL;
+    reel_stage_item *root = stage && stage->actor_objects ? stage_create_item(stage, "stage-main") : NULL;
     if (!root) {
         reel_stage_destroy(stage);
         reel_fail_memory(err, NULL);
         return NULL;
     }
     stage_add_item(stage, root);
-    stage->cast[0] = REEL_STAGE_MAIN;
+    stage->actor_objects[0] = REEL_STAGE_MAIN;
     return stage;
 }
 
@@ -60,7 +60,7 @@ void reel_stage_destroy(reel_stage *stage) {
     REEL_ARRAY_FREE(&allocator, &stage->items);
     REEL_ARRAY_FREE(&allocator, &stage->draw_order);
     REEL_ARRAY_FREE(&allocator, &stage->events);
-    reel_free(&allocator, stage->cast);
+    reel_free(&allocator, stage->actor_objects);
     reel_free(&allocator, stage);
 }
 

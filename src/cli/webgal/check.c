@@ -1,4 +1,4 @@
-/* `reel webgal check`: goes through a game's files, and judges what only the whole game can show. */
+/* `reel webgal check`: reads a game's animations, table and scenes, and finds the mistakes that span several files. */
 #include "cli/webgal/check.h"
 
 #include <stdio.h>
@@ -29,7 +29,7 @@ static bool read_file(cli_check *check, const char *path, reel_file *file) {
 }
 
 static void relay_animation_warning(void *check, const reel_error *warning) {
-    /* The animations that older versions of WebGAL put in every new game have it. */
+    /* Older versions of WebGAL put animations with a "pivot" in every new game, so that is not the author's mistake. */
     if (!strstr(warning->message, ".pivot: unknown property")) cli_check_relay(check, warning);
 }
 
@@ -48,7 +48,7 @@ static bool check_animation(void *user, const char *path, const char *name, reel
 }
 
 static void check_table_entries(cli_check *check, const reel_json_document *table) {
-    /* Finding an entry's line takes a search of the file. */
+    /* Each report searches the file for its line, so their number is limited. */
     enum { MAX_REPORTS = 200 };
     check->listed = g_hash_table_new(g_str_hash, g_str_equal);
     for (uint32_t i = 0, reports = 0; i < table->root.count; i++) {
@@ -124,7 +124,7 @@ static void check_targets(cli_check *check) {
     }
 }
 
-/* A file that a scene uses has been reported there. */
+/* An unlisted file that a scene uses has already been reported, at that scene's line. */
 static void check_unused_files_are_listed(cli_check *check) {
     GHashTableIter names;
     g_hash_table_iter_init(&names, check->animations);

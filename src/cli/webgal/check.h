@@ -18,35 +18,36 @@ typedef struct cli_check {
     GStringChunk *strings;
     GArray *mistakes;
 
-    /* Sets of names, which are in `strings`. */
-    GHashTable *animations, *used_animations;
-    GHashTable *listed;    /* By animationTable.json; NULL if that cannot be used. */
-    GHashTable *built_ins; /* That are used, and have no file. */
-    GHashTable *ids;       /* That any statement of any scene gives an object. */
-    bool has_variable_id;  /* So any target may exist. */
-    GArray *targets;       /* Of cli_mistake, each with an id for its message. They are judged last. */
-    GHashTable *figures;   /* What check_figure.c has loaded, by path. */
+    /* Sets of names, whose text is in `strings`. */
+    GHashTable *animations;      /* The files in animation/. */
+    GHashTable *used_animations; /* Those that a scene plays. */
+    GHashTable *listed;          /* The entries of animationTable.json; NULL if it is missing or malformed. */
+    GHashTable *built_ins;       /* The built-in animations that scenes play, and that have no file. */
+    GHashTable *ids;             /* The ids of all objects that any scene creates. */
+    bool has_variable_id;        /* Some -id has a {variable}, so any target may exist. */
+    GArray *targets;     /* Each -target, as a cli_mistake whose message is the id. They are looked up in `ids` last. */
+    GHashTable *figures; /* What check_figure.c has loaded, by path. */
 
-    /* Where mistakes are put. */
+    /* The place that cli_check_report() gives a mistake. */
     const char *file;
     uint32_t line;
 } cli_check;
 
 /* mistakes.c */
 void cli_check_report(cli_check *check, reel_status status, const char *format, ...) REEL_PRINTF(3);
-/* For a library's warning about a file that it was told is named "". It has its own line. */
+/* Adds a parser's warning as a mistake, at the warning's own line. Give the parser "" as the file's name. */
 void cli_check_relay(void *check, const reel_error *warning);
 void cli_check_add_name(cli_check *check, GHashTable *set, const char *name);
-/* Prints them by file and line, and returns the exit status. */
+/* Prints the mistakes by file and line, and returns the exit status. */
 int cli_check_print(cli_check *check, bool as_json);
 
 /* check_scene.c */
 void cli_check_scene(cli_check *check, reel_bytes text);
 
 /* check_figure.c */
-/* Reports a picture that is missing. Gives the path of one that is there, for free(). */
+/* Gives the picture's path, for free(), or NULL. Reports it if it is missing. */
 char *cli_check_picture(cli_check *check, const char *name, bool background);
-/* For a movie, or a Live2D or Spine model. `motion` and `skin` may be NULL. */
+/* Reports a motion or a skin that a movie, or a Live2D or Spine model, lacks. Either name may be NULL. */
 void cli_check_look(cli_check *check, const char *path, const char *motion, const char *skin);
 void cli_check_free_figure(void *data);
 

@@ -10,13 +10,13 @@
 #include "platform/files.h"
 #include "stage/stage.h"
 
-/* Only names are wanted of a SWF. */
+/* Only a SWF's names are needed, so it is converted as small as possible. */
 static const double coarse_scale = 0.02;
 
-/* With neither a movie nor motions, nothing is known of it. */
+/* Both members are NULL for a still picture, or a file that cannot be read. */
 typedef struct figure {
     reel_movie *movie;
-    GHashTable *motions; /* Of a model. */
+    GHashTable *motions; /* The names in a Live2D or Spine model. */
 } figure;
 
 void cli_check_free_figure(void *data) {

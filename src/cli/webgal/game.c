@@ -90,7 +90,7 @@ static bool visit_file(void *user, const char *path, const char *relative, reel_
     }
     const size_t extension = strlen(".json"), length = strlen(relative);
     if (info.kind != REEL_PATH_FILE || length <= extension || !g_str_has_suffix(relative, ".json")) return true;
-    /* WebGAL's list of names, and what macOS leaves beside each file of an archive. */
+    /* Neither WebGAL's list of names nor macOS's "._NAME" of metadata is an animation. */
     if (g_ascii_strcasecmp(relative, "animationTable.json") == 0 || g_str_has_prefix(reel_path_name(path), "._")) {
         return true;
     }
@@ -101,7 +101,7 @@ static bool visit_file(void *user, const char *path, const char *relative, reel_
 bool cli_visit_animations(const char *given, cli_animation_visitor *visit, void *user, reel_error *err) {
     if (!*given) return reel_fail(err, REEL_UNREADABLE, "the folder's name is empty");
     bool has_animations = cli_has_folder(given, "animation");
-    /* A game that has none: its other JSON files are bundles and models. */
+    /* In a game without animation/, any JSON files are bundles and models. */
     if (!has_animations && cli_has_folder(given, "scene") && is_game(given)) return true;
     g_autofree char *folder = g_build_path("/", given, has_animations ? "animation/" : "/", NULL);
     return reel_walk_folder(folder, visit_file, &(animation_visit){visit, user, err});

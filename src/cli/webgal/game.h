@@ -6,8 +6,8 @@
 
 enum { CLI_DEFAULT_LINE_MS = 1500 };
 
-/* The folder above the scene's, with links resolved: `game` for `game/scene/a.txt`. If that has none of a game's
- * folders, the one above an enclosing `scene`, or else the scene's own. */
+/* The game that a scene belongs to, with links resolved: `game` for `game/scene/a.txt` or `game/scene/one/a.txt`. A
+ * game has figure/, background/ or animation/. A scene may also lie directly beside those. */
 char *cli_find_game(const char *scene);
 /* `given` itself if it has scene/ or animation/, or else its game/. Fails if neither does. */
 char *cli_open_game(const char *given, reel_error *err);
@@ -18,7 +18,8 @@ typedef struct cli_game {
     char *folder, *animations;
 } cli_game;
 
-/* By --game and --animations, or else by where the scene is. Returns false if memory ran out; free it even then. */
+/* Takes the folders from --game and --animations, or else from where the scene is. Returns false if memory ran out;
+ * free it even then. */
 bool cli_locate_game(const cli_args *args, const char *scene, cli_game *game);
 void cli_game_free(cli_game *game);
 

@@ -12,7 +12,7 @@
 
 typedef struct list_entry {
     char *name;
-    int version; /* 0 if the file cannot be used; it still hides the built-in of its name. */
+    int version; /* 0 if the file cannot be used; even then it hides the built-in of its name. */
     double length;
     bool builtin;
 } list_entry;

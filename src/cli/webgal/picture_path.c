@@ -33,7 +33,7 @@ static void take_case_from_disk(char *path, char *names) {
     }
 }
 
-/* The path of another reading of the name, if that exists; otherwise NULL. */
+/* Looks for the name without its query and %-escapes, and then in any letter case. NULL if there is no such file. */
 static char *find_respelt(const char *folder, const char *written, const reel_warnings *warnings) {
     /* WebGAL fetches a picture by its URL, in which `?` starts a query and `%20` is a space. */
     g_autofree char *name = g_uri_unescape_segment(written, strchr(written, '?'), NULL);

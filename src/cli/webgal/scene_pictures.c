@@ -11,7 +11,7 @@
 #include "cli/webgal/picture_path.h"
 #include "image/codec.h"
 
-/* About 18 backgrounds. */
+/* Pictures that are no longer shown stay loaded up to this total, which is about 18 backgrounds. */
 static const uint64_t kept_texels = 64u << 20;
 /* A SWF is first converted this coarsely, to measure it. */
 static const double probe_scale = 0.25;
@@ -19,7 +19,7 @@ static const double probe_scale = 0.25;
 static const double zoom_allowance = 1.5;
 
 typedef struct slot {
-    char *path; /* NULL if it cannot be had. */
+    char *path; /* NULL if the file is missing or unusable. */
     reel_texture *texture;
     reel_movie *movie;
     reel_rect bounds;
@@ -33,7 +33,7 @@ struct cli_scene_pictures {
     slot slots[];
 };
 
-/* Whose warnings get its place in the scene. */
+/* The line of the scene that a picture's warnings are reported at. */
 typedef struct statement {
     const cli_scene_pictures_desc *desc;
     uint32_t line;
@@ -47,7 +47,7 @@ static void warn(void *user, const reel_error *fault) {
     source->desc->warnings.report(source->desc->warnings.user, &warning);
 }
 
-/* A picture that the frames to be drawn never show is an input all the same. */
+/* Marks the picture as an input, so that no output replaces it, even if the frames to be drawn never show it. */
 static void note_picture(const char *path) {
     cli_note_input(path);
     reel_movie *movie = cli_is_bundle(path) ? reel_movie_load(path, NULL, NULL) : NULL;
@@ -127,7 +127,7 @@ static bool load_movie(slot *s, const reel_convert_desc *desc, reel_error *err) 
 }
 
 /* The size on the stage follows from the bounds, which only a conversion gives. They are rounded out to texels, so a
- * small figure can need a second look. */
+ * small figure may have to be measured twice. */
 static bool load_swf(slot *s, reel_convert_desc desc, reel_place place, reel_error *err) {
     double output_scale = desc.scale;
     desc.scale = probe_scale;

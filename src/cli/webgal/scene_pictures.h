@@ -7,20 +7,20 @@
 
 typedef struct cli_scene_pictures cli_scene_pictures;
 
-/* Borrowed for the life of the pictures. */
+/* What it points to must outlive the cli_scene_pictures. */
 typedef struct cli_scene_pictures_desc {
     const reel_scene *scene;
     const char *scene_file, *game;
-    reel_convert_desc convert; /* Its `scale` is that of the output to the stage. */
+    reel_convert_desc convert; /* Its `scale` is the output's pixels for each unit of the stage. */
     bool smooth;
-    reel_warnings warnings; /* A picture that cannot be had is one of these, and shows nothing. */
+    reel_warnings warnings; /* A missing or unusable picture is reported here, and shows nothing. */
 } cli_scene_pictures_desc;
 
 /* Warns about every file that is missing; each of the others is loaded when the stage first asks for it. */
 cli_scene_pictures *cli_scene_pictures_open(const cli_scene_pictures_desc *desc, reel_error *err);
 void cli_scene_pictures_close(cli_scene_pictures *pictures);
 reel_pictures cli_scene_pictures_hook(cli_scene_pictures *pictures);
-/* Once they take much memory, frees those that the stage no longer shows; without a stage, any. */
+/* If the loaded pictures take much memory, frees some that `stage` no longer shows. With NULL it may free any. */
 void cli_scene_pictures_trim(cli_scene_pictures *pictures, const reel_stage *stage);
 
 #endif

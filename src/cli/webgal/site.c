@@ -8,7 +8,7 @@
 #include "platform/files.h"
 
 static const char script_tag[] = "<script src=\"./" CLI_SITE_FOLDER "/" CLI_SITE_SCRIPT "\"></script>";
-/* That tag, also after a formatter or a minifier. */
+/* Matches that tag, even after a formatter or a minifier has rewritten the page. */
 static const char script_pattern[] = "<script\\b[^<>]*" CLI_SITE_FOLDER "/" CLI_SITE_SCRIPT "[^<>]*>\\s*</script\\s*>";
 
 /* Finds `pattern` outside comments, from `*start` on. Its first group, or else all of it, is then `*start` to `*end`.
@@ -40,7 +40,7 @@ void cli_site_free(cli_site *site) {
     if (site->page) g_string_free(site->page, true);
 }
 
-/* What the script takes hold of. A minifier keeps the names of properties. */
+/* The parts of the engine that reel's script uses. They are properties, so a minifier keeps their names. */
 static const char *const engine_names[] = {"PIXIapp", "addFigure", "changeModelMotionByKey"};
 
 /* A bit for each of `engine_names` that the file has. */

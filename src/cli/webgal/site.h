@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-/* Beside the page. It holds all that `install` writes; web/src/engines/webgal.ts reads it. */
+/* The folder beside index.html that holds all that `install` writes; web/src/engines/webgal.ts reads it. */
 #define CLI_SITE_FOLDER "reel-figures"
 #define CLI_SITE_SCRIPT "reel.webgal.js"
 
@@ -15,7 +15,7 @@ typedef struct cli_site {
     GString *page;
 } cli_site;
 
-/* Free it even after a failure. */
+/* Reads `folder`/index.html. Call cli_site_free() even after a failure. */
 bool cli_site_open(cli_site *site, const char *folder, reel_error *err);
 void cli_site_free(cli_site *site);
 /* Fails, saying what is lacking, unless the page runs a WebGAL engine whose figures the script can take over. */

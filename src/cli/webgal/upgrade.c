@@ -12,7 +12,7 @@
 #include "keyframes/keyframes.h"
 #include "platform/files.h"
 
-/* Within what the JSON writer can nest. An animation needs 4. */
+/* Deeper JSON is refused, since the writer could not copy it. An animation needs only 4 levels. */
 enum { MAX_DEPTH = 30 };
 
 typedef struct upgrade {
@@ -20,7 +20,7 @@ typedef struct upgrade {
     uint32_t count, failures;
 } upgrade;
 
-static bool holds(const char *path, reel_bytes contents) {
+static bool file_equals(const char *path, reel_bytes contents) {
     reel_file file;
     if (reel_path_stat(path).kind != REEL_PATH_FILE || !reel_file_read(&file, path, NULL, NULL, 0, NULL)) return false;
     bool same = file.contents.size == contents.size && memcmp(file.contents.data, contents.data, contents.size) == 0;
@@ -28,10 +28,11 @@ static bool holds(const char *path, reel_bytes contents) {
     return same;
 }
 
-/* NAME.json.v1, or with a number after it if an earlier original has that name. It is no .json, so nothing plays it. */
+/* Where the original is kept: NAME.json.v1, with a number after it if a different file has that name. Since it does not
+ * end in .json, nothing plays it. */
 static char *name_original(const char *path, reel_bytes contents) {
     char *name = g_strconcat(path, ".v1", NULL);
-    for (unsigned n = 2; reel_path_lstat(name).kind != REEL_PATH_MISSING && !holds(name, contents); n++) {
+    for (unsigned n = 2; reel_path_lstat(name).kind != REEL_PATH_MISSING && !file_equals(name, contents); n++) {
         g_free(name);
         name = g_strdup_printf("%s.v1.%u", path, n);
     }
@@ -50,7 +51,7 @@ static void copy_value(reel_json_writer *json, const reel_json *value) {
     reel_json_end(json);
 }
 
-/* `replaced` ends with NULL. */
+/* Copies all but the members named in `replaced`, which ends with NULL. */
 static void copy_members(reel_json_writer *json, const reel_json *object, const char *const *replaced) {
     for (uint32_t i = 0; i < object->count; i++) {
         if (!g_strv_contains(replaced, object->items[i].key)) copy_value(json, &object->items[i]);
@@ -100,7 +101,7 @@ static bool rewrite(const upgrade *job, const char *path, reel_bytes original, c
     reel_buffer_text(&json, "\n");
     bool ok = !json.failed || reel_fail_memory(err, path);
     if (ok && !job->dry_run) {
-        ok = (holds(kept, original) || cli_write_output(kept, &cli_own_file, original, err)) &&
+        ok = (file_equals(kept, original) || cli_write_output(kept, &cli_own_file, original, err)) &&
              cli_rewrite_input(path, (reel_bytes){json.data, json.size}, err);
     }
     reel_buffer_free(&json);

@@ -84,7 +84,7 @@ void reel_folder_close(reel_folder *folder) {
 reel_folder *reel_folder_lock(reel_folder *folder, const char *name) {
     reel_folder *locked = reel_folder_open(folder, name);
     if (!locked) return NULL;
-    /* A file system without locks is written to all the same. */
+    /* If the file system has no locks, this fails and the writer goes on without one. */
     while (flock(locked->descriptor, LOCK_EX) != 0 && errno == EINTR) continue;
     reel_path_info held = reel_folder_stat(locked, "."), named = reel_folder_stat(folder, name);
     if (reel_is_same_file(held, named)) return locked;
@@ -93,7 +93,7 @@ reel_folder *reel_folder_lock(reel_folder *folder, const char *name) {
     return NULL;
 }
 
-/* The folder that directly holds a file. */
+/* A name such as "sounds/a.mp3" taken apart: `folder` is the open subfolder, or else `top`, and `name` is the rest. */
 typedef struct place {
     int top, folder;
     const char *name;
@@ -166,7 +166,7 @@ bool reel_folder_write(reel_folder *folder, const char *name, const reel_buffer 
         }
         if (count > 0) done += (size_t)count;
     }
-    return close(file) == 0; /* A network file system reports a full disk only now. */
+    return close(file) == 0; /* A network file system may report a full disk only on closing. */
 }
 
 static bool transfer(reel_folder *from, reel_folder *to, const char *name, bool move) {

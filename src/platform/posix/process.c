@@ -21,7 +21,7 @@
 
 #include "base/memory.h"
 
-/* A sanitizer reserves terabytes, under which no limit can be set. */
+/* A sanitizer reserves terabytes of address space, so a limit on memory would stop it. */
 #if defined(__has_feature)
 #define HAS_SANITIZER (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
 #elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
@@ -37,7 +37,7 @@ static volatile sig_atomic_t received;
 void reel_process_begin(int *argc, char ***argv) {
     program_name = *argc > 0 ? (*argv)[0] : "reel";
     signal(SIGXFSZ, SIG_IGN);
-    signal(SIGCHLD, SIG_DFL); /* If it came ignored, the cause of a worker's end would be lost. */
+    signal(SIGCHLD, SIG_DFL); /* If the parent had it ignored, waitpid() could not tell why a worker ended. */
 }
 
 static void note_interrupt(int number) {
@@ -114,7 +114,7 @@ void *reel_library_function(const char *library, const char *name, const char **
 }
 
 bool reel_worker_start(reel_worker *worker, const char *const *arguments) {
-    /* Linux's name for the running program holds even after its file was replaced, as by a build during --watch. */
+    /* /proc/self/exe leads to the running program even after its file was replaced, as by a build during --watch. */
     const char *program = access("/proc/self/exe", X_OK) == 0 ? "/proc/self/exe" : program_name;
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) return false;

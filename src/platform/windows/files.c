@@ -1,4 +1,4 @@
-/* The system's part of platform/files.h on Windows, but for names. */
+/* The system's part of platform/files.h on Windows. The functions that deal with names are in names.c. */
 #include "platform/files.h"
 
 #include <io.h>
@@ -76,7 +76,7 @@ bool reel_path_is_in_use(const char *path) {
     }
 }
 
-/* `path` is native. */
+/* `path` comes from reel_native_path(). */
 static bool make_folder(const char *path) {
     if (reel_path_is_folder(path)) return true;
     g_autofree wchar_t *wide = reel_wide_path(path);
@@ -91,7 +91,7 @@ bool reel_make_parents(const char *path) {
     if (reel_path_lstat(path).kind != REEL_PATH_MISSING) return true;
     g_autofree char *native = reel_native_path(path), *parent = g_path_get_dirname(native);
     errno = ENOENT;
-    bool is_root = strlen(parent) >= strlen(native); /* Of a drive that is not there. */
+    bool is_root = strlen(parent) >= strlen(native); /* A root is missing only if its drive is. */
     return !is_root && reel_check_new_name(native) && make_folder(parent);
 }
 

@@ -54,11 +54,12 @@ void reel_folder_close(reel_folder *folder) {
     errno = cause;
 }
 
-/* Windows cannot lock a folder, so writers share a mutex that is named after it. A killed owner's is freed. */
+/* Windows cannot lock a folder, so writers share a mutex that is named after it. Windows releases it if its owner
+ * is killed. */
 reel_folder *reel_folder_lock(reel_folder *folder, const char *name) {
     g_autofree char *path = join(folder, name), *lower = g_utf8_strdown(path, -1);
     g_autofree char *mutex = g_strdup_printf("Global\\reel-folder-%016" PRIx64, reel_hash(lower, strlen(lower), 0));
-    HANDLE lock = CreateMutexA(NULL, false, mutex); /* Another user's cannot be opened: then there is no lock. */
+    HANDLE lock = CreateMutexA(NULL, false, mutex); /* If another user made it, this fails and there is no lock. */
     if (lock) WaitForSingleObject(lock, INFINITE);
     reel_folder *locked = reel_folder_open(folder, name);
     if (locked) locked->lock = lock;
@@ -118,7 +119,7 @@ bool reel_folder_write(reel_folder *folder, const char *name, const reel_buffer 
     return ok;
 }
 
-/* A read-only file cannot be replaced or removed, which elsewhere only its folder decides. */
+/* Unlike POSIX, Windows refuses to replace or remove a read-only file. */
 static void make_writable(const wchar_t *path) {
     DWORD attributes = GetFileAttributesW(path);
     if (attributes == INVALID_FILE_ATTRIBUTES || !(attributes & FILE_ATTRIBUTE_READONLY)) return;

@@ -59,7 +59,7 @@ char *reel_real_path(const char *path) {
     g_autofree wchar_t *wide = g_new0(wchar_t, size);
     DWORD length = GetFinalPathNameByHandleW(file, wide, size, 0);
     CloseHandle(file);
-    /* Some RAM disks and virtual machines' shared folders cannot tell. */
+    /* Some RAM disks, and the shared folders of virtual machines, give no final path. */
     return plain_path(length > 0 && length < size ? reel_narrow_text(wide) : reel_native_path(path));
 }
 

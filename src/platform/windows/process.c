@@ -1,4 +1,4 @@
-/* platform/process.h on Windows, but for the workers. */
+/* platform/process.h on Windows. The workers are in worker.c. */
 #include "platform/process.h"
 
 #include "platform/windows/system.h"
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 static atomic_bool is_holding, was_interrupted;
-static UINT given_code_page; /* The console's, which outlives this program. 0 if it was not changed. */
+static UINT given_code_page; /* To put back at exit, since the console outlives this program. 0 if unchanged. */
 
 static void restore_console(void) {
     if (given_code_page) SetConsoleOutputCP(given_code_page);
@@ -22,7 +22,8 @@ static void flush_and_restore_console(void) {
     restore_console();
 }
 
-/* Runs on a thread of its own. Windows ends the process if it returns false, or returns at all from a closing. */
+/* Runs on a thread of its own. Windows ends the process if this returns false. When the window is being closed, it does
+ * so whatever this returns. */
 static BOOL WINAPI on_interrupt(DWORD event) {
     bool is_second = atomic_exchange(&was_interrupted, true) && event == CTRL_C_EVENT;
     bool is_closing = event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT;

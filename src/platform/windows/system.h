@@ -22,7 +22,7 @@ HANDLE reel_open_handle(const char *path, DWORD access, DWORD sharing, DWORD cre
 bool reel_should_retry(int *tries);
 /* Fails with EILSEQ if reel_legal_name() would change the last name of the path. */
 bool reel_check_new_name(const char *path);
-/* Notes that Ctrl-C ended a worker, which this process may not have heard of yet. */
+/* Notes that Ctrl-C ended a worker, since this process's own handler may not have run yet. */
 void reel_note_interrupt(void);
 
 #define REEL_SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
