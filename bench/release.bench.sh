@@ -15,7 +15,7 @@ if [ ! -f "$work/old/build/libreel.a" ]; then
     mkdir -p "$work/old"
     git archive "$release" | tar -x -C "$work/old"
     cmake -S "$work/old" -B "$work/old/build" -DCMAKE_C_COMPILER="$compiler" \
-        -DCMAKE_BUILD_TYPE="$(cached CMAKE_BUILD_TYPE)" >/dev/null
+        -DCMAKE_BUILD_TYPE="$(cached CMAKE_BUILD_TYPE)" -DREEL_BUILD_TOOLS=OFF >/dev/null
     cmake --build "$work/old/build" --target reel --parallel >/dev/null
 fi
 
