@@ -90,12 +90,11 @@ REEL_API reel_rect reel_player_bounds(const reel_player *player);
 /* Around every frame of the present animation, in the world. */
 REEL_API reel_rect reel_player_animation_bounds(const reel_player *player);
 
-enum { REEL_DEFAULT_PRECOMPUTE_BYTES = 2 << 20 };
+enum { REEL_DEFAULT_PRECOMPUTE_BYTES = 4 << 20 };
 
 /* Trades at most `max_bytes` of memory for speed: clips are recorded frame by frame, so that drawing them is little
- * more than a copy. It replaces what was recorded before, so 0 frees that. Call it while nothing else uses the movie. A
- * movie that is loaded with its pixels comes with the default amount. If memory runs out it returns false, and the
- * movie plays without. */
+ * more than a copy. It replaces what was recorded before, so 0 frees that. Call it while nothing else uses the movie.
+ * Every movie is loaded with the default amount. If memory runs out it returns false, and the movie plays without. */
 REEL_API bool reel_movie_precompute(reel_movie *movie, size_t max_bytes, reel_error *err);
 
 /* Updates each of `count` different players by `ms` and appends it to `list`, in order, as a loop over them would.

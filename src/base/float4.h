@@ -59,6 +59,21 @@ REEL_INLINE void reel_float4_store(void *floats, reel_float4 v) {
     memcpy(floats, &v, sizeof v);
 }
 
+/* The first two lanes. The others are loaded as 0. */
+REEL_INLINE reel_float4 reel_float4_load_two(const void *floats) {
+#ifdef REEL_FLOAT4_SSE
+    return _mm_castsi128_ps(_mm_loadu_si64(floats));
+#else
+    float two[2];
+    memcpy(two, floats, sizeof two);
+    return REEL_FLOAT4(two[0], two[1], 0, 0);
+#endif
+}
+
+REEL_INLINE void reel_float4_store_two(void *floats, reel_float4 v) {
+    memcpy(floats, &v, 2 * sizeof(float));
+}
+
 REEL_INLINE reel_float4 reel_float4_all(float x) {
     return REEL_FLOAT4(x, x, x, x);
 }

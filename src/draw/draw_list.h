@@ -4,6 +4,7 @@
 #define REEL_DRAW_DRAW_LIST_H
 
 #include "base/array.h"
+#include "base/float4.h"
 #include "base/scratch.h"
 #include "reel/draw.h"
 
@@ -63,7 +64,7 @@ bool reel_draw_prepare_quads(reel_draw_list *list, const reel_texture *texture, 
 static inline reel_quad *reel_draw_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend,
                                          uint32_t flags, uint32_t count) {
     bool joins = texture == list->open_texture && reel_draw_kind(blend, flags) == list->open_kind;
-    if (!(joins && count <= list->quads.capacity - list->quads.count) &&
+    if (REEL_UNLIKELY(!joins || count > list->quads.capacity - list->quads.count) &&
         !reel_draw_prepare_quads(list, texture, blend, flags, count)) {
         return NULL;
     }

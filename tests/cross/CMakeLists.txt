@@ -1,7 +1,7 @@
 # The tests of a cross build, or one without the tools: those that need only the runtime and libc.
 set(tests animator/test_fades.c animator/test_parts.c
   cpu/test_drawing.c cpu/test_filters.c cpu/test_renderer.c keyframes/test_keyframes.c
-  pose/test_clocks.c pose/test_draw_list.c pose/test_looks.c pose/test_overrides.c pose/test_player.c pose/test_random.c)
+  pose/test_blends.c pose/test_clocks.c pose/test_draw_list.c pose/test_looks.c pose/test_overrides.c pose/test_player.c pose/test_random.c)
 
 add_library(reel-test-support STATIC ../support/support.c ../support/movie_maker.c)
 reel_configure_posix(reel-test-support)

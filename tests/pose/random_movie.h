@@ -10,7 +10,8 @@ typedef struct random_recipe {
     test_random random;
     bool effects; /* Masks, blend modes and filters. */
     bool whole_movie;
-    bool oddities; /* What the simulator lacks: variants, morphs, 9-slice grids and stretched animations. */
+    bool oddities;            /* What the simulator lacks: variants, morphs, 9-slice grids and stretched animations. */
+    uint32_t more_animations; /* After "default": up to three, named "a", "b" and "c". */
 } random_recipe;
 
 static inline bool random_one_in(random_recipe *recipe, uint32_t count) {
@@ -121,6 +122,7 @@ static inline void random_timeline(random_recipe *recipe, reel_movie_builder *bu
         timeline.label_frames = !recipe->whole_movie;
     }
     if (is_root) {
+        timeline.name = (const char *[]){NULL, "a", "b", "c"}[builder->data.animations.count];
         test_add_animation(builder, timeline);
     } else {
         test_add_sprite(builder, timeline);
@@ -156,10 +158,21 @@ static inline reel_movie *random_movie(random_recipe *recipe) {
         if (recipe->oddities && i > 0) test_add_variant(&builder, oddities[i - 1], rect);
     }
     for (uint32_t i = 1 + test_random_below(&recipe->random, 5); i > 0; i--) random_timeline(recipe, &builder, false);
-    random_timeline(recipe, &builder, true);
+    for (uint32_t i = 0; i <= recipe->more_animations; i++) random_timeline(recipe, &builder, true);
     reel_movie *movie = test_movie_finish(&builder);
     if (recipe->effects) random_paint_page(recipe, movie);
     return movie;
+}
+
+/* Any time, far ahead and before the start too, with any options. */
+static inline reel_pose random_pose(random_recipe *recipe, const reel_movie *movie) {
+    reel_pose pose = {.movie = movie, .root = (reel_root)test_random_below(&recipe->random, 3)};
+    double span = random_one_in(recipe, 2) ? 40 * TEST_FRAME_MS : 1e7;
+    pose.time = test_random_between(&recipe->random, -span / 4, span);
+    pose.once = random_one_in(recipe, 8);
+    pose.smooth = random_one_in(recipe, 4);
+    pose.no_scripts = random_one_in(recipe, 8);
+    return pose;
 }
 
 #endif

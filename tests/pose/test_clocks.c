@@ -12,7 +12,7 @@ enum { CLIP = LETTERS, OUTER };
 #define GOTO_AND_STOP(frame, target) \
     { frame, REEL_ACTION_GOTO_AND_STOP, target }
 
-/* By playing and by seeking, from the last tick to the first, and with and without tapes. */
+/* By playing and by seeking, from the last tick to the first, and with and without the row cache. */
 static void check_frames(const char *row, reel_movie *movie, reel_player_desc desc, const char *want) {
     desc.root = REEL_ROOT_KEEP;
     for (int taped = 0; taped < 2; taped++) {

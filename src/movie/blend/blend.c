@@ -120,6 +120,7 @@ static void blend_note_start_pairs(const reel_blend_desc *blend, reel_cached_pai
             return;
         reel_place_pairs(&pairs, true);
         reel_start_pair *noted = entry->start_pairs.items;
+        if (!noted) return;
         for (uint32_t i = 1; i < pairs.older.count; i++) {
             if (reel_node_is_instance(&pairs.older.nodes[i]) && pairs.older.links[i].partner == REEL_NONE)
                 *noted++ = (reel_start_pair){.older = reel_pair_id(&pairs.older.nodes[i])};
@@ -157,9 +158,11 @@ reel_fade_advice reel_blend_advise(const reel_blend_desc *blend, const reel_fade
 static bool blend_link(reel_pairs *pairs, const reel_blend_desc *blend, reel_row older, reel_row newer,
                        const reel_fade_start *start, uint32_t layer) {
     reel_cached_pairs *entry = blend_entry(blend, start, layer);
+    if (entry) entry->links.count = 0;
     if (!entry || !blend_check(blend, REEL_RESERVE(blend->allocator, &entry->links, older.count + newer.count)) ||
         !blend_begin_pairs(pairs, blend, older, newer, entry->links.items))
         return false;
+    entry->links.count = older.count + newer.count;
     uint64_t structure = reel_pairs_structure(pairs);
     if (entry->has_links && entry->structure == structure) return true;
     if (!entry->has_start_pairs) blend_note_start_pairs(blend, entry);
@@ -253,7 +256,7 @@ static void blend_reweigh(reel_row row, const reel_blend_input *layer, float ins
 static void blend_fade_unpaired(reel_row row, bool has_parts) {
     for (uint32_t i = 0; i < row.count; i++) {
         reel_node *node = &row.items[i];
-        if (node->type == REEL_NODE_GROUP && has_parts) {
+        if (has_parts && node->type == REEL_NODE_GROUP) {
             /* A layer's parts may lie inside a group that is not one of them. */
             for (uint32_t inner = reel_node_end(row.items, i); --inner > i;)
                 node->weight = fmaxf(node->weight, row.items[inner].weight);
@@ -273,6 +276,8 @@ static void blend_fade_unpaired(reel_row row, bool has_parts) {
 reel_row reel_blend_row(const reel_blend_desc *blend, reel_node_visitor *visit, void *user) {
     blend_state state = {blend, visit, user};
     blend_result below = {0};
+    /* In a crowd the cache has gone cold since the last frame. It can arrive while the rows are built. */
+    reel_prefetch(blend->cache->entries.items, blend->cache->entries.count * sizeof *blend->cache->entries.items);
     const reel_blend_input *input = blend->inputs, *end = input + blend->input_count;
     while (input < end) {
         if (input->additive) {
@@ -282,6 +287,11 @@ reel_row reel_blend_row(const reel_blend_desc *blend, reel_node_visitor *visit, 
         const reel_blend_input *first = input;
         blend_result layer = blend_build(&state, first);
         float weight = first->weight;
+        for (uint32_t i = 0; i < blend->cache->entries.count; i++) {
+            const reel_cached_pairs *entry = &blend->cache->entries.items[i];
+            if (entry->clock + 1 >= blend->cache->clock)
+                reel_prefetch(entry->links.items, entry->links.count * sizeof *entry->links.items);
+        }
         while (++input < end && input->layer == first->layer && !input->additive) {
             weight += input->weight;
             layer = blend_two(&state, layer, blend_build(&state, input), input, input->weight / weight, false);

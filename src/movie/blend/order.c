@@ -91,6 +91,8 @@ void reel_order_pairs(reel_pairs *pairs) {
                          reel_scratch_take(pairs->scratch, newer->count, sizeof *state.before),
                          reel_scratch_take(pairs->scratch, older->count + 1, sizeof *state.runs)};
     if (pairs->scratch->failed) return;
+    reel_find_riders(pairs, older);
+    reel_find_riders(pairs, newer);
     newer->links[0].beside = 0;
     order_scope(&state, (reel_range){1, older->count - 1}, (reel_range){1, newer->count - 1});
     for (uint32_t i = 1; i < newer->count; i++) {
@@ -105,30 +107,30 @@ void reel_order_pairs(reel_pairs *pairs) {
 }
 
 typedef struct order_merger {
-    const reel_pairs *pairs;
+    reel_side older, newer;
     reel_node *out;
     uint32_t count;
     uint32_t *older_at, *newer_at; /* Where each node went, or REEL_NONE. */
+    /* A blend goes by the id of its heavier side. That stays the same for as long as a later fade blends with it. */
+    bool newer_leads;
 } order_merger;
 
 REEL_INLINE reel_node *order_copy_node(order_merger *merger, const reel_side *side, uint32_t *at, uint32_t index) {
+    const reel_node *from = &side->nodes[index];
     reel_node *node = &merger->out[at[index] = merger->count++];
-    *node = side->nodes[index];
-    if (!reel_node_is_instance(node)) return node;
-    node->world = side->placed[index];
-    if (node->parent != REEL_NONE) node->parent = at[node->parent];
+    /* A blend's `local` matrices are worked out only if another blend needs them. */
+    node->color = from->color;
+    memcpy((char *)node + offsetof(reel_node, parent), (const char *)from + offsetof(reel_node, parent),
+           sizeof *node - offsetof(reel_node, parent));
+    bool is_instance = reel_node_is_instance(from);
+    node->world = is_instance ? side->placed[index] : from->world;
+    if (is_instance && from->parent != REEL_NONE) node->parent = at[from->parent];
     return node;
 }
 
-/* A blend goes by the id of its heavier side. That stays the same for as long as a later fade blends with it. */
-REEL_INLINE bool order_newer_leads(const reel_pairs *pairs) {
-    return pairs->share > 0.5005f;
-}
-
 /* Adds nodes that are drawn for one side only. The second copy of a pair hangs from the first. */
-static void order_copy(order_merger *merger, bool is_newer, uint32_t first, uint32_t end) {
-    const reel_pairs *pairs = merger->pairs;
-    const reel_side *side = is_newer ? &pairs->newer : &pairs->older;
+REEL_INLINE void order_copy(order_merger *merger, bool is_newer, uint32_t first, uint32_t end) {
+    const reel_side *side = is_newer ? &merger->newer : &merger->older;
     uint32_t *at = is_newer ? merger->newer_at : merger->older_at,
              *other_at = is_newer ? merger->older_at : merger->newer_at;
     for (uint32_t i = first; i < end; i++) {
@@ -137,29 +139,28 @@ static void order_copy(order_merger *merger, bool is_newer, uint32_t first, uint
         if (partner == REEL_NONE || other_at[partner] == REEL_NONE) continue;
         node->parent = at[i] = other_at[partner];
         node->flags |= REEL_NODE_COPY;
-        if (is_newer == order_newer_leads(pairs)) merger->out[node->parent].id = node->id;
+        if (is_newer == merger->newer_leads) merger->out[node->parent].id = node->id;
     }
 }
 
 REEL_INLINE void order_share(order_merger *merger, uint32_t older, uint32_t newer) {
-    const reel_node *other = &merger->pairs->newer.nodes[newer];
+    const reel_node *own = &merger->older.nodes[older], *other = &merger->newer.nodes[newer];
+    float weight = own->weight + other->weight;
+    reel_tint tint = reel_tint_lerp(&own->color, &other->color, weight > 0 ? other->weight / weight : 0);
     merger->newer_at[newer] = merger->count;
-    reel_node *node = order_copy_node(merger, &merger->pairs->older, merger->older_at, older);
-    float weight = node->weight + other->weight;
-    reel_tint tint = reel_tint_lerp(&merger->pairs->older.nodes[older].color, &other->color,
-                                    weight > 0 ? other->weight / weight : 0);
+    reel_node *node = order_copy_node(merger, &merger->older, merger->older_at, older);
     reel_tint_store(&node->color, &tint);
     node->weight = weight;
-    bool newer_leads = order_newer_leads(merger->pairs);
-    if (newer_leads) node->id = other->id;
-    if (other->source && (newer_leads || !node->source)) node->source = other->source;
+    if (merger->newer_leads) node->id = other->id;
+    if (REEL_UNLIKELY(other->source) && (merger->newer_leads || !node->source)) node->source = other->source;
 }
 
 /* Whether two nodes can be drawn as one. */
 REEL_INLINE bool order_look_alike(const reel_movie *movie, const reel_node *a, const reel_node *b) {
     if (a->type != b->type || a->blend != b->blend) return false;
     if (a->type == REEL_NODE_SHAPE)
-        return a->shape == b->shape && reel_node_ratio(movie, a) == reel_node_ratio(movie, b);
+        return a->shape == b->shape &&
+               (!movie->index->symbols[a->shape].is_morph || reel_node_ratio(movie, a) == reel_node_ratio(movie, b));
     if (a->type != REEL_NODE_GROUP) return true;
     reel_range own = movie->data.styles.items[a->filters.style].filters,
                other = movie->data.styles.items[b->filters.style].filters;
@@ -177,10 +178,15 @@ static uint32_t order_same_masks(const reel_pairs *pairs, uint32_t older, uint32
 }
 
 reel_row reel_merge_pairs(const reel_pairs *pairs) {
-    const reel_side *older = &pairs->older, *newer = &pairs->newer;
-    uint32_t most = older->count + newer->count;
-    order_merger merger = {pairs, reel_scratch_take(pairs->scratch, most, sizeof *merger.out), 0,
-                           reel_scratch_take(pairs->scratch, most, sizeof *merger.older_at), NULL};
+    uint32_t most = pairs->older.count + pairs->newer.count;
+    order_merger merger = {pairs->older,
+                           pairs->newer,
+                           reel_scratch_take(pairs->scratch, most, sizeof *merger.out),
+                           0,
+                           reel_scratch_take(pairs->scratch, most, sizeof *merger.older_at),
+                           NULL,
+                           pairs->share > 0.5005f};
+    const reel_side *older = &merger.older, *newer = &merger.newer;
     if (pairs->scratch->failed) return (reel_row){0};
     memset(merger.older_at, 0xff, most * sizeof *merger.older_at);
     merger.newer_at = merger.older_at + older->count;
@@ -192,18 +198,19 @@ reel_row reel_merge_pairs(const reel_pairs *pairs) {
             i++;
             continue;
         }
-        if (older_done < beside) order_copy(&merger, false, older_done, beside);
-        if (newer_done < i) order_copy(&merger, true, newer_done, i);
+        order_copy(&merger, false, older_done, beside);
+        order_copy(&merger, true, newer_done, i);
         uint32_t shared = order_look_alike(pairs->movie, &older->nodes[beside], &newer->nodes[i]);
-        if (shared && newer->nodes[i].type == REEL_NODE_MASK) shared = order_same_masks(pairs, beside, i);
-        for (uint32_t n = 0; n < shared; n++) order_share(&merger, beside + n, i + n);
-        older_done = shared ? beside + shared : reel_node_end(older->nodes, beside);
-        newer_done = shared ? i + shared : reel_node_end(newer->nodes, i);
-        if (!shared) {
-            order_copy(&merger, false, beside, older_done);
-            order_copy(&merger, true, i, newer_done);
+        if (REEL_UNLIKELY(shared && newer->nodes[i].type == REEL_NODE_MASK))
+            shared = order_same_masks(pairs, beside, i);
+        if (REEL_UNLIKELY(!shared)) {
+            order_copy(&merger, false, beside, older_done = reel_node_end(older->nodes, beside));
+            newer_done = i;
+            i = reel_node_end(newer->nodes, i);
+            order_copy(&merger, true, newer_done, i);
         }
-        i = newer_done;
+        for (; shared > 0; shared--, older_done = ++beside) order_share(&merger, beside, i++);
+        newer_done = i;
     }
     order_copy(&merger, false, older_done, older->count);
     order_copy(&merger, true, newer_done, newer->count);

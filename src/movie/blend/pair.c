@@ -25,8 +25,9 @@ typedef struct pair_note {
 typedef struct pair_side {
     const reel_side *side;
     pair_note *notes;
+    uint32_t *free;  /* The instances that had no partner when they were last chained. */
     uint32_t *heads; /* The chains, by key. */
-    uint32_t head_mask;
+    uint32_t free_count, head_mask;
     bool has_solid;
 } pair_side;
 
@@ -52,10 +53,9 @@ uint64_t reel_pairs_structure(const reel_pairs *pairs) {
     uint64_t hash = pairs->older.count;
     for (size_t s = 0; s < 2; s++) {
         for (const reel_node *node = sides[s]->nodes, *end = node + sides[s]->count; node < end; node++) {
-            uint32_t kind = (node->parts * 0x01000193u + node->symbol) * 128 + node->flags * 16u + node->type * 2u +
-                            pair_is_faint(node);
-            hash =
-                ((hash << 23 | hash >> 41) ^ ((uint64_t)kind << 32 | (node->id + node->parent))) * 0x9e3779b97f4a7c15u;
+            uint64_t place = (uint64_t)node->id << 32 | node->parent, kind = (uint64_t)node->symbol << 32 | node->parts;
+            hash = (hash + place + pair_is_faint(node)) * 0x9e3779b97f4a7c15u;
+            hash = ((hash << 23 | hash >> 41) ^ kind) * 9 + (node->type | (uint32_t)node->flags << 8);
         }
     }
     return hash;
@@ -66,11 +66,10 @@ static reel_string pair_name(const reel_movie *movie, const reel_node *node) {
 }
 
 static bool pair_prepare_side(pair_side *own, const reel_pairs *pairs, const reel_side *side) {
-    uint32_t size = 16;
-    while (size < 2 * (uint64_t)side->count && size < 1u << 28) size *= 2;
     *own = (pair_side){side, reel_scratch_take(pairs->scratch, side->count, sizeof *own->notes),
-                       reel_scratch_take(pairs->scratch, size, sizeof *own->heads), size - 1, false};
-    if (!own->notes || !own->heads) return false;
+                       reel_scratch_take(pairs->scratch, side->count, sizeof *own->free),
+                       reel_scratch_take(pairs->scratch, side->count, 4 * sizeof *own->heads), .free_count = 0};
+    if (pairs->scratch->failed) return false;
     /* Until its END, an open scope's `next` is the scope around it. The root is the outermost. */
     own->notes[0] = (pair_note){.alpha = 1};
     for (uint32_t i = 1, scope = 0; i < side->count; i++) {
@@ -83,9 +82,10 @@ static bool pair_prepare_side(pair_side *own, const reel_pairs *pairs, const ree
                             .is_faint = outer->is_faint || (counts && pair_is_faint(node))};
         own->has_solid |= counts && node->type == REEL_NODE_SHAPE && !note->is_faint;
         if (reel_node_opens(node)) scope = node->type == REEL_NODE_END ? outer->next : i;
-        side->links[i] = (reel_link){REEL_NONE, REEL_NONE, 0};
+        if (reel_node_is_instance(node) && !(node->flags & REEL_NODE_COPY)) own->free[own->free_count++] = i;
+        side->links[i] = (reel_link){REEL_NONE, REEL_NONE, REEL_NONE, 0};
     }
-    side->links[0] = (reel_link){0, REEL_NONE, 0};
+    side->links[0] = (reel_link){0, 0, REEL_NONE, 0};
     return true;
 }
 
@@ -95,39 +95,47 @@ static bool pair_begin(pair_state *state, const reel_pairs *pairs) {
            pair_prepare_side(&state->sides[1], pairs, &pairs->newer);
 }
 
-static uint32_t pair_key(const pair_state *state, pair_side *own, uint32_t index) {
+static uint32_t pair_key(const pair_state *state, const reel_node *nodes, const reel_node *node, pair_note *note) {
     const reel_movie *movie = state->pairs->movie;
-    const reel_node *node = &own->side->nodes[index];
-    if (!reel_node_is_instance(node) || node->flags & REEL_NODE_COPY) return 0;
-    if (state->rule == PAIR_BY_ID) return reel_pair_id(node);
     uint32_t what = 0;
     if (state->rule == PAIR_BY_NAME) {
         what = pair_name(movie, node);
-        uint32_t path = node->parent == REEL_NONE ? 0 : own->notes[node->parent].path;
-        own->notes[index].path = what ? pair_hash(path, what) : path;
-    } else if (own->side->links[index].partner != REEL_NONE) {
-        return 0;
+        for (uint32_t above = node->parent; what && above != REEL_NONE; above = nodes[above].parent) {
+            reel_string name = pair_name(movie, &nodes[above]);
+            if (name) note->path = pair_hash(note->path, name);
+        }
     } else if (state->rule == PAIR_BY_SYMBOL || node->type == REEL_NODE_SHAPE) {
         what = reel_symbol_origin(&movie->data, state->rule == PAIR_BY_SYMBOL ? node->symbol : node->shape) + 1;
     }
-    if (!what || own->side->links[index].partner != REEL_NONE) return 0;
     /* Nothing pairs across the edge of a layer's parts, or of a mask's shape. */
-    return pair_hash(pair_hash(node->parts, node->piece * 2u + (node->flags & REEL_NODE_IN_MASK)), what);
+    return what ? pair_hash(pair_hash(node->parts, node->piece * 2u + (node->flags & REEL_NODE_IN_MASK)), what) : 0;
 }
 
-/* Chains the free nodes of both sides by their keys under a rule, in drawing order. */
-static void pair_chain(pair_state *state, pair_rule rule) {
+/* Chains the free nodes of both sides by their keys under a rule, in drawing order. Returns false if a side has none.
+ */
+static bool pair_chain(pair_state *state, pair_rule rule) {
     state->rule = rule;
     for (pair_side *own = state->sides; own < state->sides + 2; own++) {
-        memset(own->heads, 0xff, ((size_t)own->head_mask + 1) * sizeof *own->heads);
-        for (uint32_t i = 1; i < own->side->count; i++) own->notes[i].key = pair_key(state, own, i);
-        for (uint32_t i = own->side->count; i-- > 1;) {
-            if (!own->notes[i].key) continue;
-            uint32_t *head = &own->heads[own->notes[i].key >> 1 & own->head_mask];
-            own->notes[i].next = *head;
-            *head = i;
+        const reel_side *side = own->side;
+        uint32_t count = 0, mask = 0, *heads = own->heads, *free = own->free;
+        for (uint32_t i = 0, end = own->free_count; i < end; i++) {
+            if (side->links[free[i]].partner == REEL_NONE) free[count++] = free[i];
+        }
+        while (mask / 2 + 1 < count) mask = 2 * mask + 1;
+        own->free_count = count;
+        own->head_mask = mask;
+        memset(heads, 0xff, ((size_t)mask + 1) * sizeof *heads);
+        while (count-- > 0) {
+            const reel_node *node = &side->nodes[free[count]];
+            pair_note *note = &own->notes[free[count]];
+            uint32_t key = note->key =
+                rule == PAIR_BY_ID ? reel_pair_id(node) : pair_key(state, side->nodes, node, note);
+            if (!key) continue;
+            note->next = heads[key >> 1 & mask];
+            heads[key >> 1 & mask] = free[count];
         }
     }
+    return state->sides[0].free_count > 0 && state->sides[1].free_count > 0;
 }
 
 /* The mean squared distance between the points of a symbol's rectangle under two matrices. */
@@ -201,10 +209,10 @@ static void pair_join(const reel_pairs *pairs, uint32_t older, uint32_t newer) {
 }
 
 /* Parents come first, so that their children can prefer each other. */
-static void pair_by_rule(pair_state *state, pair_rule rule) {
+static void pair_chained(pair_state *state) {
     const reel_side *newer = &state->pairs->newer;
-    pair_chain(state, rule);
-    for (uint32_t i = 1; i < newer->count; i++) {
+    for (uint32_t n = 0; n < state->sides[1].free_count; n++) {
+        uint32_t i = state->sides[1].free[n];
         while (state->sides[1].notes[i].key && newer->links[i].partner == REEL_NONE) {
             uint32_t suitor = i, chosen = pair_nearest(state, 1, i);
             if (chosen == REEL_NONE) break;
@@ -221,7 +229,7 @@ static void pair_by_rule(pair_state *state, pair_rule rule) {
 }
 
 static void pair_by_rules(pair_state *state) {
-    for (pair_rule rule = PAIR_BY_NAME; rule <= PAIR_BY_SHAPE; rule++) pair_by_rule(state, rule);
+    for (pair_rule rule = PAIR_BY_NAME; rule <= PAIR_BY_SHAPE && pair_chain(state, rule); rule++) pair_chained(state);
 }
 
 /* The free node with this id, once the sides are chained by id; or REEL_NONE. */
@@ -252,7 +260,8 @@ bool reel_pair_again(reel_pairs *pairs, const reel_start_pair *start, uint32_t c
     }
     bool has_newcomers = false;
     for (const pair_side *own = state.sides; own < state.sides + 2; own++) {
-        for (uint32_t i = 1; i < own->side->count; i++) has_newcomers |= own->notes[i].key && !own->notes[i].is_known;
+        for (uint32_t i = 0; i < own->free_count && !has_newcomers; i++)
+            has_newcomers = !own->notes[own->free[i]].is_known;
     }
     if (has_newcomers) pair_by_rules(&state);
     return !state.went_by_place;

@@ -10,6 +10,7 @@
 /* What one node has to do with the other row. */
 typedef struct reel_link {
     uint32_t partner; /* Or REEL_NONE. */
+    uint32_t rider;   /* The rider that it is, or is inside; or REEL_NONE. The root has their number. */
     /* These two are for the newer row. */
     uint32_t beside; /* The older node that it is drawn with, or else just after; REEL_NONE if that is out of order. */
     float angle;     /* From its partner as the fade began, so that one that passes 180 degrees goes on its way. */
@@ -84,12 +85,13 @@ void reel_place_added(reel_pairs *pairs, const reel_pairs *rest);
 /* Gives a blend's nodes the `local` matrices that a further blend needs. */
 void reel_row_restore_locals(reel_row *row);
 
-/* ride.c: moves in `placed` what has no partner. */
+/* ride.c: the first fills in `rider`, and the second moves the riders in `placed`. */
+void reel_find_riders(const reel_pairs *pairs, const reel_side *side);
 void reel_ride(const reel_pairs *pairs, reel_side *side);
 
 /* order.c */
 
-/* Fills in `beside`. */
+/* Fills in `beside` and `rider`, which completes the links. */
 void reel_order_pairs(reel_pairs *pairs);
 reel_row reel_merge_pairs(const reel_pairs *pairs);
 

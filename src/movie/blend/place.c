@@ -3,28 +3,6 @@
 #include "movie/blend/angle.h"
 #include "movie/blend/pairs.h"
 
-/* A matrix as (a, b, c, d) and (any, any, tx, ty). */
-typedef struct place_matrix {
-    reel_float4 axes, tail;
-} place_matrix;
-
-REEL_INLINE place_matrix place_load(const reel_matrix *matrix) {
-    return (place_matrix){reel_float4_load(matrix), REEL_FLOAT4(0, 0, matrix->tx, matrix->ty)};
-}
-
-REEL_INLINE void place_store(reel_matrix *matrix, place_matrix value) {
-    reel_float4_store(matrix, value.axes);
-    matrix->tx = REEL_FLOAT4_AT(value.tail, 2);
-    matrix->ty = REEL_FLOAT4_AT(value.tail, 3);
-}
-
-REEL_INLINE place_matrix place_carry(const reel_matrix *parent, place_matrix child) {
-    reel_affine outer = reel_affine_from(parent);
-    reel_float4 axes =
-        reel_affine_linear(&outer, REEL_FLOAT4_PICK(child.axes, 0, 0, 2, 2), REEL_FLOAT4_PICK(child.axes, 1, 1, 3, 3));
-    return (place_matrix){axes, reel_affine_apply(&outer, REEL_FLOAT4_PICK(child.tail, 2, 3, 2, 3))};
-}
-
 /* Both axes, rotated by a right angle. */
 REEL_INLINE reel_float4 place_across(reel_float4 axes) {
     return reel_float4_mul(REEL_FLOAT4_PICK(axes, 1, 0, 3, 2), REEL_FLOAT4(-1, 1, -1, 1));
@@ -67,8 +45,8 @@ REEL_INLINE reel_float4 place_unrotate(reel_float4 from, reel_float4 axes, float
 
 /* `angle` is read as the one to stay near, and then set. Most pairs differ by so little that two terms of a series bend
  * the straight way between them into the arc. */
-REEL_INLINE place_matrix place_between(place_matrix from, place_matrix to, float share, float *angle) {
-    place_matrix result = {from.axes, reel_float4_lerp(from.tail, to.tail, share)};
+REEL_INLINE reel_packed place_between(reel_packed from, reel_packed to, float share, float *angle) {
+    reel_packed result = {from.axes, reel_float4_lerp(from.origin, to.origin, share)};
     if (reel_float4_equal(from.axes, to.axes)) return result;
     reel_point direction = place_direction(from.axes, to.axes);
     if (!(direction.x > 5 * fabsf(direction.y) && fabsf(*angle) < 2.9f)) {
@@ -87,15 +65,15 @@ REEL_INLINE place_matrix place_between(place_matrix from, place_matrix to, float
 }
 
 /* A node's own matrix, under its parent as that is placed. */
-REEL_INLINE place_matrix place_carried(const reel_side *side, const reel_node *node) {
-    if (node->parent == REEL_NONE || !side->moved[node->parent]) return place_load(&node->world);
-    return place_carry(&side->placed[node->parent], place_load(&node->local));
+REEL_INLINE reel_packed place_carried(const reel_side *side, const reel_node *node) {
+    if (node->parent == REEL_NONE || !side->moved[node->parent]) return reel_packed_from(&node->world);
+    return reel_matrix_carry(&side->placed[node->parent], reel_packed_from(&node->local));
 }
 
 REEL_INLINE void place_unpaired(const reel_side *side, uint32_t index) {
     const reel_node *node = &side->nodes[index];
     if (!reel_node_is_instance(node)) return;
-    place_store(&side->placed[index], place_carried(side, node));
+    reel_packed_store(&side->placed[index], place_carried(side, node));
     side->moved[index] = node->parent != REEL_NONE && side->moved[node->parent];
 }
 
@@ -109,6 +87,7 @@ static void place_ancestor(const reel_side *newer, uint32_t index) {
 
 void reel_place_pairs(reel_pairs *pairs, bool notes_angles) {
     const reel_side older = pairs->older, newer = pairs->newer;
+    const reel_pairs own = *pairs;
     uint32_t prepared = 0; /* Siblings come in runs, so their parent is placed once for many. */
     /* The roots stay where they are, since each animation has an origin of its own. */
     older.placed[0] = older.nodes->world;
@@ -120,15 +99,15 @@ void reel_place_pairs(reel_pairs *pairs, bool notes_angles) {
             continue;
         }
         const reel_node *to = &newer.nodes[partner];
-        float share = reel_pairs_share(pairs, from), angle = newer.links[partner].angle;
-        bool siblings = reel_pairs_are_siblings(pairs, from, to);
+        float share = reel_pairs_share(&own, from), angle = newer.links[partner].angle;
+        bool siblings = reel_pairs_are_siblings(&own, from, to);
         if (!siblings && to->parent != prepared) place_ancestor(&newer, prepared = to->parent);
-        place_matrix matrix =
-            place_between(siblings ? place_load(&from->local) : place_carried(&older, from),
-                          siblings ? place_load(&to->local) : place_carried(&newer, to), share, &angle);
-        if (siblings) matrix = place_carry(&older.placed[from->parent], matrix);
-        place_store(&older.placed[i], matrix);
-        place_store(&newer.placed[partner], matrix);
+        reel_packed matrix =
+            place_between(siblings ? reel_packed_from(&from->local) : place_carried(&older, from),
+                          siblings ? reel_packed_from(&to->local) : place_carried(&newer, to), share, &angle);
+        if (siblings) matrix = reel_matrix_carry(&older.placed[from->parent], matrix);
+        reel_packed_store(&older.placed[i], matrix);
+        reel_packed_store(&newer.placed[partner], matrix);
         older.moved[i] = newer.moved[partner] = true;
         if (notes_angles) newer.links[partner].angle = angle;
     }
@@ -138,14 +117,14 @@ void reel_place_pairs(reel_pairs *pairs, bool notes_angles) {
 }
 
 /* `base`, moved by `share` of the way from `rest` to `now`. */
-static place_matrix place_add(place_matrix base, place_matrix now, place_matrix rest, float share) {
+static reel_packed place_add(reel_packed base, reel_packed now, reel_packed rest, float share) {
     float now_angle = 0, rest_angle = 0;
     reel_float4 rest_axes = place_unrotate(base.axes, rest.axes, &rest_angle), factor = reel_float4_all(share);
     now_angle = rest_angle;
     reel_float4 change = reel_float4_sub(place_unrotate(base.axes, now.axes, &now_angle), rest_axes);
     base.axes = reel_float4_add(base.axes, reel_float4_mul(change, factor));
     base.axes = place_rotate(base.axes, reel_angle_direction(share * (now_angle - rest_angle)));
-    base.tail = reel_float4_add(base.tail, reel_float4_mul(reel_float4_sub(now.tail, rest.tail), factor));
+    base.origin = reel_float4_add(base.origin, reel_float4_mul(reel_float4_sub(now.origin, rest.origin), factor));
     return base;
 }
 
@@ -154,27 +133,28 @@ void reel_place_added(reel_pairs *pairs, const reel_pairs *rest) {
     for (uint32_t i = 0; i < base->count; i++) {
         reel_node *node = &base->nodes[i];
         if (!reel_node_is_instance(node)) continue;
-        place_matrix matrix = place_carried(base, node);
+        reel_packed matrix = place_carried(base, node);
         uint32_t now = base->links[i].partner, then = now == REEL_NONE ? now : rest->older.links[now].partner;
         if (i > 0 && then != REEL_NONE) {
             /* Both are taken from the nearest ancestor that has had its own change added already. */
             uint32_t above = added->nodes[now].parent, rest_above = resting->nodes[then].parent;
-            place_matrix moved = place_load(&added->nodes[now].local), still = place_load(&resting->nodes[then].local);
+            reel_packed moved = reel_packed_from(&added->nodes[now].local),
+                        still = reel_packed_from(&resting->nodes[then].local);
             for (; above > 0 && added->links[above].partner >= i; above = added->nodes[above].parent)
-                moved = place_carry(&added->nodes[above].local, moved);
+                moved = reel_matrix_carry(&added->nodes[above].local, moved);
             for (; rest_above > 0 && resting->links[rest_above].partner != above;
                  rest_above = resting->nodes[rest_above].parent)
-                still = place_carry(&resting->nodes[rest_above].local, still);
+                still = reel_matrix_carry(&resting->nodes[rest_above].local, still);
             const reel_matrix *frame = above > 0 ? &base->placed[added->links[above].partner] : &added->nodes->world;
             float share = reel_pairs_share(pairs, node);
-            matrix = place_add(matrix, place_carry(frame, moved), place_carry(frame, still), share);
+            matrix = place_add(matrix, reel_matrix_carry(frame, moved), reel_matrix_carry(frame, still), share);
             for (int c = 0; c < 4; c++) {
                 const reel_color_transform *to = &added->nodes[now].color, *from = &resting->nodes[then].color;
                 node->color.multiply[c] += share * (to->multiply[c] - from->multiply[c]);
                 node->color.add[c] += share * (to->add[c] - from->add[c]);
             }
         }
-        place_store(&base->placed[i], matrix);
+        reel_packed_store(&base->placed[i], matrix);
         node->world = base->placed[i];
         base->moved[i] = true;
     }

@@ -15,14 +15,11 @@ enum { RIDE_ROUNDS = 3 };
 typedef struct ride_part {
     float box[4]; /* In its own pose, as in affine.h. */
     uint32_t node;
-    float area;
-    float strength; /* As a carrier. Faint parts and light count for less. */
+    /* A carrier's are filled in when it is first touched. Faint parts and light have less strength. */
+    float area, strength;
+    reel_matrix motion;
+    bool is_measured;
 } ride_part;
-
-typedef struct ride_note {
-    uint32_t rider; /* The one that it is, or is inside; or REEL_NONE. */
-    bool holds_pair;
-} ride_note;
 
 static float ride_area(reel_float4 box) {
     float width = -REEL_FLOAT4_AT(box, 2) - REEL_FLOAT4_AT(box, 0),
@@ -36,12 +33,31 @@ static bool ride_motion(const reel_side *side, uint32_t node, reel_matrix *motio
     float determinant = reel_matrix_determinant(m);
     if (!(fabsf(determinant) > 1e-12f)) return false;
     float scale = 1 / determinant;
-    reel_matrix inverse = {m->d * scale, -m->b * scale, -m->c * scale, m->a * scale, 0, 0};
-    reel_point origin = reel_matrix_apply(inverse, (reel_point){-m->tx, -m->ty});
-    inverse.tx = origin.x;
-    inverse.ty = origin.y;
-    *motion = reel_matrix_multiply(side->placed[node], inverse);
+    reel_affine placed = reel_affine_from(&side->placed[node]);
+    reel_packed moved = {
+        reel_float4_mul(REEL_FLOAT4_PICK(reel_float4_load(m), 3, 1, 2, 0), REEL_FLOAT4(scale, -scale, -scale, scale)),
+        reel_float4_all(0)};
+    moved = reel_affine_carry(&placed, moved);
+    placed = reel_affine_unpack(moved);
+    moved.origin = reel_affine_apply(&placed, REEL_FLOAT4(-m->tx, -m->ty, 0, 0));
+    reel_packed_store(motion, moved);
     return true;
+}
+
+static float ride_strength(const reel_node *node) {
+    return node->flags & REEL_NODE_IN_MASK ? 0 : reel_node_alpha(node) * (node->blend ? 0.1f : 1);
+}
+
+/* Returns whether it can carry. */
+static bool ride_measure(const reel_side *side, ride_part *carrier) {
+    if (!carrier->is_measured) {
+        carrier->is_measured = true;
+        carrier->area = ride_area(reel_float4_load(carrier->box));
+        if (side->links[carrier->node].rider == REEL_NONE)
+            carrier->strength = ride_strength(&side->nodes[carrier->node]);
+        if (!(carrier->area > 0) || !ride_motion(side, carrier->node, &carrier->motion)) carrier->strength = 0;
+    }
+    return carrier->strength > 0;
 }
 
 /* Only what is inside the same paired clip can carry it. */
@@ -61,8 +77,8 @@ typedef struct ride_sums {
     float scale;
 } ride_sums;
 
-static void ride_add(ride_sums *sums, const ride_part *rider, const ride_part *carrier, reel_float4 overlap,
-                     const reel_matrix *motion) {
+static void ride_add(ride_sums *sums, const ride_part *rider, const ride_part *carrier, reel_float4 overlap) {
+    const reel_matrix *motion = &carrier->motion;
     float area = ride_area(overlap), weight = area / rider->area * area / carrier->area * carrier->strength;
     reel_point from = {(REEL_FLOAT4_AT(overlap, 0) - REEL_FLOAT4_AT(overlap, 2)) / 2,
                        (REEL_FLOAT4_AT(overlap, 1) - REEL_FLOAT4_AT(overlap, 3)) / 2};
@@ -81,16 +97,16 @@ static float ride_lerp(float from, float to, float share) {
 }
 
 /* Returns how fully it rides, from 0 to 1. */
-static float ride_move(const reel_side *side, const ride_part *rider, const ride_part *carriers, uint32_t count,
+static float ride_move(const reel_side *side, const ride_part *rider, ride_part *carriers, uint32_t count,
                        uint32_t stride) {
     ride_sums sums = {0};
     reel_matrix motion;
     reel_float4 box = reel_float4_load(rider->box);
     for (uint32_t i = 0; i < count; i += stride) {
         reel_float4 other = reel_float4_load(carriers[i].box);
-        if (reel_boxes_apart(box, other) || !ride_are_kin(side, rider->node, carriers[i].node)) continue;
-        if (ride_motion(side, carriers[i].node, &motion))
-            ride_add(&sums, rider, &carriers[i], reel_float4_max(box, other), &motion);
+        if (REEL_UNLIKELY(!reel_boxes_apart(other, box)) && ride_are_kin(side, rider->node, carriers[i].node) &&
+            ride_measure(side, &carriers[i]))
+            ride_add(&sums, rider, &carriers[i], reel_float4_max(box, other));
     }
     if (!(sums.weight > 1e-20f && sums.scale < 1e20f) || !ride_motion(side, rider->node, &motion)) return 0;
 
@@ -115,55 +131,58 @@ static float ride_move(const reel_side *side, const ride_part *rider, const ride
     return fully;
 }
 
-/* A rider is the largest clip that has no pair in it, or a lone shape, beside something that is paired. Returns how
- * many there are. */
-static uint32_t ride_find_riders(const reel_side *side, ride_note *notes, ride_part *riders) {
-    for (uint32_t i = 0; i < side->count; i++) notes[i] = (ride_note){REEL_NONE, false};
+/* A rider is the largest clip that has no pair in it, or a lone shape, beside something that is paired. */
+void reel_find_riders(const reel_pairs *pairs, const reel_side *side) {
+    bool *holds_pair = reel_scratch_take(pairs->scratch, side->count, sizeof *holds_pair), has_single = false;
+    if (!holds_pair) return;
+    memset(holds_pair, 0, side->count * sizeof *holds_pair);
+    reel_link *links = side->links;
     for (uint32_t i = side->count; i-- > 1;) {
         uint32_t parent = side->nodes[i].parent;
-        if (side->links[i].partner != REEL_NONE || notes[i].holds_pair)
-            notes[parent == REEL_NONE ? 0 : parent].holds_pair = true;
+        if (links[i].partner != REEL_NONE || holds_pair[i]) holds_pair[parent == REEL_NONE ? 0 : parent] = true;
     }
     uint32_t count = 0;
     for (uint32_t i = 1; i < side->count; i++) {
         const reel_node *node = &side->nodes[i];
-        if (side->links[i].partner != REEL_NONE || notes[i].holds_pair || !reel_node_is_instance(node)) continue;
-        const ride_note *parent = &notes[node->parent == REEL_NONE ? 0 : node->parent];
-        notes[i].rider = parent->rider;
-        if (!parent->holds_pair || node->flags & REEL_NODE_COPY) continue;
-        notes[i].rider = count;
-        riders[count++] = (ride_part){{1e30f, 1e30f, 1e30f, 1e30f}, i, 0, 0};
+        if (links[i].partner != REEL_NONE || holds_pair[i] || !reel_node_is_instance(node)) continue;
+        uint32_t parent = node->parent == REEL_NONE ? 0 : node->parent;
+        if (parent > 0) links[i].rider = links[parent].rider;
+        if (holds_pair[parent] && !(node->flags & REEL_NODE_COPY)) links[i].rider = count++;
+        has_single |= node->type == REEL_NODE_SHAPE;
     }
-    return count;
+    links[0].rider = has_single ? count : 0;
 }
 
 void reel_ride(const reel_pairs *pairs, reel_side *side) {
-    bool has_single = false;
-    for (uint32_t i = 1; i < side->count && !has_single; i++)
-        has_single = side->links[i].partner == REEL_NONE && side->nodes[i].type == REEL_NODE_SHAPE;
-    if (!has_single) return;
-    ride_note *notes = reel_scratch_take(pairs->scratch, side->count, sizeof *notes);
-    ride_part *riders = reel_scratch_take(pairs->scratch, side->count, sizeof *riders);
-    ride_part *carriers = reel_scratch_take(pairs->scratch, side->count, sizeof *carriers);
-    uint32_t rider_count = notes && riders && carriers ? ride_find_riders(side, notes, riders) : 0, count = 0;
+    uint32_t rider_count = side->links[0].rider, count = 0, begun = 0, held_count = 0;
     if (rider_count == 0) return;
+    ride_part *riders = reel_scratch_take(pairs->scratch, rider_count, sizeof *riders);
+    ride_part *carriers = reel_scratch_take(pairs->scratch, side->count, sizeof *carriers);
+    uint32_t *held = reel_scratch_take(pairs->scratch, side->count, sizeof *held); /* The nodes inside riders. */
+    if (pairs->scratch->failed) return;
 
-    for (uint32_t i = 1; i < side->count; i++) {
-        const reel_node *node = &side->nodes[i];
+    const reel_symbol_index *symbols = pairs->movie->index->symbols;
+    const reel_node *node = side->nodes + 1;
+    const reel_link *links = side->links;
+    for (uint32_t i = 1, end = side->count; i < end; i++, node++) {
+        uint32_t own = links[i].rider;
+        if (own == begun) {
+            riders[begun++] = (ride_part){{1e30f, 1e30f, 1e30f, 1e30f}, i, .strength = 0};
+        } else if (own != REEL_NONE) {
+            held[held_count++] = i;
+        }
         if (node->type != REEL_NODE_SHAPE) continue;
         reel_affine world = reel_affine_from(&node->world);
-        reel_float4 box = reel_affine_box(&world, reel_float4_load(pairs->movie->index->symbols[node->shape].rect));
+        reel_float4 box = reel_affine_box(&world, reel_float4_load(symbols[node->shape].rect));
         box = reel_float4_sub(box, reel_float4_all(RIDE_MARGIN / 2));
-        float strength = node->flags & REEL_NODE_IN_MASK ? 0 : reel_node_alpha(node) * (node->blend ? 0.1f : 1);
-        if (notes[i].rider == REEL_NONE) {
-            carriers[count] = (ride_part){.node = i, .area = ride_area(box), .strength = strength};
+        if (own == REEL_NONE) {
             reel_float4_store(carriers[count].box, box);
-            count += strength > 0 && carriers[count].area > 0;
+            carriers[count].node = i;
+            carriers[count++].is_measured = false;
             continue;
         }
-        ride_part *rider = &riders[notes[i].rider];
-        reel_float4_store(rider->box, reel_float4_min(box, reel_float4_load(rider->box)));
-        if (strength > rider->strength) rider->strength = strength;
+        reel_float4_store(riders[own].box, reel_float4_min(box, reel_float4_load(riders[own].box)));
+        if (ride_strength(node) > riders[own].strength) riders[own].strength = ride_strength(node);
     }
 
     /* Those that ride in one round carry in the next, for those that touched nothing. */
@@ -179,9 +198,9 @@ void reel_ride(const reel_pairs *pairs, reel_side *side) {
         first = end;
         left = waiting;
     }
-    for (uint32_t i = 1; i < side->count; i++) {
-        uint32_t parent = side->nodes[i].parent;
-        if (notes[i].rider != REEL_NONE && parent != REEL_NONE && notes[parent].rider != REEL_NONE)
-            side->placed[i] = reel_matrix_multiply(side->placed[parent], side->nodes[i].local);
+    for (const uint32_t *at = held; at < held + held_count; at++) {
+        node = &side->nodes[*at];
+        reel_packed_store(&side->placed[*at],
+                          reel_matrix_carry(&side->placed[node->parent], reel_packed_from(&node->local)));
     }
 }

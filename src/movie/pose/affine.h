@@ -5,21 +5,32 @@
 #include "base/float4.h"
 #include "reel/geometry.h"
 
+/* A matrix as (a, b, c, d) and (tx, ty, any, any). */
+typedef struct reel_packed {
+    reel_float4 axes, origin;
+} reel_packed;
+
+REEL_INLINE reel_packed reel_packed_from(const reel_matrix *m) {
+    return (reel_packed){reel_float4_load(m), reel_float4_load_two(&m->tx)};
+}
+
+REEL_INLINE void reel_packed_store(reel_matrix *matrix, reel_packed m) {
+    reel_float4_store(matrix, m.axes);
+    reel_float4_store_two(&matrix->tx, m.origin);
+}
+
 /* A matrix as (a, b, a, b), (c, d, c, d) and (tx, ty, tx, ty), which moves two points at a time. */
 typedef struct reel_affine {
     reel_float4 x_axis, y_axis, origin;
 } reel_affine;
 
-REEL_INLINE reel_affine reel_affine_from(const reel_matrix *m) {
-    reel_float4 axes = reel_float4_load(m), origin = REEL_FLOAT4(m->tx, m->ty, 0, 0);
-    return (reel_affine){REEL_FLOAT4_PICK(axes, 0, 1, 0, 1), REEL_FLOAT4_PICK(axes, 2, 3, 2, 3),
-                         REEL_FLOAT4_PICK(origin, 0, 1, 0, 1)};
+REEL_INLINE reel_affine reel_affine_unpack(reel_packed m) {
+    return (reel_affine){REEL_FLOAT4_PICK(m.axes, 0, 1, 0, 1), REEL_FLOAT4_PICK(m.axes, 2, 3, 2, 3),
+                         REEL_FLOAT4_PICK(m.origin, 0, 1, 0, 1)};
 }
 
-REEL_INLINE void reel_affine_store(reel_matrix *matrix, const reel_affine *m) {
-    reel_float4_store(matrix, REEL_FLOAT4(REEL_FLOAT4_AT(m->x_axis, 0), REEL_FLOAT4_AT(m->x_axis, 1),
-                                          REEL_FLOAT4_AT(m->y_axis, 0), REEL_FLOAT4_AT(m->y_axis, 1)));
-    memcpy((char *)matrix + offsetof(reel_matrix, tx), &m->origin, sizeof(reel_point));
+REEL_INLINE reel_affine reel_affine_from(const reel_matrix *m) {
+    return reel_affine_unpack(reel_packed_from(m));
 }
 
 /* Moves two directions, which the translation does not affect. */
@@ -34,12 +45,19 @@ REEL_INLINE reel_float4 reel_affine_apply(const reel_affine *m, reel_float4 poin
     return reel_float4_add(moved, m->origin);
 }
 
+REEL_INLINE reel_packed reel_affine_carry(const reel_affine *parent, reel_packed child) {
+    return (reel_packed){
+        reel_affine_linear(parent, REEL_FLOAT4_PICK(child.axes, 0, 0, 2, 2), REEL_FLOAT4_PICK(child.axes, 1, 1, 3, 3)),
+        reel_affine_apply(parent, REEL_FLOAT4_PICK(child.origin, 0, 1, 0, 1))};
+}
+
+REEL_INLINE reel_packed reel_matrix_carry(const reel_matrix *parent, reel_packed child) {
+    reel_affine outer = reel_affine_from(parent);
+    return reel_affine_carry(&outer, child);
+}
+
 REEL_INLINE reel_affine reel_affine_multiply(const reel_affine *parent, const reel_matrix *child) {
-    reel_float4 own = reel_float4_load(child);
-    reel_float4 axes = reel_affine_linear(parent, REEL_FLOAT4_PICK(own, 0, 0, 2, 2), REEL_FLOAT4_PICK(own, 1, 1, 3, 3));
-    reel_float4 moved = reel_affine_linear(parent, reel_float4_all(child->tx), reel_float4_all(child->ty));
-    return (reel_affine){REEL_FLOAT4_PICK(axes, 0, 1, 0, 1), REEL_FLOAT4_PICK(axes, 2, 3, 2, 3),
-                         reel_float4_add(moved, parent->origin)};
+    return reel_affine_unpack(reel_affine_carry(parent, reel_packed_from(child)));
 }
 
 /* The dot products of the x axes, twice, and of the y axes, twice. */
@@ -50,16 +68,14 @@ REEL_INLINE reel_float4 reel_axes_dot(reel_float4 a, reel_float4 b) {
 
 /* Part of the way from one key's matrix to the next one's. The straight mix of the axes is stretched back to the mix of
  * their lengths, so that a part does not shrink as it rotates. */
-REEL_INLINE void reel_matrix_smooth(const reel_matrix *from, const reel_matrix *to, float fraction,
-                                    reel_matrix *between) {
-    reel_float4 start = reel_float4_load(from), goal = reel_float4_load(to);
-    reel_float4 axes = reel_float4_lerp(start, goal, fraction);
-    reel_float4 length = reel_float4_lerp(reel_float4_sqrt(reel_axes_dot(start, start)),
-                                          reel_float4_sqrt(reel_axes_dot(goal, goal)), fraction);
+REEL_INLINE reel_packed reel_packed_smooth(reel_packed from, const reel_matrix *to, float fraction) {
+    reel_packed goal = reel_packed_from(to);
+    reel_float4 axes = reel_float4_lerp(from.axes, goal.axes, fraction);
+    reel_float4 length = reel_float4_lerp(reel_float4_sqrt(reel_axes_dot(from.axes, from.axes)),
+                                          reel_float4_sqrt(reel_axes_dot(goal.axes, goal.axes)), fraction);
     reel_float4 shrunk = reel_float4_max(reel_float4_sqrt(reel_axes_dot(axes, axes)), reel_float4_all(1e-18f));
-    between->tx = from->tx + (to->tx - from->tx) * fraction;
-    between->ty = from->ty + (to->ty - from->ty) * fraction;
-    reel_float4_store(between, reel_float4_mul(axes, reel_float4_div(length, shrunk)));
+    return (reel_packed){reel_float4_mul(axes, reel_float4_div(length, shrunk)),
+                         reel_float4_lerp(from.origin, goal.origin, fraction)};
 }
 
 static inline float reel_matrix_determinant(const reel_matrix *m) {

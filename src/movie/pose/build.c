@@ -19,10 +19,10 @@ typedef struct build_state {
     uint64_t work;
     uint32_t mask_count;
     uint32_t mask_depths[BUILD_MAX_MASKS]; /* The last depth that each open mask clips. */
-    /* By level, the cached nodes on the way to the present one: their keys, and their places in the row. With no row
-     * they are in `nodes`. The last two are filled in only when a path or a clock needs them. */
-    uint32_t keys[REEL_CACHED_LEVELS], indices[REEL_CACHED_LEVELS];
-    reel_node nodes[REEL_CACHED_LEVELS];
+    /* By level, the way to the present cached node: its ancestors' keys, and each level's parent in the row. With no
+     * row the parents are in `nodes`. The last two are filled in only when a path or a clock needs them. */
+    uint32_t keys[REEL_CACHED_LEVELS], parents[REEL_CACHED_LEVELS + 1];
+    reel_node nodes[REEL_CACHED_LEVELS + 1];
     reel_instance instances[REEL_CACHED_LEVELS];
     reel_clip clips[REEL_CACHED_LEVELS];
 } build_state;
@@ -48,7 +48,7 @@ REEL_INLINE uint32_t build_id(uint32_t parent, uint32_t own) {
 
 static REEL_NOINLINE bool build_grow_row(const reel_build_desc *desc, uint32_t extra) {
     reel_row *row = desc->row;
-    uint32_t capacity = row->count + extra + row->count / 2 + 16;
+    uint32_t capacity = row->count + extra + row->count / 2 + 40;
     reel_node *items = reel_scratch_grow(desc->scratch, row->items, row->capacity, capacity, sizeof *items);
     if (items) *row = (reel_row){items, row->count, capacity};
     return items != NULL;
@@ -58,10 +58,17 @@ static inline bool build_reserve(const reel_build_desc *desc, uint32_t extra) {
     return !desc->scratch->failed && (extra <= desc->row->capacity - desc->row->count || build_grow_row(desc, extra));
 }
 
+/* A CLIP, but for its matrices and its colour. An initializer would clear those too, at several times the cost. */
+REEL_INLINE void build_begin_node(reel_node *node, uint32_t parent, uint32_t key, uint32_t symbol, float weight) {
+    node->parent = parent, node->key = key, node->symbol = symbol, node->weight = weight;
+    node->id = node->shape = node->parts = node->source = 0;
+    node->type = REEL_NODE_CLIP, node->blend = node->flags = node->piece = 0;
+}
+
 /* Passes a node on, and returns its index in the row. */
 static inline uint32_t build_add(build_state *state, reel_node *node, const reel_instance *instance) {
     const reel_build_desc *desc = state->desc;
-    if (desc->emitter) reel_emit_node(desc->emitter, node);
+    if (desc->emitter && node->type != REEL_NODE_CLIP) reel_emit_node(desc->emitter, node);
     if (desc->visit) desc->visit(desc->user, node, &state->moment, instance);
     if (!desc->row || !build_reserve(desc, 1)) return 0;
     desc->row->items[desc->row->count] = *node;
@@ -110,10 +117,19 @@ static void build_keys(build_state *state, const build_parent *parent) {
 
 /* From the row cache. */
 
+REEL_INLINE void build_copy_look(reel_node *node, const reel_cached_node *cached) {
+    uint32_t key = cached->key, symbol = cached->symbol, shape = cached->shape;
+    uint8_t type = cached->type, blend = cached->blend, flags = cached->flags;
+    node->key = key, node->symbol = symbol, node->shape = shape;
+    node->type = type, node->blend = blend, node->flags = flags, node->piece = 0;
+}
+
 /* Whether an override, a skin or a watched part may concern it. */
-REEL_INLINE bool build_is_watched(const build_state *state, const reel_cached_node *cached, uint32_t level) {
-    return cached->traits & (reel_path_filter_at(state->watched, level) | state->rebuilt) ||
-           cached->shape_traits & reel_path_filter_at(state->watched, level + 1);
+static bool build_is_watched(const build_state *state, const reel_cached_node *cached, uint32_t level) {
+    if (cached->traits & state->rebuilt || cached->shape_traits & reel_path_filter_at(state->watched, level + 1))
+        return true;
+    return cached->traits & reel_path_filter_at(state->watched, level) &&
+           (state->desc->part_count > 0 || reel_rules_may_mean(&state->moment, cached->key));
 }
 
 /* Runs the passes on a cached node's instance. Returns NULL if they change more than its matrix and its colour. */
@@ -152,8 +168,9 @@ static REEL_NOINLINE void build_again(build_state *state, const build_parent *to
         reel_clip_open(&state->moment, clip, &state->instances[i], &state->clips[i]);
     }
     /* The row may move as it grows. */
-    if (state->desc->row) state->nodes[above] = state->desc->row->items[state->indices[above]];
-    build_instance(state, &(build_parent){*clip, &state->nodes[above], state->indices[above], NULL}, cached->key);
+    uint32_t index = state->parents[above + 1];
+    if (state->desc->row) state->nodes[above + 1] = state->desc->row->items[index];
+    build_instance(state, &(build_parent){*clip, &state->nodes[above + 1], index, NULL}, cached->key);
 }
 
 /* The last of the cached nodes that stand for the same instance as `first`, or for what is inside it. */
@@ -164,80 +181,145 @@ static const reel_cached_node *build_last_of_instance(const reel_cached_node *fi
 }
 
 /* `emits` is a constant, so that the compiler makes one loop for the emitter and one for rows. */
-REEL_INLINE void build_cached_nodes(build_state *state, const build_parent *top, const reel_cached_node *cached,
-                                    const reel_cached_node *end, bool emits) {
+REEL_INLINE void build_tree(build_state *state, const build_parent *top, const reel_cached_node *cached,
+                            const reel_cached_node *end, bool emits) {
     const reel_build_desc *desc = state->desc;
     const reel_color_transform *colors = state->cache->colors.items;
     const reel_key *keys = state->moment.data->keys.items;
-    float fraction = state->moment.fraction;
-    uint32_t first = build_level(top), watched = state->watched.traits | state->rebuilt;
-    uint32_t smoothed = fraction > 0 ? REEL_CACHED_MOVES | REEL_CACHED_RECOLORS : 0;
+    const float fraction = state->moment.fraction, weight = desc->weight;
+    const uint32_t first = build_level(top), watched = state->watched.traits | state->rebuilt;
+    const uint32_t smoothed = fraction > 0 ? REEL_CACHED_MOVES | REEL_CACHED_RECOLORS : 0;
     if (!emits && !build_reserve(desc, (uint32_t)(end - cached))) return;
+    reel_emitter *emitter = desc->emitter;
+    reel_node *nodes = emits ? state->nodes : desc->row->items;
+    uint32_t count = emits ? 0 : desc->row->count;
     for (; cached < end; cached++) {
-        uint32_t level = first + cached->level, parts = 0;
-        const reel_matrix *local = &cached->matrix;
+        uint32_t level = first + cached->level, parts = 0, how = cached->how;
+        reel_packed local;
         const reel_color_transform *color = &colors[cached->color];
-        reel_matrix between;
-        if (REEL_UNLIKELY(
-                cached->flags & smoothed & REEL_CACHED_RECOLORS ||
-                ((cached->traits | cached->shape_traits) & watched && build_is_watched(state, cached, level)))) {
-            const reel_instance *instance = build_passes(state, top, cached, &parts);
+        if (REEL_UNLIKELY(how & smoothed & REEL_CACHED_RECOLORS ||
+                          (cached->traits & watched && build_is_watched(state, cached, level)))) {
+            uint32_t meant = 0;
+            const reel_instance *instance = build_passes(state, top, cached, &meant);
             if (!instance) {
+                if (!emits) desc->row->count = count;
                 build_again(state, top, cached);
                 cached = build_last_of_instance(cached, end);
                 if (!emits && !build_reserve(desc, (uint32_t)(end - cached))) return;
+                if (!emits) nodes = desc->row->items, count = desc->row->count;
                 continue;
             }
-            local = instance->matrix;
-            if (cached->flags & REEL_CACHED_COLORED) color = instance->color;
-        } else if (cached->flags & smoothed) {
-            reel_matrix_smooth(local, &keys[cached->next_key].matrix, fraction, &between);
-            local = &between;
+            parts = meant;
+            local = reel_packed_from(instance->matrix);
+            if (how & REEL_CACHED_COLORED) color = instance->color;
+        } else {
+            local = reel_packed_from(&cached->matrix);
+            if (how & smoothed) local = reel_packed_smooth(local, &keys[cached->next_key].matrix, fraction);
         }
 
-        uint32_t parent_index = cached->level > 0 ? state->indices[level - 1] : top->index;
-        const reel_node *parent = !emits              ? &desc->row->items[parent_index]
-                                  : cached->level > 0 ? &state->nodes[level - 1]
-                                                      : top->node;
-        if (emits && cached->type == REEL_NODE_QUADS) {
-            reel_emit_baked(desc->emitter, &state->cache->quads.items[cached->shape], cached->symbol,
-                            (reel_blend)cached->blend, colors, &parent->world,
-                            cached->flags & REEL_CACHED_OWN_COLOR ? colors : &parent->color);
-            continue;
-        }
-        reel_affine outer = reel_affine_from(&parent->world), world = reel_affine_multiply(&outer, local);
-        reel_tint tint = reel_tint_from(cached->flags & REEL_CACHED_OWN_COLOR ? colors : &parent->color);
-        tint = reel_tint_multiply(&tint, color);
+        uint32_t parent_index = emits ? level : state->parents[level];
+        const reel_node *parent = &nodes[parent_index];
+        reel_packed world = reel_matrix_carry(&parent->world, local);
+        reel_tint tint = reel_tint_from(&parent->color);
+        if (REEL_UNLIKELY(how & REEL_CACHED_OWN_COLOR)) tint = reel_tint_identity();
+        if (color != colors) tint = reel_tint_multiply(&tint, color);
+        reel_affine affine = reel_affine_unpack(world);
         if (emits && cached->type == REEL_NODE_SHAPE && !(cached->flags & REEL_NODE_IN_MASK) &&
-            reel_emit_simple(desc->emitter, cached->shape, (reel_blend)cached->blend, &world, &tint))
+            reel_emit_simple(emitter, cached->shape, (reel_blend)cached->blend, &affine, &tint))
             continue;
 
-        state->keys[level] = cached->key;
-        state->indices[level] = emits ? 0 : desc->row->count++;
-        reel_node *node = emits ? &state->nodes[level] : &desc->row->items[state->indices[level]];
+        reel_node *node = &nodes[emits ? level + 1 : count];
         reel_tint_store(&node->color, &tint);
-        reel_affine_store(&node->world, &world);
-        node->key = cached->key;
-        node->shape = cached->shape;
-        node->type = cached->type;
-        node->blend = cached->blend;
-        node->flags = cached->flags & (REEL_NODE_IN_MASK | REEL_NODE_FILTERED);
-        node->piece = 0;
-        if (cached->type == REEL_NODE_GROUP)
+        reel_packed_store(&node->world, world);
+        build_copy_look(node, cached);
+        state->keys[level] = cached->key;
+        if (REEL_UNLIKELY(cached->type == REEL_NODE_GROUP))
             node->filters = build_filters(&state->moment, cached->shape, cached->next_key);
         if (emits) {
             node->id = node->parts = 0;
-            if (cached->type != REEL_NODE_CLIP) reel_emit_node(desc->emitter, node);
+            if (cached->type != REEL_NODE_CLIP) reel_emit_node(emitter, node);
             continue;
         }
-        node->local = *local;
+        state->parents[level + 1] = count++;
+        reel_packed_store(&node->local, local);
         node->parent = parent_index;
         node->id = build_id(parent->id, cached->id);
-        node->symbol = cached->symbol;
         node->parts = parent->parts | parts;
-        node->weight = desc->weight;
+        node->weight = weight;
         node->source = 0;
     }
+    if (!emits) desc->row->count = count;
+}
+
+static REEL_NOINLINE void build_tree_to_row(build_state *state, const build_parent *top, const reel_cached_node *first,
+                                            const reel_cached_node *end) {
+    state->parents[build_level(top)] = top->index;
+    build_tree(state, top, first, end, false);
+}
+
+static REEL_NOINLINE void build_tree_to_emitter(build_state *state, const build_parent *top,
+                                                const reel_cached_node *first, const reel_cached_node *end) {
+    reel_node *parent = &state->nodes[build_level(top)];
+    parent->world = top->node->world;
+    parent->color = top->node->color;
+    build_tree(state, top, first, end, true);
+}
+
+/* Emits a row's flat form from one place up to another. */
+REEL_INLINE void build_flat(build_state *state, const build_parent *top, const reel_cached_row *row,
+                            reel_flat_place from, reel_flat_place to) {
+    const reel_row_cache *cache = state->cache;
+    const reel_color_transform *colors = cache->colors.items, *color = &top->node->color;
+    const reel_cached_node *cached = cache->flat.items + row->flat + from.nodes,
+                           *end = cached + (to.nodes - from.nodes);
+    reel_emitter *emitter = state->desc->emitter;
+    if (reel_colors_equal(color, colors)) color = NULL;
+    if (from.nodes > 0 && cached[-1].type == REEL_NODE_QUADS) cached--;
+    for (; cached < end; cached++) {
+        const reel_color_transform *outer = cached->how & REEL_CACHED_OWN_COLOR ? NULL : color;
+        if (cached->type == REEL_NODE_QUADS) {
+            uint32_t first = cached->shape > from.quads ? cached->shape : from.quads;
+            uint32_t last = cached->shape + cached->symbol < to.quads ? cached->shape + cached->symbol : to.quads;
+            if (first < last)
+                reel_emit_baked(emitter, &cache->quads.items[row->quads + first], last - first,
+                                (reel_blend)cached->blend, colors, &top->node->world, outer);
+        } else if (cached->type == REEL_NODE_LINK) {
+            build_instance(state, top, cached->key);
+        } else if (cached->type == REEL_NODE_GROUP && !outer) {
+            reel_emit_group(emitter, (reel_blend)cached->blend, &colors[cached->color],
+                            &(reel_group_filters){cached->shape, cached->shape, 0});
+        } else if (cached->type > REEL_NODE_GROUP) {
+            reel_emit_mark(emitter, (reel_node_type)cached->type);
+        } else {
+            reel_node node;
+            reel_tint tint = reel_tint_from(outer ? outer : colors);
+            tint = reel_tint_multiply(&tint, &colors[cached->color]);
+            reel_tint_store(&node.color, &tint);
+            reel_packed_store(&node.world, reel_matrix_carry(&top->node->world, reel_packed_from(&cached->matrix)));
+            build_copy_look(&node, cached);
+            node.filters = (reel_group_filters){cached->shape, cached->shape, 0};
+            reel_emit_node(emitter, &node);
+        }
+    }
+}
+
+/* Emits the flat form up to the end of the last watched instance, with each of those taken from the tree. */
+static REEL_NOINLINE reel_flat_place build_flat_around_watched(build_state *state, const build_parent *top,
+                                                               const reel_cached_row *row, uint32_t watched,
+                                                               reel_flat_place last) {
+    const reel_cached_node *way[REEL_CACHED_LEVELS], *end = state->cache->tree.items + row[1].tree;
+    reel_flat_place done = {0, 0};
+    for (const reel_cached_node *at = state->cache->tree.items + row->tree; at < end; at++) {
+        way[at->level] = at;
+        if (!(at->traits & watched) || !build_is_watched(state, at, build_level(top) + at->level)) continue;
+        build_flat(state, top, row, done, at->place);
+        for (uint32_t i = 0; i < at->level; i++) build_tree_to_emitter(state, top, way[i], way[i] + 1);
+        const reel_cached_node *after = build_last_of_instance(at, end) + 1;
+        build_tree_to_emitter(state, top, at, after);
+        done = after < end ? after->place : last;
+        at = after - 1;
+    }
+    return done;
 }
 
 /* Returns false, having done nothing, if the cache has no row that holds for the clip. */
@@ -250,23 +332,25 @@ static REEL_NOINLINE bool build_cached(build_state *state, const build_parent *p
     const reel_cached_row *row = reel_cached_row_at(cache, rows, parent->clip.position.age);
     if (row->parts > state->parts_left) return false;
 
-    const reel_color_transform *color = &parent->node->color;
-    uint32_t watched = state->watched.traits | state->rebuilt;
+    const reel_cached_node *first = cache->tree.items + row->tree, *end = cache->tree.items + row[1].tree;
+    uint32_t watched = (state->watched.traits | state->rebuilt) & inside;
     if (state->watched.depth_levels >> level == 0) watched &= ~REEL_TRAIT_DEPTHS;
-    bool is_flat = state->desc->emitter && state->moment.fraction == 0 && !(inside & watched) &&
-                   color->multiply[3] == 1 && color->add[3] == 0;
-    const reel_cached_node *first = is_flat ? cache->flat.items + row->flat : cache->tree.items + row->tree;
-    const reel_cached_node *end = is_flat ? cache->flat.items + row[1].flat : cache->tree.items + row[1].tree;
     /* A mask cannot be built again apart from what it clips. */
     for (const reel_cached_node *at = first; inside & REEL_TRAIT_MASK && at < end; at++) {
         bool is_of_mask = at->traits & REEL_TRAIT_MASK || at->flags & REEL_NODE_IN_MASK;
         if (is_of_mask && build_is_watched(state, at, level + at->level)) return false;
     }
     state->parts_left -= row->parts;
-    if (state->desc->emitter) {
-        build_cached_nodes(state, parent, first, end, true);
+    const reel_color_transform *color = &parent->node->color;
+    if (!state->desc->emitter) {
+        build_tree_to_row(state, parent, first, end);
+    } else if ((state->moment.fraction > 0 && !row->is_still) || color->multiply[3] != 1 || color->add[3] != 0) {
+        build_tree_to_emitter(state, parent, first, end);
     } else {
-        build_cached_nodes(state, parent, first, end, false);
+        reel_flat_place done = {0, 0},
+                        last = {(uint16_t)(row[1].flat - row->flat), (uint16_t)(row[1].quads - row->quads)};
+        if (watched) done = build_flat_around_watched(state, parent, row, watched, last);
+        build_flat(state, parent, row, done, last);
     }
     return true;
 }
@@ -391,19 +475,15 @@ static void build_instance(build_state *state, const build_parent *parent, uint3
     if (state->parts_left-- <= 0) return;
     reel_instance instance;
     reel_instance_read(moment, &parent->clip, key, &instance);
-    reel_node node = {.local = *instance.matrix,
-                      .parent = parent->index,
-                      .id = build_id(above->id, reel_key_id(moment, key)),
-                      .key = key,
-                      .symbol = instance.symbol,
-                      .parts = above->parts | (desc->part_count ? build_parts_meaning(state, &instance) : 0),
-                      .type = REEL_NODE_CLIP,
-                      .flags = above->flags,
-                      .weight = desc->weight};
-    reel_affine outer = reel_affine_from(&above->world), world = reel_affine_multiply(&outer, instance.matrix);
+    reel_node node;
+    build_begin_node(&node, parent->index, key, instance.symbol, desc->weight);
+    node.id = build_id(above->id, reel_key_id(moment, key));
+    node.parts = above->parts | (desc->part_count ? build_parts_meaning(state, &instance) : 0);
+    node.flags = above->flags;
+    node.local = *instance.matrix;
+    reel_packed_store(&node.world, reel_matrix_carry(&above->world, reel_packed_from(instance.matrix)));
     reel_tint tint = reel_tint_from(&above->color);
     tint = reel_tint_multiply(&tint, instance.color);
-    reel_affine_store(&node.world, &world);
     reel_tint_store(&node.color, &tint);
 
     if (desc->lane_is_linked && above->key == REEL_NONE && desc->lane_is_linked[moment->index->keys[key].lane])
@@ -439,8 +519,9 @@ static void build_instance(build_state *state, const build_parent *parent, uint3
 
 /* Whole poses. */
 
-/* Returns the root's node. The moment has been begun. */
-static inline reel_node build_begin(build_state *state, const reel_movie *movie, const reel_build_desc *desc) {
+/* Fills in the root's node. The moment has been begun. */
+REEL_INLINE void build_begin(build_state *state, const reel_movie *movie, const reel_build_desc *desc,
+                             reel_node *root) {
     const reel_overrides *overrides = state->moment.overrides;
     state->desc = desc;
     state->cache = desc->visit ? NULL : movie->index->cache;
@@ -450,20 +531,17 @@ static inline reel_node build_begin(build_state *state, const reel_movie *movie,
     state->parts_left = overrides && overrides->swaps ? movie->index->max_parts : INT64_MAX;
     state->work = 1;
     state->mask_count = 0;
-    return (reel_node){.color = desc->color ? *desc->color : reel_color_identity(),
-                       .world = desc->matrix ? *desc->matrix : reel_matrix_identity(),
-                       .parent = REEL_NONE,
-                       .key = REEL_NONE,
-                       .symbol = REEL_NONE,
-                       .type = REEL_NODE_CLIP,
-                       .weight = desc->weight};
+    build_begin_node(root, REEL_NONE, REEL_NONE, REEL_NONE, desc->weight);
+    root->color = desc->color ? *desc->color : reel_color_identity();
+    root->world = desc->matrix ? *desc->matrix : reel_matrix_identity();
 }
 
 uint64_t reel_build_pose(const reel_pose *pose, const reel_build_desc *desc) {
     build_state state;
     build_parent root;
     if (!reel_moment_begin(&state.moment, pose, &root.clip)) return 1;
-    reel_node node = build_begin(&state, pose->movie, desc);
+    reel_node node;
+    build_begin(&state, pose->movie, desc, &node);
     reel_point origin = reel_matrix_apply(node.world, (reel_point){-state.moment.origin.x, -state.moment.origin.y});
     node.world.tx = origin.x;
     node.world.ty = origin.y;
@@ -480,7 +558,8 @@ uint64_t reel_build_clip(const reel_movie *movie, const reel_moment *moment, con
                          const reel_build_desc *desc) {
     build_state state;
     state.moment = *moment;
-    reel_node node = build_begin(&state, movie, desc);
+    reel_node node;
+    build_begin(&state, movie, desc, &node);
     build_keys(&state, &(build_parent){.clip = *clip, .node = &node});
     return state.work;
 }

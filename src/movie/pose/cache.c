@@ -49,17 +49,16 @@ static uint32_t rows_add_color(rows_job *job, const reel_color_transform *color)
 /* Adds a shape to the QUADS before it if it can, or else to new ones. */
 static void rows_bake(rows_job *job, const reel_node *node, reel_cached_node quads) {
     reel_row_cache *cache = job->cache;
-    const reel_symbol_index *symbols = job->movie->index->symbols;
-    const reel_cell *cell = &symbols[node->shape].cell;
-    reel_baked_quad quad = {.shape = node->shape, .color = quads.color};
+    const reel_cell *cell = &job->movie->index->symbols[node->shape].cell;
+    reel_baked_quad quad = {.cell = cell, .color = quads.color};
     for (int i = 0; i < 4; i++) quad.corners[i] = reel_matrix_apply(node->world, cell->corners[i]);
     reel_cached_node *last = cache->flat.count > job->row.flat ? &cache->flat.items[cache->flat.count - 1] : NULL;
-    if (last && last->type == REEL_NODE_QUADS && last->blend == quads.blend && last->flags == quads.flags &&
-        symbols[cache->quads.items[last->shape].shape].cell.texture == cell->texture) {
+    if (last && last->type == REEL_NODE_QUADS && last->blend == quads.blend && last->how == quads.how &&
+        cache->quads.items[cache->quads.count - 1].cell->texture == cell->texture) {
         last->symbol++;
     } else {
         quads.type = REEL_NODE_QUADS;
-        quads.shape = cache->quads.count;
+        quads.shape = cache->quads.count - job->row.quads;
         quads.symbol = 1;
         job->failed |= !REEL_PUSH(&job->movie->allocator, &cache->flat, quads);
     }
@@ -73,9 +72,7 @@ static void rows_add_flat(rows_job *job, const reel_node *node, reel_cached_node
     flat.matrix = node->world;
     flat.color = rows_add_color(job, &node->color);
     flat.level = 0;
-    flat.flags &= REEL_NODE_IN_MASK | REEL_NODE_FILTERED | REEL_CACHED_OWN_COLOR;
-    if (node->flags & REEL_NODE_FILTERED) flat.flags |= REEL_CACHED_OWN_COLOR;
-    if (node->type != REEL_NODE_LINK) flat.traits = flat.shape_traits = 0;
+    flat.how = node->flags & REEL_NODE_FILTERED ? REEL_CACHED_OWN_COLOR : flat.how & REEL_CACHED_OWN_COLOR;
     if (is_art && node->color.multiply[3] > job->movie->index->symbols[node->shape].least_alpha) {
         rows_bake(job, node, flat);
     } else {
@@ -91,34 +88,36 @@ static reel_cached_node rows_describe(rows_job *job, const reel_node *node, cons
     uint32_t shape_traits = wraps ? notes[instance->key].traits : 0;
     if (wraps) instance = instance->parent;
     const reel_key *key = &moment->data->keys.items[instance->key];
-    reel_cached_node cached = {key->matrix,
-                               0,
-                               instance->key,
-                               instance->next_key,
-                               node->symbol,
-                               is_group ? key->style : node->shape,
-                               reel_key_id(moment, instance->key),
-                               notes[instance->key].traits,
-                               shape_traits,
-                               node->type,
-                               node->blend,
-                               node->flags,
-                               (uint8_t)(instance->level - job->top_level)};
+    reel_cached_node cached = {.matrix = key->matrix,
+                               .key = instance->key,
+                               .symbol = node->symbol,
+                               .shape = is_group ? key->style : node->shape,
+                               .next_key = instance->next_key,
+                               .id = reel_key_id(moment, instance->key),
+                               .traits = notes[instance->key].traits | shape_traits,
+                               .shape_traits = shape_traits,
+                               .type = node->type,
+                               .blend = node->blend,
+                               .flags = node->flags,
+                               .level = (uint8_t)(instance->level - job->top_level)};
     if (node->type == REEL_NODE_LINK) cached.traits |= REEL_TRAIT_LINK;
     if (reel_node_is_instance(node)) job->row.parts += 1 + wraps;
 
     /* Of a group and its instance, the group has the colour if it has filters, and otherwise the instance has. */
     const reel_cached_nodes *tree = &job->cache->tree;
-    const reel_cached_node *before = tree->count > job->row.tree ? &tree->items[tree->count - 1] : NULL;
+    reel_cached_node *before = tree->count > job->row.tree ? &tree->items[tree->count - 1] : NULL;
     bool is_grouped = before && before->type == REEL_NODE_GROUP, filtered = instance->style->filters.count > 0;
+    /* What builds the instance again must take its group too. */
+    if (is_grouped) before->traits |= before->shape_traits = shape_traits;
     bool is_colored = is_group ? filtered : !(is_grouped && filtered);
-    cached.flags |= is_colored ? REEL_CACHED_COLORED : REEL_CACHED_OWN_COLOR;
+    cached.how |= is_colored ? REEL_CACHED_COLORED : REEL_CACHED_OWN_COLOR;
     if (is_colored) cached.color = rows_add_color(job, instance->color);
     if (instance->next_key == REEL_NONE) return cached;
     const reel_key *next = &moment->data->keys.items[instance->next_key];
-    if (!is_group && reel_smooth_moves(&key->matrix, &next->matrix)) cached.flags |= REEL_CACHED_MOVES;
+    if (!is_group && reel_smooth_moves(&key->matrix, &next->matrix)) cached.how |= REEL_CACHED_MOVES;
     if (is_colored && !reel_colors_equal(instance->color, &moment->data->styles.items[next->style].color))
-        cached.flags |= REEL_CACHED_RECOLORS;
+        cached.how |= REEL_CACHED_RECOLORS;
+    if (node->type != REEL_NODE_LINK) job->row.is_still &= !is_group && cached.how < REEL_CACHED_MOVES;
     return cached;
 }
 
@@ -135,6 +134,8 @@ static void rows_visit(void *user, reel_node *node, const reel_moment *moment, c
         cached = (reel_cached_node){.key = first->key, .type = node->type, .level = first->level};
         job->open.count -= node->type == REEL_NODE_END;
     }
+    cached.place = (reel_flat_place){(uint16_t)(cache->flat.count - job->row.flat),
+                                     (uint16_t)(cache->quads.count - job->row.quads)};
     if (reel_node_opens(node) > 0) job->failed |= !REEL_PUSH(&job->movie->allocator, &job->open, cache->tree.count);
     job->failed |= !REEL_PUSH(&job->movie->allocator, &cache->tree, cached);
     rows_add_flat(job, node, cached);
@@ -156,7 +157,7 @@ static void rows_record_one(rows_job *job, rows_subject subject, uint32_t age) {
     reel_clip_list_keys(&moment, &moment.index->timelines[clip.timeline], &clip);
     if (subject.symbol != REEL_NONE) reel_clip_open(&moment, &(reel_clip){.position.age = age}, &sprite, &clip);
     job->top_level = subject.symbol != REEL_NONE;
-    job->row = (reel_cached_row){cache->tree.count, cache->flat.count, 0};
+    job->row = (reel_cached_row){cache->tree.count, cache->flat.count, cache->quads.count, 0, true};
     job->open.count = 0;
     reel_build_desc desc = {.visit = rows_visit, .user = job, .lane_is_linked = job->repeats.lane_is_linked};
     uint64_t keys = reel_build_clip(job->movie, &moment, &clip, &desc);
@@ -177,10 +178,12 @@ static reel_cached_clip rows_record(rows_job *job, rows_subject subject, uint32_
     for (uint32_t age = 0; fits && age < count; age++) {
         rows_record_one(job, subject, age);
         uint64_t size = rows_size(cache) - used + sizeof *cache->rows.items;
-        fits = !job->failed && job->keys_left > 0 && size <= room && size * count / (age + 16) / 2 <= room;
+        fits = !job->failed && job->keys_left > 0 && size <= room && size * count / (age + 16) / 2 <= room &&
+               cache->tree.count - job->row.tree <= UINT16_MAX;
     }
     if (fits) {
-        cache->rows.items[cache->rows.count++] = (reel_cached_row){cache->tree.count, cache->flat.count, 0};
+        cache->rows.items[cache->rows.count++] =
+            (reel_cached_row){cache->tree.count, cache->flat.count, cache->quads.count, 0, true};
         return (reel_cached_clip){before.rows.count, repeat.prefix, repeat.period};
     }
     cache->rows.count = before.rows.count;

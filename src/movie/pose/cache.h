@@ -8,29 +8,37 @@
 
 #include "movie/pose/emit.h"
 
-/* Besides a reel_node_flag. */
 enum reel_cached_flag {
-    REEL_CACHED_OWN_COLOR = 16, /* Its parent's colour does not apply. */
-    REEL_CACHED_COLORED = 32,   /* Its instance's colour applies. */
-    REEL_CACHED_MOVES = 64,     /* Its matrix changes on the way to `next_key`. */
-    REEL_CACHED_RECOLORS = 128, /* Its colour does. */
+    REEL_CACHED_OWN_COLOR = 1, /* Its parent's colour does not apply. */
+    REEL_CACHED_COLORED = 2,   /* Its instance's colour applies. */
+    REEL_CACHED_MOVES = 4,     /* Its matrix changes on the way to `next_key`. */
+    REEL_CACHED_RECOLORS = 8,  /* Its colour does. */
 };
+
+/* How many of a row's flat nodes have begun before some place in it, and how many of its quads lie before that. */
+typedef struct reel_flat_place {
+    uint16_t nodes, quads;
+} reel_flat_place;
 
 typedef struct reel_cached_node {
     reel_matrix matrix;
     uint32_t color; /* In the cache's `colors`, where 0 is the identity. */
-    uint32_t key, next_key, symbol;
-    uint32_t shape;                /* GROUP: its style. QUADS: the first of them, and `symbol` is their number. */
+    uint32_t key, symbol;
+    uint32_t shape; /* GROUP: its style. QUADS: the first of them in the row, and `symbol` is their number. */
+    uint32_t next_key;
     uint32_t id;                   /* Its own term of a node's id. */
-    uint32_t traits, shape_traits; /* Of its key, and of the key of the shape that it wraps. */
-    uint8_t type, blend, flags;
-    uint8_t level; /* Below the row's clip, from 0. */
+    uint32_t traits, shape_traits; /* The second are of the shape that it wraps, and the first include them. */
+    reel_flat_place place;         /* Of a node of the tree. */
+    uint8_t type, blend, flags;    /* As a node's. */
+    uint8_t how;                   /* reel_cached_flag bits. */
+    uint8_t level;                 /* Below the row's clip, from 0. */
 } reel_cached_node;
 
 /* Each form ends where that of the next row starts. */
 typedef struct reel_cached_row {
-    uint32_t tree, flat;
+    uint32_t tree, flat, quads;
     uint32_t parts; /* How many instances it has. */
+    bool is_still;  /* `smooth` changes nothing in it, outside its links. */
 } reel_cached_row;
 
 typedef REEL_ARRAY(reel_cached_node) reel_cached_nodes;

@@ -87,27 +87,28 @@ static REEL_NOINLINE void emit_shape(const reel_emitter *emitter, const reel_nod
     if (blend != node->blend) reel_draw_end_or_undo(emitter->list);
 }
 
-static void emit_group(reel_emitter *emitter, const reel_node *node) {
-    reel_tint tint = reel_tint_from(&node->color);
-    if (reel_tint_is_clear(&tint) || (reel_blend_cuts(node->blend) && !emitter->layer_depth)) {
+void reel_emit_group(reel_emitter *emitter, reel_blend blend, const reel_color_transform *color,
+                     const reel_group_filters *filters) {
+    reel_tint tint = reel_tint_from(color);
+    emitter->depth++;
+    if (emitter->skip_depth) return;
+    if (reel_tint_is_clear(&tint) || (reel_blend_cuts(blend) && !emitter->layer_depth)) {
         emitter->skip_depth = emitter->depth;
         return;
     }
-    if (node->blend == REEL_BLEND_LAYER && !emitter->layer_depth) emitter->layer_depth = emitter->depth;
-    reel_draw_begin_group(emitter->list, (reel_blend)node->blend, &node->color);
-    reel_filters_draw(&emitter->movie->data, node->filters, emitter->filter_scale, emitter->list);
+    if (blend == REEL_BLEND_LAYER && !emitter->layer_depth) emitter->layer_depth = emitter->depth;
+    reel_draw_begin_group(emitter->list, blend, color);
+    reel_filters_draw(&emitter->movie->data, filters, emitter->filter_scale, emitter->list);
 }
 
-static void emit_mark(reel_emitter *emitter, const reel_node *node) {
-    emitter->depth += (uint32_t)reel_node_opens(node);
+void reel_emit_mark(reel_emitter *emitter, reel_node_type type) {
+    emitter->depth += (uint32_t)((type == REEL_NODE_MASK) - (type == REEL_NODE_END));
     if (emitter->skip_depth) {
         if (emitter->depth < emitter->skip_depth) emitter->skip_depth = 0;
-    } else if (node->type == REEL_NODE_GROUP) {
-        emit_group(emitter, node);
-    } else if (node->type == REEL_NODE_END) {
+    } else if (type == REEL_NODE_END) {
         if (emitter->depth < emitter->layer_depth) emitter->layer_depth = 0;
         reel_draw_end_or_undo(emitter->list);
-    } else if (node->type == REEL_NODE_MASK) {
+    } else if (type == REEL_NODE_MASK) {
         reel_draw_begin_mask_shape(emitter->list);
     } else {
         reel_draw_begin_masked(emitter->list);
@@ -119,11 +120,13 @@ REEL_INLINE void emit_any(reel_emitter *emitter, const reel_node *node, const re
     if (node->type == REEL_NODE_SHAPE) {
         reel_affine matrix = outer ? reel_affine_multiply(outer, &node->world) : reel_affine_from(&node->world);
         reel_tint tint = reel_tint_from(&node->color);
-        if (node->piece || node->flags & REEL_NODE_IN_MASK ||
-            !reel_emit_simple(emitter, node->shape, (reel_blend)node->blend, &matrix, &tint))
+        if (REEL_UNLIKELY(node->piece || node->flags & REEL_NODE_IN_MASK ||
+                          !reel_emit_simple(emitter, node->shape, (reel_blend)node->blend, &matrix, &tint)))
             emit_shape(emitter, node, matrix);
+    } else if (node->type == REEL_NODE_GROUP) {
+        reel_emit_group(emitter, (reel_blend)node->blend, &node->color, &node->filters);
     } else if (node->type != REEL_NODE_CLIP) {
-        emit_mark(emitter, node);
+        reel_emit_mark(emitter, (reel_node_type)node->type);
     }
 }
 
@@ -135,29 +138,46 @@ void reel_emit_row(const reel_movie *movie, const reel_row *row, const reel_matr
     reel_emitter emitter;
     reel_matrix to_target = reel_emit_begin(&emitter, movie, transform, list);
     reel_affine outer = reel_affine_from(&to_target);
-    for (uint32_t i = 0; i < row->count; i++) emit_any(&emitter, &row->items[i], &outer);
+    for (const reel_node *node = row->items, *end = node + row->count; node != end; node++)
+        emit_any(&emitter, node, &outer);
+}
+
+/* Most characters stand upright, and then each coordinate only needs scaling. */
+REEL_INLINE void emit_baked_quad(reel_quad *quad, const reel_baked_quad *from, const reel_affine *matrix,
+                                 bool is_upright, reel_tint tint) {
+    reel_float4 scale = reel_float4_add(matrix->x_axis, matrix->y_axis);
+    for (int i = 0; i < 4; i += 2) {
+        reel_float4 two = reel_float4_load(from->corners + i);
+        two =
+            is_upright ? reel_float4_add(reel_float4_mul(two, scale), matrix->origin) : reel_affine_apply(matrix, two);
+        reel_float4_store(quad->corners + i, two);
+    }
+    reel_float4_store((char *)quad + offsetof(reel_quad, u0), reel_float4_load(from->cell->uv));
+    reel_tint_store(&quad->color, &tint);
 }
 
 void reel_emit_baked(const reel_emitter *emitter, const reel_baked_quad *quads, uint32_t count, reel_blend blend,
                      const reel_color_transform *colors, const reel_matrix *matrix, const reel_color_transform *color) {
     if (emitter->skip_depth) return;
-    const reel_symbol_index *symbols = emitter->symbols;
-    reel_affine outer = reel_affine_from(matrix);
-    reel_tint tint = reel_tint_from(color);
+    const reel_baked_quad *end = quads + count;
+    const reel_texture *texture = quads->cell->texture;
     reel_draw_list *list = emitter->list;
-    const reel_texture *texture = symbols[quads->shape].cell.texture;
     bool culls = emitter->culls;
     reel_quad *quad = culls ? NULL : reel_draw_quads(list, texture, blend, 0, count);
-    for (const reel_baked_quad *from = quads; from < quads + count; from++) {
-        reel_float4 first = reel_affine_apply(&outer, reel_float4_load(from->corners));
-        reel_float4 second = reel_affine_apply(&outer, reel_float4_load(from->corners + 2));
-        if (culls && reel_boxes_apart(reel_float4_box(first, second), reel_float4_load(list->scope.view))) continue;
-        if (culls) quad = reel_draw_quads(list, texture, blend, 0, 1);
-        if (!quad) return;
-        reel_tint own = reel_tint_multiply(&tint, &colors[from->color]);
-        reel_float4_store(quad->corners, first);
-        reel_float4_store(quad->corners + 2, second);
-        reel_float4_store((char *)quad + offsetof(reel_quad, u0), reel_float4_load(symbols[from->shape].cell.uv));
-        reel_tint_store(&quad++->color, &own);
+    if (!culls && !quad) return;
+    reel_affine outer = reel_affine_from(matrix);
+    if (!color && !culls && matrix->b == 0 && matrix->c == 0) {
+        for (; quads < end; quads++)
+            emit_baked_quad(quad++, quads, &outer, true, reel_tint_from(&colors[quads->color]));
+        return;
+    }
+    reel_tint tint = reel_tint_from(color ? color : colors);
+    for (; !culls && quads < end; quads++)
+        emit_baked_quad(quad++, quads, &outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
+    for (reel_quad made; quads < end; quads++) {
+        emit_baked_quad(&made, quads, &outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
+        reel_float4 box = reel_float4_box(reel_float4_load(made.corners), reel_float4_load(made.corners + 2));
+        if (reel_boxes_apart(box, reel_float4_load(list->scope.view))) continue;
+        if ((quad = reel_draw_quads(list, texture, blend, 0, 1))) *quad = made;
     }
 }

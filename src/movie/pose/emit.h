@@ -16,10 +16,11 @@ typedef struct reel_emitter {
     bool culls;           /* Whether anything from here on may be out of view. */
 } reel_emitter;
 
-/* Half the size of a reel_quad, since most share their colours. */
+/* Smaller than a reel_quad, since most share their colours. */
 typedef struct reel_baked_quad {
     reel_point corners[4];
-    uint32_t shape, color;
+    const reel_cell *cell;
+    uint32_t color;
 } reel_baked_quad;
 
 /* Returns the matrix from the movie to the target. `transform` may be NULL. */
@@ -27,9 +28,13 @@ reel_matrix reel_emit_begin(reel_emitter *emitter, const reel_movie *movie, cons
                             reel_draw_list *list);
 /* For a node whose `world` leads to the target. */
 void reel_emit_node(reel_emitter *emitter, const reel_node *node);
+/* The same for a GROUP, and for a MASK, MASKED or END, without the need for a node. */
+void reel_emit_group(reel_emitter *emitter, reel_blend blend, const reel_color_transform *color,
+                     const reel_group_filters *filters);
+void reel_emit_mark(reel_emitter *emitter, reel_node_type type);
 /* For a whole row in the movie's space. */
 void reel_emit_row(const reel_movie *movie, const reel_row *row, const reel_matrix *transform, reel_draw_list *list);
-/* For quads of one texture, in a clip that is not faded. */
+/* For quads of one texture, in a clip that is not faded. `color` is NULL for the identity. */
 void reel_emit_baked(const reel_emitter *emitter, const reel_baked_quad *quads, uint32_t count, reel_blend blend,
                      const reel_color_transform *colors, const reel_matrix *matrix, const reel_color_transform *color);
 

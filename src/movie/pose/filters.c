@@ -74,6 +74,7 @@ reel_point reel_filters_scale(const reel_matrix *transform) {
 
 /* Tweens often start or end on such a filter. */
 static bool filters_does_nothing(const reel_filter *filter, const float *values, reel_point scale) {
+    static const float identity[20] = {[0] = 1, [6] = 1, [12] = 1, [18] = 1};
     switch (filter->type) {
     case REEL_FILTER_BLUR:
         return filter->passes == 0 || (filter->blur_x * scale.x <= 1 && filter->blur_y * scale.y <= 1);
@@ -82,10 +83,8 @@ static bool filters_does_nothing(const reel_filter *filter, const float *values,
         return (filter->strength == 0 || filter->color[3] == 0) &&
                !(filter->flags & (REEL_FILTER_KNOCKOUT | REEL_FILTER_HIDE_OBJECT));
     case REEL_FILTER_COLOR_MATRIX:
-        for (uint32_t i = 0; i < filter->value_count; i++) {
-            if (values[filter->first_value + i] != (i % 6 == 0 ? 1.0f : 0.0f)) return false;
-        }
-        return true;
+        return filter->value_count == REEL_COUNT(identity) &&
+               memcmp((const void *)(values + filter->first_value), (const void *)identity, sizeof identity) == 0;
     default: return false;
     }
 }
@@ -101,14 +100,15 @@ static REEL_NOINLINE void filters_draw_between(const reel_movie_data *data, reel
     }
 }
 
-void reel_filters_draw(const reel_movie_data *data, reel_group_filters filters, reel_point scale,
+void reel_filters_draw(const reel_movie_data *data, const reel_group_filters *filters, reel_point scale,
                        reel_draw_list *list) {
-    reel_range range = data->styles.items[filters.style].filters;
+    reel_range range = data->styles.items[filters->style].filters;
+    bool moves = filters->fraction > 0;
     for (uint32_t i = 0; i < range.count; i++) {
         const reel_filter *filter = &data->filters.items[range.first + i].filter;
-        const reel_filter *goal = filters_goal(data, filters, i);
+        const reel_filter *goal = moves ? filters_goal(data, *filters, i) : NULL;
         if (REEL_UNLIKELY(goal)) {
-            filters_draw_between(data, *filter, goal, filters.fraction, scale, list);
+            filters_draw_between(data, *filter, goal, filters->fraction, scale, list);
         } else if (!filters_does_nothing(filter, data->values.items, scale)) {
             reel_draw_scaled_filter(list, filter, data->values.items, scale);
         }

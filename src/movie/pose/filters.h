@@ -22,6 +22,7 @@ reel_spread reel_filters_spread(const reel_movie_data *data, reel_group_filters 
 reel_point reel_filters_scale(const reel_matrix *transform);
 
 /* Adds them to the group that was just begun, leaving out those that change nothing. */
-void reel_filters_draw(const reel_movie_data *data, reel_group_filters filters, reel_point scale, reel_draw_list *list);
+void reel_filters_draw(const reel_movie_data *data, const reel_group_filters *filters, reel_point scale,
+                       reel_draw_list *list);
 
 #endif

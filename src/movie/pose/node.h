@@ -52,7 +52,9 @@ static inline bool reel_node_is_instance(const reel_node *node) {
 
 /* How it changes the number of open scopes. */
 static inline int reel_node_opens(const reel_node *node) {
-    return (node->type == REEL_NODE_GROUP || node->type == REEL_NODE_MASK) - (node->type == REEL_NODE_END);
+    static const int8_t opens[REEL_NODE_QUADS + 1] = {
+        [REEL_NODE_GROUP] = 1, [REEL_NODE_MASK] = 1, [REEL_NODE_END] = -1};
+    return opens[node->type];
 }
 
 /* The index after a node, or after the END of the scope that it opens. */
@@ -83,6 +85,8 @@ static inline uint32_t reel_node_ratio(const reel_movie *movie, const reel_node 
 reel_rect reel_row_bounds(const reel_movie *movie, const reel_row *row, const reel_matrix *transform);
 /* The topmost shape under the point, or REEL_NONE. */
 uint32_t reel_row_hit(const reel_movie *movie, const reel_row *row, const reel_matrix *transform, reel_point point);
+/* False if no override's path ends in the key's name, depth or symbol. */
+bool reel_rules_may_mean(const reel_moment *moment, uint32_t key);
 /* All but its matrix, which is left for the caller. */
 reel_part_info reel_instance_describe(const reel_moment *moment, const reel_instance *instance);
 

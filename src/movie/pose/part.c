@@ -7,6 +7,8 @@
 #include "movie/playable.h"
 #include "movie/pose/instance.h"
 
+enum { PART_FEW_RULES = 6 };
+
 static bool part_step_is_depth(const reel_part *part, uint32_t step) {
     return part->kinds >> step & 1;
 }
@@ -33,6 +35,19 @@ bool reel_part_means(const reel_moment *moment, const reel_part *part, const ree
         }
     }
     return !instance || !(part->kinds & REEL_PART_FROM_ROOT);
+}
+
+bool reel_rules_may_mean(const reel_moment *moment, uint32_t key) {
+    const reel_overrides *all = moment->overrides;
+    reel_instance instance;
+    instance.key = key;
+    instance.style = &moment->data->styles.items[moment->data->keys.items[key].style];
+    for (uint32_t i = 0; all && i < all->rules.count; i++) {
+        const reel_part *part = &all->rules.items[i].part;
+        if (all->rules.count > PART_FEW_RULES || part_step_means(moment, part, part->length - 1, &instance))
+            return true;
+    }
+    return false;
 }
 
 void reel_path_filter_add(reel_path_filter *filter, const reel_part *part) {
@@ -86,6 +101,12 @@ static void part_search_above(part_search *search, uint64_t later_steps, const r
 
 const reel_rule *reel_next_rule(const reel_moment *moment, const reel_instance *instance, uint32_t *cursor) {
     if (*cursor == REEL_NONE) return NULL;
+    /* A few rules are quicker to try than to look up. */
+    for (const reel_overrides *all = moment->overrides; all->rules.count <= PART_FEW_RULES;) {
+        if (*cursor == all->rules.count) return NULL;
+        const reel_rule *rule = &all->rules.items[(*cursor)++];
+        if (reel_part_means(moment, &rule->part, instance)) return rule;
+    }
     part_search search = {moment, instance, *cursor, REEL_NONE, false};
     part_search_above(&search, 0, instance, false);
     *cursor = search.has_more ? search.found + 1 : REEL_NONE;

@@ -1,0 +1,201 @@
+/* Blended poses: they hold together, depend only on the calls that change state, and are the same on every machine. */
+#include "../animator/rig.h"
+#include "draw/draw_list.h"
+#include "random_movie.h"
+
+static uint64_t add_to_hash(uint64_t hash, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
+    return hash;
+}
+
+static uint64_t add_picture_to_hash(uint64_t hash, const reel_draw_list *list, reel_rect bounds) {
+    hash = add_to_hash(hash, list->quads.items, list->quads.count * sizeof(reel_quad));
+    hash = add_to_hash(hash, list->marks.items, list->marks.count * sizeof(reel_mark));
+    hash = add_to_hash(hash, list->filters.items, list->filters.count * sizeof(reel_filter));
+    return add_to_hash(hash, &bounds, sizeof bounds);
+}
+
+static uint64_t add_animator_to_hash(uint64_t hash, const rig *r) {
+    rig_draw(r);
+    return add_picture_to_hash(hash, r->list, reel_animator_bounds(r->animator));
+}
+
+#define TWO_LAYERS(a, b, c) \
+    "{'clips': {'a': {'animation': '" a "'}, 'b': {'animation': '" b "'}, 'c': {'animation': '" c "'}}, 'layers': [" \
+    " {'name': 'low', 'default_state': 'a', " STATES "}, {'name': 'high', 'weight': 0.5, " STATES "}]}"
+#define STATES "'states': [{'name': 'a', 'clip': 'a'}, {'name': 'b', 'clip': 'b'}, {'name': 'c', 'clip': 'c'}]"
+
+/* One frame of a game that now and then starts a fade, which often interrupts another. */
+static void play_random_frame(random_recipe *recipe, const rig *r, bool uses_both_layers) {
+    if (random_one_in(recipe, 5)) {
+        reel_switch_desc fade = {.state = (const char *[]){"a", "b", "c"}[test_random_below(&recipe->random, 3)]};
+        fade.layer = uses_both_layers && random_one_in(recipe, 3) ? "high" : "low";
+        fade.duration = random_float(recipe, 50, 400);
+        fade.offset = random_float(recipe, 0, 0.9);
+        fade.mode = (reel_fade_mode)(test_random_below(&recipe->random, 5) % 3);
+        rig_switch(r, fade);
+    }
+    rig_update(r, 23);
+}
+
+/* Replays and lockstep games need the same bits from every compiler and processor. */
+static void test_every_machine_gives_the_same_bits(void **state) {
+    (void)state;
+    uint64_t poses = 0xcbf29ce484222325, fades = poses;
+    for (uint32_t seed = 0; seed < 200; seed++) {
+        random_recipe recipe = {{seed}, .effects = seed % 4 > 0, .oddities = true, .more_animations = 3};
+        reel_movie *movie = random_movie(&recipe);
+        CHECK("precompute", reel_movie_precompute(movie, seed % 2 ? REEL_DEFAULT_PRECOMPUTE_BYTES : 0, NULL));
+        rig r = rig_open(movie, TWO_LAYERS("a", "b", "c"));
+        for (int i = 0; i < 10; i++) {
+            reel_matrix transform = i % 2 ? random_matrix(&recipe) : reel_matrix_at(3, 4, 1.5f);
+            reel_pose pose = random_pose(&recipe, movie);
+            pose.transform = &transform;
+            reel_draw_list_begin(r.list, NULL);
+            CHECK("draw", reel_pose_draw(&pose, 1, r.list));
+            poses = add_picture_to_hash(poses, r.list, reel_pose_bounds(&pose));
+        }
+        reel_animator_set_smooth(r.animator, seed % 3 == 0);
+        for (int frame = 0; frame < 20; frame++) {
+            play_random_frame(&recipe, &r, seed % 5 == 0);
+            fades = add_animator_to_hash(fades, &r);
+        }
+        rig_close(&r);
+        reel_movie_destroy(movie);
+    }
+    CHECK_INT("poses", poses >> 32, 3016679580);
+    CHECK_INT("fades", fades >> 32, 97403735);
+}
+
+static void test_drawing_changes_no_later_picture(void **state) {
+    (void)state;
+    for (uint32_t seed = 0; seed < 300; seed++) {
+        random_recipe recipe = {{seed}, .effects = seed % 2, .oddities = seed % 3 == 0, .more_animations = 3};
+        reel_movie *movie = random_movie(&recipe);
+        CHECK("precompute", reel_movie_precompute(movie, seed % 4 ? REEL_DEFAULT_PRECOMPUTE_BYTES : 0, NULL));
+        random_recipe same = recipe;
+        rig watched = rig_open(movie, TWO_LAYERS("a", "b", "c")),
+            unwatched = rig_open(movie, TWO_LAYERS("a", "b", "c"));
+        reel_animator_set_smooth(watched.animator, seed % 5 < 2);
+        reel_animator_set_smooth(unwatched.animator, seed % 5 < 2);
+        for (uint32_t frame = 1; frame <= 36; frame++) {
+            play_random_frame(&recipe, &watched, seed % 3 == 1);
+            play_random_frame(&same, &unwatched, seed % 3 == 1);
+            reel_animator_hit(watched.animator, (reel_point){0, 0}, &(reel_hit){0});
+            uint64_t hash = add_animator_to_hash(0, &watched);
+            if (frame % 9 == 0 && hash != add_animator_to_hash(0, &unwatched)) FAIL("seed %u, frame %u", seed, frame);
+        }
+        rig_close(&watched);
+        rig_close(&unwatched);
+        reel_movie_destroy(movie);
+    }
+}
+
+/* Animations "a", "b" and "c", in stage coordinates. */
+static reel_movie *three_poses(const test_timeline poses[3]) {
+    reel_movie_builder builder;
+    begin_letters(&builder);
+    for (int i = 0; i < 3; i++) {
+        test_timeline pose = poses[i];
+        pose.name = (const char *[]){"a", "b", "c"}[i];
+        pose.frame_count = 50;
+        test_add_animation(&builder, pose);
+    }
+    test_add_animation(&builder, PAIR);
+    return test_movie_finish(&builder);
+}
+
+static void fade_to(const rig *r, const char *state, reel_fade_mode mode, double duration, double played) {
+    rig_switch(r, (reel_switch_desc){.state = state, .duration = duration, .mode = mode});
+    rig_update(r, played);
+}
+
+static void test_what_has_no_partner(void **state) {
+    (void)state;
+    static const reel_color_transform faint = {{1, 1, 1, 0.25f}, {0}};
+    const struct {
+        const char *name;
+        test_timeline from, to;
+        const char *halfway;
+    } cases[] = {
+        {"a head that is another drawing stays on its neck", STILL({1, .symbol = A}, {2, B, .y = -9}),
+         STILL({1, A, .x = 40}, {2, C, .x = 40, .y = -9}), "A@20,0 B@20,-9 C@20,-9"},
+        {"a hat rides on that head", STILL({1, .symbol = A}, {2, B, .y = -9}, {3, D, .y = -18}), STILL({1, A, .x = 40}),
+         "A@20,0 B@20,-9 D@20,-18"},
+        {"what touches nothing stays", STILL({1, .symbol = A}, {2, B, .y = -30}), STILL({1, A, .x = 40}),
+         "A@20,0 B@0,-30"},
+        {"a solid part does not pair with a faint copy", STILL({1, .symbol = A}, {2, B, .y = -30}),
+         STILL({1, .symbol = A}, {2, B, .x = 40, .y = -30, .color = &faint}), "A B@0,-30 B@40,-30*0.25"},
+    };
+    EACH_ROW(i, cases) {
+        reel_movie *movie = three_poses((test_timeline[]){cases[i].from, cases[i].to, PAIR});
+        rig r = rig_open(movie, NULL);
+        r.camera = reel_matrix_identity();
+        fade_to(&r, "a", REEL_FADE_POSE, 0, 0);
+        fade_to(&r, "b", REEL_FADE_POSE, 100, 50);
+        rig_draw(&r);
+        CHECK_STR(cases[i].name, describe_list(r.list).text, cases[i].halfway);
+        rig_close(&r);
+        reel_movie_destroy(movie);
+    }
+}
+
+static void test_an_interrupted_fade_turns_the_short_way(void **state) {
+    (void)state;
+    const float degree = 3.14159265f / 180;
+    reel_matrix turns[3];
+    EACH_ROW(i, turns)
+    turns[i] = reel_matrix_compose((reel_point){0}, (float[]){0, 170, 190}[i] * degree, (reel_point){1, 1});
+    reel_movie *movie = three_poses((test_timeline[]){
+        STILL({1, A, .matrix = turns[0]}), STILL({1, A, .matrix = turns[1]}), STILL({1, A, .matrix = turns[2]})});
+    rig r = rig_open(movie, NULL);
+    fade_to(&r, "a", REEL_FADE_AUTO, 0, 0);
+    fade_to(&r, "b", REEL_FADE_AUTO, 400, 360);
+    fade_to(&r, "c", REEL_FADE_AUTO, 400, 0);
+    for (int step = 0; step <= 10; step++, rig_update(&r, 40)) {
+        const reel_point *corners = rig_draw(&r).quads[0].corners;
+        float angle = 180 + atan2f(corners[0].y - corners[1].y, corners[0].x - corners[1].x) / degree;
+        CHECK("from 153 degrees to 190", angle > 152.9f && angle < 190.1f);
+    }
+    rig_close(&r);
+    reel_movie_destroy(movie);
+}
+
+static bool note_visit(void *user, const reel_part_info *info) {
+    char *text = user;
+    snprintf(text + strlen(text), 64 - strlen(text), "%s@%g ", info->name, info->matrix.tx);
+    return true;
+}
+
+static void test_questions_see_the_blend(void **state) {
+    (void)state;
+    reel_movie *movie = three_poses((test_timeline[]){STILL({1, A, .name = "body"}, {2, B, .name = "hat", .y = -9}),
+                                                      STILL({1, A, .name = "body", .x = 80}), PAIR});
+    rig r = rig_open(movie, NULL);
+    fade_to(&r, "a", REEL_FADE_POSE, 0, 0);
+    fade_to(&r, "b", REEL_FADE_POSE, 100, 25);
+    reel_hit hit;
+    CHECK("between the poses", reel_animator_hit(r.animator, (reel_point){25, 5}, &hit));
+    CHECK_STR("between the poses", hit.named.name, "body");
+    CHECK("a rider", reel_animator_hit(r.animator, (reel_point){25, -5}, &hit));
+    CHECK_STR("a rider", hit.named.name, "hat");
+    CHECK("where it was", !reel_animator_hit(r.animator, (reel_point){5, 5}, NULL));
+    char visited[64] = "";
+    CHECK("visit", reel_animator_visit(r.animator, note_visit, visited));
+    CHECK_STR("visit", visited, "body@20 hat@20 ");
+    reel_pose heaviest = reel_animator_pose(r.animator);
+    CHECK("the pose is of one track", reel_pose_hit(&heaviest, (reel_point){5, 5}, NULL));
+    rig_close(&r);
+    reel_movie_destroy(movie);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_every_machine_gives_the_same_bits),
+        cmocka_unit_test(test_drawing_changes_no_later_picture),
+        cmocka_unit_test(test_what_has_no_partner),
+        cmocka_unit_test(test_an_interrupted_fade_turns_the_short_way),
+        cmocka_unit_test(test_questions_see_the_blend),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,1 @@
+reel_add_shared_check(pose-fades conformance/check_fades.py)
