@@ -6,12 +6,13 @@ import { reel, screenshot } from "../web/browser.mjs";
 import { drive, HERO, useGrey, write } from "./driver.mjs";
 
 reel("convert", HERO, "-o", "hero");
-write("animation/old.json", [{ duration: 400, alpha: 0.5 }]);
+const OLD = '[{"duration": 400, "alpha": 0.5, "glow": 2}]';
+write("animation/old.json", OLD);
+write("animation/torn.json", `{"keyframes": [${"\r\n".repeat(80)}{"time": 5,}]}`);
 write("animation/shake.json", { keyframes: [{ time: 200, rotation: 1 }] });
 reel("preview", "hero", "--animations", "animation", "-o", "hero.html");
 
 const onHero = (work, options) => drive("hero.html", work, options);
-const choose = (studio, name) => studio.do("click", `#animations >> text=${name}`);
 const clock = (studio) => studio.text("#clock");
 /** Points of the world that idle's first frame covers. */
 const FOREHEAD = [5, -175];
@@ -60,7 +61,7 @@ test("cross-fades, with their tracks and events", () =>
   onHero(async (studio) => {
     await useGrey(studio);
     await studio.do("fill", "#fade-ms", "400");
-    await choose(studio, "walk");
+    await studio.choose("walk");
     await studio.wait(100);
     assert.deepEqual(await studio.rows("#tracks"), ["#1 idle fading 75% 0.10 s", "#2 walk current 25% 0.10 s"]);
     assert.deepEqual(await studio.rows("#events"), ["0.04 s step walk"]);
@@ -69,7 +70,7 @@ test("cross-fades, with their tracks and events", () =>
 
     await studio.wait(400);
     await studio.do("selectOption", "#fade-mode", "dissolve");
-    await choose(studio, "walk");
+    await studio.choose("walk");
     await studio.wait(200);
     assert.deepEqual(await studio.rows("#tracks"), ["#2 walk fading 50% 0.70 s", "#3 walk current 50% 0.20 s"]);
     const actions = [
@@ -149,7 +150,7 @@ test("skins, parts and the atlas", () =>
     await page.mouse.click(...(await studio.onScreen(...FOREHEAD)));
     await studio.wait(0);
     assert.deepEqual(await studio.texts("#parts [aria-selected=true] .name"), ["head"]);
-    assert.match(await studio.text("#part-facts"), /Path\/#1\/head/);
+    assert.match(await studio.text("#part-facts"), /^PathheadSymbol/);
     assert.deepEqual([await isBlue(FOREHEAD), await isBlue(TAIL)], [true, false]);
     const [box, [x, y]] = [await page.locator("#highlight").boundingBox(), await studio.onScreen(...FOREHEAD)];
     assert.ok(box.x < x && x < box.x + box.width && box.y < y && y < box.y + box.height, "the outline is around it");
@@ -173,6 +174,61 @@ test("skins, parts and the atlas", () =>
     await studio.shows("hero", "--frame=0", "--skin=crown");
   }));
 
+test("a part inside a hidden one", () =>
+  onHero(async (studio) => {
+    const whole = await studio.picture();
+    await studio.do("click", "#parts [aria-label=head] .twisty");
+    await studio.do("click", "[aria-label='Hide hat']");
+    const hatless = await studio.picture();
+    await studio.do("click", "[aria-label='Hide head']");
+    await studio.do("click", "[aria-label='Show hat']");
+    assert.equal(await studio.picture(), whole, "showing it shows what it is in");
+    assert.ok(await studio.page.isHidden("#show-all"));
+    await studio.do("click", "[aria-label='Hide hat']");
+    assert.equal(await studio.picture(), hatless);
+  }));
+
+test("stepping back through a cross-fade, and many tracks", () =>
+  onHero(async (studio) => {
+    await studio.do("fill", "#fade-ms", "5000");
+    await studio.choose("walk");
+    await studio.wait(1010);
+    await studio.press("k");
+    const paused = [await studio.text("#clock-frame"), (await studio.rows("#tracks")).length];
+    await studio.press(".");
+    const next = await studio.picture();
+    await studio.press(",", ",");
+    assert.equal(await clock(studio), "Frame 23 0.96 / 1.00 s");
+    await studio.press(".");
+    assert.deepEqual([await studio.text("#clock-frame"), (await studio.rows("#tracks")).length], paused);
+    await studio.press(".");
+    assert.equal(await studio.picture(), next);
+
+    for (const name of ["idle", "hit", "walk", "idle"]) {
+      await studio.choose(name);
+      await studio.wait(100);
+    }
+    assert.ok((await studio.rows("#tracks")).length >= 5);
+    assert.ok(await studio.isWithin("#tracks .current", "#tracks-box"), "the current track is in sight");
+  }));
+
+test("shortcuts after a drop-down or Enter", () =>
+  onHero(async (studio) => {
+    const { page } = studio;
+    const isPlaying = async () => (await page.getAttribute("#play", "aria-label")) === "Pause";
+    await page.focus("#speed");
+    await studio.press("ArrowUp", "1", "ArrowRight", "Space");
+    assert.deepEqual(
+      [await page.inputValue("#speed"), await studio.text("#zoom-actual, #clock-frame"), await isPlaying()],
+      ["0.5", "100% Frame 1", true],
+    );
+    await page.focus("#animations > :nth-child(2)");
+    await studio.press("Enter", "Space");
+    assert.deepEqual([await studio.text("#tracks .current > :first-child"), await isPlaying()], ["#2", false]);
+    await studio.press("ArrowDown", "Space");
+    assert.equal(await studio.text("#caption"), "hit", "Space still presses a button that was only moved to");
+  }));
+
 test("the keyframe picker and editor", () =>
   onHero(async (studio) => {
     const { page } = studio;
@@ -185,7 +241,19 @@ test("the keyframe picker and editor", () =>
     await studio.do("selectOption", "#picker", { label: "old (version 1)" });
     assert.equal(await studio.text("#summary"), "Version 1, 0.40 s");
     await studio.do("click", "#upgrade");
-    assert.equal(await studio.text("#summary"), "Version 2, 0.40 s");
+    assert.equal(await studio.text("#summary, #picker :checked"), "old * Version 2, 0.40 s");
+    assert.deepEqual(JSON.parse(await page.inputValue("#source")).keyframes, [
+      { time: 0, ease: "easeInOut", alpha: 0.5, glow: 2 },
+      { time: 400, ease: "easeInOut", alpha: 0.5, glow: 2 },
+    ]);
+    await studio.press("ControlOrMeta+z");
+    assert.deepEqual(
+      [await page.inputValue("#source"), await studio.text("#picker :checked")],
+      [OLD, "old (version 1)"],
+    );
+    await studio.do("click", "#upgrade");
+    await studio.do("click", "#revert");
+    assert.equal(await page.inputValue("#source"), OLD);
 
     const slide = '{"keyframes": [\n{"time": 1000, "position": {"x": 600}, "brightness": 0.5, "ease": "linear"}]}';
     await studio.do("fill", "#source", slide);
@@ -210,8 +278,50 @@ test("the keyframe picker and editor", () =>
     const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
     assert.equal(download.suggestedFilename(), "old.json");
     assert.equal(readFileSync(await download.path(), "utf8"), slide.replace("linear", "wobbly"));
-    await choose(studio, "hit");
+    await studio.choose("hit");
     assert.equal(await studio.text("#caption"), "hit", "choosing an animation leaves the panel");
+  }));
+
+test("unreadable, new and unsaved keyframes", () =>
+  onHero(async (studio) => {
+    const { page } = studio;
+    const asksBeforeLeaving = () =>
+      page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+    const save = async () => (await Promise.all([page.waitForEvent("download"), page.click("#save")]))[0];
+    await studio.do("click", "#keyframes-tab");
+    const atRest = await studio.picture();
+    await studio.do("selectOption", "#picker", { label: "torn" });
+    await studio.wait(150);
+    assert.deepEqual(
+      [await studio.text("#summary, #values > *"), await studio.picture()],
+      ["It cannot be read.", atRest],
+    );
+    assert.ok(!(await studio.isWithin("#lines > .error", "#editor")));
+    await studio.do("click", "#problems button");
+    assert.ok(await studio.isWithin("#lines > .error", "#editor"));
+    assert.equal(await asksBeforeLeaving(), false);
+
+    await studio.do("selectOption", "#picker", { label: "shake-v2" });
+    const builtIn = await page.inputValue("#source");
+    const keyframes = [0, 20, 40, 60, 700].map((time) => ({ time, shockwaveFilter: time, radiusAlphaFilter: time }));
+    await studio.do("fill", "#source", JSON.stringify({ keyframes }));
+    await studio.do("fill", "#scrubber", "20");
+    await screenshot(page, "studio-new-keyframes");
+    const overflows = (all) => all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.textContent);
+    assert.deepEqual(await page.$$eval("#values > *, #markers > *", overflows), []);
+    assert.deepEqual(await studio.texts("#markers > :not(.crowded)"), ["0.06 s", "0.70 s"]);
+    assert.equal(await asksBeforeLeaving(), true);
+    assert.equal((await save()).suggestedFilename(), "my-shake-v2.json");
+    assert.equal(await asksBeforeLeaving(), false);
+    await studio.do("selectOption", "#picker", { label: "shake-v2" });
+    assert.equal(await page.inputValue("#source"), builtIn);
+
+    await studio.do("click", "#new");
+    await page.keyboard.type("Torn");
+    assert.ok(await page.isVisible("#name-taken"));
+    await page.keyboard.type("ado");
+    assert.deepEqual([await page.isVisible("#name-taken"), await studio.text("#problems")], [false, ""]);
+    assert.equal((await save()).suggestedFilename(), "Tornado.json");
   }));
 
 test("the keyboard alone", () =>
@@ -268,6 +378,11 @@ test("a narrow window", () => {
     await page.locator("#save").scrollIntoViewIfNeeded();
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 340);
     assert.equal((await page.locator("#viewport").boundingBox()).y, 0, "the picture stays in sight");
+    const [screen, transport] = [
+      await page.locator("#screen").boundingBox(),
+      await page.locator("#transport").boundingBox(),
+    ];
+    assert.ok(Math.abs(transport.y - screen.height) < 1, "and the transport below it");
     await screenshot(page, "studio-narrow");
   };
   return onHero(work, { viewport: { width: 340, height: 700 }, colorScheme: "dark" });

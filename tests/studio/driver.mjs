@@ -1,6 +1,7 @@
 // Works a page of `reel preview` from disk, on a clock that only the test moves.
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -16,6 +17,13 @@ export function write(path, contents) {
     join(scratch, path),
     typeof contents === "string" || Buffer.isBuffer(contents) ? contents : JSON.stringify(contents),
   );
+}
+
+/** A copy of the bundle `hero`, with its animation file changed. */
+export function editHero(folder, edit) {
+  cpSync(join(scratch, "hero"), join(scratch, folder), { recursive: true });
+  const bundle = JSON.parse(readFileSync(join(scratch, "hero/animation.json"), "utf8"));
+  write(`${folder}/animation.json`, edit(bundle) ?? bundle);
 }
 
 const browser = await launch();
@@ -133,6 +141,30 @@ export class Driver {
       return [...context.getImageData(0, 0, 1, 1).data];
     };
     return this.page.evaluate(read, [(x - camera.x) * camera.zoom, (y - camera.y) * camera.zoom]);
+  }
+
+  /** The same for the same pixels. */
+  async picture() {
+    const png = await this.page.$eval("canvas", (canvas) => canvas.toDataURL());
+    return createHash("sha1").update(png).digest("hex");
+  }
+
+  /** Clicks an animation in the list. */
+  choose(name) {
+    return this.do("click", `#animations button[title^="${name}"]`);
+  }
+
+  /** Clicks a point of the world, and gives the path of the part that is then chosen. */
+  async pick(x, y) {
+    await this.page.mouse.click(...(await this.onScreen(x, y)));
+    await this.wait(0);
+    return this.text("#part-facts > :nth-child(2)");
+  }
+
+  /** Whether all of an element's height is inside another's. */
+  async isWithin(inner, outer) {
+    const [a, b] = [await this.page.locator(inner).boundingBox(), await this.page.locator(outer).boundingBox()];
+    return a.y >= b.y - 1 && a.y + a.height <= b.y + b.height + 1;
   }
 
   /** The share of the canvas, whose background must be GREY, that is not as `reel render WORDS` draws it. */

@@ -1,21 +1,14 @@
 // The studio for each kind of input, and the gallery.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { reel, SHARED, scratch, screenshot } from "../web/browser.mjs";
+import { reel, scratch, screenshot } from "../web/browser.mjs";
 import { writeLibrary } from "../web/library.mjs";
-import { drive, GAME, HERO, useGrey, write } from "./driver.mjs";
+import { drive, editHero, GAME, HERO, useGrey, write } from "./driver.mjs";
 
 const MARKUP = "</script><b>";
 reel("convert", HERO, "-o", "hero");
-
-/** A bundle of the demo character, with its animation file changed. */
-function editHero(folder, edit) {
-  cpSync(join(scratch, "hero"), join(scratch, folder), { recursive: true });
-  const bundle = JSON.parse(readFileSync(join(scratch, "hero/animation.json"), "utf8"));
-  write(`${folder}/animation.json`, edit(bundle) ?? bundle);
-}
 
 test("names stay text", () => {
   editHero("<b>角色<!--", (bundle) => {
@@ -39,7 +32,7 @@ test("a library offers its symbols, and opens on the first", () => {
   return drive("library.html", async (studio) => {
     assert.deepEqual(await studio.texts("#animations .name"), ["idle", "walk", "hit"]);
     assert.equal(await studio.text("#caption"), "idle");
-    await studio.do("click", "#animations >> text=walk");
+    await studio.choose("walk");
     assert.equal(await studio.text("#caption"), "walk");
   });
 });
@@ -55,12 +48,86 @@ test("a movie with nothing in it", () => {
   });
 });
 
+test("an empty animation, and a filter that matches nothing, say so", () => {
+  editHero("blank", ({ animations }) => {
+    for (let copy = 0; copy < 10; copy++) animations[`idle${copy}`] = animations.idle;
+    animations.blank = { time_lines: {}, total_frames: 5 };
+  });
+  reel("preview", "blank", "-o", "blank.html");
+  return drive("blank.html", async (studio) => {
+    const { page } = studio;
+    assert.deepEqual([await page.isVisible("#notice"), await page.isVisible("#no-animation")], [false, false]);
+    await studio.do("fill", "#animations-filter", "blanks");
+    assert.ok(await page.isVisible("#no-animation"));
+    await studio.do("fill", "#animations-filter", "BLANK");
+    assert.deepEqual(await studio.texts("#animations button:visible .name, #no-animation:visible"), ["blank"]);
+    await studio.choose("blank");
+    assert.equal(await studio.text("#notice:visible"), "This animation draws nothing.");
+  });
+});
+
+/** A tenth of a second of silence. */
+function silentWav() {
+  const wav = Buffer.alloc(44 + 1600);
+  wav.write("RIFF....WAVEfmt ....................data");
+  const words = { 4: wav.length - 8, 16: 16, 20: 0x10001, 24: 8000, 28: 16000, 32: 0x100002, 40: 1600 };
+  for (const [at, word] of Object.entries(words)) wav.writeUInt32LE(word, Number(at));
+  return wav;
+}
+
+test("an event on frame 0, and sounds, which are muted until asked", () => {
+  editHero("loud", (bundle) => {
+    bundle.sounds = { hum: { file: "hum.wav", end: 60000 }, lost: { file: "lost.wav", end: 100 } };
+    bundle.animations.idle.events = [{ frame: 0, name: "sound:hum", playback: { plays: 9999, end: 100 } }];
+  });
+  write("loud/hum.wav", silentWav());
+  reel("preview", join(scratch, "loud"), "-o", "loud.html");
+  return drive("loud.html", async (studio) => {
+    const { page } = studio;
+    assert.deepEqual(await studio.rows("#events"), ["0.00 s sound:hum idle"]);
+    assert.match(await studio.text("#warnings"), /^loud\/lost\.wav: cannot read/);
+    await page.evaluate(() => {
+      window.sounding = new Set();
+      const { start, stop } = AudioBufferSourceNode.prototype;
+      AudioBufferSourceNode.prototype.start = function (...values) {
+        sounding.add(this);
+        start.apply(this, values);
+      };
+      AudioBufferSourceNode.prototype.stop = function () {
+        sounding.delete(this);
+        stop.call(this);
+      };
+    });
+    const hears = (count) => page.waitForFunction((count) => sounding.size === count, count, { polling: 20 });
+    await studio.do("click", "#play");
+    assert.equal(await page.getAttribute("#sound", "aria-pressed"), "false");
+    for (const [action, count] of [
+      [["click", "#sound"], 1],
+      [["click", "#play"], 0],
+      [["click", "#play"], 1],
+      [["press", "body", "m"], 0],
+      [["press", "body", "m"], 1],
+      [["click", "#atlas-tab"], 0],
+      [["click", "#parts-tab"], 1],
+      [["fill", "#scrubber", "9"], 0],
+      [["fill", "#scrubber", "0"], 0],
+      [["click", "#play"], 1],
+      [["click", "#sound"], 0],
+      [["click", "#sounds > :first-child"], 1],
+    ]) {
+      await studio.do(...action);
+      await hears(count);
+    }
+  });
+});
+
 test("a scene", () => {
   cpSync(GAME, join(scratch, "game"), { recursive: true });
   reel("convert", HERO, "-o", "game/figure/hero");
   const script = readFileSync(join(GAME, "scene/demo.txt"), "utf8").replaceAll("hero.swf", "hero");
-  write("game/scene/a.txt", `${script}bgm:a.mp3;\nchangeBg:${MARKUP}.png;\n`);
-  reel("preview", "game/scene/a.txt", "-o", "scene.html");
+  const continued = "setTransform:{} -target=fox\n  -duration=500 \\\n-ease=backOut;\nwait:100;\n";
+  write("game/scene/a.txt", `${script}${continued}bgm:a.mp3;\nchangeBg:${MARKUP}.png;\n`);
+  reel("preview", join(scratch, "game/scene/a.txt"), "-o", "scene.html");
   return drive("scene.html", async (studio) => {
     await useGrey(studio);
     await studio.do("fill", "#scrubber", "90");
@@ -75,9 +142,19 @@ test("a scene", () => {
     await studio.wait(600);
     await studio.shows("game/scene/a.txt", "--at=2600");
 
+    const clockAfter = (line) => studio.do("click", `#script >> text=${line}`).then(() => studio.text("#clock-frame"));
+    const statement = await clockAfter("setTransform:{}");
+    assert.deepEqual(
+      [await clockAfter("-duration=500 \\"), await clockAfter("-ease=backOut;")],
+      [statement, statement],
+    );
+    assert.notEqual(await clockAfter("wait:100;"), statement);
+    await studio.do("fill", "#scrubber", "78");
+
+    assert.ok(!readFileSync(join(scratch, "scene.html"), "utf8").includes(scratch), "the page names no folder above");
     const warnings = await studio.texts("#warnings span");
     assert.equal(warnings.length, 2);
-    assert.match(warnings[0], /stepped over bgm/);
+    assert.match(warnings[0], /^a\.txt: stepped over bgm/);
     assert.ok(warnings[1].includes(`${MARKUP}.png: cannot read`));
     await studio.do("click", "#keyframes-tab");
     assert.deepEqual(await studio.texts("#subject option"), ["hero", "meadow.webp"]);
@@ -160,31 +237,18 @@ test("a controller with its actions", () => {
   });
 });
 
-const corpusFile = join(SHARED, "corpus/swf/spirit2930src.swf");
-test("a character of the corpus", { skip: !existsSync(corpusFile) && `there is no ${corpusFile}` }, () => {
-  reel("preview", corpusFile, "-o", "spirit.html");
-  reel("convert", corpusFile, "--prune", "-o", "spirit");
-  return drive("spirit.html", async (studio) => {
-    await useGrey(studio);
-    await studio.do("fill", "#animations-filter", "mg");
-    assert.deepEqual(await studio.texts("#animations button:visible .name"), ["MGS", "MGF", "MGE"]);
-    await studio.do("click", "#animations >> text=MGF");
-    await studio.do("fill", "#scrubber", "12");
-    await studio.shows("spirit", "-a", "MGF", "--frame=12");
-    await screenshot(studio.page, "studio-corpus");
-  });
-});
-
 test("a gallery", () => {
   const COPIES = 300;
   write("archive/城镇/英雄 #1?.swf", readFileSync(HERO));
   write("archive/<b>lost.swf", "<html>404</html>");
+  const gbk = Buffer.from("cbefcef2bfd5", "hex");
+  writeFileSync(Buffer.concat([Buffer.from(join(scratch, "archive/")), gbk, Buffer.from(".swf")]), "no movie");
   editHero(`archive/${MARKUP}`, (bundle) => {
     bundle.animations[`dance${MARKUP}`] = bundle.animations.walk;
   });
   for (let copy = 0; copy < COPIES; copy++)
     write(`archive/many/${copy}/animation.json`, { frame_rate: 24, animations: {} });
-  assert.throws(() => reel("preview", "archive", "-o", "画廊 #1.html"), { status: 1 });
+  assert.throws(() => reel("preview", join(scratch, "archive"), "-o", "画廊 #1.html"), { status: 1 });
 
   return drive("画廊 #1.html", async (gallery, errors) => {
     const { page } = gallery;
@@ -195,7 +259,9 @@ test("a gallery", () => {
     assert.equal(await gallery.text("#facts"), `${COPIES + 2} movies`);
     assert.ok((await page.locator("#tiles a").count()) < COPIES, "tiles are made as they are needed");
     await page.click("#failures-summary");
-    assert.match(await gallery.text("#failures"), /^archive\/<b>lost\.swf: .*HTML/);
+    const [lost, old] = await gallery.texts("#failures span");
+    assert.match(lost, /^archive\/<b>lost\.swf: .*HTML/);
+    assert.match(old, /^archive\/孙悟空\.swf: /);
     await screenshot(page, "gallery");
     const reachesEnd = () => {
       scrollTo(0, document.body.scrollHeight);
@@ -206,7 +272,10 @@ test("a gallery", () => {
 
     await gallery.press("/");
     await page.keyboard.type("DANCE</");
-    assert.deepEqual(await gallery.texts("#tiles a > :is(b, small)"), ["script><b>", "< · 4 animations"]);
+    assert.deepEqual(await gallery.texts("#tiles a > :is(b, small)"), ["script><b>", `< · dance${MARKUP}`]);
+    await follow(() => page.click("#tiles a"));
+    assert.equal(await gallery.text("#caption"), `dance${MARKUP}`, "it opens on the animation that was searched for");
+    await follow(() => page.click("#to-gallery"));
     await page.fill("#search", "nothing");
     assert.ok(await page.isVisible("#no-match"));
     await page.fill("#search", "英雄 城镇");

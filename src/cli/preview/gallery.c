@@ -8,8 +8,8 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "cli/output_file.h"
+#include "cli/preview/names.h"
 #include "cli/preview/page.h"
-#include "cli/preview/project.h"
 #include "cli/report.h"
 #include "cli/search.h"
 #include "platform/folder.h"
@@ -82,10 +82,12 @@ static void write_item(const gallery *g, uint32_t index, reel_json_writer *json)
     reel_json_put_string(json, "id", id);
     cli_write_readable_path(json, "path", file->relative, g->desc->convert.encoding);
     if (failure->status != REEL_OK) {
-        reel_json_begin_object(json, "failure");
-        reel_json_put_string(json, "code", reel_status_name(failure->status));
-        reel_json_put_string(json, "message", failure->message);
-        reel_json_end(json);
+        g_autofree char *path = g_build_path("/", g->desc->entry.title, file->relative, NULL);
+        g_autofree char *shown = cli_readable_path(path, g->desc->convert.encoding);
+        g_autoptr(GString) message = g_string_new(failure->message);
+        cli_rename_in_message(message, file->path, shown);
+        cli_rename_in_message(message, g->store, reel_path_name(g->store));
+        cli_write_fault(json, "failure", failure->status, message->str);
     } else {
         cli_write_card(json, g->plan.items[index].output);
     }

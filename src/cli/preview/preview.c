@@ -112,8 +112,8 @@ static int write_studio(const cli_args *args, preview_request *r) {
 
 /* Of the options that change what a gallery's entries hold. */
 static uint64_t hash_options(const cli_args *args) {
-    static const char *const names[] = {"scale", "whole-movie", "symbol",     "length",
-                                        "root",  "encoding",    "no-scripts", "fixed-strokes"};
+    static const char *const names[] = {"scale",    "whole-movie", "symbol",        "length", "root",
+                                        "encoding", "no-scripts",  "fixed-strokes", "font"};
     uint64_t hash = reel_hash(reel_version(), strlen(reel_version()), 0);
     for (size_t i = 0; i < REEL_COUNT(names); i++) {
         const char *value = cli_text(args, names[i]);

@@ -9,12 +9,14 @@
 #include "base/text.h"
 #include "cli/animator_input.h"
 #include "cli/input.h"
+#include "cli/preview/names.h"
 #include "cli/webgal/game.h"
 #include "cli/webgal/scene_pictures.h"
 #include "convert/write/write.h"
 #include "image/codec.h"
 #include "movie/movie.h"
-#include "swf/swf.h"
+#include "platform/files.h"
+#include "reel/sound.h"
 
 static void write_base64(reel_json_writer *json, const char *key, reel_bytes contents) {
     reel_json_put_raw(json, key, "\"");
@@ -45,31 +47,22 @@ static bool write_text_file(reel_json_writer *json, const char *key, const char 
 static void keep_warning(void *user, const reel_error *warning) {
     cli_project *project = user;
     project->warning_count++;
-    reel_json_writer *json = &project->warning_writer;
-    reel_json_begin_object(json, NULL);
-    reel_json_put_string(json, "code", reel_status_name(warning->status));
-    reel_json_put_string(json, "message", warning->message);
-    reel_json_end(json);
+    g_autoptr(GString) message = g_string_new(warning->message);
+    for (guint i = 0; i < project->inputs->len; i++)
+        cli_shorten_in_message(message, project->inputs->pdata[i], project->convert.encoding);
+    cli_write_fault(&project->warning_writer, NULL, warning->status, message->str);
     project->listener.report(project->listener.user, warning);
 }
 
-void cli_write_readable_path(reel_json_writer *json, const char *key, const char *path, const char *encoding) {
-    reel_buffer readable = {0};
-    for (size_t length; *path; path += length + (path[length] == '/')) {
-        length = strcspn(path, "/");
-        g_autofree char *name = g_strndup(path, length);
-        char *decoded = swf_decode_name(name, encoding);
-        json->out->failed |= !decoded;
-        if (decoded) reel_buffer_printf(&readable, "%s%s", decoded, path[length] ? "/" : "");
-        free(decoded);
-    }
-    json->out->failed |= readable.failed;
-    reel_json_put_string(json, key, readable.data ? readable.data : "");
-    reel_buffer_free(&readable);
+/* `path` may be NULL. */
+static void note_input(cli_project *project, const char *path) {
+    if (path) g_ptr_array_add(project->inputs, g_strdup(path));
 }
 
 void cli_project_begin(cli_project *project, const char *title, const reel_convert_desc *convert) {
     *project = (cli_project){.listener = convert->warnings, .convert = *convert};
+    project->inputs = g_ptr_array_new_with_free_func(g_free);
+    note_input(project, convert->font);
     project->convert.warnings = (reel_warnings){keep_warning, project};
     project->writer.out = &project->json;
     project->warning_writer.out = &project->warnings;
@@ -88,6 +81,7 @@ void cli_project_end(cli_project *project) {
 void cli_project_free(cli_project *project) {
     reel_buffer_free(&project->json);
     reel_buffer_free(&project->warnings);
+    g_ptr_array_unref(project->inputs);
 }
 
 /* A movie as a binary bundle: the animation file, and then a PNG for each page. */
@@ -109,6 +103,13 @@ static void pack_file(void *context, uint32_t index) {
     file->failed |= !reel_png_encode(&page, packed->jobs, file);
 }
 
+static void write_binary_file(reel_json_writer *json, const char *name, reel_bytes contents) {
+    reel_json_begin_object(json, NULL);
+    reel_json_put_string(json, "name", name);
+    write_base64(json, "base64", contents);
+    reel_json_end(json);
+}
+
 static void write_bundle(cli_project *project, const reel_movie *movie) {
     reel_json_writer *json = &project->writer;
     uint32_t count = 1 + reel_movie_page_count(movie);
@@ -120,24 +121,54 @@ static void write_bundle(cli_project *project, const reel_movie *movie) {
     for (uint32_t i = 0; i < count; i++) {
         reel_buffer *file = &packed.files[i];
         json->out->failed |= file->failed;
-        reel_json_begin_object(json, NULL);
-        reel_json_put_string(json, "name",
-                             i == 0 ? REEL_BINARY_FILE : reel_texture_name(reel_movie_page(movie, i - 1)));
-        write_base64(json, "base64", (reel_bytes){file->data, file->size});
-        reel_json_end(json);
+        const char *name = i == 0 ? REEL_BINARY_FILE : reel_texture_name(reel_movie_page(movie, i - 1));
+        write_binary_file(json, name, (reel_bytes){file->data, file->size});
         reel_buffer_free(file);
     }
     reel_json_end(json);
     free(packed.files);
 }
 
+/* A bundle that has lost a sound still plays, so that is only a warning. */
+static void copy_sound(cli_project *project, const char *bundle, const char *name) {
+    g_autofree char *folder = reel_path_is_folder(bundle) ? g_strdup(bundle) : g_path_get_dirname(bundle);
+    char *path = reel_path_join(NULL, folder, name);
+    project->json.failed |= !path;
+    reel_file file;
+    reel_error fault;
+    if (path && reel_file_read(&file, path, NULL, NULL, 0, &fault)) {
+        write_binary_file(&project->writer, name, file.contents);
+        reel_file_release(&file);
+    } else if (path) {
+        reel_warn(&project->convert.warnings, fault.status, "%s; the page is without this sound", fault.message);
+    }
+    free(path);
+}
+
+static void write_sounds(cli_project *project, const reel_movie *movie, const char *path) {
+    g_autoptr(GHashTable) written = g_hash_table_new(g_str_hash, g_str_equal);
+    reel_json_begin_array(&project->writer, "sounds");
+    for (uint32_t i = 0; i < reel_movie_sound_count(movie); i++) {
+        reel_sound_info sound = reel_movie_sound(movie, i);
+        if (!g_hash_table_add(written, (char *)sound.file)) continue;
+        if (cli_is_bundle(path)) {
+            copy_sound(project, path, sound.file);
+        } else {
+            write_binary_file(&project->writer, sound.file, sound.contents);
+        }
+    }
+    reel_json_end(&project->writer);
+}
+
 reel_movie *cli_project_add_movie(cli_project *project, const char *path, reel_root root, reel_error *err) {
     static const char *const root_names[] = {"auto", "drop", "keep"};
+    note_input(project, path);
     reel_movie *movie = cli_open_movie(path, &project->convert, err);
     if (!movie) return NULL;
     reel_json_put_string(&project->writer, "root", root_names[root]);
     reel_json_put_bool(&project->writer, "noScripts", project->convert.no_scripts);
     write_bundle(project, movie);
+    write_sounds(project, movie, path);
     return movie;
 }
 
@@ -168,6 +199,8 @@ static bool add_text_file(cli_project *project, const char *key, const char *pat
 bool cli_project_add_animator(cli_project *project, const cli_args *args, const reel_movie *movie, reel_error *err) {
     const char *controller_file = cli_text(args, "controller"), *actions_file = cli_text(args, "actions");
     if (!controller_file && !actions_file) return true;
+    note_input(project, controller_file);
+    note_input(project, actions_file);
     reel_controller *controller = cli_open_controller(controller_file, movie, err);
     bool ok = controller && (!controller_file || add_text_file(project, "controller", controller_file, err));
     if (ok && actions_file) {
@@ -241,6 +274,9 @@ bool cli_project_add_scene(cli_project *project, const cli_args *args, const cha
                            reel_error *err) {
     cli_game game;
     bool ok = cli_locate_game(args, path, &game) || reel_fail_memory(err, path);
+    note_input(project, path);
+    note_input(project, game.folder);
+    note_input(project, game.animations);
     reel_scene_desc desc = {.animations = game.animations, .warnings = {keep_script_warning, project}};
     reel_scene *scene = ok ? reel_scene_load(path, &desc, err) : NULL;
     ok = scene && add_text_file(project, "script", path, err);

@@ -2,6 +2,8 @@
 #ifndef REEL_CLI_PREVIEW_PROJECT_H
 #define REEL_CLI_PREVIEW_PROJECT_H
 
+#include <glib.h>
+
 #include "base/json_write.h"
 #include "cli/options.h"
 #include "reel/convert.h"
@@ -12,6 +14,7 @@ typedef struct cli_project {
     uint32_t warning_count;
     reel_buffer warnings;
     reel_json_writer writer, warning_writer; /* Of `json` and of `warnings`. */
+    GPtrArray *inputs;                       /* Their paths, which the page shortens in its warnings. */
     reel_warnings listener;
     reel_convert_desc convert; /* Its warnings go to the project, and on to the listener. */
 } cli_project;
@@ -21,7 +24,7 @@ void cli_project_begin(cli_project *project, const char *title, const reel_conve
 void cli_project_end(cli_project *project);
 void cli_project_free(cli_project *project);
 
-/* Adds a SWF or a bundle, and gives it to the caller to destroy. */
+/* Adds a SWF or a bundle with its sounds, and gives it to the caller to destroy. */
 reel_movie *cli_project_add_movie(cli_project *project, const char *path, reel_root root, reel_error *err);
 /* Adds the controller and the actions that the options name, if they can run on the movie. */
 bool cli_project_add_animator(cli_project *project, const cli_args *args, const reel_movie *movie, reel_error *err);
@@ -30,8 +33,5 @@ bool cli_project_add_scene(cli_project *project, const cli_args *args, const cha
                            reel_error *err);
 /* Adds the keyframe animations of a game or an animation folder, for the picker. */
 bool cli_project_add_animations(cli_project *project, const char *folder, reel_error *err);
-
-/* Writes a path as a string. A name in an old code page is decoded, by a guess if `encoding` is NULL. */
-void cli_write_readable_path(reel_json_writer *json, const char *key, const char *path, const char *encoding);
 
 #endif

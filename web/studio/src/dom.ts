@@ -93,11 +93,11 @@ export function rove(list: HTMLElement, [previous, next] = ["ArrowUp", "ArrowDow
   list.addEventListener("focusin", ({ target }) => items().includes(target as HTMLElement) && makeStop(target));
 }
 
-/** Scrolls a list, and never the page, so that an item shows. */
-export function scrollWithin(list: HTMLElement, item: HTMLElement): void {
+/** Scrolls a list, and never the page, so that an item shows with `margin` pixels above and below it. */
+export function scrollWithin(list: Element, item: Element, margin = 0): void {
   const outer = list.getBoundingClientRect();
   const inner = item.getBoundingClientRect();
-  list.scrollTop += Math.min(inner.top - outer.top, Math.max(inner.bottom - outer.bottom, 0));
+  list.scrollTop += Math.min(inner.top - margin - outer.top, Math.max(inner.bottom + margin - outer.bottom, 0));
 }
 
 export function showFailure(error: unknown): void {

@@ -5,6 +5,9 @@ export const seconds = (ms: number) => `${(ms / 1000).toFixed(2)} s`;
 
 export const percent = (fraction: number) => `${Math.round(fraction * 100)}%`;
 
+/** For sorting, with 2 before 10. */
+export const naturalOrder = new Intl.Collator(undefined, { numeric: true }).compare;
+
 /** With at most two decimals. */
 export const brief = (value: number) => String(Number(value.toFixed(2)));
 

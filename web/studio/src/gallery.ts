@@ -1,6 +1,6 @@
 // The gallery. The address keeps the search and the movie last opened, so Back and bookmarks work.
 import { byId, fill, html } from "./dom.js";
-import { count } from "./format.js";
+import { count, naturalOrder } from "./format.js";
 import { warningCard } from "./panels/warnings.js";
 import type { Gallery, GalleryEntry, Project } from "./project.js";
 
@@ -15,6 +15,16 @@ const address = (search: string, more = {}) => `?${new URLSearchParams({ ...(sea
 
 /** Without case, and with wide and narrow forms of a character alike. */
 const simplify = (text: string) => text.normalize("NFKC").toLowerCase();
+
+const wordsOf = (search: string) => simplify(search).split(/\s+/);
+
+/** The animation that a search found the entry by: the shortest name with the most of the words that its path lacks. */
+function animationFound({ path, card }: GalleryEntry, search: string): string | undefined {
+  const words = wordsOf(search).filter((word) => !simplify(path).includes(word));
+  const score = (name: string) => words.filter((word) => simplify(name).includes(word)).length;
+  const found = card?.animations.filter((name) => score(name) > 0);
+  return found?.sort((a, b) => score(b) - score(a) || a.length - b.length)[0];
+}
 
 /** A page on disk may not fetch a file, but it may run a script. */
 export function loadEntry(gallery: Gallery, entry: GalleryEntry): Promise<Project> {
@@ -39,12 +49,14 @@ function tile(gallery: Gallery, entry: GalleryEntry, search: string): HTMLElemen
   const picture = thumbnail
     ? html("img", { loading: "lazy", decoding: "async", alt: "", src: fileOf(gallery, entry, "webp") })
     : html("span", { class: "hint" }, "Blank");
+  const animation = animationFound(entry, search);
+  const detail = animation ?? count(animations.length, "animation");
   const link = html(
     "a",
-    { href: address(search, { open: entry.id }), title: entry.path },
+    { href: address(search, { open: entry.id, ...(animation && { animation }) }), title: entry.path },
     html("span", { class: "thumbnail" }, picture),
     html("b", {}, entry.path.slice(slash + 1)),
-    html("small", {}, slash < 0 ? "" : `${entry.path.slice(0, slash)} · `, count(animations.length, "animation")),
+    html("small", {}, slash < 0 ? "" : `${entry.path.slice(0, slash)} · `, detail),
   );
   if (warnings > 0) link.append(html("span", { class: "badge" }, count(warnings, "warning")));
   link.onclick = () => history.replaceState(null, "", `#${entry.id}`);
@@ -54,8 +66,7 @@ function tile(gallery: Gallery, entry: GalleryEntry, search: string): HTMLElemen
 export function showGallery(gallery: Gallery): void {
   const search = byId<HTMLInputElement>("search");
   const [tiles, more] = [byId("tiles"), byId("more")];
-  const { compare } = new Intl.Collator(undefined, { numeric: true });
-  gallery.entries.sort((a, b) => compare(a.path, b.path));
+  gallery.entries.sort((a, b) => naturalOrder(a.path, b.path));
   const searchable = gallery.entries.map((entry) => ({
     entry,
     text: simplify([entry.path, ...(entry.card?.animations ?? [])].join("\n")),
@@ -69,7 +80,7 @@ export function showGallery(gallery: Gallery): void {
   }
 
   function filter(): void {
-    const words = simplify(search.value).split(/\s+/);
+    const words = wordsOf(search.value);
     const found = searchable.filter(({ text }) => words.every((word) => text.includes(word))).map(({ entry }) => entry);
     const failures = found.flatMap(({ failure }) => failure ?? []);
     matches = found.filter(({ failure }) => !failure);

@@ -18,15 +18,15 @@ async function start(): Promise<void> {
     showPage("studio", data.title);
     return openProject(data);
   }
-  const wanted = new URLSearchParams(location.search).get("open");
-  const entry = data.entries.find(({ id }) => id === wanted);
+  const query = new URLSearchParams(location.search);
+  const entry = data.entries.find(({ id }) => id === query.get("open"));
   if (!entry) {
     showPage("gallery", data.title);
     return showGallery(data);
   }
   showPage("studio", entry.path);
   linkToGallery(data, entry);
-  return openProject(await loadEntry(data, entry));
+  return openProject(await loadEntry(data, entry), query.get("animation") ?? undefined);
 }
 
 addEventListener("DOMContentLoaded", async () => {

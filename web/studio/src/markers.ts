@@ -8,6 +8,9 @@ const PLACES = 500;
 /** The name of a row's last marker runs to the left if less than this much of the scrubber is to its right. */
 const ROOM_FOR_NAME = 0.12;
 
+/** With fewer pixels than this, a name that does not fit is left to the tooltip. */
+const LEAST_NAME_PIXELS = 52;
+
 interface Group {
   /** From 0 to 1. */
   place: number;
@@ -43,6 +46,15 @@ function row(kind: Marker["kind"], groups: Group[], seek: (time: number) => void
   });
 }
 
+/** Call it again when the scrubber's width changes. */
+export function fitMarkerNames(): void {
+  const markers = [...byId("markers").children];
+  for (const marker of markers) marker.classList.remove("crowded");
+  const isCrowded = ({ clientWidth, scrollWidth }: Element) =>
+    scrollWidth > clientWidth && clientWidth < LEAST_NAME_PIXELS;
+  for (const marker of markers.filter(isCrowded)) marker.classList.add("crowded");
+}
+
 /** `span` is the time at the scrubber's right end. */
 export function showMarkers(markers: readonly Marker[], span: number, seek: (time: number) => void): void {
   const rows = (["tick", "label", "event"] as const).flatMap((kind) => {
@@ -50,4 +62,5 @@ export function showMarkers(markers: readonly Marker[], span: number, seek: (tim
     return row(kind, groupsOf(ofKind, span), seek);
   });
   fill(byId("markers"), rows);
+  fitMarkerNames();
 }

@@ -9,6 +9,7 @@ import { showParameters } from "./panels/parameters.js";
 import { PartsPanel } from "./panels/parts.js";
 import { showScript } from "./panels/script.js";
 import { showSkins } from "./panels/skins.js";
+import { showSounds } from "./panels/sounds.js";
 import { stagePanel } from "./panels/stage.js";
 import { warningsPanel } from "./panels/warnings.js";
 import {
@@ -28,22 +29,25 @@ function showFacts(...facts: string[]): void {
   byId("facts").textContent = facts.join(" · ");
 }
 
-async function openMovie(project: MovieProject): Promise<void> {
-  const movie = await loadBundle(project.bundle);
-  showFacts(count(movie.suggested.length, "animation"), `${brief(movie.frameRate)} fps`, size(movie.stage));
+async function openMovie(project: MovieProject, animation: string | undefined): Promise<void> {
+  const movie = await loadBundle([...project.bundle, ...project.sounds]);
+  // A library shows nothing on its stage.
+  const stage = movie.animations.length > 0 ? [size(movie.stage)] : [];
+  showFacts(count(movie.suggested.length, "animation"), `${brief(movie.frameRate)} fps`, ...stage);
   const { actions, title } = project;
-  const session = actions ? new ActionsSession(project, movie, actions) : new MovieSession(project, movie);
+  const session = actions ? new ActionsSession(project, movie, actions) : new MovieSession(project, movie, animation);
   const studio = new Studio(session);
   showAnimations(studio, session);
   showParameters(session);
   showSkins(session);
+  const soundFaults = showSounds(session);
   showMonitor(session);
   const cast = () => [{ picture: movie, overrides: session.overrides, motion: session.animation }];
   studio.addPanels({
     parts: new PartsPanel(studio, session),
     keyframes: new KeyframesPanel(studio, project.animations ?? [], [{ name: title, cast }]),
     atlas: new AtlasPanel(studio, movie, project.bundle),
-    warnings: warningsPanel(() => [...project.warnings, ...(session.controller?.warnings ?? [])]),
+    warnings: warningsPanel(() => [...project.warnings, ...(session.controller?.warnings ?? []), ...soundFaults]),
   });
 }
 
@@ -78,6 +82,7 @@ async function openScene(project: SceneProject): Promise<void> {
   });
 }
 
-export function openProject(project: Project): Promise<void> {
-  return "script" in project ? openScene(project) : openMovie(project);
+/** A movie opens on `animation`, if it has it. */
+export function openProject(project: Project, animation?: string): Promise<void> {
+  return "script" in project ? openScene(project) : openMovie(project, animation);
 }

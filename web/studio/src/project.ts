@@ -1,4 +1,4 @@
-// The data that `reel preview` puts into the page. src/cli/preview/project.c and preview_gallery.c write it.
+// The data that `reel preview` puts into the page. src/cli/preview/project.c and gallery.c write it.
 import type { Movie, Picture, Root } from "../../src/api.js";
 
 export interface TextFile {
@@ -25,6 +25,7 @@ interface AnyProject {
 
 export interface MovieProject extends AnyProject {
   bundle: BinaryFile[];
+  sounds: BinaryFile[];
   root: Root;
   noScripts: boolean;
   controller?: TextFile;

@@ -10,14 +10,16 @@ interface Shortcut {
 
 const click = (id: string) => () => byId(id).click();
 
-/** The control that was last clicked, until a key moves the focus. Whoever clicked it means Space to pause. */
-let clicked: Element | null = null;
+/** The control that was last clicked or entered, until the focus moves. Whoever did that means Space to pause. */
+let used: EventTarget | null = null;
 
 /** Whether the focused control has its own use for the key. */
 function isTaken({ target, key }: KeyboardEvent): boolean {
   if (!(target instanceof Element)) return false;
-  if (target.closest("dialog, textarea, select, [type=search], [type=number]")) return true;
-  if (key === " ") return target !== clicked && target.matches("button, a, input:not([type=range])");
+  if (target.closest("dialog, textarea, [type=search], [type=text]")) return true;
+  if (target.matches("[type=number]")) return key !== " ";
+  if (key === " ") return target !== used && target.matches("button, a, select, input:not([type=range])");
+  // A drop-down keeps the focus after a choice, and would take each letter or digit for another. Up and down are its own.
   return key.length > 1 && target.matches("input, .scrolls, [role=tabpanel]");
 }
 
@@ -30,6 +32,7 @@ export function installShortcuts(transport: Transport): void {
     { keys: ["["], help: "Previous label or event", run: () => transport.jump(-1) },
     { keys: ["]"], help: "Next label or event", run: () => transport.jump(1) },
     { keys: ["L"], help: "Loop", run: click("loop") },
+    { keys: ["M"], help: "Sound", run: click("sound") },
     { keys: ["+", "="], help: "Zoom in", run: click("zoom-in") },
     { keys: ["-"], help: "Zoom out", run: click("zoom-out") },
     { keys: ["1"], help: "Actual size", run: click("zoom-actual") },
@@ -49,11 +52,17 @@ export function installShortcuts(transport: Transport): void {
   fill(byId("shortcuts"), rows);
   byId("help-open").onclick = () => help.showModal();
 
+  document.addEventListener("focusin", () => {
+    used = null;
+  });
   document.addEventListener("pointerup", () => {
-    clicked = document.activeElement;
+    used = document.activeElement;
+  });
+  document.addEventListener("change", ({ target }) => {
+    if (target instanceof HTMLSelectElement) used = target;
   });
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Tab" || event.key.startsWith("Arrow")) clicked = null;
+    if (event.key === "Enter") used = event.target;
     const run = shortcuts.find(({ keys }) => keys.some((key) => isShortcut(event, key)))?.run;
     if (!run) return;
     event.preventDefault();

@@ -30,7 +30,7 @@ export class Studio {
     installShortcuts(this.transport);
     onFrame((now) => {
       this.transport.advance(now);
-      this.viewport.draw();
+      this.viewport.draw(now);
       this.#open?.refresh?.(now);
     });
   }

@@ -1,7 +1,7 @@
 import { byId, isPressed, setAttributes, setText, togglePressed } from "./dom.js";
 import { seconds } from "./format.js";
 import { requestFrame } from "./frames.js";
-import { showMarkers } from "./markers.js";
+import { fitMarkerNames, showMarkers } from "./markers.js";
 import type { Session, Timeline } from "./sessions/session.js";
 
 /** After a longer gap, such as in a hidden tab, time goes on from where it was. */
@@ -14,6 +14,7 @@ export class Transport {
   readonly #scrubber = byId<HTMLInputElement>("scrubber");
   readonly #speed = byId<HTMLSelectElement>("speed");
   readonly #loop = byId("loop");
+  readonly #sound = byId("sound");
   readonly #smooth = byId<HTMLInputElement>("smooth");
   #session: Session;
   #shownTimeline: Timeline | null | undefined;
@@ -32,12 +33,20 @@ export class Transport {
       const looping = togglePressed(this.#loop);
       this.#session.setLooping?.(looping);
     };
+    this.#sound.onclick = () => {
+      const { sounds } = this.#session;
+      if (sounds) sounds.muted = !togglePressed(this.#sound);
+    };
     this.#smooth.onchange = () => this.show(this.#session);
     this.#scrubber.oninput = () => this.seek(this.#scrubber.valueAsNumber * this.#frameMs);
+    new ResizeObserver(fitMarkerNames).observe(byId("timeline"));
   }
 
   show(session: Session): void {
+    if (this.#session.sounds && session !== this.#session) this.#session.sounds.paused = true;
     this.#session = session;
+    this.#sound.hidden = !session.sounds;
+    this.#pauseSounds();
     session.setLooping?.(isPressed(this.#loop));
     session.setSmooth?.(this.#smooth.checked);
     requestFrame();
@@ -48,8 +57,9 @@ export class Transport {
   }
 
   set playing(playing: boolean) {
-    if (playing && this.#session.ended) this.#session.time = 0;
+    if (playing && this.#session.ended) this.#restart();
     this.#playing = playing;
+    this.#pauseSounds();
     this.#lastTime = undefined;
     const action = playing ? "Pause" : "Play";
     setAttributes(byId("play"), { "aria-label": action, title: `${action} (Space)` });
@@ -61,6 +71,7 @@ export class Transport {
   seek(ms: number): void {
     this.playing = false;
     this.#session.time = ms + INTO_FRAME_MS;
+    this.#pauseSounds();
   }
 
   /** To the next marker, or with -1 the one before. */
@@ -77,7 +88,7 @@ export class Transport {
     // A controller with no track may yet start one, so only a picture that has ended stands still.
     if (this.#playing && (session.timeline || !session.ended)) {
       session.update(Math.min(now - (this.#lastTime ?? now), LONGEST_STEP_MS) * Number(this.#speed.value));
-      if (session.ended && isPressed(this.#loop)) session.time = 0;
+      if (session.ended && isPressed(this.#loop)) this.#restart();
       else if (session.ended) this.playing = false;
       requestFrame();
     }
@@ -95,21 +106,42 @@ export class Transport {
     return ended ? last : Math.min(Math.floor((time + INTO_FRAME_MS / 2) / this.#frameMs), last);
   }
 
+  /** Sounds ring on past the end of an animation. */
+  #pauseSounds(): void {
+    const { sounds, ended } = this.#session;
+    if (sounds) sounds.paused = !this.#playing && !ended;
+  }
+
+  #restart(): void {
+    if (this.#session.restart) this.#session.restart();
+    else this.#session.time = 0;
+  }
+
+  /** Where loops differ, it stops at the very beginning: the next frame after the last would be another picture. */
   #stepBack(): void {
-    const beforeFirst = isPressed(this.#loop) ? (this.#session.timeline?.lastFrame ?? 0) : 0;
-    this.seek((this.#frame > 0 ? this.#frame - 1 : beforeFirst) * this.#frameMs);
+    const session = this.#session;
+    const { timeline, loops } = session;
+    const last = (timeline?.lastFrame ?? 0) * this.#frameMs;
+    let ms = (this.#frame - 1) * this.#frameMs;
+    if (ms < 0 && loops) ms = last - (timeline?.length ?? 0);
+    else if (ms < 0) ms = loops === undefined && isPressed(this.#loop) ? last : 0;
+    this.playing = false;
+    if (session.rewind) session.rewind(ms + INTO_FRAME_MS);
+    else session.time = ms + INTO_FRAME_MS;
+    this.#pauseSounds();
   }
 
   /** It plays to the next frame instead of seeking, so that a cross-fade can be stepped through. */
   #stepForward(): void {
     const session = this.#session;
     this.playing = false;
+    session.sounds?.stop();
     if (!session.ended) session.update(Math.max((this.#frame + 1) * this.#frameMs + INTO_FRAME_MS - session.time, 0));
-    else if (isPressed(this.#loop)) session.time = 0;
+    else if (isPressed(this.#loop)) this.#restart();
   }
 
   #showPosition(): void {
-    const { timeline, time } = this.#session;
+    const { timeline, time, loops } = this.#session;
     if (timeline !== this.#shownTimeline) this.#showTimeline(timeline);
     const frame = this.#frame;
     const clock = timeline ? `${(time / 1000).toFixed(2)} / ${seconds(timeline.length)}` : "";
@@ -118,7 +150,7 @@ export class Transport {
     // A screen reader would never finish reading a value that changes with every frame.
     if (!this.#playing) this.#scrubber.ariaValueText = `frame ${frame}, ${clock}`;
     setText(byId("clock-frame"), timeline ? `Frame ${frame}` : "");
-    setText(byId("clock-time"), clock);
+    setText(byId("clock-time"), loops ? `${clock}, loop ${loops + 1}` : clock);
   }
 
   #showTimeline(timeline: Timeline | null): void {

@@ -5,13 +5,18 @@ import { requestFrame } from "./frames.js";
 import { watchGestures } from "./gestures.js";
 import type { Session } from "./sessions/session.js";
 
-interface Camera {
+interface Shot {
   /** The point of the world in the middle. */
   x: number;
   y: number;
   zoom: number;
-  /** What was last fitted, until the user moves the camera; then null. */
+}
+
+interface Camera extends Shot {
+  /** What it fits or is on its way to, until the user moves it; then null. */
   fitted: Rect | null;
+  /** Where and when that way began. */
+  glide: { from: Shot; began: number } | null;
 }
 
 const MIN_ZOOM = 0.01;
@@ -21,6 +26,15 @@ const MAX_FIT_ZOOM = 2;
 /** Pixels of the screen, both sides together. Above and below is where the tools float. */
 const FIT_MARGINS = { x: 40, y: 100 };
 const NOWHERE: Rect = { x: 0, y: 0, width: 0, height: 0 };
+const GLIDE_MS = 600;
+
+/** Each point of the world moves in a straight line on the screen. */
+function between(from: Shot, to: Shot, progress: number): Shot {
+  const eased = progress * progress * (3 - 2 * progress);
+  const mix = (a: number, b: number) => a + (b - a) * eased;
+  const zoom = mix(from.zoom, to.zoom);
+  return { x: mix(from.x * from.zoom, to.x * to.zoom) / zoom, y: mix(from.y * from.zoom, to.y * to.zoom) / zoom, zoom };
+}
 
 /** The picture, with its camera, its background, and what is drawn over it. */
 export class Viewport {
@@ -66,9 +80,8 @@ export class Viewport {
   }
 
   fit(): void {
-    const { bounds } = this.#session;
-    const { x, y, width, height } = bounds;
-    Object.assign(this.#camera, { x: x + width / 2, y: y + height / 2, zoom: this.#zoomToFit(bounds), fitted: bounds });
+    const fitted = this.#framing;
+    Object.assign(this.#camera, this.#shotOf(fitted), { fitted, glide: null });
     requestFrame();
   }
 
@@ -81,14 +94,10 @@ export class Viewport {
     requestFrame();
   }
 
-  draw(): void {
+  draw(now: number): void {
     const camera = this.#camera;
-    const { bounds, caption } = this.#session;
-    // A camera that moved with every change of animation would spoil the cross-fade.
-    if (camera.fitted && camera.fitted !== bounds) {
-      if (this.#showsWell(bounds)) camera.fitted = bounds;
-      else this.fit();
-    }
+    const { bounds, caption, notice = "" } = this.#session;
+    this.#follow(now);
     this.#view.world = this.#visible;
     this.#view.draw();
     const { x, y } = this.#view.world;
@@ -99,10 +108,29 @@ export class Viewport {
     }
     setText(byId("zoom-actual"), percent(camera.zoom));
     setText(byId("caption"), caption);
+    setText(byId("notice"), notice);
+  }
+
+  get #framing(): Rect {
+    return this.#session.framing ?? this.#session.bounds;
+  }
+
+  /** Eases a fitted camera to what the session now shows. */
+  #follow(now: number): void {
+    const camera = this.#camera;
+    if (!camera.fitted) return;
+    const fitted = this.#framing;
+    const { x, y, zoom } = camera;
+    if (fitted !== camera.fitted) Object.assign(camera, { fitted, glide: { from: { x, y, zoom }, began: now } });
+    if (!camera.glide) return;
+    const progress = (now - camera.glide.began) / GLIDE_MS;
+    if (progress >= 1) this.fit();
+    else Object.assign(camera, between(camera.glide.from, this.#shotOf(fitted), progress));
+    requestFrame();
   }
 
   get #camera(): Camera {
-    const camera = this.#cameras.get(this.#session) ?? { x: 0, y: 0, zoom: 1, fitted: NOWHERE };
+    const camera = this.#cameras.get(this.#session) ?? { x: 0, y: 0, zoom: 1, fitted: NOWHERE, glide: null };
     this.#cameras.set(this.#session, camera);
     return camera;
   }
@@ -116,17 +144,10 @@ export class Viewport {
     return { x: snap(x - width / 2), y: snap(y - height / 2), width, height };
   }
 
-  #zoomToFit({ width, height }: Rect): number {
+  #shotOf({ x, y, width, height }: Rect): Shot {
     const { clientWidth, clientHeight } = this.#element;
     const zoom = Math.min((clientWidth - FIT_MARGINS.x) / width, (clientHeight - FIT_MARGINS.y) / height);
-    return Math.min(Math.max(zoom || 1, MIN_ZOOM), MAX_FIT_ZOOM);
-  }
-
-  #showsWell(bounds: Rect): boolean {
-    const { x, y, width, height } = this.#visible;
-    const isInside =
-      bounds.x >= x && bounds.y >= y && bounds.x + bounds.width <= x + width && bounds.y + bounds.height <= y + height;
-    return isInside && this.#zoomToFit(bounds) < 1.5 * this.#camera.zoom;
+    return { x: x + width / 2, y: y + height / 2, zoom: Math.min(Math.max(zoom || 1, MIN_ZOOM), MAX_FIT_ZOOM) };
   }
 
   /** Moves the picture by pixels of the screen. */

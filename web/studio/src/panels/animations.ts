@@ -1,5 +1,5 @@
 import type { FadeOptions } from "../../../src/api.js";
-import { byId, fill, html, rove } from "../dom.js";
+import { byId, fill, html, rove, scrollWithin } from "../dom.js";
 import { count, seconds } from "../format.js";
 import { onFrame } from "../frames.js";
 import type { MovieSession, State } from "../sessions/movie.js";
@@ -18,10 +18,13 @@ function stateButton(session: MovieSession, state: State): HTMLButtonElement {
     stop !== null && `a stop() freezes it on frame ${stop}`,
   ];
   const layer = (session.controller?.layers.length ?? 0) > 1 ? `${state.layer} · ` : "";
+  // In SYMBOL/LABEL it is the symbol that gives way, so that the actions can be told apart.
+  const label = state.name.lastIndexOf("/") + 1;
+  const pieces = [state.name.slice(0, label), state.name.slice(label)].map((piece) => html("span", {}, piece));
   return html(
     "button",
     { title: facts.filter(Boolean).join(", ") },
-    html("span", { class: "name" }, state.name),
+    html("span", { class: "name" }, ...pieces),
     html("small", {}, layer, stop === null ? "" : `stops on ${stop} · `, seconds(state.length)),
   );
 }
@@ -37,8 +40,9 @@ export function showAnimations(studio: Studio, session: MovieSession): void {
     button.onclick = () => {
       const ms = Math.min(Math.max(fadeMs.valueAsNumber || 0, 0), Number(fadeMs.max));
       studio.showMain();
-      studio.transport.playing = true;
       session.crossFade(state, ms, byId<HTMLSelectElement>("fade-mode").value as FadeOptions["mode"]);
+      // Only now, or an animation that has ended would start again before it faded out.
+      studio.transport.playing = true;
     };
   }
   fill(
@@ -54,6 +58,7 @@ export function showAnimations(studio: Studio, session: MovieSession): void {
   filter.oninput = () => {
     for (const { state, button } of rows)
       button.hidden = !state.name.toLowerCase().includes(filter.value.toLowerCase());
+    byId("no-animation").hidden = rows.some(({ button }) => !button.hidden);
     rove(list);
   };
 
@@ -62,7 +67,9 @@ export function showAnimations(studio: Studio, session: MovieSession): void {
     for (const { state, button } of rows) {
       const { tracks = [] } = layers.find(({ name }) => name === state.layer) ?? {};
       const current = String(tracks.some((track) => track.state === state.name && track.role === "current"));
-      if (button.ariaCurrent !== current) button.ariaCurrent = current;
+      if (button.ariaCurrent === current) continue;
+      button.ariaCurrent = current;
+      if (current === "true" && !button.hidden) scrollWithin(list, button);
     }
   });
 }

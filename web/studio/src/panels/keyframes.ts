@@ -6,7 +6,8 @@ import type { TextFile } from "../project.js";
 import { type Actor, KeyframeSession } from "../sessions/keyframes.js";
 import type { Panel, Studio } from "../studio.js";
 import { Editor } from "./editor.js";
-import { layOut, Picker } from "./picker.js";
+import { upgrade } from "./keyframe-text.js";
+import { type Choice, Picker } from "./picker.js";
 
 /** Something to play keyframes on. */
 export interface Subject {
@@ -22,28 +23,43 @@ export class KeyframesPanel implements Panel {
   readonly #subjects: readonly Subject[];
   readonly #subject = byId<HTMLSelectElement>("subject");
   readonly #picker: Picker;
-  readonly #editor = new Editor(() => this.#read());
+  readonly #name = byId<HTMLInputElement>("keyframes-name");
+  readonly #editor = new Editor(() => this.#edit({ text: this.#editor.text }));
+  /** Whose keyframes the session has. */
+  #played: Choice | undefined;
 
   constructor(studio: Studio, files: readonly TextFile[], subjects: readonly Subject[]) {
     this.#studio = studio;
     this.#subjects = subjects;
-    this.#picker = new Picker(files, () => {
+    const playChoice = () => {
       this.open();
       this.session.time = 0;
       studio.transport.playing = true;
-    });
+    };
+    this.#picker = new Picker(files, playChoice);
     fill(
       this.#subject,
       subjects.map(({ name }) => new Option(name)),
     );
     byId("subject-field").hidden = subjects.length < 2;
     this.#subject.onchange = () => this.#read();
+    this.#name.oninput = () => this.#edit({ name: this.#name.value.trim().replace(/\.json$/i, "") || "untitled" });
+    byId("new").onclick = () => {
+      this.#picker.add();
+      playChoice();
+      this.#name.focus();
+      this.#name.select();
+    };
     byId("save").onclick = () => this.#save();
     byId("upgrade").onclick = () => this.#upgrade();
+    byId("revert").onclick = () => this.#editor.replace(this.#picker.choice.original);
+    addEventListener("beforeunload", (event) => this.#picker.hasUnsavedEdits && event.preventDefault());
   }
 
   open(): void {
-    this.#editor.text = this.#picker.choice.text;
+    const { name, text } = this.#picker.choice;
+    this.#name.value = name;
+    if (this.#editor.text !== text) this.#editor.text = text;
     this.#read();
   }
 
@@ -68,18 +84,34 @@ export class KeyframesPanel implements Panel {
     }
   }
 
+  /** A change to a built-in goes to a copy, since a file with the built-in's name would replace it in every script. */
+  #edit(change: Partial<TextFile>): void {
+    const { group, name, text } = this.#picker.choice;
+    if (group === "builtIn") this.#played = this.#picker.add(`my-${name}`, text);
+    Object.assign(this.#picker.choice, change);
+    if (!change.name) this.#name.value = this.#picker.choice.name;
+    this.#read();
+  }
+
   /** Paused, it stays at the same moment, so that the values of one keyframe can be tuned by eye. */
   #read(): void {
-    const { choice } = this.#picker;
-    choice.text = this.#editor.text;
+    const { choice, namesake } = this.#picker;
     const keyframes = this.#parse();
-    byId("summary").textContent = keyframes
-      ? `Version ${keyframes.version}, ${seconds(keyframes.length)}`
-      : "The last version that could be read goes on playing.";
+    if (choice !== this.#played) this.session.clear();
+    this.#played = choice;
+    choice.version = keyframes?.version ?? choice.version;
+    this.#picker.list();
+    const instead = this.session.timeline
+      ? "The last version that could be read goes on playing."
+      : "It cannot be read.";
+    byId("summary").textContent = keyframes ? `Version ${keyframes.version}, ${seconds(keyframes.length)}` : instead;
+    const other = namesake?.group === "builtIn" ? "A built-in" : "Another animation";
+    byId("name-taken").textContent = namesake ? `${other} has this name, and the file would take its place.` : "";
+    byId("revert").hidden = choice.text === choice.original;
     byId("upgrade").hidden = keyframes?.version !== 1;
     const { time } = this.session;
     this.session.play(this.#subjects[this.#subject.selectedIndex]?.cast() ?? [], keyframes);
-    if (keyframes) this.session.caption = `${choice.name}, on a visual novel's stage`;
+    this.session.caption = `${choice.name}, on a visual novel's stage`;
     if (!keyframes || !this.#studio.transport.playing) this.session.time = time;
     requestFrame();
   }
@@ -87,14 +119,16 @@ export class KeyframesPanel implements Panel {
   #upgrade(): void {
     const keyframes = this.#parse();
     if (!keyframes) return;
-    this.#editor.text = layOut(keyframes);
+    const text = upgrade(this.#editor.text, keyframes);
     keyframes.destroy();
-    this.#read();
-    byId("source").focus();
+    this.#editor.replace(text);
   }
 
   #save(): void {
-    const href = `data:application/json;charset=utf-8,${encodeURIComponent(this.#editor.text)}`;
-    html("a", { href, download: `${this.#picker.choice.name}.json` }).click();
+    const { choice } = this.#picker;
+    const href = `data:application/json;charset=utf-8,${encodeURIComponent(choice.text)}`;
+    html("a", { href, download: `${choice.name}.json` }).click();
+    choice.saved = choice.text;
+    this.#picker.list();
   }
 }

@@ -1,6 +1,6 @@
 // The live tables under the scrubber.
 import type { AnimatorEvent, Layer } from "../../../src/api.js";
-import { byId, showCells, syncChildren } from "../dom.js";
+import { byId, scrollWithin, showCells, syncChildren } from "../dom.js";
 import { percent, seconds } from "../format.js";
 import { onFrame } from "../frames.js";
 import type { MovieSession } from "../sessions/movie.js";
@@ -40,5 +40,12 @@ function eventRow({ time, name, data, state }: AnimatorEvent): Row {
 export function showMonitor(session: MovieSession): void {
   byId("monitor").hidden = false;
   showTable("tracks", () => session.animator.layers.flatMap(trackRows));
+  let followed: Element | undefined;
+  onFrame(() => {
+    // Rows are reused, so this is another one only when the current track has moved in the table.
+    const row = [...byId("tracks").children].find((row) => row.firstChild?.textContent === `#${session.current?.id}`);
+    if (row && row !== followed) scrollWithin(byId("tracks-box"), row);
+    followed = row;
+  });
   showTable("events", () => session.events.map(eventRow));
 }

@@ -1,10 +1,11 @@
-import type { PartNode } from "../../../src/api.js";
+import type { Part, PartNode } from "../../../src/api.js";
 import { html, icon, rove, scrollWithin, setAttributes, setText } from "../dom.js";
 import { count } from "../format.js";
 
 export interface TreeListener {
-  select(path: string): void;
-  toggleHidden(path: string): void;
+  select(part: Part): void;
+  isSelected(part: Part): boolean;
+  toggleHidden(part: Part): void;
   /** Asks for `show()` to be called again. */
   changed(): void;
 }
@@ -41,14 +42,14 @@ export class PartTree {
     this.#listener = listener;
   }
 
-  show(parts: PartNode[], selected: string | undefined): void {
+  show(parts: PartNode[]): void {
     const hadFocus = this.#element.contains(document.activeElement);
     const before = this.#items;
     this.#items = new Map();
     for (const row of this.#rows(parts, undefined)) {
       const item = before.get(row.part.path)?.item ?? this.#createItem(row.part.path);
       this.#items.set(row.part.path, { row, item });
-      this.#describe(item, row, row.part.path === selected);
+      this.#describe(item, row, this.#listener.isSelected(row.part));
     }
     for (const [path, { item }] of before) if (!this.#items.has(path)) item.remove();
     let next = this.#element.firstElementChild;
@@ -61,16 +62,11 @@ export class PartTree {
     if (hadFocus && !this.#element.contains(document.activeElement)) this.#element.focus({ preventScroll: true });
   }
 
-  /** Opens the ancestors of a part. */
-  expandTo(parts: PartNode[], path: string): boolean {
-    return parts.some((part) => {
-      const isAncestor = this.expandTo(part.children, path);
-      if (isAncestor) this.#expanded.set(part.path, true);
-      return isAncestor || part.path === path;
-    });
+  expand(parts: readonly Part[]): void {
+    for (const { path } of parts) this.#expanded.set(path, true);
   }
 
-  scrollTo(path: string): void {
+  scrollTo({ path }: Part): void {
     const item = this.#items.get(path)?.item;
     if (item) scrollWithin(this.#element, item);
   }
@@ -90,9 +86,13 @@ export class PartTree {
     const twisty = html("span", { class: "twisty" }, icon("chevron"));
     const eye = html("button", { class: "tool eye", tabindex: -1 }, icon("shown"), icon("hidden"));
     const item = html("div", { role: "treeitem" }, twisty, html("span", { class: "name" }), html("small"), eye);
-    item.onclick = item.onfocus = () => this.#listener.select(path);
+    const tell = (action: "select" | "toggleHidden") => () => {
+      const part = this.#items.get(path)?.row.part;
+      if (part) this.#listener[action](part);
+    };
+    item.onclick = item.onfocus = tell("select");
     item.onkeydown = (event) => this.#press(event, path);
-    item.ondblclick = () => this.#expand(path);
+    item.ondblclick = () => this.#toggleExpanded(path);
     const offer = (control: HTMLElement, run: () => void) => {
       // Without taking the focus, which would select the part.
       control.onmousedown = (event) => event.preventDefault();
@@ -102,8 +102,8 @@ export class PartTree {
         run();
       };
     };
-    offer(twisty, () => this.#expand(path));
-    offer(eye, () => this.#listener.toggleHidden(path));
+    offer(twisty, () => this.#toggleExpanded(path));
+    offer(eye, tell("toggleHidden"));
     return item;
   }
 
@@ -125,7 +125,7 @@ export class PartTree {
     item.style.paddingLeft = `${part.level * INDENT_PIXELS}px`;
   }
 
-  #expand(path: string): void {
+  #toggleExpanded(path: string): void {
     this.#expanded.set(path, !this.#items.get(path)?.row.expanded);
     this.#listener.changed();
   }
@@ -135,8 +135,8 @@ export class PartTree {
     if (!row || !["ArrowLeft", "ArrowRight", "Enter"].includes(event.key)) return;
     event.preventDefault();
     const hasChildren = row.part.children.length > 0;
-    if (event.key === "Enter") this.#listener.select(path);
-    else if (hasChildren && row.expanded === (event.key === "ArrowLeft")) this.#expand(path);
+    if (event.key === "Enter") this.#listener.select(row.part);
+    else if (hasChildren && row.expanded === (event.key === "ArrowLeft")) this.#toggleExpanded(path);
     else if (event.key === "ArrowLeft") this.#items.get(row.parent?.part.path ?? "")?.item.focus();
     else if (hasChildren) (item?.nextElementSibling as HTMLElement | null)?.focus();
   }

@@ -5,15 +5,22 @@ import { requestFrame } from "../frames.js";
 import type { MovieSession } from "../sessions/movie.js";
 import { isShortcut } from "../shortcuts.js";
 import type { Panel, Studio } from "../studio.js";
+import { PartIndex } from "./part-index.js";
 import { PartTree } from "./part-tree.js";
 
 const HIGHLIGHT: ColorTransform = { multiply: [0.45, 0.45, 0.45, 1], add: [0.05, 0.3, 0.55, 0] };
 /** Reading the whole tree costs far more than drawing it, so while the movie plays it is read only this often. */
 const TREE_PERIOD_MS = 250;
 
-function factsOf({ path, symbolName, symbolId, depth, frame, frameCount, matrix }: Part): [string, string][] {
+interface Selection {
+  /** It holds in every animation, and may mean several instances. */
+  path: string;
+  /** The one that was chosen, as it was then. */
+  instance: Part;
+}
+
+function factsOf({ symbolName, symbolId, depth, frame, frameCount, matrix }: Part): [string, string][] {
   return [
-    ["Path", path],
     ["Symbol", symbolName ? `${symbolName} (${symbolId})` : String(symbolId)],
     ["Depth", String(depth)],
     ["Frame", frameCount > 0 ? `${frame}, of ${frameCount}` : "none"],
@@ -28,15 +35,19 @@ export class PartsPanel implements Panel {
   readonly #tree: PartTree;
   /** What the user has hidden, and with false, what they have shown of what the artist hid. */
   readonly #changes = new Map<string, boolean>();
-  #selected: string | undefined;
+  /** Of the pose that the tree shows. */
+  #index: PartIndex;
+  #selected: Selection | undefined;
   #treeIsDue = 0;
 
   constructor(studio: Studio, session: MovieSession) {
     this.#studio = studio;
     this.#session = session;
+    this.#index = this.#readPose();
     this.#tree = new PartTree(byId("parts"), {
-      select: (path) => this.#select(path),
-      toggleHidden: (path) => this.#toggleHidden(path),
+      select: (part) => this.#select(part),
+      isSelected: (part) => !!this.#selected && this.#index.pathsOf(part).includes(this.#selected.path),
+      toggleHidden: (part) => this.#setHidden(part, !part.hidden),
       changed: () => this.#showTree(),
     });
     byId("show-all").onclick = () => {
@@ -45,7 +56,7 @@ export class PartsPanel implements Panel {
       byId("parts").focus();
     };
     document.addEventListener("keydown", (event) => {
-      if (this.#selected && isShortcut(event, "H")) this.#toggleHidden(this.#selected);
+      if (this.#selected && isShortcut(event, "H")) this.#toggleSelected(this.#selected);
       if (this.#selected && isShortcut(event, "Escape")) this.#select(undefined);
     });
   }
@@ -65,18 +76,26 @@ export class PartsPanel implements Panel {
       this.#showTree();
       this.#treeIsDue = now + TREE_PERIOD_MS;
     }
-    const { animator } = this.#session;
-    const part = this.#selected ? animator.find(this.#selected) : null;
-    this.#studio.viewport.outline(part && animator.partBounds(part.path));
+    const { path = "" } = this.#selected ?? {};
+    const part = this.#selected && this.#instanceOf(this.#selected);
+    this.#studio.viewport.outline(part ? this.#session.animator.partBounds(path) : null);
     byId("part-hint").hidden = !!this.#selected;
     byId("part-facts").hidden = !this.#selected;
-    showFacts(byId("part-facts"), part ? factsOf(part) : [["Absent", this.#selected ?? ""]]);
+    showFacts(byId("part-facts"), [
+      ["Path", path],
+      ...(part ? factsOf(part) : [["Now", "not in this frame"] as const]),
+    ]);
     byId("show-all").hidden = this.#changes.size === 0;
     setText(byId("show-all"), `Restore ${count(this.#changes.size, "part")}`);
   }
 
+  #readPose(): PartIndex {
+    return new PartIndex(this.#session.movie, this.#session.animator.parts());
+  }
+
   #showTree(): void {
-    this.#tree.show(this.#session.animator.parts(), this.#selected);
+    this.#index = this.#readPose();
+    this.#tree.show(this.#index.roots);
   }
 
   #changed(): void {
@@ -84,29 +103,59 @@ export class PartsPanel implements Panel {
     requestFrame();
   }
 
-  #select(path: string | undefined): void {
+  /** The one that was chosen while it lasts, and then the first that its path means. */
+  #instanceOf({ path, instance }: Selection): Part | null {
+    const { animator } = this.#session;
+    const same = animator.find(instance.path);
+    return same?.symbolId === instance.symbolId ? same : animator.find(path);
+  }
+
+  #select(instance: Part | undefined): void {
     const { overrides } = this.#session;
-    if (this.#selected) overrides.tint(this.#selected, {});
-    if (path) overrides.tint(path, HIGHLIGHT);
-    this.#selected = path;
+    if (this.#selected) overrides.tint(this.#selected.path, {});
+    this.#selected = instance && { instance, path: this.#index.pathOf(instance) };
+    if (this.#selected) overrides.tint(this.#selected.path, HIGHLIGHT);
     this.#changed();
   }
 
   #pick(point: Point): void {
-    const { animator } = this.#session;
-    const path = animator.hit(point)?.named.path;
-    this.#select(path);
-    if (!path) return;
-    this.#tree.expandTo(animator.parts(), path);
+    const hit = this.#session.animator.hit(point);
+    this.#index = this.#readPose();
+    // In a cross-fade, what was hit may belong to a track that the tree does not show.
+    const shape = hit && this.#index.find(hit.shape);
+    const part = shape ? this.#index.meantBy(shape) : hit?.named;
+    this.#select(part);
+    if (!part) return;
+    this.#tree.expand(this.#index.ancestorsOf(part));
+    this.#showTree();
     this.refresh(0);
-    this.#tree.scrollTo(path);
+    this.#tree.scrollTo(part);
   }
 
-  #toggleHidden(path: string): void {
-    if (this.#changes.has(path)) {
+  #toggleSelected(selected: Selection): void {
+    const instance = this.#instanceOf(selected);
+    this.#showTree();
+    const part = instance && this.#index.find(instance);
+    if (part?.hidden) this.#setHidden(part, false);
+    else this.#change(selected.path, !!part || !this.#changes.get(selected.path));
+  }
+
+  /** A part cannot show inside a hidden clip, so showing it also shows those around it. */
+  #setHidden(part: Part, hidden: boolean): void {
+    const isHidden = ({ path }: Part) => this.#session.animator.find(path)?.hidden;
+    for (const each of hidden ? [part] : [...this.#index.ancestorsOf(part), part]) {
+      if (!hidden && !isHidden(each)) continue;
+      const changed = this.#index.pathsOf(each).filter((path) => this.#changes.get(path) === !hidden);
+      for (const path of changed) this.#undo(path);
+      if (isHidden(each) !== hidden) this.#change(this.#index.pathOf(each), hidden);
+    }
+    this.#changed();
+  }
+
+  #change(path: string, hidden: boolean): void {
+    if (this.#changes.get(path) === !hidden) {
       this.#undo(path);
     } else {
-      const hidden = !this.#session.animator.find(path)?.hidden;
       this.#changes.set(path, hidden);
       this.#session.overrides.hide(path, hidden);
     }
@@ -114,8 +163,9 @@ export class PartsPanel implements Panel {
   }
 
   #undo(path: string): void {
+    const { overrides } = this.#session;
     this.#changes.delete(path);
-    this.#session.overrides.clear(path);
-    this.#select(this.#selected);
+    overrides.clear(path);
+    if (path === this.#selected?.path) overrides.tint(path, HIGHLIGHT);
   }
 }

@@ -1,6 +1,6 @@
-import type { Actions, Movie, Rect } from "../../../src/api.js";
+import type { Actions, Movie } from "../../../src/api.js";
 import type { MovieProject, TextFile } from "../project.js";
-import { MovieSession } from "./movie.js";
+import { BEGINNING_MS, MovieSession } from "./movie.js";
 import { continuousTimeline, type Marker, type Timeline } from "./session.js";
 
 /** A movie whose animator follows an actions file. The timeline is the file's, and going back plays it again. */
@@ -17,15 +17,11 @@ export class ActionsSession extends MovieSession {
     this.#actions = new reel.Actions(file.text, file.name);
     this.#caption = file.name;
     this.#timeline = this.#rehearse();
-    this.#restart();
+    this.restart();
   }
 
   override get caption(): string {
     return this.#caption;
-  }
-
-  override get bounds(): Rect {
-    return this.boundsOf();
   }
 
   override get timeline(): Timeline {
@@ -37,8 +33,13 @@ export class ActionsSession extends MovieSession {
   }
 
   override set time(ms: number) {
-    if (ms < this.#now) this.#restart();
+    if (ms < this.#now) this.restart();
     this.update(ms - this.#now);
+    if (ms > BEGINNING_MS) this.sounds?.stop();
+  }
+
+  override get loops(): undefined {
+    return undefined;
   }
 
   override get ended(): boolean {
@@ -47,6 +48,16 @@ export class ActionsSession extends MovieSession {
 
   /** The actions say which states loop. */
   override setLooping(): void {}
+
+  override restart(): void {
+    this.#renew();
+    this.#deadline = this.#nextUpdate() ?? Number.POSITIVE_INFINITY;
+    this.update(0);
+  }
+
+  override rewind(ms: number): void {
+    this.time = ms;
+  }
 
   override update(ms: number): void {
     const goal = Math.min(this.#now + ms, this.#timeline.length);
@@ -80,13 +91,8 @@ export class ActionsSession extends MovieSession {
     this.animator.smooth = smooth;
     this.#actions.rewind();
     this.events.length = 0;
+    this.sounds?.stop();
     this.#now = 0;
-  }
-
-  #restart(): void {
-    this.#renew();
-    this.#deadline = this.#nextUpdate() ?? Number.POSITIVE_INFINITY;
-    this.update(0);
   }
 
   /** Each track's start is a label. Actions that take no time get one pass of the longest track that they start. */

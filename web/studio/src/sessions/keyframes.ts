@@ -38,6 +38,13 @@ export class KeyframeSession implements Session {
     this.#restart();
   }
 
+  /** Drops the keyframes. The next `play()` without any shows the cast at rest. */
+  clear(): void {
+    this.#keyframes?.destroy();
+    this.#keyframes = undefined;
+    this.timeline = null;
+  }
+
   /** The channels that the animation changes. */
   get channels(): string[] {
     return this.#keyframes?.channels ?? [];

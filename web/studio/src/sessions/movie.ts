@@ -8,9 +8,11 @@ import type {
   Movie,
   Overrides,
   Rect,
+  SoundPlayer,
   Track,
 } from "../../../src/api.js";
 import type { MovieProject } from "../project.js";
+import { framingOf, sharedFraming } from "./framing.js";
 import type { Marker, Session, Timeline } from "./session.js";
 
 export interface State {
@@ -19,7 +21,18 @@ export interface State {
   length: number;
 }
 
+/** The latest cross-fade, from which any moment of it can be played again. */
+interface Fade {
+  track: number;
+  ms: number;
+  saved: Uint8Array;
+}
+
 const KEPT_EVENTS = 20;
+/** Finding an animation's bounds plays it through, and a library can have a thousand. */
+const MOST_FRAMED_TOGETHER = 24;
+/** A seek to within this of the beginning starts the animation anew, so that its first events and sounds come. */
+export const BEGINNING_MS = 0.01;
 
 function remember<Value>(memory: Map<string, Value>, key: string, make: () => Value): Value {
   if (!memory.has(key)) memory.set(key, make());
@@ -34,31 +47,36 @@ export class MovieSession implements Session {
   readonly states: readonly State[];
   /** Newest first. */
   readonly events: AnimatorEvent[] = [];
+  readonly sounds: SoundPlayer | undefined;
   animator: Animator;
 
   readonly #project: MovieProject;
   readonly #animations: Map<string, Animation>;
   readonly #timelines = new Map<string, Timeline>();
-  readonly #bounds = new Map<string, Rect>();
+  readonly #bounds = new Map<string, Rect | undefined>();
+  #sharedFraming: Rect | undefined;
+  #fade: Fade | undefined;
   #chosenLayer = "";
   #looping = true;
 
-  constructor(project: MovieProject, movie: Movie) {
+  /** `opening` names the animation to begin with. */
+  constructor(project: MovieProject, movie: Movie, opening?: string) {
     this.#project = project;
     this.movie = movie;
     this.#animations = new Map(movie.suggested.map((animation) => [animation.name, animation]));
     const { controller } = project;
     this.controller = controller && new reel.Controller(controller.text, { movie, file: controller.name });
     this.overrides = new reel.Overrides(movie);
+    this.sounds = movie.sounds.length > 0 ? new reel.SoundPlayer({ muted: true }) : undefined;
     this.animator = this.createAnimator();
     const layers = this.controller?.layers ?? [{ name: this.animator.layers[0]?.name ?? "", states: movie.suggested }];
     this.states = layers.flatMap((layer) =>
       layer.states.map(({ name, length }) => ({ layer: layer.name, name, length })),
     );
     // A character that lives in a symbol is what the user came to see, and a library has nothing else.
-    const [first] = this.states;
+    const first = this.states.find(({ name }) => name === opening) ?? this.states[0];
     if (first && !this.controller && first.name !== movie.animations[0]?.name) this.animator.play(first.name);
-    this.animator.update(0);
+    this.#advance(0);
   }
 
   get caption(): string {
@@ -79,8 +97,23 @@ export class MovieSession implements Session {
     return this.animationNamed(state)?.name;
   }
 
+  get notice(): string {
+    if (this.states.length === 0) return "This movie has nothing to play.";
+    return this.#playsPlainly && !this.#drawnBounds(this.animation) ? "This animation draws nothing." : "";
+  }
+
+  /** The SWF's stage if nothing is drawn. */
   get bounds(): Rect {
-    return this.boundsOf(this.controller ? undefined : this.animation);
+    return this.#drawnBounds(this.#playsPlainly ? this.animation : undefined) ?? this.movie.stage;
+  }
+
+  get framing(): Rect {
+    if (!this.#playsPlainly) return this.bounds;
+    this.#sharedFraming ??=
+      sharedFraming(this.states.slice(0, MOST_FRAMED_TOGETHER).flatMap(({ name }) => this.#drawnBounds(name) ?? [])) ??
+      this.movie.stage;
+    const bounds = this.#drawnBounds(this.animation);
+    return bounds ? framingOf(bounds, this.#sharedFraming) : this.#sharedFraming;
   }
 
   get timeline(): Timeline | null {
@@ -103,12 +136,15 @@ export class MovieSession implements Session {
     return track ? track.progress * track.length : 0;
   }
 
-  /** A track cannot seek, so a new one starts there. */
   set time(ms: number) {
+    this.#fade = undefined;
+    this.#seek(ms);
+  }
+
+  /** The clips inside an animation play on across its loops. */
+  get loops(): number | undefined {
     const track = this.current;
-    if (!track) return;
-    this.animator.play(track.state, { layer: track.layer, offset: Math.min(ms / track.length || 0, 1) });
-    this.animator.update(0);
+    return track?.length ? Math.round(this.animator.trackTime(track.id) / track.length - track.progress) : 0;
   }
 
   get ended(): boolean {
@@ -131,13 +167,31 @@ export class MovieSession implements Session {
 
   crossFade({ name, layer }: State, ms: number, mode: FadeOptions["mode"]): void {
     this.#chosenLayer = layer;
-    this.animator.crossFade(name, ms, { layer, mode });
+    const track = this.animator.crossFade(name, ms, { layer, mode });
+    this.#fade = this.#playsPlainly ? { track, ms, saved: this.animator.save() } : undefined;
+  }
+
+  restart(): void {
+    const track = this.current;
+    if (track) this.animator.play(track.state, { layer: track.layer });
+    this.#advance(0);
+  }
+
+  rewind(ms: number): void {
+    const fade = this.#fade;
+    const elapsed = this.#unwrap(ms);
+    if (!fade || fade.track !== this.current?.id || elapsed >= fade.ms) {
+      this.#seek(ms);
+      return;
+    }
+    this.sounds?.stop();
+    this.animator.restore(fade.saved);
+    this.setLooping(this.#looping);
+    this.animator.update(elapsed);
   }
 
   update(ms: number): void {
-    this.animator.update(ms);
-    this.events.unshift(...this.animator.events.filter(({ type }) => type === "event").reverse());
-    this.events.splice(KEPT_EVENTS);
+    this.#advance(ms);
   }
 
   draw(list: DrawList): void {
@@ -151,11 +205,49 @@ export class MovieSession implements Session {
     return animator;
   }
 
-  /** Of an animation or of all; of the SWF's stage if that draws nothing. */
-  protected boundsOf(animation?: string): Rect {
+  /** Whether only the user chooses what plays, so that each state is one whole animation. */
+  get #playsPlainly(): boolean {
+    return !this.controller && !this.#project.actions;
+  }
+
+  #advance(ms: number): void {
+    this.animator.update(ms);
+    const { events } = this.animator;
+    this.sounds?.handle(events);
+    this.events.unshift(
+      ...events
+        .filter(({ type }) => type === "event")
+        .slice(-KEPT_EVENTS)
+        .reverse(),
+    );
+    this.events.splice(KEPT_EVENTS);
+  }
+
+  /** From a time in the present loop to one since the track began. */
+  #unwrap(ms: number): number {
+    return Math.max((this.loops ?? 0) * (this.current?.length ?? 0) + ms, 0);
+  }
+
+  #seek(ms: number): void {
+    const track = this.current;
+    const elapsed = this.#unwrap(ms);
+    this.sounds?.stop();
+    if (!track || elapsed < BEGINNING_MS) {
+      this.restart();
+      return;
+    }
+    // A seek would leave a cross-fade where it is, so a new track ends it.
+    const { state, layer } = track;
+    const isFading = this.animator.layers.some(({ name, fading }) => name === layer && fading);
+    this.animator.seek(elapsed, isFading ? this.animator.play(state, { layer }) : track.id);
+    this.animator.update(0);
+  }
+
+  /** Of an animation or of all, unless they draw nothing. */
+  #drawnBounds(animation: string | undefined): Rect | undefined {
     return remember(this.#bounds, JSON.stringify([animation]), () => {
       const bounds = this.movie.bounds(animation, this.#project.root);
-      return bounds.width > 0 && bounds.height > 0 ? bounds : this.movie.stage;
+      return bounds.width > 0 && bounds.height > 0 ? bounds : undefined;
     });
   }
 

@@ -1,4 +1,4 @@
-import type { Playable, Rect } from "../../../src/api.js";
+import type { Playable, Rect, SoundPlayer } from "../../../src/api.js";
 import { svg } from "../dom.js";
 
 export interface Marker {
@@ -19,16 +19,27 @@ export interface Timeline {
 /** What the viewport shows and the transport drives. */
 export interface Session extends Playable {
   readonly caption: string;
-  /** What to fit into the viewport. It is the same object for as long as it is the same rectangle. */
+  /** Why there is nothing to see, if so. */
+  readonly notice?: string;
+  /** Around what it shows. It is the same object for as long as it is the same rectangle. */
   readonly bounds: Rect;
+  /** Likewise. What to fit into the viewport, if not the bounds. */
+  readonly framing?: Rect;
   /** Likewise. Null for a still picture. */
   readonly timeline: Timeline | null;
   /** Drawn over the picture, in the world. */
   readonly scenery?: SVGElement;
-  /** Setting it seeks. */
+  /** Within the present loop. Setting it seeks, and below 0 goes into the loop before. */
   time: number;
+  /** How many loops it has finished, if one can differ from the next. */
+  readonly loops?: number | undefined;
+  readonly sounds?: SoundPlayer | undefined;
   /** Whether it has come to its end, from where the transport may start it again. */
   readonly ended: boolean;
+  /** Where that is more than setting `time` to 0. */
+  restart?(): void;
+  /** As setting an earlier `time`, but it takes a cross-fade back too instead of ending it. */
+  rewind?(ms: number): void;
   setSmooth?(smooth: boolean): void;
   /** For one that loops by itself instead of ending. */
   setLooping?(looping: boolean): void;

@@ -1,0 +1,99 @@
+// The studio on shipped characters, whose parts have no names and whose loops differ.
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { reel, SHARED, scratch, screenshot } from "../web/browser.mjs";
+import { drive, useGrey } from "./driver.mjs";
+
+/** Opens a file of the corpus, which is also the bundle `bundle`. */
+function onCorpus(title, file, work) {
+  const path = join(SHARED, "corpus", file);
+  test(title, { skip: !existsSync(path) && `there is no ${path}` }, () => {
+    const bundle = file.replace(/.*\/|\.swf/g, "");
+    reel("convert", path, "-o", bundle);
+    reel("preview", bundle, "-o", "page.html");
+    return drive("page.html", async (studio) => {
+      await useGrey(studio);
+      await work(studio, bundle);
+      await screenshot(studio.page, `studio-${bundle}`);
+    });
+  });
+}
+
+onCorpus("the view, a fade from an ended animation, and parts", "swf/spirit2159src.swf", async (studio, bundle) => {
+  const settle = async (name) => {
+    await studio.choose(name);
+    await studio.press("k");
+    await studio.page.evaluate(() => runFrame(1000));
+    return studio.camera();
+  };
+  const waiting = await studio.camera();
+  assert.deepEqual(await settle("anim_WAI"), waiting, "animations of a size share a view");
+  await studio.choose("anim_ATT");
+  assert.deepEqual(await studio.camera(), waiting, "a far larger one does not make it jump");
+  await studio.wait(200);
+  const [midway, attacking] = [await studio.camera(), await settle("anim_ATT")];
+  assert.ok(attacking.x < midway.x && midway.x < waiting.x, "it eases");
+  assert.deepEqual(await settle("anim_DEA"), waiting, "and does not depend on what came before");
+
+  await studio.press("l");
+  await studio.do("fill", "#scrubber", "34");
+  await studio.press("k");
+  await studio.wait(100);
+  const dead = await studio.picture();
+  await studio.choose("anim_WAI");
+  assert.match((await studio.rows("#tracks"))[0], /anim_DEA fading 100% 1\.50 s/);
+  assert.equal(await studio.picture(), dead);
+
+  await studio.do("fill", "#scrubber", "1");
+  assert.equal(await studio.pick(80, -70), "@39", "the head");
+  await studio.press("h");
+  assert.equal(await studio.pick(75, 110), "@1", "the shadow");
+  await studio.press("h", "Escape");
+  await studio.do("fill", "#scrubber", "16");
+  await studio.shows(bundle, "-a", "anim_WAI", "--frame=16", "--hide=@39", "--hide=@1");
+  await studio.choose("anim_STF");
+  await studio.do("fill", "#scrubber", "14");
+  await studio.shows(bundle, "-a", "anim_STF", "--frame=14", "--hide=@39", "--hide=@1");
+});
+
+onCorpus("stepping and scrubbing keep to the loop", "swf/skin_test.swf", async (studio, bundle) => {
+  await studio.press("k");
+  await studio.wait(3010);
+  await studio.press("k");
+  const paused = await studio.picture();
+  assert.match(await studio.text("#clock"), /^Frame 10 .*, loop 5$/);
+  await studio.press(",", ".");
+  assert.equal(await studio.picture(), paused);
+  await studio.do("fill", "#scrubber", "0");
+  await studio.press(",");
+  assert.match(await studio.text("#clock"), /^Frame 19 .*, loop 4$/);
+  await studio.shows(bundle, "--frame=79");
+});
+
+onCorpus("skins for all slots", "swf/wu_kong.swf", async (studio, bundle) => {
+  const all = "#skins label:first-child select";
+  const numbers = Array.from({ length: 38 }, (_, index) => String(index + 1));
+  assert.deepEqual(await studio.texts(`${all} option`), ["", ...numbers]);
+  for (const skin of ["18", "2", "38"]) {
+    await studio.do("selectOption", all, skin);
+    await studio.shows(bundle, "--frame=0", `--skin=${skin}`);
+  }
+});
+
+onCorpus("a library", "studios/dofus-1131.swf", async (studio, bundle) => {
+  assert.equal(await studio.text("#caption"), "staticR");
+  assert.ok(await studio.page.isVisible("#sounds > :first-child"));
+  await studio.do("fill", "#animations-filter", "WALK");
+  assert.deepEqual(await studio.texts("#animations button:visible .name"), ["walkR", "walkL"]);
+  await studio.choose("walkR");
+  await studio.wait(100);
+  assert.equal((await studio.rows("#tracks")).length, 2);
+  await studio.do("fill", "#scrubber", "7");
+  await studio.shows(bundle, "-a", "walkR", "--frame=7");
+
+  reel("preview", join(SHARED, "corpus/studios/dofus-1131.swf"), "-o", "direct.html");
+  const soundsIn = (page) => readFileSync(join(scratch, page), "utf8").match(/"sounds":\[\{.*?\]/)[0];
+  assert.equal(soundsIn("direct.html"), soundsIn("page.html"), "a SWF's page has the sounds that its bundle's has");
+});
