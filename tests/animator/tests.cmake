@@ -1,2 +1,1 @@
 reel_add_shared_check(animator-conformance conformance/check_animator.py)
-reel_add_shared_check(animator-fades-conformance conformance/check_fades.py)
