@@ -97,3 +97,21 @@ onCorpus("a library", "studios/dofus-1131.swf", async (studio, bundle) => {
   const soundsIn = (page) => readFileSync(join(scratch, page), "utf8").match(/"sounds":\[\{.*?\]/)[0];
   assert.equal(soundsIn("direct.html"), soundsIn("page.html"), "a SWF's page has the sounds that its bundle's has");
 });
+
+onCorpus("a timeline's short sound is heard the first time", "studios/gameswf-sound1.swf", async (studio) => {
+  const { page } = studio;
+  await page.evaluate(() => {
+    Object.assign(window, { decoded: 0, started: 0 });
+    const { decodeAudioData } = BaseAudioContext.prototype;
+    BaseAudioContext.prototype.decodeAudioData = function (file) {
+      window.context = this;
+      return decodeAudioData.call(this, file).finally(() => decoded++);
+    };
+    AudioBufferSourceNode.prototype.start = () => started++;
+  });
+  await studio.do("click", "#sound");
+  await page.waitForFunction(() => decoded === 2 && context.state === "running", null, { polling: 20 });
+  await studio.do("click", "#play");
+  await page.evaluate(() => [200, 200, 200, 200, 150].forEach(runFrame));
+  assert.deepEqual([await studio.rows("#events"), await page.evaluate(() => started)], [["0.92 s sound:3 default"], 1]);
+});

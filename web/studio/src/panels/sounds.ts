@@ -17,6 +17,8 @@ export function showSounds({ movie, sounds }: MovieSession): Warning[] {
     if (!faults.some(({ message }) => message === fault.message)) faults.push(fault);
     requestFrame();
   };
+  // A short sound would be over before it was decoded.
+  byId("sound").addEventListener("click", () => sounds.load(movie.sounds), { once: true });
 
   let clicked = { sound: movie.sounds[0], ends: 0 };
   const buttons = movie.sounds.map((sound) => {
