@@ -1,11 +1,14 @@
 #!/bin/sh
-# Crowds on this version and on the first release, in one process. bench/run.sh sets the variables. The release is built
-# once from the git history, with the same compiler and build type.
+# This version against the first release: crowds, in one process, and a batch of small files. bench/run.sh sets the
+# variables. The release is built once from the git history, with the same compiler and build type.
 set -eu
 release=f6c044a
 work=$REEL_BUILD/bench/release
 cached() { sed -n "s/^$1:[A-Z]*=//p" "$REEL_BUILD/CMakeCache.txt"; }
 compiler=$(cached CMAKE_C_COMPILER)
+configure() {
+    cmake -S "$work/old" -DCMAKE_C_COMPILER="$compiler" -DCMAKE_BUILD_TYPE="$(cached CMAKE_BUILD_TYPE)" "$@" >/dev/null
+}
 
 if [ ! -f "$work/old/build/libreel.a" ]; then
     if ! git cat-file -e "$release^{commit}" 2>/dev/null; then
@@ -14,8 +17,7 @@ if [ ! -f "$work/old/build/libreel.a" ]; then
     fi
     mkdir -p "$work/old"
     git archive "$release" | tar -x -C "$work/old"
-    cmake -S "$work/old" -B "$work/old/build" -DCMAKE_C_COMPILER="$compiler" \
-        -DCMAKE_BUILD_TYPE="$(cached CMAKE_BUILD_TYPE)" -DREEL_BUILD_TOOLS=OFF >/dev/null
+    configure -B "$work/old/build" -DREEL_BUILD_TOOLS=OFF
     cmake --build "$work/old/build" --target reel --parallel >/dev/null
 fi
 
@@ -33,3 +35,9 @@ for swf in samples/hero.swf "$REEL_SHARED/corpus/swf/spirit2159src.swf" "$REEL_S
     set -- "$@" "$bundle"
 done
 "$work/compare" "$work/old.so" "$work/new.so" "$@"
+
+if [ ! -x "$work/old/program/reel" ]; then
+    configure -B "$work/old/program" -DREEL_BUILD_TOOLS=ON -DREEL_BUILD_WEB=OFF
+    cmake --build "$work/old/program" --target reel-cli --parallel >/dev/null
+fi
+"$REEL_BUILD/bench/bench-commands" "$work/old/program/reel"

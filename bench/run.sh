@@ -7,7 +7,7 @@ shift
 
 printf '| %-40s | %-14s | %s |\n|---|---|---|\n' Work Input Result
 for source in bench/bench_*.c bench/*.bench.mjs bench/*.bench.sh bench/*.bench.py; do
-    name=$(basename "$source" | sed -E 's/^bench_|\.c$|\.bench\.(mjs|py)$//g')
+    name=$(basename "$source" | sed -E 's/^bench_|\.c$|\.bench\.(mjs|py|sh)$//g')
     case " ${*:-$name} " in *" $name "*) ;; *) continue ;; esac
     case $source in
     *.c) "$REEL_BUILD/bench/bench-$name" ;;
