@@ -1,3 +1,4 @@
+/* Writes one movie's files in a gallery, unless they are up to date. */
 #include "cli/preview/entry.h"
 
 #include <inttypes.h>

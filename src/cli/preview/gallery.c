@@ -1,3 +1,4 @@
+/* Converts a folder's movies as a batch, and writes the page that lists them. */
 #include "cli/preview/gallery.h"
 
 #include <errno.h>

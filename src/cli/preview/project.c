@@ -1,3 +1,4 @@
+/* Packs a movie or a scene, with the files that go with it, into the JSON that the studio opens. */
 #include "cli/preview/project.h"
 
 #include <glib.h>
@@ -173,8 +174,8 @@ reel_movie *cli_project_add_movie(cli_project *project, const char *path, reel_r
 }
 
 /* Runs the actions once, so that their faults are reported here and not only in the browser. */
-static bool rehearse(const char *path, const reel_controller *controller, const reel_warnings *warnings,
-                     reel_error *err) {
+static bool dry_run_actions(const char *path, const reel_controller *controller, const reel_warnings *warnings,
+                            reel_error *err) {
     reel_actions actions;
     if (!cli_open_actions(path, &actions, err)) return false;
     reel_animator *animator = reel_animator_create(&(reel_animator_desc){.controller = controller}, err);
@@ -204,7 +205,7 @@ bool cli_project_add_animator(cli_project *project, const cli_args *args, const 
     reel_controller *controller = cli_open_controller(controller_file, movie, err);
     bool ok = controller && (!controller_file || add_text_file(project, "controller", controller_file, err));
     if (ok && actions_file) {
-        ok = rehearse(actions_file, controller, &project->convert.warnings, err) &&
+        ok = dry_run_actions(actions_file, controller, &project->convert.warnings, err) &&
              add_text_file(project, "actions", actions_file, err);
     }
     reel_controller_destroy(controller);
