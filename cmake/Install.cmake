@@ -33,7 +33,7 @@ function(reel_add_shared target export_name)
   add_library(${shared} SHARED $<TARGET_OBJECTS:${target}>)
   set_target_properties(${shared} PROPERTIES
     OUTPUT_NAME ${target} EXPORT_NAME ${export_name}-shared LINKER_LANGUAGE C
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
   set(runtime_scope INTERFACE) # Only ELF lets a library link both the shared runtime and pieces of the static one.
   if(WIN32)
     # A list, since __declspec(dllexport) would also mark the static library's functions for export from a game.
@@ -91,8 +91,8 @@ reel_install(reel-gl gl "The OpenGL ES 3 renderer for reel" "" "")
 reel_install(reel-convert convert "Converts SWF files to reel bundles" "${REEL_CONVERT_MODULES}" -pthread)
 
 configure_package_config_file(cmake/reel-config.cmake.in reel-config.cmake INSTALL_DESTINATION ${config_folder})
-# As with the SONAME, each minor version is a binary interface of its own.
-write_basic_package_version_file(reel-config-version.cmake COMPATIBILITY SameMinorVersion)
+# Like the SONAME, this goes by the major version: a project that asks for an earlier release gets this one.
+write_basic_package_version_file(reel-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/reel-config.cmake ${PROJECT_BINARY_DIR}/reel-config-version.cmake
   DESTINATION ${config_folder})
 install(DIRECTORY include/reel TYPE INCLUDE)

@@ -60,6 +60,16 @@ class Consumers(unittest.TestCase):
         self.call(self.prefix / "bin/reel", "convert", installed / "samples/hero.swf", "-o", "sample")
         self.check_draws("examples/minimal", bundle="sample")
 
+    def test_the_soname_and_cmake_agree_on_what_is_compatible(self):
+        major = self.call(self.prefix / "bin/reel", "--version").split()[1].split(b".")[0].decode()
+        self.assertIn(f"soname: [libreel.so.{major}]".encode(), self.call("readelf", "-d", self.lib / "libreel.so"))
+        rule = next(self.prefix.rglob("reel-config-version.cmake"))
+        for wanted, accepted in [(f"{major}.1", b"TRUE"), (f"{int(major) + 1}.0", b"FALSE")]:
+            (self.folder / "ask.cmake").write_text(
+                f"set(PACKAGE_FIND_VERSION {wanted})\nset(PACKAGE_FIND_VERSION_MAJOR {wanted.split('.')[0]})\n"
+                f'include("{rule}")\nmessage(STATUS "${{PACKAGE_VERSION_COMPATIBLE}}")\n')
+            self.assertEqual(self.call("cmake", "-P", "ask.cmake").split(), [b"--", accepted])
+
     def test_the_converter_may_be_optional(self):
         def configure(kind):
             (self.folder / kind).mkdir()
