@@ -1,7 +1,9 @@
-/* The GL renderer on crowds of real characters: draw calls, pixels filled, and the time of a frame on whichever driver
- * EGL gives. The planner's own time is given apart, since it is all that is left for the CPU on a real GPU. */
+/* The GL renderer on crowds of real characters: draw calls, pixels filled, and the CPU time of a frame, on all of the
+ * driver's threads, with whichever driver EGL gives. The planner's own time is given apart, since it is all that is
+ * left for the CPU on a real GPU. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #include "base/memory.h"
 #include "bench.h"
@@ -11,7 +13,7 @@
 #include "support/crowd.h"
 #include "support/support.h"
 
-enum { FRAMES_IN_A_RUN = 5, WARM_FRAMES = 10 };
+enum { WARM_FRAMES = 10, TIMED_FRAMES = 10 };
 
 static reel_error err;
 
@@ -20,19 +22,18 @@ typedef struct scene {
     reel_planner *planner;
     reel_draw_list *list;
     test_crowd crowd;
-    uint32_t frames, most_calls;
+    uint32_t frames, max_calls;
     uint64_t calls, pixels;
 } scene;
 
-static void draw_frames(void *context) {
-    scene *run = context;
+static void draw_frames(scene *run, int count) {
     reel_gl_renderer *renderer = reel_headless_renderer(run->headless);
-    for (int i = 0; i < FRAMES_IN_A_RUN; i++, run->frames++) {
+    for (int i = 0; i < count; i++, run->frames++) {
         test_crowd_next_frame(&run->crowd, run->list);
         bench_require(reel_gl_draw(renderer, run->list, NULL, &err), &err);
         ((void (*)(void))reel_headless_loader(run->headless)("glFinish"))();
         uint32_t calls = reel_gl_last_stats(renderer).draw_calls;
-        if (calls > run->most_calls) run->most_calls = calls;
+        if (calls > run->max_calls) run->max_calls = calls;
         run->calls += calls;
         run->pixels += reel_gl_last_work(renderer).pixels;
     }
@@ -63,12 +64,17 @@ static void measure(reel_headless *headless, const char *path, const char *name,
         scene run = {headless, reel_planner_create(NULL, &err), reel_draw_list_create(NULL, &err),
                      .crowd = test_crowd_create(movie, desc)};
         bench_require(run.planner && run.list, &err);
-        for (int warm = 0; warm < WARM_FRAMES; warm += FRAMES_IN_A_RUN) draw_frames(&run);
-        bench_work work[] = {{draw_frames, &run, 0}, {plan_frame, &run, 0}};
-        bench_compare(work, 2, 0.2);
-        bench_row(cases[i].work, name, "%.0f calls (at most %u), %.2f Mpixels, %.1f ms a frame; planning %.3f ms",
-                  (double)run.calls / run.frames, run.most_calls, (double)run.pixels / run.frames / 1e6,
-                  work[0].seconds * 1e3 / FRAMES_IN_A_RUN, work[1].seconds * 1e3);
+        draw_frames(&run, WARM_FRAMES);
+        run.frames = run.max_calls = 0;
+        run.calls = run.pixels = 0;
+        clock_t start = clock();
+        draw_frames(&run, TIMED_FRAMES);
+        double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
+        bench_work planning = {plan_frame, &run, 0};
+        bench_compare(&planning, 1, 0.05);
+        bench_row(cases[i].work, name, "%.0f calls (at most %u), %.2f Mpixels, %.0f ms of CPU; planning %.2f ms",
+                  (double)run.calls / run.frames, run.max_calls, (double)run.pixels / run.frames / 1e6,
+                  seconds * 1e3 / run.frames, planning.seconds * 1e3);
         test_crowd_destroy(&run.crowd);
         reel_draw_list_destroy(run.list);
         reel_planner_destroy(run.planner);

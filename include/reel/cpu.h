@@ -14,9 +14,12 @@ typedef struct reel_cpu_renderer reel_cpu_renderer;
 typedef struct reel_cpu_desc {
     reel_jobs jobs;           /* Draws in bands on these threads. The picture is the same without. */
     reel_allocator allocator; /* Called only on the thread that calls the renderer. */
-    size_t cache_bytes;       /* For filtered groups that do not change; taken at the first. Default: 64 MiB. */
-    bool no_cache;            /* The picture is the same without. */
-    size_t max_frame_bytes;   /* For offscreen buffers. A frame that needs more is drawn in parts. Default: 256 MiB. */
+    /* For the pictures of filtered groups, allocated when the first is drawn. A group is kept once it has appeared
+     * twice unchanged, or moved by whole pixels; the oldest goes first. Default: 64 MiB. */
+    size_t cache_bytes;
+    bool no_cache; /* The picture is the same without. */
+    /* For offscreen buffers. A frame that needs more is drawn in up to 32 parts, or else refused. Default: 256 MiB. */
+    size_t max_frame_bytes;
     /* A frame that would take more passes over a pixel, each about a nanosecond, is refused with REEL_OVER_LIMIT.
      * Default: 4,000 million, and 256 more for each pixel of the target. */
     uint64_t max_work;

@@ -10,7 +10,9 @@
 extern "C" {
 #endif
 
-/* A parallelogram. Its corners show the texture at (u0, v0), (u1, v0), (u1, v1) and (u0, v1), which run from 0 to 1. */
+/* A parallelogram, whose triangles are corners 0, 1, 2 and 0, 2, 3, of either winding. Its corners show the texture at
+ * (u0, v0), (u1, v0), (u1, v1) and (u0, v1), which run from 0 to 1 with the top row at v = 0. A pixel's colour is
+ * `texel * multiply + add` on straight RGBA, clamped; a transparent texel stays transparent. */
 typedef struct reel_quad {
     reel_point corners[4];
     float u0, v0, u1, v1;
@@ -35,12 +37,14 @@ typedef struct reel_batch {
     float flat_alpha;
 } reel_batch;
 
-/* Marks come in nested pairs: each of MASK, GROUP and MIX is closed by an END. */
+/* Marks come in nested pairs: each of MASK, GROUP and MIX is closed by an END. Those that would not change the picture
+ * are left out: one quad with a blend mode, for example, is a batch with that mode and no group. */
 typedef enum reel_mark_type {
     /* What follows shows only where the mask's quads have alpha; their colour transforms are ignored. It still blends
      * with the real backdrop. */
     REEL_MARK_MASK,
-    /* What follows is drawn on a transparent picture, which is filtered, colour-transformed, then blended. */
+    /* What follows is drawn on a transparent picture, which is filtered, colour-transformed, then blended. With
+     * Alpha or Erase it acts on the nearest Layer group around it, or on a filtered group that is nearer. */
     REEL_MARK_GROUP,
     /* Holds only BRANCH marks, each of which lasts until the next or the END. Every branch is drawn over its own copy
      * of the backdrop; the result is their weighted sum, and the backdrop has the weight that is left of 1. */

@@ -18,8 +18,8 @@ typedef void *(*reel_gl_loader)(const char *name);
 
 typedef struct reel_gl_desc {
     reel_gl_loader load; /* Required. */
-    /* Bytes of uploaded textures above which those unused for longest are deleted; a frame's own never are. Default:
-     * 512 MiB. */
+    /* When uploaded textures take more bytes than this, those unused for longest are deleted, but never those of the
+     * current frame. Default: 512 MiB. */
     size_t texture_budget;
     /* For a host that sets all the state it needs by itself: only the framebuffers, the viewport and the scissor are
      * put back, which spares some forty queries a frame. */
@@ -38,9 +38,10 @@ typedef struct reel_gl_target {
 } reel_gl_target;
 
 /* Draws over what the bound draw framebuffer holds, as premultiplied colour. The list's (0, 0) is the top left of the
- * viewport, and the scissor test is obeyed; depth and stencil are ignored. Textures are uploaded and shaders compiled
- * when first needed. `target` may be NULL. After a failure the picture may be partly drawn. Under OpenGL ES and WebGL a
- * framebuffer in an sRGB format is refused with REEL_UNSUPPORTED. */
+ * viewport, and the scissor test is obeyed; the depth, stencil and alpha tests, clip distances and logic operations are
+ * ignored. The host must leave one draw buffer, no transform feedback, and glClipControl's origin at the lower left.
+ * Textures are uploaded and shaders compiled when first needed. `target` may be NULL. After a failure the picture may
+ * be partly drawn. Under OpenGL ES and WebGL a framebuffer in an sRGB format is refused with REEL_UNSUPPORTED. */
 REEL_API bool reel_gl_draw(reel_gl_renderer *renderer, const reel_draw_list *list, const reel_gl_target *target,
                            reel_error *err);
 
@@ -48,7 +49,8 @@ REEL_API bool reel_gl_draw(reel_gl_renderer *renderer, const reel_draw_list *lis
 REEL_API bool reel_gl_upload(reel_gl_renderer *renderer, const reel_texture *texture, reel_error *err);
 /* Compiles every shader now, for the same reason. */
 REEL_API bool reel_gl_warm_up(reel_gl_renderer *renderer, reel_error *err);
-/* Deletes the GPU's copy of a texture without waiting for the budget to. Textures with equal pixels share one. */
+/* Deletes the GPU's copy of a texture now. Copies are found by their pixels, so equal textures share one, and a texture
+ * may be destroyed without this call. */
 REEL_API void reel_gl_release(reel_gl_renderer *renderer, const reel_texture *texture);
 
 /* Forgets every GL object without calling GL. The renderer then belongs to the context that is current at its next

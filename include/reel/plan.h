@@ -16,20 +16,21 @@ extern "C" {
 
 enum {
     REEL_PLAN_VALUES = 7,        /* Vectors of four numbers in an item. */
-    REEL_PLAN_PAGES = 8,         /* The most textures that one draw reads, */
-    REEL_PLAN_SOURCES = 3,       /* and the most surfaces. */
+    REEL_PLAN_PAGES = 8,         /* The most textures that one draw reads. */
+    REEL_PLAN_SOURCES = 3,       /* The most surfaces that one draw reads. */
     REEL_PLAN_TABLE_WIDTH = 256, /* In texels. */
 };
 
-/* The first three differ only in how much they can read; a host may use PAGES for all three. */
+/* QUADS, PICTURES and PAGES all draw quads, and differ only in how many samplers they have. A host may use PAGES for
+ * all three. */
 typedef enum reel_render_shader {
     REEL_SHADER_QUADS,    /* Quads of one texture. */
-    REEL_SHADER_PICTURES, /* Those, and finished pictures from surfaces. */
-    REEL_SHADER_PAGES,    /* The same with several textures. */
+    REEL_SHADER_PICTURES, /* Quads of one texture, and finished pictures from surfaces. */
+    REEL_SHADER_PAGES,    /* Quads of several textures, and finished pictures. */
     REEL_SHADER_BLEND,    /* A blend mode that needs the backdrop. */
     REEL_SHADER_MIX,      /* Masks and fades. */
     REEL_SHADER_BLUR,
-    REEL_SHADER_BLOCK_SUMS, /* The first step of a wide blur. */
+    REEL_SHADER_BLOCK_SUMS, /* Sums runs of 16 pixels, from which a blur of a large radius is made. */
     REEL_SHADER_LIGHT,      /* Shadows, glows and bevels. */
     REEL_SHADER_COLOR_MATRIX,
     REEL_SHADER_CONVOLUTION,
@@ -129,7 +130,9 @@ typedef struct reel_planner reel_planner;
 typedef struct reel_planner_desc {
     uint32_t max_side;  /* Of a surface: the GPU's limit. Default: 4096. */
     uint32_t max_pages; /* For one draw. Default, and the most: REEL_PLAN_PAGES. */
-    /* The side of the cache's surface, which is emptied when it is full. Default: 2048, which takes 16 MiB. */
+    /* The side of the cache's surface, which starts at 512 and doubles up to this. A full cache is emptied, unless one
+     * frame uses most of it. It holds up to four pictures for each pixel of its side, and none over a quarter of its
+     * area. Default: 2048, which takes 16 MiB. */
     uint32_t cache_side;
     bool no_cache;
     /* The host has only REPLACE and OVER. The other blend modes then use REEL_SHADER_BLEND. */

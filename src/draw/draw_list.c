@@ -1,3 +1,4 @@
+/* Builds a draw list: opens and joins batches, nests marks, and takes back the marks that change nothing. */
 #include "draw/draw_list.h"
 
 #include <math.h>
@@ -129,7 +130,7 @@ void reel_draw_begin_masked(reel_draw_list *list) {
     mask->count = list->mask_batches.count - mask->first;
 }
 
-static bool draw_blend_cuts(reel_blend blend) {
+static bool draw_blend_erases(reel_blend blend) {
     return blend == REEL_BLEND_ALPHA || blend == REEL_BLEND_ERASE;
 }
 
@@ -144,7 +145,7 @@ void reel_draw_begin_group(reel_draw_list *list, reel_blend blend, const reel_co
     group->blend = blend;
     group->color = color ? *color : reel_color_identity();
     if (color) list->scope.flat_alpha *= color->multiply[3];
-    if (draw_blend_cuts(blend)) {
+    if (draw_blend_erases(blend)) {
         list->scope.flat_alpha = 0;
     } else if (!draw_blend_is_plain(blend)) {
         list->scope.flat_blend = blend;
@@ -219,13 +220,13 @@ static bool draw_batches_join(const reel_batch *before, const reel_batch *after)
            before->first_quad + before->quad_count == after->first_quad;
 }
 
-/* Whether no mark or slot comes between the batch before `index` and that one, where none comes later. */
-static bool draw_follows_batch(const reel_draw_list *list, uint32_t index) {
+/* Whether batch `index` may be joined to the one before it, because every mark and slot so far comes before both. */
+static bool draw_may_join(const reel_draw_list *list, uint32_t index) {
     return index > 0 && (list->marks.count == 0 || list->marks.items[list->marks.count - 1].batch < index) &&
            (list->slots.count == 0 || list->slots.items[list->slots.count - 1].batch < index);
 }
 
-/* Forgets the innermost scope, whose batches begin at `first`, and mends the batch that it had broken off. */
+/* Forgets the innermost scope, whose batches begin at `first`, and rejoins the batch that its mark had split. */
 static void draw_undo(reel_draw_list *list, uint32_t first) {
     list->marks.count = list->scope.mark;
     list->mask_batches.count = list->scope.first_mask_batch;
@@ -234,13 +235,13 @@ static void draw_undo(reel_draw_list *list, uint32_t first) {
     list->slots.count = list->slot_places.count = list->scope.first_slot;
     list->scope = list->scopes.items[--list->scopes.count];
     reel_batch *batches = list->batches.items;
-    if (first + 1 == list->batches.count && draw_follows_batch(list, first) &&
+    if (first + 1 == list->batches.count && draw_may_join(list, first) &&
         draw_batches_join(&batches[first - 1], &batches[first])) {
         batches[first - 1].quad_count += batches[first].quad_count;
         list->batches.count--;
     }
     list->open_texture = NULL;
-    if (draw_follows_batch(list, list->batches.count)) draw_open_batch(list, &batches[list->batches.count - 1]);
+    if (draw_may_join(list, list->batches.count)) draw_open_batch(list, &batches[list->batches.count - 1]);
 }
 
 static bool draw_color_only_fades(const reel_color_transform *color) {
@@ -248,9 +249,10 @@ static bool draw_color_only_fades(const reel_color_transform *color) {
            color->add[1] == 0 && color->add[2] == 0 && color->add[3] == 0;
 }
 
-/* For a group with batches, and no filters or marks inside. Returns false, changing nothing, if it is needed. */
-static bool draw_dissolve_group(reel_draw_list *list, const reel_mark *group) {
-    if (draw_blend_cuts(group->blend) || !draw_color_only_fades(&group->color)) return false;
+/* Tries to do without a group that has batches but no filters or marks inside, by giving its fade and blend mode to its
+ * quads. Returns false, changing nothing, if the picture would differ. */
+static bool draw_merge_group_into_quads(reel_draw_list *list, const reel_mark *group) {
+    if (draw_blend_erases(group->blend) || !draw_color_only_fades(&group->color)) return false;
     reel_blend blend = draw_blend_is_plain(group->blend) ? REEL_BLEND_NORMAL : group->blend;
     reel_batch *batch = &list->batches.items[group->batch];
     reel_color_transform *color = &list->quads.items[batch->first_quad].color;
@@ -264,7 +266,7 @@ static bool draw_dissolve_group(reel_draw_list *list, const reel_mark *group) {
         batch->flat_alpha = list->scopes.items[list->scopes.count - 1].flat_alpha;
         return true;
     }
-    /* These three give the same whichever two of three pictures are blended first. */
+    /* These three modes are associative: blending each quad onto the backdrop equals blending their group onto it. */
     if (fade != 1 || (blend != REEL_BLEND_NORMAL && blend != REEL_BLEND_ADD && blend != REEL_BLEND_SCREEN)) {
         return false;
     }
@@ -284,7 +286,7 @@ void reel_draw_end_or_undo(reel_draw_list *list) {
         list->quads.count = list->scope.first_quad;
         list->batches.count = mark->batch;
         draw_undo(list, mark->batch);
-    } else if (is_bare_group && !has_slots && draw_dissolve_group(list, mark)) {
+    } else if (is_bare_group && !has_slots && draw_merge_group_into_quads(list, mark)) {
         draw_undo(list, mark->batch);
     } else {
         reel_draw_end(list);
@@ -321,8 +323,7 @@ bool reel_draw_reserve_for(reel_draw_list *list, const reel_draw_list *other) {
 uint32_t reel_draw_append_but_quads(reel_draw_list *list, const reel_draw_list *other) {
     uint32_t first_quad = list->quads.count, first_batch = list->batches.count;
     if (!reel_draw_reserve_for(list, other)) return first_quad;
-    bool can_join = draw_follows_batch(list, first_batch) &&
-                    (other->marks.count == 0 || other->marks.items[0].batch > 0) &&
+    bool can_join = draw_may_join(list, first_batch) && (other->marks.count == 0 || other->marks.items[0].batch > 0) &&
                     (other->slots.count == 0 || other->slots.items[0].batch > 0);
     for (uint32_t i = 0; i < other->batches.count; i++) {
         reel_batch batch = other->batches.items[i];
@@ -362,7 +363,7 @@ uint32_t reel_draw_append_but_quads(reel_draw_list *list, const reel_draw_list *
         list->values.items[list->values.count++] = other->values.items[i];
     list->quads.count += other->quads.count;
     list->open_texture = NULL;
-    if (draw_follows_batch(list, list->batches.count)) {
+    if (draw_may_join(list, list->batches.count)) {
         draw_open_batch(list, &list->batches.items[list->batches.count - 1]);
     }
     return first_quad;

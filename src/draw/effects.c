@@ -1,3 +1,4 @@
+/* Turns the properties of the stage's effects into the numbers that the renderers draw with. */
 #include "draw/effects.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* What the stage's effects come to, in the terms that every renderer needs. */
+/* The arithmetic of the stage's effects that the CPU renderer and the planner share: blurs, matrices and offsets. */
 #ifndef REEL_DRAW_EFFECTS_H
 #define REEL_DRAW_EFFECTS_H
 
@@ -19,7 +19,8 @@ reel_margins reel_effects_reach(const reel_effects *effects);
 /* `saturation`, `contrast`, the three colours and `brightness`, as a colour matrix filter's. They follow `gamma`. */
 void reel_effects_matrix(const reel_effects *effects, float matrix[20]);
 
-/* The bevel's a(P - d) is the mean of the alpha at P + first + i * step, for each i below `count`. */
+/* A bevel lights a pixel P where there is less alpha towards the light. It takes that alpha as the mean of the samples
+ * at P + first + i * step, for each i below `count`. */
 typedef struct reel_bevel_taps {
     reel_point first, step;
     int32_t count;
@@ -38,7 +39,7 @@ enum { REEL_RAY_COUNT = 2048 };
 /* The brightness of the god rays, from 0 to 255. It repeats, every two widths of the box. */
 void reel_effects_rays(uint8_t rays[REEL_RAY_COUNT]);
 
-/* The source of all noise. */
+/* Scrambles a number. The effects take their noise from this, so that every renderer draws the same pattern. */
 static inline uint32_t reel_effects_hash(uint32_t value) {
     value = (value ^ value >> 16) * 0x7feb352dU;
     value = (value ^ value >> 15) * 0x846ca68bU;

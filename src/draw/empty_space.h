@@ -1,5 +1,5 @@
 /* A coarse map of a texture's empty space, with which the CPU renderer skips transparent texels unread. For each block,
- * it holds how many blocks away the nearest one with any ink is, along the further axis: 0 if it has some itself. */
+ * it holds the distance in blocks, as a king moves in chess, to the nearest that is not wholly transparent. */
 #ifndef REEL_DRAW_EMPTY_SPACE_H
 #define REEL_DRAW_EMPTY_SPACE_H
 

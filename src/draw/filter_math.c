@@ -1,3 +1,4 @@
+/* Checks a filter's fields, and works out its blur, its margins and its gradient. */
 #include "draw/filter_math.h"
 
 #include "draw/effects.h"

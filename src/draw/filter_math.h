@@ -1,4 +1,5 @@
-/* What a filter's fields come to, in the terms that every renderer needs. Any field may hold any value. */
+/* The arithmetic of Flash's filters that the CPU renderer and the planner share: blur sizes, margins and gradients. A
+ * filter comes from a file, so these accept any value in any field. */
 #ifndef REEL_DRAW_FILTER_MATH_H
 #define REEL_DRAW_FILTER_MATH_H
 

@@ -1,3 +1,4 @@
+/* Creates textures, and converts pixels between straight and premultiplied alpha. */
 #include "draw/texture.h"
 
 #include <string.h>

@@ -29,7 +29,7 @@ typedef struct reel_scope {
      * that comes before that. Otherwise REEL_NONE. */
     uint32_t layer;
     reel_box bounds;  /* The pixels that it can change and that are needed. If empty, skip to `end`. */
-    reel_box area;    /* Holds its children's bounds. It is `bounds`, and for a filtered group what the filters read. */
+    reel_box area;    /* Where its children are drawn: `bounds`, plus the margin that a group's filters read. */
     reel_box content; /* Around all that its children draw, needed or not, before any filter. */
     bool is_filtered, is_inside_filter;
     uint64_t key; /* See reel_scopes_make_keys(). */

@@ -67,7 +67,7 @@ class Convert(ReelTest):
     def test_a_flat_wipe_takes_little_memory(self):
         text = self.reel("convert", self.shared("cases/swf/morph-wipe.swf"), "-o", "out").stdout
         self.assertLessEqual(float(re.search(r"textures +([\d.]+) MiB", text)[1]), 16)
-        self.assertIn("offscreen   no passes\n  quads only  would lose nothing in any of 60 frames\n", text)
+        self.assertIn("offscreen   no passes\n  quads only  would lose nothing in 60 frames\n", text)
 
     def test_the_bytes_do_not_depend_on_the_threads(self):
         for options in [["--page-size", 256], ["--binary"], ["--images"]]:

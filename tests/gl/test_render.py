@@ -39,6 +39,16 @@ class RenderWithGl(ReelTest):
     def test_it_draws_what_the_cpu_draws(self):
         self.assertLessEqual(self.difference(HERO, "--animation", "hit", "--sheet", "--fps", 8).max(), 6)
 
+    def test_padding_brings_mipmaps(self):
+        """A mipmap is a little softer than the exact mean, and at these sizes most pixels are on an edge."""
+        self.reel("convert", HERO, "-o", "padded", "--padding", 8)
+        for scale in 0.3, 0.12, 0.06:
+            difference = self.difference("padded", "-a", "walk", "--frame", 0, "--scale", scale)
+            self.assertGreater(difference.max(), 6, "the mipmaps are not used")
+            self.assertLess(difference.max(), 40)
+            self.assertLess(difference.mean(), 5)
+        self.assertLessEqual(self.difference("padded", "-a", "walk", "--frame", 0, "--scale", 0.5).max(), 6)
+
     def test_a_dissolve(self):
         self.check_dissolve(HERO, "walk", "hit")
 

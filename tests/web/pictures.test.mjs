@@ -28,6 +28,15 @@ for (const script of ["reel.js", "reel.lite.js"]) {
   });
 }
 
+test("a padded bundle is drawn from mipmaps", async () => {
+  reel("convert", HERO, "-o", "padded", "--padding=8");
+  await onPage(heroPlayer('src="padded" animation="walk" paused', "width:60px"), async (page) => {
+    const words = ["padded", "-a", "walk", "--at=0", HERO_VIEW, "--scale=0.2"];
+    // Without mipmaps it would match the CPU's picture, and an incomplete texture would be black.
+    await assert.rejects(checkPicture(page, "mipmaps", words), /up to ([7-9]|[123]\d) apart, [01]\.\d+ on average/);
+  });
+});
+
 test("masks, blends and filters", async () => {
   cpSync(join(SOURCE, "tests/fixtures/v1/json"), join(scratch, "sampler"), { recursive: true });
   const body = `<reel-player src="sampler" view="stage" paused background="${BACKGROUND}" style="display:block;width:384px">`;
@@ -114,7 +123,9 @@ test("a draw list says whose pages its batches show, and has its marks", async (
         batches?.[0].picture === movies[1],
         filters?.[0]?.type,
       ]);
+      list.flatten();
       return {
+        flattened: list.marks.length === 0 && list.batches.length > 0,
         refusal,
         owners: [...new Set(owners.map(String))],
         marks: marks.map(String),
@@ -122,6 +133,7 @@ test("a draw list says whose pages its batches show, and has its marks", async (
       };
     });
     assert.match(seen.refusal, /^unsupported: reel needs a WebGL 2 context/);
+    assert.ok(seen.flattened);
     assert.deepEqual(seen.owners, ["0,true", "1,true"]);
     const count = (pattern) => seen.marks.filter((mark) => pattern.test(mark)).length;
     assert.ok(count(/^mask,true/) > 0 && count(/^group,false,\w+/) > 0 && seen.drawn > 0, seen.marks.join(" "));

@@ -9,7 +9,7 @@
 #include "reel/pose.h"
 
 /* Of a long or crowded movie only some frames are looked at, so that the summary stays far quicker than converting. */
-enum { MOST_FRAMES = 4000, MOST_QUADS = 250000, SCREEN_SIDE = 4096 };
+enum { MAX_FRAMES = 4000, MAX_QUADS = 250000, SCREEN_SIDE = 4096 };
 
 typedef enum loss { LOSS_FILTERS, LOSS_MASKS, LOSS_BLENDS, LOSS_COUNT } loss;
 
@@ -86,8 +86,9 @@ static void print_survey(const cost_survey *survey, const reel_movie *movie, uin
             reel_buffer_printf(&losses, "%s%s in %u", losses.size ? ", " : "", names[i], survey->frames_losing[i]);
     }
     if (!losses.failed) {
-        cli_print("  quads only  would lose %s of %u %sframe%s", losses.data ? losses.data : "nothing in any",
-                  survey->frames, survey->frames < all_frames ? "sampled " : "", cli_plural(survey->frames));
+        cli_print("  quads only  would lose %s %s %u %sframe%s", losses.data ? losses.data : "nothing",
+                  losses.data ? "of" : "in", survey->frames, survey->frames < all_frames ? "sampled " : "",
+                  cli_plural(survey->frames));
     }
     reel_buffer_free(&losses);
 }
@@ -107,7 +108,7 @@ void cli_print_drawing_cost(const reel_movie *movie) {
         uint32_t count = reel_movie_animation(movie, animation).frame_count;
         for (uint32_t frame = 0; ok && frame < count; frame++) {
             double share = ++passed / (double)all_frames;
-            if (survey.frames <= share * MOST_FRAMES && (double)survey.quads <= share * MOST_QUADS)
+            if (survey.frames <= share * MAX_FRAMES && (double)survey.quads <= share * MAX_QUADS)
                 ok = survey_frame(&survey, movie, animation, frame);
         }
     }

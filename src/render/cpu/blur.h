@@ -10,9 +10,9 @@ typedef struct reel_blur {
     bool rounds_down; /* As Flash does, which shortens the faint end of a strong glow. */
 } reel_blur;
 
-/* In place. `picture` is transparent outside `live`, which lies in it. */
-void reel_blur_picture(const reel_workers *workers, const reel_surface *picture, reel_box live, reel_blur blur);
-/* The result is in the workers' spare memory, and is transparent outside its box. */
-reel_plane reel_blur_alpha(const reel_workers *workers, const reel_surface *picture, reel_box live, reel_blur blur);
+/* In place. `picture` is transparent outside `content`, which lies in it. */
+void reel_blur_picture(const reel_workers *workers, const reel_surface *picture, reel_box content, reel_blur blur);
+/* The result is in the workers' filter buffer, and is transparent outside its box. */
+reel_plane reel_blur_alpha(const reel_workers *workers, const reel_surface *picture, reel_box content, reel_blur blur);
 
 #endif

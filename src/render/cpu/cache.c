@@ -1,3 +1,4 @@
+/* Finds a filtered picture by its key in a four-way table, and makes room for new ones in the ring. */
 #include "render/cpu/cache.h"
 
 #include <string.h>
@@ -24,7 +25,8 @@ static bool cache_make_room(reel_cache *cache, reel_cache_slot *slot, uint32_t b
     uint64_t position = cache->head, left_in_lap = cache->capacity - position % cache->capacity;
     if (bytes > left_in_lap) position += left_in_lap;
     if (cache->oldest_slot && position + bytes > cache->oldest_in_use + cache->capacity) {
-        /* A picture that is used on every frame would block the ring for good. It is drawn once more instead. */
+        /* The oldest picture is in use, and would block the ring for as long as it is. Forget it, so that the next
+         * frame draws it again at the head. */
         cache->oldest_slot->bytes = 0;
         return false;
     }

@@ -8,7 +8,7 @@ enum { REEL_CACHE_SLOTS = 4096 };
 
 typedef struct reel_cache_slot {
     uint64_t key;
-    uint64_t position; /* In the endless stream of bytes that the ring holds the end of. */
+    uint64_t position; /* Counted in all the bytes ever stored. Its place in the ring is this modulo the capacity. */
     uint32_t bytes;    /* 0 for a key that has only been seen. */
     uint32_t frame;    /* When it was last asked for. */
 } reel_cache_slot;
@@ -25,8 +25,8 @@ typedef struct reel_cache {
 } reel_cache;
 
 void reel_cache_begin_frame(reel_cache *cache);
-/* Memory for the picture that `key` stands for, good for this frame, or NULL if it is not to be kept: a picture earns
- * its place by being asked for twice. Unless `*is_drawn`, the caller must draw it, or else clear the cache. */
+/* Memory for the picture that `key` stands for, good for this frame, or NULL if it is not to be kept: a picture is kept
+ * only once it has been asked for twice. Unless `*is_drawn`, the caller must draw it, or else clear the cache. */
 void *reel_cache_find(reel_cache *cache, uint64_t key, uint64_t bytes, bool *is_drawn);
 void reel_cache_clear(reel_cache *cache);
 

@@ -1,3 +1,4 @@
+/* Draws one band of a scope's children, taking offscreen buffers from the scratch memory as from a stack. */
 #include "render/cpu/compose.h"
 
 #include "draw/texture.h"
@@ -43,7 +44,7 @@ static void compose_batch(const compose_canvas *canvas, const reel_surface *surf
         reel_box box = reel_box_intersect(canvas->schedule->scopes.quad_boxes.items[i], canvas->clip);
         if (reel_box_is_empty(box)) continue;
         const reel_quad *quad = &canvas->schedule->data.quads[i];
-        reel_span_paint paint = {.sums = true};
+        reel_span_paint paint = {.is_mask = true};
         reel_quad_walk walk;
         if ((is_mask || reel_span_paint_make(&paint, &quad->color, batch->blend)) &&
             reel_quad_prepare(&walk, quad, batch->texture, batch->flags & REEL_BATCH_TILED, box)) {

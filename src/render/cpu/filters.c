@@ -1,3 +1,4 @@
+/* Runs Flash's filters over a group's picture: blurs, glows, shadows, bevels, matrices and convolutions. */
 #include "render/cpu/filters.h"
 
 #include "render/cpu/blur.h"
@@ -40,7 +41,7 @@ uint64_t reel_filters_scratch_bytes(reel_box area) {
     return reel_blur_lines_bytes(reel_most(reel_box_width(area), reel_box_height(area)));
 }
 
-uint64_t reel_filters_spare_bytes(const reel_draw_data *data, const reel_mark *group, reel_box area) {
+uint64_t reel_filters_buffer_bytes(const reel_draw_data *data, const reel_mark *group, reel_box area) {
     for (uint32_t i = group->first; i < group->first + group->count; i++) {
         if (data->filters[i].type == REEL_FILTER_CONVOLUTION || data->filters[i].type == REEL_FILTER_EFFECTS) {
             return reel_surface_bytes(reel_box_grow(area, filters_convolution_margins()));
@@ -93,10 +94,10 @@ static void filters_shade(const filters_step *step) {
         reel_filter_ramp(filter, step->values, (uint8_t(*)[4])ramp);
         shade.ramp = ramp;
     }
-    reel_box live = reel_box_intersect(step->input, step->picture->box);
-    filters_shading shading = {step, reel_blur_alpha(step->workers, step->picture, live, filters_blur_of(filter)),
+    reel_box content = reel_box_intersect(step->input, step->picture->box);
+    filters_shading shading = {step, reel_blur_alpha(step->workers, step->picture, content, filters_blur_of(filter)),
                                reel_filter_offset(filter), shade};
-    reel_workers_bands(step->workers, shade.place == REEL_SHADE_INNER ? live : step->output, filters_shade_band,
+    reel_workers_bands(step->workers, shade.place == REEL_SHADE_INNER ? content : step->output, filters_shade_band,
                        &shading);
 }
 
@@ -115,23 +116,24 @@ static void filters_color_matrix(const filters_step *step) {
     reel_workers_bands(step->workers, step->output, filters_matrix_band, &work);
 }
 
-/* Makes the straight copy that a convolution reads, with what it takes to lie beyond the object. */
+/* Makes the unpremultiplied copy that a convolution reads, with a border of the filter's colour or the repeated edge.
+ */
 static void filters_surround_band(void *context, reel_box band, uint8_t *scratch) {
     (void)scratch;
     const filters_convolving *work = context;
     const filters_step *step = work->step;
-    reel_box live = reel_box_intersect(step->input, step->picture->box);
+    reel_box content = reel_box_intersect(step->input, step->picture->box);
     bool clamps = step->filter->flags & REEL_FILTER_CLAMP;
     uint32_t beyond;
     memcpy(&beyond, step->filter->color, sizeof beyond);
     for (int32_t y = band.y0; y < band.y1; y++) {
-        int32_t nearest = reel_least(reel_most(y, live.y0), live.y1 - 1);
+        int32_t nearest = reel_least(reel_most(y, content.y0), content.y1 - 1);
         uint32_t *row = reel_surface_at(&work->straight, band.x0, y);
         int32_t first = 0, last = 0;
-        if (!reel_box_is_empty(live) && (clamps || y == nearest)) {
-            first = live.x0 - band.x0;
-            last = live.x1 - band.x0;
-            step->workers->kernels->unpremultiply(row + first, reel_surface_at(step->picture, live.x0, nearest),
+        if (!reel_box_is_empty(content) && (clamps || y == nearest)) {
+            first = content.x0 - band.x0;
+            last = content.x1 - band.x0;
+            step->workers->kernels->unpremultiply(row + first, reel_surface_at(step->picture, content.x0, nearest),
                                                   last - first);
         }
         bool repeats = clamps && last > first;
@@ -156,7 +158,8 @@ static void filters_convolve(const filters_step *step) {
     const float *values = step->values + step->filter->first_value;
     filters_convolving work = {
         .step = step,
-        .straight = reel_surface_make(step->workers->spare, reel_box_grow(step->output, filters_convolution_margins())),
+        .straight =
+            reel_surface_make(step->workers->filter_buffer, reel_box_grow(step->output, filters_convolution_margins())),
         .convolution = {.columns = (int32_t)values[0],
                         .rows = (int32_t)values[1],
                         .bias = filters_finite(values[3]),
@@ -178,10 +181,10 @@ void reel_filters_apply(const reel_workers *workers, const reel_draw_data *data,
         step.filter = &data->filters[i];
         if (!reel_filter_is_usable(step.filter, step.values)) continue;
         reel_box bounds = reel_filter_bounds(step.filter, step.values, step.input);
-        reel_box live = reel_box_intersect(step.input, picture->box);
+        reel_box content = reel_box_intersect(step.input, picture->box);
         step.output = reel_box_intersect(bounds, picture->box);
         switch (step.filter->type) {
-        case REEL_FILTER_BLUR: reel_blur_picture(workers, picture, live, filters_blur_of(step.filter)); break;
+        case REEL_FILTER_BLUR: reel_blur_picture(workers, picture, content, filters_blur_of(step.filter)); break;
         case REEL_FILTER_COLOR_MATRIX: filters_color_matrix(&step); break;
         case REEL_FILTER_CONVOLUTION: filters_convolve(&step); break;
         case REEL_FILTER_EFFECTS: {

@@ -5,11 +5,11 @@
 #include "render/cpu/workers.h"
 #include "render/scopes.h"
 
-/* What the workers must have for a picture over `area`: scratch for each worker, and spare memory. */
+/* What the workers must have for a picture over `area`: scratch memory for each, and one filter buffer. */
 uint64_t reel_filters_scratch_bytes(reel_box area);
-uint64_t reel_filters_spare_bytes(const reel_draw_data *data, const reel_mark *group, reel_box area);
+uint64_t reel_filters_buffer_bytes(const reel_draw_data *data, const reel_mark *group, reel_box area);
 
-/* In place. `picture` covers the scope's area, and is right afterwards within the scope's bounds. */
+/* In place. `picture` covers the scope's area, but only the part within the scope's bounds comes out complete. */
 void reel_filters_apply(const reel_workers *workers, const reel_draw_data *data, const reel_scope *scope,
                         const reel_surface *picture);
 

@@ -16,9 +16,9 @@ enum {
 /* One axis of a blur, in the integers that the loops use. */
 typedef struct reel_blur_pass {
     reel_box_blur box;
-    bool is_wide; /* Its sums need more than 16 bits. */
+    bool needs_32_bits; /* Otherwise its sums fit in 16 bits, and the four integers below are used. */
     uint32_t inner_weight, edge_weight, bias, reciprocal;
-    float wide_scale, wide_bias;
+    float float_scale, float_bias;
 } reel_blur_pass;
 
 /* Bytes of `lines`, aligned for vectors, that a blur needs for rows or columns of this length. */
@@ -34,7 +34,7 @@ typedef struct reel_shade {
     reel_shade_place place;
     float strength;
     uint32_t color, highlight;
-    const uint32_t *ramp; /* 256 colours and 3 more to spare, or NULL. */
+    const uint32_t *ramp; /* A gradient's 256 colours and 3 of padding, or NULL. */
 } reel_shade;
 
 typedef struct reel_convolution {
@@ -46,14 +46,14 @@ typedef struct reel_convolution {
 
 /* The parts of the stage's effects that work on every pixel, and what each reads besides the row's own pixels. */
 typedef enum reel_effect_pass {
-    REEL_PASS_BEVEL,  /* `first`: the bytes of a(P - d), padded to a whole vector. */
-    REEL_PASS_RAYS,   /* `first`: REEL_RAY_COUNT words, and three to spare. */
-    REEL_PASS_BRIGHT, /* `first`: the picture, of which the row is to hold what glows. */
+    REEL_PASS_BEVEL,  /* `first`: the alpha that lies towards the light, a byte a pixel, padded to a whole vector. */
+    REEL_PASS_RAYS,   /* `first`: REEL_RAY_COUNT words, and three of padding. */
+    REEL_PASS_BRIGHT, /* `first`: the picture. The row receives those of its pixels that are light enough to glow. */
     REEL_PASS_BLOOM,  /* `first`: the glow. */
     REEL_PASS_OLD_FILM,
     REEL_PASS_DOTS,
     REEL_PASS_SPLIT,     /* `first` and `second`: the pixels that red and green come from. */
-    REEL_PASS_SHOCKWAVE, /* `first`: a reel_surface with a copy of the picture, and a row and three pixels to spare. */
+    REEL_PASS_SHOCKWAVE, /* `first`: a reel_surface with a copy of the picture, padded by a row and three pixels. */
     REEL_PASS_DISC,
 } reel_effect_pass;
 
@@ -75,7 +75,7 @@ typedef struct reel_kernels {
     void (*mask)(uint32_t *drawn, const uint32_t *backdrop, const uint32_t *mask, int32_t count);
     void (*premultiply)(void *out, const void *straight, int32_t count);
     void (*unpremultiply)(void *out, const void *premultiplied, int32_t count);
-    /* Stores in `straight` the pixels of `drawn` that are no longer what premultiplying it gives. */
+    /* Unpremultiplies into `straight` only the pixels that drawing changed, since the round trip loses precision. */
     void (*store_changes)(void *straight, const uint32_t *drawn, int32_t count);
 
     /* These blur `box` in place, as if all around it were transparent. */
@@ -87,7 +87,7 @@ typedef struct reel_kernels {
     /* `behind` and `ahead` are blurred alpha against and along the offset, each padded to a whole vector. */
     void (*shade)(uint32_t *pixels, const uint8_t *behind, const uint8_t *ahead, int32_t count,
                   const reel_shade *shade);
-    /* `curve` may be NULL. It first maps straight colour to 256ths of a level, and has three entries to spare. */
+    /* `curve` may be NULL. It first maps straight colour to 256ths of a level, and has three entries of padding. */
     void (*color_matrix)(uint32_t *pixels, int32_t count, const float matrix[20], const uint32_t *curve);
     /* `straight` is the top left of the first pixel's neighbourhood. */
     void (*convolve)(uint32_t *pixels, const uint32_t *straight, size_t stride, int32_t count,

@@ -1,3 +1,4 @@
+/* Chooses the cheapest way to apply a colour transform. */
 #include "render/cpu/paint.h"
 
 #include "draw/box.h"

@@ -12,7 +12,7 @@ typedef enum reel_tinting {
 
 typedef struct reel_span_paint {
     reel_blend blend;
-    bool sums; /* Adds all four channels in place of blending, as the shapes of a mask do. */
+    bool is_mask; /* Adds all four channels in place of blending, as the shapes of a mask do. */
     reel_tinting tint;
     uint32_t even_scale, odd_scale; /* SCALE: red and blue, green and alpha, in 16 bits each, over 256. */
     reel_color_transform color;     /* ANY. */

@@ -1,3 +1,4 @@
+/* Reads a row of an alpha plane at an offset that need not be whole pixels. */
 #include "render/cpu/plane.h"
 
 static const uint8_t *plane_at(const reel_plane *plane, int32_t x, int32_t y) {

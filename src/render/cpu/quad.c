@@ -1,22 +1,23 @@
+/* Works out a quad's edges and texel gradients, and which of the sampling loops can draw it. */
 #include "render/cpu/quad.h"
 
 #include "draw/texture.h"
 #include "render/sampling.h"
 
-enum { QUAD_SCOUTED_WIDTH = 40, QUAD_PREFETCHED_ROWS = 4 };
+enum { QUAD_MIN_WIDTH_TO_SKIP = 40, QUAD_PREFETCHED_ROWS = 4 };
 
 typedef struct quad_point {
     double x, y;
 } quad_point;
 
-/* A texture coordinate in texels. One that was meant to be whole is made so. */
+/* A texture coordinate in texels. One that misses a whole number only by rounding is put on it. */
 static double quad_texel(float coordinate, uint32_t side) {
     double texel = (double)reel_within(coordinate, 0, 1) * side, whole = (int32_t)(texel + 0.5);
     return fabs(texel - whole) < 1.0 / 128 ? whole : texel;
 }
 
-/* `from` and `to` are the texels at the quad's edges, and `gradient` that of the way from one to the other. Returns the
- * first texel that may be read, or -1 if the quad shows nothing. */
+/* `from` and `to` are the texels at two opposite edges of the quad. `gradient` is the share of the way between those
+ * edges that one pixel covers in x and in y. Returns the first texel that may be read, or -1 if nothing shows. */
 static int32_t quad_prepare_axis(reel_quad_axis *axis, double from, double to, quad_point gradient, quad_point corner,
                                  uint32_t side, bool tiled) {
     double start = from < to ? from : to, end = from < to ? to : from;
@@ -38,8 +39,8 @@ static int32_t quad_prepare_axis(reel_quad_axis *axis, double from, double to, q
     axis->size = (float)((last - first) * unit);
     axis->start = tiled ? -1e9f : (float)((start - first) * unit);
     axis->end = tiled ? 1e9f : (float)((end - first) * unit);
-    axis->sharpness = tiled ? 1 : (float)(axis->step / footprint);
-    axis->most_coverage = tiled || pixels > 1 ? 1 : (float)pixels;
+    axis->pixels_per_unit = tiled ? 1 : (float)(axis->step / footprint);
+    axis->max_coverage = tiled || pixels > 1 ? 1 : (float)pixels;
     axis->width = reel_within(width * (float)unit, 1, 32);
     int32_t whole = (int32_t)axis->width, units = (last - first + axis->step - 1) / axis->step;
     axis->taps = reel_least(whole + (axis->width > (float)whole) + 1, units);
@@ -47,7 +48,7 @@ static int32_t quad_prepare_axis(reel_quad_axis *axis, double from, double to, q
     return first;
 }
 
-/* A level edge of a tile, which bounds rows instead of spans. */
+/* A tile's horizontal edge has no slope to cut spans with, so it limits the rows instead. */
 static void quad_cut_rows(reel_quad_walk *walk, double y, bool is_top) {
     double row = ceil(y - 0.5) + walk->origin_y;
     if (is_top && row > walk->box.y0) walk->box.y0 = row < walk->box.y1 ? (int32_t)row : walk->box.y1;
@@ -83,26 +84,26 @@ static bool quad_axis_is_copied(const reel_quad_axis *axis, double gradient) {
 static reel_quad_shape quad_shape(const reel_quad_walk *walk, const quad_point corners[4]) {
     if (corners[0].y != corners[1].y || corners[1].x != corners[2].x || corners[2].y != corners[3].y ||
         corners[3].x != corners[0].x) {
-        return REEL_QUAD_TURNED;
+        return REEL_QUAD_ROTATED;
     }
     if (quad_axis_is_copied(&walk->u, walk->u.per_x) && quad_axis_is_copied(&walk->v, walk->v.per_y))
         return REEL_QUAD_COPY;
     return walk->u.width < REEL_MAX_UPRIGHT_TAPS - 1 && walk->v.width < REEL_MAX_UPRIGHT_TAPS - 1 ? REEL_QUAD_UPRIGHT
-                                                                                                  : REEL_QUAD_TURNED;
+                                                                                                  : REEL_QUAD_ROTATED;
 }
 
 static ptrdiff_t quad_prefetch_distance(const reel_quad_walk *walk) {
     float across = (float)walk->u.per_y, down = (float)walk->v.per_y;
-    if (walk->shape != REEL_QUAD_TURNED) down = down < 0 ? -1 : 1;
+    if (walk->shape != REEL_QUAD_ROTATED) down = down < 0 ? -1 : 1;
     ptrdiff_t rows = (ptrdiff_t)(reel_within(down, -32, 32) * QUAD_PREFETCHED_ROWS);
     return 4 * (rows * (ptrdiff_t)walk->stride + (ptrdiff_t)(reel_within(across, -32, 32) * QUAD_PREFETCHED_ROWS));
 }
 
-static void quad_prepare_scout(reel_quad_walk *walk, const reel_texture *texture, int32_t column, int32_t row) {
+static void quad_prepare_skipper(reel_quad_walk *walk, const reel_texture *texture, int32_t column, int32_t row) {
     const reel_quad_axis *u = &walk->u, *v = &walk->v;
-    if (reel_box_width(walk->box) < QUAD_SCOUTED_WIDTH) return;
+    if (reel_box_width(walk->box) < QUAD_MIN_WIDTH_TO_SKIP) return;
     double speed = fabs(u->per_x) > fabs(v->per_x) ? fabs(u->per_x) : fabs(v->per_x);
-    walk->scout = (reel_quad_scout){
+    walk->skipper = (reel_quad_skipper){
         .map = texture->empty_space,
         .columns = (int32_t)reel_empty_space_blocks(texture->pixels.width),
         .rows = (int32_t)reel_empty_space_blocks(texture->pixels.height),
@@ -112,7 +113,7 @@ static void quad_prepare_scout(reel_quad_walk *walk, const reel_texture *texture
         .dv = (int64_t)(v->per_x * 65536),
         /* Half the box, half a pixel of soft edge, and a texel for rounding. */
         .margin = (int32_t)(u->width > v->width ? u->width : v->width) + 2,
-        .pace = speed > 1.0 / 256 ? (int32_t)(256 / speed) : 65536,
+        .pixels_per_texel = speed > 1.0 / 256 ? (int32_t)(256 / speed) : 65536,
     };
 }
 
@@ -142,9 +143,9 @@ bool reel_quad_prepare(reel_quad_walk *walk, const reel_quad *quad, const reel_t
     walk->texels = (const uint32_t *)(const void *)texture->pixels.data + (size_t)row * walk->stride + (size_t)column;
     quad_prepare_edges(walk, corners, area > 0, tiled);
     walk->shape = quad_shape(walk, corners);
-    walk->scout.map = NULL;
-    walk->ahead = quad_prefetch_distance(walk);
-    if (walk->shape == REEL_QUAD_TURNED && walk->u.step == 1 && walk->v.step == 1)
-        quad_prepare_scout(walk, texture, column, row);
+    walk->skipper.map = NULL;
+    walk->prefetch_bytes = quad_prefetch_distance(walk);
+    if (walk->shape == REEL_QUAD_ROTATED && walk->u.step == 1 && walk->v.step == 1)
+        quad_prepare_skipper(walk, texture, column, row);
     return !reel_box_is_empty(walk->box);
 }

@@ -11,12 +11,12 @@ enum { REEL_MAX_TAPS = 36, REEL_MAX_UPRIGHT_TAPS = 4 };
 /* One of the texture's axes. Its unit is `step` texels, and 0 is the first texel that may be read. */
 typedef struct reel_quad_axis {
     double at, per_x, per_y; /* The coordinate at the centre of the origin's pixel, and its gradient. */
-    float size;              /* Of what may be read. */
+    float size;              /* How many units may be read. */
     float start, end;        /* The quad's own edges. */
-    float sharpness;         /* Pixels to a unit. */
-    float most_coverage;     /* Under 1 for a quad that is thinner than a pixel. */
-    float width;             /* Of the box filter. */
-    float last_start;        /* The last place at which all the taps fit. */
+    float pixels_per_unit;
+    float max_coverage; /* Under 1 for a quad that is thinner than a pixel. */
+    float width;        /* Of the box filter. */
+    float last_start;   /* The last place at which all the taps fit. */
     int32_t taps, step;
 } reel_quad_axis;
 
@@ -25,19 +25,21 @@ typedef struct reel_quad_edge {
     double x, y0, slope;
 } reel_quad_edge;
 
-/* How a span finds its way across the texture's empty space. Places are texels of the whole texture, over 65536. */
-typedef struct reel_quad_scout {
-    const uint8_t *map; /* NULL if it is not worth the trouble. */
+/* Lets a span jump over transparent texels without reading them, by the map of draw/empty_space.h. Coordinates are
+ * texels of the whole texture, in 16.16 fixed point. */
+typedef struct reel_quad_skipper {
+    const uint8_t *map; /* NULL for a quad that is too narrow to gain by it. */
     int32_t columns, rows;
-    int64_t u, v;         /* Of 0 on the quad's axes. */
-    int64_t du, dv;       /* From one pixel to the next. */
-    int32_t margin, pace; /* The texels that a pixel reads on each side, and 256 times the pixels to a texel. */
-} reel_quad_scout;
+    int64_t u, v;             /* Where both of the quad's axes are 0. */
+    int64_t du, dv;           /* From one pixel to the next. */
+    int32_t margin;           /* How many texels a pixel reads on each side of its centre. */
+    int32_t pixels_per_texel; /* In 256ths. */
+} reel_quad_skipper;
 
 typedef enum reel_quad_shape {
-    REEL_QUAD_TURNED,
-    REEL_QUAD_UPRIGHT, /* Its texture's rows are the target's. */
-    REEL_QUAD_COPY,    /* And each pixel is one texel. */
+    REEL_QUAD_ROTATED,
+    REEL_QUAD_UPRIGHT, /* Neither rotated nor skewed, so each row of texels lies along a row of pixels. */
+    REEL_QUAD_COPY,    /* Upright, with exactly one texel to a pixel. */
 } reel_quad_shape;
 
 /* Everything is relative to the origin, so that a quad moved by whole pixels gives the same pixels. */
@@ -49,8 +51,8 @@ typedef struct reel_quad_walk {
     const uint32_t *texels; /* At 0 on both axes. */
     size_t stride;
     reel_quad_shape shape;
-    reel_quad_scout scout;
-    ptrdiff_t ahead; /* In bytes, from the texels that a pixel reads to those that are worth prefetching. */
+    reel_quad_skipper skipper;
+    ptrdiff_t prefetch_bytes; /* From the texels that a pixel reads to those that a later row will. */
 } reel_quad_walk;
 
 /* The corners must be finite. False if nothing of the quad shows in `clip`. */
@@ -73,12 +75,12 @@ static inline int32_t reel_quad_span(const reel_quad_walk *walk, int32_t y, int3
     return walk->box.x1 - (int32_t)(last - right);
 }
 
-/* How many pixels on each side of the one at (u, v) are sure to be transparent; negative if it may not be itself. */
-static inline int32_t reel_quad_empty_run(const reel_quad_scout *scout, int64_t u, int64_t v) {
-    int32_t column = reel_least((int32_t)((u > 0 ? u : 0) >> (16 + REEL_EMPTY_SPACE_SHIFT)), scout->columns - 1);
-    int32_t row = reel_least((int32_t)((v > 0 ? v : 0) >> (16 + REEL_EMPTY_SPACE_SHIFT)), scout->rows - 1);
-    int32_t texels = (scout->map[row * scout->columns + column] - 1) * REEL_EMPTY_SPACE_BLOCK - scout->margin;
-    return texels < 0 ? -1 : texels * scout->pace >> 8;
+/* How many pixels on each side of the one at (u, v) are sure to be transparent. Negative if that pixel may show. */
+static inline int32_t reel_quad_empty_run(const reel_quad_skipper *skipper, int64_t u, int64_t v) {
+    int32_t column = reel_least((int32_t)((u > 0 ? u : 0) >> (16 + REEL_EMPTY_SPACE_SHIFT)), skipper->columns - 1);
+    int32_t row = reel_least((int32_t)((v > 0 ? v : 0) >> (16 + REEL_EMPTY_SPACE_SHIFT)), skipper->rows - 1);
+    int32_t texels = (skipper->map[row * skipper->columns + column] - 1) * REEL_EMPTY_SPACE_BLOCK - skipper->margin;
+    return texels < 0 ? -1 : texels * skipper->pixels_per_texel >> 8;
 }
 
 #endif

@@ -1,3 +1,5 @@
+/* The CPU renderer's public functions. A frame is scheduled, its filtered groups are drawn from the innermost out, and
+ * then the target is drawn in bands. */
 #include "render/cpu/renderer.h"
 
 #include "base/error.h"
@@ -22,7 +24,7 @@ typedef struct cpu_job {
     const reel_pixels *target;
 } cpu_job;
 
-/* Tasks that the workers draw side by side. */
+/* The filtered groups of one nesting level. None needs another, so the workers draw them at the same time. */
 typedef struct cpu_level {
     const reel_schedule *schedule;
     const reel_workers *workers;
@@ -69,7 +71,7 @@ static uint8_t *cpu_align(void *memory) {
     return (uint8_t *)memory + (REEL_VECTOR_BYTES - (uintptr_t)memory % REEL_VECTOR_BYTES) % REEL_VECTOR_BYTES;
 }
 
-/* Memory that has room to be aligned. It is not zeroed, so pages that are never used cost nothing. */
+/* Allocates enough extra for cpu_align(). It is not zeroed, so pages that are never used cost nothing. */
 static void *cpu_allocate(const reel_cpu_renderer *renderer, size_t bytes) {
     return reel_resize(&renderer->allocator, NULL, bytes / REEL_VECTOR_BYTES + 2, REEL_VECTOR_BYTES);
 }
@@ -87,11 +89,11 @@ static bool cpu_open_cache(reel_cpu_renderer *renderer) {
 
 static bool cpu_reserve_frame(reel_cpu_renderer *renderer, size_t bytes) {
     if (renderer->frame_memory && bytes <= renderer->frame_bytes) return true;
-    /* With room to grow, the frames of an animation soon stop asking for more. */
-    size_t roomy = bytes <= renderer->max_frame_bytes / 2 ? bytes * 2 : renderer->max_frame_bytes;
+    /* Take double, so that the next frames of an animation seldom have to allocate. */
+    size_t capacity = bytes <= renderer->max_frame_bytes / 2 ? bytes * 2 : renderer->max_frame_bytes;
     reel_free(&renderer->allocator, renderer->frame_memory);
-    renderer->frame_memory = cpu_allocate(renderer, roomy);
-    renderer->frame_bytes = renderer->frame_memory ? roomy : 0;
+    renderer->frame_memory = cpu_allocate(renderer, capacity);
+    renderer->frame_bytes = renderer->frame_memory ? capacity : 0;
     return renderer->frame_memory != NULL;
 }
 
@@ -114,7 +116,7 @@ static void cpu_draw_own_tasks(void *context, uint32_t worker) {
     reel_workers alone = *level->workers;
     alone.count = 1;
     alone.scratch += worker * alone.scratch_bytes;
-    alone.spare += worker * (size_t)level->schedule->spare_bytes;
+    alone.filter_buffer += worker * (size_t)level->schedule->filter_buffer_bytes;
     for (uint32_t i = level->first; i < level->end; i++) {
         const reel_schedule_task *task = &level->schedule->tasks.items[i];
         if (task->worker == worker) cpu_draw_picture(level->schedule, &alone, task->scope);
@@ -179,17 +181,17 @@ static bool cpu_prepare(reel_cpu_renderer *renderer, const reel_pixels *target, 
     reel_schedule_finish(schedule, uses_cache ? &renderer->cache : NULL, workers->count);
     reel_box band = {0, 0, reel_box_width(schedule->scopes.tree.items[0].bounds), REEL_BAND_ROWS};
     uint64_t scratch = schedule->scratch_bytes + (cpu_can_draw_in_place(target) ? 0 : reel_surface_bytes(band));
-    uint64_t spare = schedule->spare_bytes * workers->count;
-    if (schedule->shared_spare_bytes > spare) spare = schedule->shared_spare_bytes;
-    *bytes = scratch * workers->count + spare + schedule->picture_bytes;
+    uint64_t filter_buffer = schedule->filter_buffer_bytes * workers->count;
+    if (schedule->shared_filter_buffer_bytes > filter_buffer) filter_buffer = schedule->shared_filter_buffer_bytes;
+    *bytes = scratch * workers->count + filter_buffer + schedule->picture_bytes;
     if (*bytes > renderer->max_frame_bytes || !cpu_reserve_frame(renderer, (size_t)*bytes)) {
         reel_cache_clear(&renderer->cache);
         return false;
     }
     workers->scratch = cpu_align(renderer->frame_memory);
     workers->scratch_bytes = (size_t)scratch;
-    workers->spare = workers->scratch + workers->scratch_bytes * workers->count;
-    reel_schedule_place_pictures(schedule, workers->spare + spare);
+    workers->filter_buffer = workers->scratch + workers->scratch_bytes * workers->count;
+    reel_schedule_place_pictures(schedule, workers->filter_buffer + filter_buffer);
     return true;
 }
 

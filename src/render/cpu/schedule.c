@@ -1,3 +1,4 @@
+/* Orders the filtered groups that the cache lacks, shares them among the workers, and adds up their memory. */
 #include "render/cpu/schedule.h"
 
 #include "base/error.h"
@@ -7,7 +8,7 @@
 /* A picture larger than this is worth splitting among threads. */
 enum { SCHEDULE_SHARED_BYTES = 512 * 1024 };
 
-static uint64_t schedule_most(uint64_t a, uint64_t b) {
+static uint64_t schedule_max(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }
 
@@ -28,16 +29,16 @@ bool reel_schedule_begin(reel_schedule *schedule, const reel_allocator *allocato
     return REEL_RESERVE(allocator, &schedule->tasks, schedule->filtered_count) || reel_fail_memory(err, NULL);
 }
 
-/* Works from the leaves up. */
+/* Gives each scope its level and its scratch bytes, from those of its children. */
 static void schedule_sum_up(reel_schedule *schedule) {
     for (uint32_t i = schedule->entries.count - 1; i > 0; i--) {
         const reel_scope *scope = &schedule->scopes.tree.items[i];
         if (reel_box_is_empty(scope->bounds)) continue;
         reel_schedule_entry *entry = &schedule->entries.items[i], *parent = &schedule->entries.items[scope->parent];
-        parent->level = (uint32_t)schedule_most(parent->level, entry->level + scope->is_filtered);
+        parent->level = (uint32_t)schedule_max(parent->level, entry->level + scope->is_filtered);
         if (!scope->is_filtered) {
             parent->scratch_bytes =
-                schedule_most(parent->scratch_bytes, entry->scratch_bytes + reel_compose_bytes(scope));
+                schedule_max(parent->scratch_bytes, entry->scratch_bytes + reel_compose_bytes(scope));
         }
     }
 }
@@ -61,25 +62,26 @@ static void schedule_add_task(reel_schedule *schedule, uint32_t index, uint64_t 
     const reel_scope *scope = &schedule->scopes.tree.items[index];
     const reel_schedule_entry *entry = &schedule->entries.items[index];
     uint64_t bytes = reel_surface_bytes(scope->area);
-    uint64_t spare = reel_filters_spare_bytes(&schedule->data, &schedule->data.marks[scope->index], scope->area);
+    uint64_t filter_buffer =
+        reel_filters_buffer_bytes(&schedule->data, &schedule->data.marks[scope->index], scope->area);
     reel_schedule_task task = {index, entry->level, REEL_NONE};
     if (workers > 1 && bytes <= SCHEDULE_SHARED_BYTES) {
         task.worker = 0;
         for (uint32_t i = 1; i < workers; i++) task.worker = loads[i] < loads[task.worker] ? i : task.worker;
         loads[task.worker] += bytes;
-        schedule->spare_bytes = schedule_most(schedule->spare_bytes, spare);
+        schedule->filter_buffer_bytes = schedule_max(schedule->filter_buffer_bytes, filter_buffer);
     } else {
-        schedule->shared_spare_bytes = schedule_most(schedule->shared_spare_bytes, spare);
+        schedule->shared_filter_buffer_bytes = schedule_max(schedule->shared_filter_buffer_bytes, filter_buffer);
     }
     if (!entry->picture) schedule->picture_bytes += bytes;
-    schedule->scratch_bytes = schedule_most(schedule->scratch_bytes, entry->scratch_bytes);
-    schedule->scratch_bytes = schedule_most(schedule->scratch_bytes, reel_filters_scratch_bytes(scope->area));
+    schedule->scratch_bytes = schedule_max(schedule->scratch_bytes, entry->scratch_bytes);
+    schedule->scratch_bytes = schedule_max(schedule->scratch_bytes, reel_filters_scratch_bytes(scope->area));
     schedule->tasks.items[schedule->tasks.count++] = task;
 }
 
 void reel_schedule_finish(reel_schedule *schedule, reel_cache *cache, uint32_t workers) {
     schedule_sum_up(schedule);
-    schedule->picture_bytes = schedule->spare_bytes = schedule->shared_spare_bytes = 0;
+    schedule->picture_bytes = schedule->filter_buffer_bytes = schedule->shared_filter_buffer_bytes = 0;
     schedule->scratch_bytes = schedule->entries.items[0].scratch_bytes;
     if (schedule->filtered_count == 0) return;
     if (cache) reel_scopes_make_keys(&schedule->scopes, &schedule->data);

@@ -27,9 +27,9 @@ typedef struct reel_schedule {
     REEL_ARRAY(reel_schedule_entry) entries; /* One for each scope. */
     REEL_ARRAY(reel_schedule_task) tasks;    /* By rising level, so that a group comes after those inside it. */
     uint32_t filtered_count, cached_count;
-    uint64_t picture_bytes;              /* For all the pictures that are not in the cache. */
-    uint64_t scratch_bytes, spare_bytes; /* For each worker. */
-    uint64_t shared_spare_bytes;         /* For the tasks that all workers share. */
+    uint64_t picture_bytes;                      /* For all the pictures that are not in the cache. */
+    uint64_t scratch_bytes, filter_buffer_bytes; /* For each worker. */
+    uint64_t shared_filter_buffer_bytes;         /* For the tasks that all workers share. */
 } reel_schedule;
 
 /* Builds the scopes and counts the filtered groups. */

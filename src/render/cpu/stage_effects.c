@@ -1,3 +1,4 @@
+/* Runs the stage's effects over a picture, in their fixed order. */
 #include "render/cpu/stage_effects.h"
 
 #include "render/cpu/blur.h"
@@ -7,7 +8,7 @@ typedef struct effect_work {
     const reel_effects *effects;
     const reel_surface *picture;
     reel_box frame;    /* What the effects work within. One that reads past it finds its edge repeated. */
-    reel_surface copy; /* Over the frame, in the workers' spare memory. */
+    reel_surface copy; /* Over the frame, in the workers' filter buffer. */
     reel_effect_pass pass;
     const void *table;
     reel_plane alpha;
@@ -176,7 +177,7 @@ static void effect_films(effect_work *work) {
 
 static void effect_set_frame(effect_work *work, reel_box frame) {
     work->frame = reel_box_intersect(frame, work->picture->box);
-    work->copy = reel_surface_make(work->workers->spare, work->frame);
+    work->copy = reel_surface_make(work->workers->filter_buffer, work->frame);
 }
 
 void reel_stage_effects_apply(const reel_workers *workers, const reel_effects *effects, const reel_surface *picture,

@@ -1,9 +1,10 @@
+/* Counts the pixels that a frame's quads, masks and filters will pass over. */
 #include "render/cpu/work.h"
 
 #include "draw/filter_math.h"
 #include "draw/texture.h"
 
-enum { WORK_MOST_TEXELS_A_PIXEL = 32 * 32, WORK_OF_EFFECTS = 32 };
+enum { WORK_MAX_TEXELS_PER_PIXEL = 32 * 32, WORK_OF_EFFECTS = 32 };
 
 static double work_pixels(reel_box box) {
     return (double)reel_box_width(box) * reel_box_height(box);
@@ -20,7 +21,7 @@ static double work_of_batch(const reel_scopes *scopes, const reel_draw_data *dat
         /* A minified quad reads more texels than it has pixels. */
         double texels = page * reel_within(fabsf((quad->u1 - quad->u0) * (quad->v1 - quad->v0)), 0, 1);
         double each = texels / work_pixels(scopes->quad_boxes.items[i]);
-        work += pixels * (1 + (each < WORK_MOST_TEXELS_A_PIXEL ? each : WORK_MOST_TEXELS_A_PIXEL) / 2);
+        work += pixels * (1 + (each < WORK_MAX_TEXELS_PER_PIXEL ? each : WORK_MAX_TEXELS_PER_PIXEL) / 2);
     }
     return work;
 }

@@ -1,7 +1,8 @@
+/* Cuts a box into bands of rows or strips of columns, and runs a task on each. */
 #include "render/cpu/workers.h"
 
 /* Waking a thread costs about as much as drawing this many pixels. */
-enum { PIXELS_FOR_A_WORKER = 16384 };
+enum { WORKERS_MIN_PIXELS = 16384 };
 
 typedef struct workers_job {
     const reel_workers *workers;
@@ -12,7 +13,7 @@ typedef struct workers_job {
 } workers_job;
 
 static int32_t workers_worth_using(const reel_workers *workers, reel_box box) {
-    uint64_t worth = reel_surface_bytes(box) / 4 / PIXELS_FOR_A_WORKER + 1;
+    uint64_t worth = reel_surface_bytes(box) / 4 / WORKERS_MIN_PIXELS + 1;
     return (int32_t)(worth < workers->count ? worth : workers->count);
 }
 

@@ -16,7 +16,7 @@ typedef struct reel_workers {
     uint32_t count;
     uint8_t *scratch; /* `scratch_bytes` for each worker, aligned for vectors. */
     size_t scratch_bytes;
-    uint8_t *spare; /* Shared by all: room for a filter's second picture. */
+    uint8_t *filter_buffer; /* For the blurred or copied picture that a filter reads. All workers share it. */
 } reel_workers;
 
 typedef void reel_workers_task(void *context, reel_box part, uint8_t *scratch);

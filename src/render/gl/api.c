@@ -1,3 +1,4 @@
+/* Loads GL's functions through the host's loader, and checks the context's version. */
 #include "render/gl/api.h"
 
 #include <string.h>

@@ -190,7 +190,7 @@ typedef struct reel_gl_api {
 #undef REEL_GL_MEMBER
     void(REEL_GL_CALL *PolygonMode)(GLenum face, GLenum mode); /* Desktop only. */
     bool desktop;                                              /* OpenGL, as opposed to ES or WebGL. */
-    bool compatibility;                                        /* With the fixed functions of old. */
+    bool compatibility; /* The compatibility profile, which still has the fixed-function pipeline. */
     GLint max_texture_size;
 } reel_gl_api;
 

@@ -1,4 +1,4 @@
-/* The GPU's copies of textures. They are found by content, so a texture may be destroyed or refilled without a word. */
+/* The GPU's copies of textures. They are found by content, so a texture may be destroyed or refilled at any time. */
 #include <string.h>
 
 #include "draw/texture.h"

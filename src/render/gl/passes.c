@@ -1,7 +1,7 @@
 /* Running a plan's passes. Each of its draws is one instanced call, with an instance for each item. */
 #include "render/gl/renderer.h"
 
-enum { ITEM_VECTORS = 2 + REEL_PLAN_VALUES, MULTIPLY_BESIDE = REEL_BLENDING_MULTIPLY + 1 };
+enum { ITEM_VECTORS = 2 + REEL_PLAN_VALUES, MULTIPLY_SECOND_CALL = REEL_BLENDING_MULTIPLY + 1 };
 
 _Static_assert(sizeof(reel_render_item) == ITEM_VECTORS * sizeof(float[4]),
                "the vertex shader reads an item as vectors");
@@ -15,7 +15,7 @@ static const uint16_t blend_factors[][4] = {
     [REEL_BLENDING_SCREEN] = {GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
     [REEL_BLENDING_ERASE] = {GL_ZERO, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE_MINUS_SRC_ALPHA},
     [REEL_BLENDING_MULTIPLY] = {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE},
-    [MULTIPLY_BESIDE] = {GL_ONE_MINUS_DST_ALPHA, GL_ONE, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+    [MULTIPLY_SECOND_CALL] = {GL_ONE_MINUS_DST_ALPHA, GL_ONE, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
 };
 
 static void draw_items(reel_gl_frame *frame, uint32_t blending, uint32_t count) {
@@ -57,7 +57,7 @@ static void run_draw(reel_gl_frame *frame, const reel_gl_canvas *canvas, const r
     if (!program || frame->failed) return;
 
     const GLint *viewport = canvas->viewport;
-    float direction = canvas->upward ? -1 : 1, first_row = canvas->upward ? (float)viewport[3] : 0;
+    float direction = canvas->bottom_up ? -1 : 1, first_row = canvas->bottom_up ? (float)viewport[3] : 0;
     const float mapping[3][4] = {
         {2 / (float)viewport[2], 2 * direction / (float)viewport[3], -1, -direction},
         {1, direction, -(float)viewport[0], first_row - direction * (float)viewport[1]},
@@ -70,7 +70,7 @@ static void run_draw(reel_gl_frame *frame, const reel_gl_canvas *canvas, const r
         gl->VertexAttribPointer(i, 4, GL_FLOAT, false, sizeof(reel_render_item), offset);
     }
     draw_items(frame, draw->blending, draw->item_count);
-    if (draw->blending == REEL_BLENDING_MULTIPLY) draw_items(frame, MULTIPLY_BESIDE, draw->item_count);
+    if (draw->blending == REEL_BLENDING_MULTIPLY) draw_items(frame, MULTIPLY_SECOND_CALL, draw->item_count);
 }
 
 static void run_pass(reel_gl_frame *frame, const reel_render_plan *plan, const reel_render_pass *pass) {

@@ -1,7 +1,7 @@
 /* Compiling the plan's shaders, each when it is first needed. */
 #include "render/gl/renderer.h"
 
-enum { LOG_SIZE = 400, MOST_PIECES = 12 };
+enum { LOG_SIZE = 400, MAX_PIECES = 12 };
 
 /* Only ES has a precision for samplers: under desktop GLSL 3.30 it is an error, and AMD's drivers refuse it. */
 static const char es_header[] =
@@ -42,7 +42,7 @@ static const char sampler_names[REEL_GL_SAMPLERS][sizeof "surface0"] = {
     "page7", "surface0", "surface1", "surface2", "table", "copy"};
 
 static GLuint compile(const reel_gl_api *gl, GLenum stage, reel_render_shader shader) {
-    const char *pieces[MOST_PIECES] = {gl->desktop ? desktop_header : es_header, vertex_code};
+    const char *pieces[MAX_PIECES] = {gl->desktop ? desktop_header : es_header, vertex_code};
     GLsizei count = 2;
     if (stage == GL_FRAGMENT_SHADER) {
         pieces[1] = fragment_start;

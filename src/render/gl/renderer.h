@@ -1,5 +1,5 @@
-/* The GL renderer's insides. It carries out a plan of reel/plan.h. A call borrows the context as a frame. The first
- * failure is kept, and makes the rest of the frame's drawing do nothing. */
+/* The GL renderer's insides. It carries out a plan of reel/plan.h. Each public call keeps its state in a reel_gl_frame.
+ * The first failure is kept, and makes the rest of the frame's drawing do nothing. */
 #ifndef REEL_RENDER_GL_RENDERER_H
 #define REEL_RENDER_GL_RENDERER_H
 
@@ -56,7 +56,7 @@ struct reel_gl_renderer {
 typedef struct reel_gl_canvas {
     GLuint framebuffer;
     GLint viewport[4];
-    bool upward; /* Its first row is the picture's last. */
+    bool bottom_up; /* Its first row is the picture's last. */
 } reel_gl_canvas;
 
 typedef struct reel_gl_frame {

@@ -1,10 +1,12 @@
+/* Saves and restores the host's GL state, and tracks which textures are bound meanwhile. */
 #include "render/gl/state.h"
 
 #include "base/memory.h"
 
 const reel_gl_format reel_gl_rgba8 = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4};
 
-/* What would alter the picture. ES has the first ones, desktop GL also the next, and its compatibility profile all. */
+/* The capabilities that would alter the picture. Those of ES come first, then those that desktop GL adds, then those of
+ * its compatibility profile. */
 enum { ES_CAPABILITIES = 8 };
 /* clang-format off */
 static const GLenum capabilities[] = {

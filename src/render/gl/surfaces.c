@@ -67,7 +67,7 @@ reel_gl_canvas reel_gl_surface_canvas(const reel_gl_surface *surface) {
 /* Where pixels are in the framebuffer. */
 static reel_box window_box(const reel_gl_canvas *canvas, reel_box box) {
     const GLint *viewport = canvas->viewport;
-    int32_t first_row = viewport[1] + (canvas->upward ? viewport[3] - box.y1 : box.y0);
+    int32_t first_row = viewport[1] + (canvas->bottom_up ? viewport[3] - box.y1 : box.y0);
     return (reel_box){box.x0 + viewport[0], first_row, box.x1 + viewport[0], first_row + reel_box_height(box)};
 }
 
@@ -109,6 +109,6 @@ void reel_gl_copy(reel_gl_frame *frame, const reel_gl_canvas *from, reel_box box
         framebuffer = renderer->resolved.framebuffer;
     }
     reel_box corner = {0, 0, reel_box_width(box), reel_box_height(box)};
-    if (!frame->failed) blit(frame, framebuffer, window, from->upward, to, &reel_gl_rgba8, corner);
+    if (!frame->failed) blit(frame, framebuffer, window, from->bottom_up, to, &reel_gl_rgba8, corner);
     renderer->work.copies++;
 }

@@ -26,7 +26,7 @@ static bool is_srgb(const reel_gl_frame *frame) {
 
 reel_render_target reel_gl_find_target(reel_gl_frame *frame, bool top_down) {
     const GLint *viewport = frame->state.viewport, *scissor = frame->state.scissor;
-    frame->host = (reel_gl_canvas){(GLuint)frame->state.draw_framebuffer, .upward = !top_down};
+    frame->host = (reel_gl_canvas){(GLuint)frame->state.draw_framebuffer, .bottom_up = !top_down};
     memcpy(frame->host.viewport, viewport, sizeof frame->host.viewport);
     reel_render_target target = {.box = {0, 0, viewport[2], viewport[3]}};
     if (frame->state.scissor_test) {

@@ -5,13 +5,13 @@
 #include "render/plan/planner.h"
 
 enum {
-    DRAWS_GRID_SIDE = 128, /* Overlaps are judged on a grid of at most this many cells a side, */
-    DRAWS_LEAST_SHIFT = 3, /* which are at least 8 pixels wide. */
-    DRAWS_SEARCHED = 128,  /* How many of the latest draws an item may join. */
-    DRAWS_PICTURES = 2,    /* The surfaces that the quads' shaders can read. */
+    DRAWS_GRID_SIDE = 128,    /* Overlaps are judged on a grid of at most this many cells a side, */
+    DRAWS_MIN_CELL_SHIFT = 3, /* which are at least 8 pixels wide. */
+    DRAWS_SEARCHED = 128,     /* How many of the latest draws an item may join. */
+    DRAWS_MAX_SURFACES = 2,   /* The surfaces that the quads' shaders can read. */
 };
 
-/* For each cell of a picture, the number after that of the last draw that touches it. */
+/* For each cell of a picture, one more than the index of the last draw that touches it, or 0. */
 typedef struct draws_grid {
     uint32_t *cells;
     reel_box box;
@@ -23,7 +23,7 @@ static bool draws_is_for_quads(reel_render_shader shader) {
 }
 
 /* Whether the step's items read what is under them, and so cannot share a draw with one that they overlap. */
-static bool draws_needs_room(const reel_step *step) {
+static bool draws_reads_backdrop(const reel_step *step) {
     return step->shader == REEL_SHADER_BLEND || step->blending == REEL_BLENDING_MULTIPLY;
 }
 
@@ -39,8 +39,8 @@ static bool draws_take_slot(const reel_planner *planner, reel_render_draw *draw,
         return true;
     }
     uint32_t surface = planner->nodes.items[step->sources[0].picture].place.surface;
-    while (slot < DRAWS_PICTURES && draw->surfaces[slot] != REEL_NONE && draw->surfaces[slot] != surface) slot++;
-    if (slot == DRAWS_PICTURES) return false;
+    while (slot < DRAWS_MAX_SURFACES && draw->surfaces[slot] != REEL_NONE && draw->surfaces[slot] != surface) slot++;
+    if (slot == DRAWS_MAX_SURFACES) return false;
     draw->surfaces[slot] = surface;
     if (draw->shader == REEL_SHADER_QUADS) draw->shader = REEL_SHADER_PICTURES;
     return true;
@@ -60,7 +60,7 @@ static bool draws_take(const reel_planner *planner, reel_render_draw *draw, cons
     return true;
 }
 
-/* There is room for one more draw. */
+/* The first draw from `earliest` on that can take the step, or a new one, for which the caller has reserved room. */
 static uint32_t draws_find(reel_planner *planner, const reel_step *step, uint32_t earliest, uint32_t section) {
     uint32_t count = planner->draws.count,
              index = earliest + DRAWS_SEARCHED < count ? count - DRAWS_SEARCHED : earliest;
@@ -76,17 +76,18 @@ static uint32_t draws_find(reel_planner *planner, const reel_step *step, uint32_
 /* A picture whose steps are all drawn alike needs no grid, and gets one without cells. */
 static draws_grid draws_make_grid(reel_planner *planner, const reel_picture_node *node) {
     const reel_step *steps = planner->steps.items, *first = &steps[node->first_step];
-    bool is_mixed = draws_needs_room(first);
+    bool is_mixed = draws_reads_backdrop(first);
     for (uint32_t i = first->next; i && !is_mixed; i = steps[i].next) {
         is_mixed = steps[i].shader != first->shader || steps[i].blending != first->blending;
     }
-    draws_grid grid = {.box = node->place.box, .shift = DRAWS_LEAST_SHIFT};
+    draws_grid grid = {.box = node->place.box, .shift = DRAWS_MIN_CELL_SHIFT};
     if (!is_mixed) return grid;
     int32_t width = reel_box_width(grid.box), height = reel_box_height(grid.box);
     while (reel_most(width, height) >> grid.shift >= DRAWS_GRID_SIDE) grid.shift++;
     grid.columns = (width >> grid.shift) + 1;
     size_t count = (size_t)grid.columns * (size_t)((height >> grid.shift) + 1);
-    if (REEL_PLANNER_RESERVE(planner, numbers, count)) grid.cells = memset(planner->numbers.items, 0, count * 4);
+    if (REEL_PLANNER_RESERVE(planner, scratch_indices, count))
+        grid.cells = memset(planner->scratch_indices.items, 0, count * 4);
     return grid;
 }
 
@@ -123,7 +124,7 @@ static void draws_assign(reel_planner *planner, uint32_t index, uint32_t first_d
             if (reel_box_is_empty(box)) continue;
             if (grid.cells) {
                 uint32_t after = draws_raise(&grid, box, 0);
-                draw = after == 0 ? first_draw : after - !draws_needs_room(step);
+                draw = after == 0 ? first_draw : after - !draws_reads_backdrop(step);
             }
             if (grid.cells || !has_draw) {
                 if (!REEL_PLANNER_RESERVE(planner, draws, 1)) return;

@@ -5,7 +5,7 @@
 /* clang-format off */
 
 static const char glsl_effect_helpers[] = REEL_GLSL(
-    const float turn = 6.2831853;
+    const float two_pi = 6.2831853;
 
     vec4 within_alpha(vec3 color, float alpha) {
         return vec4(clamp(color, 0.0, alpha), alpha);
@@ -68,8 +68,8 @@ static const char glsl_effects[] = REEL_GLSL(
 
     vec4 dots(vec4 color, vec2 place, float scale) {
         mat2 rotation = mat2(vec2(0.28366219, -0.95892427), vec2(0.95892427, 0.28366219));
-        vec2 turns = rotation * place / (turn * max(scale, 0.75));
-        vec2 waves = sin(turn * (turns - round(turns)));
+        vec2 turns = rotation * place / (two_pi * max(scale, 0.75));
+        vec2 waves = sin(two_pi * (turns - round(turns)));
         float level = (color.r + color.g + color.b) * (10.0 / 3.0) + (4.0 * waves.x * waves.y - 5.0) * color.a;
         return within_alpha(vec3(level), color.a);
     }
@@ -84,7 +84,7 @@ static const char glsl_effects[] = REEL_GLSL(
         vec2 outward = place - vec2(1280.0, 720.0) * scale;
         float reach = max(length(outward), 0.001);
         float u = clamp((reach / scale - 500.0 * value) / 80.0, -1.0, 1.0);
-        return outward * (37.5 * scale * sin(turn * u / 2.0) * (1.0 - u * u) / reach);
+        return outward * (37.5 * scale * sin(two_pi * u / 2.0) * (1.0 - u * u) / reach);
     }
 
     vec4 disc(vec4 color, vec2 place, vec2 size, float radius) {

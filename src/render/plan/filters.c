@@ -56,13 +56,15 @@ static reel_source steps_light(reel_planner *planner, reel_source picture, const
     bool inner = !on_top && (filter->flags & REEL_FILTER_INNER), outer = !on_top && !inner;
     bool knockout = filter->flags & REEL_FILTER_KNOCKOUT, hidden = filter->flags & REEL_FILTER_HIDE_OBJECT;
     bool shows_picture = !knockout && !hidden;
-    /* The light shows outside and inside the picture; the picture shows without and with the light on it. */
-    int shares = (!inner) | (!outer || (hidden && !knockout)) << 1 | shows_picture << 2 | (shows_picture && outer) << 3;
+    /* Four bits: whether the light shows outside the picture, and inside it; whether the picture shows where it is
+     * unlit, and where it is lit. */
+    int visibility =
+        (!inner) | (!outer || (hidden && !knockout)) << 1 | shows_picture << 2 | (shows_picture && outer) << 3;
     reel_point offset = reel_filter_offset(filter);
     reel_step step = {
         REEL_SHADER_LIGHT,
         .sources = {picture, steps_blur(planner, picture, filter, area)},
-        .values[3] = {offset.x, offset.y, reel_within(filter->strength, 0, 65536), (float)shares},
+        .values[3] = {offset.x, offset.y, reel_within(filter->strength, 0, 65536), (float)visibility},
         .values[6] = {bevel, gradient, inner && !bevel},
         .box = box,
     };

@@ -57,8 +57,9 @@ static inline bool items_map_texture(reel_render_item *item, items_edges edges, 
     return u0 != u1 && v0 != v1;
 }
 
-/* Moves each edge out by a pixel, for its soft side. False for a sliver, which would grow long spikes. */
-static bool items_widen(reel_point corners[4], items_edges edges) {
+/* Moves each edge out by a pixel, to make room for its antialiasing. False for a sliver, which would grow long spikes.
+ */
+static bool items_add_fringe(reel_point corners[4], items_edges edges) {
     reel_point across = edges.across, down = edges.down;
     float width = sqrtf(across.x * across.x + across.y * across.y), height = sqrtf(down.x * down.x + down.y * down.y);
     float sideways = height * fabsf(edges.per_area), downward = width * fabsf(edges.per_area);
@@ -100,7 +101,7 @@ static void items_make_quad(const reel_planner *planner, const reel_draw_entry *
     /* A quad that reaches out of its picture would cost the pixels of all its neighbours on the surface. */
     bool is_cut = reel_box_area(box) < reel_box_area(planner->scopes.quad_boxes.items[entry->quad]);
     reel_box moved = reel_box_move(box, x, y);
-    if (step->flags & REEL_STEP_HARD_EDGES || (!is_cut && items_widen(corners, edges))) {
+    if (step->flags & REEL_STEP_HARD_EDGES || (!is_cut && items_add_fringe(corners, edges))) {
         memcpy(item->corners, corners, sizeof corners);
     } else {
         items_set_box(item, moved);

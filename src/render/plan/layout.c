@@ -57,7 +57,7 @@ static uint32_t layout_take_surface(reel_planner *planner, reel_box used) {
     return best;
 }
 
-/* Adds the pass that draws a list of pictures, and counts off what it reads. */
+/* Adds the pass that draws a list of pictures, and frees the surfaces of which it is the last reader. */
 static void layout_add_pass(reel_planner *planner, uint32_t first, uint32_t surface, reel_render_start start,
                             reel_box box) {
     reel_render_pass pass = {.surface = surface, .start = start, .box = box};
@@ -167,7 +167,7 @@ static void layout_round(reel_planner *planner, uint32_t begin, uint32_t end, ui
     }
 }
 
-static void layout_settle_sizes(reel_planner *planner) {
+static void layout_size_surfaces(reel_planner *planner) {
     reel_picture_cache *cache = &planner->cache;
     reel_render_surface *surfaces = planner->surfaces.items;
     reel_surface_use *uses = planner->surface_uses.items;
@@ -193,13 +193,13 @@ static void layout_settle_sizes(reel_planner *planner) {
 
 void reel_planner_lay_out(reel_planner *planner) {
     uint32_t list_count = layout_find_levels(planner) + 2;
-    if (!REEL_PLANNER_RESERVE(planner, numbers, list_count)) return;
+    if (!REEL_PLANNER_RESERVE(planner, scratch_indices, list_count)) return;
     if (planner->surfaces.count == 0 && !layout_add_surface(planner)) return;
-    memset(planner->numbers.items, 0, list_count * sizeof(uint32_t));
+    memset(planner->scratch_indices.items, 0, list_count * sizeof(uint32_t));
     const reel_picture_node *nodes = planner->nodes.items;
     for (uint32_t begin = 1, end = 1; begin < planner->nodes.count; begin = end) {
         while (end < planner->nodes.count && nodes[end].round == nodes[begin].round) end++;
-        layout_round(planner, begin, end, planner->numbers.items);
+        layout_round(planner, begin, end, planner->scratch_indices.items);
     }
-    if (!planner->failed) layout_settle_sizes(planner);
+    if (!planner->failed) layout_size_surfaces(planner);
 }

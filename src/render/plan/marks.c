@@ -4,7 +4,7 @@
 #include "render/plan/planner.h"
 
 /* Where a scope draws. */
-typedef struct marks_place {
+typedef struct marks_destination {
     reel_picture_draft *draft;
     reel_picture_draft *layer; /* What Alpha and Erase act on, or NULL. */
     /* Under `single_pass`, a mask or a mix on the target cannot start from a copy of it, and starts transparent. A
@@ -12,9 +12,9 @@ typedef struct marks_place {
     reel_picture_draft *target;
     reel_source shape;
     float weight;
-} marks_place;
+} marks_destination;
 
-static void marks_children(reel_planner *planner, const marks_place *onto, uint32_t index);
+static void marks_children(reel_planner *planner, const marks_destination *onto, uint32_t index);
 
 static const reel_scope *marks_scope(const reel_planner *planner, uint32_t index) {
     return &planner->scopes.tree.items[index];
@@ -48,10 +48,10 @@ static reel_render_blending marks_blending(const reel_planner *planner, reel_ble
     }
 }
 
-static void marks_blend(reel_planner *planner, const marks_place *onto, reel_step step, reel_blend blend);
+static void marks_blend(reel_planner *planner, const marks_destination *onto, reel_step step, reel_blend blend);
 
 /* Draws a batch's quads one by one, each by way of a picture. */
-static void marks_blend_as_pictures(reel_planner *planner, const marks_place *onto, const reel_step *batch,
+static void marks_blend_as_pictures(reel_planner *planner, const marks_destination *onto, const reel_step *batch,
                                     reel_blend blend) {
     reel_step one = *batch;
     one.blending = REEL_BLENDING_OVER;
@@ -63,7 +63,7 @@ static void marks_blend_as_pictures(reel_planner *planner, const marks_place *on
 }
 
 /* Adds a step of quads or of a finished picture, with a blend mode. */
-static void marks_blend(reel_planner *planner, const marks_place *onto, reel_step step, reel_blend blend) {
+static void marks_blend(reel_planner *planner, const marks_destination *onto, reel_step step, reel_blend blend) {
     step.blending = marks_blending(planner, blend);
     if (blend == REEL_BLEND_ADD && (onto->target || (onto->draft->is_target && planner->target.opaque))) {
         step.blending = REEL_BLENDING_OVER;
@@ -71,10 +71,10 @@ static void marks_blend(reel_planner *planner, const marks_place *onto, reel_ste
     }
     bool acts_twice = onto->target && step.blending != REEL_BLENDING_OVER;
     if (step.blending == REEL_BLENDING_REPLACE || acts_twice) {
-        /* These can leave a pixel with less than any colour laid over it would, so they replace their whole box. */
-        bool is_whole =
+        /* The result of these cannot be had by laying some colour over the backdrop, so the shader replaces the box. */
+        bool replaces =
             acts_twice || blend == REEL_BLEND_SUBTRACT || blend == REEL_BLEND_ALPHA || blend == REEL_BLEND_ERASE;
-        if (is_whole && step.texture) {
+        if (replaces && step.texture) {
             marks_blend_as_pictures(planner, onto, &step, blend);
             return;
         }
@@ -83,14 +83,14 @@ static void marks_blend(reel_planner *planner, const marks_place *onto, reel_ste
             outside.sources[0] =
                 marks_mix(planner, step.box, (reel_source){0}, step.sources[0], onto->weight, onto->shape);
             outside.box = outside.sources[0].box;
-            marks_blend(planner, &(marks_place){.draft = onto->target}, outside, blend);
+            marks_blend(planner, &(marks_destination){.draft = onto->target}, outside, blend);
             step.flags |= REEL_STEP_ATOP;
         }
         step.shader = REEL_SHADER_BLEND;
-        step.blending = is_whole ? REEL_BLENDING_REPLACE : REEL_BLENDING_OVER;
-        step.flags |= (is_whole ? REEL_STEP_WHOLE : 0) | (uint32_t)blend << REEL_STEP_BLEND_SHIFT;
+        step.blending = replaces ? REEL_BLENDING_REPLACE : REEL_BLENDING_OVER;
+        step.flags |= (replaces ? REEL_STEP_REPLACES : 0) | (uint32_t)blend << REEL_STEP_BLEND_SHIFT;
     }
-    if (blend == REEL_BLEND_ALPHA) step.flags |= REEL_STEP_KEEP;
+    if (blend == REEL_BLEND_ALPHA) step.flags |= REEL_STEP_ALPHA_BLEND;
     reel_picture_draft_add(planner, onto->draft, &step);
 }
 
@@ -125,10 +125,10 @@ static bool marks_only_covers(const reel_planner *planner, uint32_t index) {
 typedef struct marks_backdrop {
     reel_source picture;
     reel_render_blending blending;
-    reel_picture_draft *target; /* As in marks_place. */
+    reel_picture_draft *target; /* As in marks_destination. */
 } marks_backdrop;
 
-static marks_backdrop marks_take_backdrop(reel_planner *planner, const marks_place *onto, uint32_t index,
+static marks_backdrop marks_take_backdrop(reel_planner *planner, const marks_destination *onto, uint32_t index,
                                           reel_box box) {
     if (marks_only_covers(planner, index)) return (marks_backdrop){.blending = REEL_BLENDING_OVER};
     reel_picture_draft *target = onto->draft->is_target && planner->desc.single_pass ? onto->draft : onto->target;
@@ -136,15 +136,15 @@ static marks_backdrop marks_take_backdrop(reel_planner *planner, const marks_pla
     return (marks_backdrop){reel_picture_draft_snapshot(planner, onto->draft, box), REEL_BLENDING_REPLACE, NULL};
 }
 
-/* Starts `draft` as a copy of the backdrop, and gives the place that draws on it in the stead of `onto`. */
-static marks_place marks_stand_in(reel_planner *planner, const marks_place *onto, const marks_backdrop *backdrop,
-                                  reel_picture_draft *draft) {
+/* Starts `draft` as a copy of the backdrop, and returns a destination like `onto` that draws on the copy. */
+static marks_destination marks_redirect(reel_planner *planner, const marks_destination *onto,
+                                        const marks_backdrop *backdrop, reel_picture_draft *draft) {
     reel_picture_draft_copy(planner, draft, backdrop->picture, REEL_BLENDING_OVER);
-    return (marks_place){draft, onto->layer == onto->draft ? draft : onto->layer, backdrop->target, onto->shape,
-                         onto->target ? onto->weight : 1};
+    return (marks_destination){draft, onto->layer == onto->draft ? draft : onto->layer, backdrop->target, onto->shape,
+                               onto->target ? onto->weight : 1};
 }
 
-static void marks_mask(reel_planner *planner, const marks_place *onto, uint32_t index, reel_box box) {
+static void marks_mask(reel_planner *planner, const marks_destination *onto, uint32_t index, reel_box box) {
     const reel_mark *mark = marks_mark(planner, index);
     reel_picture_draft draft = {.box = box}, layer = {.box = box};
     for (uint32_t i = mark->first; i < mark->first + mark->count; i++) {
@@ -155,7 +155,7 @@ static void marks_mask(reel_planner *planner, const marks_place *onto, uint32_t 
     }
     marks_backdrop backdrop = marks_take_backdrop(planner, onto, index, box);
     reel_source shape = reel_picture_draft_finish(planner, &draft), layer_before = {0};
-    marks_place inside = marks_stand_in(planner, onto, &backdrop, &draft);
+    marks_destination inside = marks_redirect(planner, onto, &backdrop, &draft);
     if (inside.target) {
         inside.shape = onto->shape.picture ? marks_mix(planner, box, (reel_source){0}, shape, 1, onto->shape) : shape;
     }
@@ -174,7 +174,7 @@ static void marks_mask(reel_planner *planner, const marks_place *onto, uint32_t 
     reel_picture_draft_copy(planner, onto->layer, result, REEL_BLENDING_REPLACE);
 }
 
-static void marks_branches(reel_planner *planner, const marks_place *onto, uint32_t index, reel_box box) {
+static void marks_branches(reel_planner *planner, const marks_destination *onto, uint32_t index, reel_box box) {
     uint32_t end = marks_scope(planner, index)->end;
     /* The sum starts as the backdrop, with its own weight and that of the branches that leave it as it is. */
     float unclaimed = 1, weight_so_far = 0;
@@ -192,7 +192,7 @@ static void marks_branches(reel_planner *planner, const marks_place *onto, uint3
         if (reel_box_is_empty(marks_scope(planner, i)->bounds)) continue;
         float weight = reel_branch_weight(marks_mark(planner, i));
         reel_picture_draft draft = {.box = box};
-        marks_place inside = marks_stand_in(planner, onto, &backdrop, &draft);
+        marks_destination inside = marks_redirect(planner, onto, &backdrop, &draft);
         inside.weight *= weight;
         marks_children(planner, &inside, i);
         /* A running mean, unlike a sum of rounded shares, keeps what is opaque in every branch opaque. */
@@ -211,13 +211,13 @@ static reel_box marks_fit_area(reel_box area, reel_box needed, int32_t largest) 
 }
 
 /* A group's children, after its filters. */
-static reel_source marks_group_picture(reel_planner *planner, const marks_place *onto, uint32_t index) {
+static reel_source marks_group_picture(reel_planner *planner, const marks_destination *onto, uint32_t index) {
     const reel_scope *scope = marks_scope(planner, index);
     const reel_mark *mark = marks_mark(planner, index);
     reel_box area = marks_fit_area(scope->area, scope->bounds, (int32_t)planner->desc.max_side);
     reel_picture_draft draft = {.box = reel_box_intersect(area, scope->content)};
     bool is_layer = mark->blend == REEL_BLEND_LAYER || scope->is_filtered;
-    marks_children(planner, &(marks_place){.draft = &draft, .layer = is_layer ? &draft : onto->layer}, index);
+    marks_children(planner, &(marks_destination){.draft = &draft, .layer = is_layer ? &draft : onto->layer}, index);
     reel_source picture = reel_picture_draft_finish(planner, &draft);
 
     reel_filtering filtering = {.area = area, .content = scope->content};
@@ -231,7 +231,7 @@ static reel_source marks_group_picture(reel_planner *planner, const marks_place 
     return picture;
 }
 
-static void marks_group(reel_planner *planner, const marks_place *onto, uint32_t index, reel_box box) {
+static void marks_group(reel_planner *planner, const marks_destination *onto, uint32_t index, reel_box box) {
     const reel_scope *scope = marks_scope(planner, index);
     const reel_mark *mark = marks_mark(planner, index);
     reel_source picture = scope->is_filtered ? reel_picture_cache_find(planner, scope) : (reel_source){0};
@@ -244,7 +244,7 @@ static void marks_group(reel_planner *planner, const marks_place *onto, uint32_t
     memcpy(step.values[5], mark->color.multiply, sizeof step.values[5]);
     memcpy(step.values[6], mark->color.add, sizeof step.values[6]);
     bool cuts_layer = scope->layer != REEL_NONE && onto->layer;
-    marks_blend(planner, cuts_layer ? &(marks_place){.draft = onto->layer} : onto, step, mark->blend);
+    marks_blend(planner, cuts_layer ? &(marks_destination){.draft = onto->layer} : onto, step, mark->blend);
 }
 
 /* Starts a new section of the target for each split that comes before the scope. */
@@ -256,7 +256,7 @@ static void marks_pass_splits(reel_planner *planner, reel_picture_draft *target,
     }
 }
 
-static void marks_children(reel_planner *planner, const marks_place *onto, uint32_t index) {
+static void marks_children(reel_planner *planner, const marks_destination *onto, uint32_t index) {
     uint32_t end = marks_scope(planner, index)->end;
     for (uint32_t i = index + 1; i < end && !planner->failed; i = marks_scope(planner, i)->end) {
         const reel_scope *scope = marks_scope(planner, i);
@@ -276,6 +276,6 @@ static void marks_children(reel_planner *planner, const marks_place *onto, uint3
 
 void reel_planner_walk(reel_planner *planner) {
     reel_picture_draft target = {.box = marks_scope(planner, 0)->bounds, .is_target = true};
-    marks_children(planner, &(marks_place){.draft = &target}, 0);
+    marks_children(planner, &(marks_destination){.draft = &target}, 0);
     reel_picture_draft_finish(planner, &target);
 }

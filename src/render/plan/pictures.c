@@ -51,8 +51,9 @@ reel_source reel_planner_fill(reel_planner *planner, const reel_step *step) {
     return reel_picture_draft_finish(planner, &draft);
 }
 
-/* A finished picture cannot change, so an offscreen draft goes on over a copy of it. */
-static void pictures_seal(reel_planner *planner, reel_picture_draft *draft) {
+/* Finishes what the draft has so far, so that it can be read. A finished picture cannot change, so an offscreen draft
+ * then starts again from a copy of it. */
+static void pictures_flush(reel_planner *planner, reel_picture_draft *draft) {
     reel_source finished = reel_picture_draft_finish(planner, draft);
     if (draft->is_target) return;
     draft->base = finished;
@@ -60,7 +61,7 @@ static void pictures_seal(reel_planner *planner, reel_picture_draft *draft) {
 }
 
 static void pictures_end_round(reel_planner *planner, reel_picture_draft *draft) {
-    pictures_seal(planner, draft);
+    pictures_flush(planner, draft);
     planner->round++;
     planner->round_pixels = 0;
 }
@@ -69,7 +70,7 @@ void reel_picture_draft_limit_round(reel_planner *planner, reel_picture_draft *d
     if (planner->round_pixels > REEL_ROUND_PIXELS && !planner->desc.single_pass) pictures_end_round(planner, draft);
 }
 
-/* Whether anything was drawn in the box since the draft was last sealed. */
+/* Whether anything was drawn in the box since the draft was last flushed. */
 static bool pictures_changed_in(const reel_planner *planner, const reel_picture_draft *draft, reel_box box) {
     const reel_step *steps = planner->steps.items;
     uint32_t first = draft->base.picture ? steps[draft->first_step].next : draft->first_step;
@@ -81,7 +82,7 @@ static bool pictures_changed_in(const reel_planner *planner, const reel_picture_
 
 reel_source reel_picture_draft_snapshot(reel_planner *planner, reel_picture_draft *draft, reel_box box) {
     if (pictures_changed_in(planner, draft, box))
-        (draft->is_target ? pictures_end_round : pictures_seal)(planner, draft);
+        (draft->is_target ? pictures_end_round : pictures_flush)(planner, draft);
     if (!draft->is_target) return draft->base;
     return (reel_source){reel_planner_add_node(planner, REEL_PICTURE_SNAPSHOT, box, 0), box};
 }

@@ -34,7 +34,7 @@ void reel_planner_destroy(reel_planner *planner) {
                       planner->table.items,        planner->passes.items,
                       planner->pass_nodes.items,   planner->draws.items,
                       planner->items.items,        planner->pictures.items,
-                      planner->shelves.rows.items, planner->numbers.items,
+                      planner->shelves.rows.items, planner->scratch_indices.items,
                       planner->entries.items,      planner};
     for (size_t i = 0; i < REEL_COUNT(blocks); i++) reel_free(&allocator, blocks[i]);
 }
@@ -49,7 +49,7 @@ static void planner_begin(reel_planner *planner) {
     planner->round_pixels = planner->pixels = 0;
     planner->steps.count = planner->nodes.count = planner->table.count = planner->passes.count = 0;
     planner->pass_nodes.count = planner->draws.count = planner->items.count = planner->pictures.count = 0;
-    planner->numbers.count = 0;
+    planner->scratch_indices.count = 0;
     reel_box box = planner->target.box;
     planner->failed =
         !reel_scopes_build(&planner->scopes, &planner->desc.allocator, &planner->data, box, box, planner->err);

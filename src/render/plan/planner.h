@@ -36,12 +36,12 @@ typedef struct reel_source {
 /* The bits of the number that tells the quads' shaders what to do. */
 typedef enum reel_step_flag {
     REEL_STEP_HARD_EDGES = 1,
-    REEL_STEP_COLOR = 2,    /* It has a colour transform. */
-    REEL_STEP_NO_ALPHA = 4, /* Colour without alpha, laid over a backdrop, adds to it. */
-    REEL_STEP_MASK = 8,     /* Its alpha goes out as such a colour, so that a mask's quads add up. */
-    REEL_STEP_KEEP = 16,    /* The Alpha blend: it erases the share that it does not keep. */
-    REEL_STEP_ATOP = 32,    /* It blends only where the backdrop has alpha. */
-    REEL_STEP_WHOLE = 64,   /* The shader gives the blended pixel, instead of something to lay over the backdrop. */
+    REEL_STEP_COLOR = 2,        /* It has a colour transform. */
+    REEL_STEP_NO_ALPHA = 4,     /* Colour without alpha, laid over a backdrop, adds to it. */
+    REEL_STEP_MASK = 8,         /* Writes its alpha as such a colour, so that the coverage of a mask's quads adds up. */
+    REEL_STEP_ALPHA_BLEND = 16, /* Drawn as Erase with its alpha inverted. */
+    REEL_STEP_ATOP = 32,        /* It blends only where the backdrop has alpha. */
+    REEL_STEP_REPLACES = 64,    /* The shader gives the blended pixel, instead of something to lay over the backdrop. */
     REEL_STEP_BLEND_SHIFT = 7,
     REEL_STEP_LEVEL_SHIFT = 11, /* The mipmap level. */
 } reel_step_flag;
@@ -91,7 +91,7 @@ typedef struct reel_picture_draft {
     reel_box box;
     bool is_target;
     uint32_t first_step, last_step;
-    reel_source base; /* If it was sealed: all that was drawn before, which its first step copies. */
+    reel_source base; /* Set once a snapshot was taken: all that was drawn before, which its first step copies. */
 } reel_picture_draft;
 
 /* Packs rectangles in rows. */
@@ -101,27 +101,27 @@ typedef struct reel_shelf {
 
 typedef struct reel_shelves {
     REEL_ARRAY(reel_shelf) rows;
-    int32_t width, height; /* The room. */
+    int32_t width, height; /* Of the space to be filled. */
     reel_box used;
 } reel_shelves;
 
-typedef struct reel_kept_picture {
+typedef struct reel_cached_picture {
     uint64_t key;  /* 0 in a free slot. */
     reel_box box;  /* From the corner of its group's area. */
     int32_t x, y;  /* On the cache's surface. */
     uint32_t node; /* The picture that stands for it, in the frame in which it was last used. */
     uint32_t frame;
-} reel_kept_picture;
+} reel_cached_picture;
 
 typedef struct reel_picture_cache {
-    REEL_ARRAY(reel_kept_picture) slots; /* A hash table, never over half full. */
+    REEL_ARRAY(reel_cached_picture) slots; /* A hash table, never over half full. */
     reel_shelves shelves;
     uint32_t count, used_count; /* Pictures held, and how many of them this frame has used. */
     bool is_full;
 } reel_picture_cache;
 
 typedef struct reel_surface_use {
-    reel_render_surface needed; /* Since it last shrank. */
+    reel_render_surface needed; /* The largest size that a frame has needed since the surface last shrank. */
     uint32_t readers;           /* Steps that have yet to read it. */
     bool is_written;            /* In this frame. */
 } reel_surface_use;
@@ -157,7 +157,7 @@ struct reel_planner {
 
     /* Scratch space. */
     reel_shelves shelves;
-    REEL_ARRAY(uint32_t) numbers;
+    REEL_ARRAY(uint32_t) scratch_indices;
     REEL_ARRAY(reel_draw_entry) entries;
 };
 
@@ -195,7 +195,8 @@ void reel_picture_draft_copy(reel_planner *planner, reel_picture_draft *draft, r
 reel_source reel_picture_draft_finish(reel_planner *planner, reel_picture_draft *draft);
 /* A picture that holds what the draft now has in `box`. */
 reel_source reel_picture_draft_snapshot(reel_planner *planner, reel_picture_draft *draft, reel_box box);
-/* Ends the round if it has grown large, with `draft` taking in the pictures that wait for it. */
+/* Ends the round if it has grown large. `draft` is drawn so far, which frees the surfaces of the pictures that it
+ * reads. */
 void reel_picture_draft_limit_round(reel_planner *planner, reel_picture_draft *draft);
 /* A picture of `step->box` that the one step fills. */
 reel_source reel_planner_fill(reel_planner *planner, const reel_step *step);
@@ -214,7 +215,7 @@ void reel_planner_walk(reel_planner *planner);
 
 typedef struct reel_filtering {
     reel_box area;    /* Nothing is kept outside it. */
-    reel_box needed;  /* Of the result. */
+    reel_box needed;  /* The part of the result that will be read. */
     reel_box content; /* Around all of the input, in the area or not. */
 } reel_filtering;
 

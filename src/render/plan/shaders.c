@@ -259,8 +259,8 @@ static const char glsl_light[] = REEL_GLSL(
     if (v6.y > 0.5) lit = texelFetch(table, ivec2(vec2(stop, v6.w) + 0.5), 0);
 
     vec4 picture = first(picture_at(v0, v2.xy), at);
-    vec4 shares = min(vec4(ivec4(int(v3.w + 0.5)) & ivec4(1, 2, 4, 8)), 1.0);
-    return lit * mix(shares.x, shares.y, picture.a) + picture * mix(shares.z, shares.w, lit.a);
+    vec4 visibility = min(vec4(ivec4(int(v3.w + 0.5)) & ivec4(1, 2, 4, 8)), 1.0);
+    return lit * mix(visibility.x, visibility.y, picture.a) + picture * mix(visibility.z, visibility.w, lit.a);
 });
 
 /* The matrix's columns are `v1` and `v3` to `v6`. `v2.zw` are the exponent of a gamma that comes first, and whether
@@ -294,8 +294,8 @@ static const char glsl_convolution[] = SHADE REEL_GLSL({
 /* clang-format on */
 
 const char *reel_render_shader_code(reel_render_shader shader, uint32_t index) {
-    enum { MOST_PIECES = 5 };
-    static const char *const pieces[REEL_SHADER_COUNT][MOST_PIECES] = {
+    enum { MAX_PIECES = 5 };
+    static const char *const pieces[REEL_SHADER_COUNT][MAX_PIECES] = {
         [REEL_SHADER_QUADS] = {glsl_colors, glsl_one_page, glsl_no_pictures, glsl_quad, glsl_plain_quad},
         [REEL_SHADER_PICTURES] = {glsl_colors, glsl_one_page, glsl_pictures, glsl_quad, glsl_plain_quad},
         [REEL_SHADER_PAGES] = {glsl_colors, glsl_eight_pages, glsl_pictures, glsl_quad, glsl_plain_quad},
@@ -309,5 +309,5 @@ const char *reel_render_shader_code(reel_render_shader shader, uint32_t index) {
         [REEL_SHADER_EFFECT] = {glsl_sources},
     };
     if (shader == REEL_SHADER_EFFECT && index > 0 && index <= REEL_EFFECT_PIECES) return reel_effect_code[index - 1];
-    return (uint32_t)shader < REEL_SHADER_COUNT && index < MOST_PIECES ? pieces[shader][index] : NULL;
+    return (uint32_t)shader < REEL_SHADER_COUNT && index < MAX_PIECES ? pieces[shader][index] : NULL;
 }

@@ -45,7 +45,7 @@ LANES_LOOP lanes_u lanes_blend_rare(lanes_u source, lanes_u backdrop, reel_blend
 
 LANES_INLINE lanes_u lanes_blend(lanes_u source, lanes_u backdrop, const reel_span_paint *paint) {
     if (paint->blend == REEL_BLEND_NORMAL)
-        return paint->sums ? lanes_add8(source, backdrop) : lanes_over(source, backdrop);
+        return paint->is_mask ? lanes_add8(source, backdrop) : lanes_over(source, backdrop);
     if (paint->blend == REEL_BLEND_SCREEN) {
         lanes_u by_255 = lanes_splat(0x01010101);
         lanes_u even = lanes_multiply16(lanes_even(backdrop), lanes_even(~source)) + 0x00800080;
@@ -64,9 +64,9 @@ LANES_INLINE void lanes_paint(uint32_t *backdrop, lanes_u source, int32_t left, 
     lanes_store(backdrop, lanes_blend(lanes_tint(source, paint), lanes_load(backdrop, left), paint), left);
 }
 
-/* For long runs of like pixels, where looking for a short cut pays. */
-LANES_INLINE void lanes_paint_broadly(uint32_t *backdrop, lanes_u source, int32_t left, const reel_span_paint *paint) {
-    if (paint->blend == REEL_BLEND_NORMAL && paint->tint == REEL_TINT_NONE && !paint->sums &&
+/* Copies a vector that is wholly opaque instead of blending it. The test pays off in large upright images. */
+LANES_INLINE void lanes_paint_or_copy(uint32_t *backdrop, lanes_u source, int32_t left, const reel_span_paint *paint) {
+    if (paint->blend == REEL_BLEND_NORMAL && paint->tint == REEL_TINT_NONE && !paint->is_mask &&
         !lanes_any(~source & 0xff000000)) {
         lanes_store(backdrop, source, left);
     } else if (lanes_any(source)) {
@@ -77,7 +77,7 @@ LANES_INLINE void lanes_paint_broadly(uint32_t *backdrop, lanes_u source, int32_
 LANES_LOOP void kernel_blend(uint32_t *backdrop, const uint32_t *source, int32_t count, const reel_span_paint *shared) {
     const reel_span_paint paint = *shared;
     for (int32_t x = 0; x < count; x += LANES) {
-        lanes_paint_broadly(backdrop + x, lanes_load(source + x, count - x), count - x, &paint);
+        lanes_paint_or_copy(backdrop + x, lanes_load(source + x, count - x), count - x, &paint);
     }
 }
 

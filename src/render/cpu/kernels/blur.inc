@@ -1,7 +1,7 @@
 /* The box blur. Every byte of a vector is its own row or column, and a running sum makes the cost the same at any
  * radius. A line has radius + 1 vectors of zeros on each side. */
 
-LANES_INLINE void lanes_blur_line_narrow(lanes_u *out, const lanes_u *in, int32_t count, const reel_blur_pass *pass) {
+LANES_INLINE void lanes_blur_line_16(lanes_u *out, const lanes_u *in, int32_t count, const reel_blur_pass *pass) {
     const int32_t radius = pass->box.radius;
     const lanes_u inner = lanes_splat(pass->inner_weight), edge = lanes_splat(pass->edge_weight);
     const lanes_u bias = lanes_splat(pass->bias), reciprocal = lanes_splat(pass->reciprocal);
@@ -23,9 +23,9 @@ LANES_INLINE void lanes_blur_line_narrow(lanes_u *out, const lanes_u *in, int32_
     }
 }
 
-LANES_INLINE void lanes_blur_line_wide(lanes_u *out, const lanes_u *in, int32_t count, const reel_blur_pass *pass) {
+LANES_INLINE void lanes_blur_line_32(lanes_u *out, const lanes_u *in, int32_t count, const reel_blur_pass *pass) {
     const int32_t radius = pass->box.radius;
-    const float edge = pass->box.edge, scale = pass->wide_scale, bias = pass->wide_bias;
+    const float edge = pass->box.edge, scale = pass->float_scale, bias = pass->float_bias;
     lanes_u sums[4] = {0};
     for (int32_t i = 0; i <= radius && i < count; i++) {
         LANES_UNROLL for (int c = 0; c < 4; c++) sums[c] += in[i] >> 8 * c & 255;
@@ -43,15 +43,15 @@ LANES_INLINE void lanes_blur_line_wide(lanes_u *out, const lanes_u *in, int32_t 
 }
 
 /* Runs every pass, back and forth between the two lines, and returns the one that has the result. */
-LANES_LOOP lanes_u *lanes_blur_line(lanes_u *line, lanes_u *spare, int32_t count, const reel_blur_pass *pass) {
+LANES_LOOP lanes_u *lanes_blur_line(lanes_u *line, lanes_u *other, int32_t count, const reel_blur_pass *pass) {
     for (int32_t i = 0; i < pass->box.passes; i++) {
-        if (pass->is_wide) {
-            lanes_blur_line_wide(spare, line, count, pass);
+        if (pass->needs_32_bits) {
+            lanes_blur_line_32(other, line, count, pass);
         } else {
-            lanes_blur_line_narrow(spare, line, count, pass);
+            lanes_blur_line_16(other, line, count, pass);
         }
-        lanes_u *result = spare;
-        spare = line;
+        lanes_u *result = other;
+        other = line;
         line = result;
     }
     return line;
@@ -98,7 +98,7 @@ LANES_LOOP void kernel_blur_columns(const reel_surface *surface, reel_box box, c
     }
 }
 
-/* Turns a square of pixels into the next vectors of a line. */
+/* Transposes LANES x LANES pixels into a line, so that each lane blurs a row of its own. */
 LANES_INLINE void lanes_blur_put_square(lanes_u *line, lanes_u square[LANES]) {
     lanes_transpose(square);
     LANES_UNROLL for (int32_t i = 0; i < LANES; i++) line[i] = square[i];
@@ -109,7 +109,7 @@ LANES_INLINE void lanes_blur_get_square(lanes_u square[LANES], const lanes_u *li
     lanes_transpose(square);
 }
 
-/* A line is a whole number of squares long. What is past the row loads as zeros, and the spare line's end stays so. */
+/* Rows are transposed LANES pixels at a time, so a line may run past its row's end. That part must be zero in both. */
 LANES_INLINE void lanes_blur_make_row_lines(lanes_u *lines[2], void *memory, int32_t width,
                                             const reel_blur_pass *pass) {
     lanes_blur_make_lines(lines, 2, memory, width + LANES, pass);

@@ -105,7 +105,7 @@ LANES_INLINE lanes_u lanes_effect_disc(const reel_effects *effects, lanes_u pixe
     return lanes_scale(pixels, lanes_round(255.0f - 255.0f * t * t * (3.0f - 2.0f * t)));
 }
 
-/* To a 256th of a pixel, so that the sum with a pixel's place is exact wherever the copy starts. */
+/* Rounds to a 256th of a pixel. Adding a pixel's position is then exact, so the result does not depend on the band. */
 LANES_INLINE lanes_f lanes_snap(lanes_f distance) {
     return lanes_to_float(lanes_truncate(distance * 256.0f)) * (1.0f / 256);
 }
@@ -114,7 +114,7 @@ LANES_LOOP void lanes_effect_shockwave(const reel_effect_row *row) {
     const reel_effects effects = *row->effects;
     const reel_surface copy = *(const reel_surface *)row->first;
     reel_quad_walk walk = {.texels = copy.pixels, .stride = copy.stride};
-    walk.u = walk.v = (reel_quad_axis){.start = -1e9f, .end = 1e9f, .sharpness = 1, .most_coverage = 1};
+    walk.u = walk.v = (reel_quad_axis){.start = -1e9f, .end = 1e9f, .pixels_per_unit = 1, .max_coverage = 1};
     walk.u.size = (float)reel_box_width(copy.box);
     walk.v.size = (float)reel_box_height(copy.box);
     const float scale = effects.pixel_scale, dy = (float)row->y + 0.5f - effects.box.y - 720 * scale;

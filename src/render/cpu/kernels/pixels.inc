@@ -5,7 +5,7 @@ typedef struct {
     lanes_f r, g, b, a;
 } lanes_color;
 
-/* Up to a vector of the `left` pixels that remain. */
+/* Loads a whole vector, or only `left` pixels at the end of a row. */
 LANES_INLINE lanes_u lanes_load(const void *from, int32_t left) {
     if (left < LANES) return lanes_load_few(from, left);
     lanes_u value;
@@ -21,7 +21,7 @@ LANES_INLINE void lanes_store(void *to, lanes_u value, int32_t left) {
     }
 }
 
-/* The table must have three entries to spare. */
+/* It reads four neighbours at once, so the table needs three entries of padding. */
 LANES_INLINE lanes_u lanes_look_up(const uint32_t *table, lanes_u index) {
     uint32_t offsets[LANES];
     lanes_u run[4];
@@ -44,7 +44,7 @@ LANES_INLINE lanes_u lanes_round(lanes_f value) {
 }
 
 /* Copies the low half of each lane to its high half. */
-LANES_INLINE lanes_u lanes_twice(lanes_u value) {
+LANES_INLINE lanes_u lanes_both_halves(lanes_u value) {
     return value | value << 16;
 }
 
@@ -63,7 +63,7 @@ LANES_INLINE lanes_u lanes_join(lanes_u even, lanes_u odd) {
 
 /* Multiplies all four channels by `factor` / 255, exactly rounded. */
 LANES_INLINE lanes_u lanes_scale(lanes_u pixels, lanes_u factor) {
-    lanes_u twice = lanes_twice(factor), by_255 = lanes_splat(0x01010101);
+    lanes_u twice = lanes_both_halves(factor), by_255 = lanes_splat(0x01010101);
     lanes_u even = lanes_multiply_high16(lanes_multiply16(lanes_even(pixels), twice) + 0x00800080, by_255);
     lanes_u odd = lanes_multiply_high16(lanes_multiply16(lanes_odd(pixels), twice) + 0x00800080, by_255);
     return even | odd << 8;
@@ -71,7 +71,7 @@ LANES_INLINE lanes_u lanes_scale(lanes_u pixels, lanes_u factor) {
 
 /* `share` is in 256ths. */
 LANES_INLINE lanes_u lanes_mix(lanes_u from, lanes_u to, lanes_u share) {
-    lanes_u taken = lanes_twice(share), kept = 0x01000100 - taken;
+    lanes_u taken = lanes_both_halves(share), kept = 0x01000100 - taken;
     return lanes_join(lanes_multiply16(lanes_even(from), kept) + lanes_multiply16(lanes_even(to), taken),
                       lanes_multiply16(lanes_odd(from), kept) + lanes_multiply16(lanes_odd(to), taken));
 }

@@ -2,7 +2,7 @@
 
 LANES_INLINE lanes_f lanes_sample_axis_coverage(const reel_quad_axis *axis, lanes_f t) {
     lanes_f inside = lanes_min(t - axis->start, axis->end - t);
-    return lanes_clamp(inside * axis->sharpness + 0.5f, 0, axis->most_coverage);
+    return lanes_clamp(inside * axis->pixels_per_unit + 0.5f, 0, axis->max_coverage);
 }
 
 /* In 256ths. */
@@ -10,9 +10,9 @@ LANES_INLINE lanes_f lanes_sample_coverage(const reel_quad_walk *walk, lanes_f u
     return lanes_sample_axis_coverage(&walk->u, u) * lanes_sample_axis_coverage(&walk->v, v) * 256.0f;
 }
 
-/* A turned quad crosses the texture's rows, in a way that the processor cannot foresee. */
+/* A rotated quad reads across the texture's rows, which the processor's own prefetcher does not predict. */
 LANES_INLINE void lanes_sample_prefetch(const reel_quad_walk *walk, const uint32_t offsets[LANES]) {
-    LANES_UNROLL for (int i = 0; i < LANES; i++) lanes_prefetch(walk->texels + offsets[i], walk->ahead);
+    LANES_UNROLL for (int i = 0; i < LANES; i++) lanes_prefetch(walk->texels + offsets[i], walk->prefetch_bytes);
 }
 
 /* Gives false, and no pixels, where all is transparent. */
@@ -27,9 +27,10 @@ LANES_INLINE bool lanes_sample_bilinear(const reel_quad_walk *walk, lanes_f u, l
     lanes_gather_runs(walk->texels + walk->stride, offsets, lower);
     if (!lanes_any(upper[0] | upper[1] | lower[0] | lower[1])) return false;
 
-    lanes_u right = lanes_twice(x & 255), left = 0x01000100 - right;
+    lanes_u right = lanes_both_halves(x & 255), left = 0x01000100 - right;
     lanes_u coverage = lanes_round(lanes_sample_coverage(walk, u, v));
-    lanes_u below = lanes_twice(lanes_multiply16(y & 255, coverage) >> 8), above = lanes_twice(coverage) - below;
+    lanes_u below = lanes_both_halves(lanes_multiply16(y & 255, coverage) >> 8),
+            above = lanes_both_halves(coverage) - below;
     lanes_u even[2], odd[2];
     LANES_UNROLL for (int i = 0; i < 2; i++) {
         even[i] = lanes_multiply16(lanes_even(upper[i]), above) + lanes_multiply16(lanes_even(lower[i]), below);
@@ -42,7 +43,7 @@ LANES_INLINE bool lanes_sample_bilinear(const reel_quad_walk *walk, lanes_f u, l
     return true;
 }
 
-/* The box on one axis: its first tap, and how the sum of its weights rises from there. */
+/* The box filter on one axis: the first texel read, that texel's place from the box's start, and the box's length. */
 typedef struct {
     lanes_u first;
     lanes_f lead, length;
@@ -62,11 +63,11 @@ LANES_INLINE void lanes_sample_weigh(lanes_sample_window window, lanes_f total, 
     lanes_u before = lanes_splat(0);
     for (int32_t i = 0; i < taps - 1; i++) {
         reached += per_tap;
-        lanes_u sum = lanes_twice(lanes_truncate(lanes_min(lanes_max(reached, lanes_splat_float(0)), most)));
+        lanes_u sum = lanes_both_halves(lanes_truncate(lanes_min(lanes_max(reached, lanes_splat_float(0)), most)));
         weights[i] = sum - before;
         before = sum;
     }
-    weights[taps - 1] = lanes_twice(lanes_truncate(most)) - before;
+    weights[taps - 1] = lanes_both_halves(lanes_truncate(most)) - before;
 }
 
 /* `run` is how many of a row's taps are neighbours in memory, 4 at most; `columns` is a multiple of it. */
@@ -102,14 +103,15 @@ LANES_INLINE bool lanes_sample_box(const reel_quad_walk *walk, lanes_f u, lanes_
 /* With `run` 0, it samples bilinearly. */
 LANES_INLINE void lanes_sample_span(const reel_quad_walk *walk, const reel_span_paint *paint, uint32_t *out,
                                     int32_t count, float u0, float v0, int32_t run, int32_t columns, int32_t rows) {
-    const reel_quad_scout *scout = &walk->scout;
-    int64_t scout_u = 0, scout_v = 0;
-    if (scout->map) {
-        scout_u = scout->u + (int64_t)(reel_within(u0, -1e6f, 1e6f) * 65536) + scout->du * (LANES / 2);
-        scout_v = scout->v + (int64_t)(reel_within(v0, -1e6f, 1e6f) * 65536) + scout->dv * (LANES / 2);
+    const reel_quad_skipper *skipper = &walk->skipper;
+    int64_t map_u = 0, map_v = 0;
+    if (skipper->map) {
+        map_u = skipper->u + (int64_t)(reel_within(u0, -1e6f, 1e6f) * 65536) + skipper->du * (LANES / 2);
+        map_v = skipper->v + (int64_t)(reel_within(v0, -1e6f, 1e6f) * 65536) + skipper->dv * (LANES / 2);
     }
     for (int32_t x = 0; x < count;) {
-        int32_t clear = scout->map ? reel_quad_empty_run(scout, scout_u + scout->du * x, scout_v + scout->dv * x) : -1;
+        int32_t clear =
+            skipper->map ? reel_quad_empty_run(skipper, map_u + skipper->du * x, map_v + skipper->dv * x) : -1;
         if (clear >= LANES / 2) {
             x += LANES / 2 + clear + 1;
             continue;
@@ -126,7 +128,7 @@ LANES_INLINE void lanes_sample_span(const reel_quad_walk *walk, const reel_span_
 
 LANES_INLINE void lanes_sample_rows(const reel_surface *surface, const reel_quad_walk *shared_walk,
                                     const reel_span_paint *shared_paint, int32_t run, int32_t columns, int32_t rows) {
-    /* Copies, which the stores of pixels cannot be thought to change. */
+    /* Local copies stay in registers: the compiler must assume that storing a pixel could change the originals. */
     const reel_quad_walk walk = *shared_walk;
     const reel_span_paint paint = *shared_paint;
     for (int32_t y = walk.box.y0; y < walk.box.y1; y++) {
@@ -144,13 +146,13 @@ LANES_LOOP void lanes_draw_bilinear(const reel_surface *surface, const reel_quad
     lanes_sample_rows(surface, walk, paint, 0, 0, 0);
 }
 
-LANES_LOOP void lanes_draw_narrow_box(const reel_surface *surface, const reel_quad_walk *walk,
-                                      const reel_span_paint *paint) {
+LANES_LOOP void lanes_draw_3x3_box(const reel_surface *surface, const reel_quad_walk *walk,
+                                   const reel_span_paint *paint) {
     lanes_sample_rows(surface, walk, paint, 3, 3, 3);
 }
 
-LANES_LOOP void lanes_draw_wide_box(const reel_surface *surface, const reel_quad_walk *walk,
-                                    const reel_span_paint *paint) {
+LANES_LOOP void lanes_draw_any_box(const reel_surface *surface, const reel_quad_walk *walk,
+                                   const reel_span_paint *paint) {
     int32_t run = walk->u.step > 1 ? 1 : 4;
     if (run == 1) lanes_sample_rows(surface, walk, paint, 1, walk->u.taps, walk->v.taps);
     if (run == 4) lanes_sample_rows(surface, walk, paint, 4, (walk->u.taps + 3) / 4 * 4, walk->v.taps);

@@ -1,3 +1,4 @@
+/* Finds out which instruction sets this processor can run. */
 #include "render/cpu/kernels/sets.h"
 
 #ifdef REEL_KERNELS_AVX

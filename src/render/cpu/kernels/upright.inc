@@ -1,4 +1,4 @@
-/* Drawing a quad that is not turned. Each row of texels is resampled sideways once, with weights that all rows share,
+/* Drawing a quad that is not rotated. Each row of texels is resampled sideways once, with weights that all rows share,
  * and the pixels are then sums of whole rows. */
 
 #define UPRIGHT_RUN 256
@@ -34,9 +34,9 @@ LANES_INLINE bool lanes_upright_is_dense(const lanes_upright_taps *columns, int3
 }
 
 LANES_INLINE void lanes_upright_resample(uint32_t *out, const uint32_t *texels, const lanes_upright_taps *columns,
-                                         int32_t count, int32_t tap_count, bool is_dense, ptrdiff_t ahead) {
+                                         int32_t count, int32_t tap_count, bool is_dense, ptrdiff_t prefetch_bytes) {
     for (int32_t i = 0; i < count; i += LANES) {
-        lanes_prefetch(texels + columns->first[i], ahead);
+        lanes_prefetch(texels + columns->first[i], prefetch_bytes);
         lanes_u run[4], even = lanes_splat(0), odd = even;
         if (is_dense) {
             lanes_gather_near(texels, columns->first + i, run);
@@ -62,11 +62,11 @@ LANES_INLINE void lanes_upright_sum(uint32_t *out, const uint32_t *const rows[],
             even += lanes_multiply16(lanes_even(pixels), weights[tap]);
             odd += lanes_multiply16(lanes_odd(pixels), weights[tap]);
         }
-        lanes_paint_broadly(out + i, lanes_join(even, odd), count - i, paint);
+        lanes_paint_or_copy(out + i, lanes_join(even, odd), count - i, paint);
     }
 }
 
-/* `box` is at most a run on each side. */
+/* `box` is at most UPRIGHT_RUN pixels on each side. */
 LANES_INLINE void lanes_upright_block(const reel_surface *surface, const reel_quad_walk *walk,
                                       const reel_span_paint *shared_paint, reel_box box, int32_t tap_count) {
     const reel_span_paint paint = *shared_paint;
@@ -86,9 +86,10 @@ LANES_INLINE void lanes_upright_block(const reel_surface *surface, const reel_qu
                      slot = row % REEL_MAX_UPRIGHT_TAPS;
             const uint32_t *texels = walk->texels + row * walk->stride;
             if (held[slot] != row && is_dense)
-                lanes_upright_resample(resampled[slot], texels, &columns, width, 2, true, walk->ahead);
+                lanes_upright_resample(resampled[slot], texels, &columns, width, 2, true, walk->prefetch_bytes);
             if (held[slot] != row && !is_dense)
-                lanes_upright_resample(resampled[slot], texels, &columns, width, tap_count, false, walk->ahead);
+                lanes_upright_resample(resampled[slot], texels, &columns, width, tap_count, false,
+                                       walk->prefetch_bytes);
             held[slot] = row;
             sources[tap] = resampled[slot];
             weights[tap] = lanes_splat(rows.weights[tap][y]);
@@ -132,8 +133,8 @@ LANES_LOOP void kernel_quad(const reel_surface *surface, const reel_quad_walk *w
     } else if (walk->u.width == 1 && walk->v.width == 1) {
         lanes_draw_bilinear(surface, walk, paint);
     } else if (walk->u.width <= 2 && walk->v.width <= 2 && walk->v.taps > 1) {
-        lanes_draw_narrow_box(surface, walk, paint);
+        lanes_draw_3x3_box(surface, walk, paint);
     } else {
-        lanes_draw_wide_box(surface, walk, paint);
+        lanes_draw_any_box(surface, walk, paint);
     }
 }

@@ -1,3 +1,4 @@
+/* Opens a GL context through EGL, and draws with it into pixels in memory. */
 #include "render/gl/headless/headless.h"
 
 #include <stdlib.h>
