@@ -44,4 +44,3 @@ func _unhandled_input(event: InputEvent) -> void:
 func hurt() -> void:
 	hero.loop = false
 	hero.cross_fade("hit", 0.08)
-	create_tween().tween_property(hero, "color_offset", Color.BLACK, 0.2).from(Color(0.8, 0.8, 0.8))

@@ -44,7 +44,7 @@ def godot(project, *arguments, renderer=None, finds_reel=True):
     """Runs Godot in `project`, with a display if there is a renderer. Gives its status and its log."""
     command = [GODOT, *(RENDERERS[renderer] if renderer else ["--headless"]), "--audio-driver", "Dummy"]
     if renderer:
-        command = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24", *command]
+        command = ["xvfb-run", "-a", "-s", "-screen 0 1400x900x24", *command]
     folders = [folder for folder in os.environ["PATH"].split(":") if not Path(folder, "reel").exists()]
     environment = {
         **os.environ,
@@ -274,6 +274,7 @@ class Editor(GodotTest):
         _, log = godot(self.project, "--import", finds_reel=False)
         self.assertRegex(errors_in(log)[0], "res://hero.swf: .* needs the reel program.*make install.*PATH")
         (self.project / "hero.swf").write_text("This is no SWF.")
+        (self.project / "hero.swf.import").unlink()  # Godot does not retry a failed import by itself.
         status, log = godot(self.project, "--import")
         self.assertEqual(status, 0)
         self.assertRegex(errors_in(log)[0], "res://hero.swf: .*not a SWF")
@@ -295,7 +296,7 @@ class Editor(GodotTest):
         shutil.copytree(SCRIPTS / "probe", self.project / "addons/probe")
         with open(self.project / "project.godot", "a", encoding="utf-8") as settings:
             settings.write('[editor_plugins]\nenabled=PackedStringArray("res://addons/probe/plugin.cfg")\n')
-        log = self.run_cleanly(self.project, "--editor", "--resolution", "1400x860", "main.tscn", renderer="compatibility")
+        log = self.run_cleanly(self.project, "--editor", "main.tscn", renderer="compatibility")
         report = json.loads(re.search("^PROBE (.*)", log, re.MULTILINE)[1])
         self.assertEqual(report, {"preview_moves": True, "reimport_shows": True, "has_help": True})
 

@@ -22,6 +22,15 @@ func _init() -> void:
 	add_export_plugin(_exporter)
 
 
+## `godot --headless --import` crashes if it quits while it is still reading its help, as it is when it has just found an
+## extension (godotengine/godot#111048). The inspector waits for that help.
+func _ready() -> void:
+	if DisplayServer.get_name() == "headless":
+		var anything := Resource.new()
+		EditorInterface.get_inspector().edit(anything)
+		EditorInterface.get_inspector().edit(null)
+
+
 func _exit_tree() -> void:
 	remove_export_plugin(_exporter)
 	remove_import_plugin(_importer)

@@ -11,7 +11,8 @@ func test_demo():
 	await frames(6)
 	same("walking", [hero.animation, hero.position.x > start.x], [&"walk", true])
 	demo.hurt()
-	await frames(6)
+	hero.advance(0.35)
+	await frames(2)
 	same("hurt", hero.animation, &"hit")
 	Input.action_release("ui_right")
 	await RenderingServer.frame_post_draw
