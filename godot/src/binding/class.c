@@ -12,6 +12,11 @@ enum { METHOD_NORMAL = 1, METHOD_STATIC = 32, NOTIFICATION_POSTINITIALIZE = 0, M
 static gd_method accessors[MAX_ACCESSORS];
 static uint32_t accessor_count;
 
+static gd_var call_function(const gd_method *method, gd_instance *instance, const gd_var *args) {
+    if (instance && !method->is_static && instance->class->before_call) instance->class->before_call(instance);
+    return method->function(instance, args);
+}
+
 static void call_with_variants(void *user, void *instance, const gd_var *const *given, int64_t count, gd_var *result,
                                gd_call_error *error) {
     const gd_method *method = user;
@@ -31,7 +36,7 @@ static void call_with_variants(void *user, void *instance, const gd_var *const *
             *error = (gd_call_error){GD_CALL_BAD_ARGUMENT, i, (int32_t)argument->type};
         }
     }
-    if (error->error == GD_CALL_OK) gd_keep(result, method->function(instance, args));
+    if (error->error == GD_CALL_OK) gd_keep(result, call_function(method, instance, args));
     gd_end_scope(scope);
 }
 
@@ -43,7 +48,7 @@ static void call_with_pointers(void *user, void *instance, const void *const *gi
     for (uint32_t i = 0; i < gd_argument_count(method); i++) {
         args[i] = given[i] ? gd_wrap(method->args[i].type, given[i]) : GD_NULL;
     }
-    gd_var value = method->function(instance, args);
+    gd_var value = call_function(method, instance, args);
     if (result && method->returns_any) {
         gd_keep(result, value);
     } else if (result && method->result == GD_OBJECT) {

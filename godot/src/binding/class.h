@@ -83,6 +83,7 @@ typedef struct gd_class {
     void (*create)(void *self);
     void (*destroy)(void *self); /* The object can no longer be called. */
     void (*notify)(void *self, int what);
+    void (*before_call)(void *self); /* Of any method or accessor. */
     /* May change how the inspector shows a property: returns its hint's new text, or NULL. */
     const char *(*describe)(void *self, const char *property, uint32_t *usage);
     const gd_method *methods[4];

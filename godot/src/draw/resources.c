@@ -3,11 +3,12 @@
 
 #include <string.h>
 
-enum { SMALLEST_MESH = 4, MESH_SIZES = 24, PRIMITIVE_TRIANGLES = 3 };
+enum { SMALLEST_MESH = 4, MESH_SIZES = 24, SHARED_IMAGE_SIZES = 6, PRIMITIVE_TRIANGLES = 3 };
 
 static struct {
     gd_rid shaders[REEL_SHADER_COUNT][2], meshes[MESH_SIZES], straightening_shader, straightener;
     gd_text uniform_names[UNIFORM_COUNT];
+    gd_var images[2][SHARED_IMAGE_SIZES]; /* By format, and by the logarithm of their rows. */
 } shared;
 
 /* clang-format off */
@@ -181,7 +182,25 @@ void resources_release(void) {
     }
     for (size_t i = 0; i < MESH_SIZES; i++) gd_server_free(&shared.meshes[i]);
     for (size_t i = 0; i < UNIFORM_COUNT; i++) gd_destroy(GD_STRING_NAME, &shared.uniform_names[i]);
+    for (size_t i = 0; i < SHARED_IMAGE_SIZES; i++) {
+        gd_keep(&shared.images[0][i], GD_NULL);
+        gd_keep(&shared.images[1][i], GD_NULL);
+    }
     memset(&shared, 0, sizeof shared);
+}
+
+static gd_var create_image(image_format format, uint32_t width, uint32_t rows) {
+    return GD_CALL_STATIC("Image", "create_empty", gd_int(width), gd_int(rows), gd_bool(false), gd_int(format));
+}
+
+/* A server without a thread of its own has copied an image when its call returns, so textures of one size can share. */
+static void choose_image(data_texture *texture, image_format format, uint32_t width, uint32_t size) {
+    gd_var *common = &shared.images[format == IMAGE_RGBA8][size < SHARED_IMAGE_SIZES ? size : 0];
+    bool shares = size < SHARED_IMAGE_SIZES && gd_to_bool(gd_call(gd_server(), "is_on_render_thread"));
+    if (shares && gd_type_of(*common) == GD_NIL) gd_keep(common, create_image(format, width, 1u << size));
+    gd_keep(&texture->image, shares ? *common : create_image(format, width, 1u << size));
+    texture->object = gd_to_object(texture->image);
+    texture->rows = 1u << size;
 }
 
 void data_texture_fill(data_texture *texture, image_format format, uint32_t width, reel_bytes contents) {
@@ -189,10 +208,9 @@ void data_texture_fill(data_texture *texture, image_format format, uint32_t widt
     size_t row_size = width * (format == IMAGE_RGBA8 ? 4 : sizeof(float[4]));
     if (contents.size > texture->rows * row_size) {
         data_texture_release(texture);
-        for (texture->rows = 1; texture->rows * row_size < contents.size;) texture->rows *= 2;
-        gd_keep(&texture->image, GD_CALL_STATIC("Image", "create_empty", gd_int(width), gd_int(texture->rows),
-                                                gd_bool(false), gd_int(format)));
-        texture->object = gd_to_object(texture->image);
+        uint32_t size = 0;
+        while (row_size << size < contents.size) size++;
+        choose_image(texture, format, width, size);
     }
     memcpy(gd.image_ptrw(texture->object), contents.data, contents.size);
     if (texture->rid) {

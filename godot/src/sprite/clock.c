@@ -92,9 +92,10 @@ static void note_pose(sprite *self, gd_var *signals) {
     self->finished = track->finished && !self->controller && reel_animator_queued_count(self->animator, 0) == 0;
     /* The key changes on both sides of a boundary, wherever exactly the runtime puts that. */
     picture_key key = {steps_by_frames(self, &layer) ? track->id : 0,
-                       (int64_t)(frames + FRAME_TOLERANCE) + (int64_t)(frames + 1 - FRAME_TOLERANCE)};
-    if (key.track && key.track == self->key.track && key.ticks == self->key.ticks) return;
+                       (int64_t)(frames + FRAME_TOLERANCE) + (int64_t)(frames + 1 - FRAME_TOLERANCE), frames - floor(frames)};
+    bool is_same = key.track && key.track == self->key.track && key.ticks == self->key.ticks;
     self->key = key;
+    if (is_same) return;
     sprite_invalidate(self);
     parts_follow(self);
 
@@ -135,7 +136,8 @@ static void update_keyframes_only(reel_animator *animator, double ms) {
     gd_free(speeds);
 }
 
-void clock_advance(sprite *self, double seconds, bool tracks_too) {
+/* Returns the signals to send. Without `tracks_too`, only the keyframes of animate() move. */
+static gd_var step(sprite *self, double seconds, bool tracks_too) {
     gd_var signals = GD_NULL;
     if (self->has_unsent_events) note_events(self, &signals);
     self->has_unsent_events = false;
@@ -151,5 +153,35 @@ void clock_advance(sprite *self, double seconds, bool tracks_too) {
         self->animating = false;
         add_plain_signal(self, &signals, "keyframes_finished");
     }
+    return signals;
+}
+
+void clock_advance(sprite *self, double seconds) {
+    send_signals(self, step(self, seconds, true));
+}
+
+/* Seconds until the next of the movie's frames, or 0 if something could happen before that. */
+static double time_to_next_frame(const sprite *self) {
+    if (!self->key.track || self->controller || self->frame_is_set) return 0;
+    double speed = self->speed_scale * self->custom_speed * reel_animator_layer_speed(self->animator, 0);
+    double left = (speed < 0 ? self->key.phase : 1 - self->key.phase) - 2 * FRAME_TOLERANCE;
+    bool is_on_boundary = fabs(self->key.phase - 0.5) > 0.5 - 2 * FRAME_TOLERANCE;
+    return is_on_boundary || speed == 0 ? 0 : left / fabs(speed) / reel_movie_frame_rate(self->loaded->movie);
+}
+
+void clock_process(sprite *self, double seconds) {
+    if (self->paused && !self->animating) return;
+    self->owed += seconds;
+    if (self->owed < self->quiet) return;
+    seconds = self->owed;
+    self->owed = 0;
+    gd_var signals = step(self, seconds, !self->paused);
+    self->quiet = time_to_next_frame(self);
     send_signals(self, signals);
+}
+
+void clock_catch_up(void *instance) {
+    sprite *self = instance;
+    if (self->owed > 0 && self->animator) reel_animator_update(self->animator, self->owed * 1000, NULL);
+    self->owed = self->quiet = 0;
 }

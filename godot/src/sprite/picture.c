@@ -12,7 +12,12 @@ enum {
     LARGEST_WHOLE = 2048, /* A picture larger than this is cut to the screen before it gets offscreen passes. */
     /* Fading a sprite as one picture takes an offscreen pass. Past this many at once, the parts fade separately. */
     MAX_WHOLE_FADES = 32,
+    NODE_BYTES = 1280,
+    ANIMATOR_BYTES = 768,
+    CANVAS_BYTES = 256,
 };
+
+#define SAME_BYTES(a, b) (memcmp((const char *)&(a), (const char *)&(b), sizeof(a)) == 0)
 
 static struct {
     GD_LIST(sprite *) sprites;
@@ -52,7 +57,7 @@ static void tint_holder(part_node *node, const reel_slot *slot) {
     gd_color tint = {0};
     if (slot) memcpy(&tint, slot->color.multiply, sizeof tint);
     if (slot) tint.a *= slot->flat_alpha;
-    if (memcmp(&tint, &node->tint, sizeof tint) == 0) return; /* NOLINT(bugprone-suspicious-memory-comparison) */
+    if (SAME_BYTES(tint, node->tint)) return;
     node->tint = tint;
     GD_SERVER("canvas_item_set_modulate", gd_from_rid(node->holder), gd_wrap(GD_COLOR, &tint));
 }
@@ -154,7 +159,7 @@ static void redraw(sprite *self) {
 }
 
 static void look_around(const sprite *self, surroundings *around) {
-    gd_object *parent = self->view.ancestors.count > 0 ? self->view.ancestors.items[0] : NULL;
+    gd_object *parent = self->view.parent;
     if (parent && parent == around->parent) return;
     *around = (surroundings){.parent = parent, .alpha = 1};
     GD_ASK(self->instance.object, get_viewport_transform, &around->screen);
@@ -202,12 +207,14 @@ static void update_picture(sprite *self, const surroundings *around) {
     bool fades_whole = fade > 0 && fade < 1 && !flat && self->parts.count == 0;
     if (!fades_whole || shared.whole_fades++ >= MAX_WHOLE_FADES) fade = 1;
     style.self_modulate.a /= fade;
-    if (!self->view.canvas) self->view.canvas = canvas_create();
-    canvas_set_style(self->view.canvas, style);
+    if (!self->view.canvas || !SAME_BYTES(style, self->view.style)) {
+        if (!self->view.canvas) self->view.canvas = canvas_create();
+        self->view.style = style;
+        canvas_set_style(self->view.canvas, style);
+    }
 
     bool rescaled = differs(self->view.scale.x, scale.x, 1e-4f) || differs(self->view.scale.y, scale.y, 1e-4f);
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison) */
-    bool moved = self->view.clipped && memcmp(&screen, &self->view.screen, sizeof screen) != 0;
+    bool moved = self->view.clipped && !SAME_BYTES(screen, self->view.screen);
     if (!self->view.stale && !rescaled && !moved && flat == self->view.flat && fade == self->view.fade) return;
     if (rescaled) self->view.scale = scale;
     self->view.screen = screen;
@@ -217,11 +224,27 @@ static void update_picture(sprite *self, const surroundings *around) {
     redraw(self);
 }
 
+static void prefetch(const void *block, size_t size) {
+    for (size_t at = 0; block && at < size; at += 64) __builtin_prefetch((const char *)block + at);
+}
+
+/* Asks early for the memory of the sprites that come next. The sizes are estimates: a wrong one only costs time. */
+static void look_ahead(uint32_t index) {
+    if (index + 2 >= shared.sprites.count) return;
+    const sprite *next = shared.sprites.items[index + 1];
+    prefetch(shared.sprites.items[index + 2], offsetof(sprite, key));
+    prefetch(next->instance.object, NODE_BYTES);
+    if (!next->view.stale) return;
+    prefetch(next->animator, ANIMATOR_BYTES);
+    prefetch(next->view.canvas, CANVAS_BYTES);
+}
+
 static void update_pictures(void) {
     surroundings around = {0};
     shared.whole_fades = 0;
     for (uint32_t i = 0; i < shared.sprites.count; i++) {
         sprite *self = shared.sprites.items[i];
+        look_ahead(i);
         if (!self->view.visible || !self->animator) continue;
         gd_temporary *scope = gd_begin_scope();
         look_around(self, &around);
@@ -252,6 +275,7 @@ void picture_enter(sprite *self) {
         if (!gd_to_bool(GD_CALL(node, "is_class", gd_string("CanvasItem")))) break;
         GD_PUSH(&self->view.ancestors, gd_to_object(node));
     }
+    self->view.parent = self->view.ancestors.count > 0 ? self->view.ancestors.items[0] : NULL;
     sprite_invalidate(self);
 }
 

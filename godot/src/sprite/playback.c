@@ -122,7 +122,7 @@ static gd_var advance(void *instance, const gd_var *args) {
     sprite *self = instance;
     double seconds = gd_to_float(args[0]);
     if (!(seconds >= 0 && seconds < 1e9)) return sprite_error(self, "advance() needs a time of 0 or more");
-    if (sprite_can_play(self)) clock_advance(self, seconds, true);
+    if (sprite_can_play(self)) clock_advance(self, seconds);
     return GD_NULL;
 }
 

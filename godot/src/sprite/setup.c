@@ -115,6 +115,7 @@ static void create_animator(sprite *self) {
 
 void setup_rebuild(sprite *self, bool carry_on) {
     bool is_first = !self->has_played;
+    clock_catch_up(self);
     gd_var saved = carry_on && self->animator ? setup_save(self) : GD_NULL;
     sounds_stop(self);
     picture_clear(self);

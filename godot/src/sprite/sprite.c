@@ -33,7 +33,7 @@ static void process(sprite *self) {
     double seconds = 0;
     GD_ASK(self->instance.object, get_process_delta_time, &seconds);
     if (self->voices.count > 0) sounds_update(self, seconds);
-    if (self->animator && (!self->paused || self->animating)) clock_advance(self, seconds, !self->paused);
+    if (self->animator) clock_process(self, seconds);
 }
 
 static void notify(void *instance, int what) {
@@ -132,6 +132,7 @@ const gd_class sprite_class = {
     .create = create,
     .destroy = destroy,
     .notify = notify,
+    .before_call = clock_catch_up,
     .describe = sprite_describe,
     .methods = {node_methods, playback_methods, dressing_methods, query_methods},
     .properties = sprite_properties,

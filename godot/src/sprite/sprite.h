@@ -38,49 +38,52 @@ typedef struct voice {
 typedef struct picture_key {
     reel_track_id track; /* 0 if the picture can change at any time. */
     int64_t ticks;
+    double phase; /* How far through its frame the track is, from 0 to 1. */
 } picture_key;
 
+/* A sprite's place on a canvas, and what it last drew there. */
+typedef struct sprite_view {
+    bool visible, stale, flat, clipped, has_marks, failed;
+    float fade; /* How much of its alpha is applied to it as one picture. */
+    reel_point scale;
+    canvas_style style;
+    gd_object *parent; /* The first of `ancestors`. */
+    canvas *canvas;
+    reel_planner *planner; /* Its own, once it has needed offscreen passes. */
+    uint32_t number;       /* In the list of sprites that are on a canvas, from 1. */
+    gd_rid item, viewport_rid;
+    gd_object *viewport;
+    reel_matrix screen;             /* From the node. */
+    GD_LIST(gd_object *) ancestors; /* Those whose `modulate` it inherits, nearest first. */
+} sprite_view;
+
+/* What every frame reads comes first, since a crowd's time goes mostly on cache misses. */
 struct sprite {
     gd_instance instance;
-
-    /* Properties. */
-    gd_var movie, animation, controller_path, skin, sound_bus;
     movie_resource *resource; /* Of `movie`. */
+    loaded_movie *loaded;
+    reel_animator *animator; /* NULL without a movie. */
+    double owed, quiet;      /* Seconds that the animator is behind, and that it may be. */
+    GD_LIST(voice) voices;
+    GD_LIST(part_node *) parts;
+    bool paused, finished, loop, smooth, flip_h, flip_v, play_sounds;
+    bool animating;    /* Keyframes are running. */
+    bool frame_is_set; /* `frame` is as it was set, and perhaps past the end, since no time has passed. */
+    bool has_played;   /* `animation` and `skin` have been tried on a movie. */
+    bool has_unsent_events;
+    sprite_view view; /* Zeros while it is on no canvas. */
+
+    picture_key key;
+    const char *state; /* The current one's name, as the animator has it. */
+    int64_t frame, signalled_frame;
     double speed_scale, custom_speed;
+    reel_controller *controller;
+    reel_overrides *overrides;
     gd_color color_offset;
     reel_root root;
-    bool paused, finished, loop, smooth, flip_h, flip_v, play_sounds;
-    int64_t frame, signalled_frame;
-    bool frame_is_set; /* `frame` is as it was set, and perhaps past the end, since no time has passed. */
-
-    /* What is made from them. All are NULL without a movie. */
-    loaded_movie *loaded;
-    reel_controller *controller;
-    reel_animator *animator;
-    reel_overrides *overrides;
-    gd_var problem;    /* Why it does not show what was asked for, or null. */
-    gd_var changes;    /* The overrides that scripts made, to be made again on a new movie. */
-    const char *state; /* The current one's name, as the animator has it. */
-    bool has_played;   /* `animation` and `skin` have been tried on a movie. */
-    bool animating;    /* Keyframes are running. */
-    bool has_unsent_events;
-    picture_key key;
-    GD_LIST(part_node *) parts;
-    GD_LIST(voice) voices;
-
-    /* While it is on a canvas. */
-    struct {
-        uint32_t number; /* In the list of such sprites, from 1. */
-        gd_rid item, viewport_rid;
-        gd_object *viewport;
-        GD_LIST(gd_object *) ancestors; /* Those whose `modulate` it inherits, nearest first. */
-        canvas *canvas;
-        reel_planner *planner; /* Its own, once it has needed offscreen passes. */
-        reel_matrix screen;    /* Node to screen, as last drawn. */
-        reel_point scale;
-        float fade; /* How much of its alpha is applied to it as one picture. */
-        bool visible, stale, flat, clipped, has_marks, failed;
-    } view;
+    gd_var movie, animation, controller_path, skin, sound_bus;
+    gd_var problem; /* Why it does not show what was asked for, or null. */
+    gd_var changes; /* The overrides that scripts made, to be made again on a new movie. */
 };
 
 extern const gd_class sprite_class, part_class;
@@ -133,8 +136,11 @@ void pictures_release(void);
 /* clock.c. Listeners to its signals may free the sprite, so each call has to be the last use of that. */
 /* Shows what calls on the animator have changed. */
 void clock_show(sprite *self);
-/* Without `tracks_too`, only the keyframes of animate() move. */
-void clock_advance(sprite *self, double seconds, bool tracks_too);
+void clock_advance(sprite *self, double seconds);
+/* Advances by a process frame. Between two of the movie's frames it only notes the time, for clock_catch_up(). */
+void clock_process(sprite *self, double seconds);
+/* Passes that time on. It sends no signal. */
+void clock_catch_up(void *instance);
 void clocks_release(void);
 
 /* setup.c */
