@@ -30,8 +30,8 @@ func _process(delta: float) -> void:
 		hero.position.x = clampf(hero.position.x + direction * PACE * delta, 60, 700)
 	var wanted := &"walk" if direction else &"idle"
 	if hero.animation != wanted:
-		hero.loop = true
 		hero.cross_fade(wanted, 0.15)
+		hero.loop = true
 
 
 func _unhandled_input(event: InputEvent) -> void:
@@ -42,5 +42,5 @@ func _unhandled_input(event: InputEvent) -> void:
 
 ## A second hit during the flinch fades it into a fresh one.
 func hurt() -> void:
-	hero.loop = false
 	hero.cross_fade("hit", 0.08)
+	hero.loop = false

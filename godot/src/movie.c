@@ -260,6 +260,26 @@ static gd_var get_event_names(void *self, const gd_var *args) {
     return movie_names(movie_of(self), REEL_NAMES_EVENTS);
 }
 
+static gd_var get_sound_names(void *self, const gd_var *args) {
+    (void)args;
+    const reel_movie *movie = movie_of(self);
+    gd_var names = gd_empty(GD_STRING_ARRAY);
+    for (uint32_t i = 0; movie && i < reel_movie_sound_count(movie); i++) {
+        gd_append(names, gd_string(reel_movie_sound(movie, i).name));
+    }
+    return names;
+}
+
+static gd_var get_sound(void *instance, const gd_var *args) {
+    movie_resource *self = instance;
+    if (!movie_of(self)) return GD_NULL;
+    gd_var names = get_sound_names(self, NULL);
+    int64_t index = gd_to_int(GD_CALL(names, "find", args[0]));
+    if (index >= 0) return self->loaded->streams[index];
+    gd_error(gd_format("no sound is named \"%s\"; the movie has %s", gd_to_text(args[0]), gd_to_text(names)));
+    return GD_NULL;
+}
+
 /* clang-format off */
 static const gd_method methods[] = {
     {"load_from_file", load_from_file, {{"path", GD_STRING, NULL}},
@@ -279,6 +299,9 @@ static const gd_method methods[] = {
     {"get_skin_names", get_skin_names, .result = GD_STRING_ARRAY, .help = "The choices for [member ReelSprite2D.skin]."},
     {"get_event_names", get_event_names, .result = GD_STRING_ARRAY,
      .help = "The names that [signal ReelSprite2D.animation_event] can carry."},
+    {"get_sound_names", get_sound_names, .result = GD_STRING_ARRAY, .help = "Each sound's exported name, or else its id."},
+    {"get_sound", get_sound, {{"name", GD_STRING, NULL}}, "A sound of the movie, to play in a player of your own.",
+     .result = GD_OBJECT, .class_name = "AudioStream"},
     {0},
 };
 

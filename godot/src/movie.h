@@ -5,8 +5,8 @@
 #include "binding/class.h"
 #include "reel/catalog.h"
 
-/* A movie with its pages on the GPU. It is counted apart from its resource, which a reimport fills anew while sprites
- * are still playing the old one. */
+/* A movie with its pages on the GPU. It has a reference count of its own, because a reimport replaces the resource's
+ * movie while sprites are still playing the old one. */
 typedef struct loaded_movie {
     uint32_t references;
     reel_movie *movie;

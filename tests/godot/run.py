@@ -81,17 +81,28 @@ def new_project(template):
     return project
 
 
-def beeper_swf():
-    """Starts a second of sound on its first frame, and stops it on its sixth."""
+def tag(code, contents=b""):
+    return struct.pack("<HI", code << 6 | 63, len(contents)) + contents
 
-    def tag(code, contents=b""):
-        return struct.pack("<HI", code << 6 | 63, len(contents)) + contents
 
-    sound = tag(14, struct.pack("<HBI", 1, 0x34, 11025) + bytes([100, 156] * 5512) + b"\x80")
+def swf_of(frame_count, tags):
+    """A SWF of 24 frames a second, with an empty shape on its stage."""
     empty_shape = tag(2, b"\x02\x00" + bytes(5)) + tag(26, b"\x02\x01\x00\x02\x00")
-    body = b"\x00\x00\x18\x0a\x00" + sound + empty_shape + tag(15, b"\x01\x00\x00") + tag(1) * 5
-    body += tag(15, b"\x01\x00\x20") + tag(1) * 5 + tag(0)
+    body = b"\x00\x00\x18" + struct.pack("<H", frame_count) + empty_shape + tags + tag(0)
     return b"FWS\x08" + struct.pack("<I", len(body) + 8) + body
+
+
+def beeper_swf():
+    """Starts a second of sound, to be played twice, on its first frame, and stops it on its sixth."""
+    sound = tag(14, struct.pack("<HBI", 1, 0x34, 11025) + bytes([100, 156] * 5512) + b"\x80")
+    start_twice, stop = tag(15, b"\x01\x00\x04\x02\x00"), tag(15, b"\x01\x00\x20")
+    return swf_of(10, sound + start_twice + tag(1) * 5 + stop + tag(1) * 5)
+
+
+def singer_swf():
+    """Streams a second of sound under the label "sing". The label "rest" is silent."""
+    head, block = tag(45, struct.pack("<BBH", 0x04, 0x34, 460)), tag(19, bytes([100, 156] * 230))
+    return swf_of(30, head + tag(43, b"sing\0") + (block + tag(1)) * 24 + tag(43, b"rest\0") + tag(1) * 6)
 
 
 class GodotTest(unittest.TestCase):
@@ -111,15 +122,23 @@ class Scripts(GodotTest):
     @classmethod
     def setUpClass(cls):
         project = cls.project = new_project(SCRIPTS)
-        (project / "beeper.swf").write_bytes(beeper_swf())
-        for name, swf in [("hero", HERO), ("sampler", SAMPLER), ("beeper", project / "beeper.swf")]:
-            reel("convert", swf, "-o", project / name, "--binary")
+        swfs = dict(hero=HERO.read_bytes(), sampler=SAMPLER.read_bytes(), beeper=beeper_swf(), singer=singer_swf())
+        for name, swf in swfs.items():
+            (project / f"{name}.swf").write_bytes(swf)
+            reel("convert", project / f"{name}.swf", "-o", project / name, "--binary")
         reel("convert", HERO, "-o", project / "forms/json")
         reel("convert", HERO, "-o", project / "forms/webp", "--binary", "--webp")
         for name, file, size in [("cut", "animation.reel", 300), ("bad_page", "atlas-0.png", 300)]:
             shutil.copytree(project / "hero", project / "forms" / name)
             os.truncate(project / "forms" / name / file, size)
         shutil.copytree(project / "hero", project / "forms/no_page", ignore=shutil.ignore_patterns("*.png"))
+        # The fox in Difference, which no graphics card can blend without a copy of the backdrop.
+        shutil.copytree(project / "forms/json", project / "difference")
+        document = json.loads((project / "difference/animation.json").read_text())
+        for timeline in document["animations"]["idle"]["time_lines"].values():
+            for key in timeline["frames"]:
+                key["blend_mode"] = "Difference"
+        (project / "difference/animation.json").write_text(json.dumps(document))
         cls.draw_expected(project)
 
     @staticmethod
@@ -138,6 +157,7 @@ class Scripts(GodotTest):
         folder = project / "expected"
         folder.mkdir()
         draw("idle", "--frame", 0)
+        draw("difference", "--frame", 0, bundle="difference")
         draw("walk", "-a", "walk", "--frame", 5)
         draw("small", "-a", "walk", "--frame", 5, "--scale", 0.5, view="-400,-580,800,640")
         draw("smooth", "-a", "walk", "--at", 230, "--smooth", "--skin", "crown")
@@ -161,6 +181,17 @@ class Scripts(GodotTest):
 
     def test_behaviour(self):
         self.run_suite("behaviour.gd")
+
+    def test_tutorial(self):
+        project = new_project(SCRIPTS)
+        environment = {**os.environ, "PATH": f"{Path(REEL).parent}:{os.environ['PATH']}"}
+        command = [SOURCE / "tools/tutorial.py", project, "In Godot"]
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+        if "built without the studio" in done.stderr:
+            self.skipTest("the tutorial needs a reel that was built with the studio")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        log = self.run_cleanly(project, "--fixed-fps", 60, "--script", "tutorial.gd")
+        self.assertRegex(log, r"(?s)\nfootfall\n.*BEFORE walk\n.*AFTER idle\n")
 
     def test_pictures(self):
         self.run_suite("pictures.gd", "compatibility")
@@ -310,7 +341,7 @@ def main():
     GODOT = found.stdout.strip()
     result = unittest.main(verbosity=2, exit=False).result
     failed, skipped = len(result.failures) + len(result.errors), len(result.skipped)
-    print(f"godot: {result.testsRun - failed - skipped} passed, {failed} failed, {skipped} skipped")
+    print(f"godot: {max(result.testsRun - failed - skipped, 0)} passed, {failed} failed, {skipped} skipped")
     return int(failed > 0)
 
 

@@ -9,7 +9,7 @@ var _importer := Importer.new()
 var _exporter := Exporter.new()
 
 
-# The extension may make it before the editor can add it to the tree.
+# Not in _enter_tree(): in a new project, the editor chooses what to import before it adds plug-ins to the tree.
 func _init() -> void:
 	var settings := EditorInterface.get_editor_settings()
 	if not settings.has_setting(Importer.PROGRAM_SETTING):
@@ -22,8 +22,8 @@ func _init() -> void:
 	add_export_plugin(_exporter)
 
 
-## `godot --headless --import` crashes if it quits while it is still reading its help, as it is when it has just found an
-## extension (godotengine/godot#111048). The inspector waits for that help.
+## Works around godotengine/godot#111048: after finding a new extension, `godot --headless --import` crashes if it quits
+## before the class help has loaded. Showing any object in the inspector makes it wait for that.
 func _ready() -> void:
 	if DisplayServer.get_name() == "headless":
 		var anything := Resource.new()

@@ -57,7 +57,7 @@ typedef struct gd_call_error {
     int32_t error, argument, expected;
 } gd_call_error;
 
-typedef struct gd_property_info {
+typedef struct gd_property_info { /* NOLINT(clang-analyzer-optin.performance.Padding): Godot's layout. */
     gd_type type;
     gd_text *name, *class_name;
     uint32_t hint;

@@ -45,7 +45,7 @@ typedef struct gd_argument {
 } gd_argument;
 
 /* A name that starts with an underscore overrides one of Godot's virtual methods. A signal has no function. */
-typedef struct gd_method {
+typedef struct gd_method { /* NOLINT(clang-analyzer-optin.performance.Padding): in the order that tables give them. */
     const char *name;
     gd_method_function *function;
     gd_argument args[GD_MAX_ARGUMENTS];
@@ -56,7 +56,7 @@ typedef struct gd_method {
 } gd_method;
 
 /* It gets the methods set_NAME, and get_NAME or the one that `getter` names. */
-typedef struct gd_property {
+typedef struct gd_property { /* NOLINT(clang-analyzer-optin.performance.Padding): likewise. */
     const char *name;
     gd_type type;
     gd_method_function *set, *get;

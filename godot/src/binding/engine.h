@@ -6,6 +6,7 @@
 
 /* Calls X(class, method, hash). The hash is of the signature, from `godot --dump-extension-api`. */
 #define GD_ENGINE_METHODS(X) \
+    X(CanvasItem, get_canvas_transform, 3814499831) \
     X(CanvasItem, get_clip_children_mode, 3581808349) \
     X(CanvasItem, get_global_transform, 3814499831) \
     X(CanvasItem, get_light_mask, 3905245786) \
@@ -13,7 +14,6 @@
     X(CanvasItem, get_modulate, 3444240500) \
     X(CanvasItem, get_self_modulate, 3444240500) \
     X(CanvasItem, get_use_parent_material, 36873697) \
-    X(CanvasItem, get_viewport_transform, 3814499831) \
     X(Node, get_process_delta_time, 1740695150) \
     X(Node2D, set_transform, 2761652528) \
     X(Object, has_connections, 2619796661) \
@@ -25,6 +25,8 @@
     X(RenderingServer, material_set_param, 3477296213) \
     X(RenderingServer, texture_2d_update, 999539803) \
     X(RenderingServer, viewport_set_update_mode, 3161116010) \
+    X(Viewport, get_global_canvas_transform, 3814499831) \
+    X(Viewport, get_stretch_transform, 3814499831) \
     X(Viewport, has_transparent_background, 36873697) \
     X(Viewport, is_using_hdr_2d, 36873697)
 

@@ -275,6 +275,10 @@ gd_var gd_new(const char *class_name) {
     return GD_CALL(gd_singleton("ClassDB"), "instantiate", gd_name(class_name));
 }
 
+bool gd_is_class(gd_var object, const char *class_name) {
+    return gd_to_bool(GD_CALL(object, "is_class", gd_string(class_name)));
+}
+
 bool gd_in_editor(void) {
     return gd_to_bool(gd_call(gd_singleton("Engine"), "is_editor_hint"));
 }

@@ -8,7 +8,7 @@
 #include "binding/abi.h"
 #include "reel/geometry.h"
 
-#define GD_COUNT(array) (sizeof(array) / sizeof *(array))
+#define GD_COUNT(array) (sizeof(array) / sizeof *(array)) /* NOLINT(bugprone-sizeof-expression) */
 #define GD_NULL ((gd_var){{0}})
 #ifdef __GNUC__
 #define GD_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
@@ -41,8 +41,9 @@ void *gd_reserve(void *items, uint32_t *capacity, uint32_t count, size_t item_si
         type *items; \
         uint32_t count, capacity; \
     }
+#define GD_ITEM_SIZE(list) sizeof((list)->items[0]) /* NOLINT(bugprone-sizeof-expression) */
 #define GD_RESERVE(list, wanted) \
-    ((list)->items = gd_reserve((list)->items, &(list)->capacity, wanted, sizeof((list)->items[0])))
+    ((list)->items = gd_reserve((list)->items, &(list)->capacity, wanted, GD_ITEM_SIZE(list)))
 #define GD_PUSH(list, item) (GD_RESERVE(list, (list)->count + 1), (list)->items[(list)->count++] = (item))
 
 /* Scopes nest, and belong to one thread. */
@@ -94,6 +95,7 @@ gd_text *gd_raw_string(const char *text);
 
 gd_var gd_singleton(const char *name);
 gd_var gd_new(const char *class_name);
+bool gd_is_class(gd_var object, const char *class_name);
 bool gd_in_editor(void);
 
 /* Calls a method of an object, array, dictionary or string. */

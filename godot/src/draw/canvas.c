@@ -7,6 +7,7 @@ enum {
     VIEWPORT_UPDATE_DISABLED = 0,
     VIEWPORT_UPDATE_ONCE = 1,
     FIRST_INDEX = -(1 << 30), /* Before the node's children, whose indices start at 0. */
+    COPY_MARGIN = 2,          /* Pixels around a backdrop's copy, for when Godot snaps the node to whole pixels. */
     FLAT_STEP = 32,           /* The flat picture grows by this many pixels at a time. */
 };
 
@@ -15,7 +16,8 @@ typedef struct draw_item {
     gd_rid item, material, shader, mesh, textures[UNIFORM_TEXTURE_COUNT];
     float items_drawn[4];
     reel_matrix transform;
-    reel_rect bounds, backdrop;
+    reel_rect bounds, backdrop; /* In the plan's pixels. */
+    gd_rid copier;              /* A child, drawn just before it, that copies the backdrop. */
     int32_t index;
 } draw_item;
 
@@ -38,7 +40,8 @@ struct canvas {
     uint32_t idle_plans;      /* How many in a row have had no offscreen pass. */
     struct {
         offscreen pass;
-        gd_rid straightener, item; /* The item that ends its pass, and the node's. */
+        gd_rid unpremultiply_item; /* The last in its pass. */
+        gd_rid item;               /* The node's. */
         reel_rect box;             /* In the plan's pixels. It only grows, so that a shader's UV stays put. */
         reel_matrix transform;
     } flat;
@@ -59,6 +62,7 @@ static bool update(void *stored, const void *value, size_t size) {
 
 static void release_draws(draw_items *draws) {
     for (uint32_t i = 0; i < draws->count; i++) {
+        gd_server_free(&draws->items[i].copier);
         gd_server_free(&draws->items[i].item);
         gd_server_free(&draws->items[i].material);
     }
@@ -74,7 +78,7 @@ static void release_offscreen(offscreen *pass) {
 }
 
 static void release_flat(canvas *self) {
-    gd_server_free(&self->flat.straightener);
+    gd_server_free(&self->flat.unpremultiply_item);
     release_offscreen(&self->flat.pass);
     memset(&self->flat, 0, sizeof self->flat);
 }
@@ -122,10 +126,34 @@ void canvas_set_style(canvas *self, canvas_style style) {
     for (uint32_t i = 0; i < self->draws.count; i++) apply_style(&self->draws.items[i], &style, new_mask);
 }
 
-static void set_backdrop(draw_item *draw, reel_rect box) {
-    if (!UPDATE(draw->backdrop, box)) return;
-    GD_DO(engine.rendering_server, canvas_item_set_copy_to_backbuffer, &draw->item,
-          &(uint8_t){!reel_rect_is_empty(box)}, &box);
+/* Godot 4.6 reads a back-buffer copy's rectangle as viewport pixels, though its manual says local coordinates. So the
+ * copy is made by a child whose transform undoes all those above it, which is right under either reading. */
+static void place_copy(draw_item *draw, const reel_matrix *screen, float margin) {
+    bool copies = !reel_rect_is_empty(draw->backdrop);
+    if (!copies && !draw->copier) return;
+    if (!draw->copier) {
+        draw->copier = create_item(draw->item, 0);
+        GD_SERVER("canvas_item_set_draw_behind_parent", gd_from_rid(draw->copier), gd_bool(true));
+    }
+    reel_rect box = {0}; /* To Godot, an empty one is the whole viewport. */
+    reel_matrix inverse;
+    if (copies && screen && reel_matrix_invert(reel_matrix_multiply(*screen, draw->transform), &inverse)) {
+        box = reel_rect_transform(draw->backdrop, reel_matrix_multiply(*screen, draw->transform));
+        box = (reel_rect){box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin};
+        GD_DO(engine.rendering_server, canvas_item_set_transform, &draw->copier, &inverse);
+    }
+    GD_DO(engine.rendering_server, canvas_item_set_copy_to_backbuffer, &draw->copier, &(uint8_t){copies}, &box);
+}
+
+void canvas_place_copies(canvas *self, const reel_matrix *screen) {
+    for (uint32_t i = 0; i < self->draws.count; i++) place_copy(&self->draws.items[i], screen, COPY_MARGIN);
+}
+
+bool canvas_reads_backdrop(const canvas *self) {
+    for (uint32_t i = 0; i < self->draws.count; i++) {
+        if (!reel_rect_is_empty(self->draws.items[i].backdrop)) return true;
+    }
+    return false;
 }
 
 static void set_mesh(draw_item *draw, gd_rid mesh) {
@@ -180,7 +208,7 @@ static void show_pass(canvas *self, draw_items *draws, const reel_render_plan *p
         index++;
         set_material(self, draw, planned, target->linear);
         set_mesh(draw, resources_mesh(planned->item_count));
-        set_backdrop(draw, planned->shader == REEL_SHADER_BLEND ? rect_of(planned->backdrop) : (reel_rect){0});
+        draw->backdrop = planned->shader == REEL_SHADER_BLEND ? rect_of(planned->backdrop) : (reel_rect){0};
         if (UPDATE(draw->transform, target->transform)) {
             GD_DO(engine.rendering_server, canvas_item_set_transform, &draw->item, &draw->transform);
         }
@@ -191,8 +219,11 @@ static void show_pass(canvas *self, draw_items *draws, const reel_render_plan *p
     while (inserted < target->insert_count) set_index(target->inserts[inserted++], index++);
     for (uint32_t i = pass->draw_count; i < draws->count; i++) {
         set_mesh(&draws->items[i], 0);
-        set_backdrop(&draws->items[i], (reel_rect){0});
+        draws->items[i].backdrop = (reel_rect){0};
     }
+    if (draws == &self->draws) return; /* Their copies depend on where the node is: see canvas_place_copies(). */
+    reel_matrix identity = reel_matrix_identity();
+    for (uint32_t i = 0; i < draws->count; i++) place_copy(&draws->items[i], &identity, 0);
 }
 
 static void set_update_mode(const offscreen *pass, int64_t mode) {
@@ -243,8 +274,9 @@ static bool show_flat(canvas *self, const reel_render_plan *plan, const reel_ren
     show_pass(self, &flat->draws, plan, pass, &inside);
     if (is_new) {
         self->flat.item = target->item;
-        self->flat.straightener = create_item(flat->canvas, resources_straightener());
-        gd_var item = gd_from_rid(self->flat.straightener), all = gd_wrap(GD_RECT2, &(reel_rect){0, 0, 16384, 16384});
+        self->flat.unpremultiply_item = create_item(flat->canvas, resources_unpremultiply_material());
+        gd_var item = gd_from_rid(self->flat.unpremultiply_item),
+               all = gd_wrap(GD_RECT2, &(reel_rect){0, 0, 16384, 16384});
         GD_SERVER("canvas_item_set_copy_to_backbuffer", item, gd_bool(true), gd_empty(GD_RECT2));
         GD_SERVER("canvas_item_add_rect", item, all, gd_wrap(GD_COLOR, &(gd_color){1, 1, 1, 1}));
     }

@@ -32,6 +32,10 @@ void canvas_destroy(canvas *self);
 /* Replaces what is shown. Every call must have the same `item` and `viewport`. Returns whether canvas_draw_flat() would
  * now draw something else. */
 bool canvas_show(canvas *self, const reel_render_plan *plan, const canvas_target *target);
+/* Tells Godot which pixels to copy for the blend modes that read the backdrop. `screen` maps the node to its viewport's
+ * pixels; if it is NULL, the whole viewport is copied. Call it after canvas_show(), and whenever the node moves. */
+void canvas_place_copies(canvas *self, const reel_matrix *screen);
+bool canvas_reads_backdrop(const canvas *self);
 void canvas_set_style(canvas *self, canvas_style style);
 /* Adds the flat picture, if there is one, to the commands of the node's own canvas item. */
 void canvas_draw_flat(const canvas *self);

@@ -6,21 +6,19 @@
 enum { SMALLEST_MESH = 4, MESH_SIZES = 24, SHARED_IMAGE_SIZES = 6, PRIMITIVE_TRIANGLES = 3 };
 
 static struct {
-    gd_rid shaders[REEL_SHADER_COUNT][2], meshes[MESH_SIZES], straightening_shader, straightener;
+    gd_rid shaders[REEL_SHADER_COUNT][2], meshes[MESH_SIZES], unpremultiply_shader, unpremultiply_material;
     gd_text uniform_names[UNIFORM_COUNT];
     gd_var images[2][SHARED_IMAGE_SIZES]; /* By format, and by the logarithm of their rows. */
 } shared;
+
+static const char *const uniform_names[UNIFORM_COUNT] = {"items",    "page0",    "table",      "surface0",
+                                                         "surface1", "surface2", "items_drawn"};
 
 /* clang-format off */
 #define SHADER(...) #__VA_ARGS__
 
 static const char declarations[] = SHADER(
     uniform highp sampler2D items : filter_nearest, repeat_disable;
-    uniform sampler2D page0 : filter_linear, repeat_disable;
-    uniform sampler2D table : filter_linear, repeat_disable;
-    uniform sampler2D surface0 : filter_linear, repeat_disable;
-    uniform sampler2D surface1 : filter_linear, repeat_disable;
-    uniform sampler2D surface2 : filter_linear, repeat_disable;
     uniform vec4 items_drawn;
     varying vec2 item_pixel;
     varying flat vec4 item_modulate;
@@ -54,7 +52,7 @@ static const char vertex_stage[] = SHADER(
     }
 
     /* Between sRGB values and the linear light of a viewport with HDR 2D. */
-    vec4 recoded(vec4 color, bool to_linear) {
+    vec4 convert_gamma(vec4 color, bool to_linear) {
         if (items_drawn.z == 0.0) return color;
         float cover = max(max(color.a, 1e-5), to_linear ? max(color.r, max(color.g, color.b)) : 0.0);
         vec3 c = max(color.rgb / cover, vec3(0.0));
@@ -64,27 +62,35 @@ static const char vertex_stage[] = SHADER(
     }
 );
 
-static const char plain_fragment[] = SHADER(
-    void fragment() {
-        vec4 color = shade(item_pixel, vec4(0.0), item_0, item_1, item_2, item_3, item_4, item_5, item_6);
-        COLOR = recoded(color, true) * item_modulate;
+static const char no_backdrop[] = SHADER(
+    vec4 backdrop_at(vec2 uv) {
+        return vec4(0.0);
     }
 );
 
-/* The result holds the backdrop too, so `modulate` scales only the change to it. */
-static const char backdrop_fragment[] = SHADER(
+static const char screen_backdrop[] = SHADER(
     uniform sampler2D backdrop_copy : hint_screen_texture, filter_nearest, repeat_disable;
 
-    void fragment() {
-        vec4 under = textureLod(backdrop_copy, SCREEN_UV, 0.0);
-        vec4 color = shade(item_pixel, recoded(under, false), item_0, item_1, item_2, item_3, item_4, item_5, item_6);
-        if (color == recoded(under, false)) discard;
-        COLOR = mix(under, recoded(color, true), item_modulate);
+    vec4 backdrop_at(vec2 uv) {
+        return textureLod(backdrop_copy, uv, 0.0);
     }
 );
 
-/* A transparent pixel takes its neighbours' colour, or filtering would darken the edges. */
-static const char straightening_code[] = SHADER(
+/* When a draw replaces the backdrop, its colour includes the backdrop's, so `modulate` must scale only the difference.
+ * Pixels that it leaves alone are discarded: shade() would clamp their HDR values. */
+static const char fragment_stage[] = SHADER(
+    void fragment() {
+        vec4 under = backdrop_at(SCREEN_UV);
+        vec4 backdrop = convert_gamma(under, false);
+        vec4 color = shade(item_pixel, backdrop, item_0, item_1, item_2, item_3, item_4, item_5, item_6);
+        if (replaces_backdrop && color == clamp(backdrop, 0.0, 1.0)) discard;
+        COLOR = mix(replaces_backdrop ? under : vec4(0.0), convert_gamma(color, true), item_modulate);
+    }
+);
+
+/* Turns a premultiplied picture into the straight alpha that users' shaders expect.
+ * A transparent pixel takes its neighbours' colour, or filtering would darken the edges. */
+static const char unpremultiply_code[] = SHADER(
     shader_type canvas_item;
     render_mode blend_disabled, unshaded;
     uniform sampler2D picture : hint_screen_texture, filter_linear, repeat_disable;
@@ -112,24 +118,32 @@ gd_rid resources_shader(reel_render_shader shader, reel_render_blending blending
     bool replaces = blending == REEL_BLENDING_REPLACE, reads_backdrop = shader == REEL_SHADER_BLEND;
     gd_rid *made = &shared.shaders[shader][replaces];
     if (*made) return *made;
-    /* The backdrop has been lit already. */
-    const char *code =
-        gd_format("shader_type canvas_item; render_mode %s%s; %s\n", replaces ? "blend_disabled" : "blend_premul_alpha",
-                  reads_backdrop ? ", unshaded" : "", declarations);
+    const char *code = "";
     for (uint32_t i = 0; reel_render_shader_code(shader, i); i++) {
         code = gd_format("%s%s\n", code, reel_render_shader_code(shader, i));
     }
+    /* Godot binds every declared sampler for each draw call, so only those in use are declared. */
+    for (uniform i = UNIFORM_PAGE; i < UNIFORM_TEXTURE_COUNT; i++) {
+        if (!strstr(code, uniform_names[i])) continue;
+        code = gd_format("uniform sampler2D %s : filter_linear, repeat_disable;\n%s", uniform_names[i], code);
+    }
+    /* A shader that reads the backdrop is unshaded, since Godot's lights have already acted on that. */
+    const char *header = gd_format("shader_type canvas_item; render_mode %s%s; const bool replaces_backdrop = %s;",
+                                   replaces ? "blend_disabled" : "blend_premul_alpha",
+                                   reads_backdrop ? ", unshaded" : "", replaces && reads_backdrop ? "true" : "false");
     *made =
-        create_shader(gd_format("%s%s\n%s", code, vertex_stage, reads_backdrop ? backdrop_fragment : plain_fragment));
+        create_shader(gd_format("%s\n%s\n%s\n%s%s\n%s", header, declarations,
+                                reads_backdrop ? screen_backdrop : no_backdrop, code, vertex_stage, fragment_stage));
     return *made;
 }
 
-gd_rid resources_straightener(void) {
-    if (shared.straightener) return shared.straightener;
-    shared.straightening_shader = create_shader(straightening_code);
-    shared.straightener = gd_server_create("material_create");
-    GD_SERVER("material_set_shader", gd_from_rid(shared.straightener), gd_from_rid(shared.straightening_shader));
-    return shared.straightener;
+gd_rid resources_unpremultiply_material(void) {
+    if (shared.unpremultiply_material) return shared.unpremultiply_material;
+    shared.unpremultiply_shader = create_shader(unpremultiply_code);
+    shared.unpremultiply_material = gd_server_create("material_create");
+    GD_SERVER("material_set_shader", gd_from_rid(shared.unpremultiply_material),
+              gd_from_rid(shared.unpremultiply_shader));
+    return shared.unpremultiply_material;
 }
 
 static gd_rid create_mesh(uint32_t count) {
@@ -166,16 +180,14 @@ gd_rid resources_mesh(uint32_t count) {
 }
 
 void resources_set_uniform(gd_rid material, uniform which, gd_var value) {
-    static const char *const names[UNIFORM_COUNT] = {"items",    "page0",    "table",      "surface0",
-                                                     "surface1", "surface2", "items_drawn"};
     gd_text *name = &shared.uniform_names[which];
-    if (!name->opaque) gd.string_name_new_with_utf8_chars(name, names[which]);
+    if (!name->opaque) gd.string_name_new_with_utf8_chars(name, uniform_names[which]);
     GD_DO(engine.rendering_server, material_set_param, &material, name, &value);
 }
 
 void resources_release(void) {
-    gd_server_free(&shared.straightener);
-    gd_server_free(&shared.straightening_shader);
+    gd_server_free(&shared.unpremultiply_material);
+    gd_server_free(&shared.unpremultiply_shader);
     for (size_t i = 0; i < REEL_SHADER_COUNT; i++) {
         gd_server_free(&shared.shaders[i][0]);
         gd_server_free(&shared.shaders[i][1]);

@@ -24,7 +24,7 @@ gd_rid resources_shader(reel_render_shader shader, reel_render_blending blending
 /* A mesh with room for at least `count` items. */
 gd_rid resources_mesh(uint32_t count);
 /* A material that turns the viewport's premultiplied colour into straight colour. */
-gd_rid resources_straightener(void);
+gd_rid resources_unpremultiply_material(void);
 void resources_set_uniform(gd_rid material, uniform which, gd_var value);
 void resources_release(void);
 

@@ -24,14 +24,14 @@ static void add_signal(gd_var *signals, const char *name, gd_var first, gd_var s
 }
 
 /* Most signals of a crowd have no listener, and asking costs far less than sending. */
-static bool is_heard(const sprite *self, const gd_text *signal) {
+static bool has_listener(const sprite *self, const gd_text *signal) {
     uint8_t heard = false;
     gd.object_method_bind_ptrcall(engine.has_connections, self->instance.object, (const void *[]){signal}, &heard);
     return heard;
 }
 
 static void add_plain_signal(const sprite *self, gd_var *signals, const char *name) {
-    if (is_heard(self, gd_raw_name(name))) add_signal(signals, name, GD_NULL, GD_NULL);
+    if (has_listener(self, gd_raw_name(name))) add_signal(signals, name, GD_NULL, GD_NULL);
 }
 
 /* A listener may do anything, even free the sprite, so signals are gathered first and sent last. */
@@ -43,10 +43,10 @@ static void send_signals(const sprite *self, gd_var signals) {
     }
 }
 
-static void note_event(sprite *self, const reel_animator_event *event, gd_var *signals) {
+static void collect_event(sprite *self, const reel_animator_event *event, gd_var *signals) {
     static const char *const roles[] = {"current", "fading", "spawned"};
     bool may_be_sound = reel_movie_sound_count(self->loaded->movie) > 0;
-    if (!may_be_sound && !is_heard(self, gd_raw_name("animation_event"))) return;
+    if (!may_be_sound && !has_listener(self, gd_raw_name("animation_event"))) return;
     gd_var details = gd_empty(GD_DICTIONARY);
     gd_set(details, "animation", gd_name(event->state));
     gd_set(details, "layer", gd_name(event->layer));
@@ -54,12 +54,12 @@ static void note_event(sprite *self, const reel_animator_event *event, gd_var *s
     gd_set(details, "data", gd_string(event->data));
     gd_set(details, "role", gd_string(roles[event->role]));
     gd_set(details, "weight", gd_float(event->weight));
-    const char *sound_signal = sounds_handle(self, event->name, details);
+    const char *sound_signal = sounds_handle(self, event, details);
     add_signal(signals, sound_signal ? sound_signal : "animation_event",
                sound_signal ? gd_get(details, "sound") : gd_name(event->name), details);
 }
 
-static void note_events(sprite *self, gd_var *signals) {
+static void collect_events(sprite *self, gd_var *signals) {
     reel_animator_event_list events = reel_animator_events(self->animator);
     if (events.count == 0) return;
     const char *base = reel_animator_layer(self->animator, 0).name;
@@ -68,12 +68,13 @@ static void note_events(sprite *self, gd_var *signals) {
     self->animating |= !reel_tween_is_idle(reel_animator_tween(self->animator));
     for (const reel_animator_event *event = events.items; event < events.items + events.count; event++) {
         bool is_current = event->layer && event->role == REEL_TRACK_CURRENT && strcmp(event->layer, base) == 0;
-        if (event->type == REEL_ANIMATOR_EVENT) note_event(self, event, signals);
+        if (event->type == REEL_ANIMATOR_EVENT) collect_event(self, event, signals);
         if (event->type == REEL_ANIMATOR_LOOP && is_current) add_plain_signal(self, signals, "animation_looped");
         if (event->type == REEL_ANIMATOR_FINISH && is_current) add_plain_signal(self, signals, "animation_finished");
         if (event->type != REEL_ANIMATOR_ENTER && event->type != REEL_ANIMATOR_EXIT) continue;
         const char *name = event->type == REEL_ANIMATOR_ENTER ? "state_entered" : "state_exited";
-        if (is_heard(self, gd_raw_name(name))) add_signal(signals, name, gd_name(event->state), gd_name(event->layer));
+        if (has_listener(self, gd_raw_name(name)))
+            add_signal(signals, name, gd_name(event->state), gd_name(event->layer));
     }
 }
 
@@ -85,14 +86,15 @@ static bool steps_by_frames(const sprite *self, const reel_layer_info *layer) {
 }
 
 /* Brings the properties, the part nodes and the picture up to the animator. */
-static void note_pose(sprite *self, gd_var *signals) {
+static void sync_to_animator(sprite *self, gd_var *signals) {
     reel_layer_info layer = reel_animator_layer(self->animator, 0);
     const reel_track_info *track = &layer.current;
     double per_ms = reel_movie_frame_rate(self->loaded->movie) / 1000, frames = track->clip_time * per_ms;
     self->finished = track->finished && !self->controller && reel_animator_queued_count(self->animator, 0) == 0;
     /* The key changes on both sides of a boundary, wherever exactly the runtime puts that. */
     picture_key key = {steps_by_frames(self, &layer) ? track->id : 0,
-                       (int64_t)(frames + FRAME_TOLERANCE) + (int64_t)(frames + 1 - FRAME_TOLERANCE), frames - floor(frames)};
+                       (int64_t)(frames + FRAME_TOLERANCE) + (int64_t)(frames + 1 - FRAME_TOLERANCE),
+                       frames - floor(frames)};
     bool is_same = key.track && key.track == self->key.track && key.ticks == self->key.ticks;
     self->key = key;
     if (is_same) return;
@@ -107,17 +109,17 @@ static void note_pose(sprite *self, gd_var *signals) {
     }
     double last = fmax(ceil(track->length * per_ms - FRAME_TOLERANCE) - 1, 0);
     int64_t frame = (int64_t)fmin(track->progress * track->length * per_ms + FRAME_TOLERANCE, last);
-    if (!self->frame_is_set) self->frame = frame;
+    if (!self->frame_is_pinned) self->frame = frame;
     if (self->frame == self->signalled_frame) return;
     self->signalled_frame = self->frame;
     if (!frame_changed_name.opaque) gd.string_name_new_with_utf8_chars(&frame_changed_name, "frame_changed");
-    if (is_heard(self, &frame_changed_name)) add_signal(signals, "frame_changed", GD_NULL, GD_NULL);
+    if (has_listener(self, &frame_changed_name)) add_signal(signals, "frame_changed", GD_NULL, GD_NULL);
 }
 
 void clock_show(sprite *self) {
     gd_var signals = GD_NULL;
     self->key.track = 0;
-    note_pose(self, &signals);
+    sync_to_animator(self, &signals);
     send_signals(self, signals);
 }
 
@@ -139,16 +141,16 @@ static void update_keyframes_only(reel_animator *animator, double ms) {
 /* Returns the signals to send. Without `tracks_too`, only the keyframes of animate() move. */
 static gd_var step(sprite *self, double seconds, bool tracks_too) {
     gd_var signals = GD_NULL;
-    if (self->has_unsent_events) note_events(self, &signals);
+    if (self->has_unsent_events) collect_events(self, &signals);
     self->has_unsent_events = false;
     if (tracks_too) {
         reel_animator_update(self->animator, seconds * 1000, NULL);
-        if (seconds > 0 && self->speed_scale != 0) self->frame_is_set = false;
+        if (seconds > 0 && self->speed_scale != 0) self->frame_is_pinned = false;
     } else {
         update_keyframes_only(self->animator, seconds * 1000);
     }
-    note_events(self, &signals);
-    note_pose(self, &signals);
+    collect_events(self, &signals);
+    sync_to_animator(self, &signals);
     if (self->animating && reel_tween_is_idle(reel_animator_tween(self->animator))) {
         self->animating = false;
         add_plain_signal(self, &signals, "keyframes_finished");
@@ -162,7 +164,7 @@ void clock_advance(sprite *self, double seconds) {
 
 /* Seconds until the next of the movie's frames, or 0 if something could happen before that. */
 static double time_to_next_frame(const sprite *self) {
-    if (!self->key.track || self->controller || self->frame_is_set) return 0;
+    if (!self->key.track || self->controller || self->frame_is_pinned) return 0;
     double speed = self->speed_scale * self->custom_speed * reel_animator_layer_speed(self->animator, 0);
     double left = (speed < 0 ? self->key.phase : 1 - self->key.phase) - 2 * FRAME_TOLERANCE;
     bool is_on_boundary = fabs(self->key.phase - 0.5) > 0.5 - 2 * FRAME_TOLERANCE;
@@ -171,17 +173,17 @@ static double time_to_next_frame(const sprite *self) {
 
 void clock_process(sprite *self, double seconds) {
     if (self->paused && !self->animating) return;
-    self->owed += seconds;
-    if (self->owed < self->quiet) return;
-    seconds = self->owed;
-    self->owed = 0;
+    self->pending_time += seconds;
+    if (self->pending_time < self->sleep_time) return;
+    seconds = self->pending_time;
+    self->pending_time = 0;
     gd_var signals = step(self, seconds, !self->paused);
-    self->quiet = time_to_next_frame(self);
+    self->sleep_time = time_to_next_frame(self);
     send_signals(self, signals);
 }
 
 void clock_catch_up(void *instance) {
     sprite *self = instance;
-    if (self->owed > 0 && self->animator) reel_animator_update(self->animator, self->owed * 1000, NULL);
-    self->owed = self->quiet = 0;
+    if (self->pending_time > 0 && self->animator) reel_animator_update(self->animator, self->pending_time * 1000, NULL);
+    self->pending_time = self->sleep_time = 0;
 }

@@ -44,7 +44,7 @@ static void arrange(part_node *self, bool is_held) {
 static gd_var refresh(part_node *self) {
     if (!self->parent) return GD_NULL;
     arrange(self, self->order != PART_AS_CHILD);
-    dressing_apply(self->parent);
+    overrides_apply(self->parent);
     part_show(self);
     gd_call(gd_self(self), "update_configuration_warnings");
     const char *problem = path_problem(self);
@@ -74,7 +74,7 @@ static void detach(part_node *self) {
     self->part.length = 0;
     self->following = false;
     part_show(self);
-    dressing_apply(parent);
+    overrides_apply(parent);
 }
 
 static void notify(void *instance, int what) {
@@ -168,7 +168,8 @@ const gd_class part_class = {
     .help =
         "Make it a child of a [ReelSprite2D], choose the [member part], and put a weapon, a hit box or particles "
         "under it. It follows through fades and flips. Children that are drawn among the parts take the part's tint "
-        "and alpha, but not the masks and filters around it.",
+        "and alpha, but not the masks and filters around it. They still show when "
+        "[method ReelSprite2D.set_part_visible] hides the part, so they can take its place.",
     .size = sizeof(part_node),
     .create = create,
     .destroy = destroy,

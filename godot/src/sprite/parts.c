@@ -89,8 +89,7 @@ static bool find_hit(sprite *self, gd_var position, reel_hit *hit) {
     if (!self->animator) return false;
     reel_point point;
     gd_unwrap(position, GD_VECTOR2, &point);
-    reel_pose pose = reel_animator_pose(self->animator);
-    return reel_pose_hit(&pose, reel_matrix_apply(sprite_flip(self), point), hit);
+    return reel_animator_hit(self->animator, reel_matrix_apply(sprite_flip(self), point), hit);
 }
 
 static gd_var hit_test(void *self, const gd_var *args) {

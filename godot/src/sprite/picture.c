@@ -8,10 +8,11 @@
 #include "sprite/sprite.h"
 
 enum {
-    FAR = 16384,          /* Pixels from a sprite's origin. */
-    LARGEST_WHOLE = 2048, /* A picture larger than this is cut to the screen before it gets offscreen passes. */
+    MAX_EXTENT = 16384,        /* Pixels from a sprite's origin. */
+    MAX_UNCLIPPED_SIDE = 2048, /* A picture larger than this is cut to the screen before it gets offscreen passes. */
     /* Fading a sprite as one picture takes an offscreen pass. Past this many at once, the parts fade separately. */
-    MAX_WHOLE_FADES = 32,
+    MAX_GROUP_FADES = 32,
+    /* How much of each to prefetch. These are estimates: a wrong one only costs time. */
     NODE_BYTES = 1280,
     ANIMATOR_BYTES = 768,
     CANVAS_BYTES = 256,
@@ -26,16 +27,16 @@ static struct {
     reel_draw_list *list;
     reel_planner *planner; /* For lists without marks, which need no surfaces. */
     gd_var callback;
-    uint32_t whole_fades;
+    uint32_t group_fades;
     bool can_be_linear; /* The Compatibility renderer keeps sRGB values even with HDR 2D. */
 } shared;
 
-/* What sprites under one parent have in common. */
-typedef struct surroundings {
+/* What a sprite inherits from above. It is read once for a run of siblings. */
+typedef struct inherited_state {
     gd_object *parent;
-    reel_matrix screen; /* From the canvas. */
-    float alpha;
-} surroundings;
+    reel_matrix screen; /* From the canvas to the viewport's pixels. */
+    float alpha;        /* The product of the ancestors' `modulate.a`. */
+} inherited_state;
 
 static reel_planner *create_planner(void) {
     reel_planner_desc desc = {.max_side = 8192,
@@ -96,14 +97,15 @@ static void place_parts(sprite *self) {
 }
 
 /* The pixels to plan: all of them, unless offscreen passes would then be huge. */
-static reel_box wanted_box(sprite *self, reel_matrix to_node) {
-    reel_box all = {-FAR, -FAR, FAR, FAR};
+static reel_box box_to_plan(sprite *self, reel_matrix to_node) {
+    reel_box all = {-MAX_EXTENT, -MAX_EXTENT, MAX_EXTENT, MAX_EXTENT};
     self->view.clipped = false;
     if (!self->view.has_marks && !self->view.flat && fmaxf(self->view.scale.x, self->view.scale.y) <= 1) return all;
     reel_rect bounds = reel_rect_transform(reel_animator_bounds(self->animator),
                                            (reel_matrix){self->view.scale.x, 0, 0, self->view.scale.y, 0, 0});
-    bool is_near = fabsf(bounds.x) + bounds.width < FAR && fabsf(bounds.y) + bounds.height < FAR;
-    bool is_cheap = (!self->view.has_marks && !self->view.flat) || fmaxf(bounds.width, bounds.height) <= LARGEST_WHOLE;
+    bool is_near = fabsf(bounds.x) + bounds.width < MAX_EXTENT && fabsf(bounds.y) + bounds.height < MAX_EXTENT;
+    bool is_cheap =
+        (!self->view.has_marks && !self->view.flat) || fmaxf(bounds.width, bounds.height) <= MAX_UNCLIPPED_SIDE;
     reel_matrix from_screen;
     if ((is_near && is_cheap) || !reel_matrix_invert(reel_matrix_multiply(self->view.screen, to_node), &from_screen)) {
         return all;
@@ -130,7 +132,7 @@ static void redraw(sprite *self) {
 
     reel_matrix flip = sprite_flip(self), to_node = {flip.a / scale.x, 0, 0, flip.d / scale.y, 0, 0};
     reel_render_target wanted = {
-        .box = wanted_box(self, to_node),
+        .box = box_to_plan(self, to_node),
         .opaque = !self->view.flat && !ask_bool(self->view.viewport, engine.has_transparent_background),
         .splits = shared.splits.items,
         .split_count = shared.splits.count,
@@ -158,15 +160,20 @@ static void redraw(sprite *self) {
     gd_call(gd_self(self), "queue_redraw");
 }
 
-static void look_around(const sprite *self, surroundings *around) {
+static void read_inherited(const sprite *self, inherited_state *inherited) {
     gd_object *parent = self->view.parent;
-    if (parent && parent == around->parent) return;
-    *around = (surroundings){.parent = parent, .alpha = 1};
-    GD_ASK(self->instance.object, get_viewport_transform, &around->screen);
+    if (parent && parent == inherited->parent) return;
+    *inherited = (inherited_state){.parent = parent, .alpha = 1};
+    /* Not get_viewport_transform(), which goes on from the rendered pixels to the window's. */
+    reel_matrix stretch, global, own;
+    GD_ASK(self->view.viewport, get_stretch_transform, &stretch);
+    GD_ASK(self->view.viewport, get_global_canvas_transform, &global);
+    GD_ASK(self->instance.object, get_canvas_transform, &own);
+    inherited->screen = reel_matrix_multiply(reel_matrix_multiply(stretch, global), own);
     for (uint32_t i = 0; i < self->view.ancestors.count; i++) {
         gd_color modulate;
         GD_ASK(self->view.ancestors.items[i], get_modulate, &modulate);
-        around->alpha *= modulate.a;
+        inherited->alpha *= modulate.a;
     }
 }
 
@@ -187,8 +194,18 @@ static bool differs(float a, float b, float tolerance) {
     return fabsf(a - b) > tolerance * b;
 }
 
+/* Whether Godot may draw the sprite somewhere other than its transform says: repeated by a parallax layer, between two
+ * physics steps, or in a second viewport, as in a split screen. */
+static bool may_be_drawn_elsewhere(const sprite *self) {
+    enum { OWN_REFERENCES = 2 }; /* To the world: its viewport's, and the one taken here. */
+    if (self->view.in_parallax) return true;
+    if (gd_to_bool(gd_call(gd_call(gd_self(self), "get_tree"), "is_physics_interpolation_enabled"))) return true;
+    gd_var world = gd_call(gd_from_object(self->view.viewport), "find_world_2d");
+    return gd_to_int(gd_call(world, "get_reference_count")) > OWN_REFERENCES;
+}
+
 /* Godot has no notification for most of what matters here, so it is read in every frame. */
-static void update_picture(sprite *self, const surroundings *around) {
+static void update_picture(sprite *self, const inherited_state *inherited) {
     gd_object *node = self->instance.object;
     reel_matrix screen;
     gd_color modulate;
@@ -197,15 +214,15 @@ static void update_picture(sprite *self, const surroundings *around) {
     GD_ASK(node, get_modulate, &modulate);
     GD_ASK(node, get_self_modulate, &style.self_modulate);
     GD_ASK(node, get_light_mask, &style.light_mask);
-    screen = reel_matrix_multiply(around->screen, screen);
+    screen = reel_matrix_multiply(inherited->screen, screen);
     reel_point scale = {sqrtf(screen.a * screen.a + screen.b * screen.b),
                         sqrtf(screen.c * screen.c + screen.d * screen.d)};
     if (!(scale.x > 1e-4f && scale.y > 1e-4f && scale.x + scale.y < 1e6f)) return;
 
     bool flat = needs_flat_picture(node);
-    float fade = around->alpha * modulate.a * style.self_modulate.a;
-    bool fades_whole = fade > 0 && fade < 1 && !flat && self->parts.count == 0;
-    if (!fades_whole || shared.whole_fades++ >= MAX_WHOLE_FADES) fade = 1;
+    float fade = inherited->alpha * modulate.a * style.self_modulate.a;
+    bool fades_as_group = fade > 0 && fade < 1 && !flat && self->parts.count == 0;
+    if (!fades_as_group || shared.group_fades++ >= MAX_GROUP_FADES) fade = 1;
     style.self_modulate.a /= fade;
     if (!self->view.canvas || !SAME_BYTES(style, self->view.style)) {
         if (!self->view.canvas) self->view.canvas = canvas_create();
@@ -215,21 +232,27 @@ static void update_picture(sprite *self, const surroundings *around) {
 
     bool rescaled = differs(self->view.scale.x, scale.x, 1e-4f) || differs(self->view.scale.y, scale.y, 1e-4f);
     bool moved = self->view.clipped && !SAME_BYTES(screen, self->view.screen);
-    if (!self->view.stale && !rescaled && !moved && flat == self->view.flat && fade == self->view.fade) return;
-    if (rescaled) self->view.scale = scale;
-    self->view.screen = screen;
-    self->view.flat = flat;
-    self->view.fade = fade;
-    self->view.stale = false;
-    redraw(self);
+    bool had_copies = self->view.reads_backdrop;
+    if (self->view.stale || rescaled || moved || flat != self->view.flat || fade != self->view.fade) {
+        if (rescaled) self->view.scale = scale;
+        self->view.screen = screen;
+        self->view.flat = flat;
+        self->view.fade = fade;
+        self->view.stale = false;
+        redraw(self);
+        self->view.reads_backdrop = canvas_reads_backdrop(self->view.canvas);
+    }
+    if (had_copies || self->view.reads_backdrop) {
+        canvas_place_copies(self->view.canvas, may_be_drawn_elsewhere(self) ? NULL : &screen);
+    }
 }
 
 static void prefetch(const void *block, size_t size) {
     for (size_t at = 0; block && at < size; at += 64) __builtin_prefetch((const char *)block + at);
 }
 
-/* Asks early for the memory of the sprites that come next. The sizes are estimates: a wrong one only costs time. */
-static void look_ahead(uint32_t index) {
+/* A crowd's time goes mostly on cache misses, so the next sprites are fetched while this one is drawn. */
+static void prefetch_next(uint32_t index) {
     if (index + 2 >= shared.sprites.count) return;
     const sprite *next = shared.sprites.items[index + 1];
     prefetch(shared.sprites.items[index + 2], offsetof(sprite, key));
@@ -240,18 +263,18 @@ static void look_ahead(uint32_t index) {
 }
 
 static void update_pictures(void) {
-    surroundings around = {0};
-    shared.whole_fades = 0;
+    inherited_state inherited = {0};
+    shared.group_fades = 0;
     for (uint32_t i = 0; i < shared.sprites.count; i++) {
         sprite *self = shared.sprites.items[i];
-        look_ahead(i);
+        prefetch_next(i);
         if (!self->view.visible || !self->animator) continue;
         gd_temporary *scope = gd_begin_scope();
-        look_around(self, &around);
-        update_picture(self, &around);
+        read_inherited(self, &inherited);
+        update_picture(self, &inherited);
         gd_end_scope(scope);
     }
-    pictures_are_due = false;
+    redraw_requested = false;
 }
 
 void picture_enter(sprite *self) {
@@ -272,8 +295,9 @@ void picture_enter(sprite *self) {
     self->view.visible = gd_to_bool(gd_call(node, "is_visible_in_tree"));
     while (!gd_to_bool(gd_call(node, "is_set_as_top_level"))) {
         node = gd_call(node, "get_parent");
-        if (!gd_to_bool(GD_CALL(node, "is_class", gd_string("CanvasItem")))) break;
+        if (!gd_is_class(node, "CanvasItem")) break;
         GD_PUSH(&self->view.ancestors, gd_to_object(node));
+        self->view.in_parallax |= gd_is_class(node, "Parallax2D") || gd_is_class(node, "ParallaxLayer");
     }
     self->view.parent = self->view.ancestors.count > 0 ? self->view.ancestors.items[0] : NULL;
     sprite_invalidate(self);

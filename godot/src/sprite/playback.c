@@ -33,13 +33,13 @@ void playback_play(sprite *self, const char *name, double custom_speed, bool fro
     }
     resume(self, custom_speed);
     bool is_backward = self->speed_scale * self->custom_speed < 0;
-    bool is_spent = is_backward ? track.progress <= 0 && !self->loop : track.finished;
-    if (!track.state || handle != reel_animator_handle(self->animator, NULL, track.state, NULL) || is_spent) {
+    bool is_at_end = is_backward ? track.progress <= 0 && !self->loop : track.finished;
+    if (!track.state || handle != reel_animator_handle(self->animator, NULL, track.state, NULL) || is_at_end) {
         reel_track_id started = reel_animator_switch(self->animator, &(reel_switch_desc){.handle = handle}, NULL);
         double last_frame = reel_animator_find_track(self->animator, started).length -
                             1000 / reel_movie_frame_rate(self->loaded->movie);
         if (from_end && !is_backward) reel_animator_seek(self->animator, started, fmax(last_frame, 0), NULL);
-        self->frame_is_set = false;
+        self->frame_is_pinned = false;
     }
     clock_show(self);
 }
@@ -65,7 +65,7 @@ static gd_var stop(void *instance, const gd_var *args) {
     sprite *self = instance;
     resume(self, 1);
     self->paused = true;
-    self->frame_is_set = false;
+    self->frame_is_pinned = false;
     sounds_stop(self);
     if (!self->animator || !current_track(self).state) return GD_NULL;
     reel_error err;
@@ -84,7 +84,7 @@ static gd_var switch_to(sprite *self, const gd_var *args, bool queued) {
                                      : reel_animator_switch(self->animator, &desc, &err) != 0);
     if (ok && !queued) {
         resume(self, 1);
-        self->frame_is_set = false;
+        self->frame_is_pinned = false;
     }
     return checked(self, ok, &err);
 }
@@ -113,8 +113,11 @@ static gd_var seek(void *instance, const gd_var *args) {
     if (!sprite_can_play(self)) return GD_NULL;
     reel_error err;
     bool ok = reel_animator_seek(self->animator, current_track(self).id, gd_to_float(args[0]) * 1000, &err);
-    if (ok) self->paused |= self->finished;
-    if (ok) self->frame_is_set = false;
+    if (ok) {
+        self->paused |= self->finished;
+        self->frame_is_pinned = false;
+        sounds_stop_streamed(self);
+    }
     return checked(self, ok, &err);
 }
 
@@ -184,7 +187,7 @@ static gd_var restore_state(void *instance, const gd_var *args) {
         const char *state = self->controller ? NULL : current_track(self).state;
         if (state)
             self->loop = reel_handle_wrap(reel_animator_handle(self->animator, NULL, state, NULL)) != REEL_WRAP_ONCE;
-        self->frame_is_set = false;
+        self->frame_is_pinned = false;
         setup_properties(self);
     }
     checked(self, ok, &err);

@@ -17,7 +17,7 @@ static gd_var set_movie(void *instance, const gd_var *args) {
     if (resource == self->resource) return GD_NULL;
     self->resource = resource;
     gd_keep(&self->movie, resource ? args[0] : GD_NULL);
-    if (self->has_played) self->frame_is_set = false;
+    if (self->has_played) self->frame_is_pinned = false;
     setup_rebuild(self, false);
     return GD_NULL;
 }
@@ -58,7 +58,7 @@ static gd_var set_animation(void *instance, const gd_var *args) {
     if (!handle) return GD_NULL;
     reel_animator_switch(self->animator, &(reel_switch_desc){.handle = handle}, NULL);
     self->paused |= self->finished;
-    self->frame_is_set = false;
+    self->frame_is_pinned = false;
     return show(self);
 }
 
@@ -66,7 +66,7 @@ static gd_var set_frame(void *instance, const gd_var *args) {
     sprite *self = instance;
     int64_t frame = gd_to_int(args[0]);
     self->frame = frame < 0 ? 0 : frame < INT32_MAX ? frame : INT32_MAX;
-    self->frame_is_set = true;
+    self->frame_is_pinned = true;
     self->paused |= self->finished;
     if (self->animator) setup_seek_frame(self);
     return show(self);
@@ -88,8 +88,9 @@ static gd_var is_playing(void *instance, const gd_var *args) {
 static gd_var set_loop(void *instance, const gd_var *args) {
     sprite *self = instance;
     self->loop = gd_to_bool(args[0]);
+    self->paused |= self->finished;
     if (self->state) setup_state(self, self->state, NULL);
-    if (self->state && self->frame_is_set) setup_seek_frame(self);
+    if (self->state && self->frame_is_pinned) setup_seek_frame(self);
     return show(self);
 }
 
@@ -103,10 +104,10 @@ static gd_var set_speed_scale(void *instance, const gd_var *args) {
 static gd_var set_skin(void *instance, const gd_var *args) {
     sprite *self = instance;
     reel_error err;
-    bool ok = !self->animator || dressing_choose_skin(self, args[0], &err);
+    bool ok = !self->animator || overrides_choose_skin(self, args[0], &err);
     if (ok) gd_keep(&self->skin, args[0]);
     if (self->animator) sprite_set_problem(self, ok ? NULL : err.message);
-    dressing_apply(self);
+    overrides_apply(self);
     return GD_NULL;
 }
 

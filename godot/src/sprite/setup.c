@@ -1,4 +1,4 @@
-/* Makes a sprite's animator from its movie and controller. */
+/* Makes a sprite's animator from its movie and controller, and saves and restores it. */
 #include "sprite/sprite.h"
 
 static const double SEEK_MARGIN = 1e-3; /* Milliseconds past a frame's start, so that rounding stays inside it. */
@@ -19,7 +19,7 @@ void setup_release(sprite *self) {
 gd_var read_json(gd_var source, const char **name) {
     *name = NULL;
     gd_object *object = gd_to_object(source);
-    if (object && !gd_to_bool(GD_CALL(source, "is_class", gd_string("JSON")))) return GD_NULL;
+    if (object && !gd_is_class(source, "JSON")) return GD_NULL;
     if (object) source = gd_call(source, "get_data");
     if (gd_type_of(source) == GD_DICTIONARY || gd_type_of(source) == GD_ARRAY) {
         source = GD_CALL_STATIC("JSON", "stringify", source, gd_string(""), gd_bool(false), gd_bool(true));
@@ -54,16 +54,18 @@ reel_handle *setup_state(sprite *self, const char *name, reel_error *err) {
 void setup_seek_frame(sprite *self) {
     double ms = (double)self->frame * 1000 / reel_movie_frame_rate(self->loaded->movie);
     reel_track_id track = reel_animator_layer(self->animator, 0).current.id;
+    sounds_stop_streamed(self);
     if (track) reel_animator_seek(self->animator, track, self->frame ? ms + SEEK_MARGIN : 0, NULL);
 }
 
-/* `is_asked_for` tells a name that was set before the movie from one that an earlier movie left. */
-static void start_animation(sprite *self, bool is_asked_for) {
+/* Starts `animation`, or else the movie's default. A name that is left over from an earlier movie is not required, so
+ * that swapping movies logs no error. */
+static void start_animation(sprite *self, bool name_is_required) {
     const reel_movie *movie = self->loaded->movie;
     const char *name = gd_to_text(self->animation);
     reel_error err;
-    reel_handle *handle = *name && (is_asked_for || !self->controller) ? setup_state(self, name, &err) : NULL;
-    if (*name && is_asked_for && !handle) sprite_set_problem(self, err.message);
+    reel_handle *handle = *name && (name_is_required || !self->controller) ? setup_state(self, name, &err) : NULL;
+    if (*name && name_is_required && !handle) sprite_set_problem(self, err.message);
     if (!handle && !self->controller) {
         name = reel_movie_animation(movie, reel_movie_default_animation(movie)).name;
         handle = name ? setup_state(self, name, NULL) : NULL;
@@ -75,7 +77,7 @@ static void start_animation(sprite *self, bool is_asked_for) {
         reel_animator_update(self->animator, 0, NULL);
         self->has_unsent_events = true;
     }
-    if (self->frame_is_set) setup_seek_frame(self);
+    if (self->frame_is_pinned) setup_seek_frame(self);
 }
 
 gd_var setup_save(const sprite *self) {
@@ -113,24 +115,24 @@ static void create_animator(sprite *self) {
     if (!self->animator) sprite_set_problem(self, err.message);
 }
 
-void setup_rebuild(sprite *self, bool carry_on) {
+void setup_rebuild(sprite *self, bool keep_playback) {
     bool is_first = !self->has_played;
     clock_catch_up(self);
-    gd_var saved = carry_on && self->animator ? setup_save(self) : GD_NULL;
+    gd_var saved = keep_playback && self->animator ? setup_save(self) : GD_NULL;
     sounds_stop(self);
     picture_clear(self);
     setup_release(self);
     sprite_set_problem(self, NULL);
     self->loaded = loaded_movie_retain(self->resource ? self->resource->loaded : NULL);
     if (self->loaded) create_animator(self);
-    if (self->animator) {
+    if (self->loaded && self->animator) {
         reel_error err;
         self->has_played = true;
         setup_properties(self);
         if (gd_type_of(saved) == GD_NIL || !setup_restore(self, saved, NULL)) start_animation(self, is_first);
-        if (!dressing_choose_skin(self, self->skin, &err) && is_first) sprite_set_problem(self, err.message);
+        if (!overrides_choose_skin(self, self->skin, &err) && is_first) sprite_set_problem(self, err.message);
     }
-    dressing_apply(self);
+    overrides_apply(self);
     sprite_invalidate(self);
     if (gd_in_editor()) {
         gd_call(gd_self(self), "notify_property_list_changed");

@@ -30,22 +30,31 @@ typedef struct part_node {
 /* A sound that is playing, on an AudioStreamPlayer2D that the sprite has as an internal child. */
 typedef struct voice {
     gd_var player;
-    uint32_t sound, plays;         /* How many are left, this one included. 0 is a free voice. */
-    double start, length, elapsed; /* Seconds. */
+    bool in_use;
+    uint32_t sound;
+    reel_track_id track;      /* The one that a streamed sound follows. 0 for other sounds. */
+    double duration, elapsed; /* Seconds, over all its repeats. */
 } voice;
 
-/* What tells two pictures of a sprite that steps from frame to frame apart. */
+/* Identifies the movie frame that a sprite shows. While the key stays the same, the sprite needs no redraw. */
 typedef struct picture_key {
     reel_track_id track; /* 0 if the picture can change at any time. */
-    int64_t ticks;
-    double phase; /* How far through its frame the track is, from 0 to 1. */
+    int64_t ticks;       /* Goes up at each frame boundary. */
+    double phase;        /* How far through its frame the track is, from 0 to 1. */
 } picture_key;
 
 /* A sprite's place on a canvas, and what it last drew there. */
 typedef struct sprite_view {
-    bool visible, stale, flat, clipped, has_marks, failed;
-    float fade; /* How much of its alpha is applied to it as one picture. */
-    reel_point scale;
+    bool visible;
+    bool stale;          /* It has to be drawn again. */
+    bool flat;           /* See canvas_target. */
+    bool clipped;        /* Only the part on the screen was drawn, so moving it needs a redraw. */
+    bool has_marks;      /* Its draw list had masks or groups. */
+    bool reads_backdrop; /* One of its blend modes needs a copy of the screen. */
+    bool in_parallax;    /* An ancestor may repeat it across the screen. */
+    bool failed;         /* An error in drawing has been logged. */
+    float fade;          /* How much of its alpha is applied to it as one picture. */
+    reel_point scale;    /* On the screen, when it was last drawn. */
     canvas_style style;
     gd_object *parent; /* The first of `ancestors`. */
     canvas *canvas;
@@ -53,7 +62,7 @@ typedef struct sprite_view {
     uint32_t number;       /* In the list of sprites that are on a canvas, from 1. */
     gd_rid item, viewport_rid;
     gd_object *viewport;
-    reel_matrix screen;             /* From the node. */
+    reel_matrix screen;             /* From the node to its viewport's pixels. */
     GD_LIST(gd_object *) ancestors; /* Those whose `modulate` it inherits, nearest first. */
 } sprite_view;
 
@@ -63,15 +72,16 @@ struct sprite {
     movie_resource *resource; /* Of `movie`. */
     loaded_movie *loaded;
     reel_animator *animator; /* NULL without a movie. */
-    double owed, quiet;      /* Seconds that the animator is behind, and that it may be. */
+    double pending_time;     /* Seconds that have passed but that the animator has not been told of. */
+    double sleep_time;       /* How large `pending_time` may grow before the picture would change. */
     GD_LIST(voice) voices;
     GD_LIST(part_node *) parts;
     bool paused, finished, loop, smooth, flip_h, flip_v, play_sounds;
-    bool animating;    /* Keyframes are running. */
-    bool frame_is_set; /* `frame` is as it was set, and perhaps past the end, since no time has passed. */
-    bool has_played;   /* `animation` and `skin` have been tried on a movie. */
-    bool has_unsent_events;
-    sprite_view view; /* Zeros while it is on no canvas. */
+    bool animating;         /* Keyframes are running. */
+    bool frame_is_pinned;   /* No time has passed since `frame` was set, so it keeps that value, even past the end. */
+    bool has_played;        /* It has had a movie. A later one may lack its `animation` or `skin` without an error. */
+    bool has_unsent_events; /* From a controller's first states, entered before any script could connect. */
+    sprite_view view;       /* Zeros while it is on no canvas. */
 
     picture_key key;
     const char *state; /* The current one's name, as the animator has it. */
@@ -88,25 +98,27 @@ struct sprite {
 
 extern const gd_class sprite_class, part_class;
 
-/* state.c */
+/* common.c */
 /* Some sprite has changed since the last frame was rendered. */
-extern atomic_bool pictures_are_due;
+extern atomic_bool redraw_requested;
 /* Logs an error that names the node. Returns null, as a method does. */
 gd_var sprite_error(const sprite *self, const char *message);
 /* The same, and shows it as a configuration warning too. NULL takes that away. */
 void sprite_set_problem(sprite *self, const char *message);
 /* Logs an error if there is no animator. */
 bool sprite_can_play(const sprite *self);
-/* Has it drawn again before the next frame is rendered. */
+/* Asks for a redraw before the next frame is rendered. */
 void sprite_invalidate(sprite *self);
 /* From the movie to the node. */
 reel_matrix sprite_flip(const sprite *self);
 
 /* sounds.c */
 /* If the event is a sound's, plays or stops that, describes it in `details`, and returns the signal's name. */
-const char *sounds_handle(sprite *self, const char *event, gd_var details);
+const char *sounds_handle(sprite *self, const reel_animator_event *event, gd_var details);
 void sounds_update(sprite *self, double seconds);
 void sounds_stop(sprite *self);
+/* Stops the sounds that follow the playhead, for when that jumps. */
+void sounds_stop_streamed(sprite *self);
 void sounds_release(sprite *self);
 
 /* parts.c */
@@ -119,12 +131,12 @@ void part_show(part_node *node);
 reel_part sprite_find_part(const sprite *self, gd_var path);
 extern const gd_method query_methods[];
 
-/* dressing.c */
+/* overrides.c */
 /* Makes the overrides anew from the skin, the scripts' changes and the part nodes. */
-void dressing_apply(sprite *self);
+void overrides_apply(sprite *self);
 /* Adds a `skin` value to the overrides. */
-bool dressing_choose_skin(const sprite *self, gd_var skin, reel_error *err);
-extern const gd_method dressing_methods[];
+bool overrides_choose_skin(const sprite *self, gd_var skin, reel_error *err);
+extern const gd_method overrides_methods[];
 
 /* picture.c */
 void picture_enter(sprite *self);
@@ -137,16 +149,17 @@ void pictures_release(void);
 /* Shows what calls on the animator have changed. */
 void clock_show(sprite *self);
 void clock_advance(sprite *self, double seconds);
-/* Advances by a process frame. Between two of the movie's frames it only notes the time, for clock_catch_up(). */
+/* Advances by a process frame. Between two of the movie's frames it only adds to `pending_time`. */
 void clock_process(sprite *self, double seconds);
-/* Passes that time on. It sends no signal. */
+/* Gives the animator the time that clock_process() held back. It sends no signal. */
 void clock_catch_up(void *instance);
 void clocks_release(void);
 
 /* setup.c */
-/* Makes the animator anew, then calls clock_show(). With `carry_on`, it goes on from where the old one was if it can.
+/* Makes the animator anew, then calls clock_show(). With `keep_playback`, it goes on from where the old one was if it
+ * can.
  */
-void setup_rebuild(sprite *self, bool carry_on);
+void setup_rebuild(sprite *self, bool keep_playback);
 void setup_release(sprite *self);
 /* Passes on the properties that the animator has too. */
 void setup_properties(sprite *self);

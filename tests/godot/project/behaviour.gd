@@ -98,6 +98,10 @@ func test_loops_and_finishing():
 	sprite.play("hit")
 	await frames(60)
 	same("finished", [ends.size(), sprite.playing, sprite.frame], [1, false, 15])
+	sprite.loop = true
+	await frames(2)
+	check("turning loop on does not start it", not sprite.playing)
+	sprite.loop = false
 	sprite.play()
 	same("it starts again", [sprite.playing, sprite.frame], [true, 0])
 	sprite.advance(0.6)
@@ -109,7 +113,6 @@ func test_loops_and_finishing():
 func test_queue():
 	var sprite := fox({"loop": false})
 	sprite.play("hit")
-	sprite.loop = false
 	sprite.queue("walk", 0.1)
 	sprite.advance(0.6)
 	same("before", sprite.animation, &"hit")
@@ -230,6 +233,12 @@ func test_parts_and_hits():
 	same("as at first", sprite.get_part_bounds("head"), head)
 	sprite.set_part_transform("head", Transform2D(0, Vector2(0, -50)))
 	near("moved", sprite.get_part_bounds("head").position.y, head.position.y - 50, 2)
+	sprite.clear_overrides()
+	sprite.animate(RIGHT_100)
+	sprite.advance(0.1)
+	sprite.frame = 0
+	near("bounds after keyframes", sprite.get_part_bounds("head").position.x, head.position.x + 100, 0.01)
+	same("a hit after keyframes", sprite.get_part_at(eye + Vector2(100, 0)), "hat")
 
 
 func test_root_mode():
@@ -269,6 +278,61 @@ func test_sounds():
 	sprite.play()
 	sprite.advance(0.01)
 	same("muted", [started.size(), players[0].playing], [2, false])
+
+
+func test_sounds_by_name():
+	var movie: ReelMovie = load("res://beeper/animation.reel")
+	same("names", movie.get_sound_names(), PackedStringArray(["1"]))
+	near("length", movie.get_sound("1").get_length(), 1.0)
+	same("an unknown name", movie.get_sound("nope"), null)
+	one_error("nope")
+
+
+func test_a_repeated_sound_has_no_gap():
+	var sprite := fox({"movie": load("res://beeper/animation.reel")})
+	sprite.advance(0.01)
+	var player: AudioStreamPlayer2D = sprite.get_child(0, true)
+	var playback := player.stream.instantiate_playback()
+	playback.start(0.9)
+	var mixed := playback.mix_audio(1, int(0.2 * AudioServer.get_mix_rate()))
+	check("it sounds past its end", playback.is_playing() and Array(mixed.slice(-16)).any(func(s): return s.x > 0.05))
+	await frames(110)
+	check("its second time", player.playing)
+	await frames(20)
+	check("no third time", not player.playing)
+
+
+func test_a_streamed_sound_follows_the_playhead():
+	var sprite := fox({"movie": load("res://singer/animation.reel"), "playing": true})
+	await frames(3)
+	var player: AudioStreamPlayer2D = sprite.get_child(0, true)
+	sprite.pause()
+	await frames(90)
+	check("paused", player.stream_paused)
+	sprite.play()
+	await frames(2)
+	check("resumed", player.playing and not player.stream_paused)
+	sprite.play("rest")
+	await frames(2)
+	check("another animation stops it", not player.playing)
+
+
+func test_sleeping_between_frames_changes_nothing():
+	for speed in [1.0, 0.37, -1.3]:
+		var playing := fox({"animation": "walk", "playing": true, "speed_scale": speed})
+		var stepped := fox({"animation": "walk", "speed_scale": speed})
+		var heard := [listen(playing, "frame_changed"), listen(stepped, "frame_changed")]
+		var hands := [ReelPart2D.new(), ReelPart2D.new()]
+		for i in 2:
+			hands[i].part = "hand"
+			[playing, stepped][i].add_child(hands[i])
+		var differences := 0
+		for i in 100:
+			await process_frame
+			stepped.advance(1.0 / 60)
+			differences += int(heard[0].size() != heard[1].size() or hands[0].position != hands[1].position)
+		same("frames that differ at speed %s" % speed, differences, 0)
+		near("time", playing.get_time(), stepped.get_time())
 
 
 func test_bad_names():

@@ -110,6 +110,30 @@ func test_masks_filters_and_blends():
 		alike("transparent %s" % transparent, await shot(on), wanted, 1.5)
 
 
+## A blend mode reads a copy of the screen, which has to be taken from wherever the sprite ends up.
+func test_blends_follow_the_sprite():
+	var movie := ReelMovie.load_from_file("res://difference")
+	var away := Vector2(900, 0)
+	var on := view()
+	standing(on, {"movie": movie}).position += away
+	await shot(on)
+	on.canvas_transform = Transform2D(0, -away)
+	alike("under a camera", await shot(on), expected("difference"))
+	var second := view()
+	second.world_2d = on.world_2d
+	second.canvas_transform = on.canvas_transform
+	on.canvas_transform = Transform2D(0, Vector2(-300, 0) - away)
+	alike("in a split screen", await shot(second), expected("difference"))
+
+	var scrolled := view()
+	var parallax := Parallax2D.new()
+	parallax.repeat_size = away
+	parallax.repeat_times = 3
+	scrolled.add_child(parallax)
+	standing(parallax, {"movie": movie}).position -= away
+	alike("repeated by a parallax layer", await shot(scrolled), expected("difference"))
+
+
 func test_transforms_and_cameras():
 	var on := view()
 	var sprite := standing(on, {"animation": "walk", "frame": 5, "flip_h": true})
@@ -246,7 +270,7 @@ func test_part_nodes_draw_in_order():
 	near("in a dissolve", (await shot(on)).get_pixel(2, 2), Color.BLUE, 0.01)
 	sprite.stop()
 	sprite.set_part_visible("body", false)
-	near("it hides with its part", (await shot(on)).get_pixel(2, 2), BACKDROP, 0.01)
+	near("it takes a hidden part's place", (await shot(on)).get_pixelv(belly), Color.BLUE, 0.01)
 	sprite.clear_overrides()
 	node.free()
 	alike("without it", await shot(on), plain, 0)

@@ -56,7 +56,7 @@ static void show_changes(sprite *self) {
 }
 
 /* `skin` is a list of SKIN or SLOT=SKIN, with commas between. */
-bool dressing_choose_skin(const sprite *self, gd_var skin, reel_error *err) {
+bool overrides_choose_skin(const sprite *self, gd_var skin, reel_error *err) {
     gd_var choices = GD_CALL(skin, "split", gd_string(","), gd_bool(false));
     for (int64_t i = 0; i < gd_size(choices); i++) {
         gd_var words = GD_CALL(gd_at(choices, i), "rsplit", gd_string("="), gd_bool(true), gd_int(1));
@@ -67,10 +67,10 @@ bool dressing_choose_skin(const sprite *self, gd_var skin, reel_error *err) {
     return true;
 }
 
-void dressing_apply(sprite *self) {
+void overrides_apply(sprite *self) {
     if (self->animator) {
         reel_overrides_reset(self->overrides);
-        dressing_choose_skin(self, self->skin, NULL);
+        overrides_choose_skin(self, self->skin, NULL);
         gd_var changes = gd_call(self->changes, "values");
         for (int64_t i = 0, count = gd_size(changes); i < count; i++) {
             gd_var row = gd_at(changes, i), args[] = {gd_at(row, 1), gd_at(row, 2), gd_at(row, 3)};
@@ -133,14 +133,14 @@ static gd_var clear_overrides(void *instance, const gd_var *args) {
     for (change kind = 0; kind <= CHANGE_SWAP; kind++) {
         GD_CALL(self->changes, "erase", gd_string(gd_format("%d %s", kind, path)));
     }
-    dressing_apply(self);
+    overrides_apply(self);
     return GD_NULL;
 }
 
 /* clang-format off */
 #define PART {"part", GD_STRING, NULL}
 
-const gd_method dressing_methods[] = {
+const gd_method overrides_methods[] = {
     {"set_part_visible", set_part_visible, {PART, {"visible", GD_BOOL, NULL}},
      .help = "Hides a part, or shows one that the artist hid."},
     {"set_part_tint", set_part_tint, {PART, {"multiply", GD_COLOR, NULL}, {"add", GD_COLOR, "Color(0, 0, 0, 1)"}},

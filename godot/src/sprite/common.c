@@ -1,7 +1,7 @@
-/* Small things that every part of ReelSprite2D needs. */
+/* Error reports and redraw requests, which all of ReelSprite2D's files use. */
 #include "sprite/sprite.h"
 
-atomic_bool pictures_are_due;
+atomic_bool redraw_requested;
 
 gd_var sprite_error(const sprite *self, const char *message) {
     const char *name = gd_to_text(gd_call(gd_self(self), "get_name"));
@@ -24,8 +24,8 @@ bool sprite_can_play(const sprite *self) {
 
 void sprite_invalidate(sprite *self) {
     /* In low-processor mode, as in the editor, Godot renders only after a call to the server. One a frame will do. */
-    if (self->view.number && !pictures_are_due) {
-        pictures_are_due = true;
+    if (self->view.number && !redraw_requested) {
+        redraw_requested = true;
         GD_SERVER("canvas_item_set_visibility_layer", gd_from_rid(self->view.item),
                   gd_call(gd_self(self), "get_visibility_layer"));
     }
