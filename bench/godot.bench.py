@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""1,000 foxes in Godot as ReelSprite2D nodes, against the same parts as Sprite2D nodes moved by AnimationPlayers."""
+"""Crowds in Godot: ReelSprite2D foxes against the same parts moved by AnimationPlayers, then real characters."""
 
 import json
 import os
@@ -8,28 +8,42 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
+from typing import Any
 
-SOURCE, BUILD = Path(os.environ["REEL_SOURCE"]), Path(os.environ["REEL_BUILD"])
-
-
-def row(work: str, result: str) -> None:
-    print(f"| {work:40} | {'1,000 foxes':14} | {result} |")
+SOURCE, BUILD, SHARED = (Path(os.environ[name]) for name in ["REEL_SOURCE", "REEL_BUILD", "REEL_SHARED"])
+CHARACTERS = [["wu_kong"], ["spirit2159src"], ["123620-idle"], ["123620-idle", "--bake"]]
 
 
-def measure(godot: str, project: Path, command: list[str], frames: int) -> dict[str, float]:
-    """Milliseconds of CPU time a frame, for each way of playing the crowd."""
-    arguments = ["--audio-driver", "Dummy", "--fixed-fps", "60", "--script", "crowd.gd", "--", str(frames)]
-    command = [godot if word == "GODOT" else word for word in command]
-    log = subprocess.run([*command, *arguments], cwd=project, capture_output=True, text=True, check=True).stdout
-    times: dict[str, float] = json.loads(re.findall(r"^TIMES (.*)", log, re.MULTILINE)[0])
-    return times
+def row(work: str, subject: str, result: str) -> None:
+    print(f"| {work:40} | {subject:14} | {result} |")
+
+
+def convert(swf: Path, folder: Path, options: list[str]) -> None:
+    command = [os.environ["REEL"], "convert", str(swf), "--binary", *options, "-o", str(folder)]
+    subprocess.run(command, capture_output=True, check=True)
+
+
+def measure(command: list[str], project: Path, bundles: list[str]) -> Any:
+    """Runs godot_crowd.gd. Mesa's no-op driver takes every GL call but draws nothing, as if a GPU did that."""
+    arguments = ["--audio-driver", "Dummy", "--fixed-fps", "60", "--script", "crowd.gd", "--", *bundles]
+    environment = {**os.environ, "GALLIUM_NOOP": "1"}
+    done = subprocess.run(command + arguments, cwd=project, env=environment, capture_output=True, text=True, check=True)
+    return json.loads(re.findall(r"^RESULTS (.*)", done.stdout, re.MULTILINE)[0])
+
+
+def compare_foxes(title: str, results: Any) -> None:
+    for way in ["stepping", "smooth"]:
+        ours, theirs = results[f"reel {way}"]["ms"], results[f"rig {way}"]["ms"]
+        result = f"{ours:.2f} ms a frame; AnimationPlayers take {theirs:.1f} ms, {theirs / ours:.1f}x"
+        row(f"Godot, {title}, {way}", "1,000 foxes", result)
 
 
 def main() -> None:
     found = subprocess.run([SOURCE / "tools/get-godot.sh"], stdout=subprocess.PIPE, text=True, check=False)
     if found.returncode:
-        row("Godot", "skipped: Godot 4 cannot be had here")
+        row("Godot", "", "skipped: Godot 4 cannot be had here")
         return
+    godot = found.stdout.strip()
     with tempfile.TemporaryDirectory(prefix="reel-bench-") as folder:
         project = Path(folder)
         shutil.copytree(BUILD / "godot/addons", project / "addons")
@@ -37,17 +51,19 @@ def main() -> None:
         (project / "project.godot").write_text("config_version=5\n[display]\nwindow/vsync/vsync_mode=0\n")
         (project / ".godot").mkdir()
         (project / ".godot/extension_list.cfg").write_text("res://addons/reel/reel.gdextension\n")
-        convert = [os.environ["REEL"], "convert", str(SOURCE / "samples/hero.swf"), "--binary", "-o", f"{folder}/hero"]
-        subprocess.run(convert, stdout=subprocess.DEVNULL, check=True)
-        for driver, command, frames in [
-            ("no driver", ["GODOT", "--headless"], 60),
-            ("software OpenGL", ["xvfb-run", "-a", "GODOT", "--rendering-driver", "opengl3"], 5),
-        ]:
-            times = measure(found.stdout.strip(), project, command, frames)
-            for way in ["stepping", "smooth"]:
-                ours, theirs = times[f"reel {way}"], times[f"sprites {way}"]
-                result = f"{ours:.2f} ms a frame; AnimationPlayers take {theirs:.1f} ms, {theirs / ours:.1f}x"
-                row(f"Godot, {way}, {driver}", result)
+        convert(SOURCE / "samples/hero.swf", project / "hero", [])
+        bundles = {}
+        for name, *options in CHARACTERS if (SHARED / "corpus").is_dir() else []:
+            bundle = "".join([name, *options])
+            bundles[bundle] = (" ".join(["Godot, 50 characters", *options]), name)
+            convert(SHARED / f"corpus/swf/{name}.swf", project / bundle, options)
+
+        compare_foxes("no rendering", measure([godot, "--headless"], project, []))
+        results = measure(["xvfb-run", "-a", godot, "--rendering-driver", "opengl3"], project, list(bundles))
+        compare_foxes("whole frame", results)
+        row("Godot, whole frame, one draw call each", "1,000 Sprite2D", f"{results['unbatched']['ms']:.2f} ms a frame")
+        for bundle, (work, name) in bundles.items():
+            row(work, name, "{ms:.1f} ms a frame, {calls:.0f} draw calls, {mb:.0f} MB".format(**results[bundle]))
 
 
 if __name__ == "__main__":

@@ -1,23 +1,43 @@
-## Times a crowd of walking foxes, out of phase, at 60 frames a second. It counts the main thread's CPU time for whole
-## frames, with Godot's culling and its calls to the driver. The user argument is how many frames make a round.
+## Times crowds that are out of phase, at 60 frames a second, by the main thread's CPU time. The user arguments are
+## bundles to time besides the fox.
 extends SceneTree
 
-const COUNT := 1000
+const FOXES := 1000
+const CHARACTERS := 50
 const ROUNDS := 5
+const FRAMES := 30
 
 var movie: ReelMovie = load("res://hero/animation.reel")
 
 
 func _initialize() -> void:
 	await process_frame
-	var times := {}
+	var results := {}
 	for smooth: bool in [false, true]:
 		var way := "smooth" if smooth else "stepping"
-		var rig := _rig(smooth)
-		times["sprites " + way] = await _measure(_rigged_fox.bind(rig))
-		times["reel " + way] = await _measure(_reel_fox.bind(smooth))
-	print("TIMES ", JSON.stringify(times))
+		results["rig " + way] = await _measure(_rigged_fox.bind(_rig(smooth)), FOXES, 0.1)
+		results["reel " + way] = await _measure(_reel_fox.bind(smooth), FOXES, 0.1)
+	results["unbatched"] = await _measure(_unbatched_sprite, FOXES, 0.1)
+	for bundle in OS.get_cmdline_user_args():
+		results[bundle] = await _measure(_character.bind(ReelMovie.load_from_file("res://" + bundle)), CHARACTERS, 1)
+	print("RESULTS ", JSON.stringify(results))
 	quit()
+
+
+## The least that a draw call for each node can cost: a still Sprite2D with a texture of its own.
+func _unbatched_sprite(parent: Node, _time: float) -> Node2D:
+	var sprite := Sprite2D.new()
+	sprite.texture = ImageTexture.create_from_image(Image.create_empty(4, 4, false, Image.FORMAT_RGBA8))
+	parent.add_child(sprite)
+	return sprite
+
+
+func _character(parent: Node, time: float, its_movie: ReelMovie) -> Node2D:
+	var sprite := ReelSprite2D.new()
+	sprite.movie = its_movie
+	sprite.seek(time)
+	parent.add_child(sprite)
+	return sprite
 
 
 func _reel_fox(parent: Node, time: float, smooth: bool) -> Node2D:
@@ -105,24 +125,27 @@ func _add_track(walk: Animation, path: String, values: Array, smooth: bool) -> v
 		walk.track_insert_key(track, frame / movie.get_frame_rate(), values[frame])
 
 
-func _measure(make: Callable) -> float:
+## Gives the fastest round's milliseconds a frame, the mean number of draw calls, and the megabytes of textures.
+func _measure(make: Callable, count: int, size: float) -> Dictionary:
 	var crowd := Node2D.new()
-	crowd.scale = Vector2(0.1, 0.1)
 	root.add_child(crowd)
-	for i in COUNT:
-		var fox: Node2D = make.call(crowd, fmod(i * 0.618, 1))
-		fox.position = Vector2(i % 40 + 1, floori(i / 40.0) + 1) * 240
-	var frames := int(OS.get_cmdline_user_args()[0])
+	for i in count:
+		var member: Node2D = make.call(crowd, fmod(i * 0.618, 1))
+		member.scale = Vector2(size, size)
+		member.position = Vector2(i % 40 + 1, floori(i / 40.0) + 1) * 18
 	var best := INF
+	var calls := 0.0
 	for round in ROUNDS:
 		var start := _cpu_ms()
-		for frame in frames:
+		for frame in FRAMES:
 			await process_frame
 			if DisplayServer.get_name() == "headless":
-				RenderingServer.force_draw(false)  # Without a window, Godot would leave the drawing out.
-		best = minf(best, (_cpu_ms() - start) / frames)
+				RenderingServer.force_draw(false)  # Otherwise the sprites would never be asked for their pictures.
+			calls += Performance.get_monitor(Performance.RENDER_TOTAL_DRAW_CALLS_IN_FRAME)
+		best = minf(best, (_cpu_ms() - start) / FRAMES)
+	var bytes := Performance.get_monitor(Performance.RENDER_TEXTURE_MEM_USED)
 	crowd.free()
-	return best
+	return {"ms": best, "calls": calls / ROUNDS / FRAMES, "mb": bytes / 1e6}
 
 
 func _cpu_ms() -> float:
