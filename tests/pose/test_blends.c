@@ -64,7 +64,7 @@ static void test_every_machine_gives_the_same_bits(void **state) {
         reel_movie_destroy(movie);
     }
     CHECK_INT("poses", poses >> 32, 3016679580);
-    CHECK_INT("fades", fades >> 32, 97403735);
+    CHECK_INT("fades", fades >> 32, 1642180952);
 }
 
 static void test_drawing_changes_no_later_picture(void **state) {
@@ -189,6 +189,65 @@ static void test_questions_see_the_blend(void **state) {
     reel_movie_destroy(movie);
 }
 
+/* Each switch comes just after a frame's start, so that no track steps to another frame while it is looked at. */
+static void test_no_switch_pops_between_two_layers(void **state) {
+    (void)state;
+    for (uint32_t seed = 0; seed < 60; seed++) {
+        random_recipe recipe = {{seed}, .more_animations = 3};
+        reel_movie *movie = random_movie(&recipe);
+        random_paint_page(&recipe, movie);
+        rig r = rig_open(movie, TWO_LAYERS("a", "b", "c"));
+        rig_update(&r, 1);
+        for (int i = 0; i < 4; i++, rig_update(&r, 2 * TEST_FRAME_MS + 1)) {
+            picture before = rig_picture(&r);
+            const char *next = (const char *[]){"a", "b", "c"}[test_random_below(&recipe.random, 3)];
+            rig_switch(&r, (reel_switch_desc){next, i % 3 ? "low" : "high", .duration = 400, .mode = REEL_FADE_POSE});
+            rig_update(&r, 0.001);
+            picture after = rig_picture(&r);
+            double apart = picture_compare(&before, &after).mean;
+            if (apart > 0.05) FAIL("seed %u, switch %d: it pops by %g", seed, i, apart);
+        }
+        rig_close(&r);
+        reel_movie_destroy(movie);
+    }
+}
+
+static void test_auto_dissolves_what_would_flip_over(void **state) {
+    (void)state;
+    for (int mirrored = 0; mirrored < 2; mirrored++) {
+        /* Two more lie under it, so that the blend loses no area. */
+        reel_matrix cloak = {mirrored ? -1.0f : 1.0f, 0, 0, 1, mirrored ? SQUARE : 0, 0};
+        reel_movie *movie =
+            three_poses((test_timeline[]){STILL({1, .symbol = A}, {2, .symbol = B}, {3, .symbol = C}),
+                                          STILL({1, .symbol = A}, {2, .symbol = B}, {3, C, .matrix = cloak}), PAIR});
+        rig r = rig_open(movie, NULL);
+        fade_to(&r, "a", REEL_FADE_AUTO, 0, 0);
+        fade_to(&r, "b", REEL_FADE_AUTO, 100, 50);
+        CHECK_INT("it dissolves", rig_draw(&r).mark_count > 0, mirrored);
+        rig_close(&r);
+        reel_movie_destroy(movie);
+    }
+}
+
+static void test_a_shape_turns_in_place_however_far_its_origin(void **state) {
+    (void)state;
+    reel_movie_builder builder;
+    test_movie_begin(&builder);
+    uint32_t far = test_add_shape(&builder, (reel_rect){300, -5, SQUARE, SQUARE});
+    test_add_animation(&builder, (test_timeline){"a", 9, TEST_KEYS({1, far, .x = -305})});
+    test_add_animation(&builder, (test_timeline){"b", 9, TEST_KEYS({1, far, .matrix = {0, 1, -1, 0, 0, -305}})});
+    test_add_animation(&builder, STILL({1, .symbol = far}, {2, .symbol = far}));
+    reel_movie *movie = test_movie_finish(&builder);
+    rig r = rig_open(movie, NULL);
+    fade_to(&r, "a", REEL_FADE_POSE, 0, 0);
+    fade_to(&r, "b", REEL_FADE_POSE, 100, 50);
+    reel_rect bounds = reel_animator_bounds(r.animator);
+    CHECK_NEAR("across", bounds.x + bounds.width / 2, 0, 2);
+    CHECK_NEAR("down", bounds.y + bounds.height / 2, 0, 2);
+    rig_close(&r);
+    reel_movie_destroy(movie);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_machine_gives_the_same_bits),
@@ -196,6 +255,9 @@ int main(void) {
         cmocka_unit_test(test_what_has_no_partner),
         cmocka_unit_test(test_an_interrupted_fade_turns_the_short_way),
         cmocka_unit_test(test_questions_see_the_blend),
+        cmocka_unit_test(test_no_switch_pops_between_two_layers),
+        cmocka_unit_test(test_auto_dissolves_what_would_flip_over),
+        cmocka_unit_test(test_a_shape_turns_in_place_however_far_its_origin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

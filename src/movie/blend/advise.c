@@ -14,9 +14,15 @@ enum { ADVISE_SIDE = 48, ADVISE_MOST_PIECES = 16 };
 #define ADVISE_LEAST_AREA 0.8f
 /* How much more of it may lie apart from its body. */
 #define ADVISE_MOST_SCATTER 0.1f
+/* How much of the old pose may pair with a mirror image, which is seen edge-on halfway. */
+#define ADVISE_MOST_FLIPPED 0.3f
+/* How much of it may be turned from its partner by this many radians, as in a somersault: each part then unwinds by
+ * itself. */
+#define ADVISE_MOST_WOUND 0.1f
+#define ADVISE_WOUND_ANGLE 3.5f
 /* How much of each pose must be paired, and how much of one of them. */
 #define ADVISE_PAIRED_OF_EACH 0.15f
-#define ADVISE_PAIRED_OF_ONE 0.33f
+#define ADVISE_PAIRED_OF_ONE 0.5f
 
 typedef struct advise_sketch {
     reel_float4 box;
@@ -25,7 +31,8 @@ typedef struct advise_sketch {
     uint32_t solid_count;
     uint64_t body[ADVISE_SIDE]; /* The largest piece: a bit for each cell, from the box's corner. */
     float area, body_area;      /* In cells. */
-    float size, paired_size;    /* Sums of the shapes' widths, so that one large effect does not outweigh a body. */
+    float size, paired_size, flipped_size,
+        wound_size; /* Sums of the shapes' widths, so that one large effect does not outweigh a body. */
 } advise_sketch;
 
 static float advise_count(const uint64_t *rows) {
@@ -73,6 +80,11 @@ static bool advise_list(advise_sketch *sketch, const reel_pairs *pairs, const re
             links && node->parent - 1 < REEL_NONE - 1 && links[node->parent].partner != REEL_NONE &&
             pairs->movie->data.styles.items[pairs->movie->data.keys.items[nodes[node->parent].key].style].name;
         if (links && (links[i].partner != REEL_NONE || is_carried)) sketch->paired_size += size;
+        uint32_t partner = links == pairs->older.links ? links[i].partner : REEL_NONE;
+        if (partner == REEL_NONE) continue;
+        if (reel_matrix_determinant(&node->world) * reel_matrix_determinant(&pairs->newer.nodes[partner].world) < 0)
+            sketch->flipped_size += size;
+        if (fabsf(pairs->newer.links[partner].angle) > ADVISE_WOUND_ANGLE) sketch->wound_size += size;
     }
     return sketch->solid_count > 0;
 }
@@ -172,7 +184,9 @@ static bool advise_is_whole(const advise_sketch *older, const advise_sketch *new
     /* An ellipse overrates sparse art, so the pose that seems the larger may not be. */
     float most = larger * (larger > smaller * 1.12f ? ADVISE_MOST_AREA_OF_UNLIKE : ADVISE_MOST_AREA);
     return fminf(old_share, new_share) > ADVISE_PAIRED_OF_EACH && fmaxf(old_share, new_share) > ADVISE_PAIRED_OF_ONE &&
-           blend->area <= most + 2 && blend->area >= smaller * ADVISE_LEAST_AREA - 2 &&
+           older->flipped_size <= ADVISE_MOST_FLIPPED * older->size &&
+           older->wound_size <= ADVISE_MOST_WOUND * older->size && blend->area <= most + 2 &&
+           blend->area >= smaller * ADVISE_LEAST_AREA - 2 &&
            advise_scatter(blend) <= fmaxf(advise_scatter(older), advise_scatter(newer)) + ADVISE_MOST_SCATTER;
 }
 

@@ -1,6 +1,10 @@
 /* From a blend's inputs to one row: first the tracks of each layer, oldest first, and then the layers, lowest first. */
 #include "movie/blend/pairs.h"
 
+/* A track is light while it has less than this share of its layer. Each one that is eased doubles the work. */
+#define BLEND_LIGHT_SHARE 0.15f
+enum { BLEND_MOST_EASED = 3 };
+
 /* What has been worked out for one fade, or for one layer's blend with those below. */
 typedef struct reel_cached_pairs {
     reel_fade_start start;
@@ -145,6 +149,7 @@ reel_fade_advice reel_blend_advise(const reel_blend_desc *blend, const reel_fade
         pairs.parts = start->parts;
         reel_pair_again(&pairs, entry->start_pairs.items, entry->start_pairs.count);
         reel_order_pairs(&pairs);
+        if (!blend->scratch->failed) reel_place_pairs(&pairs, true);
         reel_row merged = blend_finish_pairs(&pairs);
         if (merged.count > 0) entry->advice = reel_advise_pairs(&pairs, &merged);
     }
@@ -273,19 +278,18 @@ static void blend_fade_unpaired(reel_row row, bool has_parts) {
     }
 }
 
-reel_row reel_blend_row(const reel_blend_desc *blend, reel_node_visitor *visit, void *user) {
-    blend_state state = {blend, visit, user};
+static blend_result blend_layers(const blend_state *state, const reel_blend_input *input, uint32_t count) {
+    const reel_blend_desc *blend = state->blend;
     blend_result below = {0};
     /* In a crowd the cache has gone cold since the last frame. It can arrive while the rows are built. */
     reel_prefetch(blend->cache->entries.items, blend->cache->entries.count * sizeof *blend->cache->entries.items);
-    const reel_blend_input *input = blend->inputs, *end = input + blend->input_count;
-    while (input < end) {
+    for (const reel_blend_input *end = input + count; input < end;) {
         if (input->additive) {
-            blend_add(&state, &below, input++);
+            blend_add(state, &below, input++);
             continue;
         }
         const reel_blend_input *first = input;
-        blend_result layer = blend_build(&state, first);
+        blend_result layer = blend_build(state, first);
         float weight = first->weight;
         for (uint32_t i = 0; i < blend->cache->entries.count; i++) {
             const reel_cached_pairs *entry = &blend->cache->entries.items[i];
@@ -294,14 +298,55 @@ reel_row reel_blend_row(const reel_blend_desc *blend, reel_node_visitor *visit, 
         }
         while (++input < end && input->layer == first->layer && !input->additive) {
             weight += input->weight;
-            layer = blend_two(&state, layer, blend_build(&state, input), input, input->weight / weight, false);
+            layer = blend_two(state, layer, blend_build(state, input), input, input->weight / weight, false);
         }
         if (weight > 1 - 1e-6f) weight = 1;
         blend_reweigh(below.row, first, 1 - weight, 1);
         if (first->masked) blend_reweigh(layer.row, first, 1, 0);
-        below = blend_two(&state, below, layer, first, weight, true);
+        below = blend_two(state, below, layer, first, weight, true);
     }
+    return below;
+}
+
+/* A track that has only begun to fade in, or has all but gone, already decides how its layer pairs with the others. So
+ * that nothing jumps as it comes or goes, the blend without it is faded into the blend with it. This does so for up to
+ * `most` of the inputs before `end`. */
+static blend_result blend_eased(const blend_state *state, const reel_blend_input *inputs, uint32_t count, uint32_t end,
+                                uint32_t most) {
+    for (uint32_t light = end; most > 0 && light-- > 0;) {
+        float total = 0;
+        for (uint32_t i = 0; i < count; i++) total += inputs[i].layer == inputs[light].layer ? inputs[i].weight : 0;
+        if (inputs[light].additive || !(inputs[light].weight < BLEND_LIGHT_SHARE * total)) continue;
+        reel_blend_input *rest = reel_scratch_take(state->blend->scratch, count, sizeof *rest);
+        if (!rest) break;
+        for (uint32_t i = 0; i + 1 < count; i++) {
+            rest[i] = inputs[i + (i >= light)];
+            if (rest[i].layer == inputs[light].layer) rest[i].weight *= total / (total - inputs[light].weight);
+        }
+        reel_row without = blend_eased(state, rest, count - 1, light, most - 1).row;
+        reel_row with = blend_eased(state, inputs, count, light, most - 1).row;
+        reel_pairs pairs;
+        if (without.count == 0 || with.count == 0 || !blend_begin_pairs(&pairs, state->blend, without, with, NULL))
+            break;
+        pairs.share = inputs[light].weight / (BLEND_LIGHT_SHARE * total);
+        for (uint32_t i = 0; i < without.count; i++) without.items[i].weight *= 1 - pairs.share;
+        for (uint32_t i = 0; i < with.count; i++) with.items[i].weight *= pairs.share;
+        reel_row_restore_locals(&without);
+        reel_row_restore_locals(&with);
+        reel_pair_by_id(&pairs);
+        reel_order_pairs(&pairs);
+        return (blend_result){blend_finish_pairs(&pairs), true};
+    }
+    return blend_layers(state, inputs, count);
+}
+
+reel_row reel_blend_row(const reel_blend_desc *blend, reel_node_visitor *visit, void *user) {
+    uint32_t count = blend->input_count;
+    bool has_layers = count > 2 && blend->inputs[0].layer != blend->inputs[count - 1].layer;
+    reel_row row =
+        blend_eased(&(blend_state){blend, visit, user}, blend->inputs, count, count, has_layers ? BLEND_MOST_EASED : 0)
+            .row;
     if (blend->scratch->failed) return (reel_row){0};
-    blend_fade_unpaired(below.row, blend->part_count > 0);
-    return below.row;
+    blend_fade_unpaired(row, blend->part_count > 0);
+    return row;
 }

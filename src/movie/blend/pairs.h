@@ -95,7 +95,7 @@ void reel_ride(const reel_pairs *pairs, reel_side *side);
 void reel_order_pairs(reel_pairs *pairs);
 reel_row reel_merge_pairs(const reel_pairs *pairs);
 
-/* advise.c: for placed pairs, whose blend is `merged`. */
+/* advise.c: for pairs that are placed and have their angles, whose blend is `merged`. */
 reel_fade_advice reel_advise_pairs(const reel_pairs *pairs, const reel_row *merged);
 
 /* blend.c: the blend of a description's inputs. `visit`, which may be NULL, sees each input's nodes first. */

@@ -43,15 +43,28 @@ REEL_INLINE reel_float4 place_unrotate(reel_float4 from, reel_float4 axes, float
     return place_rotate(axes, (reel_point){direction.x * scale, -direction.y * scale});
 }
 
+/* An origin far outside a shape is no joint, and turning about it would fling the shape away. This gives the nearest
+ * point that can be one. */
+static reel_float4 place_pivot(const reel_movie *movie, const reel_node *node) {
+    if (node->type != REEL_NODE_SHAPE) return reel_float4_all(0);
+    const float *rect = movie->index->symbols[node->shape].rect;
+    return REEL_FLOAT4(reel_within(0, rect[0] - rect[2], rect[0] + rect[2]),
+                       reel_within(0, rect[1] - rect[3], rect[1] + rect[3]), 0, 0);
+}
+
 /* `angle` is read as the one to stay near, and then set. Most pairs differ by so little that two terms of a series bend
  * the straight way between them into the arc. */
-REEL_INLINE reel_packed place_between(reel_packed from, reel_packed to, float share, float *angle) {
+REEL_INLINE reel_packed place_between(const reel_movie *movie, const reel_node *node, reel_packed from, reel_packed to,
+                                      float share, float *angle) {
     reel_packed result = {from.axes, reel_float4_lerp(from.origin, to.origin, share)};
     if (reel_float4_equal(from.axes, to.axes)) return result;
     reel_point direction = place_direction(from.axes, to.axes);
     if (!(direction.x > 5 * fabsf(direction.y) && fabsf(*angle) < 2.9f)) {
         result.axes = reel_float4_lerp(from.axes, place_unrotate(from.axes, to.axes, angle), share);
         result.axes = place_rotate(result.axes, reel_angle_direction(share * *angle));
+        reel_affine off = reel_affine_unpack(
+            (reel_packed){reel_float4_sub(reel_float4_lerp(from.axes, to.axes, share), result.axes), result.origin});
+        result.origin = reel_affine_apply(&off, place_pivot(movie, node));
         return result;
     }
     float slope = direction.y / direction.x;
@@ -103,7 +116,7 @@ void reel_place_pairs(reel_pairs *pairs, bool notes_angles) {
         bool siblings = reel_pairs_are_siblings(&own, from, to);
         if (!siblings && to->parent != prepared) place_ancestor(&newer, prepared = to->parent);
         reel_packed matrix =
-            place_between(siblings ? reel_packed_from(&from->local) : place_carried(&older, from),
+            place_between(own.movie, from, siblings ? reel_packed_from(&from->local) : place_carried(&older, from),
                           siblings ? reel_packed_from(&to->local) : place_carried(&newer, to), share, &angle);
         if (siblings) matrix = reel_matrix_carry(&older.placed[from->parent], matrix);
         reel_packed_store(&older.placed[i], matrix);
