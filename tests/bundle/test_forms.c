@@ -2,6 +2,7 @@
 #include <locale.h>
 #include <stdio.h>
 
+#include "convert/conversion.h"
 #include "convert/write/write.h"
 #include "image/codec.h"
 #include "movie/builder.h"
@@ -155,6 +156,13 @@ static void test_a_host_may_have_a_decimal_comma(void **state) {
     setlocale(LC_NUMERIC, "C");
 }
 
+/* The first release did not record which clips survive a rewind, so in its bundles each starts again. */
+static void forget_clip_ratios(reel_movie_data *data) {
+    for (const reel_key *key = data->keys.items; key != data->keys.items + data->keys.count; key++) {
+        if (data->symbols.items[key->symbol].timeline != REEL_NONE) data->styles.items[key->style].ratio = 0;
+    }
+}
+
 /* The rasteriser may improve, so a kept bundle need only look like today's. */
 static void test_kept_bundles_still_open_and_draw(void **state) {
     (void)state;
@@ -162,6 +170,7 @@ static void test_kept_bundles_still_open_and_draw(void **state) {
         char folder[64];
         snprintf(folder, sizeof folder, "tests/fixtures/v1/%s", forms[form].name);
         reel_conversion *conversion = convert(test_source_path(SAMPLER).text, forms[form].desc);
+        forget_clip_ratios(&conversion->data);
         reel_movie *today = reel_conversion_movie(conversion, NULL), *kept = load_folder(test_source_path(folder).text);
         CHECK_NEAR(folder, compare(folder, today, kept, 1).worst_mean, 0, 0.75);
         reel_movie_destroy(today);
