@@ -15,12 +15,12 @@ typedef enum reel_fit {
      * resolution, except for unsmoothed pixel art of up to 256 a side. A graphic of 1 MiB or more may be cut into
      * tiles: empty ones are left out, and flat or smooth ones are stored smaller, within about 3/255. */
     REEL_FIT_AUTO,
-    REEL_FIT_NONE, /* One scale for all. */
+    REEL_FIT_NONE, /* Every image is drawn at `scale`. */
 } reel_fit;
 
 typedef enum reel_anchor {
     REEL_ANCHOR_NONE,
-    REEL_ANCHOR_POINT, /* `anchor_point`. */
+    REEL_ANCHOR_POINT, /* The origin goes to `anchor_point`. */
     REEL_ANCHOR_CENTER,
     REEL_ANCHOR_BOTTOM_CENTER,
 } reel_anchor;
@@ -33,18 +33,21 @@ typedef enum reel_bundle_form {
 
 typedef struct reel_convert_desc {
     const char *file;     /* For messages; its stem names the movie. Default: "movie". */
-    const char *symbol;   /* An exported name or an id: that sprite is the root. */
-    const char *encoding; /* Of text in SWF 5 and older, as iconv names it. Default: guessed. */
+    const char *symbol;   /* The exported name or id of a sprite to convert as the root. */
+    const char *encoding; /* The encoding of text in SWF 5 and older, as iconv names it. Default: guessed. */
     double scale;         /* Multiplies the resolution. Default: 1. */
     reel_fit fit;
     reel_anchor anchor;
     reel_point anchor_point;
     reel_bundle_form form;
-    uint32_t page_size; /* A larger image is cut into tiles, or reduced for the Godot dialect. Default: 4096. */
-    /* Scale all images down alike until the pages hold no more; it fails below 1/128 of the resolution. Default: the
-     * pages may take 3/4 of `limits.max_bytes` and one image a third of that, and the largest are reduced to fit. */
+    /* A page's longest side. A larger image is cut into tiles, or reduced for the Godot dialect. Default: 4096. */
+    uint32_t page_size;
+    /* A budget for the pages. All images are scaled down alike until they fit, and the conversion fails if that needs
+     * less than 1/128 of the resolution. Default: the pages may take 3/4 of `limits.max_bytes` and one image a third of
+     * that, and the largest images are reduced to fit. */
     uint64_t max_texels;
-    bool label_lengths; /* Never stretch an animation to the clip that it shows. */
+    /* Keep each animation as long as its label's frames, even if the clip that it shows is longer. */
+    bool label_lengths;
     bool whole_movie;   /* Ignore labels: the root is one animation, "default". */
     bool prune;         /* Leave out what the root never shows. A library keeps its exported symbols. */
     bool no_scripts;    /* Leave out frame actions and skins. */
@@ -60,7 +63,7 @@ typedef struct reel_convert_desc {
     /* A path, as in reel_movie_find_part(). The origin goes to that part where it first shows: to its registration
      * point, or with a CENTER or BOTTOM_CENTER `anchor` to that point of its bounds. */
     const char *anchor_part;
-    const char *keep_animation; /* With `prune`: the name of one that is to play even if the root never shows it. */
+    const char *keep_animation; /* With `prune`: the name of an animation to keep even if the root never shows it. */
     /* Texels around each image on a page, up to 64. Each doubling leaves room for one more level of mipmaps, which
      * reel-gl then uses. Default: 1. */
     uint32_t padding;
@@ -79,7 +82,7 @@ typedef struct reel_conversion_summary {
     uint32_t images; /* Identical ones count once. */
     uint32_t pages;
     uint32_t warnings;
-    uint64_t texture_bytes; /* Of all pages, at four bytes a texel. */
+    uint64_t texture_bytes; /* The memory that all pages take, at four bytes a texel. */
     double page_use;        /* The share of the pages' area that images fill, from 0 to 1. */
     double budget_scale;    /* What `max_texels` multiplied the resolution by; 1 if it changed nothing. */
     uint32_t reduced;       /* Graphics drawn at a lower resolution than asked for, because of their size. */
@@ -91,7 +94,7 @@ typedef struct reel_conversion_summary {
 
 REEL_API reel_conversion_summary reel_conversion_summarize(const reel_conversion *conversion);
 
-/* The faces in which device-font text was drawn, with commas between them; NULL if there was none. */
+/* The names of the faces that device-font text was drawn in, separated by commas; NULL if there was no such text. */
 REEL_API const char *reel_conversion_fonts(const reel_conversion *conversion);
 
 /* The movie that loading the bundle would give, pixels and sounds included. It may outlive the conversion. */
@@ -100,16 +103,16 @@ REEL_API reel_movie *reel_conversion_movie(const reel_conversion *conversion, re
 typedef struct reel_write_desc {
     reel_jobs jobs;
     const char *stamp;       /* Any text that stands for the input and the options, for reel_bundle_is_current(). */
-    uint64_t *bytes_written; /* Optional result. */
+    uint64_t *bytes_written; /* If not NULL, receives the total size of the files. */
 } reel_write_desc;
 
-/* Writes the bundle whole or not at all, replacing an earlier one and no other file. Two writers of a folder take
- * turns; on Windows, only those of one user on one machine. It does not wait for the disk, so a power cut can damage
- * what was just written, which reel_bundle_is_current() then notices. */
+/* Writes the bundle whole or not at all. It replaces an earlier bundle, and never any other file. Two writers of one
+ * folder take turns; on Windows that holds only for one user on one machine. It does not wait for the disk, so a power
+ * cut can damage what was just written, which reel_bundle_is_current() then notices. */
 REEL_API bool reel_conversion_write(const reel_conversion *conversion, const char *folder, const reel_write_desc *desc,
                                     reel_error *err);
-/* Whether `folder` holds all the files of a bundle that was written with this stamp. One that was edited since counts
- * as long as it loads, so that the edits are not lost. */
+/* Whether `folder` holds all the files of a bundle that was written with this stamp. A bundle that was edited since is
+ * still current as long as it loads, so that converting again does not lose the edits. */
 REEL_API bool reel_bundle_is_current(const char *folder, const char *stamp);
 
 #ifdef __cplusplus

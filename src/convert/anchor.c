@@ -14,17 +14,18 @@ static reel_point point_of(reel_rect bounds, reel_anchor anchor) {
     return (reel_point){bounds.x + bounds.width / 2, bounds.y + bounds.height / (anchor == REEL_ANCHOR_CENTER ? 2 : 1)};
 }
 
-/* The root's animations, then the suggested ones, then REEL_NONE. */
-static uint32_t animation_to_try(const reel_movie *movie, uint32_t turn) {
+/* Gives the root's animations in order, then the suggested ones, and then REEL_NONE. */
+static uint32_t animation_to_try(const reel_movie *movie, uint32_t attempt) {
     uint32_t roots = reel_movie_animation_count(movie);
-    return turn < roots ? turn : reel_movie_suggested_animation(movie, turn - roots);
+    return attempt < roots ? attempt : reel_movie_suggested_animation(movie, attempt - roots);
 }
 
-/* Goes by the first frame of the first animation that shows anything, as a player places it by default. */
+/* Measures the first animation that shows anything, placed as a player places it by default. It uses the first frame,
+ * or all frames if the first is empty. */
 static reel_point find_on_picture(const reel_movie *movie, reel_anchor anchor) {
     reel_pose pose = {.movie = movie};
     uint64_t budget = reel_bounds_budget(movie);
-    for (uint32_t turn = 0; (pose.animation = animation_to_try(movie, turn)) != REEL_NONE; turn++) {
+    for (uint32_t attempt = 0; (pose.animation = animation_to_try(movie, attempt)) != REEL_NONE; attempt++) {
         reel_rect all = reel_pose_animation_bounds_within(&pose, &budget);
         if (reel_rect_is_empty(all)) continue;
         reel_rect first = reel_pose_bounds(&pose);
@@ -54,7 +55,7 @@ static bool find_on_part(const reel_converter *c, const reel_movie *movie, reel_
     }
     reel_pose pose = {.movie = movie};
     uint32_t searched = 0;
-    for (uint32_t turn = 0; (pose.animation = animation_to_try(movie, turn)) != REEL_NONE; turn++) {
+    for (uint32_t attempt = 0; (pose.animation = animation_to_try(movie, attempt)) != REEL_NONE; attempt++) {
         uint32_t frames = reel_movie_animation(movie, pose.animation).frame_count;
         for (uint32_t frame = 0; frame < frames && searched < MOST_FRAMES; frame++, searched++) {
             pose.time = frame * 1000.0 / reel_movie_frame_rate(movie);

@@ -10,7 +10,7 @@
 
 enum { STRIP_WIDTH = 64, LONGEST_STRIP = 320 };
 
-/* The texels of one image, with its ring. A tile's ring is its neighbours. */
+/* The texels of one image, with its ring. */
 typedef struct cell {
     const uint8_t *texels;
     size_t stride;
@@ -25,7 +25,7 @@ typedef struct atlas {
     REEL_ARRAY(cell) cells; /* One for each of the movie's images. */
     REEL_ARRAY(reel_packed_rect) slots;
     reel_page_sizes sizes;
-    uint32_t numbered; /* Images of the present symbol so far. */
+    uint32_t numbered; /* How many images the current symbol has so far, which numbers their names. */
     uint32_t last_split;
 } atlas;
 
@@ -57,12 +57,12 @@ static bool add_image(atlas *a, uint32_t symbol, cell texels, reel_rect rect) {
            REEL_PUSH(NULL, &a->cells, texels);
 }
 
-/* Where piece `index` of `pieces` starts. They are of even size, which packs better than a sliver. */
+/* Where piece `index` of `pieces` starts. Equal pieces pack better than full ones and a sliver. */
 static uint32_t cut_at(uint32_t size, uint32_t index, uint32_t pieces) {
     return (uint32_t)((uint64_t)size * index / pieces);
 }
 
-/* No piece is longer than `longest`, or than a page allows. */
+/* Adds a cutout as one image, or as a grid of images if a side is longer than `longest` or than a page allows. */
 static bool add_tiles(atlas *a, uint32_t symbol, const reel_cutout *cutout, uint32_t longest) {
     uint32_t room = reel_page_room(&a->converter->desc);
     if ((cutout->width > room || cutout->height > room) && a->last_split != symbol) {
@@ -89,7 +89,7 @@ static bool add_tiles(atlas *a, uint32_t symbol, const reel_cutout *cutout, uint
     return true;
 }
 
-/* Readers of the published format look for an image of every id. */
+/* Gives an empty graphic one transparent texel, in the forms whose readers expect an image for every id. */
 static bool add_blank(atlas *a, const reel_atlas_picture *picture) {
     enum { SIDE = 1 + 2 * REEL_RING };
     static const uint8_t blank[4 * SIDE * SIDE];
@@ -102,7 +102,7 @@ static bool add_blank(atlas *a, const reel_atlas_picture *picture) {
 
 static bool add_picture(atlas *a, const reel_atlas_picture *picture) {
     for (uint32_t i = 0; i < picture->tiles.count; i++) {
-        /* The long strips along a shape's sides would keep a page as large as the shape. */
+        /* Long thin tiles are cut shorter, or they would force the page to be as large as the whole shape. */
         const reel_cutout *tile = &picture->tiles.items[i];
         bool is_strip = tile->width < STRIP_WIDTH || tile->height < STRIP_WIDTH;
         if (!add_tiles(a, picture->symbol, tile, is_strip ? LONGEST_STRIP : UINT32_MAX)) return false;
@@ -181,7 +181,7 @@ static bool place_on_pages(atlas *a) {
     return ok && reel_pack(a->slots.items, a->slots.count, desc->page_size, &a->sizes);
 }
 
-/* A loose image is its own page, and its ring is left behind. */
+/* Makes each image a page of its own, without its ring. */
 static bool place_loosely(atlas *a) {
     for (uint32_t i = 0; i < a->cells.count; i++) {
         cell *c = &a->cells.items[i];

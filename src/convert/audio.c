@@ -1,3 +1,4 @@
+/* Writes a SWF's sounds as files: MP3 is copied, PCM gets a WAV header, and ADPCM is decoded to WAV. */
 #include "convert/audio.h"
 
 #include <string.h>
@@ -24,6 +25,7 @@ static uint32_t bytes_per_sample(swf_sound_format format) {
     return format.channels * (format.codec == SWF_CODEC_ADPCM ? 2u : format.bits / 8u);
 }
 
+/* Counts the samples in ADPCM data, whose first two bits give the size of a code. */
 static uint64_t adpcm_length(reel_bytes data, uint64_t channels) {
     if (data.size == 0) return 0;
     uint64_t code = channels * (2 + (*(const uint8_t *)data.data >> 6)), header = channels * PACKET_HEADER_BITS;
@@ -47,7 +49,7 @@ static int32_t clamp(int32_t value, int32_t least, int32_t most) {
     return value < least ? least : value > most ? most : value;
 }
 
-/* A code is a sign, and a multiple of the step; the larger that is, the more the step grows. */
+/* Decodes one sample. A code is a sign bit and a multiple of the step size, and a large code makes the step grow. */
 static void adpcm_advance(adpcm_channel *channel, uint32_t code, uint32_t bits) {
     static const int16_t steps[LAST_STEP + 1] = {
         7,    8,     9,     10,    11,    12,    13,    14,    16,    17,    19,    21,    23,    25,   28,

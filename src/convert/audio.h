@@ -13,11 +13,11 @@ void reel_sound_files_free(reel_sound_files *files);
 
 /* "mp3" or "wav"; NULL for a codec that cannot be written. */
 const char *reel_audio_extension(swf_sound_format format);
-/* How many samples reel_audio_append() gives, and how many bytes they take. */
+/* How many samples reel_audio_append() would add to a file, and how many bytes they would take. */
 uint64_t reel_audio_length(swf_sound_format format, const swf_samples *samples);
 uint64_t reel_audio_size(swf_sound_format format, const swf_samples *samples);
 
-/* Adds samples to a file, which starts empty and is whole after reel_audio_finish(). */
+/* Adds samples to a file. The buffer starts empty, and is a valid file only after reel_audio_finish(). */
 void reel_audio_append(reel_buffer *file, swf_sound_format format, const swf_samples *samples);
 void reel_audio_finish(reel_buffer *file, swf_sound_format format);
 

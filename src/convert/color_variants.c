@@ -1,5 +1,6 @@
-/* Where tinting an image would look unlike Flash (see raster/recolor.h), a key gets a copy of its symbol with the
- * colour drawn in, and loses that colour itself. A sprite's copy hands the colour on to its own keys. */
+/* Where tinting an image at run time would look unlike Flash (see raster/recolor.h), moves the colour transform from
+ * the key into a copy of its symbol. A copy of a graphic is drawn in that colour, and a copy of a sprite passes the
+ * colour down to its own keys. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,15 +10,15 @@
 #include "convert/raster/recolor.h"
 #include "movie/format.h"
 
-/* An instance with more colours than the first is a tween, and would take an image for each frame. The others bound
- * the work for a whole file, past which colours stay on their keys. */
+/* An instance with more than MAX_INSTANCE_COLORS colours is a tween, which would need an image for each frame. The
+ * other two limits bound the work for a whole file; past them, colours stay on their keys. */
 enum { MAX_INSTANCE_COLORS = 3, MAX_COPIES = 1024, MAX_STEPS = 1 << 20 };
 
-/* What is known of one symbol under one colour. */
+/* Caches whether one symbol needs a copy for one colour transform. */
 typedef struct tinted {
     reel_color_transform color;
     uint32_t symbol;
-    uint32_t copy; /* Or REEL_NONE, until it is made. */
+    uint32_t copy; /* REEL_NONE until the copy is made. */
     bool differs;
 } tinted;
 
@@ -36,7 +37,8 @@ static bool check(copier *c, bool allocated) {
     return allocated;
 }
 
-/* Splits off a plain fade, which the runtime does rightly and which often changes while the rest does not. */
+/* Returns `color` without its plain fade, which goes to `fade`. The runtime applies a fade correctly, and the fade
+ * often changes while the rest of the colour does not. */
 static reel_color_transform to_draw_in(reel_color_transform color, float *fade) {
     bool is_plain_fade = color.add[3] == 0 && color.multiply[3] >= 0 && color.multiply[3] <= 1;
     *fade = is_plain_fade ? color.multiply[3] : 1;
@@ -51,6 +53,7 @@ static bool same_color(const reel_color_transform *a, const reel_color_transform
     return true;
 }
 
+/* Whether the transform can push a channel out of range, or offsets alpha. Only then can tinting differ from Flash. */
 static bool can_clamp(const reel_color_transform *color) {
     for (int i = 0; i < 4; i++) {
         float low = color->add[i], high = color->multiply[i] + color->add[i];
@@ -59,7 +62,8 @@ static bool can_clamp(const reel_color_transform *color) {
     return color->add[3] != 0;
 }
 
-/* A mask has no colour, and Flash itself tints a filtered picture after drawing it. */
+/* Whether a key's colour reaches the fills beneath it. A mask has no colour, and Flash tints a filtered object only
+ * after drawing it. */
 static bool passes_color_on(const reel_style *style) {
     return !style->clip_depth && style->filters.count == 0;
 }
@@ -84,7 +88,7 @@ static uint32_t find_tinted(copier *c, uint32_t symbol, reel_color_transform col
 
 static bool sprite_differs(copier *c, const reel_timeline *timeline, reel_color_transform color) {
     const reel_movie_data *data = c->data;
-    /* Skins and actions are found by their sprite, so one with labels stays the only one. */
+    /* Skins and animations are looked up by their sprite, so a sprite with labels is never copied. */
     for (uint32_t i = 0; i < timeline->labels.count; i++) {
         const char *label = reel_movie_string(data, data->labels.items[timeline->labels.first + i].name);
         if (strncmp(label, REEL_EVENT_PREFIX, strlen(REEL_EVENT_PREFIX)) != 0) return false;
@@ -103,7 +107,8 @@ static bool sprite_differs(copier *c, const reel_timeline *timeline, reel_color_
     return false;
 }
 
-/* Its row in `known` if it needs a copy, or REEL_NONE. The limit on nesting bounds the recursion. */
+/* Returns the row in `known` if the symbol needs a copy for this colour, and otherwise REEL_NONE. The limit on nesting
+ * bounds the recursion. */
 static uint32_t find_tinted(copier *c, uint32_t symbol, reel_color_transform color) {
     if (!can_clamp(&color) || c->failed) return REEL_NONE;
     uint64_t hash = reel_hash(&color, sizeof color, symbol);
@@ -126,7 +131,8 @@ static void set_color(copier *c, reel_key *key, reel_color_transform color) {
     check(c, reel_builder_style(&c->converter->builder, &style, &key->style));
 }
 
-/* The copy is the last timeline, so its own keys are looked at later. */
+/* Copies a timeline with `color` multiplied into its keys. Its lanes are appended, so the main loop reaches them later
+ * and copies their symbols too. */
 static uint32_t copy_timeline(copier *c, reel_timeline from, reel_color_transform color) {
     reel_movie_data *data = c->data;
     reel_timeline copy = from;
@@ -170,7 +176,7 @@ static uint32_t copy_of(copier *c, uint32_t row) {
     return wanted->copy = copy;
 }
 
-/* Whether starting it again would change nothing. */
+/* Whether the symbol never changes, so that restarting it would not be noticed. */
 static bool is_still(copier *c, uint32_t symbol) {
     uint32_t index = c->data->symbols.items[symbol].timeline;
     if (index == REEL_NONE) return true;
@@ -187,7 +193,8 @@ static reel_color_transform color_at(const copier *c, uint32_t key, float *fade)
     return to_draw_in(passes_color_on(style) ? style->color : reel_color_identity(), fade);
 }
 
-/* Another symbol is another instance, so a clip that plays gets a copy only if one serves for all its life. */
+/* Gives copies to the keys of one instance. Changing a key's symbol starts a new instance, which would restart a clip,
+ * so a clip that plays is copied only if it keeps one colour throughout. */
 static void copy_for_instance(copier *c, uint32_t first, uint32_t end) {
     uint32_t symbol = c->data->keys.items[first].symbol, colors = 0;
     bool clamps = false;

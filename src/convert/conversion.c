@@ -1,4 +1,4 @@
-/* What can be done with a finished conversion, apart from writing it. */
+/* The functions of a finished conversion: its movie, its summary and freeing it. Writing it is in write/. */
 #include <glib.h>
 #include <stdlib.h>
 #include <string.h>

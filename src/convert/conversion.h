@@ -1,4 +1,4 @@
-/* A converted SWF, as the writers see it. */
+/* The result of converting a SWF, which the files in write/ turn into a bundle. */
 #ifndef REEL_CONVERT_CONVERSION_H
 #define REEL_CONVERT_CONVERSION_H
 
@@ -17,11 +17,11 @@ struct reel_conversion {
     reel_movie_data data;
     reel_pixels *pages; /* One for each row of `data.pages`: straight alpha, tightly packed rows. */
     reel_sound_files sounds;
-    char *fonts; /* As reel_conversion_fonts() gives them. */
+    char *fonts; /* What reel_conversion_fonts() returns. */
     char *file;  /* For messages. */
     reel_bundle_form form;
     bool loose_images, webp;
-    reel_limits limits; /* Resolved. */
+    reel_limits limits; /* With the defaults filled in. */
     reel_conversion_summary summary;
 };
 

@@ -1,4 +1,4 @@
-/* The conversion from start to finish. */
+/* reel_convert(): checks the options, and runs the steps of a conversion in order. */
 #include <glib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,25 +11,26 @@
 
 enum { DEFAULT_PAGE_SIZE = 4096, MIN_PAGE_SIZE = 32, MAX_SIDE = 32767, MAX_BUDGET_ROUNDS = 16, MAX_PADDING = 64 };
 static const double MIN_SCALE = 1.0 / 4096, MAX_SCALE = 4096;
-/* Further down, a budget would be met by images that vanish. */
+/* Below this factor, a budget would only be met by making the images vanish. */
 static const double MIN_BUDGET_SCALE = 1.0 / 128;
 
 /* Counts the warnings on their way to the host. When strict, it keeps the first as the error instead. */
-typedef struct watcher {
+typedef struct warning_counter {
     reel_warnings host;
     uint32_t count;
     bool strict;
     reel_error first;
-} watcher;
+} warning_counter;
 
-static void watch_warning(void *user, const reel_error *warning) {
-    watcher *w = user;
+static void count_warning(void *user, const reel_error *warning) {
+    warning_counter *w = user;
     if (w->count++ == 0) w->first = *warning;
     if (!w->strict && w->host.report) w->host.report(w->host.user, warning);
 }
 
+/* With `strict`, turns the first warning into an error and returns false. */
 static bool may_go_on(const reel_converter *c) {
-    const watcher *w = c->desc.warnings.user;
+    const warning_counter *w = c->desc.warnings.user;
     if (!w->strict || w->count == 0) return true;
     reel_fail(c->err, w->first.status, "%s (a warning, which --strict makes an error)", w->first.message);
     if (c->err) c->err->offset = w->first.offset;
@@ -72,7 +73,8 @@ static bool resolve_options(reel_convert_desc *desc, reel_error *err) {
     return true;
 }
 
-/* The file's stem. It is decoded first, as half of a character in a code page may look like a backslash. */
+/* Names the movie after the file's stem. The name is decoded first, because in some code pages the second byte of a
+ * character can be a backslash. */
 static bool name_movie(reel_converter *c) {
     const char *slash = strrchr(c->desc.file, '/');
     char *file = swf_decode_name(slash ? slash + 1 : c->desc.file, c->desc.encoding);
@@ -99,7 +101,7 @@ static bool read_timelines(reel_converter *c, reel_bytes bytes) {
            reel_movie_check(&c->builder.data, desc->file, &desc->limits, NULL, c->err);
 }
 
-/* The Godot plug-in knows one image for each id, so each further ratio of a morph becomes a symbol. */
+/* The godot_flash_animation plug-in allows one image for each id, so each further ratio of a morph becomes a symbol. */
 static bool give_ratios_symbols(reel_converter *c) {
     reel_movie_data *data = &c->builder.data;
     reel_atlas_picture *pictures = c->pictures.items;
@@ -127,7 +129,8 @@ static bool give_ratios_symbols(reel_converter *c) {
     return ok || reel_fail_memory(c->err, c->desc.file);
 }
 
-/* What pages take depends on trimming, repeats and packing, so a budget is met by trying. */
+/* The size of the pages depends on trimming, repeats and packing, and cannot be predicted. So this draws and packs at
+ * lower and lower resolutions until they meet the budget. */
 static bool draw_within_budget(reel_converter *c) {
     double factor = 1, budget = (double)c->desc.max_texels;
     for (int round = 0;; round++) {
@@ -144,7 +147,7 @@ static bool draw_within_budget(reel_converter *c) {
     }
 }
 
-/* Baked pictures are drawn from the others, so those get an atlas of their own first. */
+/* Baking draws from the ordinary pictures, so those are first drawn and packed into a temporary atlas. */
 static bool bake(reel_converter *c) {
     return may_go_on(c) && reel_draw_pictures(c, 1) && reel_make_atlas(c) && reel_bake(c) && reel_limit_pictures(c);
 }
@@ -192,8 +195,8 @@ static reel_conversion *finish(reel_converter *c, uint32_t warnings) {
 reel_conversion *reel_convert(reel_bytes swf, const reel_convert_desc *desc, reel_error *err) {
     reel_converter c = {.err = err};
     if (desc) c.desc = *desc;
-    watcher warnings = {.host = c.desc.warnings, .strict = c.desc.strict};
-    c.desc.warnings = (reel_warnings){watch_warning, &warnings};
+    warning_counter warnings = {.host = c.desc.warnings, .strict = c.desc.strict};
+    c.desc.warnings = (reel_warnings){count_warning, &warnings};
     reel_conversion *conversion = run_steps(&c, swf) ? finish(&c, warnings.count) : NULL;
 
     for (uint32_t i = 0; i < c.pictures.count; i++) reel_atlas_picture_clear(&c.pictures.items[i]);

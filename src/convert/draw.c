@@ -1,5 +1,5 @@
-/* Rasterises the planned pictures on the host's threads. They go in waves, so that only some bitmaps are decoded at a
- * time. */
+/* Rasterises the planned pictures on the host's threads. They are drawn in batches, so that only the bitmaps of one
+ * batch are held decoded at a time. */
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -8,39 +8,39 @@
 #include "convert/raster/raster.h"
 #include "convert/tiles.h"
 
-/* A sliver of a texel is not worth a row of them. */
+/* Bounds that reach less than this share of a texel into a row or column do not get it. */
 static const double GRID_SLACK = 0.01;
-/* Multiples of `max_bytes`: the bitmaps of one wave, and all that may ever be decoded. */
-static const double WAVE_BITMAPS = 0.25, ALL_BITMAPS = 8;
+/* As multiples of `max_bytes`: the decoded bitmaps after which a batch is full, and the total over all batches. */
+static const double BATCH_BITMAPS = 0.25, ALL_BITMAPS = 8;
 /* Pictures drawn at once share this many texels, so that more threads do not take more memory. */
 static const double TEXELS_AT_ONCE = 1 << 24;
-/* Of all of a symbol's pictures: 1 MiB. */
+/* A symbol may be tiled once its pictures together have this many texels, which is 1 MiB. */
 static const double TILED_FROM_TEXELS = 1 << 18;
 
 typedef struct bitmap_job {
     uint32_t character;
-    reel_error *failure; /* Only if it failed or is incomplete, and there was memory to say why. */
+    reel_error *failure; /* Why it failed or is incomplete. NULL if it is whole, or if memory ran out. */
     bool ok;
 } bitmap_job;
 
 typedef struct task {
     double texels;
-    reel_error *failure; /* As a decoding's. */
+    reel_error *failure; /* Why it failed. NULL if it did not, or if memory ran out. */
     uint32_t picture;
     bool ok;
 } task;
 
-typedef struct wave {
+typedef struct batch {
     reel_converter *converter;
     reel_jobs jobs;
     double factor;
     reel_bitmap *bitmaps;  /* For each character. */
-    bool *wanted, *warned; /* Likewise. */
+    bool *wanted, *warned; /* For each character: this batch decodes it; a warning has called it incomplete. */
     REEL_ARRAY(bitmap_job) decodings;
     REEL_ARRAY(task) tasks;
     task *running;
-    double bytes, all_bytes; /* Of the bitmaps. */
-} wave;
+    double bytes, all_bytes; /* The size of the decoded bitmaps, in this batch and in all so far. */
+} batch;
 
 static reel_error *copy_of(const reel_error *err) {
     reel_error *copy = malloc(sizeof *copy);
@@ -49,15 +49,15 @@ static reel_error *copy_of(const reel_error *err) {
 }
 
 static void decode_task(void *context, uint32_t index) {
-    wave *w = context;
-    const swf_file *swf = w->converter->swf;
-    bitmap_job *d = &w->decodings.items[index];
+    batch *b = context;
+    const swf_file *swf = b->converter->swf;
+    bitmap_job *d = &b->decodings.items[index];
     reel_error err;
-    d->ok = reel_bitmap_decode(swf, &swf->characters[d->character].bitmap, &w->bitmaps[d->character], &err);
+    d->ok = reel_bitmap_decode(swf, &swf->characters[d->character].bitmap, &b->bitmaps[d->character], &err);
     if (!d->ok || err.status != REEL_OK) d->failure = copy_of(&err);
 }
 
-/* Moves the ends outwards onto the grid of texels, and returns how many lie between them. */
+/* Moves `low` and `high` outwards onto the grid of texels, and returns how many texels lie between them. */
 static uint32_t snap(double *low, double *high, double corner, double density) {
     corner = fmod(corner, 1 / density);
     double first = floor((*low - corner) * density + GRID_SLACK);
@@ -67,28 +67,28 @@ static uint32_t snap(double *low, double *high, double corner, double density) {
     return (uint32_t)count;
 }
 
-static reel_rastered draw_graphic(const wave *w, const reel_atlas_picture *picture, cairo_matrix_t matrix,
+static reel_rastered draw_graphic(const batch *b, const reel_atlas_picture *picture, cairo_matrix_t matrix,
                                   uint32_t width, uint32_t height) {
-    const swf_file *swf = w->converter->swf;
+    const swf_file *swf = b->converter->swf;
     reel_raster_desc desc = {.swf = swf,
-                             .bitmaps = w->bitmaps,
+                             .bitmaps = b->bitmaps,
                              .matrix = matrix,
                              .width = width,
                              .height = height,
                              .stroke_scale = picture->stroke_scale,
                              .is_mask = picture->is_mask,
                              .is_layered = picture->is_layered,
-                             .fixed_strokes = w->converter->desc.fixed_strokes,
+                             .fixed_strokes = b->converter->desc.fixed_strokes,
                              .opacity = picture->opacity};
     reel_drawing drawing;
-    bool made = reel_picture_drawing(w->converter, picture, &drawing);
+    bool made = reel_picture_drawing(b->converter, picture, &drawing);
     reel_rastered drawn = made ? reel_raster(&drawing, &desc) : (reel_rastered){0};
     reel_drawing_free(&drawing);
     return drawn;
 }
 
-static bool draw_picture(const wave *w, reel_atlas_picture *picture, reel_error *err) {
-    double x = picture->density_x * w->factor, y = picture->density_y * w->factor;
+static bool draw_picture(const batch *b, reel_atlas_picture *picture, reel_error *err) {
+    double x = picture->density_x * b->factor, y = picture->density_y * b->factor;
     reel_extent rect = picture->bounds;
     uint32_t width = snap(&rect.left, &rect.right, picture->corner_x, x);
     uint32_t height = snap(&rect.top, &rect.bottom, picture->corner_y, y);
@@ -96,9 +96,9 @@ static bool draw_picture(const wave *w, reel_atlas_picture *picture, reel_error 
     reel_matrix camera = reel_matrix_at((float)from_twips.x0, (float)from_twips.y0, (float)x);
     reel_rastered drawn = {0};
     if (picture->character) {
-        drawn = draw_graphic(w, picture, from_twips, width, height);
+        drawn = draw_graphic(b, picture, from_twips, width, height);
     } else {
-        drawn.texels = reel_bake_draw(w->converter, picture->recipe, camera, width, height, err);
+        drawn.texels = reel_bake_draw(b->converter, picture->recipe, camera, width, height, err);
     }
     reel_drawn image = {drawn.texels, (int32_t)width, (int32_t)height, rect}, underlay = image;
     underlay.texels = drawn.underlay;
@@ -112,15 +112,15 @@ static bool draw_picture(const wave *w, reel_atlas_picture *picture, reel_error 
 }
 
 static void draw_task(void *context, uint32_t index) {
-    wave *w = context;
-    task *t = &w->running[index];
+    batch *b = context;
+    task *t = &b->running[index];
     reel_error err = {.status = REEL_NO_MEMORY};
-    t->ok = draw_picture(w, &w->converter->pictures.items[t->picture], &err);
+    t->ok = draw_picture(b, &b->converter->pictures.items[t->picture], &err);
     if (!t->ok && err.status != REEL_NO_MEMORY) t->failure = copy_of(&err);
 }
 
-static bool want_bitmap(wave *w, const reel_atlas_picture *picture, uint32_t id) {
-    reel_converter *c = w->converter;
+static bool want_bitmap(batch *b, const reel_atlas_picture *picture, uint32_t id) {
+    reel_converter *c = b->converter;
     const swf_character *character = swf_find(c->swf, id);
     if (!character || character->kind != SWF_BITMAP) {
         uint32_t user = (uint32_t)(picture->character - c->swf->characters);
@@ -133,7 +133,7 @@ static bool want_bitmap(wave *w, const reel_atlas_picture *picture, uint32_t id)
         return true;
     }
     uint32_t index = (uint32_t)(character - c->swf->characters), width, height;
-    if (w->wanted[index] || c->unreadable[index]) return true;
+    if (b->wanted[index] || c->unreadable[index]) return true;
     reel_bitmap_size(&character->bitmap, &width, &height);
     const reel_limits *limits = &c->desc.limits;
     if (width > limits->max_image_side || height > limits->max_image_side) {
@@ -141,18 +141,18 @@ static bool want_bitmap(wave *w, const reel_atlas_picture *picture, uint32_t id)
                          "%s: offset 0x%zx: bitmap %u is %ux%u, past the limit of %u on an image's side", c->desc.file,
                          character->offset, id, width, height, limits->max_image_side);
     }
-    w->bytes += 4.0 * width * height;
-    w->all_bytes += 4.0 * width * height;
-    bool too_large = w->bytes > (double)limits->max_bytes;
-    if (too_large || w->all_bytes > ALL_BITMAPS * (double)limits->max_bytes) {
+    b->bytes += 4.0 * width * height;
+    b->all_bytes += 4.0 * width * height;
+    bool too_large = b->bytes > (double)limits->max_bytes;
+    if (too_large || b->all_bytes > ALL_BITMAPS * (double)limits->max_bytes) {
         return reel_fail(
             c->err, REEL_OVER_LIMIT,
             "%s: offset 0x%zx: bitmap %u, of %ux%u, takes the bitmaps past the limit of %.0f MiB decompressed",
             c->desc.file, character->offset, id, width, height,
             (too_large ? 1 : ALL_BITMAPS) * (double)(limits->max_bytes >> 20));
     }
-    w->wanted[index] = true;
-    return REEL_PUSH(NULL, &w->decodings, (bitmap_job){.character = index}) || reel_fail_memory(c->err, c->desc.file);
+    b->wanted[index] = true;
+    return REEL_PUSH(NULL, &b->decodings, (bitmap_job){.character = index}) || reel_fail_memory(c->err, c->desc.file);
 }
 
 static double planned_texels(const reel_atlas_picture *picture, double factor) {
@@ -161,30 +161,30 @@ static double planned_texels(const reel_atlas_picture *picture, double factor) {
     return (box.right - box.left) * (box.bottom - box.top) * picture->density_x * picture->density_y * factor * factor;
 }
 
-static bool add_task(wave *w, uint32_t index) {
-    reel_converter *c = w->converter;
+static bool add_task(batch *b, uint32_t index) {
+    reel_converter *c = b->converter;
     reel_atlas_picture *picture = &c->pictures.items[index];
 
     reel_atlas_picture_clear(picture);
     for (uint32_t i = 0; !picture->is_mask && i < picture->bitmaps.count; i++) {
-        if (!want_bitmap(w, picture, c->bitmaps.items[picture->bitmaps.first + i])) return false;
+        if (!want_bitmap(b, picture, c->bitmaps.items[picture->bitmaps.first + i])) return false;
     }
     if (reel_extent_is_none(picture->bounds)) return true;
-    return REEL_PUSH(NULL, &w->tasks, (task){planned_texels(picture, w->factor), .picture = index}) ||
+    return REEL_PUSH(NULL, &b->tasks, (task){planned_texels(picture, b->factor), .picture = index}) ||
            reel_fail_memory(c->err, c->desc.file);
 }
 
-static bool decode_bitmaps(wave *w) {
-    reel_converter *c = w->converter;
-    reel_jobs_run(&w->jobs, decode_task, w, w->decodings.count);
-    for (uint32_t i = 0; i < w->decodings.count; i++) {
-        const bitmap_job *d = &w->decodings.items[i];
-        if (d->ok && (!d->failure || w->warned[d->character])) continue;
+static bool decode_bitmaps(batch *b) {
+    reel_converter *c = b->converter;
+    reel_jobs_run(&b->jobs, decode_task, b, b->decodings.count);
+    for (uint32_t i = 0; i < b->decodings.count; i++) {
+        const bitmap_job *d = &b->decodings.items[i];
+        if (d->ok && (!d->failure || b->warned[d->character])) continue;
         if (!d->failure || d->failure->status == REEL_NO_MEMORY) return reel_fail_memory(c->err, c->desc.file);
         const swf_character *character = &c->swf->characters[d->character];
         reel_warn(&c->desc.warnings, d->failure->status, "%s: offset 0x%zx: bitmap %u is %s: %s", c->desc.file,
                   character->offset, character->id, d->ok ? "incomplete" : "left out", d->failure->message);
-        (d->ok ? w->warned : c->unreadable)[d->character] = true;
+        (d->ok ? b->warned : c->unreadable)[d->character] = true;
     }
     return true;
 }
@@ -194,16 +194,16 @@ static int largest_first(const void *left, const void *right) {
     return (a->texels < b->texels) - (a->texels > b->texels);
 }
 
-static bool run_tasks(wave *w) {
-    reel_converter *c = w->converter;
-    task *tasks = w->tasks.items;
-    uint32_t count = w->tasks.count, threads = reel_jobs_threads(&w->jobs);
+static bool run_tasks(batch *b) {
+    reel_converter *c = b->converter;
+    task *tasks = b->tasks.items;
+    uint32_t count = b->tasks.count, threads = reel_jobs_threads(&b->jobs);
     if (count > 1) qsort(tasks, count, sizeof *tasks, largest_first);
-    for (uint32_t done = 0, batch; done < count; done += batch) {
+    for (uint32_t done = 0, running_count; done < count; done += running_count) {
         double at_once = fmax(TEXELS_AT_ONCE / (tasks[done].texels + 1), 1);
-        batch = at_once < threads && at_once < count - done ? (uint32_t)at_once : count - done;
-        w->running = tasks + done;
-        reel_jobs_run(&w->jobs, draw_task, w, batch);
+        running_count = at_once < threads && at_once < count - done ? (uint32_t)at_once : count - done;
+        b->running = tasks + done;
+        reel_jobs_run(&b->jobs, draw_task, b, running_count);
     }
     for (uint32_t i = 0; i < count; i++) {
         const reel_error *failure = tasks[i].failure;
@@ -213,46 +213,46 @@ static bool run_tasks(wave *w) {
     return true;
 }
 
-static void end_wave(wave *w) {
-    for (uint32_t i = 0; i < w->decodings.count; i++) {
-        const bitmap_job *d = &w->decodings.items[i];
+static void end_batch(batch *b) {
+    for (uint32_t i = 0; i < b->decodings.count; i++) {
+        const bitmap_job *d = &b->decodings.items[i];
         free(d->failure);
-        free(w->bitmaps[d->character].texels);
-        w->bitmaps[d->character].texels = NULL;
-        w->wanted[d->character] = false;
+        free(b->bitmaps[d->character].texels);
+        b->bitmaps[d->character].texels = NULL;
+        b->wanted[d->character] = false;
     }
-    for (uint32_t i = 0; i < w->tasks.count; i++) free(w->tasks.items[i].failure);
-    w->decodings.count = w->tasks.count = 0;
-    w->bytes = 0;
+    for (uint32_t i = 0; i < b->tasks.count; i++) free(b->tasks.items[i].failure);
+    b->decodings.count = b->tasks.count = 0;
+    b->bytes = 0;
 }
 
-/* Whether the picture needs a bitmap that the wave does not have. */
-static bool needs_more(const wave *w, const reel_atlas_picture *picture) {
-    const reel_converter *c = w->converter;
+/* Whether the picture needs a bitmap that the batch does not have yet. */
+static bool needs_new_bitmap(const batch *b, const reel_atlas_picture *picture) {
+    const reel_converter *c = b->converter;
     for (uint32_t i = 0; i < picture->bitmaps.count; i++) {
         const swf_character *character = swf_find(c->swf, c->bitmaps.items[picture->bitmaps.first + i]);
-        if (character && !w->wanted[character - c->swf->characters]) return true;
+        if (character && !b->wanted[character - c->swf->characters]) return true;
     }
     return false;
 }
 
-static bool run_waves(wave *w, bool draw) {
-    const reel_converter *c = w->converter;
-    double full = WAVE_BITMAPS * (double)c->desc.limits.max_bytes;
+static bool run_batches(batch *b, bool draw) {
+    const reel_converter *c = b->converter;
+    double full = BATCH_BITMAPS * (double)c->desc.limits.max_bytes;
     bool ok = true;
-    w->all_bytes = 0;
+    b->all_bytes = 0;
     for (uint32_t next = 0; ok && next < c->pictures.count;) {
-        while (ok && next < c->pictures.count && (w->bytes <= full || !needs_more(w, &c->pictures.items[next]))) {
-            ok = add_task(w, next++);
+        while (ok && next < c->pictures.count && (b->bytes <= full || !needs_new_bitmap(b, &c->pictures.items[next]))) {
+            ok = add_task(b, next++);
         }
-        ok = ok && (!draw || (decode_bitmaps(w) && run_tasks(w)));
-        end_wave(w);
+        ok = ok && (!draw || (decode_bitmaps(b) && run_tasks(b)));
+        end_batch(b);
     }
     return ok;
 }
 
-/* Tiles cost quads, and readers that want one image for each graphic cannot take them, so only a symbol that takes
- * much room is offered to be cut. */
+/* Only large symbols may be tiled, because each tile costs a quad. None may in the forms whose readers expect one image
+ * for each graphic. */
 static bool choose_pictures_to_tile(reel_converter *c, double factor) {
     const reel_movie_data *data = &c->builder.data;
     if (c->desc.fit != REEL_FIT_AUTO || c->desc.loose_images || c->desc.form == REEL_BUNDLE_GODOT) return true;
@@ -261,7 +261,8 @@ static bool choose_pictures_to_tile(reel_converter *c, double factor) {
     for (uint32_t i = 0; i < c->pictures.count; i++) {
         texels[c->pictures.items[i].symbol] += planned_texels(&c->pictures.items[i], factor);
     }
-    /* A slice could take less of a stretched tile than a renderer can tell apart. */
+    /* What a 9-slice grid stretches is never tiled: a slice could cover too small a part of a texel to be sampled
+     * correctly. */
     for (const reel_timeline *timeline = data->timelines.items;
          timeline < data->timelines.items + data->timelines.count; timeline++) {
         for (uint32_t i = 0; i < timeline->lanes.count && !reel_rect_is_empty(timeline->scale_grid); i++) {
@@ -279,18 +280,18 @@ static bool choose_pictures_to_tile(reel_converter *c, double factor) {
 
 bool reel_draw_pictures(reel_converter *c, double factor) {
     uint32_t characters = c->swf->character_count;
-    wave w = {.converter = c, .jobs = c->desc.jobs, .factor = factor};
-    w.bitmaps = reel_allocate(NULL, characters, sizeof *w.bitmaps);
-    w.wanted = reel_allocate(NULL, characters, sizeof *w.wanted);
-    w.warned = reel_allocate(NULL, characters, sizeof *w.warned);
+    batch b = {.converter = c, .jobs = c->desc.jobs, .factor = factor};
+    b.bitmaps = reel_allocate(NULL, characters, sizeof *b.bitmaps);
+    b.wanted = reel_allocate(NULL, characters, sizeof *b.wanted);
+    b.warned = reel_allocate(NULL, characters, sizeof *b.warned);
     if (!c->unreadable) c->unreadable = reel_allocate(NULL, characters, sizeof *c->unreadable);
-    bool ok = (w.bitmaps && w.wanted && w.warned && c->unreadable) || reel_fail_memory(c->err, c->desc.file);
-    /* Going through once without drawing refuses too many bitmaps before any is decoded. */
-    ok = ok && choose_pictures_to_tile(c, factor) && run_waves(&w, false) && run_waves(&w, true);
-    REEL_ARRAY_FREE(NULL, &w.decodings);
-    REEL_ARRAY_FREE(NULL, &w.tasks);
-    free(w.bitmaps);
-    free(w.wanted);
-    free(w.warned);
+    bool ok = (b.bitmaps && b.wanted && b.warned && c->unreadable) || reel_fail_memory(c->err, c->desc.file);
+    /* A first pass draws nothing, so that a file with too many bitmaps is refused before any is decoded. */
+    ok = ok && choose_pictures_to_tile(c, factor) && run_batches(&b, false) && run_batches(&b, true);
+    REEL_ARRAY_FREE(NULL, &b.decodings);
+    REEL_ARRAY_FREE(NULL, &b.tasks);
+    free(b.bitmaps);
+    free(b.wanted);
+    free(b.warned);
     return ok;
 }

@@ -2,9 +2,10 @@
 #include "base/error.h"
 #include "convert/converter.h"
 
-/* Shares of `max_bytes`. Pictures are held twice for a while, and drawing one takes up to 14 bytes for each texel. */
+/* Texels allowed for each byte of `max_bytes`, in all pictures and in one. One picture gets less because drawing it
+ * takes up to 14 bytes a texel. */
 static const double ALL_TEXELS = 0.75 / 4, ONE_PICTURE = 1.0 / 16;
-/* The drawing cost allowed for each texel of that memory. A heavy game character needs a fiftieth of it. */
+/* The drawing cost allowed for each texel of the budget. A heavy game character needs a fiftieth of it. */
 static const double COST_PER_TEXEL = 64;
 
 static double texels_across(const reel_atlas_picture *picture) {
@@ -19,25 +20,27 @@ static double texels_of(const reel_atlas_picture *picture) {
     return (texels_across(picture) + 2) * (texels_down(picture) + 2);
 }
 
-/* What one picture's resolution must be multiplied by. */
-static double own_factor(const reel_convert_desc *desc, const reel_atlas_picture *picture) {
+/* The factor on a picture's resolution that keeps its longer side within the limit. */
+static double side_factor(const reel_convert_desc *desc, const reel_atlas_picture *picture) {
     uint32_t room = desc->form == REEL_BUNDLE_GODOT ? reel_page_room(desc) : desc->limits.max_image_side;
     double side = fmax(texels_across(picture), texels_down(picture));
-    /* The grid can add a texel at each end. */
+    /* Snapping to the grid of texels can add one at each end. */
     return side > room - 2.0 ? fmax(room - 2.0, 1) / side : 1;
 }
 
-/* What brings texels_of() down to `most`: the root of a quadratic, since the margin does not shrink. */
+/* The factor on the resolution that brings texels_of() down to `most`. It is the root of a quadratic, since the margin
+ * does not shrink. */
 static double area_factor(const reel_atlas_picture *picture, double most) {
     double across = texels_across(picture), down = texels_down(picture), half = across + down;
     return texels_of(picture) <= most ? 1 : (most - 4) / (half + sqrt(half * half + across * down * (most - 4)));
 }
 
+/* The texels of all pictures and their underlays, if none may have more than `most`. */
 static double total_under(const reel_converter *c, double most) {
     double total = 0;
     for (uint32_t i = 0; i < c->pictures.count; i++) {
         const reel_atlas_picture *picture = &c->pictures.items[i];
-        double factor = own_factor(&c->desc, picture);
+        double factor = side_factor(&c->desc, picture);
         total += fmin(texels_of(picture) * factor * factor, most) * (picture->opacity ? 2 : 1);
     }
     return total;
@@ -47,7 +50,7 @@ static double texel_budget(const reel_convert_desc *desc) {
     return fmax((double)desc->limits.max_bytes * ALL_TEXELS, (double)desc->max_texels);
 }
 
-/* The most texels that a picture may have. The largest give way first, so that small parts stay sharp. */
+/* The most texels that any one picture may have. Capping the largest pictures first keeps small parts sharp. */
 static double largest_picture(const reel_converter *c) {
     double budget = texel_budget(&c->desc), most = fmax(budget * (ONE_PICTURE / ALL_TEXELS), 16);
     while (most > 16 && total_under(c, most) > budget) most *= 0.9;
@@ -76,7 +79,7 @@ bool reel_limit_pictures(reel_converter *c) {
     uint32_t last = REEL_NONE, worst = 0, count = 0;
     for (uint32_t i = 0; i < c->pictures.count; i++) {
         reel_atlas_picture *picture = &c->pictures.items[i];
-        double factor = fmin(own_factor(&c->desc, picture), area_factor(picture, most));
+        double factor = fmin(side_factor(&c->desc, picture), area_factor(picture, most));
         if (factor > 1 - 1e-6) continue;
         picture->density_x *= factor;
         picture->density_y *= factor;

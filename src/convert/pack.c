@@ -1,3 +1,5 @@
+/* Packs rectangles onto atlas pages with stb_rect_pack's skyline, fills the gaps that it leaves, and searches for the
+ * smallest last page. */
 #include "convert/pack.h"
 
 #include <math.h>
@@ -10,11 +12,11 @@
 #endif
 #include <stb_rect_pack.h>
 
-/* A page is closed after this many misses, so that packing many pages stays linear. */
+/* A page is closed once this many rectangles have failed to fit, so that packing many pages takes linear time. */
 enum { MAX_MISSES = 2048 };
 /* Block-compressed texture formats need sides that are multiples of this. */
 enum { SIDE_STEP = 4 };
-/* Gaps that are remembered at a time, and the least that any image needs with its ring. */
+/* How many gaps are remembered at a time, and the side of the smallest useful one: a texel and its ring. */
 enum { MAX_GAPS = 128, MIN_GAP_SIDE = 3 };
 /* No other widths are tried once the last page is this full. */
 static const double FULL_ENOUGH = 0.97;
@@ -28,18 +30,19 @@ typedef struct gap {
 } gap;
 
 typedef struct packer {
-    pack_entry *waiting; /* Tallest first. */
+    pack_entry *waiting; /* The rectangles not yet placed, tallest first. */
     uint32_t count, page_size;
     stbrp_context context;
     stbrp_node *nodes;
     reel_page_size used;
-    /* stb keeps only a skyline, and forgets the room that a rectangle roofs over. Smaller ones go there. */
+    /* stb keeps only a skyline, and forgets any empty space that a rectangle overhangs. Those gaps are tracked here,
+     * and filled with smaller rectangles. */
     uint16_t *skyline; /* The height of each column. */
     gap gaps[MAX_GAPS];
     uint32_t gap_count;
 } packer;
 
-/* A total order: stb's own leaves ties to qsort, and so to the C library. */
+/* Breaks every tie. stb's own sort leaves ties to qsort, so pages would differ between C libraries. */
 static int tallest_first(const void *left, const void *right) {
     const reel_packed_rect *a = ((const pack_entry *)left)->slot, *b = ((const pack_entry *)right)->slot;
     if (a->height != b->height) return a->height < b->height ? 1 : -1;
@@ -64,7 +67,7 @@ static uint32_t area_of(gap g) {
     return g.width * g.height;
 }
 
-/* When there are too many, the smallest is forgotten. */
+/* Remembers a gap. When the list is full, the smallest is forgotten. */
 static void add_gap(packer *p, gap g) {
     if (g.width < MIN_GAP_SIDE || g.height < MIN_GAP_SIDE) return;
     if (p->gap_count < MAX_GAPS) {
@@ -115,7 +118,7 @@ static bool place(packer *p, reel_packed_rect *slot, uint32_t page) {
     return true;
 }
 
-/* Returns the area that all that wait take on one page of this width, or infinity if they do not fit. */
+/* Places all the entries on one page of this width. Returns the page's area, or infinity if they do not fit. */
 static double place_all(packer *p, const pack_entry *entries, uint32_t count, uint32_t width, uint32_t page) {
     open_page(p, width);
     for (uint32_t i = 0; i < count; i++) {
@@ -124,13 +127,13 @@ static double place_all(packer *p, const pack_entry *entries, uint32_t count, ui
     return (double)p->used.width * p->used.height;
 }
 
-/* Places all that wait on a page that is as small as can be found, if they fit on one. */
+/* Places all waiting rectangles on the smallest page that it can find. Returns false if they need more than one. */
 static bool fill_last_page(packer *p, double area, uint32_t page) {
     if (area > (double)p->page_size * p->page_size) return false;
     uint32_t widest = 0, best_width = 0;
     for (uint32_t i = 0; i < p->count; i++)
         widest = p->waiting[i].slot->width > widest ? p->waiting[i].slot->width : widest;
-    /* From a square outwards, since a page of equal use is best square. */
+    /* Widths are tried from that of a square outwards, so that the squarer of two equally full pages wins. */
     double best = INFINITY, square = fmax(sqrt(area), widest);
     for (int attempt = 0; attempt <= 32 && area < best * FULL_ENOUGH; attempt++) {
         int step = attempt % 3 == 2 ? -(attempt + 1) / 3 : attempt - attempt / 3;
@@ -146,7 +149,7 @@ static bool fill_last_page(packer *p, double area, uint32_t page) {
     return best_width != 0;
 }
 
-/* Places what fits on a whole page, and returns its area. */
+/* Places as many waiting rectangles as fit on a full-size page, and returns the area that they take. */
 static double fill_page(packer *p, uint32_t page) {
     open_page(p, p->page_size);
     double area = 0;

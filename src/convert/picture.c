@@ -32,11 +32,11 @@ reel_box reel_drawn_visible_box(const reel_drawn *drawn) {
     return box;
 }
 
-static uint32_t straight(uint32_t channel, float factor) {
+static uint32_t unpremultiply(uint32_t channel, float factor) {
     return (uint32_t)reel_least((int32_t)((float)(int32_t)(channel & 255) * factor + 0.5f), 255);
 }
 
-/* The word whose bytes in memory are these. */
+/* Packs a texel so that its bytes lie in memory as red, green, blue and alpha. */
 static uint32_t rgba(uint32_t red, uint32_t green, uint32_t blue, uint32_t alpha) {
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
     return red << 24 | green << 16 | blue << 8 | alpha;
@@ -45,7 +45,7 @@ static uint32_t rgba(uint32_t red, uint32_t green, uint32_t blue, uint32_t alpha
 #endif
 }
 
-static void straighten_block(uint32_t *restrict out, const uint32_t *restrict drawn, int32_t count) {
+static void unpremultiply_block(uint32_t *restrict out, const uint32_t *restrict drawn, int32_t count) {
     uint32_t any = 0, all = UINT32_MAX;
     for (int32_t x = 0; x < count; x++) {
         any |= drawn[x];
@@ -58,16 +58,16 @@ static void straighten_block(uint32_t *restrict out, const uint32_t *restrict dr
         for (int32_t x = 0; x < count; x++) {
             uint32_t texel = drawn[x];
             float factor = 255.0f / (float)reel_most((int32_t)(texel >> 24), 1);
-            out[x] =
-                rgba(straight(texel >> 16, factor), straight(texel >> 8, factor), straight(texel, factor), texel >> 24);
+            out[x] = rgba(unpremultiply(texel >> 16, factor), unpremultiply(texel >> 8, factor),
+                          unpremultiply(texel, factor), texel >> 24);
         }
     }
 }
 
-static void straighten_row(uint32_t *out, const uint32_t *drawn, int32_t count) {
+static void unpremultiply_row(uint32_t *out, const uint32_t *drawn, int32_t count) {
     int32_t x = 0;
-    for (; x + BLOCK <= count; x += BLOCK) straighten_block(out + x, drawn + x, BLOCK);
-    straighten_block(out + x, drawn + x, count - x);
+    for (; x + BLOCK <= count; x += BLOCK) unpremultiply_block(out + x, drawn + x, BLOCK);
+    unpremultiply_block(out + x, drawn + x, count - x);
 }
 
 static uint32_t alpha_of(uint32_t texel) {
@@ -125,13 +125,15 @@ reel_extent reel_drawn_extent(const reel_drawn *drawn, reel_box box) {
                          rect.top + box.y1 * texel_y};
 }
 
-/* `from` has rows of `stride` texels, and lacks this many on each side: 0, or the ring. */
+/* Copies texels into the cutout with straight alpha. `from` has rows of `stride` texels. `lacking` is REEL_RING if it
+ * has no ring, and otherwise 0. */
 static bool fill_cutout(reel_cutout *cutout, const uint32_t *from, size_t stride, size_t lacking) {
     size_t across = cutout->width + 2 * REEL_RING, down = cutout->height + 2 * REEL_RING;
     uint32_t *texels = reel_allocate(NULL, across * down, sizeof *texels);
     if (!texels) return false;
     for (size_t y = lacking; y < down - lacking; y++) {
-        straighten_row(texels + y * across + lacking, from + (y - lacking) * stride, (int32_t)(across - 2 * lacking));
+        unpremultiply_row(texels + y * across + lacking, from + (y - lacking) * stride,
+                          (int32_t)(across - 2 * lacking));
     }
     bleed(texels, (int32_t)across, (int32_t)down);
     cutout->texels = (uint8_t *)texels;

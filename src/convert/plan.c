@@ -1,4 +1,4 @@
-/* From the scales at which a graphic is shown to the pictures that it needs. */
+/* Decides which pictures each graphic needs, and at what resolution, from the scales at which the movie shows it. */
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -7,63 +7,71 @@
 
 /* Fitting enlarges no image past this side. */
 static const double MAX_FITTED_SIDE = 2048;
-/* One picture serves scales that are this far apart, as a ratio, although its thinnest strokes differ between them. */
+/* Flash draws no stroke thinner than a pixel, so thin strokes look different at each scale. One picture still serves
+ * scales that differ by up to this ratio. */
 static const double STROKE_RANGE = 1.5;
-/* Up to this side, as shown, strokes are much of a graphic and its pictures are cheap, so they are closer together. */
+/* Graphics shown no larger than this side use the finer ratio: strokes are much of them, and their pictures are
+ * cheap. */
 static const double FINE_STROKED_SIDE = 96, FINE_STROKE_RANGE = 1.15;
-/* A graphic shown smaller than this, in pixels, gets no picture of its own for its strokes. */
+/* Scales at which a graphic is smaller than this many pixels get no extra picture for their strokes. */
 static const double MIN_STROKED_SIDE = 3;
 /* Resampling blurs, so a bitmap shown at more than this share of its resolution keeps all of it. */
 static const double KEEP_BITMAP = 0.6;
-/* A bitmap that is not smoothed is pixel art if it is this small, and rests at, or never drops below, this many
- * times its own size. */
+/* An unsmoothed bitmap counts as pixel art if it is no larger than this side, and is shown enlarged by at least this
+ * scale. */
 static const double PIXEL_ART_SIDE = 256, PIXEL_ART_SCALE = 2;
-/* Of the strokes' scale, so that the least width stays a number that can be drawn. */
+/* Strokes are never drawn for a scale below this, at which a one-pixel line would be too wide to draw. */
 static const double MIN_STROKE_SCALE = 1.0 / 64;
 
-/* Matrices are rounded, so scales that differ by this share are one. */
+/* A SWF's matrices are rounded, so scales that differ by less than this share count as equal. */
 static const double SAME_SCALE = 3e-4;
 /* How much finer an image may be along one axis than along the other. */
 static const double MAX_STRETCH = 256;
-/* A graphic rests in a place if it spends this share of its time there. */
+/* A graphic's resting place is a placement in which it spends at least this share of its time. */
 static const double RESTING_SHARE = 0.3;
 
-/* Graphics that move and have strokes of up to THIN_STROKE pixels get more resolution. Small ones get as much as plain
- * bilinear sampling reduces without shimmer. Tiny ones are mostly outline, and cost next to nothing. */
+/* A moving graphic with strokes of up to THIN_STROKE pixels gets extra resolution, to keep them crisp. A small one gets
+ * as much as bilinear sampling can reduce without shimmer. A tiny one gets more, as it is mostly outline and costs next
+ * to nothing. */
 static const double THIN_STROKE = 1.5;
 static const double SMALL_SIDE = 256, SMALL_SHARPENING = 1.12, TINY_SIDE = 32, TINY_SHARPENING = 1.5;
 
-/* Two ratios of a morph look alike if no edge is further apart than this, in pixels as shown, nor any colour. */
+/* Two ratios of a morph share a picture if no edge moves by more than ALIKE_PIXELS as shown, and no colour by more than
+ * ALIKE_COLOR levels. */
 static const double ALIKE_PIXELS = 0.25, ALIKE_COLOR = 2;
 
-/* Of `max_bytes`. */
+/* A file may have one edge for every this many bytes of `max_bytes`. */
 enum { BYTES_PER_EDGE = 16 };
 
 typedef struct planner {
     reel_converter *converter;
-    REEL_ARRAY(reel_use) uses;             /* Of one symbol. */
-    uint32_t lacking_count, first_lacking; /* Text without its glyphs. */
-    uint32_t first_scaled;                 /* The id of a graphic whose fixed strokes are scaled, or REEL_NONE. */
-    uint64_t edges, max_edges;             /* A morph's count at every ratio, and a glyph's at every use. */
+    REEL_ARRAY(reel_use) uses;             /* Those of the symbol being planned. */
+    uint32_t lacking_count, first_lacking; /* How many texts lack glyphs, and the id of the first. */
+    /* The id of the first graphic whose non-scaling strokes get scaled, or REEL_NONE. */
+    uint32_t first_scaled;
+    /* A morph's edges count once for each ratio, and a glyph's each time it is used. */
+    uint64_t edges, max_edges;
 } planner;
 
-/* A graphic at one ratio. */
-typedef struct subject {
+/* A graphic at one morph ratio, with what was measured of it. */
+typedef struct measured_graphic {
     reel_atlas_picture picture; /* What all its pictures have in common. */
     reel_traits traits;
-} subject;
+} measured_graphic;
 
-static double limited(double wanted, double asked, double side) {
+/* Fitting may raise the resolution above `asked` only until the image's side reaches MAX_FITTED_SIDE. */
+static double cap_enlargement(double wanted, double asked, double side) {
     return fmin(wanted, fmax(asked, MAX_FITTED_SIDE / side));
 }
 
-static double bitmap_limited(double wanted, double own, bool upright) {
+/* Limits a resolution by the bitmap's `own`, past which more texels add no detail. */
+static double cap_to_bitmap(double wanted, double own, bool upright) {
     if (upright && wanted >= own * KEEP_BITMAP && wanted <= own) return own;
-    /* A turned bitmap needs more texels than it has, and the outline needs one for each pixel. */
+    /* A rotated bitmap needs up to twice its own resolution, and the shape's outline needs a texel for each pixel. */
     return fmin(wanted, fmax(upright ? own : 2 * own, 1));
 }
 
-/* The matrix of the upright place in which the graphic spends much of its time, or NULL. */
+/* The matrix of the graphic's resting place. NULL if it has none, or is rotated or skewed there. */
 static const reel_matrix *resting_place(const reel_use *uses, uint32_t count) {
     const reel_use *heaviest = NULL;
     double total = 0;
@@ -76,7 +84,7 @@ static const reel_matrix *resting_place(const reel_use *uses, uint32_t count) {
     return m->b == 0 && m->c == 0 && isfinite(m->tx) && isfinite(m->ty) ? m : NULL;
 }
 
-/* Flash shows the pixels of such a bitmap as squares, which sampling it at its own resolution would blur. */
+/* Flash shows enlarged pixel art as sharp squares, which would blur if it were stored at its own resolution. */
 static bool is_pixel_art(const reel_traits *traits, const reel_use *uses, uint32_t count) {
     double width = (traits->edges.right - traits->edges.left) * traits->bitmap_density_x;
     double height = (traits->edges.bottom - traits->edges.top) * traits->bitmap_density_y;
@@ -86,6 +94,7 @@ static bool is_pixel_art(const reel_traits *traits, const reel_use *uses, uint32
     return shown >= PIXEL_ART_SCALE * traits->bitmap_density_x;
 }
 
+/* Chooses the resolution along each axis from the most that any of the uses stretches the graphic along it. */
 static void fit_density(const reel_convert_desc *desc, const reel_traits *traits, reel_atlas_picture *picture,
                         const reel_use *uses, uint32_t count) {
     double x = count ? 0 : picture->scale / desc->scale, y = x;
@@ -103,18 +112,19 @@ static void fit_density(const reel_convert_desc *desc, const reel_traits *traits
 
     x = fabs(x - round(x)) < SAME_SCALE * x ? round(x) : x;
     y = fabs(y - round(y)) < SAME_SCALE * y ? round(y) : y;
-    x = limited(x * desc->scale, fmin(x, 1) * desc->scale, width);
-    y = limited(y * desc->scale, fmin(y, 1) * desc->scale, height);
+    x = cap_enlargement(x * desc->scale, fmin(x, 1) * desc->scale, width);
+    y = cap_enlargement(y * desc->scale, fmin(y, 1) * desc->scale, height);
     if (traits->bitmap_density_x > 0 && !is_pixel_art(traits, uses, count)) {
-        x = bitmap_limited(x, traits->bitmap_density_x, traits->bitmap_upright);
-        y = bitmap_limited(y, traits->bitmap_density_y, traits->bitmap_upright);
+        x = cap_to_bitmap(x, traits->bitmap_density_x, traits->bitmap_upright);
+        y = cap_to_bitmap(y, traits->bitmap_density_y, traits->bitmap_upright);
         if (desc->form == REEL_BUNDLE_GODOT) x = y = fmax(x, y);
     }
     picture->density_x = x;
     picture->density_y = y;
 }
 
-/* Puts the texels on that place's pixels, so that nothing blurs the graphic there. False if their sizes differ. */
+/* Lines the texels up with the stage's pixels under the matrix `m`, so that the graphic is not blurred there. Returns
+ * false if a texel and a pixel differ in size. */
 static bool align_to_stage(const reel_convert_desc *desc, reel_atlas_picture *picture, const reel_matrix *m) {
     bool across = fabs(fabsf(m->a) * desc->scale / picture->density_x - 1) < SAME_SCALE;
     bool down = fabs(fabsf(m->d) * desc->scale / picture->density_y - 1) < SAME_SCALE;
@@ -133,7 +143,8 @@ static void sharpen_thin_strokes(const reel_traits *traits, reel_atlas_picture *
     picture->density_y *= factor;
 }
 
-/* Rounding swamps the underlay at the ends of the range. */
+/* The mean opacity of the faded uses, or 0 if there are none. It is kept from 0.3 to 0.7, because an underlay solved
+ * nearer to 0 or 1 would be mostly rounding error. */
 static uint8_t usual_opacity(const reel_use *uses, uint32_t count) {
     double faded = 0, opacity = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -162,28 +173,29 @@ static void finish_picture(const reel_convert_desc *desc, const reel_traits *tra
         picture->opacity = usual_opacity(uses, count);
 }
 
-/* Above the scale at which the thinnest stroke is a pixel wide, all scales look alike. */
+/* The scale to draw strokes for. It stops where the thinnest stroke is a pixel wide, since all larger scales look
+ * alike. */
 static double stroke_scale_of(const reel_convert_desc *desc, const reel_traits *traits, double shown) {
     return traits->thinnest > 0 ? fmin(shown * desc->scale, 1 / traits->thinnest) : shown * desc->scale;
 }
 
-/* Adds a picture for each run of uses, which are by falling scale, in which strokes look alike. */
-static bool add_stroke_scales(reel_converter *c, const subject *s, const reel_use *uses, uint32_t count) {
+/* Adds a picture for each run of uses in which the strokes look alike. `uses` are sorted by falling scale. */
+static bool add_stroke_scales(reel_converter *c, const measured_graphic *g, const reel_use *uses, uint32_t count) {
     const reel_convert_desc *desc = &c->desc;
-    reel_extent edges = s->traits.edges;
+    reel_extent edges = g->traits.edges;
     double side = fmax(edges.right - edges.left, edges.bottom - edges.top), last = INFINITY;
     bool one = desc->fit == REEL_FIT_NONE || desc->form == REEL_BUNDLE_GODOT;
     for (uint32_t i = 0; i < count;) {
-        double top = stroke_scale_of(desc, &s->traits, uses[i].scale), sum = 0, weights = 0;
+        double top = stroke_scale_of(desc, &g->traits, uses[i].scale), sum = 0, weights = 0;
         double range =
             !one && side * uses[i].scale * desc->scale <= FINE_STROKED_SIDE ? FINE_STROKE_RANGE : STROKE_RANGE;
-        for (; i < count && stroke_scale_of(desc, &s->traits, uses[i].scale) * range > top; i++) {
+        for (; i < count && stroke_scale_of(desc, &g->traits, uses[i].scale) * range > top; i++) {
             double weight = fmax(uses[i].weight, 1e-30), shown = uses[i].scale;
             sum +=
-                weight * log(stroke_scale_of(desc, &s->traits, fmin(fmax(uses[i].typical_scale, shown / 1.2), shown)));
+                weight * log(stroke_scale_of(desc, &g->traits, fmin(fmax(uses[i].typical_scale, shown / 1.2), shown)));
             weights += weight;
         }
-        reel_atlas_picture picture = s->picture;
+        reel_atlas_picture picture = g->picture;
         picture.scale = (float)(isfinite(weights) ? exp(sum / weights) : top);
         if (!(picture.scale < last)) continue;
         if (!REEL_PUSH(NULL, &c->pictures, picture)) return false;
@@ -194,23 +206,24 @@ static bool add_stroke_scales(reel_converter *c, const subject *s, const reel_us
     return true;
 }
 
-static bool add_pictures(reel_converter *c, const subject *s, const reel_use *uses, uint32_t count) {
+static bool add_pictures(reel_converter *c, const measured_graphic *g, const reel_use *uses, uint32_t count) {
     if (count == 0) return true;
     uint32_t first = c->pictures.count;
-    if (isfinite(s->traits.thinnest) && !s->picture.is_mask) {
-        if (!add_stroke_scales(c, s, uses, count)) return false;
+    if (isfinite(g->traits.thinnest) && !g->picture.is_mask) {
+        if (!add_stroke_scales(c, g, uses, count)) return false;
     } else {
-        reel_atlas_picture picture = s->picture;
+        reel_atlas_picture picture = g->picture;
         picture.scale = (float)(uses[0].scale * c->desc.scale);
         if (!REEL_PUSH(NULL, &c->pictures, picture)) return false;
     }
-    /* Each serves the uses for which the pose will pick it. */
+    /* The pose picks the variant that is nearest in scale, so each picture is sized for the uses that are nearest to
+     * it. */
     reel_atlas_picture *end = c->pictures.items + c->pictures.count;
     for (reel_atlas_picture *picture = c->pictures.items + first; picture < end; picture++) {
         double least_square = picture + 1 < end ? (double)picture[0].scale * picture[1].scale : 0;
         uint32_t served = 0;
         while (served < count && pow(uses[served].scale * c->desc.scale, 2) >= least_square) served++;
-        finish_picture(&c->desc, &s->traits, picture, uses, served);
+        finish_picture(&c->desc, &g->traits, picture, uses, served);
         uses += served;
         count -= served;
     }
@@ -225,44 +238,45 @@ static int compare_uses(const void *left, const void *right) {
     return (a->next > b->next) - (a->next < b->next);
 }
 
-static bool measure(planner *p, subject *s) {
+static bool measure(planner *p, measured_graphic *g) {
     reel_converter *c = p->converter;
     reel_drawing drawing;
-    s->picture.bitmaps.first = c->bitmaps.count;
-    bool ok = reel_picture_drawing(c, &s->picture, &drawing);
+    g->picture.bitmaps.first = c->bitmaps.count;
+    bool ok = reel_picture_drawing(c, &g->picture, &drawing);
     p->edges += reel_drawing_size(&drawing, p->max_edges);
     ok =
-        ok && p->edges <= p->max_edges && reel_traits_measure(&s->traits, &drawing, c->desc.fixed_strokes, &c->bitmaps);
-    s->picture.bitmaps.count = c->bitmaps.count - s->picture.bitmaps.first;
-    s->picture.cost = s->traits.cost;
-    s->picture.is_layered = s->traits.is_layered;
-    if (drawing.lacks_glyphs && p->lacking_count++ == 0) p->first_lacking = s->picture.character->id;
+        ok && p->edges <= p->max_edges && reel_traits_measure(&g->traits, &drawing, c->desc.fixed_strokes, &c->bitmaps);
+    g->picture.bitmaps.count = c->bitmaps.count - g->picture.bitmaps.first;
+    g->picture.cost = g->traits.cost;
+    g->picture.is_layered = g->traits.is_layered;
+    if (drawing.lacks_glyphs && p->lacking_count++ == 0) p->first_lacking = g->picture.character->id;
     reel_drawing_free(&drawing);
     return ok;
 }
 
-/* `uses` all have one ratio. */
+/* Plans the pictures and masks of one morph ratio, which all of `uses` have. */
 static bool plan_ratio(planner *p, const swf_character *character, reel_use *uses, uint32_t count) {
     reel_converter *c = p->converter;
-    subject s = {.picture = {.symbol = uses->symbol, .ratio = uses->ratio, .character = character}};
+    measured_graphic g = {.picture = {.symbol = uses->symbol, .ratio = uses->ratio, .character = character}};
     uint32_t first_copy = c->builder.data.symbols.count - c->drawn_colors.count;
-    if (uses->symbol >= first_copy) s.picture.color = &c->drawn_colors.items[uses->symbol - first_copy];
-    if (!measure(p, &s)) return false;
+    if (uses->symbol >= first_copy) g.picture.color = &c->drawn_colors.items[uses->symbol - first_copy];
+    if (!measure(p, &g)) return false;
     uint32_t ordinary = 0;
     while (ordinary < count && !uses[ordinary].is_mask) ordinary++;
-    /* A morph's other ratios might have masks of their own, which the pose would then prefer. */
-    bool same = s.traits.is_coverage && character->kind != SWF_MORPH;
+    /* An opaque graphic can serve as its own mask. A morph cannot: another of its ratios may have a mask picture, which
+     * the pose would then pick instead. */
+    bool same = g.traits.is_coverage && character->kind != SWF_MORPH;
     if (ordinary < count && (same || c->desc.form == REEL_BUNDLE_GODOT)) {
         for (uint32_t i = ordinary; i < count; i++) uses[i].is_mask = false;
         qsort(uses, count, sizeof *uses, compare_uses);
         ordinary = count;
     }
     bool rescaled = ordinary > 0 && (uses[0].scale > STROKE_RANGE || uses[ordinary - 1].scale < 1 / STROKE_RANGE);
-    if (s.traits.has_fixed_strokes && !c->desc.fixed_strokes && rescaled && p->first_scaled == REEL_NONE)
+    if (g.traits.has_fixed_strokes && !c->desc.fixed_strokes && rescaled && p->first_scaled == REEL_NONE)
         p->first_scaled = character->id;
-    if (!add_pictures(c, &s, uses, ordinary)) return false;
-    s.picture.is_mask = true;
-    return add_pictures(c, &s, uses + ordinary, count - ordinary);
+    if (!add_pictures(c, &g, uses, ordinary)) return false;
+    g.picture.is_mask = true;
+    return add_pictures(c, &g, uses + ordinary, count - ordinary);
 }
 
 static int compare_pictures(const void *left, const void *right) {
@@ -272,8 +286,8 @@ static int compare_pictures(const void *left, const void *right) {
     return (a->scale < b->scale) - (a->scale > b->scale);
 }
 
-/* Moves uses to an earlier ratio that looks alike. The pose takes the nearest ratio that has a picture, which is then
- * no further away. `uses` are by rising ratio, before and after. */
+/* Lets a morph ratio share the picture of an earlier one that looks alike. The pose picks the nearest ratio that has a
+ * picture, which is at least as close. `uses` are sorted by rising ratio, before and after. */
 static void share_ratios(planner *p, const swf_morph *morph, reel_use *uses, uint32_t count) {
     const reel_convert_desc *desc = &p->converter->desc;
     double scale = 0;

@@ -1,3 +1,5 @@
+/* Cuts a large picture into tiles. It sorts square blocks of texels into clear, constant along an axis, smooth or none
+ * of those, and then splits the picture in two, again and again, while that saves texels. */
 #include "convert/tiles.h"
 
 #include <stdlib.h>
@@ -7,18 +9,19 @@ enum {
     BLOCK = 16, /* Tiles are cut between blocks of this side. */
     /* Tiles have hard edges, so the picture gets a transparent margin, in which its own outline can be softened. */
     MARGIN = 4,
-    SMOOTH_STEP = 4,     /* A smooth tile keeps one texel in this many, along each axis. */
-    SMOOTH_ERROR = 2,    /* How far a channel may be from the line between the texels half a step to each side. */
-    REACH = SMOOTH_STEP, /* How far around a block its tile's texels, and the test of them, read. */
+    SMOOTH_STEP = 4, /* A smooth tile keeps one texel in this many, along each axis. */
+    /* How many levels a smooth channel may be from the mean of the texels half a step to each side. */
+    SMOOTH_ERROR = 2,
+    REACH = SMOOTH_STEP, /* How many texels around a block are read, to test it and to make its tile. */
     WINDOW = BLOCK + 2 * REACH,
     TILE_COST = 2048,         /* A tile is one more quad to draw, so it has to save this many texels. */
-    LEAST_TEXELS = 128 * 128, /* Of a picture that is worth cutting. */
+    LEAST_TEXELS = 128 * 128, /* Smaller pictures are not worth cutting. */
 };
 
 /* The tiles must take no more than this share of the whole picture's texels. */
 static const double WORTHWHILE = 0.6;
 
-/* What can be true of a block, and then of a tile if it is of all its blocks. */
+/* The traits that a block may have. A tile has a trait if all its blocks do. */
 enum { CLEAR, SAME_ACROSS, SAME_DOWN, SMOOTH, TRAITS };
 
 typedef struct trait_counts {
@@ -27,14 +30,15 @@ typedef struct trait_counts {
 
 typedef struct cutter {
     const reel_drawn *drawn;
-    reel_box area; /* The texels to cover: what shows, and the margin. */
+    reel_box area; /* The texels to cover: the visible ones, and the margin. */
     int32_t columns, rows;
-    trait_counts *sums;         /* For each corner of the blocks, the counts of all blocks above it and to its left. */
+    /* A summed-area table: for each corner of a block, the counts over all blocks above it and to its left. */
+    trait_counts *sums;
     REEL_ARRAY(reel_box) tiles; /* In blocks. */
     bool failed;
 } cutter;
 
-/* Transparent beyond the picture. */
+/* Copies `count` texels from (x, y) rightwards. Those outside the picture are transparent. */
 static void read_row(const reel_drawn *drawn, int32_t x, int32_t y, int32_t count, uint32_t *out) {
     int32_t from = reel_most(x, 0), to = reel_least(x + count, drawn->width);
     bool is_inside = y >= 0 && y < drawn->height && from < to;
@@ -43,12 +47,13 @@ static void read_row(const reel_drawn *drawn, int32_t x, int32_t y, int32_t coun
         memcpy(out + (from - x), drawn->texels + (size_t)y * drawn->width + from, (size_t)(to - from) * sizeof *out);
 }
 
+/* Whether each texel is close to the mean of the two that lie `apart` before it and after it. */
 static bool is_between(const uint32_t *row, ptrdiff_t apart, int32_t count) {
     const uint8_t *before = (const uint8_t *)(row - apart), *at = (const uint8_t *)row,
                   *after = (const uint8_t *)(row + apart);
-    int wild = 0;
-    for (int32_t i = 0; i < 4 * count; i++) wild |= abs(before[i] + after[i] - 2 * at[i]) > 2 * SMOOTH_ERROR;
-    return !wild;
+    int deviates = 0;
+    for (int32_t i = 0; i < 4 * count; i++) deviates |= abs(before[i] + after[i] - 2 * at[i]) > 2 * SMOOTH_ERROR;
+    return !deviates;
 }
 
 /* A tile is filtered with the texels around it, so those must have each trait too. */
@@ -112,8 +117,8 @@ static tile_shape shape_of(const cutter *c, reel_box blocks) {
                         has_trait(c, blocks, SAME_DOWN) ? 1 : (reel_box_height(box) + step - 1) / step};
 }
 
-/* The longest run of columns, or of rows, that is alike along its length. Gives that length, and sets `cut` to an end
- * of it that lies inside the blocks. */
+/* Finds the longest run of columns that do not change across, or of rows that do not change downwards. Returns its
+ * length, and sets `cut` to an end of it that lies inside `blocks`. */
 static int32_t longest_run(const cutter *c, reel_box blocks, bool across, int32_t *cut) {
     int32_t first = across ? blocks.x0 : blocks.y0, end = across ? blocks.x1 : blocks.y1, longest = 0;
     for (int32_t at = first, start = first; at < end; at++) {
@@ -141,8 +146,8 @@ static reel_box smooth_middle(const cutter *c, reel_box blocks) {
     return middle;
 }
 
-/* Gives the part before the cut. A long run is cut off if there is one, which finds the nine pieces of a flat
- * rectangle; else a border around a smooth middle; and otherwise a half. */
+/* Chooses where to split `blocks`, and returns the first part. It prefers to cut off a long constant run, which finds
+ * the nine pieces of a flat rectangle; then a border around a smooth middle; and otherwise it cuts in half. */
 static reel_box choose_cut(const cutter *c, reel_box blocks) {
     int32_t width = reel_box_width(blocks), height = reel_box_height(blocks), x = 0, y = 0;
     double run_across = (double)longest_run(c, blocks, true, &x) / width;
@@ -165,7 +170,7 @@ static double cover(cutter *c, reel_box blocks) {
     tile_shape shape = shape_of(c, blocks);
     double whole = (double)(shape.width + 2 * REEL_RING) * (shape.height + 2 * REEL_RING) + TILE_COST;
     uint32_t count = c->tiles.count;
-    /* This also stops at a single block. */
+    /* A tile this cheap cannot gain from a split, which also ends the recursion at a single block. */
     if (whole > 1.5 * TILE_COST) {
         reel_box first = choose_cut(c, blocks), second = blocks;
         second.x0 = first.x1 < blocks.x1 ? first.x1 : blocks.x0;
@@ -179,14 +184,15 @@ static double cover(cutter *c, reel_box blocks) {
     return whole;
 }
 
-/* The picture's texel coordinate at which a tile's texel is read. Its ring is at -1 and `count`. */
+/* Where in the picture, along one axis, texel `index` of a tile is sampled. The tile's ring is at -1 and at `count`. */
 static double source_of(int32_t index, int32_t count, int32_t start, int32_t length) {
     double at = start + (index + 0.5) * length / count - 0.5;
-    /* A tile that is one texel long is alike all along, but only up to the texel beside it. */
+    /* A tile reduced to one texel is known to be constant only as far as the texel beside it, so its ring is read
+     * there. */
     return count == 1 ? fmin(fmax(at, start - 1), start + length) : at;
 }
 
-static uint32_t read_between(const reel_drawn *drawn, double x, double y) {
+static uint32_t sample_bilinear(const reel_drawn *drawn, double x, double y) {
     uint32_t near[2][2], result = 0;
     int32_t left = (int32_t)floor(x), top = (int32_t)floor(y);
     read_row(drawn, left, top, 2, near[0]);
@@ -213,7 +219,7 @@ static bool make_tile(reel_cutout *tile, const reel_drawn *drawn, tile_shape sha
         }
         double from_y = source_of(y - REEL_RING, shape.height, shape.box.y0, height);
         for (int32_t x = 0; x < across; x++) {
-            row[x] = read_between(drawn, source_of(x - REEL_RING, shape.width, shape.box.x0, width), from_y);
+            row[x] = sample_bilinear(drawn, source_of(x - REEL_RING, shape.width, shape.box.x0, width), from_y);
         }
     }
     bool ok = reel_cutout_with_ring(tile, texels, shape.width, shape.height, reel_drawn_extent(drawn, shape.box));

@@ -11,7 +11,7 @@ static bool can_be_shown(const swf_character *character) {
     return character->kind != SWF_FONT && character->kind < SWF_SOUND;
 }
 
-/* The clips that are kept, and whose children are therefore to be kept too. */
+/* A queue of the kept clips, whose children must be kept too. */
 typedef struct clip_queue {
     const swf_character **clips;
     uint32_t count, done;
@@ -69,7 +69,7 @@ static bool mark_symbols(timeline_context *context, const swf_timeline *root) {
         if (is_wanted) keep_symbol(context, character, &queue);
     }
     if (desc->prune && desc->keep_animation) keep_symbol(context, swf_find_export(swf, desc->keep_animation), &queue);
-    /* A library has an empty root, so pruning by that would leave nothing. */
+    /* A library's root is empty, so pruning would leave nothing. It keeps its exported and labelled symbols instead. */
     bool is_library = !queue.any_kept && !desc->symbol;
     for (uint32_t i = 0; is_library && i < swf->character_count; i++) {
         const swf_character *character = &swf->characters[i];
@@ -138,7 +138,7 @@ static bool add_sprites(timeline_context *context) {
     return true;
 }
 
-/* A symbol has one name. For each further one that it was exported under, a sprite of that name shows it. */
+/* A symbol has only one name, so each further name that it is exported under becomes a sprite that shows it. */
 static bool add_aliases(timeline_context *context) {
     reel_movie_data *data = context->data;
     for (uint32_t i = 0, id = ID_COUNT; i < context->swf->export_count; i++) {

@@ -7,14 +7,13 @@
 #include "reel/convert.h"
 #include "swf/swf.h"
 
-/* Fills a fresh builder with the frame rate, the stage and every table but the images, variants and pages, and
- * `sounds`, unless it is NULL, with their files; the name and the anchor are the caller's. Of `desc` it reads symbol,
- * label_lengths, whole_movie, prune, no_scripts, form, warnings and limits.
+/* Fills a fresh builder with the frame rate, the stage and every table except images, variants and pages. Unless
+ * `sounds` is NULL, it receives the sound files. The caller sets the name and the anchor.
  *
- * Each sprite and button gets a symbol with a timeline. Each shape, morph, text and edit field, and each bitmap that is
- * exported or placed directly, gets a symbol with no timeline and no variants: swf_find() gives its record by the
- * symbol's id. With `prune`, only those that an animation reaches do. Nothing else is ever a key's symbol. No sprite
- * contains itself, and the limit on nesting holds. */
+ * Every sprite and button becomes a symbol with a timeline. Every shape, morph, text and edit field, and every bitmap
+ * that is exported or placed directly, becomes a symbol with no timeline and no variants yet; swf_find() gives its
+ * record by the symbol's id. With `prune`, only those that an animation reaches become symbols. On success no sprite
+ * contains itself, and nesting is within the limit. */
 bool reel_convert_timelines(reel_movie_builder *builder, reel_sound_files *sounds, const swf_file *swf,
                             const reel_convert_desc *desc, reel_error *err);
 

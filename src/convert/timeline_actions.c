@@ -1,4 +1,4 @@
-/* A timeline's labels, and its frame actions with their targets resolved to frames. */
+/* Copies a timeline's labels and frame actions into the draft, and resolves each goto's label or scene to a frame. */
 #include <glib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,11 +68,12 @@ static uint32_t frame_named(const name_index *index, const char *name) {
 
 typedef struct goto_resolver {
     name_index labels, scenes;
-    uint32_t next_scene, scene_start; /* Follow the actions, which come by frame. */
+    /* The scene of the current action. They only advance, since actions are sorted by frame. */
+    uint32_t next_scene, scene_start;
     bool is_root;
 } goto_resolver;
 
-/* REEL_NONE if the label or scene does not exist. */
+/* The frame that a goto leads to, or REEL_NONE if its label or scene does not exist. */
 static uint32_t resolve_target(const swf_file *swf, goto_resolver *resolver, const swf_action *action) {
     while (resolver->is_root && resolver->next_scene < swf->scene_count &&
            swf->scenes[resolver->next_scene].frame <= action->frame) {

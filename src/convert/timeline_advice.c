@@ -1,4 +1,4 @@
-/* What a user is told about a SWF's timelines: what was skipped, and why there may be nothing to play. */
+/* Words the errors and warnings about a SWF's timelines: what was skipped, and why there may be nothing to play. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,7 +53,7 @@ static void list_name(char list[LIST_SIZE], const char *name) {
     snprintf(list + used, LIST_SIZE - used, "%s%s", used ? ", " : "", fits ? name : "...");
 }
 
-/* What to give --symbol. */
+/* The value of --symbol that selects this sprite. */
 static const char *symbol_argument(const swf_character *sprite, char id[8]) {
     snprintf(id, 8, "%u", sprite->id);
     return sprite->name[0] ? sprite->name : id;

@@ -1,4 +1,5 @@
-/* What the files behind reel_convert_timelines() share. */
+/* The state and functions that the timeline*.c files share. They convert one timeline at a time into a draft (see
+ * movie/cut.h), which is then stored as a sprite or cut into animations. */
 #ifndef REEL_CONVERT_TIMELINE_CONTEXT_H
 #define REEL_CONVERT_TIMELINE_CONTEXT_H
 
@@ -6,7 +7,7 @@
 #include "convert/timeline.h"
 #include "movie/cut.h"
 
-/* Something skipped, for a warning that describes the first case and counts the rest. */
+/* Counts one kind of skipped content, and remembers the first case for the warning. */
 typedef struct timeline_skip {
     uint32_t count;
     uint32_t owner; /* A sprite's id, or REEL_NONE for the root. */
@@ -15,7 +16,7 @@ typedef struct timeline_skip {
     const char *name;
 } timeline_skip;
 
-/* A script sets `visible` on this frame: on the child of that name, or with no name on the clip itself. */
+/* A frame on which a script sets `visible`: for the child called `name`, or for the clip itself if that is 0. */
 typedef struct timeline_toggle {
     reel_string name;
     uint32_t frame;
@@ -35,12 +36,12 @@ typedef struct timeline_context {
 
     uint32_t *symbol_of_id;              /* 1 + a row of `symbols`, or 0. */
     uint32_t *sound_of_id;               /* 1 + a row of `sounds`; 0 if it has none yet, and REEL_NONE if it cannot. */
-    bool *starts_hidden;                 /* By id: its own script hides it for good. */
-    uint32_t *last_at_depth;             /* All 0 between drafts. */
+    bool *starts_hidden;                 /* By id: the clip's script hides it on its first frame, and never shows it. */
+    uint32_t *last_at_depth;             /* Scratch for reel_draft_keys(), which leaves it all 0. */
     reel_draft draft;                    /* The timeline being converted. */
-    uint32_t draft_owner;                /* As in timeline_skip. */
-    REEL_ARRAY(timeline_toggle) toggles; /* Of the draft: by name, then frame. */
-    uint32_t toggled_keys;               /* How many keys toggles have added, in all. */
+    uint32_t draft_owner;                /* The id of the draft's sprite, or REEL_NONE for the root. */
+    REEL_ARRAY(timeline_toggle) toggles; /* The draft's, sorted by name and then by frame. */
+    uint32_t toggled_keys;               /* How many keys the toggles of all timelines have added. */
     reel_cutter cutter;
     timeline_skip undefined, imported, video, opaque, unknown_label, other_codec, other_stream_codec;
 } timeline_context;
@@ -71,26 +72,27 @@ static inline reel_rect timeline_rect(swf_rect rect) {
                        (float)(rect.x_max - rect.x_min) / SWF_TWIPS, (float)(rect.y_max - rect.y_min) / SWF_TWIPS};
 }
 
-/* timeline_keys.c: the draft's lanes and keys. */
+/* timeline_keys.c: fills the draft's lanes and keys. */
 bool reel_draft_keys(timeline_context *context, const swf_timeline *timeline);
 
-/* timeline_actions.c: the draft's labels, and its actions. */
+/* timeline_actions.c: these fill the draft's labels and its actions. */
 bool reel_draft_labels(timeline_context *context, const swf_timeline *timeline);
 bool reel_draft_actions(timeline_context *context, const swf_timeline *timeline);
 
-/* timeline_sounds.c. This adds events to the draft's labels, once it has those and its actions. */
+/* timeline_sounds.c: adds sound events to the draft's labels. The labels and actions must be drafted first. */
 bool reel_draft_sounds(timeline_context *context, const swf_timeline *timeline);
-/* Also those that no timeline starts, which a game's own code would. */
+/* Adds every sound of the file, even those that no timeline starts, since a game may play them itself. */
 bool reel_keep_all_sounds(timeline_context *context);
 
-/* timeline_visibility.c. The draft's toggles come before its keys. */
+/* timeline_visibility.c: fills `toggles`, which must be done before the keys are drafted. */
 bool reel_draft_toggles(timeline_context *context, const swf_timeline *timeline);
 bool reel_clip_starts_hidden(const swf_timeline *timeline);
-/* Finds the last toggle of `name` up to `frame`, or NULL, and returns the frame of the next one, or REEL_NONE. */
+/* Sets `last` to the latest toggle of `name` at or before `frame`, or to NULL. Returns the frame of the next toggle, or
+ * REEL_NONE. */
 uint32_t reel_toggle_around(const timeline_context *context, reel_string name, uint32_t frame,
                             const timeline_toggle **last);
 
-/* timeline_advice.c. This fails for a loader, which has nothing to convert. */
+/* timeline_advice.c: fails, with advice, for a SWF that only loads other SWFs or only holds fonts. */
 bool reel_check_has_art(const timeline_context *context);
 /* The sprite that `desc->symbol` names, or NULL with the error filled. */
 const swf_character *reel_find_root_symbol(const timeline_context *context);

@@ -7,16 +7,16 @@
 #include "convert/timeline_context.h"
 
 enum { MAX_TOGGLED_KEYS = 1000000 };
-/* Flash Player takes any wider blur for this. */
+/* Flash Player clamps a wider blur to this. */
 static const float MAX_BLUR = 255;
 
 /* The object at one depth. */
 typedef struct depth_slot {
-    bool occupied; /* Also by something that cannot be shown, and so has no symbol. */
+    bool occupied; /* True even if the object cannot be shown, and so has no symbol. */
     bool is_morph, is_clip, is_cached;
     bool survives_rewind;
     bool style_changed;
-    bool in_hidden_clip; /* The script of the timeline that it is on has hidden the whole clip. */
+    bool in_hidden_clip; /* A script of this timeline has hidden the whole clip. */
     uint16_t character, ratio;
     reel_style style; /* As authored. */
     reel_key key;     /* Its `start` and `duration` are not used. */
@@ -77,7 +77,7 @@ static void note_unshown(timeline_context *context, const swf_change *change, co
     timeline_note_skip(context, skip, change->frame, change->character, character ? character->name : "");
 }
 
-/* Another character is another instance, even where it takes over the old one's matrix and colour. */
+/* A new character starts a new instance, even if it inherits the old one's matrix and colour. */
 static void set_character(timeline_context *context, depth_slot *slot, const swf_change *change) {
     const swf_character *character = swf_find(context->swf, change->character);
     uint32_t symbol = context->symbol_of_id[change->character];
@@ -90,7 +90,7 @@ static void set_character(timeline_context *context, depth_slot *slot, const swf
     if (!symbol) note_unshown(context, change, character);
 }
 
-/* A name and a mask's range belong to an instance from its start: the player ignores them in a move. */
+/* An instance gets its name and its clip depth when it is placed. Flash Player ignores them in a later move. */
 static bool start_instance(timeline_context *context, depth_slot *slot, const swf_change *change) {
     *slot = (depth_slot){.occupied = true, .style.color = reel_color_identity(), .key.matrix = reel_matrix_identity()};
     set_character(context, slot, change);
@@ -105,7 +105,7 @@ static bool apply_change(timeline_context *context, depth_slot *slot, const swf_
     if ((flags & (SWF_HAS_CLASS | SWF_HAS_CHARACTER | SWF_MOVE)) == SWF_HAS_CLASS) {
         timeline_note_skip(context, &context->imported, change->frame, 0, change->class_name);
     }
-    /* Flash neither moves what is absent nor places onto an occupied depth. */
+    /* Flash ignores a move at an empty depth, and a placement at an occupied one. */
     if (!(flags & (SWF_MOVE | SWF_HAS_CHARACTER)) || ((flags & SWF_MOVE) != 0) != slot->occupied) return true;
     if (!slot->occupied) {
         if (!start_instance(context, slot, change)) return false;
@@ -131,7 +131,8 @@ static bool looks_the_same(const reel_key *a, const reel_key *b) {
            m.c == n.c && m.d == n.d && m.tx == n.tx && m.ty == n.ty;
 }
 
-/* A cached clip is drawn as one picture, just as a filtered one is, so it gets a filter that does nothing. */
+/* A clip with cacheAsBitmap is drawn as one picture, just as a filtered one is, so it gets a filter that does
+ * nothing. */
 static bool store_style(timeline_context *context, depth_slot *slot) {
     static const swf_filter no_blur = {.type = REEL_FILTER_BLUR};
     reel_style style = slot->style;
@@ -164,7 +165,7 @@ static bool show_slot(timeline_context *context, depth_slot *slot, uint32_t star
     return TIMELINE_PUSH(context, &draft->keys, slot->key);
 }
 
-/* As show_slot(), in a piece for each stretch between the scripts that hide or show it. */
+/* Calls show_slot() for each span of frames between the scripts that hide or show the object. */
 static bool show_toggled(timeline_context *context, depth_slot *slot, uint32_t start, uint32_t end, reel_lane *lane) {
     if (context->toggles.count == 0 || !slot->occupied) return show_slot(context, slot, start, end, lane);
     for (uint32_t until; start < end; start = until) {
@@ -186,13 +187,14 @@ static bool show_toggled(timeline_context *context, depth_slot *slot, uint32_t s
     return true;
 }
 
-/* What Flash tells clips apart by when a timeline goes back. Animate gives each placement a ratio of its own; other
- * tools do not. */
+/* When a timeline jumps back, Flash keeps a clip that has the same character and ratio there. Animate gives each
+ * placement a ratio of its own, but other tools do not. */
 static gpointer clip_identity(uint16_t character, uint16_t ratio) {
     return GUINT_TO_POINTER((guint)character << 16 | ratio);
 }
 
-/* How often each clip is placed at the depth, or NULL if none is. */
+/* Counts the placements of each clip_identity() at one depth. Returns NULL if no clip is placed, or the depth has only
+ * one change. */
 static GHashTable *count_clips(const timeline_context *context, const swf_timeline *timeline, uint32_t first,
                                const uint32_t *next) {
     GHashTable *counts = NULL;
@@ -209,7 +211,7 @@ static GHashTable *count_clips(const timeline_context *context, const swf_timeli
     return counts;
 }
 
-/* `next` links the changes of one depth, from `first` to REEL_NONE. */
+/* Makes the lane of one depth. `next` links that depth's changes, from `first` to REEL_NONE. */
 static bool draft_lane(timeline_context *context, const swf_timeline *timeline, uint32_t first, const uint32_t *next) {
     reel_lane lane = {.depth = timeline->changes[first].depth, .keys.first = context->draft.keys.count};
     depth_slot slot = {0};

@@ -1,4 +1,4 @@
-/* Gives a movie its sounds, and a timeline an event for each start and stop of one. */
+/* Adds a SWF's sounds to the movie, and gives a timeline an event wherever it starts or stops one. */
 #include <glib.h>
 #include <math.h>
 #include <stdio.h>
@@ -27,7 +27,8 @@ static bool add_sound(timeline_context *context, const char *name, const char *s
            timeline_no_memory(context);
 }
 
-/* Appends to the sound that was added last. ADPCM grows eightfold, so the limit is on what is written. */
+/* Appends samples to the last sound. Decoding can make ADPCM eight times larger, so the limit counts the bytes
+ * written. */
 static bool add_samples(timeline_context *context, swf_sound_format format, const swf_samples *samples) {
     context->sound_bytes += reel_audio_size(format, samples);
     if (context->sound_bytes > context->limits.max_bytes || context->sound_bytes > INT32_MAX) {
@@ -47,13 +48,14 @@ static bool finish_sound(timeline_context *context, swf_sound_format format, dou
     return !file->failed || timeline_no_memory(context);
 }
 
-/* An exported name that is of a sensible length, or else the id. */
+/* A sound is called by its exported name, or by its id if it has none of up to 255 bytes. */
 static const char *sound_name(const char *exported, uint16_t id, char digits[8]) {
     snprintf(digits, 8, "%u", id);
     return exported[0] && strnlen(exported, UINT8_MAX + 1) <= UINT8_MAX ? exported : digits;
 }
 
-/* Gives its row in the movie's sounds, or REEL_NONE if its codec cannot be written. */
+/* Adds the sound unless it is there already. Sets `row` to its row in the movie's sounds, or to REEL_NONE if its codec
+ * cannot be written. */
 static bool keep_sound(timeline_context *context, const swf_character *character, uint32_t *row) {
     const swf_sound *sound = &character->sound;
     uint32_t *known = &context->sound_of_id[character->id];
@@ -124,7 +126,8 @@ typedef struct stream {
     const swf_timeline *timeline;
     char name[16];
     uint32_t next_label, next_action;
-    uint32_t piece_frame, run_frame; /* Where the present piece began, and the unbroken run of blocks that it is in. */
+    /* The first frames of the current piece, and of the unbroken run of blocks that it is in. */
+    uint32_t piece_frame, run_frame;
     double piece_start, run_start, length;
 } stream;
 
@@ -134,7 +137,7 @@ static bool end_piece(timeline_context *context, const stream *s, double end) {
     return end <= s->piece_start || add_event(context, s->piece_frame, REEL_SOUND_PREFIX, s->name, &playback);
 }
 
-/* Whether a label has come, or a stop or a goto has gone by, since the last call. */
+/* Whether the timeline has passed a label, a stop or a goto since the last call. A new piece must then begin. */
 static bool passes_a_break(const timeline_context *context, stream *s, uint32_t frame) {
     const swf_timeline *timeline = s->timeline;
     bool passes = false;
@@ -153,7 +156,8 @@ static bool add_block(timeline_context *context, stream *s, const swf_sound_cue 
     swf_sound_format format = s->timeline->stream;
     double frame_length = format.rate / (double)context->swf->frame_rate;
     double due = s->run_start + (cue->frame - s->run_frame) * frame_length;
-    /* MP3 comes in units that need not fit frames, so only falling well behind means that there was a silence. */
+    /* MP3 comes in units of 1,152 samples, which need not fit a frame. So the stream has paused only if it lags by more
+     * than a frame and a unit. */
     bool resumes = s->length == 0 || due - s->length > frame_length + 1152;
     if (passes_a_break(context, s, cue->frame) || resumes) {
         double start = resumes ? s->length + cue->block.skipped : due;

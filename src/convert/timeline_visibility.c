@@ -1,4 +1,4 @@
-/* The frames on which a timeline's scripts hide or show a named child, or the clip itself. */
+/* Finds the frames on which a timeline's scripts hide or show a named child, or the clip itself. */
 #include <glib.h>
 
 #include "convert/timeline_context.h"
@@ -20,8 +20,9 @@ static int compare_toggles(const void *left, const void *right, void *unused) {
     return (a->frame > b->frame) - (a->frame < b->frame);
 }
 
-/* What a clip does to itself lasts until its playhead stops or jumps. The frames after that are reached from elsewhere,
- * so they are as the first frame leaves it: a "dead" that ends hidden does not hide the "idle" that follows. */
+/* Adds the toggles by which a clip hides or shows itself. Each lasts until the playhead stops or jumps. The frames
+ * after that can only be reached from elsewhere, so they go back to the first frame's visibility: a "dead" that ends
+ * hidden does not hide the "idle" that follows. */
 static bool add_own_toggles(timeline_context *context, const swf_timeline *timeline) {
     bool at_start = false, hidden = false, leaves = false;
     for (uint32_t i = 0; i < timeline->action_count; i++) {
@@ -46,7 +47,8 @@ static bool add_own_toggles(timeline_context *context, const swf_timeline *timel
 bool reel_draft_toggles(timeline_context *context, const swf_timeline *timeline) {
     context->toggles.count = 0;
     if (context->desc->no_scripts) return true;
-    /* A clip that is hidden throughout is hidden where it is placed, so that a game can still show it, or play it. */
+    /* A clip that is always hidden is marked hidden on the keys that place it instead, so that a game can still show it
+     * or play it. */
     if (!reel_clip_starts_hidden(timeline) && !add_own_toggles(context, timeline)) return false;
     for (uint32_t i = 0; i < timeline->action_count; i++) {
         const swf_action *action = &timeline->actions[i];

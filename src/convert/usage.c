@@ -1,3 +1,5 @@
+/* Finds the scales at which each symbol is shown, by passing uses down from the animations. A symbol is visited once,
+ * after every sprite that places it. */
 #include "convert/usage.h"
 
 #include <math.h>
@@ -15,8 +17,8 @@ typedef struct usage_search {
     reel_usage *usage;
     const reel_movie_data *data;
     reel_hash_index index;
-    uint32_t *waiting; /* For each symbol, the keys that place it and have not been followed yet. */
-    uint32_t *ready;   /* Symbols with none, each after all that place it. */
+    uint32_t *waiting; /* For each symbol, how many keys that place it have not been followed yet. */
+    uint32_t *ready;   /* The symbols that wait for no more keys, in the order in which to visit them. */
     uint32_t ready_count;
 } usage_search;
 
@@ -36,8 +38,9 @@ static reel_use own_size(uint32_t symbol, double weight, bool assumed) {
                       .assumed = assumed};
 }
 
-/* Widens `use` to the smallest ellipse around both, by adding the positive part of their difference. */
-static void cover(reel_use *use, const reel_use *other) {
+/* Widens the stretch of `use` to bound that of `other` too, by adding the positive part of the difference of their
+ * quadratic forms. */
+static void widen_stretch(reel_use *use, const reel_use *other) {
     double xx = other->xx - use->xx, xy = other->xy - use->xy, yy = other->yy - use->yy;
     double mean = (xx + yy) / 2, spread = sqrt((xx - yy) * (xx - yy) / 4 + xy * xy);
     double high = mean + spread, low = mean - spread;
@@ -49,7 +52,7 @@ static void cover(reel_use *use, const reel_use *other) {
 }
 
 static void merge(reel_use *use, const reel_use *other) {
-    cover(use, other);
+    widen_stretch(use, other);
     use->scale = fmax(use->scale, other->scale);
     use->weight += other->weight;
     use->faded += other->faded;
@@ -80,7 +83,7 @@ static bool add_use(usage_search *s, reel_use use) {
     return reel_hash_index_add(&s->index, NULL, hash, usage->uses.count - 1);
 }
 
-/* `use` as it becomes for a child placed by `m`. */
+/* Returns the use of a child that is placed with the matrix `m`, given its parent's. */
 static reel_use placed_by(reel_use use, reel_matrix m) {
     double xx = use.xx, xy = use.xy, yy = use.yy, a = m.a, b = m.b, c = m.c, d = m.d;
     use.xx = xx * a * a + 2 * xy * a * b + yy * b * b;
@@ -101,7 +104,8 @@ static reel_use placed_by(reel_use use, reel_matrix m) {
     return use;
 }
 
-/* Keys of one lane that differ at most in translation and colour. Shares are of their timeline's length. */
+/* Consecutive keys of one lane that differ at most in translation and colour. The numbers are shares of the timeline's
+ * length. */
 typedef struct key_run {
     const reel_key *longest;
     double share, faded, faded_opacity;
@@ -121,14 +125,14 @@ static bool follow_run(usage_search *s, const reel_use *parent, key_run run, dou
     use.faded = parent->faded * run.share + opaque * run.faded;
     use.faded_opacity =
         parent->faded_opacity * (run.share - run.faded + run.faded_opacity) + opaque * run.faded_opacity;
-    /* A filtered object is faded as one picture. */
+    /* A filtered object is faded as one picture, so its graphics need no underlay. */
     if (style->filters.count > 0) use.faded = use.faded_opacity = 0;
     reel_use placed = placed_by(use, key->matrix);
     /* The corners of a 9-slice grid keep their parent's scale. */
     uint32_t timeline = data->symbols.items[key->symbol].timeline;
     bool sliced = timeline != REEL_NONE && !reel_rect_is_empty(data->timelines.items[timeline].scale_grid);
     if (sliced && placed.scale * 1.5 < use.scale && !add_use(s, use)) return false;
-    if (sliced) cover(&placed, &use);
+    if (sliced) widen_stretch(&placed, &use);
     return add_use(s, placed);
 }
 
@@ -164,7 +168,7 @@ static bool follow_timeline(usage_search *s, const reel_timeline *timeline, reel
     return true;
 }
 
-/* Adds `change` to the count of each symbol that the sprite places. */
+/* Adds `change` to `waiting` for each key of the sprite, and queues the symbols that reach 0. */
 static void count_placements(usage_search *s, const reel_symbol *symbol, int change) {
     if (symbol->timeline == REEL_NONE) return;
     const reel_movie_data *data = s->data;
@@ -189,14 +193,14 @@ static bool is_shown_large(const reel_usage *usage, uint32_t symbol) {
     return false;
 }
 
-/* An exported or labelled symbol can be played by its name, at its own size. For any other that nothing shows, that
- * size is a guess, which must not enlarge what the movie really shows. */
+/* Completes a symbol's uses. An exported or labelled symbol can be played by name, so it gets a use at its own size.
+ * One that nothing shows gets that size as a guess, and guesses are dropped wherever there is a real use. */
 static bool settle_uses(usage_search *s, uint32_t symbol) {
     reel_usage *usage = s->usage;
     const reel_symbol *row = &s->data->symbols.items[symbol];
     bool plays = reel_symbol_plays_by_name(s->data, row);
     if (usage->first[symbol] == REEL_NONE) return add_use(s, own_size(symbol, 1, !plays));
-    /* It weighs little, so that images are still aligned to the pixels on which the movie shows them. */
+    /* This use gets a tiny weight, so that images stay aligned to the pixels on which the movie shows them. */
     if (plays && !is_shown_large(usage, symbol) && !add_use(s, own_size(symbol, 1e-6, false))) return false;
     bool shown = false;
     for (uint32_t i = usage->first[symbol]; i != REEL_NONE; i = usage->uses.items[i].next) {
@@ -213,7 +217,7 @@ static bool settle_uses(usage_search *s, uint32_t symbol) {
     return true;
 }
 
-/* By default a player puts the one object that an animation opens on at the origin. */
+/* The use of an animation's timeline. If it opens on a single object, a player by default moves that to the origin. */
 static reel_use root_use(const reel_movie_data *data, const reel_animation *animation) {
     const reel_timeline *timeline = &data->timelines.items[animation->timeline];
     reel_use use = own_size(REEL_NONE, timeline->frame_count, false);

@@ -1,4 +1,5 @@
-/* Turns recipes into pictures, and leaves out of the movie what only they show. */
+/* The baking step: plans a picture for each recipe, draws it, and drops the symbols that only the baked objects
+ * used. */
 #include <stdlib.h>
 
 #include "base/error.h"
@@ -10,7 +11,7 @@
 
 static const double MAX_ENLARGEMENT = 4, MAX_COORDINATE = 1 << 24;
 
-/* The limit on nesting bounds the recursion. */
+/* Marks every symbol that a timeline shows, at any depth. The limit on nesting bounds the recursion. */
 static void mark_timeline(const reel_movie_data *data, uint32_t index, bool *reached) {
     const reel_timeline *timeline = &data->timelines.items[index];
     for (uint32_t lane = 0; lane < timeline->lanes.count; lane++) {
@@ -25,7 +26,8 @@ static void mark_timeline(const reel_movie_data *data, uint32_t index, bool *rea
     }
 }
 
-/* Marks the symbols that are still needed: those under an animation, an exported symbol, or one that nothing placed. */
+/* Marks the symbols that are still needed: exported ones, those that nothing placed before baking, and all that those
+ * or the animations show. */
 static void mark_needed(const reel_baker *b, const bool *was_placed, bool *needed) {
     const reel_movie_data *data = &b->converter->builder.data;
     for (uint32_t i = 0; i < data->animations.count; i++)
@@ -38,7 +40,7 @@ static void mark_needed(const reel_baker *b, const bool *was_placed, bool *neede
     }
 }
 
-/* Closes the gaps of the keys that were removed or show what is not needed, and of the lanes that this empties. */
+/* Removes the keys that baking replaced or whose symbol is not needed, and the lanes that this leaves empty. */
 static bool compact_keys(reel_movie_data *data, const bool *needed) {
     reel_key *keys = reel_allocate(NULL, data->keys.capacity, sizeof *keys);
     reel_lane *lanes = reel_allocate(NULL, data->lanes.capacity, sizeof *lanes);
@@ -107,7 +109,7 @@ static bool add_pictures(reel_baker *b) {
                                       .recipe = i,
                                       .density_x = density,
                                       .density_y = density};
-        /* Filters round their reach up to whole texels. */
+        /* Filters round their reach up to whole texels, so the bounds get a margin. */
         picture.bounds =
             reel_extent_grow((reel_extent){box.x, box.y, (double)box.x + box.width, (double)box.y + box.height},
                              2 / density, 2 / density);
@@ -143,7 +145,8 @@ uint32_t *reel_bake_draw(const reel_converter *c, uint32_t recipe, reel_matrix c
     size_t count = (size_t)width * height;
     uint32_t *texels = reel_allocate(NULL, count, sizeof *texels);
     reel_draw_list *list = reel_draw_list_create(NULL, NULL);
-    reel_cpu_renderer *renderer = reel_cpu_create(&(reel_cpu_desc){.no_cache = true}, NULL); /* It draws only once. */
+    /* A cache would not help a renderer that draws only once. */
+    reel_cpu_renderer *renderer = reel_cpu_create(&(reel_cpu_desc){.no_cache = true}, NULL);
     reel_pixels target = {(uint8_t *)texels, width, height, .premultiplied = true};
     bool ok = texels && list && renderer;
     if (ok) reel_draw_list_begin(list, &(reel_view){.camera = &camera});

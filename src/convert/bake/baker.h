@@ -10,8 +10,8 @@
 /* One thing to bake. Recipe N is drawn by animation N of the source movie. */
 typedef struct reel_recipe {
     uint32_t picture_symbol, sprite_symbol;
-    double enlargement;  /* How much larger than it is drawn the movie may show it. */
-    int32_t likeness[9]; /* Filtered objects that agree in this share a recipe. */
+    double enlargement;   /* The largest scale at which the movie shows it, over the scale that it is baked for. */
+    int32_t signature[9]; /* Filtered objects with the same signature share a recipe. */
 } reel_recipe;
 
 typedef struct reel_baker {
@@ -26,9 +26,9 @@ typedef struct reel_baker {
 
 /* Replaces keys with baked ones. A key that is no longer needed gets REEL_NONE as its symbol. */
 bool reel_bake_keys(reel_baker *baker);
-/* Starts a recipe that `world` shows, and gives the sprite that stands for it. */
+/* Starts a recipe for objects that `world` takes to the stage. Sets `sprite` to the symbol that will replace them. */
 bool reel_recipe_begin(reel_baker *baker, reel_matrix world, double enlargement, uint32_t *sprite);
-/* Adds an object to the last recipe, by rising depth. `matrix` leads to the stage. */
+/* Adds an object to the last recipe; depths must rise. `matrix` takes the object to the stage. */
 bool reel_recipe_add(reel_baker *baker, uint32_t depth, uint32_t symbol, reel_matrix matrix, reel_style style);
 
 static inline reel_lane *reel_lane_at(const reel_movie_data *data, const reel_timeline *timeline, uint32_t index) {

@@ -1,66 +1,66 @@
-/* Finds the filters and masks that do not change, from the animations downwards. */
+/* Searches the timelines for filters and masks that never change, and replaces their keys with baked sprites. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "convert/bake/baker.h"
 #include "movie/timelines.h"
 
-/* What a symbol holds, at any depth. */
+/* Flags for what a symbol holds, at any depth. */
 enum {
     KNOWN = 1,
-    LIVELY = 2, /* Something moves, or is there for the host: a name, a label or a 9-slice grid. */
-    BLENDS = 4, /* With the backdrop. */
-    ERASES = 8, /* From a layer around it. */
+    DYNAMIC = 2, /* Something moves, or a game may need it unbaked: it has a name, a label or a 9-slice grid. */
+    BLENDS = 4,  /* Something blends with the backdrop. */
+    ERASES = 8,  /* Something erases from an enclosing layer. */
     FILTERED = 16,
     VISITED = 32,
 };
 
 typedef struct finder {
     reel_baker *baker;
-    reel_movie_data *data; /* Its keys move when a recipe begins, so they are held by index. */
+    reel_movie_data *data; /* Beginning a recipe can reallocate its keys, so they are referred to by index. */
     reel_conversion_summary *summary;
-    uint8_t *holds; /* For each of the source's symbols. */
+    uint8_t *holds; /* The flags of each of the source's symbols. */
     REEL_ARRAY(uint32_t) waiting;
 } finder;
 
 /* How a timeline is usually shown. */
-typedef struct setting {
+typedef struct placement {
     reel_matrix world;
     double enlargement;
     bool is_mask;
-} setting;
+} placement;
 
 static unsigned symbol_holds(finder *f, uint32_t symbol);
 
 static unsigned key_holds(finder *f, const reel_key *key) {
     const reel_style *style = &f->baker->source.styles.items[key->style];
     unsigned holds = symbol_holds(f, key->symbol);
-    if (style->name) holds |= LIVELY;
+    if (style->name) holds |= DYNAMIC;
     if (style->filters.count) holds = (holds & ~BLENDS) | FILTERED;
     if (style->blend == REEL_BLEND_LAYER) return holds & ~(BLENDS | ERASES);
     if (style->blend == REEL_BLEND_ALPHA || style->blend == REEL_BLEND_ERASE) return holds | ERASES;
     return style->blend == REEL_BLEND_NORMAL ? holds : holds | BLENDS;
 }
 
-/* The limit on nesting bounds the recursion. */
+/* Works out a symbol's flags once, and remembers them. The limit on nesting bounds the recursion. */
 static unsigned symbol_holds(finder *f, uint32_t symbol) {
     const reel_movie_data *source = &f->baker->source;
     uint32_t index = source->symbols.items[symbol].timeline;
     if (!(f->holds[symbol] & KNOWN) && index != REEL_NONE) {
         const reel_timeline *timeline = &source->timelines.items[index];
-        unsigned holds = timeline->labels.count > 0 || !reel_rect_is_empty(timeline->scale_grid) ? LIVELY : 0;
-        for (uint32_t i = 0; i < timeline->lanes.count && !(holds & LIVELY); i++) {
+        unsigned holds = timeline->labels.count > 0 || !reel_rect_is_empty(timeline->scale_grid) ? DYNAMIC : 0;
+        for (uint32_t i = 0; i < timeline->lanes.count && !(holds & DYNAMIC); i++) {
             reel_range keys = reel_lane_at(source, timeline, i)->keys;
             if (keys.count == 0) continue;
             const reel_key *key = &source->keys.items[keys.first];
-            holds |= key->duration == timeline->frame_count ? key_holds(f, key) : LIVELY;
+            holds |= key->duration == timeline->frame_count ? key_holds(f, key) : DYNAMIC;
         }
         f->holds[symbol] |= holds | KNOWN;
     }
     return f->holds[symbol] & ~(KNOWN | VISITED);
 }
 
-/* Whether key `i` of a lane goes on with the instance of the one before. */
+/* Whether key `i` shows the same instance as the key before it. */
 static bool continues(const reel_movie_data *data, reel_range keys, uint32_t i) {
     if (i <= keys.first || i >= keys.first + keys.count) return false;
     const reel_key *key = &data->keys.items[i];
@@ -71,7 +71,7 @@ static reel_matrix linear_part(reel_matrix m) {
     return (reel_matrix){m.a, m.b, m.c, m.d, 0, 0};
 }
 
-static bool can_be_undone(reel_matrix world) {
+static bool is_invertible(reel_matrix world) {
     reel_matrix inverse;
     double scale = reel_shown_scale(world);
     return scale > 1e-4 && scale < 1e4 && reel_matrix_invert(world, &inverse) && reel_shown_scale(inverse) < 1e4;
@@ -88,30 +88,32 @@ static bool has_direction(const reel_movie_data *data, reel_range filters) {
     return false;
 }
 
-/* The object and its filters, then its matrix, coarsely, and without the turn if that does not matter. */
-static void describe(finder *f, const reel_key *key, const reel_style *style, reel_matrix m, int32_t likeness[9]) {
+/* Sums up a filtered object as its symbol, its filters and its coarsely rounded matrix. Rotation is left out if the
+ * filters look the same in every direction. */
+static void make_signature(finder *f, const reel_key *key, const reel_style *style, reel_matrix m,
+                           int32_t signature[9]) {
     double scale = reel_shown_scale(m), parts[4] = {m.a / scale, m.b / scale, m.c / scale, m.d / scale};
     if (!has_direction(f->data, style->filters) && !(symbol_holds(f, key->symbol) & FILTERED)) {
         double across = hypot(parts[0], parts[1]), down = hypot(parts[2], parts[3]);
         memcpy(parts, (double[4]){across, down, parts[0] * parts[2] + parts[1] * parts[3], 0}, sizeof parts);
     }
-    likeness[0] = (int32_t)key->symbol;
-    likeness[1] = (int32_t)style->filters.first;
-    likeness[2] = (int32_t)style->filters.count;
-    likeness[3] = style->ratio * 2 + (style->blend == REEL_BLEND_LAYER);
-    likeness[4] = (int32_t)lround(4 * log2(scale));
-    for (int i = 0; i < 4; i++) likeness[5 + i] = (int32_t)lround(8 * parts[i]);
+    signature[0] = (int32_t)key->symbol;
+    signature[1] = (int32_t)style->filters.first;
+    signature[2] = (int32_t)style->filters.count;
+    signature[3] = style->ratio * 2 + (style->blend == REEL_BLEND_LAYER);
+    signature[4] = (int32_t)lround(4 * log2(scale));
+    for (int i = 0; i < 4; i++) signature[5 + i] = (int32_t)lround(8 * parts[i]);
 }
 
 static bool filter_recipe(finder *f, reel_key key, reel_matrix world, double enlargement, uint32_t *sprite) {
     reel_baker *b = f->baker;
     reel_style style = f->data->styles.items[key.style];
-    int32_t likeness[9];
-    describe(f, &key, &style, world, likeness);
-    uint64_t hash = reel_hash(likeness, sizeof likeness, 0);
+    int32_t signature[9];
+    make_signature(f, &key, &style, world, signature);
+    uint64_t hash = reel_hash(signature, sizeof signature, 0);
     for (uint32_t cursor = 0, row; (row = reel_hash_index_next(&b->index, hash, &cursor)) != REEL_NONE;) {
         reel_recipe *recipe = &b->recipes.items[row];
-        if (memcmp(recipe->likeness, likeness, sizeof likeness) != 0) continue;
+        if (memcmp(recipe->signature, signature, sizeof signature) != 0) continue;
         recipe->enlargement = fmax(recipe->enlargement, enlargement);
         *sprite = recipe->sprite_symbol;
         return true;
@@ -121,7 +123,7 @@ static bool filter_recipe(finder *f, reel_key key, reel_matrix world, double enl
     if (style.blend == REEL_BLEND_LAYER) filtered.blend = REEL_BLEND_LAYER;
     if (!reel_recipe_begin(b, world, enlargement, sprite) || !reel_recipe_add(b, 1, key.symbol, world, filtered))
         return false;
-    memcpy(b->recipes.items[b->recipes.count - 1].likeness, likeness, sizeof likeness);
+    memcpy(b->recipes.items[b->recipes.count - 1].signature, signature, sizeof signature);
     return reel_hash_index_add(&b->index, NULL, hash, b->recipes.count - 1);
 }
 
@@ -129,8 +131,8 @@ static bool same_object(const reel_movie_data *data, const reel_key *a, const re
     return a->symbol == b->symbol && data->styles.items[a->style].ratio == data->styles.items[b->style].ratio;
 }
 
-/* Keys `first` to `end` are one instance of one symbol. It is drawn as its largest key shows it. */
-static bool bake_filters(finder *f, const setting *s, uint32_t first, uint32_t end) {
+/* Bakes the filters of the instance whose keys run from `first` to `end`, at the scale of its largest key. */
+static bool bake_filters(finder *f, const placement *s, uint32_t first, uint32_t end) {
     const reel_movie_data *source = &f->baker->source;
     const reel_key *keys = source->keys.items, *largest = &keys[first];
     const reel_style *style = &source->styles.items[largest->style];
@@ -143,9 +145,9 @@ static bool bake_filters(finder *f, const setting *s, uint32_t first, uint32_t e
         if (reel_shown_scale(keys[i].matrix) > 1.001 * reel_shown_scale(largest->matrix)) largest = &keys[i];
     }
     if (!any) return true;
-    unsigned obstacles = style->blend == REEL_BLEND_LAYER ? LIVELY : LIVELY | ERASES;
+    unsigned obstacles = style->blend == REEL_BLEND_LAYER ? DYNAMIC : DYNAMIC | ERASES;
     reel_matrix world = reel_matrix_multiply(s->world, linear_part(largest->matrix));
-    if (!same || s->is_mask || symbol_holds(f, largest->symbol) & obstacles || !can_be_undone(world)) {
+    if (!same || s->is_mask || symbol_holds(f, largest->symbol) & obstacles || !is_invertible(world)) {
         f->summary->filters_left++;
         return true;
     }
@@ -191,20 +193,20 @@ static bool group_is_still(finder *f, const reel_timeline *timeline, uint32_t la
         if (index == REEL_NONE) continue;
         const reel_key *key = &source->keys.items[index];
         if (key->start != mask->start || key->duration != mask->duration ||
-            source->styles.items[key->style].clip_depth > last || key_holds(f, key) & (LIVELY | BLENDS | ERASES)) {
+            source->styles.items[key->style].clip_depth > last || key_holds(f, key) & (DYNAMIC | BLENDS | ERASES)) {
             return false;
         }
     }
     return true;
 }
 
-static bool bake_mask(finder *f, const setting *s, const reel_timeline *timeline, uint32_t lane, uint32_t first,
+static bool bake_mask(finder *f, const placement *s, const reel_timeline *timeline, uint32_t lane, uint32_t first,
                       uint32_t end) {
     const reel_movie_data *source = &f->baker->source;
     reel_key mask = source->keys.items[first];
     uint32_t last = source->styles.items[mask.style].clip_depth, sprite;
     if (last <= reel_lane_at(source, timeline, lane)->depth) return true;
-    if (end > first + 1 || s->is_mask || !can_be_undone(s->world) || !group_is_still(f, timeline, lane, &mask)) {
+    if (end > first + 1 || s->is_mask || !is_invertible(s->world) || !group_is_still(f, timeline, lane, &mask)) {
         f->summary->masks_left++;
         return true;
     }
@@ -224,9 +226,9 @@ static bool bake_mask(finder *f, const setting *s, const reel_timeline *timeline
     return true;
 }
 
-/* The walk */
+/* Visiting the timelines */
 
-static bool wait_for(finder *f, uint32_t symbol) {
+static bool queue_sprite(finder *f, uint32_t symbol) {
     const reel_movie_data *source = &f->baker->source;
     if (symbol >= source->symbols.count || f->holds[symbol] & VISITED ||
         source->symbols.items[symbol].timeline == REEL_NONE)
@@ -235,7 +237,7 @@ static bool wait_for(finder *f, uint32_t symbol) {
     return REEL_PUSH(NULL, &f->waiting, symbol);
 }
 
-static bool bake_instance(finder *f, const setting *s, const reel_timeline *timeline, uint32_t lane, uint32_t first,
+static bool bake_instance(finder *f, const placement *s, const reel_timeline *timeline, uint32_t lane, uint32_t first,
                           uint32_t end) {
     if (f->data->keys.items[first].symbol == REEL_NONE && end == first + 1) return true;
     bool is_mask = f->data->styles.items[f->data->keys.items[first].style].clip_depth != 0;
@@ -244,13 +246,13 @@ static bool bake_instance(finder *f, const setting *s, const reel_timeline *time
     for (uint32_t i = first; i < end; i++) {
         const reel_key *key = &f->data->keys.items[i];
         blends |= f->data->styles.items[key->style].blend > REEL_BLEND_LAYER;
-        if (!wait_for(f, key->symbol)) return false;
+        if (!queue_sprite(f, key->symbol)) return false;
     }
     f->summary->blends_left += blends;
     return true;
 }
 
-static bool bake_timeline(finder *f, reel_timeline timeline, const setting *s) {
+static bool bake_timeline(finder *f, reel_timeline timeline, const placement *s) {
     const reel_movie_data *source = &f->baker->source;
     for (uint32_t lane = 0; lane < timeline.lanes.count; lane++) {
         reel_range keys = reel_lane_at(source, &timeline, lane)->keys;
@@ -264,7 +266,7 @@ static bool bake_timeline(finder *f, reel_timeline timeline, const setting *s) {
     return true;
 }
 
-static setting setting_of(const reel_usage *usage, uint32_t symbol) {
+static placement usual_placement(const reel_usage *usage, uint32_t symbol) {
     const reel_use *heaviest = &usage->uses.items[usage->first[symbol]];
     double largest = 0;
     bool is_mask = false;
@@ -274,7 +276,7 @@ static setting setting_of(const reel_usage *usage, uint32_t symbol) {
         largest = fmax(largest, use->scale);
         is_mask |= use->is_mask;
     }
-    return (setting){linear_part(heaviest->typical), fmax(largest / heaviest->typical_scale, 1), is_mask};
+    return (placement){linear_part(heaviest->typical), fmax(largest / heaviest->typical_scale, 1), is_mask};
 }
 
 bool reel_bake_keys(reel_baker *baker) {
@@ -287,14 +289,14 @@ bool reel_bake_keys(reel_baker *baker) {
         uint32_t timeline = f.data->animations.items[i].timeline;
         if (done[timeline]) continue;
         done[timeline] = true;
-        ok = bake_timeline(&f, source->timelines.items[timeline], &(setting){reel_matrix_identity(), 1, false});
+        ok = bake_timeline(&f, source->timelines.items[timeline], &(placement){reel_matrix_identity(), 1, false});
     }
     for (uint32_t i = 0; ok && i < source->symbols.count; i++) {
-        if (reel_symbol_plays_by_name(source, &source->symbols.items[i])) ok = wait_for(&f, i);
+        if (reel_symbol_plays_by_name(source, &source->symbols.items[i])) ok = queue_sprite(&f, i);
     }
     for (uint32_t i = 0; ok && i < f.waiting.count; i++) {
         uint32_t symbol = f.waiting.items[i], timeline = source->symbols.items[symbol].timeline;
-        setting s = setting_of(&baker->usage, symbol);
+        placement s = usual_placement(&baker->usage, symbol);
         if (!done[timeline]) ok = bake_timeline(&f, source->timelines.items[timeline], &s);
         done[timeline] = true;
     }

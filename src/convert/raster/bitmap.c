@@ -1,3 +1,5 @@
+/* Decodes a SWF's bitmaps: palette, 15-bit and 32-bit ones, and JPEG, PNG and GIF files. It keeps what it can of
+ * damaged ones. */
 #include "convert/raster/bitmap.h"
 
 #include <libdeflate.h>
@@ -10,9 +12,9 @@
 
 enum { JPEG_START = 0xd8, JPEG_END = 0xd9, JPEG_SCAN = 0xda };
 
-/* SWFs put end and start markers where a JPEG may not have them: in front, and between the tables and the picture. So
- * the segments are walked by their lengths, and those bytes inside one are left alone. This returns the next other
- * segment; the scan's lasts to the end of the file. */
+/* Finds the next JPEG segment, skipping start and end markers. SWFs put those where a JPEG may not have them: in front,
+ * and between the tables and the picture. Stepping by each segment's length leaves the same bytes inside a segment
+ * alone. The scan's segment runs to the end of the file. */
 static bool next_jpeg_segment(reel_bytes *rest, reel_bytes *segment) {
     const uint8_t *at = rest->data;
     size_t left = rest->size;
@@ -85,7 +87,7 @@ static size_t inflate_into(reel_bytes stream, uint8_t *out, size_t size) {
     return made;
 }
 
-/* From colour that claims to be premultiplied: Flash clamps it to alpha. */
+/* The colour should be premultiplied already. Where a channel is above alpha, Flash clamps it. */
 static uint32_t clamped_texel(uint32_t red, uint32_t green, uint32_t blue, uint32_t alpha) {
     return reel_texel(red < alpha ? red : alpha, green < alpha ? green : alpha, blue < alpha ? blue : alpha, alpha);
 }
@@ -128,7 +130,7 @@ static bool decode_lossless(const swf_bitmap *source, reel_bitmap *bitmap, reel_
         const uint8_t *color = i < entries ? bytes + i * entry : unlisted;
         palette[i] = clamped_texel(color[0], color[1], color[2], source->has_alpha ? color[3] : 255);
     }
-    /* Four-byte pixels are converted where they lie. */
+    /* Four-byte pixels are converted in place. */
     uint32_t *texels = depth == 4 ? (void *)bytes : reel_allocate(NULL, (size_t)source->width * source->height, 4);
     for (size_t y = 0; texels && y < source->height; y++) {
         unpack_row(source, palette, bytes + entries * entry + y * stride, texels + y * source->width);

@@ -10,11 +10,12 @@ typedef struct reel_bitmap {
     uint32_t width, height;
 } reel_bitmap;
 
-/* What its header declares, without decoding it; 0 by 0 if there is no such header. */
+/* Reads the size from the bitmap's header without decoding it; 0 by 0 if no header is found. */
 void reel_bitmap_size(const swf_bitmap *source, uint32_t *width, uint32_t *height);
 
-/* Check the size against the limits first. The message gives only the cause. Any thread may call it. If only a part
- * could be decoded it succeeds, and `err` says why; otherwise the status is then REEL_OK. */
+/* The caller must check the size against the limits first. A message in `err` gives only the cause, not the file. If
+ * only part of the bitmap could be decoded, it returns true and `err` says why; after a full success the status is
+ * REEL_OK. Any thread may call it. */
 bool reel_bitmap_decode(const swf_file *swf, const swf_bitmap *source, reel_bitmap *bitmap, reel_error *err);
 
 #endif

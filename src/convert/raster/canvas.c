@@ -1,3 +1,5 @@
+/* Composites paint onto a picture through Cairo's coverage, joins the fills of a layer without seams, and averages
+ * supersampled pictures down. */
 #include "convert/raster/canvas.h"
 
 #include <stdlib.h>
@@ -5,9 +7,9 @@
 
 #include "convert/raster/texel.h"
 
-/* Cairo samples some rows and integrates others, so two fills that share a texel may fall this far short of it. */
+/* Cairo's coverage is not exact, so two fills that share a texel may add up to this many levels less than full. */
 enum { SEAM_SLACK = 18 };
-/* Rows of bytes are read a word at a time, so a word may be read past the last. */
+/* Rows of bytes are read a word at a time, so their buffers have a spare word at the end. */
 enum { WORD = sizeof(uint64_t) };
 
 bool reel_canvas_init(reel_canvas *canvas, int width, int height, int samples, uint8_t opacity) {
@@ -25,7 +27,7 @@ bool reel_canvas_init(reel_canvas *canvas, int width, int height, int samples, u
         cairo_image_surface_create_for_data(canvas->coverage, CAIRO_FORMAT_A8, width, height, stride);
     canvas->cr = cairo_create(surface);
     cairo_surface_destroy(surface);
-    /* Reducing smooths the edges too, so Cairo may do less of it. */
+    /* Averaging the samples also smooths edges, so Cairo can use cheaper antialiasing. */
     if (samples > 1) cairo_set_antialias(canvas->cr, samples == 2 ? CAIRO_ANTIALIAS_FAST : CAIRO_ANTIALIAS_NONE);
     return cairo_status(canvas->cr) == CAIRO_STATUS_SUCCESS;
 }
@@ -93,7 +95,7 @@ static void draw_run(uint32_t *out, const uint32_t *colors, const uint8_t *cover
     }
 }
 
-/* `coverage` may be NULL for all of each texel. */
+/* Draws a run onto the faded copy, if there is one. A NULL `coverage` means full coverage. */
 static void fade_run(reel_canvas *canvas, size_t offset, const uint32_t *restrict colors,
                      const uint8_t *restrict coverage, int count) {
     if (!canvas->faded) return;
@@ -120,7 +122,8 @@ void reel_canvas_draw(reel_canvas *canvas, const reel_paint *paint, reel_box are
 static void gather_texel(uint32_t *out, uint8_t *claimed, uint32_t color, uint32_t coverage) {
     uint32_t room = 255 - *claimed, share = coverage;
     if (*claimed && coverage + SEAM_SLACK >= room) {
-        /* What does not fit overlaps the fills above, and shows as far as they are transparent. */
+        /* Coverage beyond the free part of the texel lies under the fills above, and shows only as far as they are
+         * transparent. */
         uint32_t overlap = coverage > room + SEAM_SLACK ? coverage - room : 0;
         share = room + overlap * (*claimed - (*out >> 24)) / *claimed;
         coverage = room;
@@ -189,7 +192,7 @@ static inline void reduce_in_place(uint32_t *texels, size_t width, size_t height
     }
 }
 
-/* A constant lets the compiler unroll the loop and drop the divisions. */
+/* Passing `samples` as a constant lets the compiler unroll the loop and drop the divisions. */
 static void reduce(const reel_canvas *canvas, uint32_t *texels) {
     if (canvas->samples == 2) reduce_in_place(texels, (size_t)canvas->width, (size_t)canvas->height, 2);
     if (canvas->samples == 4) reduce_in_place(texels, (size_t)canvas->width, (size_t)canvas->height, 4);

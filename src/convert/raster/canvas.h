@@ -10,10 +10,10 @@
 
 typedef struct reel_canvas {
     uint32_t *texels; /* ARGB32. */
-    uint32_t *faded;  /* The same with each layer and stroke faded by itself to `opacity`, or NULL. */
+    uint32_t *faded;  /* A second copy, in which each layer and stroke is faded by itself to `opacity`; or NULL. */
     uint8_t opacity;
     int width, height, samples;
-    cairo_t *cr; /* Draws the coverage, which each call below uses up. */
+    cairo_t *cr; /* Draws into `coverage`, which drawing or gathering then clears. */
     uint8_t *coverage;
     size_t coverage_stride;
     uint32_t *gathered; /* The fills of the open layer. */
@@ -22,8 +22,8 @@ typedef struct reel_canvas {
     uint32_t *span;
 } reel_canvas;
 
-/* The canvas is `samples` times as wide and high, which is 1, 2 or 4. An `opacity` of 0 leaves `faded` out. False if
- * memory ran out; free it either way. */
+/* `samples` is 1, 2 or 4, and multiplies the width and the height. With an `opacity` of 0 there is no `faded` copy.
+ * Returns false if memory ran out; free the canvas either way. */
 bool reel_canvas_init(reel_canvas *canvas, int width, int height, int samples, uint8_t opacity);
 void reel_canvas_free(reel_canvas *canvas);
 
@@ -31,7 +31,7 @@ void reel_canvas_free(reel_canvas *canvas);
 reel_box reel_canvas_area(const reel_canvas *canvas, reel_extent box);
 
 void reel_canvas_draw(reel_canvas *canvas, const reel_paint *paint, reel_box area);
-/* Adds a fill to the open layer, beneath those that it has. False if memory ran out. */
+/* Adds a fill to the open layer, beneath the fills gathered before. Returns false if memory ran out. */
 bool reel_canvas_gather(reel_canvas *canvas, const reel_paint *paint, reel_box area);
 /* Draws the open layer, and empties it. */
 void reel_canvas_close_layer(reel_canvas *canvas);

@@ -1,4 +1,4 @@
-/* Points in texels, and quadratic curves as runs of lines. */
+/* Transforms points to texels, and flattens quadratic curves into lines. */
 #ifndef REEL_CONVERT_CURVE_H
 #define REEL_CONVERT_CURVE_H
 
@@ -7,7 +7,7 @@
 
 #include "swf/shape.h"
 
-/* Texels by which a flattened curve may stray. */
+/* How far a flattened curve may stray from the true one, in texels. */
 #define REEL_CURVE_TOLERANCE 0.1
 
 typedef struct reel_vector {
@@ -24,7 +24,7 @@ static inline reel_vector reel_to_texels(const cairo_matrix_t *m, swf_point poin
     return (reel_vector){m->xx * point.x + m->xy * point.y + m->x0, m->yx * point.x + m->yy * point.y + m->y0};
 }
 
-/* `edge` gives only the control point. A straight one is a single step. */
+/* Only the control point is read from `edge`. A straight edge is a single step. */
 static inline reel_quadratic reel_quadratic_of(const cairo_matrix_t *m, const swf_edge *edge, reel_vector from,
                                                reel_vector to) {
     reel_quadratic curve = {.from = from, .to = to, .steps = 1};
@@ -37,7 +37,7 @@ static inline reel_quadratic reel_quadratic_of(const cairo_matrix_t *m, const sw
     return curve;
 }
 
-/* Where step 1 to `steps` ends. */
+/* The point at the end of a step. Steps count from 1 to `steps`. */
 static inline reel_vector reel_quadratic_at(const reel_quadratic *curve, int step) {
     if (step == curve->steps) return curve->to;
     double at = (double)step / curve->steps;

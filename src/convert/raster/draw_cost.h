@@ -1,10 +1,10 @@
-/* An estimate of what drawing something costs, made before any of it is spent. The unit is painting one texel. */
+/* Estimates the work of drawing a graphic before it is drawn. The unit is the work of painting one texel. */
 #ifndef REEL_CONVERT_DRAW_COST_H
 #define REEL_CONVERT_DRAW_COST_H
 
 #include <math.h>
 
-/* At one texel to the pixel. */
+/* The cost at one texel per pixel. */
 typedef struct reel_draw_cost {
     /* The parts that do not grow with the resolution, that grow with it, and that grow with its square. */
     double fixed, linear, square;

@@ -1,3 +1,4 @@
+/* Adds shapes, glyphs and boxes to a drawing, and measures and frees it. */
 #include "convert/raster/drawing.h"
 
 bool reel_drawing_add_shape(reel_drawing *drawing, const swf_shape *shape) {

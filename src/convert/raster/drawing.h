@@ -11,11 +11,11 @@
 typedef struct reel_piece {
     const swf_shape *shape;
     cairo_matrix_t matrix; /* From the shape's coordinates to the graphic's twips. */
-    swf_color color;       /* Of a glyph. */
+    swf_color color;       /* Used only by a glyph. */
     bool is_glyph;
 } reel_piece;
 
-/* Starts zeroed, apart from `fonts`. It borrows from them and from the file. */
+/* Start it zeroed, apart from `fonts`. It points into those fonts and into the SWF, which must outlive it. */
 typedef struct reel_drawing {
     reel_device_fonts *fonts;
     REEL_ARRAY(reel_piece) pieces;
@@ -32,7 +32,7 @@ bool reel_drawing_add_glyph(reel_drawing *drawing, const swf_font *font, uint32_
                             double height, swf_color color);
 /* `stroke` may be NULL. Both styles are copied. */
 bool reel_drawing_add_box(reel_drawing *drawing, swf_rect box, const swf_fill *fill, const swf_stroke *stroke);
-/* Its edges and styles, counted until they pass `most`. */
+/* Counts the drawing's edges and styles, and stops early once they pass `most`. */
 uint64_t reel_drawing_size(const reel_drawing *drawing, uint64_t most);
 void reel_drawing_free(reel_drawing *drawing);
 

@@ -10,7 +10,7 @@ typedef struct reel_extent {
     double left, top, right, bottom;
 } reel_extent;
 
-/* A whole number from 0 to `most`; 0 for NaN. */
+/* Rounds down and clamps to the range from 0 to `most`. NaN gives 0. */
 static inline int32_t reel_floor_within(double value, int32_t most) {
     return value > 0 ? (value < most ? (int32_t)value : most) : 0;
 }
@@ -19,7 +19,7 @@ static inline reel_extent reel_extent_none(void) {
     return (reel_extent){INFINITY, INFINITY, -INFINITY, -INFINITY};
 }
 
-/* A box around a single point is not none. */
+/* True if it holds no point. A box of zero size still holds one. */
 static inline bool reel_extent_is_none(reel_extent box) {
     return !(box.left <= box.right && box.top <= box.bottom);
 }

@@ -1,3 +1,4 @@
+/* Turns a shape, a morph, a text, an edit field or a bitmap into a drawing. */
 #include "convert/raster/graphic.h"
 
 #include "convert/raster/bitmap.h"
@@ -34,7 +35,7 @@ static bool add_bitmap(reel_drawing *drawing, const swf_character *character) {
     reel_bitmap_size(&character->bitmap, &width, &height);
     swf_fill fill = {
         .type = SWF_FILL_BITMAP, .matrix = {.a = SWF_TWIPS, .d = SWF_TWIPS}, .bitmap = character->id, .smooth = true};
-    /* A side past any limit need only stay so, until the decoder refuses it. */
+    /* Clamping keeps the twips from overflowing. The side is still past the limit, so the bitmap is refused later. */
     int32_t right = (int32_t)(width < UINT16_MAX ? width : UINT16_MAX) * SWF_TWIPS;
     int32_t bottom = (int32_t)(height < UINT16_MAX ? height : UINT16_MAX) * SWF_TWIPS;
     return reel_drawing_add_box(drawing, (swf_rect){0, right, 0, bottom}, &fill, NULL);

@@ -1,3 +1,5 @@
+/* A SWF stores a shape as loose paths, each with a fill on either side. This joins the paths of one fill end to end
+ * into outlines, and has Cairo fill them. */
 #include "convert/raster/outline.h"
 
 #include <stdlib.h>
@@ -33,7 +35,7 @@ bool reel_contours_of_fills(reel_contours *contours, const swf_layer *layer) {
     return true;
 }
 
-/* `from` stays 0, so that they keep their authored order. */
+/* Every `from` is left 0, so that sorting keeps the strokes of one style in their authored order. */
 bool reel_contours_of_strokes(reel_contours *contours, const swf_layer *layer) {
     contours->count = 0;
     for (uint32_t i = 0; i < layer->path_count; i++) {
@@ -56,7 +58,7 @@ static void trace_line(tracer *t, reel_vector to) {
     reel_extent_add(&t->box, to.x, to.y);
 }
 
-/* Returns the point at which it ends. */
+/* Adds a contour to Cairo's path, and returns the point at which it ends. */
 static swf_point trace_contour(tracer *t, const reel_contour *contour) {
     const swf_path *path = contour->path;
     reel_vector pen = reel_to_texels(t->matrix, contour->from);
@@ -73,7 +75,7 @@ static swf_point trace_contour(tracer *t, const reel_contour *contour) {
     return end;
 }
 
-/* The first contour that starts at `point` or after it. */
+/* Binary search for the first contour whose start does not sort before `point`. */
 static uint32_t first_from(const reel_contour *contours, uint32_t count, swf_point point) {
     uint32_t low = 0, high = count;
     while (low < high) {
@@ -122,7 +124,8 @@ static void trace_outline(tracer *t, reel_contour *contours, uint32_t count, swf
     }
 }
 
-/* An outline that does not close must be traced from its start, or each of its pieces would be closed by itself. */
+/* Traces the outlines that do not close, each from its true start. Begun in the middle, an outline would fall into
+ * pieces that Cairo closes one by one. */
 static void trace_open_outlines(tracer *t, reel_contour *contours, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         swf_point end = contours[i].reversed ? contours[i].path->from : reel_path_end(contours[i].path);

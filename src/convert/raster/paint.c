@@ -1,4 +1,5 @@
-/* Gradients are not left to Cairo, which has no linear-light interpolation and is several times slower. */
+/* Computes the colours of solid, gradient and bitmap fills. Gradients are not left to Cairo, which cannot interpolate
+ * in linear light and is several times slower. */
 #include "convert/raster/paint.h"
 
 #include <math.h>
@@ -8,7 +9,7 @@
 
 static const double GRADIENT_RADIUS = 16384;
 static const float MAX_FOCUS = 0.98f;
-/* In texels of a bitmap: how far one square of a fill reads, and how far a filter looks around a point. */
+/* In texels of the bitmap: how much of it one painted square may span, and how far a filter reads around a point. */
 static const double SQUARE_REACH = 8000, FILTER_REACH = 32;
 enum { MAX_SQUARES_ACROSS = 64 };
 
@@ -39,7 +40,8 @@ static float to_srgb(float value) {
 /* Fills the `count` entries after `from`, up to `to`. Flash interpolates straight colour. */
 static void ramp_between(uint32_t *ramp, int count, swf_color from, swf_color to, bool linear_rgb) {
     float start[4] = {from.r, from.g, from.b, from.a}, end[4] = {to.r, to.g, to.b, to.a};
-    /* Linear light counts for less as the stops differ in alpha: in Ruffle a fade to nothing is the same without it. */
+    /* The more the stops differ in alpha, the less linear light is used. This follows Ruffle, where it makes no
+     * difference to a fade to transparent. */
     float linear = !linear_rgb ? 0 : from.a == to.a ? 1 : fminf(from.a, to.a) / fmaxf(from.a, to.a);
     float start_light[3] = {0}, end_light[3] = {0};
     for (int c = 0; linear > 0 && c < 3; c++) {
@@ -57,7 +59,7 @@ static void ramp_between(uint32_t *ramp, int count, swf_color from, swf_color to
     }
 }
 
-/* Of stops with one ratio the first has that entry, and so it is the one that pads the end. */
+/* Fills the 256 colours of a gradient. Where stops share a ratio, the first of them gets that entry. */
 static void make_ramp(uint32_t *ramp, const swf_fill *fill) {
     swf_color last = fill->stops[0].color;
     int filled = 0;
@@ -92,7 +94,8 @@ static cairo_surface_t *surface_of(uint32_t *texels, int width, int height) {
     return cairo_image_surface_create_for_data((unsigned char *)texels, CAIRO_FORMAT_ARGB32, width, height, 4 * width);
 }
 
-/* Moves an offset near to the bitmap without changing what is read from there to `reach` texels either way. */
+/* Brings an offset close to the bitmap, into Cairo's range, without changing any texel that is read within `reach` of
+ * it. */
 static double near_offset(double offset, double reach, uint32_t side, bool repeat) {
     return repeat ? fmod(offset, side) : fmin(fmax(offset, -reach - FILTER_REACH), side + reach + FILTER_REACH);
 }
@@ -102,7 +105,7 @@ static double near_offset(double offset, double reach, uint32_t side, bool repea
 static bool paint_bitmap(cairo_t *cr, const swf_fill *fill, const reel_bitmap *bitmap, cairo_matrix_t from_texels,
                          int width, int height) {
     double step = fmax(fabs(from_texels.xx) + fabs(from_texels.xy), fabs(from_texels.yx) + fabs(from_texels.yy));
-    /* So far reduced that it is a blur anyway, it is drawn larger, to bound the number of squares. */
+    /* A bitmap so reduced that it is a blur anyway is drawn larger, to bound the number of squares. */
     double enlarged = fmax(step * reel_most(width, height) / (MAX_SQUARES_ACROSS * SQUARE_REACH), step / SQUARE_REACH);
     if (enlarged > 1) {
         cairo_matrix_multiply(&from_texels, &from_texels, &(cairo_matrix_t){.xx = 1 / enlarged, .yy = 1 / enlarged});
@@ -192,7 +195,8 @@ static void gradient_span(const reel_paint *paint, int x, int y, int count, uint
         if (paint->type == SWF_FILL_LINEAR) {
             for (int i = 0; i < length; i++) positions[i] = first_u + step_u * (float)i;
         } else {
-            /* The distance from the focus, over that from the focus to the unit circle in the same direction. */
+            /* The position is the distance from the focus, divided by the distance from the focus to the unit circle in
+             * that direction. */
             for (int i = 0; i < length; i++) {
                 float u = first_u + step_u * (float)i, v = first_v + step_v * (float)i;
                 positions[i] = (focus * u + sqrtf(u * u + squeeze * v * v)) * stretch;

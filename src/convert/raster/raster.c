@@ -1,11 +1,12 @@
+/* Rasterises a drawing: for each layer of each piece, it draws the fills and then the strokes onto a canvas. */
 #include "convert/raster/raster.h"
 
 #include "convert/raster/stroke.h"
 #include "convert/raster/underlay.h"
 
-/* Each line that is painted by itself costs its whole bounding box. */
+/* Painting a line by itself costs its whole bounding box, so more lines than this are painted together. */
 enum { MAX_SEPARATE_LINES = 4096 };
-/* The most texels that a picture may have, to be drawn at four times and at twice its resolution. */
+/* Pictures of up to this many texels are supersampled: four times along each axis if tiny, and twice if small. */
 enum { TINY_PICTURE = 48 * 48, SMALL_PICTURE = 128 * 128 };
 
 typedef struct rasteriser {
@@ -24,7 +25,7 @@ static const reel_bitmap *bitmap_of(const rasteriser *r, const swf_fill *fill) {
     return bitmap && bitmap->texels ? bitmap : NULL;
 }
 
-/* Paints what was just covered, inside `box`. */
+/* Paints a fill through the coverage that was just drawn inside `box`. */
 static bool paint_covered(rasteriser *r, const swf_fill *fill, reel_extent box, bool gather) {
     reel_box area = reel_canvas_area(&r->canvas, box);
     if (reel_box_is_empty(area)) return true;
@@ -98,8 +99,8 @@ static bool draw_piece(rasteriser *r, const reel_piece *piece) {
     return true;
 }
 
-/* Layers that abut let the backdrop through where they share a texel, and lines that share one count once. That is most
- * texels of a small picture, so it is drawn larger and then reduced. */
+/* Antialiasing is wrong where layers or lines share a texel: abutting layers let the backdrop through, and two lines
+ * count as one. Most texels of a small picture are like that, so it is supersampled. */
 static int samples_for(const reel_raster_desc *desc) {
     uint64_t texels = (uint64_t)desc->width * desc->height;
     return !desc->is_layered || texels > SMALL_PICTURE ? 1 : texels > TINY_PICTURE ? 2 : 4;

@@ -1,4 +1,4 @@
-/* Draws a drawing into texels. */
+/* Rasterises a drawing into premultiplied texels. */
 #ifndef REEL_CONVERT_RASTER_H
 #define REEL_CONVERT_RASTER_H
 
@@ -10,11 +10,12 @@ typedef struct reel_raster_desc {
     const reel_bitmap *bitmaps; /* One for each of the file's characters. */
     cairo_matrix_t matrix;      /* From the graphic's twips to texels. */
     uint32_t width, height;
-    double stroke_scale; /* Pixels shown to one of the graphic's: no stroke is thinner than one of those. */
-    bool is_mask;        /* Draw the fills in white, and no strokes. */
-    bool is_layered;     /* As its traits say. */
+    /* The scale at which it will be shown. No stroke is drawn thinner than one pixel at that scale. */
+    double stroke_scale;
+    bool is_mask;    /* Draw the fills in white, and no strokes. */
+    bool is_layered; /* From reel_traits. A small layered picture is supersampled. */
     bool fixed_strokes;
-    uint8_t opacity; /* If not 0, the underlay is wanted, and is to be exact when the graphic is faded to this. */
+    uint8_t opacity; /* If not 0, also make an underlay, which is exact when the graphic is faded to this opacity. */
 } reel_raster_desc;
 
 /* ARGB32 texels, which the caller frees. */

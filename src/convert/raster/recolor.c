@@ -1,3 +1,5 @@
+/* Decides whether tinting a drawn image would visibly differ from Flash, and applies a colour transform to a drawing's
+ * styles. */
 #include "convert/raster/recolor.h"
 
 #include <math.h>
@@ -16,13 +18,13 @@ static swf_color recolored(const reel_color_transform *color, swf_color from) {
                        (uint8_t)lroundf(transformed(color, 3, from.a))};
 }
 
-/* On a texel that is a quarter covered. */
+/* Compares tinting before and after drawing, on a texel that the fill covers by a quarter. */
 static bool edge_differs(const reel_color_transform *color, swf_color fill) {
     float alpha = fill.a;
     return alpha > 0 && fabsf(transformed(color, 3, alpha / 4) - transformed(color, 3, alpha) / 4) >= VISIBLE_ON_EDGE;
 }
 
-/* Halfway between two stops. */
+/* Compares tinting before and after drawing, halfway between two stops. */
 static bool ramp_differs(const reel_color_transform *color, swf_color from, swf_color to) {
     const float a[] = {from.r, from.g, from.b, from.a}, b[] = {to.r, to.g, to.b, to.a};
     for (int i = 0; i < 4; i++) {

@@ -1,10 +1,12 @@
+/* Draws the coverage of strokes with Cairo, and adds what Cairo lacks: Flash's cut-off miters, and a different cap at
+ * each end. */
 #include "convert/raster/stroke.h"
 
 #include "convert/raster/curve.h"
 
-/* A longer miter is cut here, so that the room left for one stays small. */
+/* Miters are cut off at this limit at the latest, so that a picture needs only a small margin for them. */
 static const double MAX_MITER = 10;
-/* Cairo's memory grows with the edges of a path times their width, so a path is stroked when that reaches this. */
+/* Cairo's memory grows with a path's edges times their width, so a long path is stroked in parts of this size. */
 static const double MAX_WAITING = 1 << 17;
 
 double reel_stroke_own_width(const swf_stroke *stroke) {
@@ -136,7 +138,7 @@ static void add_cap(const stroker *s, swf_cap cap, swf_point at, reel_vector inw
     }
 }
 
-/* Fills what Cairo's stroker has no setting for: cut miters, and two kinds of cap on one stroke. */
+/* Fills the parts that Cairo's stroker cannot draw: cut-off miters, and two kinds of cap on one stroke. */
 static void finish_chain(const stroker *s, const reel_contour *chain, uint32_t length) {
     const swf_stroke *stroke = s->stroke;
     swf_point start = chain[0].path->from, pen = start;

@@ -1,3 +1,4 @@
+/* The fast path for thin, round strokes: each texel's coverage comes from its distance to the line. */
 #include "convert/raster/curve.h"
 #include "convert/raster/stroke.h"
 
@@ -6,7 +7,7 @@ enum { MAX_WIDTH = 10, MAX_PIECE = 8, LANES = 8, MAX_ROW = 3 * LANES };
 
 typedef struct thin_pen {
     reel_canvas *canvas;
-    float reach; /* From the line to where coverage ends. */
+    float reach; /* The distance from the line at which coverage ends. */
     float peak;  /* The coverage on the line, in 0..255. */
     reel_extent box;
 } thin_pen;

@@ -1,20 +1,22 @@
+/* Measures a drawing without rasterising it: its bounds, its strokes, the resolution of its bitmaps, and the cost of
+ * drawing it. */
 #include "convert/raster/traits.h"
 
 #include "convert/raster/paint.h"
 #include "convert/raster/stroke.h"
 
-/* Flash's own tools name this id in fills that show nothing. */
+/* Flash's own tools write this bitmap id in fills that show nothing. */
 enum { NO_BITMAP = 65535 };
 
-/* In the units of reel_draw_cost: setting up an edge, following it across a texel, and finding a texel not covered. */
+/* In the units of reel_draw_cost: setting up an edge, following it across a texel, and skipping an uncovered texel. */
 static const double EDGE_COST = 64, LENGTH_COST = 8, SKIP_COST = 1.0 / 16;
 
 /* What the paths of one layer add up to, in twips. */
-typedef struct tally {
+typedef struct layer_totals {
     reel_extent box;
     double edges, length, rise;
-    uint32_t paints; /* How often the box is searched for what was covered. */
-} tally;
+    uint32_t paints; /* How many times the box is scanned for covered texels. */
+} layer_totals;
 
 typedef struct survey {
     reel_traits *traits;
@@ -55,7 +57,7 @@ static bool note_stroke(survey *s, const swf_stroke *stroke) {
     return note_fill(s, &stroke->fill);
 }
 
-static void note_edges(survey *s, const swf_path *path, tally *t) {
+static void note_edges(survey *s, const swf_path *path, layer_totals *t) {
     reel_extent *box = &t->box;
     swf_point pen = path->from;
     reel_extent_add(box, pen.x, pen.y);
@@ -85,14 +87,14 @@ static reel_extent box_to_pixels(reel_extent box, const cairo_matrix_t *matrix) 
     return moved;
 }
 
-static void note_line(const swf_stroke *stroke, const swf_path *path, tally *t) {
-    t->length += M_PI * stroke->width * path->edge_count; /* Around its joins. */
+static void note_line(const swf_stroke *stroke, const swf_path *path, layer_totals *t) {
+    t->length += M_PI * stroke->width * path->edge_count; /* The arcs around its joins. */
     t->paints += !reel_fill_is_opaque(&stroke->fill);
 }
 
-/* `box` is the tally's, in pixels. */
-static void add_draw_cost(reel_traits *traits, const tally *t, reel_extent box, const cairo_matrix_t *matrix) {
-    /* Edges that share a row may all cross each other, and Cairo sorts them by swapping. */
+/* `box` is the box of the totals, in pixels. */
+static void add_draw_cost(reel_traits *traits, const layer_totals *t, reel_extent box, const cairo_matrix_t *matrix) {
+    /* Edges that share a row may all cross each other, and Cairo's sort of them then takes quadratic time. */
     double abreast = t->rise / (t->box.bottom - t->box.top + 1);
     traits->cost.fixed += EDGE_COST * t->edges + abreast * abreast * 4;
     traits->cost.linear +=
@@ -107,7 +109,7 @@ static bool note_layer(survey *s, const reel_piece *piece, const swf_layer *laye
     bool *fills = reel_arena_allocate(arena, (size_t)layer->fill_count + layer->stroke_count + 2, sizeof *fills);
     if (!fills) return false;
     bool *strokes = fills + layer->fill_count + 1;
-    tally t = {.box = reel_extent_none()};
+    layer_totals t = {.box = reel_extent_none()};
     for (uint32_t i = 0; i < layer->path_count; i++) {
         const swf_path *path = &layer->paths[i];
         fills[path->fill0] = fills[path->fill1] = strokes[path->stroke] = true;

@@ -1,15 +1,18 @@
+/* Computes a shape's underlay (see underlay.h) from the difference between fading it layer by layer and fading it
+ * whole. */
 #include "convert/raster/underlay.h"
 
 #include "convert/raster/texel.h"
 #include "movie/data.h"
 
-/* Levels of alpha that the faded image may lack: below the first is rounding, and above the second shows. */
+/* Levels of alpha that the image, faded whole, may lack. Less than NOISE is rounding, and VISIBLE or more can be
+ * seen. */
 enum { NOISE = 2, VISIBLE = 10 };
-/* Every outline overlaps its fill, so only patches count: this many texels whose eight neighbours all lack alpha too.
- */
+/* Every outline overlaps its fill a little, which is not worth an underlay. One is made only if this many texels lack
+ * alpha along with all their eight neighbours. */
 enum { MIN_PATCH = 12 };
 
-/* What the faded image lacks, over an opaque underlay of opacity `beneath` in 0..255. */
+/* How much alpha the image lacks when it is faded whole and drawn over an underlay of opacity `beneath`, in 0..255. */
 static int missing_alpha(const reel_canvas *canvas, size_t at, uint32_t beneath) {
     uint32_t own = reel_texel_scale(canvas->texels[at] >> 24, canvas->opacity);
     return (int)(canvas->faded[at] >> 24) - (int)(own + reel_texel_scale(beneath, 255 - own));
@@ -34,7 +37,7 @@ static bool falls_short(const reel_canvas *canvas, uint32_t beneath) {
     return found >= MIN_PATCH;
 }
 
-/* `faded` = `opacity` `whole` + (1 - `opacity` `whole`.alpha) `beneath` `underlay`. */
+/* Solves faded = opacity * whole + (1 - opacity * whole.alpha) * beneath * underlay, for one texel of the underlay. */
 static uint32_t solve(uint32_t faded, uint32_t whole, float opacity, float beneath) {
     float channels[4], factor = 1 / (beneath * (1 - opacity * (float)(whole >> 24) / 255));
     for (int i = 0; i < 4; i++)

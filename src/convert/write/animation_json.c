@@ -1,4 +1,4 @@
-/* animation.json, and its Godot dialect: one key a line. */
+/* Writes animation.json, or its dialect for the godot_flash_animation plug-in, with one key on each line. */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -32,7 +32,8 @@ static void put_rect(reel_json_writer *json, const char *key, reel_rect rect) {
         reel_json_put_floats(json, key, (float[]){rect.x, rect.y, rect.width, rect.height}, 4);
 }
 
-/* Begins a list with a line for each item, unless it is `begun`. A list that gets no item is left out. */
+/* Opens a list with one item on each line, unless it is `begun`. It is called for each item, so an empty list is left
+ * out. */
 static void begin_list(reel_json_writer *json, const char *key, bool *begun) {
     if (*begun) return;
     reel_json_begin_array(json, key);
@@ -85,8 +86,8 @@ static void write_filters(const movie_writer *writer, reel_range filters) {
     reel_json_end(json);
 }
 
-/* The Godot plug-in draws one texel to the pixel, so there a symbol's units are its image's texels: this many pixels.
- */
+/* The size of a symbol's unit in pixels. The Godot plug-in draws every texel one unit large, so in its dialect the unit
+ * is a texel. */
 static reel_point symbol_unit(const movie_writer *writer, const reel_symbol *symbol) {
     const reel_image *image = writer->form->godot ? reel_symbol_first_image(writer->data, symbol) : NULL;
     if (!image || reel_rect_is_empty(image->rect)) return (reel_point){1, 1};
@@ -223,8 +224,8 @@ static void begin_timeline(const movie_writer *writer, const char *key, const re
     put_rect(writer->json, "scale_grid", timeline->scale_grid);
 }
 
-/* The plug-in fails on an id that is neither a sprite nor an image, so there a graphic that shows nothing is an empty
- * sprite. */
+/* The Godot plug-in fails on an id that is neither a sprite nor an image, so in its dialect a graphic that shows
+ * nothing is written as an empty sprite. */
 static bool is_written_as_sprite(const movie_writer *writer, const reel_symbol *symbol) {
     return symbol->timeline != REEL_NONE || (writer->form->godot && !reel_symbol_first_image(writer->data, symbol));
 }
@@ -267,7 +268,7 @@ static void write_animations(const movie_writer *writer) {
     reel_json_end(json);
 }
 
-/* As few digits as give the same length back, when the loader divides `texels` by it. */
+/* Rounds to the fewest digits from which the loader still gets `pixels` back exactly. */
 static double texels_per_pixel(uint32_t texels, float pixels) {
     double exact = texels / (double)pixels;
     for (int64_t precision = 1; precision <= 1000000000; precision *= 10) {
@@ -277,7 +278,7 @@ static double texels_per_pixel(uint32_t texels, float pixels) {
     return exact;
 }
 
-/* Writes an image's members, and returns its texels to the pixel across. */
+/* Writes an image's members, and returns its horizontal texels per pixel. */
 static double write_image(const movie_writer *writer, const reel_image *image, reel_point unit) {
     reel_json_writer *json = writer->json;
     put_name(writer, "file", image->name);
@@ -325,7 +326,7 @@ static void write_variant(const movie_writer *writer, const reel_variant *varian
     reel_json_end(json);
 }
 
-/* The first variant's members are the graphic's own. */
+/* The first variant's members are written in the graphic's own object, and the other variants in a list. */
 static void write_graphic(const movie_writer *writer, const reel_symbol *symbol) {
     reel_json_writer *json = writer->json;
     reel_json_begin_object(json, key_of(symbol->id).text);

@@ -1,4 +1,5 @@
-/* The files that tell other programs where each image lies on its page. */
+/* Writes the files that tell other programs where each image lies on its page: TexturePacker's JSON, and Godot's
+ * AtlasTexture. */
 #include "base/file.h"
 #include "base/json_write.h"
 #include "convert/write/write.h"

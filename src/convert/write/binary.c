@@ -1,4 +1,4 @@
-/* animation.reel: a directory, then the movie's tables. */
+/* Writes animation.reel, the binary bundle: a directory, and then the movie's tables. */
 #include <string.h>
 
 #include "convert/write/write.h"
@@ -17,8 +17,8 @@ static uint32_t word_at(const binary_table *table, uint32_t row, uint32_t word) 
     return value;
 }
 
-/* What a frame reads for each key lies as it does in memory, so that it can be used in place. The tables that describe
- * the art are mostly small numbers, and are read once. */
+/* The tables that playback reads for every key are stored as they lie in memory, to be used in place. Those named here
+ * hold mostly small numbers, so they are packed, and unpacked once at loading. */
 static bool is_worth_packing(const binary_table *table) {
     static const char *const names[] = {"labels", "timelines", "images", "variants", "symbols"};
     for (size_t i = 0; i < REEL_COUNT(names); i++) {

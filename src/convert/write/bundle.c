@@ -10,7 +10,7 @@
 #include "convert/write/write.h"
 #include "image/codec.h"
 
-/* Files are the animation, then the pages, then their atlases, then any Godot resources, then the sounds. */
+/* The files are in this order: the animation, the pages, their atlases, any Godot resources, and the sounds. */
 typedef struct bundle {
     const reel_conversion *conversion;
     const reel_movie_data *data;
@@ -31,7 +31,8 @@ static REEL_PRINTF(2) bool add_file(bundle *out, const char *format, ...) {
     return false;
 }
 
-/* The plug-in wants every character in the project's root, so each keeps its pages in a folder of its own. */
+/* The Godot plug-in wants every character in the project's root, so in its dialect each keeps its pages in a folder of
+ * its own. */
 static bool add_page_file(bundle *out, uint32_t page, const char *extension) {
     const char *file = reel_movie_string(out->data, out->data->pages.items[page].file);
     if (out->form.godot) file = reel_path_name(file);

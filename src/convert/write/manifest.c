@@ -17,7 +17,7 @@ static void digest(const reel_buffer *contents, char out[DIGEST_SIZE]) {
     snprintf(out, DIGEST_SIZE, "%zu-%016" PRIx64, contents->size, reel_hash(contents->data, contents->size, 0));
 }
 
-/* The character that a file of the Godot form would belong to, or NULL. */
+/* The name of the Godot-form character that a file of this name would belong to, or NULL. The caller frees it. */
 static char *character_of(const char *file) {
     const char *slash = strchr(file, '/'), *suffix = slash ? REEL_GODOT_SUFFIX : ".json";
     g_autofree char *first = slash ? g_strndup(file, (size_t)(slash - file)) : g_strdup(file);
@@ -68,8 +68,9 @@ static bool is_plain_name(const char *name, size_t length) {
     return length > 2 || (length > 0 && strspn(name, ".") < length);
 }
 
-/* A manifest can come with a downloaded bundle, so it is not trusted to name what may be removed. */
-static bool is_sound_entry(const reel_json *entry) {
+/* A manifest can arrive with a downloaded bundle, and its entries may be removed. So a name that could lead out of the
+ * folder is refused. */
+static bool is_safe_entry(const reel_json *entry) {
     const char *slash = strchr(entry->key, '/');
     const char *name = slash ? slash + 1 : entry->key;
     return entry->type == REEL_JSON_STRING && !strchr(name, '/') && is_plain_name(name, strlen(name)) &&
@@ -80,7 +81,7 @@ static uint64_t name_hash(const char *name) {
     return reel_hash(name, strlen(name), 0);
 }
 
-/* Version 0.1 did not list the characters, and its folders held either such characters or one plain bundle. */
+/* Version 0.1 did not list the Godot-form characters, so for its manifests they are inferred from the file names. */
 static void read_characters(reel_manifest *manifest) {
     manifest->characters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const reel_json *listed = reel_json_get(&manifest->document.root, "characters");
@@ -112,7 +113,7 @@ bool reel_manifest_read(reel_manifest *manifest, reel_folder *folder) {
     const reel_json *files = reel_json_get(&manifest->document.root, "files");
     if (!reel_json_is(files, REEL_JSON_OBJECT)) return true;
     for (uint32_t i = 0; i < files->count; i++) {
-        if (!is_sound_entry(&files->items[i])) return true;
+        if (!is_safe_entry(&files->items[i])) return true;
     }
     for (uint32_t i = 0; i < files->count; i++) {
         if (reel_hash_index_add(&manifest->index, NULL, name_hash(files->items[i].key), i)) continue;

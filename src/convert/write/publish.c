@@ -24,12 +24,12 @@ typedef struct publisher {
     const reel_bundle_origin *origin;
     reel_error *err;
 
-    char *name;       /* Of the folder, in `parent`. */
-    char sibling[32]; /* Of the staging folder, in `parent`. */
+    char *name;       /* The folder's name in `parent`. */
+    char sibling[32]; /* The staging folder's name in `parent`. */
     reel_folder *parent;
     reel_folder *folder;   /* Locked, or NULL if there is none yet. */
     reel_folder *staging;  /* Locked, or NULL. */
-    reel_manifest earlier; /* What `folder` holds. */
+    reel_manifest earlier; /* The manifest of what `folder` holds now. */
     const char *replaced;  /* The owner, in `earlier`, of the files that this bundle replaces. */
 } publisher;
 
@@ -41,7 +41,8 @@ static bool fail_system(const publisher *job, const char *action, const char *na
                      action, reel_error_text(errno));
 }
 
-/* Opens the folder above. A symbolic link to a folder is followed, so that it stays a link. */
+/* Opens the parent of the output folder. If the output is a symbolic link, it is followed, so that the link
+ * survives. */
 static bool open_parent(publisher *job) {
     if (!job->path[0]) return reel_fail(job->err, REEL_UNWRITABLE, "the output folder has an empty name");
     g_autofree char *path = reel_real_path(job->path);
@@ -65,20 +66,22 @@ typedef struct sweep {
 static bool sweep_entry(void *context, const char *name, reel_path_info info) {
     const sweep *state = context;
     reel_path_info twin = state->folder ? reel_folder_stat(state->folder, name) : (reel_path_info){0};
-    /* A link to a file that the folder still has, or has a later version of. */
+    /* It can go if it is a hard link to a file that the folder still has, or if the folder has a newer file of that
+     * name. */
     bool is_spare = reel_is_same_file(twin, info) || (twin.kind != REEL_PATH_MISSING && twin.modified > info.modified);
     if (strcmp(name, REEL_MANIFEST_FILE) == 0) return true;
     if (info.kind == REEL_PATH_FOLDER && reel_folder_remove_empty(state->staging, name)) return true;
     if (reel_manifest_find(&state->written, name) || is_spare) {
         reel_folder_remove(state->staging, name);
     } else if (state->folder) {
-        reel_folder_move(state->staging, state->folder, name); /* Someone saved it just before the exchange. */
+        /* The user saved it just before the exchange, so it moves back. */
+        reel_folder_move(state->staging, state->folder, name);
     }
     return true;
 }
 
-/* Empties a staging folder: of a bundle that was replaced or never finished, and of links to the user's files. Its
- * manifest is written first and removed last, so that this can be resumed. */
+/* Empties a staging folder, which may hold a replaced or unfinished bundle and links to the user's files. Its manifest
+ * is written first and removed last, so that an interrupted sweep can be resumed. */
 static void sweep_staging(reel_folder *staging, reel_folder *folder) {
     sweep state = {.staging = staging, .folder = folder};
     if (reel_manifest_read(&state.written, staging) && reel_folder_walk(staging, sweep_entry, &state)) {
@@ -87,7 +90,7 @@ static void sweep_staging(reel_folder *staging, reel_folder *folder) {
     reel_manifest_free(&state.written);
 }
 
-/* Locks an empty staging folder, which a killed writer may have left full. */
+/* Makes and locks the staging folder, and empties it, since a killed writer may have left files there. */
 static bool open_staging(publisher *job, reel_folder *home, const char *name) {
     do {
         if (!reel_folder_make(home, name) && errno != EEXIST) return false;
@@ -127,7 +130,7 @@ static outcome publish_new(publisher *job) {
         fail_system(job, "make the folder", NULL);
         return FAILED;
     }
-    outcome result = TRY_ANOTHER_WAY; /* If another writer made the folder meanwhile. */
+    outcome result = TRY_ANOTHER_WAY; /* The result if another writer has made the folder meanwhile. */
     if (!reel_folder_has(job->parent, job->name)) {
         if (!fill_staging(job)) {
             result = FAILED;
@@ -146,7 +149,8 @@ static bool is_replaced(const publisher *job, const reel_json *entry) {
     return entry && strcmp(reel_manifest_owner(&job->earlier, entry), job->replaced) == 0;
 }
 
-/* Whether a file of the earlier bundle that the new one lacks may go: one that was changed since is the user's. */
+/* Whether a file belongs to the bundle being replaced, and so may be removed. One that was edited since is the
+ * user's. */
 static bool is_stale(const publisher *job, const char *name) {
     const reel_json *entry = reel_manifest_find(&job->earlier, name);
     return is_replaced(job, entry) && reel_manifest_matches(entry, job->folder);
@@ -191,7 +195,7 @@ static outcome publish_by_exchange(publisher *job) {
     return result;
 }
 
-/* Moves a pending bundle into place, this writer's or a killed one's. Each step can be repeated. */
+/* Moves a pending bundle into place, whether this writer left it or a killed one. Every step is safe to repeat. */
 static bool finish_pending(const publisher *job) {
     reel_folder *pending = reel_folder_open(job->folder, REEL_PENDING_FOLDER);
     if (!pending) return errno == ENOENT || fail_system(job, "open", REEL_PENDING_FOLDER);
@@ -276,13 +280,13 @@ static bool is_written(const publisher *job, const char *name) {
     return false;
 }
 
-/* Whether the loader would take a file that stays in the folder for a part of the new one: a binary
- * bundle comes before the JSON, and a sheet before loose images. */
+/* Whether a file left in the folder would be loaded in place of the new bundle's. The loader prefers a binary bundle to
+ * JSON, and an atlas to loose images. */
 static bool would_mislead(const publisher *job, const char *name) {
     if (job->origin->godot || is_written(job, REEL_BINARY_FILE)) return false;
     if (strcmp(name, REEL_BINARY_FILE) == 0) return true;
     if (!g_pattern_match_simple("atlas-*.json", name) || is_written(job, "atlas-0.json")) return false;
-    /* With a page of the user's own, it is a packer's sheet. */
+    /* It misleads only if its page is about to be removed. With a page of the user's own, it is a packer's sheet. */
     for (const char *const *extension = (const char *const[]){"png", "webp", NULL}; *extension; extension++) {
         g_autofree char *page = g_strdup_printf("%.*s%s", (int)(strlen(name) - strlen("json")), name, *extension);
         if (is_stale(job, page)) return true;
@@ -320,15 +324,16 @@ static bool holds_only_this_movie(const publisher *job) {
     return same;
 }
 
-/* A character in the Godot form replaces only itself, and a plain bundle only the plain one. A movie that has the
- * folder to itself may change from one to the other. */
+/* A character in the Godot form replaces only itself, and a plain bundle only the plain one. The exception is a movie
+ * that is alone in the folder, which may change from one form to the other. */
 static void choose_replaced(publisher *job) {
     if (job->earlier.count == 0) return;
     const char *first = reel_manifest_owner(&job->earlier, job->earlier.files);
     if (job->origin->godot != (*first != '\0') && holds_only_this_movie(job)) job->replaced = first;
 }
 
-/* Otherwise the moves would stop halfway, and leave other programs a mixture of two bundles. */
+/* Refuses to start if a file is in use. The moves would stop halfway, and other programs would see a mixture of two
+ * bundles. */
 static bool check_nothing_in_use(const publisher *job) {
     for (uint32_t i = 0; i < job->count; i++) {
         g_autofree char *path = g_build_path("/", job->path, job->files[i].name, NULL);

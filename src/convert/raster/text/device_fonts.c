@@ -1,3 +1,4 @@
+/* Finds a face for device-font text with fontconfig, and turns its glyphs into SWF shapes with FreeType. */
 #include "convert/raster/text/device_fonts.h"
 
 #include <fontconfig/fontconfig.h>
@@ -33,9 +34,9 @@ struct reel_device_fonts {
     FT_Library library;
     FcConfig *config;
     face *chosen;
-    GHashTable *families; /* By style and name: the machine's fonts, best first. */
-    GHashTable *faces;    /* By index and file. */
-    GHashTable *glyphs;   /* By character, style and name. NULL where no face has it. */
+    GHashTable *families; /* Keyed by style and name: the machine's fonts, best first. */
+    GHashTable *faces;    /* Keyed by index and file. */
+    GHashTable *glyphs;   /* Keyed by character, style and name. NULL where no face has the character. */
     GString *used;
 };
 
@@ -195,7 +196,8 @@ static swf_point cubic_at(const swf_point p[4], double t) {
                        (int32_t)lround(a * p[0].y + b * p[1].y + c * p[2].y + d * p[3].y)};
 }
 
-/* A SWF has only quadratic curves. Each of these passes through the ends and the middle of a piece of the cubic one. */
+/* A SWF has only quadratic curves, so a cubic is cut into pieces. Each quadratic passes through the ends and the middle
+ * of its piece. */
 static int cubic_to(const FT_Vector *first, const FT_Vector *second, const FT_Vector *end, void *user) {
     glyph *g = user;
     const swf_point points[4] = {g->pen, to_point(g, first), to_point(g, second), to_point(g, end)};

@@ -14,7 +14,7 @@ void reel_device_fonts_close(reel_device_fonts *fonts);
 /* A font whose one glyph is this character, or NULL if no face has it. It lasts as long as `fonts`. `name` is the
  * SWF's, such as "Arial" or "_sans". Any thread may call it. */
 const swf_font *reel_device_glyph(reel_device_fonts *fonts, reel_bytes name, bool bold, bool italic, uint32_t code);
-/* The faces that have given a glyph, with commas between them. NULL if there are none. */
+/* The names of the faces that have supplied a glyph, separated by commas. NULL if there are none. */
 const char *reel_device_fonts_used(const reel_device_fonts *fonts);
 
 #endif

@@ -1,3 +1,5 @@
+/* Lays out an edit field's initial text as Flash does: picks the glyphs, wraps and aligns the lines, and draws the
+ * border. */
 #include "convert/raster/text/edit_text.h"
 
 #include <math.h>
@@ -8,18 +10,18 @@
 /* Flash keeps two pixels free inside a field's bounds. */
 enum { GUTTER = 2 * SWF_TWIPS };
 
-typedef struct set_letter {
+typedef struct shaped_letter {
     const reel_text_format *format;
     const swf_font *font; /* The format's, or a device font. */
     uint32_t code;
     uint32_t glyph; /* Or REEL_NONE. */
     double advance;
-} set_letter;
+} shaped_letter;
 
 typedef struct line {
-    const set_letter *letters;
-    uint32_t count; /* Without the break and the spaces at its end. */
-    uint32_t taken; /* With them. */
+    const shaped_letter *letters;
+    uint32_t count; /* The letters to draw, without the line break and trailing spaces. */
+    uint32_t taken; /* The letters that the line uses up, with those included. */
     double width;
     bool wrapped;
 } line;
@@ -42,7 +44,7 @@ static int32_t find_kerning(const swf_font *font, uint32_t left, uint32_t right)
     return 0;
 }
 
-/* For a font without layout: the outline's width, and a gap. */
+/* Estimates a glyph's advance in a font that stores none: the outline's width, and a gap. */
 static double guess_advance(const swf_font *font, const swf_shape *shape) {
     int32_t right = font->em / 5;
     for (uint32_t i = 0; shape->layer_count > 0 && i < shape->layers[0].path_count; i++) {
@@ -54,8 +56,8 @@ static double guess_advance(const swf_font *font, const swf_shape *shape) {
     return right + font->em / 16.0;
 }
 
-/* Flash draws a field in a device font unless it asks for the embedded one. That one is nearer to what the artist saw
- * than any on this machine, so it serves as long as it has every character. */
+/* Flash draws a field in a device font unless the field asks for the embedded one. But the embedded font is nearer to
+ * what the artist saw than any on this machine, so it is used whenever it has every character. */
 static bool needs_device_font(const reel_markup *markup, const swf_edit_text *field) {
     for (uint32_t i = 0; i < markup->letters.count && !field->use_outlines; i++) {
         reel_letter letter = markup->letters.items[i];
@@ -65,7 +67,8 @@ static bool needs_device_font(const reel_markup *markup, const swf_edit_text *fi
     return false;
 }
 
-static set_letter set(reel_device_fonts *fonts, bool in_device_font, const reel_markup *markup, uint32_t index) {
+static shaped_letter shape_letter(reel_device_fonts *fonts, bool in_device_font, const reel_markup *markup,
+                                  uint32_t index) {
     reel_letter letter = markup->letters.items[index];
     const reel_text_format *format = &markup->formats.items[letter.format];
     const swf_font *font = format->font;
@@ -74,7 +77,7 @@ static set_letter set(reel_device_fonts *fonts, bool in_device_font, const reel_
         const swf_font *found = reel_device_glyph(fonts, format->face, format->bold, format->italic, code);
         if (found) font = found;
     }
-    set_letter result = {format, font, letter.code, code == '\n' ? REEL_NONE : find_glyph(font, code), 0};
+    shaped_letter result = {format, font, letter.code, code == '\n' ? REEL_NONE : find_glyph(font, code), 0};
     if (result.glyph == REEL_NONE) {
         result.advance = code == ' ' ? format->height / 4 : 0;
         return result;
@@ -93,7 +96,7 @@ static bool may_break_after(uint32_t code) {
     return code == ' ' || code == '-' || (code >= 0x2e80 && code < 0xa000) || (code >= 0xff00 && code < 0xfff0);
 }
 
-static line next_line(const set_letter *letters, uint32_t count, double room) {
+static line next_line(const shaped_letter *letters, uint32_t count, double room) {
     line result = {.letters = letters};
     uint32_t end = 0, last_break = 0;
     for (double width = 0; end < count && letters[end].code != '\n'; end++) {
@@ -144,7 +147,7 @@ static bool draw_line(reel_drawing *drawing, const line *l, double x, double roo
     }
     double run_start = x;
     for (uint32_t i = 0; i < l->count; i++) {
-        const set_letter *letter = &l->letters[i];
+        const shaped_letter *letter = &l->letters[i];
         const reel_text_format *format = letter->format;
         if (letter->glyph != REEL_NONE &&
             !reel_drawing_add_glyph(drawing, letter->font, letter->glyph, x, baseline, format->height, format->color)) {
@@ -160,21 +163,21 @@ static bool draw_line(reel_drawing *drawing, const line *l, double x, double roo
     return true;
 }
 
-/* Goes down a field, a line at a time. */
+/* The state of laying out a field, one line at a time. */
 typedef struct typesetter {
     const swf_edit_text *field;
-    const set_letter *next, *end;
+    const shaped_letter *next, *end;
     line line;
-    double left, room, baseline; /* Of `line`. */
-    double bottom, leading;      /* Likewise. */
+    double left, room, baseline; /* Where `line` starts, how wide it may be, and its baseline. */
+    double bottom, leading;      /* Where `line` ends, and the gap below it. */
 } typesetter;
 
-static typesetter start_setting(const swf_edit_text *field, const set_letter *letters, uint32_t count) {
+static typesetter start_layout(const swf_edit_text *field, const shaped_letter *letters, uint32_t count) {
     return (typesetter){field, letters, letters + count, .line.letters = letters,
                         .bottom = (double)field->bounds.y_min + GUTTER};
 }
 
-static bool set_line(typesetter *t) {
+static bool lay_out_line(typesetter *t) {
     if (t->next == t->end) return false;
     const reel_text_format *format = t->next->format;
     swf_rect bounds = t->field->bounds;
@@ -194,7 +197,7 @@ static bool set_line(typesetter *t) {
 static swf_rect fitted_bounds(typesetter t) {
     swf_rect bounds = t.field->bounds;
     double right = (double)bounds.x_min + GUTTER;
-    while (set_line(&t)) right = fmax(right, t.left + t.line.width + t.line.letters->format->right_margin);
+    while (lay_out_line(&t)) right = fmax(right, t.left + t.line.width + t.line.letters->format->right_margin);
     if (!t.field->word_wrap) bounds.x_max = to_twips(right + GUTTER);
     bounds.y_max = to_twips(t.bottom + GUTTER);
     return bounds;
@@ -208,13 +211,13 @@ static bool draw_border(reel_drawing *drawing, swf_rect bounds) {
     return reel_drawing_add_box(drawing, inside, &(swf_fill){.color = {255, 255, 255, 255}}, &hairline);
 }
 
-static bool draw_field(reel_drawing *drawing, swf_edit_text field, const set_letter *letters, uint32_t count) {
-    if (field.auto_size && count > 0) field.bounds = fitted_bounds(start_setting(&field, letters, count));
+static bool draw_field(reel_drawing *drawing, swf_edit_text field, const shaped_letter *letters, uint32_t count) {
+    if (field.auto_size && count > 0) field.bounds = fitted_bounds(start_layout(&field, letters, count));
     drawing->clipped = true;
     drawing->clip = field.bounds;
     if (field.border && !draw_border(drawing, field.bounds)) return false;
-    for (typesetter t = start_setting(&field, letters, count);
-         t.bottom + t.leading < field.bounds.y_max && set_line(&t);) {
+    for (typesetter t = start_layout(&field, letters, count);
+         t.bottom + t.leading < field.bounds.y_max && lay_out_line(&t);) {
         if (!draw_line(drawing, &t.line, t.left, t.room, t.baseline)) return false;
     }
     return true;
@@ -223,10 +226,10 @@ static bool draw_field(reel_drawing *drawing, swf_edit_text field, const set_let
 bool reel_edit_text_draw(reel_drawing *drawing, const swf_file *swf, const swf_edit_text *field) {
     reel_markup markup = {0};
     bool ok = reel_markup_read(&markup, swf, field);
-    set_letter *letters = ok ? reel_allocate(NULL, markup.letters.count, sizeof *letters) : NULL;
+    shaped_letter *letters = ok ? reel_allocate(NULL, markup.letters.count, sizeof *letters) : NULL;
     bool in_device_font = ok && needs_device_font(&markup, field);
     for (uint32_t i = 0; letters && i < markup.letters.count; i++)
-        letters[i] = set(drawing->fonts, in_device_font, &markup, i);
+        letters[i] = shape_letter(drawing->fonts, in_device_font, &markup, i);
     ok = letters && draw_field(drawing, *field, letters, markup.letters.count);
     free(letters);
     reel_markup_free(&markup);

@@ -1,3 +1,4 @@
+/* Parses an edit field's text, plain or in Flash's subset of HTML, into characters and their formats. */
 #include "convert/raster/text/markup.h"
 
 #include <ctype.h>

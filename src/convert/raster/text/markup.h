@@ -1,4 +1,4 @@
-/* An edit field's text, plain or in Flash's subset of HTML, as characters that each have a format. */
+/* Reads an edit field's text, plain or in Flash's subset of HTML, as characters that each have a format. */
 #ifndef REEL_CONVERT_MARKUP_H
 #define REEL_CONVERT_MARKUP_H
 
@@ -8,7 +8,7 @@
 /* Lengths are twips. */
 typedef struct reel_text_format {
     const swf_font *font; /* Or NULL. */
-    reel_bytes face;      /* The name asked for, which a device font is found by. */
+    reel_bytes face;      /* The font's name, by which a device font is looked up. */
     double height, letter_spacing;
     double left_margin, right_margin, indent, leading;
     swf_color color;
