@@ -1,3 +1,4 @@
+/* The C functions that only the web player needs, and the callbacks that pass C's requests on to JavaScript. */
 #include "glue.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-/* All that the TypeScript may call: the public API, and hooks that lead back to it. */
+/* Declares every C function that the TypeScript may call. The bindings are generated from this file. */
 #ifndef REEL_WEB_GLUE_H
 #define REEL_WEB_GLUE_H
 
@@ -10,7 +10,7 @@
 #include "reel/sound.h"
 #include "reel/stage.h"
 
-/* Each calls the JavaScript host that is current. */
+/* Callbacks for the descs. Each calls the `Host` that native.ts has set with withHost(). */
 typedef struct reel_web_hooks {
     reel_files files;
     reel_warnings warnings;
@@ -18,6 +18,7 @@ typedef struct reel_web_hooks {
 } reel_web_hooks;
 
 reel_web_hooks reel_web_get_hooks(void);
+/* Calls the host's `visit` for each part of the pose. */
 void reel_web_visit(const reel_pose *pose);
 
 /* Keeps its own copy of `file`. */
@@ -29,10 +30,10 @@ void reel_web_actions_destroy(reel_actions *actions);
 bool reel_web_player_cue(const reel_movie *movie, const reel_player *player, uint32_t event, reel_sound_cue *cue);
 bool reel_web_animator_cue(const reel_movie *movie, const reel_animator *animator, uint32_t event, reel_sound_cue *cue);
 
-/* A game moves each player in each frame, and numbers cross several times as fast as a struct. */
+/* reel_player_set_transform(), for every player in every frame: JavaScript passes six numbers faster than a struct. */
 void reel_web_place(reel_player *player, float a, float b, float c, float d, float tx, float ty);
 
-/* Of all that a renderer would read, so that a picture that has not changed need not be drawn again. */
+/* A hash of all that a renderer would read, so that an unchanged picture need not be drawn again. */
 double reel_web_list_hash(const reel_draw_list *list);
 
 /* A renderer on the WebGL context that the TypeScript has made current. */

@@ -5,7 +5,7 @@
 #ifdef __wasm__
 #define IMPORT(module, name) __attribute__((import_module(module), import_name(name)))
 #else
-#define IMPORT(module, name) /* The linter reads these files as the host's. */
+#define IMPORT(module, name) /* The linter compiles these files for its own machine. */
 #endif
 
 #endif

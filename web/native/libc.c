@@ -1,5 +1,5 @@
-/* The bulkiest parts of the C library, from JavaScript or in their shortest form. These definitions take the place of
- * wasi-libc's, and so keep their tables, and all of WASI, out of the module. */
+/* Replaces the largest functions of wasi-libc with calls to JavaScript or with short versions. This keeps their tables,
+ * and every WASI import, out of the module. */
 #include <math.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -43,7 +43,7 @@ char *strstr(const char *haystack, const char *needle) {
     return (char *)haystack;
 }
 
-/* Each of these is one instruction. */
+/* With bulk memory, each of these two compiles to one instruction. */
 void *memcpy(void *restrict dest, const void *restrict src, size_t n) {
     return __builtin_memcpy(dest, src, n);
 }

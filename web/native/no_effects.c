@@ -1,4 +1,4 @@
-/* In the lite build this takes the place of the stage's effects, which only keyframes can ask for. */
+/* Replaces the shaders and planning of stage effects in the lite build, which has no keyframes to ask for them. */
 #include "render/plan/planner.h"
 #include "render/plan/shaders.h"
 

@@ -1,3 +1,4 @@
+// Replays an actions file on an animator.
 import type { Animator } from "./animator.js";
 import { type FileContents, toBytes } from "./files.js";
 import { c, heap } from "./native.js";

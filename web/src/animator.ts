@@ -1,3 +1,4 @@
+// The Animator, which plays several animations at once and fades between them, and the types of its calls and events.
 import { Character, type CharacterOptions } from "./character.js";
 import { Controller } from "./controller.js";
 import type { DrawList } from "./draw-list.js";
@@ -50,9 +51,9 @@ export interface Track {
   clipTime: number;
   /** The playhead as a fraction of the state's length. */
   progress: number;
-  /** Of its state. */
+  /** The length of its state, in milliseconds. */
   length: number;
-  /** Without the layer's. */
+  /** Its own weight, before the layer's is applied. */
   weight: number;
   finished: boolean;
 }
@@ -60,7 +61,7 @@ export interface Track {
 export interface Layer {
   name: string;
   weight: number;
-  /** 1 less the weights of the current and fading tracks: that of the held pose, and of nothing. */
+  /** 1 minus the weights of the current and fading tracks. It belongs to the held pose, or to no picture at all. */
   rest: number;
   fading: boolean;
   speed: number;
@@ -75,10 +76,10 @@ export interface AnimatorEvent {
   /** On the animator's clock. */
   time: number;
   layer: string | null;
-  /** Its id, or 0. */
+  /** The track's id, or 0. */
   track: number;
   state: string | null;
-  /** These three are an "event"'s: one of the state's, or an `event_` label of the movie. */
+  /** This, `data` and `part` are null unless the type is "event": an event of the state, or an `event_` label. */
   name: string | null;
   data: string | null;
   part: string | null;
@@ -114,7 +115,7 @@ export class Animator extends Character {
 
   /** A movie alone gives one layer, with a looping state for each animation. The first update starts the first. */
   constructor(source: Movie | Controller, options?: CharacterOptions);
-  /** @internal Stands for one that a stage owns. */
+  /** @internal Wraps an animator that a stage owns. */
   constructor(source: Movie, options: CharacterOptions, lent: number);
   constructor(source: Movie | Controller, options: CharacterOptions = {}, lent = 0) {
     super(lent || create(source, options), source instanceof Controller ? source.movie : source, {
@@ -212,12 +213,12 @@ export class Animator extends Character {
     return !c.reel_tween_is_idle(c.reel_animator_tween(this.pointer));
   }
 
-  /** Cuts those animations to their ends. */
+  /** Cuts the animations that `animate()` started to their ends. */
   skipAnimations({ keptToo = false } = {}): void {
     c.reel_animator_skip_animations(this.pointer, keptToo);
   }
 
-  /** Drops them, and undoes their results. */
+  /** Drops the animations that `animate()` started, and undoes their results. */
   clearAnimations(): void {
     c.reel_animator_clear_animations(this.pointer);
   }
@@ -267,12 +268,12 @@ export class Animator extends Character {
     c.reel_animator_set_layer_weight(this.pointer, layer, weight);
   }
 
-  /** Of one layer's tracks and fades. 0 is a hit-stop: the other layers run on. */
+  /** Sets the speed of one layer's tracks and fades. 0 is a hit-stop: the other layers run on. */
   setLayerSpeed(layer: string, speed: number): void {
     c.reel_animator_set_layer_speed(this.pointer, layer, speed);
   }
 
-  /** Of one track's playhead, but not of its fade. */
+  /** Sets the speed of one track's playhead, but not of its fade. */
   setTrackSpeed(track: number, speed: number): void {
     c.reel_animator_set_track_speed(this.pointer, track, speed);
   }
@@ -283,7 +284,7 @@ export class Animator extends Character {
     return heap.readFilled("reel_matrix", (matrix) => c.reel_animator_find_part(this.pointer, part, matrix));
   }
 
-  /** Of every track, and of fades. It may be 0 or negative. */
+  /** The speed of every track, and of fades. It may be 0 or negative. */
   get speed(): number {
     return c.reel_animator_speed(this.pointer);
   }
@@ -320,7 +321,7 @@ export class Animator extends Character {
     this.#smooth = smooth;
   }
 
-  /** The sum of the updates. */
+  /** The milliseconds of all its updates so far. */
   get time(): number {
     return c.reel_animator_time(this.pointer);
   }

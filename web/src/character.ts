@@ -1,3 +1,4 @@
+// The base class of Player and Animator, and the parts that it reports.
 import type { DrawList, Playable } from "./draw-list.js";
 import { ReelError } from "./error.js";
 import type { reel_part_info, reel_pose } from "./generated/api.js";
@@ -13,32 +14,32 @@ export interface CharacterOptions {
   root?: Root | undefined;
   /** Interpolate between frames instead of stepping as Flash does. */
   smooth?: boolean | undefined;
-  /** Ignore frame actions, and hold no skin that was not chosen. */
+  /** Ignore frame actions, and let skin slots play through their frames until a skin is chosen. */
   noScripts?: boolean | undefined;
 }
 
 /** One instance in the present pose. */
 export interface Part {
-  /** Finds this very instance, named or not. */
+  /** A path that finds this instance and no other, even if it has no name. */
   path: string;
-  /** Of the instance, or "". */
+  /** The instance's name, or "". */
   name: string;
   /** The exported name of what it shows, or "". */
   symbolName: string;
   symbolId: number;
-  /** 0 on the root timeline. */
+  /** How deeply it is nested: 0 on the root timeline. */
   level: number;
-  /** In its parent's timeline. */
+  /** Its depth in its parent's timeline. */
   depth: number;
-  /** Of a clip. A shape has no frames. */
+  /** The frame that a clip is on. A shape has no frames. */
   frame: number;
   frameCount: number;
-  /** To the world: where to attach things. */
+  /** From the part to the world. Use it to attach things. */
   matrix: Matrix;
   blend: Blend;
   filterCount: number;
   isMask: boolean;
-  /** Itself, or with an ancestor. */
+  /** Whether it, or one of its ancestors, is hidden. */
   hidden: boolean;
 }
 
@@ -84,7 +85,7 @@ export abstract class Character extends Resource implements Playable {
 
   /** Advances by `ms`. */
   abstract update(ms: number): void;
-  /** Appends the present pose. */
+  /** Appends the present pose to the list. */
   abstract draw(list: DrawList): void;
 
   get movie(): Movie {
@@ -107,7 +108,7 @@ export abstract class Character extends Resource implements Playable {
     this.#transform = transform;
   }
 
-  /** Fades it as one picture, over the real backdrop. */
+  /** Fades it as one picture, so that its parts do not show through each other. */
   get alpha(): number {
     return this.#alpha;
   }
@@ -117,7 +118,7 @@ export abstract class Character extends Resource implements Playable {
     this.#alpha = alpha;
   }
 
-  /** Its own are made on first use. Assign others to share them. */
+  /** It makes its own on first use. Assign one Overrides to several characters to share it. */
   get overrides(): Overrides {
     if (!this.#overrides) {
       this.overrides = new Overrides(this.movie);
@@ -134,7 +135,7 @@ export abstract class Character extends Resource implements Playable {
     this.#overrides = overrides;
   }
 
-  /** Around the present pose in the world, filters included. */
+  /** The box around the present pose in the world, filters included. */
   get bounds(): Rect {
     return this.#functions.bounds(this.pointer);
   }
@@ -152,19 +153,19 @@ export abstract class Character extends Resource implements Playable {
     return levels[0] as PartNode[];
   }
 
-  /** The first instance that a path means, or null if there is none at this time. */
+  /** The first instance that a path finds, or null if there is none at this time. */
   find(path: string): Part | null {
     const part = c.reel_movie_find_part(this.movie.pointer, path);
     const info = heap.readFilled("reel_part_info", (out) => c.reel_pose_find(this.#pose(), part, out));
     return info && this.#describe(info);
   }
 
-  /** Around what the instances that a path means show, in the world. */
+  /** The box around all the instances that a path finds, in the world. */
   partBounds(path: string): Rect {
     return c.reel_pose_part_bounds(this.#pose(), c.reel_movie_find_part(this.movie.pointer, path));
   }
 
-  /** What shows at a point of the world, by the alpha of its pixels. */
+  /** What is drawn at a point of the world. Transparent pixels do not count. */
   hit(point: Point): Hit | null {
     const hit = heap.readFilled("reel_hit", (out) => this.#functions.hit(this.pointer, point, out));
     return hit && { shape: this.#describe(hit.shape), named: this.#describe(hit.named) };

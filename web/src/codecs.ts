@@ -6,7 +6,7 @@ import type { Heap } from "./marshal.js";
 type Field = [name: string, type: string, offset: number, length?: number];
 type Layout = [size: number, ...fields: Field[]];
 
-/** The build script defines it, with only what each build calls. */
+/** The build script defines it, with only the functions and types that this build uses. */
 declare const BINDINGS: {
   enums: Record<string, string[]>;
   layouts: Record<string, Layout>;
@@ -21,7 +21,7 @@ export interface Codec {
   write(heap: Heap, address: number, value: unknown): void;
   /** A number, or the address of a temporary. */
   toArgument(heap: Heap, value: unknown): number | bigint;
-  /** From what a function returned. A struct is returned at an address. */
+  /** Converts a function's result. For a struct, that is its address. */
   fromResult(heap: Heap, result: number): unknown;
 }
 

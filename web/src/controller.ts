@@ -1,3 +1,4 @@
+// Loads a controller: the state machine that an Animator runs.
 import { ReelError } from "./error.js";
 import { type FileContents, hooks, jsonBytes } from "./files.js";
 import type { Movie } from "./movie.js";
@@ -5,9 +6,9 @@ import { c, download, heap, init, resolveUrl, times, withHost } from "./native.j
 import { Resource } from "./resource.js";
 
 export interface ControllerOptions {
-  /** Whose animations the clips name. */
+  /** The movie whose animations the clips name. */
   movie?: Movie | undefined;
-  /** For messages. Default: "controller". */
+  /** The name in messages. Default: "controller". */
   file?: string | undefined;
 }
 

@@ -30,7 +30,7 @@ function canvasReadsTrue(): boolean {
     .data.every((value, at) => Math.abs(value - (written.data[at] ?? 0)) <= TOLERANCE);
 }
 
-/** Each differs from the others, since the renderer tells textures apart by their pixels. */
+/** Each stand-in has a colour of its own, since the renderer identifies a texture by its pixels. */
 function standIn(bitmap: ImageBitmap): DecodedImage {
   const { width, height } = bitmap;
   const texels = new Uint32Array(width * height).fill(0xff000000 | ++standInCount);

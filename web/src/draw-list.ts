@@ -1,3 +1,4 @@
+// The DrawList, which holds one frame as quads, and the types for reading it in a renderer of your own.
 import { ReelError } from "./error.js";
 import type { reel_draw_data, reel_mark } from "./generated/api.js";
 import { type Blend, type ColorTransform, fullColor, type Matrix, type Rect } from "./geometry.js";
@@ -16,13 +17,13 @@ export interface Playable {
 export interface FrameOptions {
   /** From the world to the target's pixels. Default: the identity. */
   camera?: Matrix | undefined;
-  /** Of the target: what cannot reach it may be left out. Default: nothing is. */
+  /** The part of the target that can be seen. Quads outside it may be left out. Default: none are. */
   visible?: Rect | undefined;
 }
 
 /** Consecutive quads that share a texture and a blend mode. */
 export interface Batch {
-  /** What the texture belongs to. With `page`, it tells one texture from every other. Null once it has been collected. */
+  /** What the texture belongs to. Together with `page`, it identifies the texture. Null after garbage collection. */
   picture: Movie | Texture | null;
   /** An index into a movie's pages; 0 for a Texture. */
   page: number;
@@ -91,7 +92,7 @@ export interface Slot {
   /** It lies after this many batches and this many marks. */
   batch: number;
   mark: number;
-  /** As in a batch. */
+  /** This and `alpha` mean what they do in a Batch. */
   blend: Blend;
   alpha: number;
 }
@@ -133,7 +134,7 @@ export const FLOATS_PER_QUAD = 20;
 
 /** One frame as textured quads, in pixels of the target. Draw it with a Renderer, or with your own code. */
 export class DrawList extends Resource {
-  /** It may be made before anything has loaded. */
+  /** A list may be created before the WebAssembly has loaded. */
   constructor() {
     super(
       () => c.reel_draw_list_create(null),
@@ -200,7 +201,7 @@ export class DrawList extends Resource {
     this.borrowAllOf(other);
   }
 
-  /** @internal Equal for two frames that look the same. */
+  /** @internal Two frames with the same hash look the same. */
   get hash(): number {
     return c.reel_web_list_hash(this.pointer);
   }

@@ -10,7 +10,7 @@ import { loseContext } from "./surface.js";
 import { View } from "./view.js";
 
 export interface ReelPlayerEventMap extends Omit<HTMLElementEventMap, "error"> {
-  /** Its message is also shown in the element. */
+  /** The source or an attribute is wrong. The message is also shown in the element. */
   error: ErrorEvent;
   /** An `event_` label of the movie, or an event of the controller. */
   "reel-event": CustomEvent<ShowEvent>;
@@ -27,7 +27,7 @@ const STYLE =
 /** The attributes that take effect without loading again, in the order that they are applied after a load. */
 const LIVE_ATTRIBUTES = "fit background speed fade smooth once skin animation view paused sound".split(" ");
 
-/** So that the package can be imported where there is no DOM. */
+/** An empty class stands in where there is no DOM, so that the package can be imported under Node. */
 const Base = globalThis.HTMLElement ?? (class {} as typeof HTMLElement);
 /** The lite build and the full one each set their own. */
 let loadShow: ShowLoader;
@@ -35,7 +35,10 @@ let loadShow: ShowLoader;
 /** `<reel-player src="hero/">` plays a bundle or a scene. The README lists its attributes. */
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface below only adds overloads to an inherited method
 export class ReelPlayerElement extends Base {
-  static readonly observedAttributes = ["src", "controller", ...LIVE_ATTRIBUTES];
+  // With a static field, esbuild would rewrite every private member of the class as a WeakMap.
+  static get observedAttributes(): string[] {
+    return ["src", "controller", ...LIVE_ATTRIBUTES];
+  }
 
   /** Settles when the present source has loaded and is drawn. */
   ready: Promise<void> = Promise.resolve();
@@ -85,7 +88,7 @@ export class ReelPlayerElement extends Base {
     return this.#view;
   }
 
-  /** Sets the attribute. React, Vue and the like assign to a property wherever it has an attribute's name. */
+  /** Sets the attribute. React and Vue assign to a property, if there is one with the attribute's name. */
   set view(shown: string | null | undefined) {
     this.#reflect("view", shown);
   }
@@ -143,7 +146,7 @@ export class ReelPlayerElement extends Base {
     if (this.#needsLoad) this.#reload();
   }
 
-  /** @internal One that is only being moved is back before the microtask, and keeps everything. */
+  /** @internal An element that is only being moved is connected again before the microtask runs, and keeps what it loaded. */
   disconnectedCallback(): void {
     queueMicrotask(() => {
       if (this.isConnected) return;

@@ -1,3 +1,4 @@
+// The one kind of error that the package throws.
 /** Bad input or a refused call. Warnings have the same form, but are not thrown. */
 export class ReelError extends Error {
   override readonly name = "ReelError";

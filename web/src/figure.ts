@@ -1,3 +1,4 @@
+// Gives access to the animator that a stage keeps for each movie figure.
 import { Animator } from "./animator.js";
 import { ReelError } from "./error.js";
 import type { Movie } from "./movie.js";
@@ -17,10 +18,10 @@ export class Figure extends Animator {
     return pointer;
   }
 
-  /** It is the stage's, which would go on drawing with its overrides. */
+  /** Does nothing: the stage owns the animator, and goes on drawing with its overrides. */
   override destroy(): void {}
 
-  /** For the stage, once the figure is gone. */
+  /** The stage calls this once the figure is gone. */
   release(): void {
     this.#find = () => 0;
     super.destroy();

@@ -1,4 +1,5 @@
-// C reads files at once, but a browser has to wait for them. So a load is tried, and tried again with what it lacked.
+// A folder of files, on a server or in memory. C's loaders cannot wait for a download, so Folder.load() runs a loader,
+// fetches the files that it asked for, and runs it again.
 import type { ReelError } from "./error.js";
 import { c, download, resolveUrl, withHost } from "./native.js";
 
@@ -27,7 +28,7 @@ export class Folder {
   readonly #request: RequestInit | undefined;
   readonly #prefix: string;
 
-  /** Of an address, the part after the last slash is ignored, but its query goes with every file. */
+  /** An address's file name is ignored. Its query is added to the address of every file. */
   constructor(source: URL | Files, request?: RequestInit, prefix = "") {
     this.#base = source instanceof URL ? source : undefined;
     this.#known = source instanceof Map ? new Map(source) : new Map(this.#base ? [] : Object.entries(source));
@@ -35,7 +36,7 @@ export class Folder {
     this.#prefix = prefix;
   }
 
-  /** The folder of an address, and the name in it. An address that `isFile` refuses is itself the folder. */
+  /** Splits an address into its folder and its file name. If `isFile` does not match, all of it is the folder. */
   static around(address: string | URL, isFile: RegExp, request?: RequestInit): [Folder, string] {
     const url = resolveUrl(address);
     if (!isFile.test(url.pathname)) url.pathname = url.pathname.replace(/\/?$/, "/");
@@ -55,7 +56,7 @@ export class Folder {
     return new Folder(this.#base ?? (new Map(kept) as Files), this.#request);
   }
 
-  /** For messages. */
+  /** A file's full name, for messages. */
   describe(path: string): string {
     return this.#base ? this.#url(path, this.#base).href : this.#prefix + path;
   }
@@ -68,8 +69,8 @@ export class Folder {
   }
 
   /**
-   * Runs a C loader until it asks for no file that has not been looked for. `discard` frees the result of a try that
-   * went on without one.
+   * Runs a C loader again and again, until every file that it asks for has been fetched or found missing. `discard` frees
+   * the result of a run that succeeded without a file which had not been fetched yet.
    */
   async load(loader: () => number, discard: (result: number) => void): Promise<[number, ReelError[]]> {
     for (;;) {
@@ -87,7 +88,7 @@ export class Folder {
         paths = [...wanted];
       } catch (error) {
         if (wanted.size === 0) throw error;
-        // The others may only be what the loader would settle for, and asking for them would log 404s.
+        // Only the first is fetched: the rest may be fallbacks for it, and asking for those would log 404s.
         paths = [...wanted].slice(0, 1);
       }
       await Promise.all(paths.map((path) => this.read(path)));
@@ -109,4 +110,5 @@ export class Folder {
 /** Whether a path from a script stays inside its folder. */
 export const staysInside = (path: string) => !/^[\\/]|^.:|(^|[\\/])\.\.[. ]*([\\/]|$)/.test(path);
 
+/** The callbacks for the `files`, `warnings` and `pictures` of a C desc. */
 export const hooks = () => c.reel_web_get_hooks();

@@ -1,3 +1,4 @@
+// Points, rectangles, matrices, colour transforms and blend modes.
 export interface Point {
   x: number;
   y: number;

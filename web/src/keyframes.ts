@@ -1,3 +1,4 @@
+// Loads and samples WebGAL's keyframe animations, and converts transforms between its JSON and C's array of channels.
 import { ReelError } from "./error.js";
 import { type FileContents, hooks, jsonBytes } from "./files.js";
 import type { reel_override } from "./generated/api.js";
@@ -23,15 +24,15 @@ type ScalarProperty =
 
 /** An object's whole state, as WebGAL's JSON spells it. */
 export type Transform = Record<ScalarProperty, number> & { position: Point; scale: Point };
-/** Some of it. */
+/** Any of the properties of a Transform. */
 export type PartialTransform = Partial<Record<ScalarProperty, number> & Record<"position" | "scale", Partial<Point>>>;
 
 export type Ease = "linear" | "anticipate" | `${"ease" | "circ" | "back" | "bounce"}${"In" | "Out" | "InOut"}`;
 
 export interface KeyframesOptions {
-  /** For messages. Default: "animation". */
+  /** The name in messages. Default: "animation". */
   file?: string | undefined;
-  /** These replace the animation's own; either makes an array version 2. */
+  /** This and `inherit` replace the animation's own flags. Giving either reads a plain array as version 2. */
   relative?: boolean | undefined;
   inherit?: boolean | undefined;
 }
@@ -87,7 +88,7 @@ const override = (choice: boolean | undefined): reel_override => (choice === und
 
 /** One WebGAL keyframe animation, of version 1 or 2. It never changes; any number of objects may play it. */
 export class Keyframes extends Resource {
-  /** A picker hides version 1, which is only there for old scripts. */
+  /** Version 1 is the older format: a plain array of keyframes. */
   readonly version: 1 | 2;
   /** The time of the last keyframe. */
   readonly length: number;

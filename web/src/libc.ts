@@ -1,9 +1,10 @@
-// The other half of native/libc.c. Text here is a character for each byte, so that bytes pass through unchanged.
+// The vsnprintf and strtod that native/libc.c imports. Strings here hold one character for each byte, so that UTF-8
+// passes through unchanged.
 import type { Heap } from "./marshal.js";
 
 const CONVERSION = /%(0?)(\d*)(?:\.(\*|\d+))?(ll|l|z)?(.)/g;
 
-/** As %g. */
+/** Formats a number as %g does. */
 function general(value: number, precision: number): string {
   const trim = (number: string) => (number.includes(".") ? number.replace(/\.?0*$/, "") : number);
   const [digits = "", exponent] = value.toExponential(precision - 1).split("e");

@@ -20,7 +20,7 @@ export class Heap {
   readonly #exports: CoreExports;
   #view: DataView;
   #bytes: Uint8Array;
-  /** Temporaries come from the top of one block, and from malloc when they do not fit. */
+  /** Temporaries are stacked in one block, and come from malloc when that is full. */
   #scratch: number;
   readonly #scratchEnd: number;
   readonly #overflow: number[] = [];
@@ -33,7 +33,7 @@ export class Heap {
     this.#scratchEnd = this.#scratch + SCRATCH_BYTES;
   }
 
-  /** Views die when the memory grows, so never keep one across a call. */
+  /** Growing the memory empties its views, so never keep one across a call. */
   get bytes(): Uint8Array {
     if (this.#bytes.length === 0) {
       this.#bytes = new Uint8Array(this.#exports.memory.buffer);

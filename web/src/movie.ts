@@ -1,3 +1,4 @@
+// Loads a bundle, and says what is in it.
 import { ReelError } from "./error.js";
 import { type Files, Folder, hooks, isAddress, staysInside } from "./files.js";
 import type { Point, Rect } from "./geometry.js";
@@ -7,7 +8,7 @@ import { listSounds, type Sound } from "./sound.js";
 import { decodeFile, decoderOf, fillPage, type LoadOptions, setOwner } from "./texture.js";
 
 export interface Label {
-  /** Of an event, without its `event_`. */
+  /** An event's name has no `event_` prefix. */
   name: string;
   frame: number;
   isEvent: boolean;
@@ -18,7 +19,7 @@ export interface Animation {
   frameCount: number;
   /** Milliseconds. */
   length: number;
-  /** The animation that a frame action leaves this one for. */
+  /** The animation that a frame action goes on to from this one. */
   next: string | null;
   /** The labels and events on its own timeline, in order of time. */
   labels: Label[];
@@ -28,22 +29,22 @@ export interface Animation {
 export interface MovieSymbol {
   /** The exported name, or "". */
   name: string;
-  /** The SWF's. */
+  /** Its id in the SWF. */
   id: number;
   frameCount: number;
   labels: Label[];
   isSprite: boolean;
-  /** Its labels are skins. */
+  /** Whether its labels are skins. */
   isSkinSlot: boolean;
 }
 
-/** A piece of a page. */
+/** An image of the atlas: a rectangle of one page. */
 export interface AtlasImage extends Rect {
   /** Such as "12.png". */
   name: string;
   /** An index into the movie's pages. */
   page: number;
-  /** A packer turned it a quarter clockwise. */
+  /** Whether a packer turned it 90 degrees clockwise. */
   rotated: boolean;
 }
 
@@ -81,7 +82,7 @@ export class Movie extends Resource {
   readonly stage: Rect;
   /** The point that `--anchor` made the origin. */
   readonly anchor: Point;
-  /** Those of the root timeline. A library of symbols has none; see `suggested`. */
+  /** The animations of the root timeline. A library of symbols has none; see `suggested`. */
   readonly animations: readonly Animation[];
   readonly pages: readonly Page[];
   /** An event that starts or stops one has a `sound`, which a SoundPlayer obeys. */
@@ -89,7 +90,7 @@ export class Movie extends Resource {
   /** What was skipped or repaired while loading. */
   readonly warnings: readonly ReelError[];
 
-  readonly #described = new Map<number, Animation>();
+  readonly #animationsByIndex = new Map<number, Animation>();
 
   private constructor(movie: number, warnings: ReelError[], folder: Folder) {
     super(movie, c.reel_movie_destroy);
@@ -120,14 +121,14 @@ export class Movie extends Resource {
   /** @internal `file` is "" for the folder's own animation file. */
   static async loadFrom(folder: Folder, file: string, options: MovieOptions): Promise<Movie> {
     const [[name, animation]] = await Promise.all([findAnimationFile(folder, file), init()]);
-    const atlases = await fetchImageLists(folder, animation, options.atlases);
+    const atlases = await prefetchAtlases(folder, animation, options.atlases);
     const load = () => {
       const desc = { ...hooks(), name: folder.describe(name), atlases: atlases && heap.copyStrings(atlases) };
       return c.reel_movie_load_memory(heap.copy(animation), desc);
     };
     const movie = new Movie(...(await folder.load(load, c.reel_movie_destroy)), folder);
     try {
-      if (decoderOf(options)) await Promise.all(movie.pages.map((_, page) => movie.#fill(page, folder, options)));
+      if (decoderOf(options)) await Promise.all(movie.pages.map((_, page) => movie.#loadPage(page, folder, options)));
       c.reel_movie_precompute(movie.pointer, options.precomputeBytes ?? DEFAULT_PRECOMPUTE_BYTES);
       return movie;
     } catch (error) {
@@ -169,7 +170,7 @@ export class Movie extends Resource {
     return readText((text, capacity) => c.reel_movie_part_path(this.pointer, part, text, capacity)) || null;
   }
 
-  /** Around every frame of an animation, or of all the root's (in a library, the suggested ones), filters included. */
+  /** The box around every frame of an animation, filters included. Default: of every root animation, or in a library every suggested one. */
   bounds(animation?: string, root: Root = "auto"): Rect {
     const all = () => (this.animations.length > 0 ? [...this.animations.keys()] : this.#suggestedIndexes());
     return (animation === undefined ? all() : [this.indexOf(animation)])
@@ -177,7 +178,7 @@ export class Movie extends Resource {
       .reduce((all, bounds) => c.reel_rect_union(all, bounds), { x: 0, y: 0, width: 0, height: 0 });
   }
 
-  /** What the artist called the placed parts, the events, or the skins: each once, sorted. */
+  /** The names of the instances, the events or the skins, sorted and without repeats. */
   names(kind: "instances" | "events" | "skins"): string[] {
     const names = c.reel_movie_names(this.pointer, kind, NONE);
     const { items, count } = heap.read("reel_names", names);
@@ -186,7 +187,7 @@ export class Movie extends Resource {
     return texts;
   }
 
-  /** In order of id. */
+  /** Every symbol, in order of id. */
   symbols(): MovieSymbol[] {
     return times(c.reel_movie_symbol_count(this.pointer), (index) => {
       const { labelCount, ...symbol } = c.reel_movie_symbol(this.pointer, index);
@@ -207,14 +208,14 @@ export class Movie extends Resource {
 
   /** @internal Gives the same object for the same index. */
   animationAt(index: number): Animation | null {
-    const known = this.#described.get(index);
+    const known = this.#animationsByIndex.get(index);
     if (known) return known;
     const { name, frameCount, length, next } = c.reel_movie_animation(this.pointer, index);
     if (name === null) return null;
     const labelCount = c.reel_movie_label_count(this.pointer, index);
     const labels = times(labelCount, (label) => c.reel_movie_label(this.pointer, index, label) as Label);
     const animation = { name, frameCount, length, next, labels };
-    this.#described.set(index, animation);
+    this.#animationsByIndex.set(index, animation);
     return animation;
   }
 
@@ -223,7 +224,7 @@ export class Movie extends Resource {
     return times(count, (index) => c.reel_movie_suggested_animation(this.pointer, index));
   }
 
-  async #fill(page: number, folder: Folder, options: LoadOptions): Promise<void> {
+  async #loadPage(page: number, folder: Folder, options: LoadOptions): Promise<void> {
     const { name } = this.pages[page] as Page;
     const pixels = await decodeFile(await folder.read(name), folder.describe(name), options);
     fillPage(this, c.reel_movie_page(this.pointer, page), pixels);
@@ -231,10 +232,10 @@ export class Movie extends Resource {
 }
 
 /**
- * Fetches at once the files that the loader will ask for one by one: the atlases' JSON, or else the loose images. Gives
- * the atlases to tell it of, or undefined to let it try the names that packers use.
+ * Fetches in parallel the files that the C loader would ask for one by one: the atlases' JSON, or else the loose images.
+ * Returns the names of the atlases for the loader, or undefined to let it try the names that packers use.
  */
-async function fetchImageLists(folder: Folder, animation: Uint8Array, given: readonly string[] | undefined) {
+async function prefetchAtlases(folder: Folder, animation: Uint8Array, given: readonly string[] | undefined) {
   const fetchAll = (paths: readonly string[]) =>
     Promise.all(paths.filter(staysInside).map((path) => folder.read(path)));
   const text = new TextDecoder().decode(animation);

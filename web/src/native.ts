@@ -10,7 +10,7 @@ import { type GlNames, glImports } from "./webgl.js";
 /** Where reel.wasm is, or its contents. */
 export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
 
-/** What one call into C may ask of JavaScript. None of these may throw, which would leave C's stack unwound. */
+/** What one call into C may ask of JavaScript. None of these may throw, which would skip C's clean-up and leave its stack pointer wrong. */
 export interface Host {
   read?(path: string): Uint8Array | undefined;
   warn?(warning: ReelError): void;
@@ -22,6 +22,7 @@ function notReady(): never {
   throw new ReelError("unsupported", "reel is not ready: await init() first");
 }
 
+/** The C functions, and the module's memory. Both throw until init() has finished. */
 export let c = new Proxy({}, { get: notReady }) as Functions;
 export let heap = new Proxy({}, { get: notReady }) as Heap;
 
@@ -55,10 +56,10 @@ export function withContext<Result>(current: GlNames, work: () => Result): Resul
 
 export const isReady = (): boolean => instantiated;
 
-/** Only while a classic script first runs does the browser say which it is. */
+/** The browser only gives a classic script's address while that script first runs. */
 const scriptAddress = (globalThis.document?.currentScript as HTMLScriptElement | null | undefined)?.src;
 
-/** For a bundler's classic script, which has no `import.meta.url`. Failing that, it is beside the page. */
+/** Finds a file beside a bundler's classic script, which has no `import.meta.url`; failing that, beside the page. */
 export const besideScript = (file: string): URL => (scriptAddress ? new URL(file, scriptAddress) : resolveUrl(file));
 
 export function setDefaultSource(source: typeof defaultSource): void {
@@ -67,7 +68,7 @@ export function setDefaultSource(source: typeof defaultSource): void {
 
 type NodeFiles = { readFile(url: URL): Promise<Uint8Array<ArrayBuffer>> };
 
-/** Node's fetch refuses file: URLs. Bundlers leave these ways of finding its modules alone; Node 18 needs the second. */
+/** Node's fetch refuses file: URLs. A plain import would make bundlers look for node:fs. Node 18 has no getBuiltinModule. */
 async function nodeFiles(): Promise<NodeFiles | undefined> {
   const { process } = globalThis as {
     process?: { versions?: { node?: string }; getBuiltinModule?(name: string): NodeFiles };
@@ -76,7 +77,7 @@ async function nodeFiles(): Promise<NodeFiles | undefined> {
   return process.getBuiltinModule?.("node:fs/promises") ?? new Function('return import("node:fs/promises")')();
 }
 
-/** Against the page; under Node, against the working directory. */
+/** Resolves an address against the page, or under Node against the working directory. */
 export function resolveUrl(address: string | URL): URL {
   if (typeof address !== "string" || /^[a-z][\w+.-]+:/i.test(address)) return new URL(address);
   const { process } = globalThis as { process?: { cwd?(): string } };
@@ -86,17 +87,17 @@ export function resolveUrl(address: string | URL): URL {
   return new URL(`file:///${path.replace(/^\//, "").replace(/[%#?]/g, encodeURIComponent)}`);
 }
 
-/** A server for a single-page app answers every address with its page. An SVG is no page. */
-const unlessPage = (file: Uint8Array<ArrayBuffer>) =>
+/** Treats HTML, but not SVG, as a missing file: the server of a single-page app answers every address with its page. */
+const unlessHtml = (file: Uint8Array<ArrayBuffer>) =>
   /^\s*<(?!\?xml|svg)/.test(new TextDecoder().decode(file.subarray(0, 64))) ? undefined : file;
 
 /** Gives undefined if there is no such file. */
 export async function download(url: URL, request?: RequestInit): Promise<Uint8Array<ArrayBuffer> | undefined> {
   const files = url.protocol === "file:" ? await nodeFiles() : undefined;
   try {
-    if (files) return unlessPage(await files.readFile(url));
+    if (files) return unlessHtml(await files.readFile(url));
     const response = await fetch(url, request);
-    if (response.ok) return unlessPage(new Uint8Array(await response.arrayBuffer()));
+    if (response.ok) return unlessHtml(new Uint8Array(await response.arrayBuffer()));
     // Object stores answer 403 for a file that is not there.
     if ([403, 404, 410].includes(response.status)) return undefined;
     throw new Error(`the server answered ${response.status}`);
@@ -176,6 +177,7 @@ export function readText(write: (buffer: number, capacity: number) => number): s
   });
 }
 
+/** An array of `length` items, each made from its index. */
 export function times<Item>(length: number, item: (index: number) => Item): Item[] {
   return Array.from({ length }, (_, index) => item(index));
 }
@@ -185,5 +187,5 @@ export function requireMemory(succeeded: boolean): void {
   if (!succeeded) throw new ReelError("no_memory", "out of memory");
 }
 
-/** C's index of nothing. */
+/** C's REEL_NONE: the index that stands for no item. */
 export const NONE = 0xffffffff;

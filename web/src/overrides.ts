@@ -1,3 +1,4 @@
+// Changes that a game makes to a movie's parts: hiding, tinting, moving, holding, swapping and skins.
 import { ReelError } from "./error.js";
 import { type ColorTransform, fullColor, type Matrix } from "./geometry.js";
 import type { Movie } from "./movie.js";

@@ -1,4 +1,4 @@
-// For the scripts that carry the WebAssembly inside them.
+// Unpacks the WebAssembly of the scripts that carry it inside them.
 
 /** Gzipped, then in base64. The build script defines it. */
 declare const PACKED_WASM: string;

@@ -1,3 +1,4 @@
+// The Player, which plays one animation at a time.
 import { Character, type CharacterOptions } from "./character.js";
 import type { DrawList } from "./draw-list.js";
 import type { Matrix, Rect } from "./geometry.js";
@@ -6,21 +7,21 @@ import { c, heap, requireMemory } from "./native.js";
 import { addCues, type SoundCue } from "./sound.js";
 
 export interface PlayerOptions extends CharacterOptions {
-  /** Default: the first. */
+  /** Default: the movie's `defaultAnimation`. */
   animation?: string | undefined;
   /** Hold the last frame instead of looping. */
   once?: boolean | undefined;
-  /** Kept from one update. Default: 32. */
+  /** How many events one update can report. Default: 32. */
   maxEvents?: number | undefined;
 }
 
 /** An `event_X` label that a playhead crossed. */
 export interface PlayerEvent {
-  /** X. */
+  /** The X of `event_X`. */
   name: string;
-  /** The innermost named instance that is or holds its timeline, or "". */
+  /** The name of the innermost named instance around the label, or "". */
   part: string;
-  /** As the player's `time`. */
+  /** When it was crossed, as a value of the player's `time`. */
   time: number;
   /** Only if the event starts or stops one of the movie's sounds. */
   sound?: SoundCue;
@@ -46,7 +47,7 @@ export class Player extends Character {
     this.#smooth = options.smooth ?? false;
   }
 
-  /** Updates different players and appends them to `list`, as a loop would, but in one call into WebAssembly. */
+  /** Updates the players and appends them to `list`, in one call into WebAssembly. None may be in the array twice. */
   static step(players: readonly Player[], ms: number, list?: DrawList): void {
     heap.scoped(() => {
       const array = heap.temporary(players.length * 4);
@@ -76,14 +77,14 @@ export class Player extends Character {
     requireMemory(c.reel_player_draw(this.pointer, list.pointer));
   }
 
-  /** Those of the last update, in the order that they were crossed. */
+  /** The events of the last update, in the order that they were crossed. */
   get events(): PlayerEvent[] {
     const { items, count } = c.reel_player_events(this.pointer);
     const events = heap.readArray("reel_player_event", items, count) as PlayerEvent[];
     return addCues(events, this.sounds, (at, cue) => c.reel_web_player_cue(this.movie.pointer, this.pointer, at, cue));
   }
 
-  /** Null only if the movie has none. */
+  /** The animation that is playing. Null only if the movie has none. */
   get animation(): Animation | null {
     return this.movie.animationAt(c.reel_player_animation(this.pointer));
   }
@@ -97,7 +98,7 @@ export class Player extends Character {
     c.reel_player_seek(this.pointer, ms);
   }
 
-  /** From 0. Setting it seeks. */
+  /** The present frame, counted from 0. Setting it seeks. */
   get frame(): number {
     return c.reel_player_frame(this.pointer);
   }
@@ -141,7 +142,7 @@ export class Player extends Character {
     this.#smooth = smooth;
   }
 
-  /** How many it has finished. */
+  /** How many loops it has finished. */
   get loops(): number {
     return c.reel_player_loops(this.pointer);
   }
@@ -156,7 +157,7 @@ export class Player extends Character {
     return c.reel_player_next(this.pointer);
   }
 
-  /** Around every frame of the present animation, in the world. */
+  /** The box around every frame of the present animation, in the world. */
   get animationBounds(): Rect {
     return c.reel_player_animation_bounds(this.pointer);
   }

@@ -1,3 +1,4 @@
+// Draws a DrawList with WebGL 2, through the C renderer.
 import type { DrawList } from "./draw-list.js";
 import { ReelError } from "./error.js";
 import { Movie } from "./movie.js";
@@ -14,10 +15,10 @@ export interface RendererOptions {
 }
 
 export interface RendererStats {
-  /** In the last draw. */
+  /** This and `uploads` count the last draw. */
   drawCalls: number;
   uploads: number;
-  /** Held now. */
+  /** This and `offscreenBytes` are the GPU memory that it holds now. */
   textureBytes: number;
   offscreenBytes: number;
 }
@@ -40,7 +41,7 @@ function nativeFunctions(names: GlNames, options: RendererOptions): [() => numbe
   const create = () => {
     pointer = withContext(names, () => c.reel_web_gl_create(!!options.skipRestore, options.textureBudget ?? 0));
     gl.canvas.addEventListener("webglcontextlost", forget);
-    // The limits that it has just read from a lost context are void.
+    // A lost context reports no true limits, so the renderer must read them again later.
     if (gl.isContextLost()) forget();
     return pointer;
   };
@@ -58,7 +59,7 @@ function nativeFunctions(names: GlNames, options: RendererOptions): [() => numbe
 export class Renderer extends Resource {
   readonly #names: GlNames;
 
-  /** It may be made before anything has loaded. */
+  /** A renderer may be created before the WebAssembly has loaded. */
   constructor(gl: WebGL2RenderingContext, options: RendererOptions = {}) {
     const names = new GlNames(gl, !!options.skipRestore);
     super(...nativeFunctions(names, options));
@@ -83,7 +84,7 @@ export class Renderer extends Resource {
     this.#run((renderer) => c.reel_gl_warm_up(renderer));
   }
 
-  /** Deletes the GPU's copy of the textures without waiting for the budget to. Call it before destroying them. */
+  /** Deletes the GPU's copy of the textures now, instead of when `textureBudget` is passed. Call it before destroying them. */
   release(picture: Movie | Texture): void {
     for (const texture of texturesOf(picture)) this.#run((renderer) => c.reel_gl_release(renderer, texture));
   }

@@ -1,3 +1,4 @@
+// Ties the life of a C object to its JavaScript wrapper, and to the other objects that use it.
 import { ReelError } from "./error.js";
 
 /** A C object's address, or a function that makes the object when it is first needed. */
@@ -33,7 +34,7 @@ class Allocation {
   }
 }
 
-const forgotten = new FinalizationRegistry<Allocation>((allocation) => allocation.release());
+const finalizer = new FinalizationRegistry<Allocation>((allocation) => allocation.release());
 
 /**
  * Something that holds WebAssembly memory. The garbage collector frees it in the end, but cannot see how much that is,
@@ -45,12 +46,12 @@ export abstract class Resource {
   /** @internal Neither function may refer to this object, or it would never be collected. */
   protected constructor(source: Source, free: (pointer: number) => void) {
     this.#allocation = new Allocation(source, free);
-    forgotten.register(this, this.#allocation, this);
+    finalizer.register(this, this.#allocation, this);
   }
 
   /** Frees it, as soon as nothing else uses it: a movie lasts as long as its players. A second call does nothing. */
   destroy(): void {
-    if (forgotten.unregister(this)) this.#allocation.release();
+    if (finalizer.unregister(this)) this.#allocation.release();
   }
 
   /** @internal */
@@ -69,12 +70,12 @@ export abstract class Resource {
     return pointer;
   }
 
-  /** @internal Borrows all that `other` has borrowed. */
+  /** @internal Keeps alive all that `other` keeps alive. */
   borrowAllOf(other: Resource): void {
     for (const borrowed of other.#allocation.borrowed) this.#allocation.borrow(borrowed);
   }
 
-  /** @internal */
+  /** @internal Undoes `borrow()`. */
   giveBack(other: Resource | null | undefined): void {
     if (other) this.#allocation.giveBack(other.#allocation);
   }

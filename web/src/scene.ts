@@ -1,3 +1,4 @@
+// Loads a WebGAL script with the pictures and animations that it names.
 import { ReelError } from "./error.js";
 import { type FileContents, type Files, Folder, hooks, isAddress, staysInside, toBytes } from "./files.js";
 import { Movie } from "./movie.js";
@@ -17,7 +18,7 @@ export interface SceneOptions extends LoadOptions {
   builtInsOnly?: boolean | undefined;
   /** How long a line of dialogue holds the picture. Default: 1500. */
   lineMs?: number | undefined;
-  /** For messages. */
+  /** The script's name in messages. */
   file?: string | undefined;
 }
 
@@ -38,11 +39,11 @@ async function loadPicture(folder: Folder, file: string, options: LoadOptions): 
 export class Scene extends Resource {
   /** The time from which nothing but a looping movie moves. */
   readonly length: number;
-  /** What the scene goes on without, each with the line of its statement. */
+  /** What was skipped or could not be loaded, each with the line of its statement. */
   readonly warnings: ReelError[];
   /** @internal Those of the warnings that are about a picture which did not load. */
   readonly missing: ReelError[] = [];
-  /** @internal By their indexes in the scene. */
+  /** @internal The loaded pictures, by their indexes in the C scene. */
   readonly pictures: (Picture | undefined)[] = [];
 
   private constructor(scene: number, warnings: ReelError[]) {
@@ -87,7 +88,7 @@ export class Scene extends Resource {
       const picture = given ?? (await loadPicture(game.inside(folder), name, options));
       this.borrow(picture);
       this.pictures[index] = picture;
-      // It now lasts exactly as long as the scene.
+      // The scene has borrowed it, so it is freed with the scene.
       if (!given) picture?.destroy();
     } catch (error) {
       if (!(error instanceof ReelError)) throw error;

@@ -26,7 +26,7 @@ export const loadPlayerShow: ShowLoader = async (source, settings, speaker) => {
       speaker.handle(crossed);
       const plain = { state: player.animation?.name ?? null, name: null, data: null, part: null };
       for (const { name, part } of crossed) events.push({ ...plain, type: "event", name, part });
-      // A frame action may have left the animation. Only the attribute chooses another, so it starts again.
+      // A frame action may ask for another animation. Only the attribute chooses one here, so this one starts again.
       const restarts = player.finished && player.looping && player.next !== null;
       if (restarts) player.time = 0;
       if (player.finished && !finished) events.push({ ...plain, type: "finish" });

@@ -1,3 +1,4 @@
+// The Stage, on which backgrounds and figures enter, move and leave.
 import type { Animator } from "./animator.js";
 import type { DrawList, Playable } from "./draw-list.js";
 import { ReelError } from "./error.js";
@@ -45,7 +46,7 @@ export interface StageObject {
   /** Where its animations will leave it. */
   settled: Transform;
   leaving: boolean;
-  /** Every animation has been reported finished. */
+  /** Whether all its animations have finished. */
   idle: boolean;
 }
 
@@ -53,34 +54,39 @@ export interface StageObject {
 export interface StageEvent extends Finished {
   /** The object's handle. */
   object: number;
-  /** It was the exit. */
+  /** Whether the animation was its exit, so that the object is gone. */
   gone: boolean;
 }
 
-/** What an object borrows, and how many of its animations have not been reported finished. */
-interface Loans {
+/** The resources that one object of the stage keeps alive, and how many of its animations are running. */
+interface Uses {
   picture: Picture | undefined;
   keyframes: Set<Keyframes>;
   running: number;
 }
+
+const BOUNDS: Rect = { x: 0, y: 0, width: 2560, height: 1440 };
 
 const toPicture = (picture: Picture | undefined, smooth: boolean) =>
   picture instanceof Movie ? { movie: picture.pointer, smooth } : { texture: picture?.pointer };
 
 /** The stage of a visual novel: backgrounds and figures that enter, move and leave, by a scene or by your calls. */
 export class Stage extends Resource implements Playable {
-  /** The stage in the world. */
-  static readonly bounds: Readonly<Rect> = { x: 0, y: 0, width: 2560, height: 1440 };
+  // With a static field, esbuild would rewrite every private member of the class as a WeakMap.
+  /** The stage's rectangle in the world. */
+  static get bounds(): Readonly<Rect> {
+    return BOUNDS;
+  }
 
   readonly scene: Scene | undefined;
   /** What finished in the last update, seek or skip, in order of time. */
   events: readonly StageEvent[] = [];
-  /** About motions that a scene asks for and its movies lack. */
+  /** One for each motion that a scene asks for and its movies lack. */
   readonly warnings: ReelError[] = [];
-  readonly #loans = new Map<number, Loans>();
+  readonly #uses = new Map<number, Uses>();
   readonly #figures = new Map<number, Figure>();
   readonly #warned = new Set<string>();
-  #lent = new Set<Resource>();
+  #borrowed = new Set<Resource>();
   #smooth = false;
 
   /** A scene's first statements run in the first update. */
@@ -110,8 +116,8 @@ export class Stage extends Resource implements Playable {
     this.#advance(() => c.reel_stage_seek(this.pointer, ms));
     if (!goesBack) return;
     this.#releaseFigures();
-    this.#loans.clear();
-    this.#settleLoans();
+    this.#uses.clear();
+    this.#releaseUnused();
   }
 
   /** Whether movies interpolate between frames instead of stepping as Flash does: those on stage, and those to come. */
@@ -129,7 +135,7 @@ export class Stage extends Resource implements Playable {
 
   draw(list: DrawList): void {
     list.borrow(this.scene);
-    for (const { picture } of this.#loans.values()) list.borrow(picture);
+    for (const { picture } of this.#uses.values()) list.borrow(picture);
     requireMemory(c.reel_stage_draw(this.pointer, list.pointer));
   }
 
@@ -161,13 +167,13 @@ export class Stage extends Resource implements Playable {
     this.#started(object, undefined);
   }
 
-  /** Sets rest values at once: the base of the animations that are running. */
+  /** Sets values at once. Running animations go on from these as their base. */
   set(target: Target, transform: PartialTransform): void {
     const object = this.#handle(target);
     for (const [channel, value] of namedChannels(transform)) c.reel_stage_set(this.pointer, object, channel, value);
   }
 
-  /** Cuts one object's animations to their ends, the kept ones too. */
+  /** Cuts one object's animations to their ends, also those that were started with `keep`. */
   finish(target: Target): void {
     c.reel_stage_finish(this.pointer, this.#handle(target));
   }
@@ -184,7 +190,7 @@ export class Stage extends Resource implements Playable {
   animator(target: Target): Animator | null {
     const object = this.#handle(target);
     const { movie: pointer, smooth } = c.reel_stage_object(this.pointer, object).picture;
-    const pictures = [this.#loans.get(object)?.picture, ...(this.scene?.pictures ?? [])];
+    const pictures = [this.#uses.get(object)?.picture, ...(this.scene?.pictures ?? [])];
     const movie = pictures.find((picture) => picture?.pointer === pointer);
     if (!(movie instanceof Movie)) return null;
     const figure =
@@ -204,7 +210,7 @@ export class Stage extends Resource implements Playable {
     });
   }
 
-  /** By id, it is the newest that is not leaving. */
+  /** Of several objects with one id, it finds the newest that is not leaving. */
   find(target: Target): StageObject | null {
     const handle = typeof target === "string" ? c.reel_stage_find(this.pointer, target) : target;
     const { object, id, transform, settled, leaving, idle } = c.reel_stage_object(this.pointer, handle);
@@ -246,30 +252,30 @@ export class Stage extends Resource implements Playable {
     withHost({ picture, warn }, step);
     this.events = heap.readCounted("reel_stage_event", (count) => c.reel_stage_events(this.pointer, count));
     for (const { object, gone } of this.events) {
-      const loans = this.#loans.get(object);
+      const uses = this.#uses.get(object);
       if (gone) this.#releaseFigures([object]);
-      if (gone) this.#loans.delete(object);
+      if (gone) this.#uses.delete(object);
       // A scene starts animations that are not counted here, so its objects keep their keyframes.
-      else if (loans && !this.scene && --loans.running === 0) loans.keyframes.clear();
+      else if (uses && !this.scene && --uses.running === 0) uses.keyframes.clear();
     }
-    if (this.events.length > 0) this.#settleLoans();
+    if (this.events.length > 0) this.#releaseUnused();
   }
 
   #started(object: number, keyframes: Keyframes | undefined, picture?: Picture): void {
-    const loans = this.#loans.get(object) ?? { picture, keyframes: new Set(), running: 0 };
-    this.#loans.set(object, loans);
-    loans.running++;
-    if (keyframes) loans.keyframes.add(keyframes);
+    const uses = this.#uses.get(object) ?? { picture, keyframes: new Set(), running: 0 };
+    this.#uses.set(object, uses);
+    uses.running++;
+    if (keyframes) uses.keyframes.add(keyframes);
     for (const resource of [picture, keyframes]) {
-      if (resource && this.borrow(resource)) this.#lent.add(resource);
+      if (resource && this.borrow(resource)) this.#borrowed.add(resource);
     }
   }
 
-  /** Gives back what no object uses any more. */
-  #settleLoans(): void {
-    const used = [...this.#loans.values()].flatMap(({ picture, keyframes }) => [picture ?? [], ...keyframes].flat());
-    const before = this.#lent;
-    this.#lent = new Set(used);
-    for (const resource of before) if (!this.#lent.has(resource)) this.giveBack(resource);
+  /** Lets go of the pictures and keyframes that no object uses any more. */
+  #releaseUnused(): void {
+    const used = [...this.#uses.values()].flatMap(({ picture, keyframes }) => [picture ?? [], ...keyframes].flat());
+    const before = this.#borrowed;
+    this.#borrowed = new Set(used);
+    for (const resource of before) if (!this.#borrowed.has(resource)) this.giveBack(resource);
   }
 }

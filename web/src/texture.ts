@@ -1,3 +1,4 @@
+// Decodes images and hands their pixels to C, as a movie's pages or as a Texture.
 import { type DecodedImage, decodeInBrowser } from "./decode.js";
 import { ReelError } from "./error.js";
 import { type FileContents, toBytes } from "./files.js";
@@ -50,7 +51,7 @@ function copyPixels({ data, width, height }: Pixels) {
   return { width, height, data: heap.copy(new Uint8Array(data.buffer, data.byteOffset, data.length)).data };
 }
 
-/** Has the renderer upload a bitmap in place of the pixels at an address, for as long as this lasts. */
+/** Has the renderer upload a bitmap in place of the pixels at an address, until this object is freed. */
 class Bitmap extends Resource {
   constructor(address: number, bitmap: ImageBitmap) {
     super(address, () => {
@@ -74,7 +75,7 @@ export function fillPage(movie: Movie, texture: number, pixels: Pixels): void {
   attachBitmap(movie, texture, pixels);
 }
 
-/** By the address of a C texture. An entry that has outlived its texture is replaced when the address is used again. */
+/** The Movie or Texture that owns each C texture, by its address. A stale entry is replaced when its address is reused. */
 const owners = new Map<number, { picture: WeakRef<Movie | Texture>; page: number }>();
 
 /** @internal */

@@ -1,3 +1,4 @@
+// The Tween, which plays keyframe animations on one object of yours.
 import {
   type Ease,
   easeIndex,
@@ -12,13 +13,13 @@ import { c, heap } from "./native.js";
 import { Resource } from "./resource.js";
 
 export interface StartOptions {
-  /** Stack it on those that are running. Default: they are cut to their ends first. */
+  /** Play it on top of the running animations. Default: those are cut to their ends first. */
   parallel?: boolean | undefined;
-  /** It runs on through a skip. */
+  /** Let it run on through a `skip()`. */
   keep?: boolean | undefined;
-  /** Its base is the default transform, not the object's state. */
+  /** Start from the default transform, not from the object's state. */
   fromDefault?: boolean | undefined;
-  /** A version 1 animation from default, or `to()`, also takes the channels that it does not name to their defaults. */
+  /** Also take the channels that it does not name to their defaults. Only for `to()`, or version 1 with `fromDefault`. */
   reset?: boolean | undefined;
   /** A whole number of yours, which comes back when the animation finishes. */
   tag?: number | undefined;
@@ -34,7 +35,7 @@ export interface GoalOptions extends StartOptions {
 export interface Finished {
   tag: number;
   time: number;
-  /** By a skip or a later animation, before its end. */
+  /** Whether a skip or a later animation ended it early. */
   cut: boolean;
 }
 
@@ -69,7 +70,7 @@ export class Tween extends Resource {
     c.reel_tween_to(this.pointer, toGoal(transform, options), options);
   }
 
-  /** Sets rest values at once: the base of the animations that are running. */
+  /** Sets values at once. Running animations go on from these as their base. */
   set(transform: PartialTransform): void {
     for (const [channel, value] of namedChannels(transform)) c.reel_tween_set(this.pointer, channel, value);
   }
@@ -95,7 +96,7 @@ export class Tween extends Resource {
     this.giveAllBack();
   }
 
-  /** As of the last update. */
+  /** The object's state after the last update. */
   get transform(): Transform {
     return readTransform(c.reel_tween_transform(this.pointer));
   }
@@ -105,7 +106,7 @@ export class Tween extends Resource {
     return c.reel_tween_is_idle(this.pointer);
   }
 
-  /** What the last update found finished, oldest first. */
+  /** The animations that finished in the last update, oldest first. */
   get finished(): Finished[] {
     return heap.readCounted("reel_finished", (count) => c.reel_tween_finished(this.pointer, count));
   }

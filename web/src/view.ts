@@ -1,3 +1,4 @@
+// The View: a canvas with a camera and a frame loop.
 import { DrawList, type Playable } from "./draw-list.js";
 import { type Matrix, matrixAt, type Point, type Rect } from "./geometry.js";
 import { isReady } from "./native.js";
@@ -116,7 +117,7 @@ export class View {
     this.#clearColor = parseColor(color);
   }
 
-  /** Other views may share it. */
+  /** The renderer that draws it, which other views may share. */
   get renderer(): Renderer {
     return this.#surface.renderer;
   }
@@ -203,7 +204,7 @@ export class View {
     }
   }
 
-  /** Observing anew gives a first notification, which is also how a change of screen is handled. */
+  /** A new observation always reports the size, so observing again also handles a change of the screen's density. */
   #watchSize(): void {
     this.#resizing.disconnect();
     const exact = "devicePixelContentBoxSize" in ResizeObserverEntry.prototype;
@@ -217,7 +218,7 @@ export class View {
     if (!(width > 0 && height > 0)) return;
     this.#size = { width, height };
     const ratio = Math.min(devicePixelRatio, this.maxPixelRatio, MAX_SIDE / width, MAX_SIDE / height);
-    // The browser knows how it rounds, but leaves an emulated density and our own limits out of its answer.
+    // The browser's exact size in pixels ignores an emulated density and our limits, so it is only used if it is close.
     const pixels = (size: number, exact = 0) =>
       Math.max(Math.abs(exact - size * ratio) <= 1 ? exact : Math.round(size * ratio), 1);
     const exact = devicePixelContentBoxSize?.[0];

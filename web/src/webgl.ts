@@ -1,4 +1,5 @@
-// OpenGL ES 3 for the C renderer, on WebGL 2: names for its objects, and pointers for its arrays.
+// Implements the C renderer's OpenGL ES 3 calls on WebGL 2. C has numbers ("names") for objects and addresses for arrays,
+// where WebGL has objects and typed arrays.
 import type { Heap } from "./marshal.js";
 
 type Gl = WebGL2RenderingContext;
@@ -6,7 +7,7 @@ type Gl = WebGL2RenderingContext;
 /** Images whose pixels the browser would not give, by the address of the pixels that stand in for them. */
 export const bitmapsByAddress = new Map<number, ImageBitmap>();
 
-/** What the C renderer knows of one context. Name 0 is no object. */
+/** The names by which the C renderer knows one context's objects. Name 0 is no object. */
 export class GlNames {
   readonly gl: Gl;
   readonly skipRestore: boolean;
@@ -37,7 +38,7 @@ export class GlNames {
     return object;
   }
 
-  /** One of the host's objects has a name only while its state is saved, so that it can be collected. */
+  /** An object of the page's own gets a name only until returnBorrowed(), so that it can still be garbage collected. */
   nameOf(object: object): number {
     const known = this.#names.get(object) ?? 0;
     if (this.#objects.has(known)) return known;
