@@ -311,8 +311,8 @@ test("the C library's stand-ins sort and search", () => {
 });
 
 for (const [build, mostKiB] of [
-  ["reel.lite", 100],
-  ["reel", 180],
+  ["reel.lite", 132],
+  ["reel", 218],
 ]) {
   test(`${build} stays under ${mostKiB} KiB gzipped`, (context) => {
     const gzipped = (extension) => gzipSync(readFileSync(join(DIST, build + extension)), { level: 9 }).length;

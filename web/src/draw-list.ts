@@ -52,7 +52,9 @@ const FILTER_TYPES = [
   "effects",
 ] as const;
 
-/** As `reel_filter` in reel/filter.h, which has the flags and the layout of `values`. Lengths are pixels of the target. */
+/**
+ * As `reel_filter` in reel/filter.h, which has the flags and the layout of `values`. Lengths are pixels of the target.
+ */
 export interface Filter {
   type: (typeof FILTER_TYPES)[number];
   flags: number;
@@ -191,8 +193,8 @@ export class DrawList extends Resource {
   }
 
   /**
-   * Puts a copy of `other`, which was begun with the same options, at the place of `slots[index]`. It takes on the slot's
-   * colour, and the masks, filters and fades around it; draw it at the slot's matrix.
+   * Puts a copy of `other`, which was begun with the same options, at the place of `slots[index]`. It takes on the
+   * slot's colour, and the masks, filters and fades around it; draw it at the slot's matrix.
    */
   insert(index: number, other: DrawList): void {
     if (other === this) throw new ReelError("bad_value", "a list cannot be put into itself");

@@ -1,4 +1,5 @@
-// The element <reel-player>: it loads its source, keeps a View of it, and turns attributes into calls and events into DOM events.
+// The element <reel-player>: it loads its source, keeps a View of it, and turns attributes into calls and events into
+// DOM events.
 import type { Animator } from "./animator.js";
 import { readSettings, type Settings } from "./attributes.js";
 import type { Files } from "./files.js";
@@ -33,7 +34,7 @@ const Base = globalThis.HTMLElement ?? (class {} as typeof HTMLElement);
 let loadShow: ShowLoader;
 
 /** `<reel-player src="hero/">` plays a bundle or a scene. The README lists its attributes. */
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface below only adds overloads to an inherited method
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the interface below only adds overloads
 export class ReelPlayerElement extends Base {
   // With a static field, esbuild would rewrite every private member of the class as a WeakMap.
   static get observedAttributes(): string[] {
@@ -48,8 +49,8 @@ export class ReelPlayerElement extends Base {
   /** What is wrong now, by the attribute or the job that it concerns. */
   readonly #messages = new Map<string, string>();
   /**
-   * An empty box in the background's colour, which has CSS resolve `var()` and `currentColor`. It has a transition so that
-   * an event tells when the page changes them.
+   * An empty box in the background's colour, which has CSS resolve `var()` and `currentColor`. It has a transition so
+   * that an event tells when the page changes them.
    */
   readonly #swatch = document.createElement("i");
   readonly #root = this.attachShadow({ mode: "open" });
@@ -146,7 +147,10 @@ export class ReelPlayerElement extends Base {
     if (this.#needsLoad) this.#reload();
   }
 
-  /** @internal An element that is only being moved is connected again before the microtask runs, and keeps what it loaded. */
+  /**
+   * @internal An element that is only being moved is connected again before the microtask runs, and keeps what it
+   * loaded.
+   */
   disconnectedCallback(): void {
     queueMicrotask(() => {
       if (this.isConnected) return;

@@ -3,7 +3,9 @@ import { Animator } from "./animator.js";
 import { ReelError } from "./error.js";
 import type { Movie } from "./movie.js";
 
-/** @internal The animator of a stage's movie figure. C frees it when the figure is gone, so each call asks for it anew. */
+/**
+ * @internal The animator of a stage's movie figure. C frees it when the figure is gone, so each call asks for it anew.
+ */
 export class Figure extends Animator {
   #find: () => number;
 

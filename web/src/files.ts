@@ -69,8 +69,8 @@ export class Folder {
   }
 
   /**
-   * Runs a C loader again and again, until every file that it asks for has been fetched or found missing. `discard` frees
-   * the result of a run that succeeded without a file which had not been fetched yet.
+   * Runs a C loader again and again, until every file that it asks for has been fetched or found missing. `discard`
+   * frees the result of a run that succeeded without a file which had not been fetched yet.
    */
   async load(loader: () => number, discard: (result: number) => void): Promise<[number, ReelError[]]> {
     for (;;) {

@@ -145,7 +145,9 @@ export class Heap {
     codecOf(type).write(this, address, value);
   }
 
-  /** Wraps a C function. `signature` is its result's type and then its parameters'. An error that it reports is thrown. */
+  /**
+   * Wraps a C function. `signature` is its result's type and then its parameters'. An error that it reports is thrown.
+   */
   bind(native: (...values: (number | bigint)[]) => number, signature: string): (...values: unknown[]) => unknown {
     const [resultType, ...types] = signature.split(" ") as [string, ...string[]];
     const result = codecOf(resultType);

@@ -57,8 +57,8 @@ export interface Page {
 }
 
 /**
- * What becomes of the translation on the root timeline: "keep" gives the SWF's stage coordinates, "drop" ignores it, and
- * "auto" puts the one object that each animation opens on at the origin.
+ * What becomes of the translation on the root timeline: "keep" gives the SWF's stage coordinates, "drop" ignores it,
+ * and "auto" puts the one object that each animation opens on at the origin.
  */
 export type Root = "auto" | "drop" | "keep";
 
@@ -170,7 +170,10 @@ export class Movie extends Resource {
     return readText((text, capacity) => c.reel_movie_part_path(this.pointer, part, text, capacity)) || null;
   }
 
-  /** The box around every frame of an animation, filters included. Default: of every root animation, or in a library every suggested one. */
+  /**
+   * The box around every frame of an animation, filters included. Default: of every root animation, or in a library
+   * every suggested one.
+   */
   bounds(animation?: string, root: Root = "auto"): Rect {
     const all = () => (this.animations.length > 0 ? [...this.animations.keys()] : this.#suggestedIndexes());
     return (animation === undefined ? all() : [this.indexOf(animation)])
@@ -232,8 +235,8 @@ export class Movie extends Resource {
 }
 
 /**
- * Fetches in parallel the files that the C loader would ask for one by one: the atlases' JSON, or else the loose images.
- * Returns the names of the atlases for the loader, or undefined to let it try the names that packers use.
+ * Fetches in parallel the files that the C loader would ask for one by one: the atlases' JSON, or else the loose
+ * images. Returns the names of the atlases for the loader, or undefined to let it try the names that packers use.
  */
 async function prefetchAtlases(folder: Folder, animation: Uint8Array, given: readonly string[] | undefined) {
   const fetchAll = (paths: readonly string[]) =>

@@ -10,7 +10,10 @@ import { type GlNames, glImports } from "./webgl.js";
 /** Where reel.wasm is, or its contents. */
 export type WasmSource = string | URL | Response | BufferSource | WebAssembly.Module;
 
-/** What one call into C may ask of JavaScript. None of these may throw, which would skip C's clean-up and leave its stack pointer wrong. */
+/**
+ * What one call into C may ask of JavaScript. None of these may throw, which would skip C's clean-up and leave its
+ * stack pointer wrong.
+ */
 export interface Host {
   read?(path: string): Uint8Array | undefined;
   warn?(warning: ReelError): void;
@@ -68,7 +71,10 @@ export function setDefaultSource(source: typeof defaultSource): void {
 
 type NodeFiles = { readFile(url: URL): Promise<Uint8Array<ArrayBuffer>> };
 
-/** Node's fetch refuses file: URLs. A plain import would make bundlers look for node:fs. Node 18 has no getBuiltinModule. */
+/**
+ * Node's fetch refuses file: URLs. A plain import would make bundlers look for node:fs. Node 18 has no
+ * getBuiltinModule.
+ */
 async function nodeFiles(): Promise<NodeFiles | undefined> {
   const { process } = globalThis as {
     process?: { versions?: { node?: string }; getBuiltinModule?(name: string): NodeFiles };

@@ -84,7 +84,10 @@ export class Renderer extends Resource {
     this.#run((renderer) => c.reel_gl_warm_up(renderer));
   }
 
-  /** Deletes the GPU's copy of the textures now, instead of when `textureBudget` is passed. Call it before destroying them. */
+  /**
+   * Deletes the GPU's copy of the textures now, instead of when `textureBudget` is passed. Call it before destroying
+   * them.
+   */
   release(picture: Movie | Texture): void {
     for (const texture of texturesOf(picture)) this.#run((renderer) => c.reel_gl_release(renderer, texture));
   }

@@ -75,7 +75,9 @@ export function fillPage(movie: Movie, texture: number, pixels: Pixels): void {
   attachBitmap(movie, texture, pixels);
 }
 
-/** The Movie or Texture that owns each C texture, by its address. A stale entry is replaced when its address is reused. */
+/**
+ * The Movie or Texture that owns each C texture, by its address. A stale entry is replaced when its address is reused.
+ */
 const owners = new Map<number, { picture: WeakRef<Movie | Texture>; page: number }>();
 
 /** @internal */

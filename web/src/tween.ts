@@ -19,7 +19,9 @@ export interface StartOptions {
   keep?: boolean | undefined;
   /** Start from the default transform, not from the object's state. */
   fromDefault?: boolean | undefined;
-  /** Also take the channels that it does not name to their defaults. Only for `to()`, or version 1 with `fromDefault`. */
+  /**
+   * Also take the channels that it does not name to their defaults. Only for `to()`, or version 1 with `fromDefault`.
+   */
   reset?: boolean | undefined;
   /** A whole number of yours, which comes back when the animation finishes. */
   tag?: number | undefined;

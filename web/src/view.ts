@@ -53,7 +53,8 @@ function toPixels(rect: Rect, { a, d, tx, ty }: Matrix, canvas: HTMLCanvasElemen
 
 /**
  * Shows things on a canvas. It keeps the canvas's pixels equal to the screen's through resizing and zooming, runs the
- * frame loop, and carries on after a lost context. Give the canvas its size with CSS, or with its attributes beforehand.
+ * frame loop, and carries on after a lost context. Give the canvas its size with CSS, or with its attributes
+ * beforehand.
  */
 export class View {
   readonly canvas: HTMLCanvasElement;

@@ -1,5 +1,5 @@
-// Implements the C renderer's OpenGL ES 3 calls on WebGL 2. C has numbers ("names") for objects and addresses for arrays,
-// where WebGL has objects and typed arrays.
+// Implements the C renderer's OpenGL ES 3 calls on WebGL 2. C has numbers ("names") for objects and addresses for
+// arrays, where WebGL has objects and typed arrays.
 import type { Heap } from "./marshal.js";
 
 type Gl = WebGL2RenderingContext;
