@@ -121,11 +121,8 @@ static reel_overrides *make_tint(const reel_movie *movie, const char *path) {
 }
 
 static void measure_options(reel_movie *movie, const char *name) {
-    enum { PLAIN, SMOOTH, OVERRIDDEN, CULLED, THREADED, KINDS };
+    enum { PLAIN, SMOOTH, OVERRIDDEN, CULLED, KINDS };
     reel_error err;
-    reel_threads *threads = reel_threads_create(0, &err);
-    bench_require(threads != NULL, &err);
-    reel_jobs jobs = reel_threads_jobs(threads);
     reel_overrides *overrides = make_tint(movie, first_path(movie));
     crowd crowds[KINDS];
     bench_work work[KINDS];
@@ -135,7 +132,6 @@ static void measure_options(reel_movie *movie, const char *name) {
     }
     for (size_t i = 0; i < CROWD_SIZE; i++) reel_player_set_overrides(crowds[OVERRIDDEN].players[i], overrides, NULL);
     crowds[CULLED].view.visible = (reel_rect){2000, 2000, 1920, 1080};
-    crowds[THREADED].jobs = &jobs;
     bench_compare(work, KINDS, 0.8);
     double quads = quads_a_frame(&crowds[PLAIN]), seconds = work[PLAIN].seconds;
     bench_row("  smooth", name, "%.1f ns a quad", work[SMOOTH].seconds * 1e9 / quads);
@@ -143,13 +139,29 @@ static void measure_options(reel_movie *movie, const char *name) {
               *first_path(movie) == '/' ? "depth" : "name");
     bench_row("  culled to a 1920x1080 view", name, "%.0f%% of the quads in %.0f%% of the time",
               100 * quads_a_frame(&crowds[CULLED]) / quads, 100 * work[CULLED].seconds / seconds);
-    bench_row("  on every core", name, "%.2fx as fast on %u threads", seconds / work[THREADED].seconds,
-              (unsigned)jobs.threads);
     bench_require(reel_movie_precompute(movie, 0, &err), &err);
     bench_compare(work, 1, 0.2);
     bench_row("  with nothing precomputed", name, "%.1f ns a quad", work[PLAIN].seconds * 1e9 / quads);
     for (int i = 0; i < KINDS; i++) free_crowd(&crowds[i]);
     reel_overrides_destroy(overrides);
+}
+
+static void measure_threads(const reel_movie *movie, const char *name) {
+    reel_error err;
+    reel_threads *threads = reel_threads_create(0, &err);
+    bench_require(threads != NULL, &err);
+    reel_jobs jobs = reel_threads_jobs(threads);
+    crowd crowds[4];
+    bench_work work[4];
+    for (int i = 0; i < 4; i++) {
+        crowds[i] = make_crowd(movie, (size_t)10 * CROWD_SIZE, (reel_player_desc){.smooth = i >= 2});
+        crowds[i].jobs = i % 2 ? &jobs : NULL;
+        work[i] = (bench_work){.run = run_crowd, .context = &crowds[i]};
+    }
+    bench_compare(work, 4, 0.8);
+    bench_row("  10,000 players on every core", name, "%.2fx as fast on %u threads, and %.2fx with smooth",
+              work[0].seconds / work[1].seconds, (unsigned)jobs.threads, work[2].seconds / work[3].seconds);
+    for (int i = 0; i < 4; i++) free_crowd(&crowds[i]);
     reel_threads_destroy(threads);
 }
 
@@ -179,6 +191,7 @@ static footprint weigh(const reel_movie *original) {
 static void measure_file(const char *path, const char *name) {
     reel_movie *movie = bench_convert_movie(path, NULL);
     measure_crowd(movie, name);
+    measure_threads(movie, name);
     measure_options(movie, name);
     footprint bytes = weigh(movie);
     bench_row("  memory", name, "%zu bytes a player; the movie has %zu kB, and %zu kB precomputed", bytes.player,
@@ -270,6 +283,34 @@ static void measure_growth(void) {
     for (size_t i = 0; i < REEL_COUNT(bytes); i++) reel_movie_destroy(movies[i]);
 }
 
+static void measure_many_overrides(void) {
+    crowd crowds[2];
+    bench_work work[2];
+    reel_movie *movies[] = {make_rig(2, 400), make_rig(2, 4000)};
+    reel_overrides *overrides[2];
+    for (int i = 0; i < 2; i++) {
+        overrides[i] = make_tint(movies[i], "/#1/#1");
+        for (unsigned depth = 2; depth <= (i ? 4000u : 400u); depth++) {
+            char path[32];
+            snprintf(path, sizeof path, "/#1/#%u", depth);
+            reel_part part = reel_movie_find_part(movies[i], path, NULL);
+            bench_require(reel_overrides_tint(overrides[i], part, (reel_color_transform){{1, 0, 0, 1}, {0}}, NULL),
+                          NULL);
+        }
+        crowds[i] = make_crowd(movies[i], 1, (reel_player_desc){0});
+        reel_player_set_overrides(crowds[i].players[0], overrides[i], NULL);
+        work[i] = (bench_work){.run = run_crowd, .context = &crowds[i]};
+    }
+    bench_compare(work, 2, 0.2);
+    bench_row("Draw with every part overridden", "400, 4,000", "%.2f ms, %.2f ms", work[0].seconds * 1e3,
+              work[1].seconds * 1e3);
+    for (int i = 0; i < 2; i++) {
+        free_crowd(&crowds[i]);
+        reel_overrides_destroy(overrides[i]);
+        reel_movie_destroy(movies[i]);
+    }
+}
+
 /* With arguments, measures those SWFs only. */
 int main(int argc, char **argv) {
     for (int i = 1; i < argc; i++) measure_file(argv[i], argv[i]);
@@ -277,5 +318,6 @@ int main(int argc, char **argv) {
     bench_each_character(measure_file);
     measure_growth();
     measure_seeking();
+    measure_many_overrides();
     return 0;
 }

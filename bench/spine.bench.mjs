@@ -10,12 +10,13 @@ import { pathToFileURL } from "node:url";
 import * as spine from "@esotericsoftware/spine-core";
 
 const { REEL, REEL_BUILD, REEL_SHARED, REEL_SOURCE } = process.env;
-const { DrawList, FLOATS_PER_QUAD, Movie, matrixAt, Player } = await import(
+const { Animator, DrawList, FLOATS_PER_QUAD, Movie, matrixAt, Player } = await import(
   pathToFileURL(join(REEL_BUILD, "web/dist/reel.js"))
 );
 
 const INSTANCES = 1000;
 const FRAME_MS = 1000 / 60;
+const FADE_FRAMES = 15;
 const WARM_UP_MS = 1500;
 const BUDGET_MS = 2500;
 
@@ -40,6 +41,32 @@ function reelCrowd(movie, options) {
   };
 }
 
+/** Every animator is always in a fade: each begins as the last ends, and they begin on different frames. */
+function reelFadingCrowd(movie) {
+  const list = new DrawList();
+  const animators = Array.from({ length: INSTANCES }, (_, index) => {
+    const animator = new Animator(movie, { smooth: true });
+    animator.transform = matrixAt(placeOf(index).x, placeOf(index).y);
+    animator.play(movie.animations[0].name);
+    return animator;
+  });
+  let frame = 0;
+  return () => {
+    list.begin();
+    for (const [index, animator] of animators.entries()) {
+      const turn = (frame + index) / FADE_FRAMES;
+      if (Number.isInteger(turn)) {
+        const { name } = movie.animations[turn % movie.animations.length];
+        animator.crossFade(name, FADE_FRAMES * FRAME_MS, { mode: "pose", offset: phaseOf(index + frame) });
+      }
+      animator.update(FRAME_MS);
+      animator.draw(list);
+    }
+    frame++;
+    return list.quads.length / FLOATS_PER_QUAD;
+  };
+}
+
 function spineRig(quads) {
   const names = Array.from({ length: quads }, (_, index) => `part${index}`);
   const byName = (make) => Object.fromEntries(names.map((name, index) => [name, make(name, index)]));
@@ -50,7 +77,10 @@ function spineRig(quads) {
     bones: names.map((name, index) => ({ name, parent: names[Math.floor((index - 1) / 3)], x: 20 })),
     slots: names.map((name) => ({ name, bone: name, attachment: "part" })),
     skins: [{ name: "default", attachments: byName(() => ({ part: { width: 10, height: 40 } })) }],
-    animations: { swing: { bones: byName((_, index) => ({ rotate: swing(index) })) } },
+    animations: {
+      swing: { bones: byName((_, index) => ({ rotate: swing(index) })) },
+      sway: { bones: byName((_, index) => ({ rotate: swing(-index) })) },
+    },
   });
 }
 
@@ -73,7 +103,7 @@ function appendSpineQuads(skeleton, floats, start) {
   return at;
 }
 
-function spineCrowd(quads) {
+function spineCrowd(quads, fades) {
   const rig = spineRig(quads);
   const mixes = new spine.AnimationStateData(rig);
   const floats = new Float32Array(INSTANCES * quads * FLOATS_PER_QUAD);
@@ -82,9 +112,15 @@ function spineCrowd(quads) {
     state.setAnimation(0, "swing", true).trackTime = phaseOf(index);
     return { state, skeleton: Object.assign(new spine.Skeleton(rig), placeOf(index)) };
   });
+  mixes.defaultMix = (FADE_FRAMES * FRAME_MS) / 1000;
+  let frame = 0;
   return () => {
     let end = 0;
-    for (const { state, skeleton } of instances) {
+    frame++;
+    for (const [index, { state, skeleton }] of instances.entries()) {
+      const turn = (frame + index) / FADE_FRAMES;
+      if (fades && Number.isInteger(turn))
+        state.setAnimation(0, turn % 2 ? "sway" : "swing", true).trackTime = phaseOf(index + frame);
       state.update(FRAME_MS / 1000);
       state.apply(skeleton);
       skeleton.updateWorldTransform(spine.Physics.none);
@@ -121,7 +157,7 @@ async function measure(name, swf, folder) {
   const movie = await Movie.load(join(folder, name));
   const stepping = reelCrowd(movie, {});
   const quads = Math.round(stepping() / INSTANCES);
-  const crowds = [spineCrowd(quads), stepping, reelCrowd(movie, { smooth: true })];
+  const crowds = [spineCrowd(quads, false), stepping, reelCrowd(movie, { smooth: true })];
   compare(crowds, WARM_UP_MS);
   const [peer, ...wasm] = compare(crowds, BUDGET_MS);
 
@@ -130,6 +166,12 @@ async function measure(name, swf, folder) {
   row("spine-core 4.2, 1,000 instances", `${peer.toFixed(0)} ns a quad, on a rig of ${quads}`);
   row("  reel in WebAssembly", wasm.map(beside).join("; smooth "));
   row("  reel natively", measureNative(swf).map(beside).join("; smooth "));
+
+  const fading = [spineCrowd(quads, true), reelFadingCrowd(movie)];
+  for (let frame = 0; frame < 2 * FADE_FRAMES; frame++) for (const runFrame of fading) runFrame();
+  const [mixing, fade] = compare(fading, BUDGET_MS);
+  row("spine-core, a new mix every 250 ms", `${mixing.toFixed(0)} ns a quad`);
+  row("  reel in WebAssembly, a smooth pose fade", `${fade.toFixed(0)} ns a quad, ${(mixing / fade).toFixed(1)}x as fast`);
 }
 
 const folder = mkdtempSync(join(tmpdir(), "reel-bench-"));

@@ -259,8 +259,8 @@ static void blend_reweigh(reel_row row, const reel_blend_input *layer, float ins
 /* What is not in every pose is opaque for as long as it has half the weight, so that two parts which replace each other
  * never let the backdrop through. A group fades as a whole, so that what is inside it does not show through itself. */
 static void blend_fade_unpaired(reel_row row, bool has_parts) {
-    for (uint32_t i = 0; i < row.count; i++) {
-        reel_node *node = &row.items[i];
+    reel_node *node = row.items;
+    for (uint32_t i = 0; i < row.count; i++, node++) {
         if (has_parts && node->type == REEL_NODE_GROUP) {
             /* A layer's parts may lie inside a group that is not one of them. */
             for (uint32_t inner = reel_node_end(row.items, i); --inner > i;)

@@ -115,44 +115,31 @@ typedef struct order_merger {
     bool newer_leads;
 } order_merger;
 
-REEL_INLINE reel_node *order_copy_node(order_merger *merger, const reel_side *side, uint32_t *at, uint32_t index) {
-    const reel_node *from = &side->nodes[index];
-    reel_node *node = &merger->out[at[index] = merger->count++];
-    /* A blend's `local` matrices are worked out only if another blend needs them. */
-    node->color = from->color;
-    memcpy((char *)node + offsetof(reel_node, parent), (const char *)from + offsetof(reel_node, parent),
-           sizeof *node - offsetof(reel_node, parent));
+/* A blend's `local` matrices are worked out only if another blend needs them. `placed` and `at` are of its side. */
+REEL_INLINE void order_copy_node(reel_node *restrict node, const reel_node *restrict from, const reel_matrix *placed,
+                                 const uint32_t *at) {
+    const size_t rest = offsetof(reel_node, parent);
     bool is_instance = reel_node_is_instance(from);
-    node->world = is_instance ? side->placed[index] : from->world;
+    node->color = from->color;
+    node->world = *(is_instance ? placed : &from->world);
+    memcpy((char *)node + rest, (const char *)from + rest, sizeof *node - rest);
     if (is_instance && from->parent != REEL_NONE) node->parent = at[from->parent];
-    return node;
 }
 
 /* Adds nodes that are drawn for one side only. The second copy of a pair hangs from the first. */
-REEL_INLINE void order_copy(order_merger *merger, bool is_newer, uint32_t first, uint32_t end) {
+static void order_copy(order_merger *merger, bool is_newer, uint32_t first, uint32_t end) {
     const reel_side *side = is_newer ? &merger->newer : &merger->older;
     uint32_t *at = is_newer ? merger->newer_at : merger->older_at,
              *other_at = is_newer ? merger->older_at : merger->newer_at;
     for (uint32_t i = first; i < end; i++) {
-        reel_node *node = order_copy_node(merger, side, at, i);
+        reel_node *node = &merger->out[at[i] = merger->count++];
+        order_copy_node(node, &side->nodes[i], &side->placed[i], at);
         uint32_t partner = side->links[i].partner;
         if (partner == REEL_NONE || other_at[partner] == REEL_NONE) continue;
         node->parent = at[i] = other_at[partner];
         node->flags |= REEL_NODE_COPY;
         if (is_newer == merger->newer_leads) merger->out[node->parent].id = node->id;
     }
-}
-
-REEL_INLINE void order_share(order_merger *merger, uint32_t older, uint32_t newer) {
-    const reel_node *own = &merger->older.nodes[older], *other = &merger->newer.nodes[newer];
-    float weight = own->weight + other->weight;
-    reel_tint tint = reel_tint_lerp(&own->color, &other->color, weight > 0 ? other->weight / weight : 0);
-    merger->newer_at[newer] = merger->count;
-    reel_node *node = order_copy_node(merger, &merger->older, merger->older_at, older);
-    reel_tint_store(&node->color, &tint);
-    node->weight = weight;
-    if (merger->newer_leads) node->id = other->id;
-    if (REEL_UNLIKELY(other->source) && (merger->newer_leads || !node->source)) node->source = other->source;
 }
 
 /* Whether two nodes can be drawn as one. */
@@ -165,6 +152,35 @@ REEL_INLINE bool order_look_alike(const reel_movie *movie, const reel_node *a, c
     reel_range own = movie->data.styles.items[a->filters.style].filters,
                other = movie->data.styles.items[b->filters.style].filters;
     return own.count == other.count && (own.count == 0 || own.first == other.first);
+}
+
+/* Adds `count` nodes that are drawn once for both sides, and then as many more as follow in step and look alike.
+ * Returns how many it added. */
+static REEL_NOINLINE uint32_t order_share(order_merger *merger, const reel_movie *movie, uint32_t older, uint32_t newer,
+                                          uint32_t count) {
+    const reel_node *own = &merger->older.nodes[older], *other = &merger->newer.nodes[newer];
+    const reel_link *link = &merger->newer.links[newer];
+    const reel_matrix *placed = &merger->older.placed[older];
+    reel_node *node = &merger->out[merger->count];
+    uint32_t *older_at = merger->older_at, *newer_at = merger->newer_at + newer;
+    const uint32_t first = merger->count, most = merger->newer.count - newer;
+    const bool newer_leads = merger->newer_leads;
+    uint32_t n = 0;
+    for (; n < most; n++, own++, other++, node++) {
+        if (n >= count &&
+            (link[n].beside != older + n || other->type == REEL_NODE_MASK || !order_look_alike(movie, own, other)))
+            break;
+        float weight = own->weight + other->weight;
+        reel_tint tint = reel_tint_lerp(&own->color, &other->color, weight > 0 ? other->weight / weight : 0);
+        older_at[older + n] = newer_at[n] = first + n;
+        order_copy_node(node, own, placed++, older_at);
+        reel_tint_store(&node->color, &tint);
+        node->weight = weight;
+        if (newer_leads) node->id = other->id;
+        if (REEL_UNLIKELY(other->source) && (newer_leads || !node->source)) node->source = other->source;
+    }
+    merger->count += n;
+    return n;
 }
 
 /* Two masks are the same if their shapes are the same parts. Returns how many nodes lead up to what they clip, or 0. */
@@ -198,19 +214,18 @@ reel_row reel_merge_pairs(const reel_pairs *pairs) {
             i++;
             continue;
         }
-        order_copy(&merger, false, older_done, beside);
-        order_copy(&merger, true, newer_done, i);
+        if (older_done < beside) order_copy(&merger, false, older_done, beside);
+        if (newer_done < i) order_copy(&merger, true, newer_done, i);
         uint32_t shared = order_look_alike(pairs->movie, &older->nodes[beside], &newer->nodes[i]);
-        if (REEL_UNLIKELY(shared && newer->nodes[i].type == REEL_NODE_MASK))
-            shared = order_same_masks(pairs, beside, i);
-        if (REEL_UNLIKELY(!shared)) {
-            order_copy(&merger, false, beside, older_done = reel_node_end(older->nodes, beside));
-            newer_done = i;
-            i = reel_node_end(newer->nodes, i);
-            order_copy(&merger, true, newer_done, i);
+        if (shared && newer->nodes[i].type == REEL_NODE_MASK) shared = order_same_masks(pairs, beside, i);
+        if (shared) shared = order_share(&merger, pairs->movie, beside, i, shared);
+        older_done = shared ? beside + shared : reel_node_end(older->nodes, beside);
+        newer_done = shared ? i + shared : reel_node_end(newer->nodes, i);
+        if (!shared) {
+            order_copy(&merger, false, beside, older_done);
+            order_copy(&merger, true, i, newer_done);
         }
-        for (; shared > 0; shared--, older_done = ++beside) order_share(&merger, beside, i++);
-        newer_done = i;
+        i = newer_done;
     }
     order_copy(&merger, false, older_done, older->count);
     order_copy(&merger, true, newer_done, newer->count);

@@ -104,14 +104,16 @@ void reel_place_pairs(reel_pairs *pairs, bool notes_angles) {
     uint32_t prepared = 0; /* Siblings come in runs, so their parent is placed once for many. */
     /* The roots stay where they are, since each animation has an origin of its own. */
     older.placed[0] = older.nodes->world;
-    for (uint32_t i = 1; i < older.count; i++) {
-        const reel_node *from = &older.nodes[i];
+    const reel_node *from = older.nodes + 1;
+    uint32_t single = newer.count - 1;
+    for (uint32_t i = 1; i < older.count; i++, from++) {
         uint32_t partner = older.links[i].partner;
         if (partner == REEL_NONE) {
             place_unpaired(&older, i);
             continue;
         }
         const reel_node *to = &newer.nodes[partner];
+        single--;
         float share = reel_pairs_share(&own, from), angle = newer.links[partner].angle;
         bool siblings = reel_pairs_are_siblings(&own, from, to);
         if (!siblings && to->parent != prepared) place_ancestor(&newer, prepared = to->parent);
@@ -124,8 +126,10 @@ void reel_place_pairs(reel_pairs *pairs, bool notes_angles) {
         older.moved[i] = newer.moved[partner] = true;
         if (notes_angles) newer.links[partner].angle = angle;
     }
-    for (uint32_t i = 1; i < newer.count; i++) {
-        if (newer.links[i].partner == REEL_NONE) place_unpaired(&newer, i);
+    for (uint32_t i = 1; single > 0; i++) {
+        if (newer.links[i].partner != REEL_NONE) continue;
+        place_unpaired(&newer, i);
+        single--;
     }
 }
 

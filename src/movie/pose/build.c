@@ -437,6 +437,10 @@ static bool build_group(build_state *state, reel_node *node, const reel_instance
     return true;
 }
 
+static bool build_has_effects(const reel_instance *instance) {
+    return instance->style->blend != REEL_BLEND_NORMAL || instance->style->filters.count > 0 || instance->matrix_rule;
+}
+
 /* Adds the instance's own node, and a group before it if need be. Returns whether it did the latter. */
 static REEL_NOINLINE bool build_own_node(build_state *state, const build_parent *parent, reel_node *node,
                                          const reel_instance *instance, build_parent *inner) {
@@ -445,9 +449,7 @@ static REEL_NOINLINE bool build_own_node(build_state *state, const build_parent 
     if (wraps || !inner) node->type = REEL_NODE_SHAPE;
     node->shape = wraps ? wrapped.symbol : instance->symbol;
     state->parts_left -= wraps;
-    bool has_effects =
-        instance->style->blend != REEL_BLEND_NORMAL || instance->style->filters.count > 0 || instance->matrix_rule;
-    bool grouped = has_effects && !(node->flags & REEL_NODE_IN_MASK) &&
+    bool grouped = build_has_effects(instance) && !(node->flags & REEL_NODE_IN_MASK) &&
                    build_group(state, node, instance, node->type == REEL_NODE_SHAPE && !is_sliced);
     if (is_sliced) {
         build_pieces(state, parent, node, instance);
@@ -477,8 +479,10 @@ static void build_instance(build_state *state, const build_parent *parent, uint3
     reel_instance_read(moment, &parent->clip, key, &instance);
     reel_node node;
     build_begin_node(&node, parent->index, key, instance.symbol, desc->weight);
-    node.id = build_id(above->id, reel_key_id(moment, key));
-    node.parts = above->parts | (desc->part_count ? build_parts_meaning(state, &instance) : 0);
+    if (!desc->emitter) {
+        node.id = build_id(above->id, reel_key_id(moment, key));
+        node.parts = above->parts | (desc->part_count ? build_parts_meaning(state, &instance) : 0);
+    }
     node.flags = above->flags;
     node.local = *instance.matrix;
     reel_packed_store(&node.world, reel_matrix_carry(&above->world, reel_packed_from(instance.matrix)));
@@ -501,7 +505,12 @@ static void build_instance(build_state *state, const build_parent *parent, uint3
 
     if (is_mask) build_mark(state, REEL_NODE_MASK, above, parent->index, &instance);
     if (is_mask) node.flags |= REEL_NODE_IN_MASK;
-    bool grouped = build_own_node(state, parent, &node, &instance, timeline != REEL_NONE ? &inner : NULL);
+    /* Most clips that are drawn from the keys only carry their children. */
+    bool only_carries = desc->emitter && timeline != REEL_NONE && !moment->index->timelines[timeline].wraps_shapes &&
+                        !build_has_effects(&instance);
+    inner.index = 0;
+    bool grouped =
+        !only_carries && build_own_node(state, parent, &node, &instance, timeline != REEL_NONE ? &inner : NULL);
     if (timeline != REEL_NONE && node.type == REEL_NODE_CLIP) {
         const reel_timeline_index *notes = &moment->index->timelines[timeline];
         const uint32_t *skins = moment->overrides ? moment->overrides->skin_frames : NULL;
@@ -532,7 +541,8 @@ REEL_INLINE void build_begin(build_state *state, const reel_movie *movie, const 
     state->work = 1;
     state->mask_count = 0;
     build_begin_node(root, REEL_NONE, REEL_NONE, REEL_NONE, desc->weight);
-    root->color = desc->color ? *desc->color : reel_color_identity();
+    reel_tint tint = desc->color ? reel_tint_from(desc->color) : reel_tint_identity();
+    reel_tint_store(&root->color, &tint);
     root->world = desc->matrix ? *desc->matrix : reel_matrix_identity();
 }
 
@@ -542,9 +552,9 @@ uint64_t reel_build_pose(const reel_pose *pose, const reel_build_desc *desc) {
     if (!reel_moment_begin(&state.moment, pose, &root.clip)) return 1;
     reel_node node;
     build_begin(&state, pose->movie, desc, &node);
-    reel_point origin = reel_matrix_apply(node.world, (reel_point){-state.moment.origin.x, -state.moment.origin.y});
-    node.world.tx = origin.x;
-    node.world.ty = origin.y;
+    reel_affine outer = reel_affine_from(&node.world);
+    reel_float4_store_two(&node.world.tx,
+                          reel_affine_apply(&outer, REEL_FLOAT4(-state.moment.origin.x, -state.moment.origin.y, 0, 0)));
     node.local = node.world;
     root.node = &node;
     root.grid = NULL;
@@ -564,8 +574,8 @@ uint64_t reel_build_clip(const reel_movie *movie, const reel_moment *moment, con
     return state.work;
 }
 
-void reel_build_and_emit(const reel_pose *pose, const reel_color_transform *color, reel_draw_list *list) {
-    if (reel_pose_is_dressed(pose)) {
+REEL_INLINE void build_and_emit(const reel_pose *pose, const reel_color_transform *color, reel_draw_list *list) {
+    if (REEL_UNLIKELY(reel_pose_is_dressed(pose))) {
         reel_row row = {0};
         reel_build_pose(pose, &(reel_build_desc){.row = &row, .scratch = &list->scratch, .color = color, .weight = 1});
         if (!list->scratch.failed) reel_emit_dressed_row(pose, &row, list);
@@ -576,12 +586,16 @@ void reel_build_and_emit(const reel_pose *pose, const reel_color_transform *colo
     reel_build_pose(pose, &(reel_build_desc){.emitter = &emitter, .matrix = &to_target, .color = color});
 }
 
+void reel_build_and_emit(const reel_pose *pose, const reel_color_transform *color, reel_draw_list *list) {
+    build_and_emit(pose, color, list);
+}
+
 bool reel_pose_draw(const reel_pose *pose, float alpha, reel_draw_list *list) {
     if (!(alpha > 0)) return !list->failed;
     reel_draw_begin_fade(list, alpha);
     bool is_dressed = reel_pose_is_dressed(pose);
     if (is_dressed) reel_scratch_begin(&list->scratch);
-    reel_build_and_emit(pose, NULL, list);
+    build_and_emit(pose, NULL, list);
     if (is_dressed && !reel_scratch_end(&list->scratch)) reel_draw_fail(list);
     reel_draw_end_fade(list, alpha);
     return !list->failed;

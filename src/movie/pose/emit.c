@@ -4,14 +4,6 @@
 
 #include "movie/pose/variants.h"
 
-reel_matrix reel_emit_begin(reel_emitter *emitter, const reel_movie *movie, const reel_matrix *transform,
-                            reel_draw_list *list) {
-    reel_matrix to_target = transform ? reel_matrix_multiply(list->camera, *transform) : list->camera;
-    *emitter = (reel_emitter){movie, movie->index->symbols, list, reel_filters_scale(&to_target),
-                              .culls = !reel_rect_is_empty(list->visible)};
-    return to_target;
-}
-
 static float emit_share(float value, float start, float end) {
     return fminf(fmaxf((value - start) / (end - start), 0), 1);
 }
@@ -140,44 +132,4 @@ void reel_emit_row(const reel_movie *movie, const reel_row *row, const reel_matr
     reel_affine outer = reel_affine_from(&to_target);
     for (const reel_node *node = row->items, *end = node + row->count; node != end; node++)
         emit_any(&emitter, node, &outer);
-}
-
-/* Most characters stand upright, and then each coordinate only needs scaling. */
-REEL_INLINE void emit_baked_quad(reel_quad *quad, const reel_baked_quad *from, const reel_affine *matrix,
-                                 bool is_upright, reel_tint tint) {
-    reel_float4 scale = reel_float4_add(matrix->x_axis, matrix->y_axis);
-    for (int i = 0; i < 4; i += 2) {
-        reel_float4 two = reel_float4_load(from->corners + i);
-        two =
-            is_upright ? reel_float4_add(reel_float4_mul(two, scale), matrix->origin) : reel_affine_apply(matrix, two);
-        reel_float4_store(quad->corners + i, two);
-    }
-    reel_float4_store((char *)quad + offsetof(reel_quad, u0), reel_float4_load(from->cell->uv));
-    reel_tint_store(&quad->color, &tint);
-}
-
-void reel_emit_baked(const reel_emitter *emitter, const reel_baked_quad *quads, uint32_t count, reel_blend blend,
-                     const reel_color_transform *colors, const reel_matrix *matrix, const reel_color_transform *color) {
-    if (emitter->skip_depth) return;
-    const reel_baked_quad *end = quads + count;
-    const reel_texture *texture = quads->cell->texture;
-    reel_draw_list *list = emitter->list;
-    bool culls = emitter->culls;
-    reel_quad *quad = culls ? NULL : reel_draw_quads(list, texture, blend, 0, count);
-    if (!culls && !quad) return;
-    reel_affine outer = reel_affine_from(matrix);
-    if (!color && !culls && matrix->b == 0 && matrix->c == 0) {
-        for (; quads < end; quads++)
-            emit_baked_quad(quad++, quads, &outer, true, reel_tint_from(&colors[quads->color]));
-        return;
-    }
-    reel_tint tint = reel_tint_from(color ? color : colors);
-    for (; !culls && quads < end; quads++)
-        emit_baked_quad(quad++, quads, &outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
-    for (reel_quad made; quads < end; quads++) {
-        emit_baked_quad(&made, quads, &outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
-        reel_float4 box = reel_float4_box(reel_float4_load(made.corners), reel_float4_load(made.corners + 2));
-        if (reel_boxes_apart(box, reel_float4_load(list->scope.view))) continue;
-        if ((quad = reel_draw_quads(list, texture, blend, 0, 1))) *quad = made;
-    }
 }

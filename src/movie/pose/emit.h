@@ -24,8 +24,18 @@ typedef struct reel_baked_quad {
 } reel_baked_quad;
 
 /* Returns the matrix from the movie to the target. `transform` may be NULL. */
-reel_matrix reel_emit_begin(reel_emitter *emitter, const reel_movie *movie, const reel_matrix *transform,
-                            reel_draw_list *list);
+REEL_INLINE reel_matrix reel_emit_begin(reel_emitter *emitter, const reel_movie *movie, const reel_matrix *transform,
+                                        reel_draw_list *list) {
+    reel_matrix to_target = list->camera;
+    if (transform) reel_packed_store(&to_target, reel_matrix_carry(&list->camera, reel_packed_from(transform)));
+    /* As reel_filters_scale(). */
+    reel_float4 squares = reel_float4_mul(reel_float4_load(&to_target), reel_float4_load(&to_target));
+    *emitter = (reel_emitter){movie, movie->index->symbols, list, .culls = !reel_rect_is_empty(list->visible)};
+    reel_float4_store_two(&emitter->filter_scale,
+                          reel_float4_sqrt(reel_float4_add(squares, REEL_FLOAT4_PICK(squares, 2, 3, 0, 1))));
+    return to_target;
+}
+
 /* For a node whose `world` leads to the target. */
 void reel_emit_node(reel_emitter *emitter, const reel_node *node);
 /* The same for a GROUP, and for a MASK, MASKED or END, without the need for a node. */
@@ -34,9 +44,6 @@ void reel_emit_group(reel_emitter *emitter, reel_blend blend, const reel_color_t
 void reel_emit_mark(reel_emitter *emitter, reel_node_type type);
 /* For a whole row in the movie's space. */
 void reel_emit_row(const reel_movie *movie, const reel_row *row, const reel_matrix *transform, reel_draw_list *list);
-/* For quads of one texture, in a clip that is not faded. `color` is NULL for the identity. */
-void reel_emit_baked(const reel_emitter *emitter, const reel_baked_quad *quads, uint32_t count, reel_blend blend,
-                     const reel_color_transform *colors, const reel_matrix *matrix, const reel_color_transform *color);
 
 REEL_INLINE void reel_emit_cell(const reel_emitter *emitter, const reel_cell *cell, const reel_affine *matrix,
                                 const reel_tint *tint, reel_blend blend, uint32_t flags) {
@@ -62,6 +69,48 @@ REEL_INLINE bool reel_emit_simple(const reel_emitter *emitter, uint32_t shape, r
     if (REEL_UNLIKELY(!(REEL_FLOAT4_AT(tint->multiply, 3) > symbol->least_alpha) || emitter->skip_depth)) return false;
     reel_emit_cell(emitter, &symbol->cell, matrix, tint, blend, 0);
     return true;
+}
+
+/* Most characters stand upright, and then each coordinate only needs scaling. */
+REEL_INLINE void reel_emit_baked_quad(reel_quad *quad, const reel_baked_quad *from, const reel_affine *matrix,
+                                      bool is_upright, reel_tint tint) {
+    reel_float4 scale = reel_float4_add(matrix->x_axis, matrix->y_axis);
+    for (int i = 0; i < 4; i += 2) {
+        reel_float4 two = reel_float4_load(from->corners + i);
+        two =
+            is_upright ? reel_float4_add(reel_float4_mul(two, scale), matrix->origin) : reel_affine_apply(matrix, two);
+        reel_float4_store(quad->corners + i, two);
+    }
+    reel_float4_store((char *)quad + offsetof(reel_quad, u0), reel_float4_load(from->cell->uv));
+    reel_tint_store(&quad->color, &tint);
+}
+
+/* For quads of one texture, in a clip that is not faded. `color` is NULL for the identity. */
+REEL_INLINE void reel_emit_baked(const reel_emitter *emitter, const reel_baked_quad *quads, uint32_t count,
+                                 reel_blend blend, const reel_color_transform *colors, const reel_matrix *matrix,
+                                 const reel_color_transform *color) {
+    if (emitter->skip_depth) return;
+    const reel_baked_quad *end = quads + count;
+    const reel_texture *texture = quads->cell->texture;
+    reel_draw_list *list = emitter->list;
+    bool culls = emitter->culls;
+    reel_quad *quad = culls ? NULL : reel_draw_quads(list, texture, blend, 0, count);
+    if (!culls && !quad) return;
+    reel_affine outer = reel_affine_from(matrix);
+    if (!color && !culls && matrix->b == 0 && matrix->c == 0) {
+        for (; quads < end; quads++)
+            reel_emit_baked_quad(quad++, quads, &outer, true, reel_tint_from(&colors[quads->color]));
+        return;
+    }
+    reel_tint tint = reel_tint_from(color ? color : colors);
+    for (; !culls && quads < end; quads++)
+        reel_emit_baked_quad(quad++, quads, &outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
+    for (reel_quad made; quads < end; quads++) {
+        reel_emit_baked_quad(&made, quads, &outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
+        reel_float4 box = reel_float4_box(reel_float4_load(made.corners), reel_float4_load(made.corners + 2));
+        if (reel_boxes_apart(box, reel_float4_load(list->scope.view))) continue;
+        if ((quad = reel_draw_quads(list, texture, blend, 0, 1))) *quad = made;
+    }
 }
 
 #endif
