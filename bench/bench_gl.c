@@ -10,6 +10,7 @@
 #include "movies.h"
 #include "reel/plan.h"
 #include "render/gl/headless/headless.h"
+#include "render/gl/renderer.h"
 #include "support/crowd.h"
 #include "support/support.h"
 
@@ -64,6 +65,8 @@ static void measure(reel_headless *headless, const char *path, const char *name,
         scene run = {headless, reel_planner_create(NULL, &err), reel_draw_list_create(NULL, &err),
                      .crowd = test_crowd_create(movie, desc)};
         bench_require(run.planner && run.list, &err);
+        /* Otherwise a case would find the filtered pictures of the one before it. */
+        reel_planner_forget(reel_headless_renderer(headless)->planner);
         draw_frames(&run, WARM_FRAMES);
         run.frames = run.max_calls = 0;
         run.calls = run.pixels = 0;
