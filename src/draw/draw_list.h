@@ -8,7 +8,7 @@
 #include "base/scratch.h"
 #include "reel/draw.h"
 
-/* What holds inside an open mark. */
+/* What the quads inside an open mark inherit, and what is needed to take the mark back. */
 typedef struct reel_draw_scope {
     /* The part of the target from which a quad can still be seen, the open groups' filters included, as
      * (left, top, -right, -bottom). Only a list with a `visible` rectangle has one. */
@@ -22,7 +22,7 @@ typedef struct reel_draw_helper {
     reel_draw_list *list;
 } reel_draw_helper;
 
-/* How long the arrays that a reel_slot does not mention were when it was added. */
+/* Where a slot lies in the arrays that reel_slot has no index into. */
 typedef struct reel_slot_place {
     uint32_t quad, mask_batch, filter, value;
 } reel_slot_place;
@@ -104,7 +104,7 @@ static inline void reel_draw_scaled_filter(reel_draw_list *list, const reel_filt
         reel_draw_complete_filter(list, values, filter->first_value);
 }
 
-/* Notes a slot here. Unlike all else, `matrix` leads to the world and not to the target. */
+/* Notes a slot here. Unlike the other coordinates here, `matrix` leads to the world and not to the target. */
 void reel_draw_slot(reel_draw_list *list, uint32_t id, reel_matrix matrix, const reel_color_transform *color);
 
 void reel_draw_begin_mix(reel_draw_list *list);
@@ -132,7 +132,7 @@ static inline void reel_draw_fail(reel_draw_list *list) {
     list->open_texture = NULL;
 }
 
-/* Makes sure of `count` helpers, each empty and with the list's view. */
+/* Makes `count` of the lists for other threads ready, each empty and with this list's view. */
 bool reel_draw_begin_helpers(reel_draw_list *list, uint32_t count);
 /* Makes room for all of `other`. */
 bool reel_draw_reserve_for(reel_draw_list *list, const reel_draw_list *other);
