@@ -65,14 +65,13 @@ export type Root = "auto" | "drop" | "keep";
 export interface MovieOptions extends LoadOptions {
   /** A texture packer's JSON files, for a bundle that was converted with `--images`. Default: its loose images. */
   atlases?: readonly string[] | undefined;
-  /** Memory for recording the clips that repeat, which then draw several times as fast. Default: 2 MiB. */
+  /** Memory for recording the clips that repeat, which then draw several times as fast. Default: 4 MiB. */
   precomputeBytes?: number | undefined;
 }
 
 const ANIMATION_FILE = /\.(json|reel)$/i;
 /** A loose image's "file". Sounds have that member too. */
 const IMAGE_MEMBER = /"file"\s*:\s*"([\w-]+\.(?!mp3|wav)\w+)"/g;
-const DEFAULT_PRECOMPUTE_BYTES = 2 << 20;
 
 /** The images and timelines that `reel convert` made of a SWF. It never changes; any number of players may share it. */
 export class Movie extends Resource {
@@ -129,7 +128,7 @@ export class Movie extends Resource {
     const movie = new Movie(...(await folder.load(load, c.reel_movie_destroy)), folder);
     try {
       if (decoderOf(options)) await Promise.all(movie.pages.map((_, page) => movie.#loadPage(page, folder, options)));
-      c.reel_movie_precompute(movie.pointer, options.precomputeBytes ?? DEFAULT_PRECOMPUTE_BYTES);
+      if (options.precomputeBytes !== undefined) c.reel_movie_precompute(movie.pointer, options.precomputeBytes);
       return movie;
     } catch (error) {
       movie.destroy();
