@@ -18,21 +18,21 @@ typedef struct reel_movie_desc {
     reel_allocator allocator;
     reel_warnings warnings;
     reel_limits limits;
-    uint64_t max_texture_bytes; /* Of all pages together, decoded. Default: 2 GiB. */
-    /* A packer's JSON files, by their names in the bundle, for an animation file that lists none; NULL ends them.
-     * Default: those found in its folder; through `files`, atlas.json or atlas-N.json. */
+    uint64_t max_texture_bytes; /* The limit on all pages together, decoded. Default: 2 GiB. */
+    /* A NULL-terminated list of a packer's JSON files, by their names in the bundle. It is used if the animation file
+     * lists none. Default: the sheets found in its folder, or with `files`, atlas.json or atlas-N.json. */
     const char *const *atlases;
-    const char *name; /* From memory: what messages call the animation file. Default: "animation". */
-    /* From memory: a binary bundle is not copied, so its bytes must outlive the movie unchanged. Its keys are still
-     * copied if playing its symbols by name needs more of them. */
+    const char *name; /* When loading from memory: what messages call the animation file. Default: "animation". */
+    /* When loading from memory: use a binary bundle without copying it, so its bytes must outlive the movie unchanged.
+     * Its keys are still copied if playing its symbols by name needs more of them. */
     bool in_place;
 } reel_movie_desc;
 
 /* Loads a bundle of any form. `path` is its folder, or its animation file. The bundle need not be trusted: it is
  * checked in full, and can name no file outside its folder. The caller releases the movie with reel_movie_destroy(). */
 REEL_API reel_movie *reel_movie_load(const char *path, const reel_movie_desc *desc, reel_error *err);
-/* Loads an animation file's contents. Other files that it needs are asked of `desc->files` by their names in the
- * bundle. */
+/* Loads a movie from the contents of its animation file. Any other file that it needs is read through `desc->files`, by
+ * its name in the bundle. */
 REEL_API reel_movie *reel_movie_load_memory(reel_bytes animation, const reel_movie_desc *desc, reel_error *err);
 /* Its players, animators and draw lists must no longer be used. */
 REEL_API void reel_movie_destroy(reel_movie *movie);
@@ -57,7 +57,8 @@ typedef struct reel_animation_info {
 
 /* The root's animations have the indices below this count. A library of symbols has none. */
 REEL_API uint32_t reel_movie_animation_count(const reel_movie *movie);
-/* Takes any index that reel_movie_find_animation() gives, and that function finds the index again by this `name`. */
+/* Describes an animation, by any index that reel_movie_find_animation() gives. Passing the result's `name` to that
+ * function gives the same index. */
 REEL_API reel_animation_info reel_movie_animation(const reel_movie *movie, uint32_t index);
 /* Finds, in this order: an animation of the root; an exported symbol; `SYMBOL/LABEL`, where SYMBOL is a sprite's
  * exported name or id; a label that only one sprite has; the id of an exported or labelled symbol. All but the first

@@ -1,3 +1,5 @@
+/* Adds strings, filter lists and styles to a movie's tables, storing equal ones once, and copies and frees the
+ * tables. */
 #include "movie/builder.h"
 
 #include <math.h>
@@ -67,7 +69,7 @@ static reel_movie_filter builder_complete_filter(reel_movie_filter authored) {
     return authored;
 }
 
-/* Rows have no padding, and 0 and -0 may as well be stored apart. */
+/* Comparing bytes is enough: rows have no padding, and treating 0 and -0 as different only costs a row. */
 static bool builder_same_bytes(const void *a, const void *b, size_t size) {
     return memcmp(a, b, size) == 0;
 }

@@ -18,12 +18,12 @@ bool reel_builder_init(reel_movie_builder *builder, const reel_allocator *alloca
 void reel_builder_free(reel_movie_builder *builder);
 
 bool reel_builder_string(reel_movie_builder *builder, const char *text, reel_string *string);
-/* Each filter's `first_value` indexes `values`. `type`, `swf_flags`, `angle` and `distance` give the filter's `flags`,
- * `passes` and offset. */
+/* Stores a list of filters. Each one's `first_value` indexes `values`. Its `flags`, `passes` and offset are derived
+ * here from `type`, `swf_flags`, `angle` and `distance`. */
 bool reel_builder_filters(reel_movie_builder *builder, const reel_movie_filter *filters, uint32_t count,
                           const float *values, reel_range *range);
 bool reel_builder_style(reel_movie_builder *builder, const reel_style *style, uint32_t *index);
-/* Adds `playback`, having set its `label` to a new copy of that text. */
+/* Adds `playback`, and sets its `label` to a fresh copy of the text, whose offset then identifies it. */
 bool reel_builder_playback(reel_movie_builder *builder, const char *label, reel_playback *playback);
 
 void reel_movie_data_free(reel_movie_data *data, const reel_allocator *allocator);

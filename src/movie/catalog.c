@@ -1,3 +1,4 @@
+/* Answers the questions of reel/catalog.h from a movie's tables: its labels, symbols, images and names. */
 #include "reel/catalog.h"
 
 #include <stdlib.h>

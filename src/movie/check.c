@@ -1,3 +1,4 @@
+/* Checks a movie's tables once, at loading, so that no later code needs to. check.h lists what it guarantees. */
 #include "movie/check.h"
 
 #include <string.h>
@@ -34,7 +35,8 @@ static bool check_range(reel_range range, uint32_t count) {
     return range.first <= count && range.count <= count - range.first;
 }
 
-/* Shared rows would let a small file cost quadratic time, here and in whatever indexes them. */
+/* Marks a range of rows as owned, and fails if any already is. Shared rows would let a small file cost quadratic time,
+ * here and in whatever indexes them. */
 static bool check_claim(uint8_t *owned, reel_range range, uint32_t count) {
     if (!check_range(range, count) || memchr(owned + range.first, 1, range.count)) return false;
     memset(owned + range.first, 1, range.count);
@@ -119,7 +121,7 @@ static bool check_styles(const movie_checker *checker) {
         if (!check_string(data, style->name)) return check_refuse(checker, "style", i, "its name is out of range");
         if (style->blend > REEL_BLEND_HARD_LIGHT) return check_refuse(checker, "style", i, "unknown blend mode");
     }
-    /* Readers skip the row for keys that have style 0, so it must be what they assume. */
+    /* Playback does not read the style of a key that has style 0, so that row must really be the default. */
     static const reel_style plain = {.color = {{1, 1, 1, 1}, {0, 0, 0, 0}}};
     const reel_style *first = data->styles.items;
     bool is_plain =
@@ -371,7 +373,8 @@ static bool check_sounds(const movie_checker *checker) {
     return true;
 }
 
-/* A row without an owner has not been looked at, and code that walks a whole table would meet it. */
+/* Rows are checked through their owners. One without an owner would go unchecked, and code that scans a whole table
+ * would still read it. */
 static bool check_all_owned(const movie_checker *checker, const char *table, const uint8_t *owned, uint32_t count) {
     const uint8_t *orphan = memchr(owned, 0, count);
     return !orphan || check_refuse(checker, table, (uint32_t)(orphan - owned), "nothing refers to it");

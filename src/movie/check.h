@@ -14,11 +14,11 @@
 /* Frame numbers stay exact as floats, and their sums cannot wrap. */
 enum { REEL_MAX_FRAMES = 1 << 24 };
 
-/* `limits` are resolved. `file` is for messages. */
+/* `limits` must have its defaults filled in. `file` is for messages. */
 bool reel_movie_check(const reel_movie_data *data, const char *file, const reel_limits *limits,
                       const reel_allocator *allocator, reel_error *err);
 
-/* The last step of that, for tables that passed the others: cycles, nesting and parts. */
+/* Only the last step of reel_movie_check(): cycles, nesting and parts. The tables must be valid otherwise. */
 bool reel_movie_check_nesting(const reel_movie_data *data, const char *file, const reel_limits *limits,
                               const reel_allocator *allocator, reel_error *err);
 

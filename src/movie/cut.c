@@ -52,7 +52,7 @@ bool reel_cut_keys(reel_cutter *cutter, uint32_t start, uint32_t end, reel_timel
     }
     timeline->lanes.count = data->lanes.count - timeline->lanes.first;
 
-    /* What stays across many labels is stored once for each. */
+    /* An object that lasts across many labels is stored once for each, so cutting can multiply the keys. */
     size_t max_keys = cutter->limits->max_bytes / CUT_BYTES_PER_KEY;
     if (max_keys < CUT_LEAST_KEY_LIMIT) max_keys = CUT_LEAST_KEY_LIMIT;
     return data->keys.count <= max_keys ||
@@ -63,7 +63,7 @@ bool reel_cut_keys(reel_cutter *cutter, uint32_t start, uint32_t end, reel_timel
 /* The frames of the draft that become one timeline. */
 typedef struct cut_span {
     uint32_t start, end;
-    uint32_t animation; /* The first that names it. */
+    uint32_t animation; /* The first of the animations that play it. */
 } cut_span;
 
 typedef struct cut_plan {
@@ -73,11 +73,12 @@ typedef struct cut_plan {
     bool whole;
     uint32_t first_animation;
     REEL_ARRAY(cut_span) spans;
-    uint32_t next_label, next_action; /* The draft's, which are stored in order. */
+    uint32_t next_label, next_action; /* The next of the draft's labels and actions to store. */
 
     /* The builder stores equal strings once, so a name's offset identifies it. */
     reel_hash_index owners; /* From a name to the animation that has it. */
-    uint32_t *repeats;      /* By owner: the last number tried after its name. */
+    /* For each animation that has a name: the last number tried after that name, as in "walk#2". */
+    uint32_t *repeats;
 } cut_plan;
 
 static bool cut_spend(const cut_plan *plan, uint64_t work) {
@@ -102,7 +103,8 @@ static bool cut_make_name(const cut_plan *plan, const char *prefix, const char *
     return ok ? cut_spend(plan, size) : reel_fail_memory(cutter->err, cutter->file);
 }
 
-/* With no `label` the name is 0, which stands for "default" until the names are settled. */
+/* Plans an animation that starts on `frame`. Without a `label` its name is 0, which becomes "default" when the names
+ * are settled. */
 static bool cut_plan_animation(cut_plan *plan, uint32_t frame, reel_string label) {
     reel_movie_data *data = plan->data;
     cut_span *last = plan->spans.count ? &plan->spans.items[plan->spans.count - 1] : NULL;
@@ -129,7 +131,7 @@ static bool cut_plan_animations(cut_plan *plan) {
     return plan->spans.count > 0 || cut_plan_animation(plan, 0, 0);
 }
 
-/* Here and below an animation counts from the plan's first. */
+/* Here and below, `animation` counts from the plan's first. */
 static reel_animation *cut_animation(const cut_plan *plan, uint32_t animation) {
     return &plan->data->animations.items[plan->first_animation + animation];
 }
@@ -178,7 +180,7 @@ static bool cut_settle_names(cut_plan *plan) {
     return ok;
 }
 
-/* Blank frames before the first animation count as part of it. */
+/* The span that holds a frame. Blank frames before the first span count as part of it. */
 static const cut_span *cut_span_at(const cut_plan *plan, uint32_t frame) {
     uint32_t low = 0;
     for (uint32_t high = plan->spans.count - 1; low < high;) {

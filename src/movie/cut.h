@@ -5,7 +5,8 @@
 
 #include "movie/builder.h"
 
-/* One timeline outside a movie's tables, which can therefore grow while it is read. Its lanes index its own keys. */
+/* One timeline, held outside the movie's tables so that those can grow while it is read. Its lanes index its own
+ * keys. */
 typedef struct reel_draft {
     uint32_t frame_count;
     uint32_t first_shown; /* The first frame with anything placed, drawable or not; or REEL_NONE. */
@@ -21,28 +22,28 @@ void reel_draft_free(reel_draft *draft, const reel_allocator *allocator);
 typedef struct reel_cutter {
     reel_movie_builder *builder;
     const reel_draft *draft;
-    const reel_limits *limits; /* Resolved. */
+    const reel_limits *limits; /* With the defaults filled in. */
     const char *file;
     reel_error *err;
-    uint64_t work; /* Counted over all its drafts, since many labels times many depths is quadratic. */
+    uint64_t work; /* The work done on all its drafts. It is limited, since it grows with labels times depths. */
 } reel_cutter;
 
 /* Stores the draft's lanes and keys from frame `start` up to `end`, counting frames from `start`. */
 bool reel_cut_keys(reel_cutter *cutter, uint32_t start, uint32_t end, reel_timeline *timeline);
-/* Adds an animation for each label, named `prefix` and the label, or with `whole` just one. A draft that shows nothing
- * gives none. */
+/* Adds an animation for each label, named `prefix` followed by the label. With `whole` it adds just one. A draft that
+ * shows nothing gives none. */
 bool reel_cut_animations(reel_cutter *cutter, const char *prefix, bool whole);
 
 typedef struct reel_clip_length {
     uint32_t frames;
-    uint32_t played; /* Until it stops, if it does so on its way through. */
+    uint32_t played; /* The frames until a stop() ends it, or all of them. */
 } reel_clip_length;
 
-/* Finds lengths by the rule of `--length auto`. No sprite may contain itself. */
+/* Finds the lengths of animations by the rule of `--length auto`. No sprite may contain itself. */
 typedef struct reel_stretcher {
     reel_movie_data *data;
     const reel_allocator *allocator;
-    reel_clip_length *clips; /* For each timeline that a sprite has; zero until it is known. */
+    reel_clip_length *clips; /* A cache, with a row for each timeline. A row is zero until it is known. */
 } reel_stretcher;
 
 /* These return false if memory ran out. Free the stretcher either way. */
@@ -50,7 +51,7 @@ bool reel_stretcher_init(reel_stretcher *stretcher, reel_movie_data *data, const
 void reel_stretcher_free(reel_stretcher *stretcher);
 /* The length that the timeline should have as an animation, which is often its own. */
 bool reel_stretched_length(const reel_stretcher *stretcher, uint32_t timeline, uint32_t *frames);
-/* Gives that length to the animations from `first` on. Their timelines must not be a sprite's. */
+/* Stretches the animations from `first` on to that length. Their timelines must not also be a sprite's. */
 bool reel_stretch_animations(const reel_stretcher *stretcher, uint32_t first);
 
 #endif

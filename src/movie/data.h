@@ -17,17 +17,17 @@ typedef uint32_t reel_string;
 typedef struct reel_movie_filter {
     reel_filter filter;    /* Lengths are stage pixels; `first_value` indexes the movie's `values`. */
     float angle, distance; /* As authored, for the writers. */
-    uint32_t swf_flags;    /* Likewise. */
+    uint32_t swf_flags;    /* The flags byte of the SWF, also for the writers. */
 } reel_movie_filter;
 
 /* What a key holds besides its matrix. Most keys share one; row 0 is the default. */
 typedef struct reel_style {
     reel_color_transform color;
     reel_range filters;
-    reel_string name;    /* Of the instance. */
+    reel_string name;    /* The instance's name. */
     uint32_t clip_depth; /* If not 0, the object is a mask for the depths above it up to this one. */
-    /* How far a morph has gone. On a clip, if not 0: when the timeline goes back, it carries on from the clip of the
-     * same symbol and ratio that was at its depth. */
+    /* For a morph, how far it has gone. For a clip, an identity: if it is not 0 and the timeline jumps back, the clip
+     * carries on from the one of the same symbol and ratio that was at its depth. */
     uint16_t ratio;
     uint8_t blend; /* A reel_blend. */
     uint8_t hidden;
@@ -63,7 +63,9 @@ typedef enum reel_action_type {
     REEL_ACTION_PLAY,
     REEL_ACTION_GOTO_AND_STOP,
     REEL_ACTION_GOTO_AND_PLAY,
-    REEL_ACTION_LEAVE, /* A root goto out of the animation, which ends it. `target` is the animation gone to. */
+    /* A goto on the root that leads out of the animation, and so ends it. `target` is the animation that it leads
+     * to. */
+    REEL_ACTION_LEAVE,
 } reel_action_type;
 
 typedef struct reel_action {
@@ -80,7 +82,7 @@ typedef struct reel_timeline {
 /* A piece of the atlas, and the rectangle that it fills in its symbol's coordinates. */
 typedef struct reel_image {
     reel_rect rect;
-    reel_string name; /* Of its atlas frame or loose file, such as "12.png". */
+    reel_string name; /* The name of its atlas frame or loose file, such as "12.png". */
     uint32_t page;
     uint16_t x, y, width, height; /* Texels. The size is the image's own, before any rotation. */
     uint32_t rotated;             /* Whether the packer turned it a quarter clockwise. */
@@ -88,22 +90,23 @@ typedef struct reel_image {
 
 /* One rasterisation of a graphic. */
 typedef struct reel_variant {
-    reel_range images; /* More than one are tiles; none shows nothing. */
+    reel_range images; /* Several images are tiles. With none, it shows nothing. */
     /* The magnification that it was drawn for. Of the variants that fit a key, the pose takes the one whose scale is
      * nearest, as a ratio, to the one shown. */
     float scale;
-    uint16_t ratio;  /* Of a morph. */
-    uint8_t is_mask; /* The coverage of the fills. A mask whose graphic has none uses the ordinary variants. */
+    uint16_t ratio; /* The morph ratio that it was drawn at. */
+    /* It holds only the coverage of the fills. A mask without such a variant uses the ordinary ones. */
+    uint8_t is_mask;
     /* Flash fades each of a shape's layers and strokes by itself, so that those beneath show through. If this is not 0,
-     * the last image is no tile but the underlay, which stands for this many of them. It is drawn first, only while the
-     * shape is faded, and with the opacity of that many layers. */
+     * the last image is not a tile but an underlay, which stands in for this many hidden layers. It is drawn first,
+     * only while the shape is faded, and with the opacity that so many layers add up to. */
     uint8_t underlay_layers;
-    reel_rect bounds; /* What it shows, if its tiles reach further with a transparent margin. Otherwise empty. */
+    reel_rect bounds; /* The bounds of what it shows, if its tiles have a transparent margin. Otherwise empty. */
 } reel_variant;
 
 enum { REEL_MAX_UNDERLAY_LAYERS = 4 };
 
-/* Without the underlay. */
+/* A variant's images, without the underlay. */
 static inline reel_range reel_variant_tiles(const reel_variant *variant) {
     return (reel_range){variant->images.first, variant->images.count - (variant->underlay_layers > 0)};
 }
@@ -111,19 +114,19 @@ static inline reel_range reel_variant_tiles(const reel_variant *variant) {
 /* A sprite or button, which has a timeline, or a shape, morph, text or bitmap, which has variants. One with neither
  * could not be converted, and shows nothing. */
 typedef struct reel_symbol {
-    uint32_t id;         /* The SWF's. Ids above 65535 are the converter's own. */
+    uint32_t id;         /* Its id in the SWF. Ids above 65535 are the converter's own. */
     reel_string name;    /* The exported name. */
     uint32_t timeline;   /* Or REEL_NONE. */
     reel_range variants; /* By is_mask, then ratio, then falling scale. */
-    /* If not 0, this is a copy of another symbol with a colour transform drawn into it, and that one's row is 1 less.
-     */
+    /* If not 0, this symbol is a copy with a colour transform drawn into it, and this is 1 + the row of the
+     * original. */
     uint32_t original;
 } reel_symbol;
 
 typedef struct reel_animation {
     reel_string name;
     uint32_t timeline;     /* Two names may share one. */
-    uint32_t label_frames; /* The span's own length, if it was stretched; otherwise 0. */
+    uint32_t label_frames; /* The length of its label's frames, if it was stretched; otherwise 0. */
     uint32_t whole_movie;  /* 1 if it is a whole root, which stops and loops just as in Flash; otherwise 0. */
 } reel_animation;
 
@@ -133,7 +136,7 @@ typedef struct reel_page {
     uint32_t padding; /* Texels around each image, if there is room for mipmaps. Otherwise 0. */
 } reel_page;
 
-/* After REEL_EVENT_PREFIX, a label has one of these and the sound's name. */
+/* A sound event's label is REEL_EVENT_PREFIX, one of these, and the sound's name. */
 #define REEL_SOUND_PREFIX "sound:"
 #define REEL_STOP_SOUND_PREFIX "stop_sound:"
 
@@ -142,7 +145,8 @@ typedef struct reel_sound {
     float start, end; /* The part of the file that is the sound, in milliseconds. */
 } reel_sound;
 
-/* How a label plays its sound, where that is not just once and whole. Such a label has a copy of its text to itself. */
+/* How a label plays its sound, if not simply once and whole. Such a label has its own copy of its text, so `label`
+ * identifies it. */
 typedef struct reel_playback {
     reel_string label;
     uint32_t command; /* A reel_sound_command, but never a stop. */
@@ -173,14 +177,15 @@ typedef struct reel_movie_data {
     reel_string name;
     float frame_rate;
     reel_rect stage;
-    reel_point anchor;  /* Subtracted from every pose, after the root option. */
-    bool label_lengths; /* Converted with `--length label`, which holds for its symbols too. */
+    reel_point anchor; /* Subtracted from every pose, after the root option. */
+    /* It was converted with `--length label`, so symbols played by name are not stretched either. */
+    bool label_lengths;
 #define REEL_DECLARE_TABLE(type, table) REEL_ARRAY(type) table;
     REEL_MOVIE_TABLES(REEL_DECLARE_TABLE)
 #undef REEL_DECLARE_TABLE
 } reel_movie_data;
 
-/* Around what a variant shows. `images` are its own, with or without the underlay. */
+/* The bounds of what a variant shows. `images` are the variant's, with or without the underlay. */
 static inline reel_rect reel_variant_rect(const reel_movie_data *data, const reel_variant *variant, reel_range images) {
     if (!reel_rect_is_empty(variant->bounds)) return variant->bounds;
     reel_rect rect = {0};
@@ -192,13 +197,14 @@ static inline const char *reel_movie_string(const reel_movie_data *data, reel_st
     return data->strings.items + string;
 }
 
-/* The symbol that the artist placed: itself, unless it is a copy. Parts are known by this. */
+/* The symbol that the artist placed: the original of a copy, and otherwise `symbol` itself. Parts are identified by
+ * it. */
 static inline uint32_t reel_symbol_origin(const reel_movie_data *data, uint32_t symbol) {
     uint32_t original = data->symbols.items[symbol].original;
     return original ? original - 1 : symbol;
 }
 
-/* NULL if the label has none. */
+/* The playback of a label, or NULL if it has none. */
 static inline const reel_playback *reel_find_playback(const reel_movie_data *data, reel_string label) {
     for (uint32_t low = 0, high = data->playbacks.count; low < high;) {
         uint32_t middle = low + (high - low) / 2;

@@ -1,9 +1,11 @@
-/* Slots and colour matrices. The builder names the rule in a node's `source`: in a group's for a colour matrix, and in
- * an instance's for a slot. So both follow their part through a blend, and the plain emitter need not look for them. */
+/* Draws the slots and colour matrices of a pose's overrides. Building the pose records the override's rule in a node's
+ * `source`: a group's for a colour matrix, and an instance's for a slot. So both follow their part through a blend, and
+ * the plain emitter never has to look for them. */
 #include "movie/dressing.h"
 
-/* A blend may put other parts between a clip's children. After so many, the search for more children stops. */
-enum { DRESSING_MOST_STRANGERS = 64 };
+/* A blend may put other parts between a clip's children. The search for more children stops after this many in a
+ * row. */
+enum { DRESSING_MOST_UNRELATED = 64 };
 
 typedef struct dressing_state {
     const reel_pose *pose;
@@ -12,7 +14,8 @@ typedef struct dressing_state {
     reel_emitter emitter;
 } dressing_state;
 
-/* A pair of different drawings is drawn twice, one copy straight after the other. It still has only one slot. */
+/* Where a blend pairs two different drawings, the part has two nodes in a row, but still only one slot. This tells
+ * whether `index` is the second. */
 static bool dressing_is_twin(const dressing_state *state, uint32_t index, uint32_t end) {
     const reel_node *node = &state->nodes[index];
     return index > 0 && index < end && node->flags & REEL_NODE_COPY && node->parent == index - 1 &&
@@ -26,12 +29,12 @@ static void dressing_note_slot(const dressing_state *state, const reel_node *nod
                    transform ? reel_matrix_multiply(*transform, node->world) : node->world, &node->color);
 }
 
-/* The index after the last of a clip's descendants, and after the groups and masks around that one. */
+/* The index just past a clip's last descendant, and past the ends of any groups and masks around that descendant. */
 static uint32_t dressing_end_of(const reel_node *nodes, uint32_t clip, uint32_t end) {
     uint32_t last = clip + 1;
     bool holds_child = false;
     int open = 0;
-    for (uint32_t i = last; i < end && (holds_child || i - last < DRESSING_MOST_STRANGERS); i++) {
+    for (uint32_t i = last; i < end && (holds_child || i - last < DRESSING_MOST_UNRELATED); i++) {
         open += reel_node_opens(&nodes[i]);
         if (open < 0) break;
         uint32_t above = reel_node_is_instance(&nodes[i]) ? nodes[i].parent : REEL_NONE;

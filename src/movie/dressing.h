@@ -1,4 +1,4 @@
-/* Drawing a pose whose overrides have slots or colour matrices. */
+/* Draws a dressed pose: one whose overrides add slots or colour matrices. */
 #ifndef REEL_MOVIE_DRESSING_H
 #define REEL_MOVIE_DRESSING_H
 
@@ -8,7 +8,7 @@ static inline bool reel_pose_is_dressed(const reel_pose *pose) {
     return pose->overrides && pose->overrides->dresses && pose->overrides->movie == pose->movie;
 }
 
-/* reel_emit_row() for a row of such a pose, or for a blend of them. */
+/* Takes the place of reel_emit_row() for a row of a dressed pose, or for a blend of such rows. */
 void reel_emit_dressed_row(const reel_pose *pose, const reel_row *row, reel_draw_list *list);
 
 /* Adds a colour matrix to the group that was just begun. */

@@ -10,7 +10,7 @@ static const char *find_name(const reel_movie_data *data, uint32_t animation) {
     return reel_movie_string(data, data->animations.items[animation].name);
 }
 
-/* `anim_X` hashes as `X`, so that one search meets both. */
+/* `anim_X` hashes as `X`, so that one lookup finds both. */
 static uint64_t find_hash(const char *name) {
     for (const char *rest; (rest = reel_after_prefix(name, FIND_PREFIX)) != NULL;) name = rest;
     return reel_hash(name, strlen(name), 0);
@@ -29,7 +29,7 @@ uint32_t reel_animation_named(const reel_movie *movie, const reel_movie_data *da
     unsigned best_score = 0;
     uint64_t hash = find_hash(name);
     while ((row = reel_hash_index_next(&movie->names, hash, &cursor)) != REEL_NONE) {
-        /* A row past the end was undone at a limit. */
+        /* The index may still hold a row that was removed when a limit was reached. */
         unsigned score = row < data->animations.count ? find_compare(find_name(data, row), name) : FIND_NO_MATCH;
         if (score > 0 && row < movie->root_animation_count) score += FIND_EXACT;
         if (score <= best_score) continue;
@@ -74,13 +74,14 @@ uint32_t reel_find_symbol(const reel_movie_data *data, const char *text, size_t 
     return reel_symbol_with_id(data, id);
 }
 
-/* The labels that match a name best. */
+/* How well the best labels match a name, the first of them, and how many there are. */
 typedef struct find_result {
     find_match match;
     uint32_t first, count;
 } find_result;
 
-/* Looks among the labels of one symbol, or with REEL_NONE of all. `names` may be NULL. */
+/* Searches the labels of one symbol, or of all if `symbol` is REEL_NONE. Matches are added to `names` unless it is
+ * NULL. */
 static find_result find_label(const reel_movie *movie, uint32_t symbol, const char *label, reel_name_list *names) {
     find_result result = {FIND_NO_MATCH, REEL_NONE, 0};
     for (uint32_t i = 0; i < movie->symbol_animations.count; i++) {
@@ -96,7 +97,8 @@ static find_result find_label(const reel_movie *movie, uint32_t symbol, const ch
     return result;
 }
 
-/* The frames before a sprite's first label are SYMBOL/default, but that is no label that an artist wrote. */
+/* The frames before a sprite's first label are named SYMBOL/default. A bare "default" finds them only if the artist
+ * really wrote that label. */
 static bool find_is_authored(const reel_movie *movie, uint32_t animation, const char *name) {
     const reel_movie_data *data = &movie->data;
     if (strcmp(name, "default") != 0) return true;
@@ -115,7 +117,7 @@ static uint32_t find_whole_symbol(const reel_movie *movie, uint32_t symbol) {
     return REEL_NONE;
 }
 
-/* Long names are not in the hash index. */
+/* Searches the root's animations one by one, because long names are not in the hash index. */
 static uint32_t find_in_root(const reel_movie *movie, const char *name) {
     uint32_t prefixed = REEL_NONE;
     for (uint32_t i = 0; i < movie->root_animation_count; i++) {
@@ -154,7 +156,7 @@ uint32_t reel_movie_find_animation(const reel_movie *movie, const char *name, re
     }
     if (found != REEL_NONE) return found;
 
-    /* A name wins over a bare label, and that over an id. */
+    /* An exported name wins over a bare label, and a bare label over an id. */
     uint32_t symbol = reel_find_symbol(data, name, strlen(name));
     uint32_t whole = symbol == REEL_NONE ? REEL_NONE : find_whole_symbol(movie, symbol);
     if (whole != REEL_NONE && strcmp(reel_movie_string(data, data->symbols.items[symbol].name), name) == 0)

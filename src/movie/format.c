@@ -1,7 +1,9 @@
+/* The names and layouts that the bundle formats use: row sizes, blend modes, actions, and the JSON fields of each
+ * filter. */
 #include "movie/format.h"
 
-/* Rows are the binary bundle's layout, without padding. A field may only be added at the end of one, where zero means
- * what files without it meant. */
+/* The rows' structs are also the binary bundle's layout, so they have no padding. A new field may only go at the end of
+ * one, and zero must mean what files without it meant. */
 _Static_assert(sizeof(reel_binary_header) == 24 && sizeof(reel_binary_entry) == 32, "binary layout");
 _Static_assert(sizeof(reel_binary_movie) == 36 && sizeof(reel_movie_filter) == 52, "binary layout");
 _Static_assert(sizeof(reel_style) == 52 && sizeof(reel_key) == 44 && sizeof(reel_lane) == 12, "binary layout");

@@ -11,9 +11,9 @@ enum { REEL_JSON_VERSION = 1, REEL_BINARY_VERSION = 1 };
 #define REEL_BINARY_FILE "animation.reel"
 /* Lists the files that reel wrote in a folder, and names the animation file among them. */
 #define REEL_MANIFEST_FILE ".reel-bundle"
-/* While this holds a manifest, it holds those files of the bundle that have yet to be moved into place. */
+/* If this subfolder has a manifest, a write was interrupted, and it holds the files not yet moved into place. */
 #define REEL_PENDING_FOLDER ".reel-pending"
-/* After the movie's name, the folder of the Godot form's resources and pages. */
+/* The Godot form keeps its resources and pages in a folder named after the movie, with this suffix. */
 #define REEL_GODOT_SUFFIX ".sprites"
 
 /* Indexed by reel_blend, reel_action_type and reel_sound_command; NULL ends each. */
@@ -21,8 +21,8 @@ extern const char *const reel_blend_names[];
 extern const char *const reel_action_names[];
 extern const char *const reel_playback_commands[];
 
-/* What a key's `placed` is unless it says otherwise: the same symbol on the very next frame is the same instance.
- * `previous` is the key before it in its lane, or NULL. */
+/* A key's `placed` when the file gives none: the same symbol on the very next frame is the same instance. `previous` is
+ * the key before it in its lane, or NULL. */
 static inline uint32_t reel_default_placed(const reel_key *key, const reel_key *previous) {
     bool continues = previous && previous->symbol == key->symbol && previous->start + previous->duration == key->start;
     return continues ? previous->placed : key->start;
@@ -61,16 +61,17 @@ typedef struct reel_binary_header {
 } reel_binary_header;
 
 typedef struct reel_binary_entry {
-    char name[16]; /* Of the table in reel_movie_data, or "movie"; padded with NULs. */
+    char name[16]; /* A table of reel_movie_data, or "movie"; padded with NULs. */
     uint32_t offset, row_count;
-    uint32_t row_size; /* In the file. */
-    uint32_t packing;  /* Two bits for each of a row's first 32-bit words, lowest first: how it is stored. */
+    uint32_t row_size; /* The bytes that a row takes in the file. */
+    /* How each of a row's first 32-bit words is stored: a REEL_WORD_* in two bits each, lowest first. */
+    uint32_t packing;
 } reel_binary_entry;
 
 enum { REEL_WORD_WHOLE, REEL_WORD_HALF, REEL_WORD_ZERO };
 enum { REEL_PACKED_WORDS = 16 };
 
-/* How many bytes of a row's word are in the file: its low ones, the rest being zero. */
+/* How many bytes of a row's word are stored in the file. They are its low bytes, and the rest are zero. */
 static inline uint32_t reel_packed_size(uint32_t packing, uint32_t word) {
     uint32_t kind = word < REEL_PACKED_WORDS ? packing >> 2 * word & 3 : REEL_WORD_WHOLE;
     return kind == REEL_WORD_WHOLE ? 4 : kind == REEL_WORD_HALF ? 2 : 0;

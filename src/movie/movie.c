@@ -1,3 +1,4 @@
+/* Makes a movie from its tables, destroys it, and answers the basic questions of reel/movie.h. */
 #include "movie/movie.h"
 
 #include "base/error.h"
@@ -18,7 +19,7 @@ static bool movie_create_pages(reel_movie *movie, const char *file, reel_error *
                                   .allocator = movie->allocator};
         movie->pages[i] = reel_texture_create(&desc, err);
         if (!movie->pages[i]) return false;
-        /* A texel of a smaller level must not reach past the padding. */
+        /* Each mip level doubles the size of a texel, which must not reach past the padding. */
         uint32_t room = page->padding < page->width ? page->padding : page->width;
         for (room = room < page->height ? room : page->height; room > 1; room /= 2) movie->pages[i]->mip_levels++;
     }
@@ -33,12 +34,13 @@ void reel_movie_release_data(reel_movie_data *data, const reel_allocator *alloca
     reel_movie_data_free(data, allocator);
 }
 
-/* An empty range is `items + 0`, which C does not allow for NULL. With no capacity, the address counts as borrowed. */
-static void movie_anchor_empty_tables(reel_movie *movie) {
-#define MOVIE_ANCHOR(type, table) \
+/* Points empty tables at some valid address, because C does not allow even `items + 0` on NULL. They have no capacity,
+ * so they are never freed. */
+static void movie_point_empty_tables(reel_movie *movie) {
+#define MOVIE_POINT_EMPTY(type, table) \
     if (!movie->data.table.items) movie->data.table.items = (void *)movie;
-    REEL_MOVIE_TABLES(MOVIE_ANCHOR)
-#undef MOVIE_ANCHOR
+    REEL_MOVIE_TABLES(MOVIE_POINT_EMPTY)
+#undef MOVIE_POINT_EMPTY
 }
 
 reel_movie *reel_movie_from_data(reel_movie_data *data, const char *file, const reel_movie_desc *desc,
@@ -55,7 +57,7 @@ reel_movie *reel_movie_from_data(reel_movie_data *data, const char *file, const 
     movie->data = *data;
     movie->allocator = allocator;
     *data = (reel_movie_data){0};
-    movie_anchor_empty_tables(movie);
+    movie_point_empty_tables(movie);
     if (!reel_movie_check(&movie->data, file, &limits, &allocator, err) ||
         !reel_add_symbol_animations(movie, file, desc, err) || !movie_create_pages(movie, file, err)) {
         reel_movie_destroy(movie);

@@ -1,4 +1,4 @@
-/* The names that a refused call could have used, as many as a message has room for. */
+/* Builds the list of valid names for an error message, cut short with "..." when it is too long. */
 #ifndef REEL_MOVIE_NAME_LIST_H
 #define REEL_MOVIE_NAME_LIST_H
 
@@ -8,7 +8,7 @@
 /* Starts zeroed. */
 typedef struct reel_name_list {
     char text[400];
-    const char *names[32]; /* By address, since a movie stores equal strings once. */
+    const char *names[32]; /* Compared by address, since a movie stores equal strings once. */
     size_t size, count;
     bool full;
 } reel_name_list;

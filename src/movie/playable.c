@@ -9,7 +9,7 @@
 
 typedef struct playable_job {
     reel_movie *movie;
-    reel_movie_builder builder; /* Holds the movie's tables meanwhile. */
+    reel_movie_builder builder; /* Holds the movie's tables while they grow. */
     reel_draft draft;
     reel_cutter cutter;
     reel_stretcher stretcher;
@@ -88,7 +88,8 @@ static bool playable_add_graphic(playable_job *job, uint32_t symbol) {
            playable_no_memory(job);
 }
 
-/* It plays from the sprite's own timeline, unless stretching must change the keys. */
+/* Adds an animation of a whole sprite. It shares the sprite's timeline, unless it must be stretched, which needs a
+ * copy. */
 static bool playable_add_sprite(playable_job *job, uint32_t timeline) {
     reel_movie_data *data = &job->builder.data;
     uint32_t frames;
@@ -99,7 +100,8 @@ static bool playable_add_sprite(playable_job *job, uint32_t timeline) {
     return REEL_PUSH(&job->builder.allocator, &data->animations, animation) || playable_no_memory(job);
 }
 
-/* Adds the symbol as a whole, then its labels. One whose exported name is taken, or long, goes by its id. */
+/* Adds an animation for the whole symbol, then one for each of its labels. If its exported name is taken or too long,
+ * it is named by its id. */
 static bool playable_add_symbol(playable_job *job, uint32_t index) {
     reel_movie *movie = job->movie;
     reel_movie_data *data = &job->builder.data;
@@ -143,7 +145,8 @@ static bool playable_add_gap(playable_job *job) {
            playable_no_memory(job);
 }
 
-/* A bundle that is within the limits always opens, even if cutting its sprites would pass them. */
+/* Adds the animations of every symbol. Passing a limit here is only a warning, so that a bundle that is itself within
+ * the limits always opens. */
 static bool playable_add_symbols(playable_job *job, const reel_warnings *warnings) {
     reel_movie_data *data = &job->builder.data;
     for (uint32_t i = 0; i < data->symbols.count; i++) {

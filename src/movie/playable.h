@@ -19,11 +19,12 @@ static inline bool reel_name_is_short(const char *name) {
 /* playable.c: appends the animations to checked tables, and fills `symbol_animations` and `names`. */
 bool reel_add_symbol_animations(reel_movie *movie, const char *file, const reel_movie_desc *desc, reel_error *err);
 
-/* find_animation.c. False if memory ran out. A name that is taken stays its first owner's. */
+/* find_animation.c: adds an animation to `names`, unless its name is taken. Returns false if memory ran out. */
 bool reel_index_animation_name(reel_movie *movie, const reel_movie_data *data, uint32_t animation);
-/* The animation whose own name is `name` or `anim_` and `name`, the root's first; or REEL_NONE. */
+/* The animation called `name` or `anim_` + `name`, preferring the root's; or REEL_NONE. */
 uint32_t reel_animation_named(const reel_movie *movie, const reel_movie_data *data, const char *name);
-/* The index of the symbol whose exported name, or else id, is the `size` bytes of `text`; or REEL_NONE. */
+/* The index of the symbol whose exported name, or failing that whose id, is the first `size` bytes of `text`; or
+ * REEL_NONE. */
 uint32_t reel_find_symbol(const reel_movie_data *data, const char *text, size_t size);
 uint32_t reel_symbol_with_id(const reel_movie_data *data, uint64_t id);
 

@@ -34,7 +34,7 @@ bool reel_movie_sound_cue(const reel_movie *movie, const char *event, reel_sound
 
     const reel_sound *sound = &data->sounds.items[index];
     *cue = (reel_sound_cue){index, started ? REEL_SOUND_START : REEL_SOUND_STOP, 1, 1, sound->start, sound->end};
-    /* An event's name is the end of its label, so its address tells which label it came from. */
+    /* An event's name points into its label's text, so its address tells which label it came from. */
     uintptr_t label = (uintptr_t)event - (uintptr_t)data->strings.items - strlen(REEL_EVENT_PREFIX);
     const reel_playback *playback =
         started && label < data->strings.count ? reel_find_playback(data, (reel_string)label) : NULL;

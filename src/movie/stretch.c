@@ -1,5 +1,5 @@
-/* The lengths of animations. Artists often put a whole action in one clip and give its label a token few frames, so
- * an animation that only shows a clip lasts as long as that clip does. */
+/* Chooses the lengths of animations. Artists often put a whole action in one clip and give its label only a few frames,
+ * so an animation that only shows a clip is stretched to last as long as that clip. */
 #include "movie/check.h"
 #include "movie/cut.h"
 #include "movie/pose/playhead.h"
@@ -18,7 +18,8 @@ void reel_stretcher_free(reel_stretcher *stretcher) {
 
 static reel_clip_length stretch_longest_clip(const reel_stretcher *stretcher, const reel_timeline *timeline);
 
-/* A clip in which nothing changes is looked through. The limit on nesting bounds the recursion. */
+/* The length of the clip that a key shows. A clip that never changes counts as the longest clip inside it. The limit on
+ * nesting bounds the recursion. */
 static reel_clip_length stretch_key_length(const reel_stretcher *stretcher, const reel_key *key) {
     const reel_movie_data *data = stretcher->data;
     uint32_t row = data->symbols.items[key->symbol].timeline;
@@ -48,7 +49,8 @@ static reel_clip_length stretch_longest_clip(const reel_stretcher *stretcher, co
     return longest;
 }
 
-/* For a timeline that stops on `frame` after `ticks`: long enough for the clips that it placed late to play once. */
+/* The length for a timeline that stops on `frame` after `ticks`: long enough for the clips that it placed after its
+ * first frame to play once. */
 static uint32_t stretch_to_late_clips(const reel_stretcher *stretcher, const reel_timeline *timeline, uint32_t frame,
                                       uint32_t ticks) {
     const reel_movie_data *data = stretcher->data;
@@ -62,7 +64,8 @@ static uint32_t stretch_to_late_clips(const reel_stretcher *stretcher, const ree
             uint32_t length = stretch_key_length(stretcher, key).played, age = frame - key->placed;
             uint32_t born = ticks > age ? ticks - age : 0;
             if (key->placed > 0 && length > 1 && born + length > late_end) late_end = born + length;
-            /* An earlier clip is not waited for, but neither is it cut shorter than its label cuts it. */
+            /* A clip that was there from the start does not lengthen the animation, but it keeps the frames that the
+             * label gave it. */
             if (length > timeline->frame_count) length = timeline->frame_count;
             if (length > needed) needed = length;
         }
@@ -92,7 +95,7 @@ bool reel_stretched_length(const reel_stretcher *stretcher, uint32_t row, uint32
     return ok;
 }
 
-/* The new length may be the shorter, and then what lay past the new end happens on its last frame. */
+/* Sets a timeline's length. If that shortens it, labels and actions past the new end move to the last frame. */
 static void stretch_timeline(reel_movie_data *data, reel_timeline *timeline, uint32_t frames) {
     for (uint32_t i = 0; i < timeline->lanes.count; i++) {
         reel_range keys = data->lanes.items[timeline->lanes.first + i].keys;

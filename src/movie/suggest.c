@@ -21,22 +21,22 @@ typedef enum suggest_rank {
 
 /* What a timeline shows, at any depth. */
 typedef struct suggest_content {
-    uint32_t parts; /* Graphics, counting the largest object of each depth. */
+    uint32_t parts; /* How many graphics, counting the largest object of each depth. */
     bool moves, known;
 } suggest_content;
 
-/* The root, or a sprite, that other sprites may be mere parts of. */
-typedef struct suggest_outer {
+/* The root or a sprite, seen as something that other sprites may be just parts of. */
+typedef struct suggest_container {
     uint32_t parts;
     reel_range actions; /* The animations of its labels. */
     bool exists;
-} suggest_outer;
+} suggest_container;
 
 typedef struct suggest_symbol {
-    reel_range labels;   /* The animations of its labels. */
-    uint32_t whole;      /* Its own animation, plus 1; or 0. */
-    suggest_outer outer; /* The largest that it is inside. */
-    bool is_shown;       /* By the root, or by a sprite that was exported by hand. */
+    reel_range labels;           /* The animations of its labels. */
+    uint32_t whole;              /* Its own animation, plus 1; or 0. */
+    suggest_container container; /* The largest container that it is inside. */
+    bool is_shown;               /* The root shows it, or a sprite that was exported by hand does. */
 } suggest_symbol;
 
 /* A run of animations, to be sorted. */
@@ -71,8 +71,8 @@ static bool suggest_mentions(const char *text, const char *const *words, size_t 
     return false;
 }
 
-/* Flash exports a clip that has a script as FILE_fla.NAME_N, and its components under names of their own. Artists
- * mark what is private with an underscore. */
+/* Whether the artist chose to export the symbol. Flash itself exports any clip that has a script, as FILE_fla.NAME_N,
+ * and its own components. Artists mark private clips with an underscore. */
 static bool suggest_was_exported_by_hand(const suggest_job *job, uint32_t symbol) {
     static const char *const starts[] = {"_", "fl.", "mx."};
     static const char *const marks[] = {"_fla.", "upskin", "overskin", "downskin", "disabledskin", "focusrect"};
@@ -100,7 +100,7 @@ static bool suggest_is_switch(const char *label) {
     return false;
 }
 
-/* The limit on nesting bounds the recursion, here and below. */
+/* Measures a timeline's content once, and remembers it. The limit on nesting bounds the recursion, here and below. */
 static suggest_content suggest_measure(const suggest_job *job, uint32_t row) {
     const reel_movie_data *data = job->data;
     if (row == REEL_NONE) return (suggest_content){.parts = 1};
@@ -125,8 +125,9 @@ static suggest_content suggest_animation_content(const suggest_job *job, uint32_
     return suggest_measure(job, job->data->animations.items[animation].timeline);
 }
 
-/* Marks what a timeline holds. Each symbol is entered at most twice: once shown, and once inside something. */
-static void suggest_mark(const suggest_job *job, uint32_t row, const suggest_outer *outer, bool is_shown) {
+/* Marks every symbol inside a timeline with its container, and with whether it is shown. Each symbol is entered at most
+ * twice, once for each mark. */
+static void suggest_mark(const suggest_job *job, uint32_t row, const suggest_container *container, bool is_shown) {
     const reel_movie_data *data = job->data;
     reel_range lanes = row == REEL_NONE ? (reel_range){0} : data->timelines.items[row].lanes;
     for (uint32_t lane = lanes.first; lane < lanes.first + lanes.count; lane++) {
@@ -134,10 +135,10 @@ static void suggest_mark(const suggest_job *job, uint32_t row, const suggest_out
         for (uint32_t i = keys.first; i < keys.first + keys.count; i++) {
             uint32_t child = data->keys.items[i].symbol;
             suggest_symbol *symbol = &job->symbols[child];
-            if ((symbol->outer.exists || !outer->exists) && (symbol->is_shown || !is_shown)) continue;
-            if (!symbol->outer.exists) symbol->outer = *outer;
+            if ((symbol->container.exists || !container->exists) && (symbol->is_shown || !is_shown)) continue;
+            if (!symbol->container.exists) symbol->container = *container;
             symbol->is_shown |= is_shown;
-            suggest_mark(job, data->symbols.items[child].timeline, outer, is_shown);
+            suggest_mark(job, data->symbols.items[child].timeline, container, is_shown);
         }
     }
 }
@@ -149,11 +150,12 @@ static int suggest_compare(const void *left, const void *right) {
     return (a->animations.first > b->animations.first) - (a->animations.first < b->animations.first);
 }
 
-/* Finds what each symbol is inside. The largest go first, so that a part belongs to its whole. */
-static void suggest_find_outers(suggest_job *job, bool root_has_labels) {
+/* Finds each symbol's container. The largest are marked first, so that a hand belongs to the character and not to the
+ * arm. */
+static void suggest_find_containers(suggest_job *job, bool root_has_labels) {
     const reel_movie *movie = job->movie;
     const reel_movie_data *data = job->data;
-    suggest_outer root = {job->root_parts, {0, movie->root_animation_count}, root_has_labels};
+    suggest_container root = {job->root_parts, {0, movie->root_animation_count}, root_has_labels};
     for (uint32_t i = 0; i < movie->root_animation_count; i++) {
         if (i == 0 || data->animations.items[i].timeline != data->animations.items[i - 1].timeline)
             suggest_mark(job, data->animations.items[i].timeline, &root, true);
@@ -167,19 +169,19 @@ static void suggest_find_outers(suggest_job *job, bool root_has_labels) {
     qsort(job->entries, count, sizeof *job->entries, suggest_compare);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t symbol = job->entries[i].animations.first;
-        suggest_outer outer = {job->entries[i].weight, job->symbols[symbol].labels, true};
+        suggest_container container = {job->entries[i].weight, job->symbols[symbol].labels, true};
         bool by_hand = suggest_was_exported_by_hand(job, symbol);
-        if (by_hand || outer.actions.count > 1)
-            suggest_mark(job, data->symbols.items[symbol].timeline, &outer, by_hand);
+        if (by_hand || container.actions.count > 1)
+            suggest_mark(job, data->symbols.items[symbol].timeline, &container, by_hand);
     }
 }
 
-/* A body part often has the labels of its character, to stay in step with it. */
-static bool suggest_mirrors_outer(const suggest_job *job, const suggest_symbol *symbol) {
+/* Whether a sprite repeats its container's labels, as a body part often does to stay in step with its character. */
+static bool suggest_mirrors_container(const suggest_job *job, const suggest_symbol *symbol) {
     enum { MOST_COMPARED = 64 };
     const char *last = suggest_label(job, symbol->labels.first + symbol->labels.count - 1);
-    for (uint32_t i = 0; i < symbol->outer.actions.count && i < MOST_COMPARED; i++) {
-        if (strcmp(suggest_label(job, symbol->outer.actions.first + i), last) == 0) return true;
+    for (uint32_t i = 0; i < symbol->container.actions.count && i < MOST_COMPARED; i++) {
+        if (strcmp(suggest_label(job, symbol->container.actions.first + i), last) == 0) return true;
     }
     return false;
 }
@@ -188,25 +190,26 @@ static bool suggest_mirrors_outer(const suggest_job *job, const suggest_symbol *
 static suggest_rank suggest_rank_labels(const suggest_job *job, uint32_t index, uint32_t parts) {
     const suggest_symbol *symbol = &job->symbols[index];
     const reel_timeline *timeline = &job->data->timelines.items[job->data->symbols.items[index].timeline];
-    if (reel_timeline_is_skin_slot(job->data, timeline) || suggest_mirrors_outer(job, symbol)) return SUGGEST_NEVER;
+    if (reel_timeline_is_skin_slot(job->data, timeline) || suggest_mirrors_container(job, symbol)) return SUGGEST_NEVER;
     uint32_t moving = 0,
              authored = symbol->labels.count - (strcmp(suggest_label(job, symbol->labels.first), "default") == 0);
     for (uint32_t i = symbol->labels.first; i < symbol->labels.first + symbol->labels.count; i++) {
         if (suggest_is_switch(suggest_label(job, i))) return SUGGEST_NEVER;
         moving += suggest_animation_content(job, i).moves;
     }
-    bool in_character = symbol->outer.actions.count > 1;
+    bool in_character = symbol->container.actions.count > 1;
     if (authored < 2) return SUGGEST_NEVER;
     if (suggest_was_exported_by_hand(job, index)) {
         return moving == 0 ? SUGGEST_STILL : in_character ? SUGGEST_MINOR_CHARACTER : SUGGEST_CHARACTER;
     }
-    bool is_large = 2 * parts >= (symbol->outer.exists ? symbol->outer.parts : job->root_parts);
+    bool is_large = 2 * parts >= (symbol->container.exists ? symbol->container.parts : job->root_parts);
     bool is_numbered =
         suggest_label(job, symbol->labels.first)[0] >= '0' && suggest_label(job, symbol->labels.first)[0] <= '9';
-    if (!symbol->is_shown || (moving == 0 && (symbol->outer.exists || !is_large || is_numbered)))
+    if (!symbol->is_shown || (moving == 0 && (symbol->container.exists || !is_large || is_numbered)))
         return SUGGEST_LAST_RESORT;
-    if (!symbol->outer.exists) return is_large ? SUGGEST_CHARACTER : SUGGEST_MINOR_CHARACTER;
-    /* An exported sprite may only wrap its character. A clip with two labels is more often a step of one action. */
+    if (!symbol->container.exists) return is_large ? SUGGEST_CHARACTER : SUGGEST_MINOR_CHARACTER;
+    /* A large sprite may be the real character inside an exported wrapper. But with only two labels it is more often
+     * one action. */
     if (is_large && !in_character) return authored >= 3 ? SUGGEST_CHARACTER : SUGGEST_MINOR_CHARACTER;
     return moving >= 3 ? SUGGEST_MINOR_CHARACTER : SUGGEST_NEVER;
 }
@@ -223,9 +226,9 @@ static suggest_entry suggest_rank_symbol(const suggest_job *job, uint32_t index)
 
     entry.animations = (reel_range){symbol->whole - 1, 1};
     entry.rank = SUGGEST_LAST_RESORT;
-    bool is_part = symbol->outer.exists && (!content.moves || 4 * content.parts < symbol->outer.parts);
+    bool is_part = symbol->container.exists && (!content.moves || 4 * content.parts < symbol->container.parts);
     if (!suggest_was_exported_by_hand(job, index) || is_part) return entry;
-    /* The first is what plays when no name is given, so it should be the one at rest, even if that is a still. */
+    /* The first suggestion plays when no name is given, so an idle pose goes first, even if it does not move. */
     const char *name = reel_movie_string(job->data, row->name);
     entry.weight = content.moves && suggest_mentions(name, resting, REEL_COUNT(resting));
     for (size_t i = 0; i < REEL_COUNT(resting); i++) entry.weight |= suggest_starts(name, resting[i]);
@@ -246,7 +249,7 @@ static bool suggest_list(suggest_job *job) {
         if (parts > job->root_parts) job->root_parts = parts;
     }
     bool root_has_labels = roots > 1 || (roots == 1 && strcmp(suggest_label(job, 0), "default") != 0);
-    suggest_find_outers(job, root_has_labels);
+    suggest_find_containers(job, root_has_labels);
     if (roots > 0) {
         job->entries[count++] =
             (suggest_entry){root_has_labels ? SUGGEST_ROOT_LABEL : SUGGEST_ROOT_DEFAULT, 0, {0, roots}};
@@ -256,7 +259,7 @@ static bool suggest_list(suggest_job *job) {
     }
     qsort(job->entries, count, sizeof *job->entries, suggest_compare);
     suggest_rank end = job->entries[0].rank < SUGGEST_LAST_RESORT ? SUGGEST_LAST_RESORT : SUGGEST_NEVER;
-    if (root_has_labels) end = SUGGEST_STILL; /* Beside a root's actions, stills are spare parts. */
+    if (root_has_labels) end = SUGGEST_STILL; /* If the root has the actions, stills are only spare parts. */
     for (const suggest_entry *entry = job->entries; entry < job->entries + count && entry->rank < end; entry++) {
         for (uint32_t i = entry->animations.first; i < entry->animations.first + entry->animations.count; i++) {
             bool shows = i < roots || suggest_animation_content(job, i).parts > 0;

@@ -16,7 +16,7 @@ static inline bool reel_label_starts(const reel_movie_data *data, reel_label lab
     return reel_after_prefix(reel_movie_string(data, label.name), prefix) != NULL;
 }
 
-/* A skin slot's frames are choices, and not time. */
+/* A skin slot is a clip whose frames are alternatives to choose from, not steps in time. */
 static inline bool reel_timeline_is_skin_slot(const reel_movie_data *data, const reel_timeline *timeline) {
     for (uint32_t i = 0; i < timeline->labels.count; i++) {
         if (reel_label_starts(data, data->labels.items[timeline->labels.first + i], REEL_SKIN_PREFIX)) return true;

@@ -1,3 +1,5 @@
+/* Parses an ActionScript 3 bytecode (ABC) block. It keeps the constants, the classes and the code of the methods, and
+ * skips the rest. */
 #include "swf/abc.h"
 
 #include <string.h>
@@ -114,7 +116,7 @@ static void read_constants(swf_reader *reader, swf_stream *in, abc_block *block)
 static void read_signatures(swf_reader *reader, swf_stream *in, abc_block *block) {
     for (uint32_t left = read_count(in); left > 0 && !in->failed; left--) {
         uint32_t parameters = swf_varint(in);
-        skip_varints(in, (uint64_t)parameters + 2); /* The result's type, theirs, and the name. */
+        skip_varints(in, (uint64_t)parameters + 2); /* The return type, the parameters' types, and the name. */
         uint8_t flags = swf_u8(in);
         if (flags & METHOD_HAS_DEFAULTS) skip_varints(in, 2 * (uint64_t)swf_varint(in));
         if (flags & METHOD_HAS_PARAMETER_NAMES) skip_varints(in, parameters);
@@ -152,7 +154,7 @@ static void read_class(swf_reader *reader, swf_stream *in, abc_block *block) {
     if (!SWF_PUSH(reader, &block->classes, class)) swf_stream_fail(in);
 }
 
-/* The static sides of classes and the block's scripts have the same form. */
+/* Skips an initialiser and its traits, `count` times. The static side of a class and a script both have that form. */
 static void skip_initialisers(swf_reader *reader, swf_stream *in, abc_block *block, uint32_t count) {
     for (; count > 0 && !in->failed; count--) {
         swf_varint(in);

@@ -1,4 +1,4 @@
-/* Frame actions in ActionScript 1 and 2. */
+/* Finds the frame actions in ActionScript 1 and 2 bytecode, by following it without running it (see script.h). */
 #include <string.h>
 
 #include "swf/script.h"
@@ -56,7 +56,7 @@ typedef struct avm1 {
     swf_script script;
     swf_stream code;
     REEL_ARRAY(reel_bytes) pool;
-    bool elsewhere; /* Inside tellTarget, where actions steer another clip. */
+    bool in_tell_target; /* Inside tellTarget, where actions steer another clip. */
     uint32_t first_action;
 } avm1;
 
@@ -105,7 +105,7 @@ static swf_value read_constant(const avm1 *vm, swf_stream *in) {
     return (swf_value){0};
 }
 
-/* What a variable's name or a target path means. An empty one is the clip itself. */
+/* The object that a variable's name or a target path refers to. An empty one is the clip itself. */
 static swf_value resolve(const swf_script *script, swf_value name) {
     if (name.type != SWF_VALUE_STRING) return (swf_value){0};
     bool is_root = script->is_root && (swf_text_is(name.text, "_root") || swf_text_is(name.text, "_level0"));
@@ -173,8 +173,9 @@ static bool call_by_name(swf_script *script, const char *method) {
     return swf_script_call(script, (reel_bytes){method, strlen(method)}, NULL, 0);
 }
 
-/* The instructions that act on the current clip. False if this is none of them, or cannot be kept. */
-static bool steer(avm1 *vm, avm1_op op, swf_stream operands) {
+/* Handles the instructions that act on the current clip. Returns false for any other, or if it cannot be kept as an
+ * action. */
+static bool control_clip(avm1 *vm, avm1_op op, swf_stream operands) {
     swf_script *script = &vm->script;
     swf_action jump = {.type = SWF_ACTION_GOTO_AND_STOP};
     switch (op) {
@@ -197,7 +198,7 @@ static bool steer(avm1 *vm, avm1_op op, swf_stream operands) {
     }
 }
 
-/* An instruction that always runs. */
+/* Follows an instruction that always runs. Returns false if it is not understood. */
 static bool evaluate(avm1 *vm, avm1_op op, swf_stream operands) {
     swf_script *script = &vm->script;
     switch (op) {
@@ -213,12 +214,12 @@ static bool evaluate(avm1 *vm, avm1_op op, swf_stream operands) {
     }
     case OP_GET_VARIABLE: return get_variable(script, false);
     case OP_GET_MEMBER: return get_variable(script, true);
-    case OP_WAIT_FOR_FRAME: return true; /* Every frame is loaded. */
-    default: return !vm->elsewhere && steer(vm, op, operands);
+    case OP_WAIT_FOR_FRAME: return true; /* The whole file is loaded, so there is never a wait. */
+    default: return !vm->in_tell_target && control_clip(vm, op, operands);
     }
 }
 
-/* The body that follows a function's or a `with`'s operands, whose last field is its size. */
+/* Skips the body of a function or a `with`. Its size is the last field of the operands. */
 static void skip_body(avm1 *vm, swf_stream operands) {
     if (swf_left(&operands) >= 2) swf_take(&operands, swf_left(&operands) - 2);
     swf_take(&vm->code, swf_u16(&operands));
@@ -231,7 +232,7 @@ static void skip_try(avm1 *vm, swf_stream operands) {
     swf_script_branch(&vm->script, &vm->code, size, false);
 }
 
-/* Obfuscators branch on constants. */
+/* A branch on a constant is resolved, since obfuscators use those to hide the real code. */
 static void branch_if(avm1 *vm, int16_t offset, bool certain) {
     swf_value condition = swf_script_pop(&vm->script);
     bool known = certain && condition.type == SWF_VALUE_NUMBER;
@@ -256,10 +257,10 @@ static bool step(avm1 *vm) {
     case OP_DEFINE_FUNCTION:
     case OP_DEFINE_FUNCTION2:
     case OP_WITH: skip_body(vm, operands); break;
-    case OP_SET_TARGET: vm->elsewhere = swf_raw_string(&operands).size > 0; break;
+    case OP_SET_TARGET: vm->in_tell_target = swf_raw_string(&operands).size > 0; break;
     case OP_SET_TARGET2: {
         swf_value target = swf_script_pop(script);
-        vm->elsewhere = target.type != SWF_VALUE_STRING || target.text.size > 0;
+        vm->in_tell_target = target.type != SWF_VALUE_STRING || target.text.size > 0;
         break;
     }
     default:
@@ -276,7 +277,8 @@ void swf_read_frame_script(swf_reader *reader, swf_stream in, uint32_t frame) {
         .code = in,
         .first_action = reader->storage->actions.count,
     };
-    /* Following jumps visits no instruction twice, unless the script never ends; the player would abort that one. */
+    /* Following jumps visits no instruction twice unless the script loops for ever. Flash Player would abort such a
+     * script, so its actions are dropped. */
     size_t steps_left = swf_left(&in) + 1;
     while (swf_left(&vm.code) > 0 && --steps_left > 0 && step(&vm)) continue;
     if (steps_left == 0) reader->storage->actions.count = vm.first_action;

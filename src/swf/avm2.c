@@ -1,3 +1,4 @@
+/* Finds the frame actions in ActionScript 3 bytecode, by following it without running it (see script.h). */
 #include "swf/avm2.h"
 
 #include "swf/script.h"
@@ -59,7 +60,7 @@ typedef struct avm2 {
     const avm2_method *method;
 } avm2;
 
-/* For every instruction whose operands are all variable-length integers. */
+/* How many variable-length operands an instruction has. Those with other kinds of operand are read separately. */
 static int count_operands(avm2_op op) {
     static const uint8_t counts[256] = {
         [0x04] = 1, [0x05] = 1, [0x06] = 1, [0x08] = 1, [0x25] = 1, [0x2c] = 1, [0x2d] = 1, [0x2e] = 1, [0x2f] = 1,
@@ -95,7 +96,8 @@ static int32_t read_offset(swf_stream *code) {
 static void branch(avm2 *vm, avm2_op op, bool certain) {
     int32_t offset = read_offset(&vm->code);
     bool known = certain && op == OP_JUMP;
-    if (certain && (op == OP_IF_TRUE || op == OP_IF_FALSE)) { /* Obfuscators branch on constants. */
+    /* A branch on a constant is resolved, since obfuscators use those to hide the real code. */
+    if (certain && (op == OP_IF_TRUE || op == OP_IF_FALSE)) {
         swf_value condition = swf_script_pop(&vm->script);
         known = condition.type == SWF_VALUE_NUMBER;
         if (known && (condition.number != 0) != (op == OP_IF_TRUE)) return;
@@ -103,7 +105,7 @@ static void branch(avm2 *vm, avm2_op op, bool certain) {
     swf_script_branch(&vm->script, &vm->code, offset, known);
 }
 
-/* Its offsets count from the instruction's start. */
+/* Handles a switch, whose offsets count from the start of the instruction. */
 static void branch_many(avm2 *vm, const uint8_t *start) {
     int32_t farthest = read_offset(&vm->code);
     for (uint64_t left = (uint64_t)swf_varint(&vm->code) + 1; left > 0 && !vm->code.failed; left--) {
@@ -139,7 +141,8 @@ static bool call(avm2 *vm, abc_name name, uint32_t count, bool has_result) {
     } else if (swf_text_is(name.name, "addFrameScript")) {
         if (!add_frame_scripts(vm->method, arguments, count)) return false;
     } else {
-        /* A constructor runs once, so only what stays in force is the same as an action on the first frame. */
+        /* A constructor runs only once, while a first-frame action runs on every loop. The two agree only for calls
+         * that stop the clip. */
         bool lasts = swf_text_is(name.name, "stop") || swf_text_is(name.name, "gotoAndStop");
         if (vm->method->frame_scripts && !lasts) return false;
         if (!swf_script_call(script, name.name, arguments, count)) return false;
@@ -182,7 +185,7 @@ static swf_value pushed_value(const avm2 *vm, avm2_instruction instruction, abc_
     }
 }
 
-/* An instruction that always runs. False if it is not understood. */
+/* Follows an instruction that always runs. Returns false if it is not understood. */
 static bool evaluate(avm2 *vm, avm2_instruction instruction) {
     swf_script *script = &vm->script;
     abc_name name = ABC_AT(vm->method->block->names, instruction.index, abc_name);
@@ -221,7 +224,8 @@ static bool evaluate(avm2 *vm, avm2_instruction instruction) {
     return value.type != SWF_VALUE_UNKNOWN;
 }
 
-/* Returns false where nothing more is certain: at what may end the method, or may change what names mean. */
+/* Follows one instruction. Returns false if it may end the method or change what names mean, after which nothing is
+ * certain. */
 static bool step(avm2 *vm) {
     const uint8_t *start = vm->code.at;
     bool certain = swf_script_is_certain(&vm->script, start);
@@ -249,7 +253,8 @@ bool swf_follow_method(swf_reader *reader, const avm2_method *method) {
     };
     vm.script.start = vm.script.certain_from = code.data;
     uint32_t first_action = reader->storage->actions.count;
-    /* Following jumps visits no instruction twice, unless the method never ends; the player would abort that one. */
+    /* Following jumps visits no instruction twice unless the method loops for ever. Flash Player would abort such a
+     * method, so its actions are dropped. */
     size_t steps_left = code.size + 1;
     while (swf_left(&vm.code) > 0 && --steps_left > 0 && step(&vm)) continue;
     if (steps_left == 0) reader->storage->actions.count = first_action;

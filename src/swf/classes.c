@@ -19,7 +19,7 @@ typedef struct class_table {
     reel_hash_index by_name;
 } class_table;
 
-/* A class, then the ancestors of it that the file defines. */
+/* A class, followed by those of its ancestors that the file defines. */
 typedef struct lineage {
     class_entry classes[MAX_ANCESTORS];
     uint32_t count;
@@ -98,7 +98,7 @@ static lineage trace_lineage(const class_table *table, const char *name) {
     return line;
 }
 
-/* Sets `method->block` and `method->method`. The most derived class has the last word. */
+/* Finds a method by name, in the most derived class that has it, and sets `method->block` and `method->method`. */
 static bool find_method(swf_reader *reader, const lineage *line, reel_bytes name, avm2_method *method) {
     for (uint32_t i = 0; i < line->count && name.size <= MAX_NAME_SIZE; i++) {
         const class_entry *entry = &line->classes[i];
@@ -164,7 +164,7 @@ void swf_read_class_scripts(swf_reader *reader) {
     class_table table = {.reader = reader};
     reader->offset = 0;
     if (read_blocks(&table) && table.entries.count > 0) {
-        /* The stack of actions is about to be used again. */
+        /* The root's actions still lie on the stack, which is about to be reused, so they are copied first. */
         swf_timeline *root = &reader->file->root;
         root->actions = swf_keep(reader, root->actions, 0, root->action_count, sizeof(swf_action));
         for (uint32_t i = 0; i < reader->classes.count && !reader->failed; i++)

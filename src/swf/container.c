@@ -12,8 +12,9 @@ enum {
     ZLIB_HEADER_SIZE = 2,
     DEFLATE_BEST_RATIO = 1032,
     LZMA_PROPERTIES_SIZE = 5,
-    LZMA_MAX_DICTIONARY = 64 << 20, /* A stream may ask for 4 GiB; only a longer movie than this could use more. */
-    LZMA_OVERRUN = 1024,            /* What a stream with no end marker may seem to hold after its end. */
+    LZMA_MAX_DICTIONARY = 64 << 20, /* A stream may ask for 4 GiB, but only a movie longer than this could use more. */
+    /* A stream with no end marker may decode to this many bytes of junk after its end. */
+    LZMA_OVERRUN = 1024,
     SMALLEST_SWF = 15,
     LONGEST_PREFIX = 2048,
 };
@@ -48,7 +49,7 @@ static bool grow_output(swf_reader *reader, size_t *capacity) {
     return true;
 }
 
-/* The usual case: a whole stream that is no longer than the header says. `used` is set on success. */
+/* The fast path, for an undamaged stream that is no longer than the header says. `used` is set on success. */
 static bool inflate_whole(swf_reader *reader, swf_stream in, size_t *used) {
     size_t size = reader->declared_size;
     if (size > reader->limits.max_bytes || size / DEFLATE_BEST_RATIO > swf_left(&in)) return false;
@@ -174,7 +175,7 @@ static bool decompress_lzma(swf_reader *reader, swf_stream in) {
     return true;
 }
 
-/* Stricter than a signature, as a program's own bytes hold "FWS" by chance and on purpose. */
+/* A stricter test than the signature alone, because a program's own bytes often contain "FWS". */
 static bool seems_embedded_swf(const uint8_t *p, size_t left) {
     if (left < SMALLEST_SWF + 2 || !swf_has_signature((reel_bytes){p, left}) || p[3] == 0 || p[3] > 60) return false;
     uint32_t length = u32_at(p + 4);
@@ -184,7 +185,8 @@ static bool seems_embedded_swf(const uint8_t *p, size_t left) {
     return u32_at(p + SWF_HEADER_SIZE) <= left && p[12] == 0x5d;
 }
 
-/* The longest, since a player holds small movies of its own. Empty if there is none. */
+/* Searches a program for SWFs and returns the longest, since a player holds small movies of its own. Empty if there is
+ * none. */
 static reel_bytes find_embedded_swf(reel_bytes bytes) {
     const uint8_t *best = NULL, *end = (const uint8_t *)bytes.data + bytes.size;
     for (const uint8_t *p = bytes.data; end - p > SMALLEST_SWF; p++) {
@@ -203,7 +205,8 @@ static bool is_program(reel_bytes bytes) {
     return false;
 }
 
-/* A projector is the player, the movie, a mark and the movie's length. Signing it, among other things, hides those. */
+/* A projector is the player, the movie, a mark and the movie's length. If something was appended, such as a code
+ * signature, the movie is searched for instead. */
 static reel_bytes find_projector_movie(reel_bytes bytes) {
     const uint8_t *footer = (const uint8_t *)bytes.data + bytes.size - 8;
     uint32_t length = u32_at(footer + 4);
@@ -214,7 +217,8 @@ static reel_bytes find_projector_movie(reel_bytes bytes) {
     return find_embedded_swf(bytes);
 }
 
-/* Saved responses of a server start with its headers, and some games put a few bytes of their own first. */
+/* Skips bytes before the SWF: a saved HTTP response starts with its headers, and some games put a few bytes of their
+ * own first. */
 static reel_bytes skip_prefix(swf_reader *reader, reel_bytes bytes) {
     for (size_t skipped = 1; skipped < bytes.size && skipped <= LONGEST_PREFIX; skipped++) {
         reel_bytes movie = {(const uint8_t *)bytes.data + skipped, bytes.size - skipped};
@@ -250,7 +254,8 @@ bool swf_open_container(swf_reader *reader, reel_bytes bytes) {
     } else {
         if (!(header[0] == 'C' ? decompress_zlib(reader, in) : decompress_lzma(reader, in))) return false;
         reader->body = reader->storage->inflated;
-        if (projector && !reader->cut) reader->notes[SWF_DAMAGE_STREAM].count = 0; /* The program goes on after it. */
+        /* In a projector, bytes after the movie are normal. */
+        if (projector && !reader->cut) reader->notes[SWF_DAMAGE_STREAM].count = 0;
     }
     return reader->body_size <= reader->limits.max_bytes || refuse_size(reader);
 }

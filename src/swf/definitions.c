@@ -1,4 +1,4 @@
-/* The tags that belong to the whole file: characters, their names, scenes and blocks of code. */
+/* Reads the tags that belong to the whole file: characters, their names, scenes and blocks of code. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -89,7 +89,7 @@ static void read_record(swf_reader *reader, swf_stream *in, swf_tag_code code, i
     if (in->failed) character->kind = SWF_DAMAGED;
 }
 
-/* Takes a row for the id, unless it has one: as in the player, the first definition stands. */
+/* Adds a character with this id, unless there is one already. As in Flash Player, the first definition wins. */
 static bool claim_id(swf_reader *reader, uint16_t id, swf_kind kind, swf_character *character) {
     if (swf_defined(reader, id)) {
         swf_damaged(reader, SWF_DAMAGE_REDEFINED, REEL_DUPLICATE_NAME, "id %u is defined twice; the first is kept", id);
@@ -173,8 +173,8 @@ static bool read_abc_block(swf_reader *reader, swf_stream *in, swf_tag_code code
     return in->failed || SWF_PUSH(reader, &reader->abc_blocks, block);
 }
 
-/* The first DefineButton has no colours of its own. This tag has one for each of its records, in their order; where
- * they run out, the last serves for the rest. */
+/* Reads DefineButtonCxform, which colours a button of the original DefineButton tag. It has a transform for each of the
+ * button's records, in order; if they run out, the last serves for the rest. */
 static void read_button_color(swf_reader *reader, swf_stream *in) {
     swf_character *button = swf_defined(reader, swf_u16(in));
     if (!button || button->kind != SWF_BUTTON) return;

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "swf/reader.h"
 
-/* Points for each byte of a character, by how much everyday text uses it. */
+/* A guess scores points for each byte of a character, by how common the character is in everyday text. */
 enum { INVALID = -12, RARE = 0, UNUSUAL = 1, FAIR = 2, COMMON = 4, SAMPLE_BYTES = 1 << 16, KOREAN_EVIDENCE = 7 };
 
 /* Two-byte characters with a first byte from `first` to `last`, and a second of `least_trail` or more. */
@@ -46,20 +46,20 @@ static bool is_beside_ascii_letter(const uint8_t *text, size_t at) {
     return (at > 0 && is_ascii_letter(text[at - 1])) || is_ascii_letter(text[at + 1]);
 }
 
-/* Accented letters stand among plain ones. */
+/* In Western text, accented letters stand next to ASCII ones. */
 static int rate_western(const code_page *page, const uint8_t *text, size_t at, size_t *length) {
     (void)page, (void)length;
     return text[at] >= 0xc0 && is_beside_ascii_letter(text, at) ? COMMON : RARE;
 }
 
-/* Cyrillic letters stand among their own kind, and most are small. */
+/* Cyrillic letters do not stand next to ASCII ones, and most are lower case. */
 static int rate_cyrillic(const code_page *page, const uint8_t *text, size_t at, size_t *length) {
     (void)page, (void)length;
     if (text[at] < 0xc0 || is_beside_ascii_letter(text, at)) return RARE;
     return text[at] >= 0xe0 ? COMMON : FAIR;
 }
 
-/* A tie goes to the earlier. */
+/* Between pages with equal scores, the earlier one wins. */
 enum { GBK, SHIFT_JIS, BIG5, KOREAN, WESTERN, CYRILLIC };
 static const code_page code_pages[] = {
     [GBK] =
@@ -93,9 +93,9 @@ static long rate_code_page(const code_page *page, char *const *texts, uint32_t c
     return points;
 }
 
-/* NULL for UTF-8. `best` is the code page that wins a tie. */
+/* Returns the likeliest code page, or NULL if the texts are UTF-8. `best` is the code page that wins a tie. */
 static const char *guess_encoding(char *const *texts, uint32_t count, size_t best) {
-    bool is_utf8 = count > 0; /* Later tools wrote it whatever the version. */
+    bool is_utf8 = count > 0; /* Later tools wrote UTF-8 whatever the SWF's version. */
     for (uint32_t i = 0; is_utf8 && i < count; i++) is_utf8 = reel_utf8_is_valid(texts[i], strlen(texts[i]));
     if (is_utf8) return NULL;
 
@@ -104,12 +104,14 @@ static const char *guess_encoding(char *const *texts, uint32_t count, size_t bes
     for (size_t i = 0; i < REEL_COUNT(code_pages); i++) {
         if (points[i] > points[best]) best = i;
     }
-    /* Hangul fills a part of the block of common Chinese, which Chinese of any length would leave. */
+    /* Hangul's codes all fall within those of common Chinese, so Korean scores as well in GBK. But Chinese text of any
+     * length would also use codes outside that range. */
     if (best == GBK && points[KOREAN] >= points[GBK] && points[KOREAN] >= KOREAN_EVIDENCE * 2 * COMMON) best = KOREAN;
     return code_pages[best].name;
 }
 
-/* A byte that has no meaning becomes %XX, so that names that differed still do. `out` has room for that. */
+/* Converts `text` to UTF-8. An invalid byte becomes %XX, so that different names stay different. `out` must have room
+ * for three bytes for each one. */
 static void convert(GIConv converter, char *text, size_t size, char *out) {
     size_t room = size * SWF_UTF8_GROWTH;
     g_iconv(converter, NULL, NULL, NULL, NULL);

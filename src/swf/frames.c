@@ -6,9 +6,9 @@
 #include "swf/reader.h"
 
 enum {
-    MAX_FRAMES = 65535, /* What a header can declare. */
+    MAX_FRAMES = 65535, /* The most that a header can declare. */
     MAX_LABELS = 65535,
-    BYTES_PER_TAG = 128, /* The limit on bytes over the limit on tags. */
+    BYTES_PER_TAG = 128, /* A file may have one tag for every this many bytes of `max_bytes`. */
     LEAST_TAG_LIMIT = 65536,
     LONG_TAG = 63,
 };
@@ -21,9 +21,9 @@ typedef struct row_counts {
 } row_counts;
 
 typedef struct open_timeline {
-    row_counts first, shown; /* At its start, and at its last ShowFrame. */
+    row_counts first, shown; /* The counts at its start, and at its last ShowFrame. */
     uint32_t frames;
-    swf_sound_format stream; /* All 0 before its head. */
+    swf_sound_format stream; /* All 0 until a SoundStreamHead tag is read. */
 } open_timeline;
 
 static row_counts count_rows(const swf_storage *storage) {
@@ -44,7 +44,7 @@ static void show_frame(swf_reader *reader, open_timeline *timeline) {
     }
 }
 
-/* The player takes a timeline's end for the ShowFrame that it lacks. */
+/* If a timeline ends without a final ShowFrame, Flash Player shows that frame anyway. */
 static void show_last_frame(swf_reader *reader, open_timeline *timeline, uint32_t declared_frames) {
     row_counts rows = count_rows(reader->storage);
     bool unshown = rows.changes > timeline->shown.changes || rows.actions > timeline->shown.actions;
@@ -59,8 +59,8 @@ static bool read_sound_cue(swf_reader *reader, swf_stream *in, swf_tag_code code
     return in->failed || SWF_PUSH(reader, &reader->storage->sounds, cue);
 }
 
-/* Its first byte only suggests how to play the stream. A timeline has one stream, so the head before its blocks counts.
- */
+/* Reads SoundStreamHead, whose first byte is only a hint for playback. A timeline has one stream, so a head that comes
+ * after its blocks is ignored. */
 static void read_stream_head(const swf_reader *reader, swf_stream *in, open_timeline *timeline) {
     uint32_t count = reader->storage->sounds.count;
     bool has_begun =
@@ -189,8 +189,9 @@ static bool index_has_label(const reel_hash_index *index, const swf_label *label
     return false;
 }
 
-/* The scene tag lists the root's labels again. Some tools write them only there, and others leave that list stale when
- * they add frames, so it counts only where there are no label tags. A label repeated on its frame is one label. */
+/* The scene tag lists the root's labels a second time. Some tools write them only there, and others leave that list
+ * stale when they add frames, so it is used only if there are no label tags. A label repeated on one frame counts
+ * once. */
 static void keep_root_labels(swf_reader *reader, swf_timeline *root) {
     bool tagged = reader->storage->labels.count > 0;
     const swf_label *labels = tagged ? reader->storage->labels.items : reader->scene_labels.items;
@@ -220,13 +221,14 @@ static bool has_declared_length(const swf_reader *reader) {
 }
 
 static bool is_truncated(const swf_reader *reader, swf_stream rest, ending end, bool lacks_frames) {
-    /* A download manager makes a file at its full size, and the zeros that were never filled in read as an End tag. */
+    /* A download manager creates a file at its full size, and the zeros that it never filled in read as an End tag. */
     if (end == ENDED) return lacks_frames && swf_left(&rest) > 0 && (reader->cut || is_all_zeros(rest));
     if (end == CUT_IN_TAG) return lacks_frames || !has_declared_length(reader);
     return reader->cut || (lacks_frames && reader->body_size + 2 < reader->declared_size);
 }
 
-/* Random bytes read as tags too, until one of them runs past the end of the file. */
+/* Whether the body looks encrypted rather than cut short. Random bytes also parse as tags, until one runs past the end
+ * of the file. */
 static bool is_scrambled(const swf_reader *reader, ending end, uint32_t frames) {
     return end == CUT_IN_TAG && has_declared_length(reader) &&
            (frames == 0 || reader->notes[SWF_DAMAGE_UNKNOWN_TAG].count > reader->tag_count / 2);

@@ -1,4 +1,5 @@
-/* Names what people find under a SWF's name in an archive. */
+/* Recognises the files that people mistake for a SWF, such as archives, error pages and FLAs, and says what to do with
+ * each. */
 #include <glib.h>
 #include <string.h>
 

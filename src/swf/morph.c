@@ -1,4 +1,4 @@
-/* Morph shapes: pairing the edges of their two ends, and the shapes between them. */
+/* Reads morph shapes, pairs the edges of their two ends, and interpolates between them. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@ typedef struct edge_cursor {
     swf_point pen;
 } edge_cursor;
 
-/* Past the last edge it gives ones of no length. */
+/* Returns the next edge, and sets `from` to its start. Past the last one it returns edges of no length. */
 static swf_edge next_edge(edge_cursor *cursor, swf_point *from) {
     *from = cursor->pen;
     if (!cursor->layer || cursor->path == cursor->layer->path_count) return (swf_edge){cursor->pen, cursor->pen, false};
@@ -67,11 +67,11 @@ void swf_read_morph(swf_reader *reader, swf_stream *in, int version, swf_morph *
     morph->start.bounds = swf_read_rect(in);
     morph->end.bounds = swf_read_rect(in);
     if (version == 2) {
-        swf_read_rect(in); /* The bounds without the strokes, and hints about those. */
+        swf_read_rect(in); /* The bounds without the strokes, and flags about the strokes. */
         swf_read_rect(in);
         swf_u8(in);
     }
-    swf_u32(in); /* Where the end's edges are; tools get it wrong, and they follow the start's. */
+    swf_u32(in); /* The offset of the end's edges. Tools get it wrong, and those edges always follow the start's. */
     swf_layer start = {0}, end = {0};
     swf_read_styles(reader, in, version == 2 ? 4 : 3, &start, &end);
     swf_shape drawn_start = {0}, drawn_end = {0};

@@ -1,4 +1,4 @@
-/* Place and remove tags, their filters, and buttons, whose states are lists of the same things. */
+/* Reads place and remove tags with their filters, and buttons, whose states are lists of placements too. */
 #include "swf/reader.h"
 
 enum {
@@ -68,7 +68,7 @@ static void read_filter(swf_reader *reader, swf_stream *in, swf_filter *filter) 
     case REEL_FILTER_CONVOLUTION: read_convolution(reader, in, filter); return;
     case REEL_FILTER_COLOR_MATRIX: read_color_matrix(reader, in, filter); return;
     case REEL_FILTER_BLUR: break;
-    case REEL_FILTER_BEVEL: /* The specification has these two the other way round; Flash does not. */
+    case REEL_FILTER_BEVEL: /* The specification lists the shadow colour first, but Flash writes the highlight first. */
         filter->highlight = swf_read_color(in, true);
         filter->color = swf_read_color(in, true);
         break;
@@ -109,13 +109,14 @@ static uint32_t read_events(const swf_reader *reader, swf_stream *in) {
     return reader->file->version >= FIRST_WIDE_EVENTS_VERSION ? swf_u32(in) : swf_u16(in);
 }
 
-/* Of an instance's own scripts, all that is kept is that `onClipEvent(load) { _visible = false }` hides it. */
+/* Reads an instance's own scripts. The only effect that is kept is setting its visibility, as in `onClipEvent(load) {
+ * _visible = false }`. */
 static void read_clip_actions(swf_reader *reader, swf_stream in, swf_change *change) {
     swf_storage *storage = reader->storage;
     uint32_t first = storage->actions.count, other_scripts = reader->other_scripts;
     bool has_other_code = reader->desc->no_scripts || reader->is_as3;
     swf_u16(&in);
-    read_events(reader, &in); /* All that follow, together. */
+    read_events(reader, &in); /* The union of the events that follow. */
     for (uint32_t events; !reader->desc->no_scripts && !reader->is_as3 && (events = read_events(reader, &in)) != 0;) {
         swf_stream code = swf_substream(&in, swf_u32(&in));
         if (events & EVENT_KEY_PRESS) swf_u8(&code);
@@ -151,7 +152,7 @@ static swf_change read_first_place(swf_stream *in) {
 }
 
 static swf_change read_place(swf_reader *reader, swf_stream *in, bool has_more_flags) {
-    uint8_t flags = swf_u8(in); /* The low seven are swf_change_flag's. */
+    uint8_t flags = swf_u8(in); /* The low seven bits match swf_change_flag. */
     uint8_t more = has_more_flags ? swf_u8(in) : 0;
     swf_change change = {.flags = flags & ~PLACE_CLIP_ACTIONS, .depth = swf_u16(in)};
     if ((more & PLACE_CLASS) || ((more & PLACE_IMAGE) && !(flags & (SWF_HAS_CHARACTER | SWF_MOVE)))) {

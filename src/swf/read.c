@@ -1,4 +1,4 @@
-/* Reads a whole file: its header, its tags, and then what can only be joined up once all are known. */
+/* swf_read(): reads the header and the tags, and then links up what needs all of them, such as names and scripts. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,7 +6,7 @@
 
 enum { LEAST_BUDGET = 32 << 20, SCRIPT_STEPS = 20000000, FALLBACK_FRAME_RATE = 24 };
 
-/* The decompressed file and its records together get a quarter more than the limit on the file. */
+/* The memory allowed for records. They and the decompressed file together may take a quarter more than `max_bytes`. */
 static size_t record_budget(const swf_reader *reader) {
     size_t limit = reader->limits.max_bytes < SIZE_MAX / 2 ? reader->limits.max_bytes : SIZE_MAX / 2;
     size_t budget = limit + limit / 4 - reader->body_size;

@@ -1,4 +1,4 @@
-/* The reader's memory, errors and warnings. */
+/* The SWF reader's allocator, which keeps to a memory budget, and its errors, warnings and strings. */
 #include "swf/reader.h"
 
 #include <stdalign.h>
@@ -9,7 +9,8 @@
 
 enum { MAX_STRING_SIZE = 1 << 20 };
 
-/* A few bytes of SWF can stand for many of records, so blocks carry their size and count against a budget. */
+/* A few bytes of SWF can expand into many bytes of records. So every block counts against a budget, and stores its size
+ * in order to give that back. */
 static void *resize_within_budget(void *user, void *block, size_t size) {
     enum { PREFIX = alignof(max_align_t) };
     swf_storage *storage = user;

@@ -1,3 +1,5 @@
+/* What the ActionScript 1, 2 and 3 readers share: a stack of known values, the tracking of branches, and turning calls
+ * into frame actions. */
 #include "swf/script.h"
 
 #include <glib.h>
@@ -52,7 +54,7 @@ void swf_script_add(swf_script *script, swf_action action) {
         swf_out_of_memory(script->reader);
 }
 
-/* The player takes "12" for a frame's number. */
+/* Flash Player takes a string of digits, such as "12", as a frame number. */
 static bool is_number(reel_bytes text, double *number) {
     const char *digits = text.data;
     *number = 0;

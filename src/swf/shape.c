@@ -1,4 +1,4 @@
-/* A shape's records, which move a pen and change its styles, as layers of paths. */
+/* Reads a shape's records, which move a pen and change its styles, into layers of paths. */
 #include "swf/reader.h"
 
 enum {
@@ -16,7 +16,7 @@ typedef struct outline {
     int version;
     uint32_t fill_bits, stroke_bits;
     swf_point pen;
-    swf_path path; /* The one being drawn. Its edges are the last of the reader's. */
+    swf_path path; /* The path being read. Its edges are the last ones in the reader's `edges`. */
     swf_layer layer;
 } outline;
 
@@ -109,7 +109,8 @@ void swf_read_outline(swf_reader *reader, swf_stream *in, int version, swf_layer
     for (uint32_t header; !reader->failed && !in->failed && (header = swf_bits(in, 6)) != 0;) {
         if (header & 0x20) {
             read_edge(&o, header);
-        } else if (swf_charge(reader, sizeof(swf_path))) { /* A flood of these takes time, and no memory. */
+            /* Charged so that a flood of them cannot take unbounded time. */
+        } else if (swf_charge(reader, sizeof(swf_path))) {
             read_style_change(&o, header);
         }
     }

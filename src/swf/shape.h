@@ -42,12 +42,12 @@ typedef struct swf_stop {
 typedef struct swf_fill {
     swf_fill_type type;
     swf_color color;
-    /* To the shape's twips: from a gradient's square, which spans -16384 to 16384, or from a bitmap's pixels. */
+    /* Maps to the shape's twips, from a bitmap's pixels or from a gradient's square, which spans -16384 to 16384. */
     swf_matrix matrix;
     const swf_stop *stops; /* As authored: there may be none, and they may be out of order. */
     uint32_t stop_count;
     swf_spread spread;
-    float focus;     /* Along x, as a part of the radius. */
+    float focus;     /* The focal point's offset along x, as a share of the radius. */
     uint16_t bitmap; /* An id, which need not be defined. Flash's own tools write 65535 for none. */
     bool linear_rgb; /* Interpolate the stops in linear light. */
     bool repeat, smooth;
@@ -89,7 +89,7 @@ typedef struct swf_layer {
 
 /* Coordinates lie within SWF_MAX_COORDINATE of 0, so the difference of two cannot overflow. */
 typedef struct swf_shape {
-    swf_rect bounds; /* As declared, strokes included. Not always true. */
+    swf_rect bounds; /* As the file declares them, strokes included. They may be wrong. */
     const swf_layer *layers;
     uint32_t layer_count; /* 0 for an empty shape. */
     bool nonzero;         /* Fill by the non-zero winding rule, and not the even-odd one. */
@@ -97,7 +97,7 @@ typedef struct swf_shape {
 
 enum { SWF_MAX_COORDINATE = (1 << 30) - 1 };
 
-/* The two have the same layers, styles, stops, paths and edges, one for one. */
+/* The start and the end have matching layers, styles, stops, paths and edges, one for one. */
 typedef struct swf_morph {
     swf_shape start, end;
 } swf_morph;
@@ -106,12 +106,13 @@ typedef struct swf_morph {
 typedef struct swf_morph_change {
     double twips;   /* The furthest that any edge, or any point of a fill, moves. */
     double color;   /* The most that a channel changes anywhere, in steps of 1/255. */
-    uint64_t edges; /* How many there are. */
+    uint64_t edges; /* How many edges the morph has. */
 } swf_morph_change;
 
 swf_morph_change swf_morph_measure(const swf_morph *morph);
 
-/* The shape at `ratio` of 65535, allocated in `arena`. False if memory ran out. Any thread may call it. */
+/* Interpolates the shape at `ratio` / 65535, allocating in `arena`. Returns false if memory ran out. Any thread may
+ * call it. */
 bool swf_morph_at(const swf_morph *morph, uint16_t ratio, reel_arena *arena, swf_shape *shape);
 
 #endif

@@ -11,7 +11,7 @@ enum {
     FULL_VOLUME = 32768
 };
 
-/* Points in a sound are counted at this many samples a millisecond, whatever its own rate. */
+/* In and out points are counted at this many samples a millisecond, whatever the sound's own rate. */
 static const float POINTS_PER_MS = 44.1f;
 
 swf_sound_format swf_read_sound_format(swf_stream *in) {
@@ -39,7 +39,7 @@ swf_sound_cue swf_read_stream_block(swf_stream *in, swf_sound_format format) {
 static float read_loudest(swf_stream *in) {
     uint32_t points = swf_u8(in), loudest = points > 0 ? 0 : FULL_VOLUME;
     for (uint32_t i = 0; i < 2 * points; i++) {
-        if (i % 2 == 0) swf_u32(in); /* Its position. A level for the left and one for the right follow. */
+        if (i % 2 == 0) swf_u32(in); /* The point's position. Its left and right levels follow. */
         uint32_t level = swf_u16(in);
         if (level > loudest) loudest = level;
     }

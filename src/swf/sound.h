@@ -17,8 +17,8 @@ typedef struct swf_sound_format {
 /* A whole sound, or the part of a streamed one that one frame holds. */
 typedef struct swf_samples {
     reel_bytes data;
-    uint32_t count;   /* As declared, or 0: a block of a stream declares it only for MP3. */
-    uint16_t skipped; /* The silence that an MP3 encoder puts first. */
+    uint32_t count;   /* The declared number of samples, or 0. A block of a stream declares it only for MP3. */
+    uint16_t skipped; /* Samples of silence that the MP3 encoder put first. */
 } swf_samples;
 
 typedef struct swf_sound {

@@ -1,3 +1,4 @@
+/* Reads the SWF format's compound values: numbers, strings, rectangles, matrices and colours. */
 #include "swf/stream.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
-/* Reading a SWF's bytes and bits. Bounds are checked here and nowhere else: past the end a stream is `failed` and gives
- * zeros, so test that once a record, and in every loop that the file controls. */
+/* Reads a SWF's bytes and bits. Bounds are checked here and nowhere else. Reading past the end marks the stream
+ * `failed` and gives zeros, so test that once for each record, and in every loop whose length the file controls. */
 #ifndef REEL_SWF_STREAM_H
 #define REEL_SWF_STREAM_H
 
@@ -29,7 +29,7 @@ static inline void swf_stream_fail(swf_stream *in) {
     in->at = in->end;
 }
 
-/* NULL if there are not that many. */
+/* Takes `count` bytes. If there are not that many, the stream fails and the result is NULL. */
 static inline const uint8_t *swf_take(swf_stream *in, size_t count) {
     swf_align_byte(in);
     if (!in->at || count > swf_left(in)) {
@@ -65,7 +65,7 @@ static inline uint32_t swf_u32(swf_stream *in) {
     return p ? p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24 : 0;
 }
 
-/* Up to 32. */
+/* Reads `count` bits, at most 32. */
 static inline uint32_t swf_bits(swf_stream *in, uint32_t count) {
     while (in->bit_count < count) {
         if (in->at == in->end) {
@@ -91,7 +91,7 @@ swf_stream swf_substream(swf_stream *in, size_t count);
 uint32_t swf_varint(swf_stream *in);
 float swf_fixed8(swf_stream *in);
 float swf_fixed16(swf_stream *in);
-/* What is not finite is 0. */
+/* Gives 0 for an infinity or a NaN. */
 float swf_float(swf_stream *in);
 /* The bytes up to a NUL or the stream's end, in the file's own encoding. */
 reel_bytes swf_raw_string(swf_stream *in);

@@ -1,5 +1,5 @@
-/* Fill and stroke styles. A morph's hold each field twice, so every reader here takes an `end` that is NULL for a
- * shape. */
+/* Reads fill and stroke styles. A morph's styles hold each field twice, so every function here takes an `end`, which is
+ * NULL for an ordinary shape. */
 #include "swf/reader.h"
 
 enum {

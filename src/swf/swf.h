@@ -14,12 +14,12 @@ typedef enum swf_bitmap_format {
     SWF_BITMAP_RGB32, /* Alpha or padding, then red, green and blue. */
 } swf_bitmap_format;
 
-/* Not decoded, nor checked against the limits. */
+/* A bitmap as stored. It is neither decoded nor checked against the limits. */
 typedef struct swf_bitmap {
     swf_bitmap_format format;
     reel_bytes data;
     reel_bytes alpha;       /* DefineBitsJPEG3 and 4: a zlib stream of a byte a pixel, or empty. */
-    uint16_t width, height; /* Of the zlib formats. */
+    uint16_t width, height; /* Set only for the zlib formats. */
     uint16_t palette_count;
     bool has_alpha; /* DefineBitsLossless2: pixels are premultiplied ARGB, and a palette's entries RGBA. */
 } swf_bitmap;
@@ -34,7 +34,7 @@ typedef enum swf_kind {
     SWF_SPRITE,
     SWF_BUTTON, /* Its `timeline` is one frame: the up state. */
     SWF_SOUND,
-    SWF_VIDEO, /* These last have no record. */
+    SWF_VIDEO, /* This kind and those below have no member in the character's union. */
     SWF_BINARY,
     SWF_IMPORT,  /* Defined in another file. */
     SWF_DAMAGED, /* Its tag could not be read, and the reader has warned of it. */
@@ -43,9 +43,9 @@ typedef enum swf_kind {
 typedef struct swf_character {
     uint16_t id;
     swf_kind kind;
-    size_t offset;       /* Of its tag, for messages. */
+    size_t offset;       /* Where its tag starts, for messages. */
     const char *name;    /* Its exported name or class, or "". */
-    swf_rect scale_grid; /* Of a sprite or button; all 0 if there is none. */
+    swf_rect scale_grid; /* The 9-slice grid of a sprite or button; all 0 if there is none. */
     union {
         swf_shape shape;
         swf_morph morph;
@@ -81,15 +81,15 @@ typedef struct swf_file {
 
 typedef struct swf_read_desc {
     const char *file;     /* For messages. Default: "movie". */
-    const char *encoding; /* Of text that is not UTF-8, as iconv names it. Default: guessed. */
+    const char *encoding; /* The encoding of text that is not UTF-8, as iconv names it. Default: guessed. */
     bool no_scripts;      /* Do not look at ActionScript. */
     reel_warnings warnings;
     reel_limits limits;
     reel_allocator allocator;
 } swf_read_desc;
 
-/* The result may point into `bytes`, which must outlive it. `desc` may be NULL. What Flash Player would play is read,
- * with a warning for each kind of damage. */
+/* Reads whatever Flash Player would play, with a warning for each kind of damage. The result may point into `bytes`,
+ * which must outlive it. `desc` may be NULL. */
 swf_file *swf_read(reel_bytes bytes, const swf_read_desc *desc, reel_error *err);
 void swf_free(swf_file *file);
 
@@ -98,14 +98,14 @@ const swf_character *swf_find(const swf_file *file, uint32_t id);
 const swf_character *swf_find_export(const swf_file *file, const char *name);
 
 bool swf_knows_encoding(const char *encoding);
-/* A file's name as UTF-8: old archives unpack to names in their maker's code page, which is guessed if `encoding` is
- * NULL. The caller frees it; NULL if memory ran out. */
+/* Converts a file's name to UTF-8, since old archives unpack to names in their maker's code page. That is guessed if
+ * `encoding` is NULL. The caller frees the result, which is NULL if memory ran out. */
 char *swf_decode_name(const char *name, const char *encoding);
 
-/* Follows the movie in a projector, and is followed by the movie's length. */
+/* A projector (a Flash player with a movie attached) ends with the movie, this mark and the movie's length. */
 #define SWF_PROJECTOR_MARK 0xfa123456u
 
-/* Whether a file's first bytes, three or more, are a SWF's header. For folders in which SWFs have any extension. */
+/* Whether a file's first three bytes are a SWF's signature. It finds SWFs whatever their extension. */
 bool swf_has_signature(reel_bytes start);
 
 #endif

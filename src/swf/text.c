@@ -1,4 +1,4 @@
-/* Fonts, static text and edit fields. */
+/* Reads the tags that define fonts, static text and edit fields. */
 #include "swf/reader.h"
 
 enum {
@@ -6,7 +6,7 @@ enum {
     FONT_ITALIC = 0x02,
     FONT_WIDE_CODES = 0x04,
     FONT_WIDE_OFFSETS = 0x08,
-    FONT_UNICODE = 0x20, /* Before SWF 6, from which all codes are. */
+    FONT_UNICODE = 0x20, /* Matters only before SWF 6. Since then all codes are Unicode. */
     FONT_SHIFT_JIS = 0x40,
     FONT_LAYOUT = 0x80,
     INFO_WIDE_CODES = 0x01,
@@ -36,12 +36,12 @@ static const char *read_font_name(swf_reader *reader, swf_stream *in) {
     return swf_read_string(reader, &name);
 }
 
-/* `table` is at the offsets, which count from there. Returns where the last glyph ends. */
+/* `table` points at the glyphs' offsets, which count from there. Returns a stream at the end of the last glyph. */
 static swf_stream read_glyphs(swf_reader *reader, swf_stream *table, bool wide_offsets, swf_font *font) {
     static const swf_fill white = {.color = {255, 255, 255, 255}};
     const swf_stream base = *table;
     swf_stream outline = base;
-    size_t allowance = 4 * swf_left(table); /* Glyphs may share outlines, but not without end. */
+    size_t allowance = 4 * swf_left(table); /* Glyphs may share outlines, so the total that is read is capped. */
     if (font->glyph_count > swf_left(table)) swf_stream_fail(table);
     swf_glyph *glyphs = table->failed ? NULL : swf_allocate(reader, font->glyph_count, sizeof *glyphs);
     font->glyphs = glyphs;
@@ -59,7 +59,8 @@ static swf_stream read_glyphs(swf_reader *reader, swf_stream *table, bool wide_o
     return outline;
 }
 
-/* Tools cut this part short, and the player does not mind, so it is read from a copy of the stream. */
+/* Some tools cut the kerning table short, and Flash Player accepts that. So it is read from a copy of the stream, whose
+ * failure does not damage the font. */
 static void read_kerning(swf_reader *reader, swf_stream in, code_form form, swf_font *font) {
     for (uint32_t i = 0; i < font->glyph_count; i++) swf_read_rect(&in);
     uint32_t count = swf_u16(&in);

@@ -27,17 +27,17 @@ typedef struct swf_font {
 } swf_font;
 
 typedef struct swf_text_glyph {
-    uint32_t index; /* In the font; not checked against it. */
+    uint32_t index; /* A glyph of the run's font. It may be out of range. */
     int32_t advance;
 } swf_text_glyph;
 
-/* What a record inherits from those before it is filled in, the pen's position included. */
+/* A run of glyphs. Whatever its record inherits from earlier ones, including the pen's position, is filled in. */
 typedef struct swf_text_run {
     const swf_text_glyph *glyphs;
     uint32_t glyph_count;
     swf_point origin; /* On the baseline. */
     uint16_t font;    /* An id, which need not be defined. */
-    uint16_t height;  /* Of the em. */
+    uint16_t height;  /* The height of the em. */
     swf_color color;
 } swf_text_run;
 

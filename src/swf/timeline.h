@@ -6,7 +6,7 @@
 #include "swf/shape.h"
 #include "swf/sound.h"
 
-/* RGBA. The multipliers are over 256 and the addends over 255. */
+/* In RGBA order. Divide the multipliers by 256 and the addends by 255. */
 typedef struct swf_color_transform {
     int16_t multiply[4], add[4];
 } swf_color_transform;
@@ -33,7 +33,7 @@ typedef enum swf_change_flag {
     SWF_HAS_BLEND = 1 << 8,
     SWF_HAS_VISIBLE = 1 << 9,
     SWF_HAS_CLASS = 1 << 10,
-    SWF_OVERWRITE = 1 << 11, /* The first PlaceObject tag, which takes a depth whether it is in use or not. */
+    SWF_OVERWRITE = 1 << 11, /* Set by the original PlaceObject tag, which replaces whatever is at the depth. */
     SWF_REMOVE = 1 << 12,
     SWF_HAS_CACHED = 1 << 13,
     SWF_OPAQUE = 1 << 14, /* A colour fills the object's bounds behind it. */
@@ -69,7 +69,7 @@ typedef enum swf_action_type {
     SWF_ACTION_SHOW,
 } swf_action_type;
 
-/* What a frame's script always does to its own clip. */
+/* Something that a frame's script does to its own clip every time it runs. */
 typedef struct swf_action {
     const char *label; /* A goto's target, or NULL. */
     const char *scene; /* The scene that the target counts from, or NULL. */
@@ -79,7 +79,7 @@ typedef struct swf_action {
     bool in_scene; /* ActionScript 3: without a `scene`, `target` counts from the start of the current one. */
 } swf_action;
 
-/* Each list is by frame, then as authored, and its frames are below `frame_count`. */
+/* Each list is sorted by frame and then as authored, and all its frames are below `frame_count`. */
 typedef struct swf_timeline {
     const swf_change *changes;
     const swf_label *labels;
@@ -87,7 +87,7 @@ typedef struct swf_timeline {
     const swf_action *actions;
     uint32_t change_count, label_count, sound_count, action_count;
     uint32_t frame_count;    /* At least 1. */
-    swf_sound_format stream; /* Of the blocks among `sounds`. */
+    swf_sound_format stream; /* The format of the stream blocks among `sounds`. */
     bool lacks_end;          /* A sprite without an End tag does not loop. */
 } swf_timeline;
 

@@ -1,4 +1,5 @@
-/* animation.reel. Its large tables are used as they lie, and all are checked like those of any other movie. */
+/* Loads animation.reel, the binary bundle. Its large tables are used in place, and all are checked like those of any
+ * other movie. */
 #include <string.h>
 
 #include "movie/format.h"
@@ -51,7 +52,7 @@ static reel_binary_entry binary_find_table(binary_reader *reader, const char *na
         reel_binary_entry entry;
         memcpy(&entry, entries + i * sizeof entry, sizeof entry);
         if (strncmp(entry.name, name, sizeof entry.name) != 0) continue;
-        /* Short rows grow as they are read, so their size in memory is limited too. */
+        /* Packed rows grow when they are unpacked, so their size in memory is limited too. */
         if (entry.row_size > 0 &&
             entry.offset + (uint64_t)entry.row_count * entry.row_size <= reader->header.file_size &&
             (uint64_t)entry.row_count * row_size <= reader->source->limits.max_bytes) {
@@ -69,8 +70,8 @@ static bool binary_is_plain(const reel_binary_entry *entry, size_t row_size) {
     return entry->packing == 0 && entry->row_size == row_size;
 }
 
-/* Widens rows into zeroed `rows`, a word at a time. A later version's longer rows lose their extra fields, and an
- * earlier one's get zeros. */
+/* Unpacks rows into the zeroed `rows`, a word at a time. Fields that a later version added are dropped, and those that
+ * an earlier one lacks stay zero. */
 static void binary_unpack_rows(const binary_reader *reader, const reel_binary_entry *entry, char *rows,
                                size_t row_size) {
     const size_t count = entry->row_count, stride = entry->row_size;

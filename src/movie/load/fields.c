@@ -1,3 +1,5 @@
+/* Reads typed values out of a JSON document, and words the error when one is missing, of the wrong kind or out of
+ * range. */
 #include "movie/load/fields.h"
 
 #include <float.h>
@@ -95,7 +97,7 @@ uint32_t reel_fields_choice(reel_fields *fields, const reel_json *value, const c
     return 0;
 }
 
-/* Gives REEL_NONE unless `text` is all digits, and less than that. */
+/* Parses a decimal number. Returns REEL_NONE unless `text` is all digits and its value is below REEL_NONE. */
 static uint32_t fields_decimal(const char *text) {
     uint64_t number = 0;
     const char *digit = text;

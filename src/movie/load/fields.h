@@ -1,5 +1,5 @@
-/* Reading typed values out of a JSON document. The first fault is kept, with its place, and the readers go on giving
- * fallbacks, so test `failed` once for each record. */
+/* Reads typed values out of a JSON document. The first fault is kept, with its place, and later reads just give their
+ * fallbacks, so it is enough to test `failed` once for each record. */
 #ifndef REEL_MOVIE_LOAD_FIELDS_H
 #define REEL_MOVIE_LOAD_FIELDS_H
 
@@ -13,10 +13,10 @@ typedef struct reel_fields {
 
 void reel_fields_fail(reel_fields *fields, const reel_json *value, reel_status status, const char *format, ...)
     REEL_PRINTF(4);
-/* Fails for lack of memory unless `ok`, which it returns. */
+/* Records an out-of-memory error unless `ok`, and returns `ok`. */
 bool reel_fields_allocated(reel_fields *fields, bool ok);
 
-/* A member that has to be there. */
+/* Gets a required member. If it is missing or null, that is a fault, and the result is NULL. */
 const reel_json *reel_fields_need(reel_fields *fields, const reel_json *object, const char *key);
 
 /* In all of these, a `value` that is NULL or null gives NULL or the fallback, and one of another kind is a fault. */
@@ -29,7 +29,7 @@ uint32_t reel_fields_integer(reel_fields *fields, const reel_json *value, uint32
 uint32_t reel_fields_id(reel_fields *fields, const reel_json *value);
 /* An array of exactly `count` numbers. Returns whether `out` was filled. */
 bool reel_fields_floats(reel_fields *fields, const reel_json *value, float *out, uint32_t count);
-/* The position of a string among `names`, which NULL ends. The fallback is 0. */
+/* The position of a string in the NULL-terminated `names`. The fallback is 0. */
 uint32_t reel_fields_choice(reel_fields *fields, const reel_json *value, const char *const *names);
 
 /* The member's key, as a whole number. `what` is "an id" or "a depth". */

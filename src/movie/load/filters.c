@@ -1,4 +1,4 @@
-/* A key's filters. */
+/* Reads a key's filters from animation.json. */
 #include <string.h>
 
 #include "movie/format.h"

@@ -1,4 +1,4 @@
-/* Listing a folder, where the C library can. Standard C cannot, so elsewhere a folder seems empty. */
+/* Lists a folder on POSIX and Windows. Standard C has no way to, so on other systems every folder seems empty. */
 #include "movie/load/listing.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Lists the files in a bundle's folder, so that the loader can find a packer's sheets. */
 #ifndef REEL_MOVIE_LOAD_LISTING_H
 #define REEL_MOVIE_LOAD_LISTING_H
 

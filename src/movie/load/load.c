@@ -41,7 +41,7 @@ static bool load_pages(const reel_bundle_source *source, reel_movie *movie) {
     for (uint32_t i = 0; i < movie->data.pages.count; i++) {
         const reel_page *page = &movie->data.pages.items[i];
         const char *name = reel_movie_string(&movie->data, page->file);
-        /* Also without a decoder, since the host will then open the file by this name. */
+        /* This is checked even without a decoder, since the host will then open the file by this name. */
         if (!reel_path_is_inside(name)) {
             return reel_fail(source->err, REEL_BAD_REFERENCE, "%s: \"%s\" is not a path inside the bundle's folder",
                              source->file, name);
@@ -96,7 +96,7 @@ reel_movie *reel_movie_load_memory(reel_bytes animation, const reel_movie_desc *
     return movie;
 }
 
-/* Opens the animation file that the folder's manifest names, which in the Godot form could be anything. */
+/* Opens the animation file that the folder's manifest names. In the Godot form its name is the character's. */
 static bool load_open_by_manifest(const reel_bundle_source *source, reel_bundle_entry *animation) {
     reel_bundle_entry manifest;
     if (!reel_source_open(source, REEL_MANIFEST_FILE, &manifest)) {
@@ -154,7 +154,7 @@ static reel_movie *load_entry(reel_bundle_source *source, reel_bundle_entry *ani
     return movie;
 }
 
-/* `missing` is set if `path` is no file at all. */
+/* Loads `path` as an animation file. Sets `missing` if there is no such file, so that it can be tried as a folder. */
 static reel_movie *load_as_file(reel_bundle_source *source, const char *path, bool *missing) {
     const reel_allocator *allocator = &source->desc->allocator;
     char *folder = reel_copy_string(allocator, path), *pending = NULL;

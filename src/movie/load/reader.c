@@ -1,4 +1,4 @@
-/* The root of animation.json. */
+/* Loads animation.json: reads its top level, and has the other files here read the timelines, images and sounds. */
 #include "movie/load/reader.h"
 
 #include <stdlib.h>
@@ -109,7 +109,7 @@ static void reader_declare_symbols(reel_json_reader *reader, const char *key, re
     }
 }
 
-/* The published example has its `total_frames` beside the animations. */
+/* The example published with the swf_animation format has `total_frames` among the animations, and not inside one. */
 static bool reader_is_stray_length(const reel_json *member) {
     return member->type == REEL_JSON_NUMBER && strcmp(member->key, "total_frames") == 0;
 }
@@ -118,7 +118,7 @@ static void reader_read_animations(reel_json_reader *reader) {
     reel_fields *fields = &reader->fields;
     reel_movie_data *data = &reader->builder.data;
     const reel_json *table = reader_root_object(reader, "animations"), *stray_length = NULL;
-    /* Names come first, since one animation may leave for a later one. */
+    /* All names are read first, since an action may lead to an animation that comes later. */
     for (uint32_t i = 0; i < reel_fields_count(table) && !fields->failed; i++) {
         const reel_json *member = &table->items[i];
         if (reader_is_stray_length(member)) {
@@ -178,7 +178,8 @@ static void reader_read_movie(reel_json_reader *reader) {
     if (!fields->failed) reel_read_symbols(reader);
 }
 
-/* Notepad's "ANSI" is the code page of the user's Windows, and nothing in the file says which. */
+/* Warns of a file that is not UTF-8. Notepad's "ANSI" is the code page of the user's Windows, and nothing in the file
+ * says which that is. */
 static void reader_warn_of_code_page(const reel_bundle_source *source, const reel_json_document *document,
                                      reel_bytes text) {
     const char *lost = strstr(document->text, "\xef\xbf\xbd");

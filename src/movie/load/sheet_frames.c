@@ -1,4 +1,4 @@
-/* Matching a bundle's images to the frames of its sheets, or to loose files. A sheet may hold several characters, whose
+/* Matches a bundle's images to the frames of its sheets, or to loose files. A sheet may hold several characters whose
  * images have the same names, and it may be older than the bundle. */
 #include <math.h>
 #include <string.h>
@@ -64,7 +64,8 @@ void reel_sheets_add_frame(reel_sheets *sheets, reel_sheet_frame frame) {
     if (first == REEL_NONE) return;
     reel_sheet_frame *head = &sheets->frames.items[first], *last = &sheets->frames.items[row];
     sheets->has_clash |= frame.sheet && !frames_share_folder(head->name, frame.name);
-    /* Loose files and the movie's own frames stay within reach of a search, and the rest keep the sheets' order. */
+    /* A search looks at only the first frames of a name, so loose files and the movie's own frames go to the front. The
+     * rest keep the sheets' order. */
     for (uint32_t i = 1; frame.sheet && !frame.own && head->next != REEL_NONE && i < FRAMES_MOST_TWINS; i++) {
         head = &sheets->frames.items[head->next];
     }
@@ -106,7 +107,8 @@ static void frames_report_twins(reel_sheets *sheets, const reel_sheet_frame *a, 
 /* The row of the sheets' best frame for an image, or REEL_NONE. */
 static uint32_t frames_choose(reel_sheets *sheets, const char *file, uint32_t width, uint32_t height) {
     const reel_sheet_frame *frames = sheets->frames.items;
-    /* Where characters share a sheet, the other folders are not ours, even for an image that ours lacks. */
+    /* If several characters share a sheet, frames in the others' folders are never used, even for an image that this
+     * one lacks. */
     bool only_own = sheets->has_own && sheets->has_clash;
     uint32_t best = REEL_NONE, twin = REEL_NONE, row = frames_first(sheets, file);
     int best_rank = -1;
@@ -125,20 +127,22 @@ static uint32_t frames_choose(reel_sheets *sheets, const char *file, uint32_t wi
     return best;
 }
 
-/* Makes a page of the loose file in the folder `prefix` `suffix`, if it is there, and gives its row. */
+/* Adds a page for a loose file in the folder named `prefix` + `suffix`. Returns the row of its frame, or REEL_NONE if
+ * the file is not there. */
 static uint32_t frames_add_loose(reel_sheets *sheets, const char *prefix, const char *suffix, const char *file,
                                  reel_page page) {
     reel_json_reader *reader = sheets->reader;
     reel_buffer path = {.allocator = *reader->allocator};
     reel_buffer_printf(&path, "%s%s%s%s", prefix, suffix, *prefix ? "/" : "", file);
-    /* With no files to look at, a host that draws for itself can still be told what to load. */
+    /* If no files can be read, the bundle's size is trusted, so that a host that loads its own textures still gets the
+     * name. */
     bool missing = false, take_on_trust = !reader->source->folder && page.width > 0;
     if (reel_fields_allocated(&reader->fields, !path.failed) && !take_on_trust) {
         reader->fields.failed = !reel_source_measure(reader->source, path.data, &page.width, &page.height, &missing);
     }
     if (!missing && !reader->fields.failed) {
         page.file = reel_reader_string(reader, path.data);
-        /* A side that does not fit is over the limit, for which the page is refused. */
+        /* A side too long for 16 bits is over the limit, so the page is refused later. */
         uint16_t width = (uint16_t)page.width, height = (uint16_t)page.height;
         reel_sheet_frame frame = {.name = file,
                                   .page = reader->builder.data.pages.count,

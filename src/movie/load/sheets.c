@@ -1,4 +1,4 @@
-/* Finding and reading a bundle's sheets: TexturePacker's JSON and .tpsheet, and Phaser's. */
+/* Finds and reads a bundle's sprite sheets: TexturePacker's JSON and .tpsheet, and Phaser's. */
 #include "movie/load/sheets.h"
 
 #include <math.h>
@@ -12,7 +12,7 @@
 
 #define SHEETS_GODOT_EXTENSION ".tpsheet"
 
-/* A file that a sheet names lies beside the sheet. The result belongs to `sheets`. */
+/* The path of a file that a sheet names, which is relative to the sheet's folder. The result belongs to `sheets`. */
 static const char *sheets_beside(reel_sheets *sheets, const char *sheet, const char *name) {
     size_t folder = (size_t)(reel_path_name(sheet) - sheet), size = strlen(name) + 1;
     char *path = reel_arena_allocate(&sheets->arena, folder + size, 1);
@@ -65,7 +65,7 @@ static sheets_span sheets_widen(double start, double length, uint32_t page_side)
     return (sheets_span){(uint16_t)first, (uint16_t)(last - first), start - first, last - end};
 }
 
-/* `frame` has what all frames of the page share. */
+/* Reads one frame. `frame` comes filled with what all frames of the page share. */
 static void sheets_read_frame(reel_sheets *sheets, reel_fields *fields, const reel_json *value, reel_page page,
                               reel_sheet_frame frame) {
     frame.name = value->key ? value->key : reel_fields_string(fields, reel_fields_need(fields, value, "filename"), "");
@@ -92,7 +92,7 @@ static void sheets_read_frame(reel_sheets *sheets, reel_fields *fields, const re
     if (!fields->failed) reel_sheets_add_frame(sheets, frame);
 }
 
-/* TexturePacker writes it as a string. Gives 0 if there is none that makes sense. */
+/* Reads the packer's scale, which TexturePacker writes as a string. Returns 0 if it is missing or absurd. */
 static float sheets_read_scale(const reel_json *meta) {
     const reel_json *value = reel_json_get(meta, "scale");
     double scale = reel_json_is(value, REEL_JSON_NUMBER) ? value->number : 0;
@@ -112,7 +112,7 @@ static void sheets_read_page(reel_sheets *sheets, reel_fields *fields, const cha
     const reel_json *size = reel_fields_as(fields, reel_json_get(meta, "size"), REEL_JSON_OBJECT);
     reel_page page = {.width = sheets_texels(fields, size, "w", 0)};
     page.height = sheets_texels(fields, size, "h", 0);
-    /* Other packers may mean something else by this name. */
+    /* Only reel's own `padding` is read, since other packers may mean something else by it. */
     const reel_json *app = reel_json_get(meta, "app");
     if (reel_json_is(app, REEL_JSON_STRING) && strcmp(app->string, "reel") == 0) {
         page.padding = reel_fields_integer(fields, reel_json_get(meta, "padding"), UINT16_MAX, 0);
@@ -171,7 +171,7 @@ static void sheets_read_file(reel_sheets *sheets, const char *file) {
         return;
     }
     reel_json_document document;
-    /* One file can be named in any number of spellings. */
+    /* Different paths can name one file, which is then read again, so the total is limited. */
     sheets->bytes_read += entry.file.contents.size;
     if (sheets->bytes_read > source->limits.max_bytes) {
         reel_set_error(source->err, REEL_OVER_LIMIT, "%s: its atlas files together are over the limit of %llu bytes",
@@ -246,7 +246,8 @@ static bool sheets_is_sheet(reel_sheets *sheets, const char *file) {
     return is_sheet;
 }
 
-/* Takes whatever sheets lie beside animation.json. Beside a file of another name they may be another movie's. */
+/* Uses every sheet in the folder of animation.json. If the animation file has another name, the sheets beside it may be
+ * another movie's, so none is used. */
 static void sheets_search_folder(reel_sheets *sheets) {
     const reel_bundle_source *source = sheets->reader->source;
     if (!source->folder || source->desc->files.read || strcmp(reel_path_name(source->file), REEL_JSON_FILE) != 0)

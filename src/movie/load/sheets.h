@@ -1,4 +1,4 @@
-/* Where a JSON bundle's images are: in the sheets of a texture packer, reel's own included, or in loose files. */
+/* Finds a JSON bundle's images: in the sheets of a texture packer, reel's own included, or in loose files. */
 #ifndef REEL_MOVIE_LOAD_SHEETS_H
 #define REEL_MOVIE_LOAD_SHEETS_H
 
@@ -6,12 +6,13 @@
 
 /* What is left of an image after a packer trimmed it. Everything is in texels. */
 typedef struct reel_sheet_frame {
-    const char *name, *sheet; /* As the sheet spells it, folders included; and that sheet's file, or NULL if loose. */
+    /* Its name as the sheet spells it, folders included; and the sheet's file, or NULL for a loose image. */
+    const char *name, *sheet;
     uint32_t page;
     uint32_t next; /* Another frame with the same file name, or REEL_NONE. */
     uint16_t x, y, width, height;
-    float left, top, full_width, full_height; /* Its place in the whole image, and the size of that. */
-    float scale;                              /* That the packer says it applied, or 0. */
+    float left, top, full_width, full_height; /* Its place in the untrimmed image, and that image's size. */
+    float scale;                              /* The scale that the packer says it applied, or 0. */
     bool rotated;
     bool own; /* One of its folders is named after the movie. */
 } reel_sheet_frame;
@@ -19,20 +20,21 @@ typedef struct reel_sheet_frame {
 typedef struct reel_sheets {
     reel_json_reader *reader;
     REEL_ARRAY(reel_sheet_frame) frames;
-    REEL_ARRAY(const char *) files; /* The sheets that have been named so far. */
+    REEL_ARRAY(const char *) files; /* The sheets to read. */
     reel_hash_index frames_by_stem, files_by_name;
     reel_arena arena;
     uint64_t bytes_read;
     bool has_own, has_clash; /* Some frame is `own`; some file name is in two folders. */
     bool warned_of_twins;
-    bool stale; /* A frame was not the size of its image, so loose files come first from now on. */
+    /* Some frame's size differs from its image's, so the sheet is out of date and loose files are preferred. */
+    bool stale;
 } reel_sheets;
 
 /* Reads the bundle's sheets and adds their pages to the movie. Failures go to the reader's fields. */
 void reel_sheets_read(reel_sheets *sheets, reel_json_reader *reader);
 void reel_sheets_free(reel_sheets *sheets);
 
-/* Copies the frame's name. */
+/* Adds a frame, with a copy of its name. */
 void reel_sheets_add_frame(reel_sheets *sheets, reel_sheet_frame frame);
 
 /* Finds an image by its file name, whatever extension the packer gave it. One that is in no sheet is looked for as a

@@ -1,4 +1,4 @@
-/* The sounds of animation.json, and how its events play them. */
+/* Reads the sounds of animation.json, and how its events play them. */
 #include "movie/format.h"
 #include "movie/load/reader.h"
 

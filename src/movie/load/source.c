@@ -1,4 +1,4 @@
-/* Opening the files of a bundle. */
+/* Opens the files of a bundle, and reads the size of an image from its header. */
 #include "movie/load/source.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Where a bundle's files come from. */
+/* Opens a bundle's files, from a folder or through the host, and declares the loader of each form. */
 #ifndef REEL_MOVIE_LOAD_SOURCE_H
 #define REEL_MOVIE_LOAD_SOURCE_H
 
@@ -8,7 +8,7 @@
 
 typedef struct reel_bundle_source {
     const reel_movie_desc *desc; /* Never NULL. */
-    reel_limits limits;          /* Resolved. */
+    reel_limits limits;          /* With the defaults filled in. */
     const char *file;            /* The animation file, for messages. */
     const char *folder;          /* NULL if there are no other files. */
     const char *pending;         /* A folder to look in first, or NULL. */
@@ -27,8 +27,8 @@ void reel_source_close(const reel_bundle_source *source, reel_bundle_entry *entr
 
 /* Reads the size from the header of a PNG or a lossless WebP. */
 bool reel_source_image_size(const reel_bundle_entry *entry, uint32_t *width, uint32_t *height);
-/* The same for a file of the bundle; a size that is already set stands if the header gives none. If `missing` is not
- * NULL, a file that is not there sets it and is no failure. */
+/* Opens a file of the bundle and reads its size in the same way. If the header gives none, a size that is already set
+ * is kept. If `missing` is not NULL, a missing file sets it instead of failing. */
 bool reel_source_measure(const reel_bundle_source *source, const char *name, uint32_t *width, uint32_t *height,
                          bool *missing);
 
@@ -36,7 +36,7 @@ bool reel_source_measure(const reel_bundle_source *source, const char *name, uin
 reel_movie *reel_load_json(const reel_bundle_source *source, reel_bytes text);
 /* With `borrow`, the movie points into `bytes` where it can. */
 reel_movie *reel_load_binary(const reel_bundle_source *source, reel_bytes bytes, bool borrow);
-/* Also true of a file that is cut short inside the signature. */
+/* Whether the bytes start with the binary signature, or are cut short inside it. */
 bool reel_is_binary_bundle(reel_bytes bytes);
 
 #endif

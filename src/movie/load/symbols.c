@@ -1,10 +1,10 @@
-/* Symbols, and the images of those that are graphics. */
+/* Reads the symbols of animation.json, and the variants and images of those that are graphics. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "movie/load/sheets.h"
 
-/* Adds the part of `whole` that the packer kept. */
+/* Adds an image. `whole` is the rectangle of the untrimmed image, of which the packer may have kept only a part. */
 static void symbols_add_image(reel_json_reader *reader, const char *file, const reel_sheet_frame *frame,
                               reel_rect whole) {
     if (!frame->width || !frame->height || frame->full_width < 1e-3f || frame->full_height < 1e-3f) return;
@@ -23,7 +23,7 @@ static void symbols_add_image(reel_json_reader *reader, const char *file, const 
     REEL_READER_PUSH(reader, images, image);
 }
 
-/* In double precision, which the writer relies on to give the same rectangle back. */
+/* Reads `texels_per_pixel` in double precision, which the writer relies on for the rectangle to come back exactly. */
 static void symbols_read_density(reel_fields *fields, const reel_json *entry, double density[2]) {
     const reel_json *value = reel_json_get(entry, "texels_per_pixel");
     float rounded[2];
@@ -38,7 +38,7 @@ static void symbols_read_density(reel_fields *fields, const reel_json *entry, do
     }
 }
 
-/* Returns the image's texels to the pixel. */
+/* Reads and adds one image, and returns its horizontal texels per pixel. */
 static float symbols_read_image(reel_sheets *sheets, const reel_json *entry) {
     reel_fields *fields = &sheets->reader->fields;
     const reel_json *name = reel_fields_need(fields, entry, "file"), *extent = reel_fields_need(fields, entry, "size");
@@ -112,8 +112,9 @@ static void symbols_read_graphic(reel_sheets *sheets, const reel_json *entry) {
     qsort(data->variants.items + first, data->variants.count - first, sizeof(reel_variant), symbols_compare_variants);
 }
 
-/* Other writers do not describe their images: each is "ID.png" at one texel to the pixel, around its centre if that is
- * given and otherwise with its corner at the origin. Returns whether there is one. */
+/* Finds the image of a graphic that the file does not describe, as other writers' files do not. It is "ID.png" at one
+ * texel per pixel, placed by its centre if that is given, and otherwise with its corner at the origin. Returns whether
+ * it exists. */
 static bool symbols_find_graphic(reel_sheets *sheets, const reel_json_symbol *symbol) {
     reel_json_reader *reader = sheets->reader;
     char file[16];
@@ -135,7 +136,7 @@ static bool symbols_find_graphic(reel_sheets *sheets, const reel_json_symbol *sy
     return true;
 }
 
-/* Returns how many have neither a timeline nor an image. */
+/* Adds every symbol, and returns how many have neither a timeline nor an image. */
 static uint32_t symbols_read_all(reel_sheets *sheets, uint32_t *first_missing) {
     reel_json_reader *reader = sheets->reader;
     reel_fields *fields = &reader->fields;
@@ -184,7 +185,8 @@ void reel_read_symbols(reel_json_reader *reader) {
     reel_sheets sheets;
     reel_sheets_read(&sheets, reader);
     uint32_t first_missing = 0, missing = symbols_read_all(&sheets, &first_missing);
-    /* In a sheet that is out of date, the frames that kept their size cannot be trusted either. */
+    /* If the sheet proved out of date, even frames of the right size may be old. So read again, preferring loose
+     * files. */
     if (sheets.stale) missing = symbols_read_all(&sheets, &first_missing);
     reel_sheets_free(&sheets);
     symbols_read_originals(reader);

@@ -1,4 +1,4 @@
-/* Timelines: their lanes of keys, labels and frame actions. */
+/* Reads the timelines of animation.json: their lanes of keys, labels and frame actions. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,7 +25,7 @@ static reel_color_transform timelines_read_color(reel_json_reader *reader, const
     reel_color_transform color = reel_color_identity();
     const float *by = color.multiply;
     reel_fields_floats(fields, reel_json_get(terms, "mult_color"), color.multiply, 4);
-    /* The published example writes zeros for no change. */
+    /* The example published with the swf_animation format writes all zeros to mean no change. */
     if (!reader->versioned && by[0] == 0 && by[1] == 0 && by[2] == 0 && by[3] == 0) color = reel_color_identity();
     reel_fields_floats(fields, reel_json_get(terms, "add_color"), color.add, 4);
     return color;
@@ -67,7 +67,7 @@ static void timelines_read_key(reel_json_reader *reader, const reel_json *value,
                              (unsigned)key.start);
             return;
         }
-        /* In other writers' files, a key gives way to the next. */
+        /* Other writers' keys may overlap. The earlier one is then cut short. */
         previous->duration = key.start - previous->start;
         if (previous->duration == 0) previous = --data->keys.count > first ? previous - 1 : NULL;
     }
@@ -132,7 +132,7 @@ static void timelines_add_label(reel_json_reader *reader, const reel_json *item,
     reel_buffer_free(&name);
 }
 
-/* The movie keeps labels and events in one table. */
+/* Merges the file's labels and events by frame, since the movie keeps them in one table. */
 static reel_range timelines_read_labels(reel_json_reader *reader, const reel_json *timeline, uint32_t frame_count) {
     reel_fields *fields = &reader->fields;
     const reel_json *labels = reel_fields_as(fields, reel_json_get(timeline, "labels"), REEL_JSON_ARRAY);
