@@ -30,7 +30,7 @@ typedef struct task {
     bool ok;
 } task;
 
-typedef struct batch {
+typedef struct drawing_batch {
     reel_converter *converter;
     reel_jobs jobs;
     double factor;
@@ -40,7 +40,7 @@ typedef struct batch {
     REEL_ARRAY(task) tasks;
     task *running;
     double bytes, all_bytes; /* The size of the decoded bitmaps, in this batch and in all so far. */
-} batch;
+} drawing_batch;
 
 static reel_error *copy_of(const reel_error *err) {
     reel_error *copy = malloc(sizeof *copy);
@@ -49,7 +49,7 @@ static reel_error *copy_of(const reel_error *err) {
 }
 
 static void decode_task(void *context, uint32_t index) {
-    batch *b = context;
+    drawing_batch *b = context;
     const swf_file *swf = b->converter->swf;
     bitmap_job *d = &b->decodings.items[index];
     reel_error err;
@@ -67,7 +67,7 @@ static uint32_t snap(double *low, double *high, double corner, double density) {
     return (uint32_t)count;
 }
 
-static reel_rastered draw_graphic(const batch *b, const reel_atlas_picture *picture, cairo_matrix_t matrix,
+static reel_rastered draw_graphic(const drawing_batch *b, const reel_atlas_picture *picture, cairo_matrix_t matrix,
                                   uint32_t width, uint32_t height) {
     const swf_file *swf = b->converter->swf;
     reel_raster_desc desc = {.swf = swf,
@@ -87,7 +87,7 @@ static reel_rastered draw_graphic(const batch *b, const reel_atlas_picture *pict
     return drawn;
 }
 
-static bool draw_picture(const batch *b, reel_atlas_picture *picture, reel_error *err) {
+static bool draw_picture(const drawing_batch *b, reel_atlas_picture *picture, reel_error *err) {
     double x = picture->density_x * b->factor, y = picture->density_y * b->factor;
     reel_extent rect = picture->bounds;
     uint32_t width = snap(&rect.left, &rect.right, picture->corner_x, x);
@@ -112,14 +112,14 @@ static bool draw_picture(const batch *b, reel_atlas_picture *picture, reel_error
 }
 
 static void draw_task(void *context, uint32_t index) {
-    batch *b = context;
+    drawing_batch *b = context;
     task *t = &b->running[index];
     reel_error err = {.status = REEL_NO_MEMORY};
     t->ok = draw_picture(b, &b->converter->pictures.items[t->picture], &err);
     if (!t->ok && err.status != REEL_NO_MEMORY) t->failure = copy_of(&err);
 }
 
-static bool want_bitmap(batch *b, const reel_atlas_picture *picture, uint32_t id) {
+static bool want_bitmap(drawing_batch *b, const reel_atlas_picture *picture, uint32_t id) {
     reel_converter *c = b->converter;
     const swf_character *character = swf_find(c->swf, id);
     if (!character || character->kind != SWF_BITMAP) {
@@ -161,7 +161,7 @@ static double planned_texels(const reel_atlas_picture *picture, double factor) {
     return (box.right - box.left) * (box.bottom - box.top) * picture->density_x * picture->density_y * factor * factor;
 }
 
-static bool add_task(batch *b, uint32_t index) {
+static bool add_task(drawing_batch *b, uint32_t index) {
     reel_converter *c = b->converter;
     reel_atlas_picture *picture = &c->pictures.items[index];
 
@@ -174,7 +174,7 @@ static bool add_task(batch *b, uint32_t index) {
            reel_fail_memory(c->err, c->desc.file);
 }
 
-static bool decode_bitmaps(batch *b) {
+static bool decode_bitmaps(drawing_batch *b) {
     reel_converter *c = b->converter;
     reel_jobs_run(&b->jobs, decode_task, b, b->decodings.count);
     for (uint32_t i = 0; i < b->decodings.count; i++) {
@@ -194,7 +194,7 @@ static int largest_first(const void *left, const void *right) {
     return (a->texels < b->texels) - (a->texels > b->texels);
 }
 
-static bool run_tasks(batch *b) {
+static bool run_tasks(drawing_batch *b) {
     reel_converter *c = b->converter;
     task *tasks = b->tasks.items;
     uint32_t count = b->tasks.count, threads = reel_jobs_threads(&b->jobs);
@@ -213,7 +213,7 @@ static bool run_tasks(batch *b) {
     return true;
 }
 
-static void end_batch(batch *b) {
+static void end_batch(drawing_batch *b) {
     for (uint32_t i = 0; i < b->decodings.count; i++) {
         const bitmap_job *d = &b->decodings.items[i];
         free(d->failure);
@@ -227,7 +227,7 @@ static void end_batch(batch *b) {
 }
 
 /* Whether the picture needs a bitmap that the batch does not have yet. */
-static bool needs_new_bitmap(const batch *b, const reel_atlas_picture *picture) {
+static bool needs_new_bitmap(const drawing_batch *b, const reel_atlas_picture *picture) {
     const reel_converter *c = b->converter;
     for (uint32_t i = 0; i < picture->bitmaps.count; i++) {
         const swf_character *character = swf_find(c->swf, c->bitmaps.items[picture->bitmaps.first + i]);
@@ -236,7 +236,7 @@ static bool needs_new_bitmap(const batch *b, const reel_atlas_picture *picture) 
     return false;
 }
 
-static bool run_batches(batch *b, bool draw) {
+static bool run_batches(drawing_batch *b, bool draw) {
     const reel_converter *c = b->converter;
     double full = BATCH_BITMAPS * (double)c->desc.limits.max_bytes;
     bool ok = true;
@@ -280,7 +280,7 @@ static bool choose_pictures_to_tile(reel_converter *c, double factor) {
 
 bool reel_draw_pictures(reel_converter *c, double factor) {
     uint32_t characters = c->swf->character_count;
-    batch b = {.converter = c, .jobs = c->desc.jobs, .factor = factor};
+    drawing_batch b = {.converter = c, .jobs = c->desc.jobs, .factor = factor};
     b.bitmaps = reel_allocate(NULL, characters, sizeof *b.bitmaps);
     b.wanted = reel_allocate(NULL, characters, sizeof *b.wanted);
     b.warned = reel_allocate(NULL, characters, sizeof *b.warned);

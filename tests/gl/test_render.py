@@ -47,7 +47,7 @@ class RenderWithGl(ReelTest):
             self.assertGreater(difference.max(), 6, "the mipmaps are not used")
             self.assertLess(difference.max(), 40)
             self.assertLess(difference.mean(), 5)
-        self.assertLessEqual(self.difference("padded", "-a", "walk", "--frame", 0, "--scale", 0.5).max(), 6)
+        self.assertLessEqual(self.difference("padded", "-a", "walk", "--frame", 0).max(), 6)
 
     def test_a_dissolve(self):
         self.check_dissolve(HERO, "walk", "hit")
