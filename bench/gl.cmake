@@ -1,1 +1,2 @@
+# bench-gl needs a GL context without a window.
 target_link_libraries(bench-gl PRIVATE reel-headless)

@@ -1,3 +1,4 @@
+/* Times the cases of a benchmark against each other, and prints the results. */
 #include "bench.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Converts the SWFs that the benchmarks play. */
 #include "movies.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* The names and the JSON of the built-in keyframe animations. */
 #include "keyframes/builtins.h"
 
 #include <string.h>

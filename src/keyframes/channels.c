@@ -1,3 +1,4 @@
+/* The table of a transform's properties and channels, and looking them up by name. */
 #include "keyframes/channels.h"
 
 #include <string.h>

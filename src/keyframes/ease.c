@@ -1,3 +1,4 @@
+/* The names of the easings, and the curves of those that ease.h does not inline. */
 #include "keyframes/ease.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Turns a transform's channels into the matrix, the alpha and the effects that a draw list takes. */
 #include "keyframes/effects.h"
 
 #include <math.h>

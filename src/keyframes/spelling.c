@@ -1,3 +1,4 @@
+/* Compares names in any letter case, and recognises a name with one typing mistake. */
 #include "keyframes/spelling.h"
 
 #include <stddef.h>

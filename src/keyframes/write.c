@@ -1,3 +1,4 @@
+/* Writes keyframe animations and transforms as JSON. */
 #include "keyframes/write.h"
 
 #include <string.h>

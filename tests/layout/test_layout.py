@@ -9,6 +9,7 @@ from reel_test import BUILD, SOURCE, ReelTest, main
 
 SRC = SOURCE / "src"
 FILES = sorted(path for path in SRC.rglob("*") if path.is_file())
+C_SUFFIXES = (".c", ".h", ".inc")
 SYSTEM_HEADERS = re.compile(
     r"<(unistd|dirent|fcntl|pthread|signal|poll|dlfcn|ftw|fts|glob|iconv|strings|langinfo|spawn|sched"
     r"|windows|sys/\w+)\.h>"
@@ -60,6 +61,11 @@ class Layout(ReelTest):
     def test_no_folder_is_crowded(self):
         counts = Counter(str(path.parent.relative_to(SOURCE)) for path in FILES)
         self.assertEqual({folder: count for folder, count in counts.items() if count > 30}, {})
+
+    def test_every_c_file_opens_with_a_comment(self):
+        sources = [path for path in FILES + sorted((SOURCE / "include").rglob("*")) if path.suffix in C_SUFFIXES]
+        bare = [str(path.relative_to(SOURCE)) for path in sources if not path.read_bytes().startswith(b"/*")]
+        self.assertEqual(bare, [])
 
     def test_no_two_types_share_a_name(self):
         files = {}

@@ -1,3 +1,4 @@
+/* Rewrites paths, and the messages that mention them, into the form that a preview page shows. */
 #include "cli/preview/names.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Finds a WebGAL game's folders from a path inside it, and visits its animation files. */
 #include "cli/webgal/game.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Resolves the name that a script gives a picture to a file, and checks that it stays inside the game. */
 #include "cli/webgal/picture_path.h"
 
 #include <stdlib.h>

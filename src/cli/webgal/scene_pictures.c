@@ -1,3 +1,4 @@
+/* Loads the images, SWFs and bundles that a scene asks for, and unloads those that it no longer shows. */
 #include "cli/webgal/scene_pictures.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Reads the page of a built WebGAL game, checks its engine, and adds or removes reel's script. */
 #include "cli/webgal/site.h"
 
 #include <string.h>

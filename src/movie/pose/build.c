@@ -1,3 +1,4 @@
+/* Builds a pose: goes down the tree of clips and makes a node for each instance, mask, group and 9-slice piece. */
 #include "movie/pose/build.h"
 
 #include "movie/dressing.h"

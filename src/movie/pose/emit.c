@@ -1,3 +1,4 @@
+/* Turns a pose's nodes into the quads and marks of a draw list. */
 #include "movie/pose/emit.h"
 
 #include <math.h>

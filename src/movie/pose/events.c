@@ -1,3 +1,4 @@
+/* Finds the events that an animation and the clips inside it pass between two times. */
 #include "movie/pose/events.h"
 
 #include "movie/pose/instance.h"

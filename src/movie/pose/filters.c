@@ -1,3 +1,4 @@
+/* Scales and interpolates a group's filters, measures how far they spread, and adds them to a draw list. */
 #include "movie/pose/filters.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Works out which frame each clip is on at a given time, with skins and overrides applied. */
 #include "movie/pose/instance.h"
 
 #include <math.h>

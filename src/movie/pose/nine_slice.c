@@ -1,3 +1,4 @@
+/* Cuts an image along a 9-slice grid, and places the pieces so that the corners keep their size. */
 #include "movie/pose/nine_slice.h"
 
 #include <math.h>

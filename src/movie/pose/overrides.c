@@ -1,3 +1,5 @@
+/* Keeps the changes that a game makes to parts, such as hiding, tinting, holding, swapping and skins, as rules found by
+ * path. */
 #include "movie/pose/overrides.h"
 
 #include <math.h>

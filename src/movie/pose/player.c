@@ -1,3 +1,4 @@
+/* The player of reel/player.h: a clock over one animation, which collects its events and draws its pose. */
 #include "reel/player.h"
 
 #include <math.h>

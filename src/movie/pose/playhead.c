@@ -1,3 +1,4 @@
+/* Unrolls a timeline's frame actions into runs of frames, so that its frame at any age is a lookup. */
 #include "movie/pose/playhead.h"
 
 #include "movie/timelines.h"

@@ -1,3 +1,4 @@
+/* Helpers for calling Windows: its errors as errno, its text as UTF-8, opening handles, and retrying on a busy file. */
 #include "platform/windows/system.h"
 
 #include "base/wide_path.h"

@@ -1,3 +1,5 @@
+// Formats numbers, times and sizes for display.
+
 export const count = (amount: number, noun: string) =>
   `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 

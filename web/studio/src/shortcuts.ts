@@ -1,3 +1,5 @@
+// The studio's keyboard shortcuts.
+
 import { byId, fill, html } from "./dom.js";
 import type { Transport } from "./transport.js";
 

@@ -1,3 +1,5 @@
+// The studio's window, which ties its parts together.
+
 import { byId, rove } from "./dom.js";
 import { onFrame, requestFrame } from "./frames.js";
 import type { Session } from "./sessions/session.js";

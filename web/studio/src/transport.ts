@@ -1,3 +1,5 @@
+// The playback controls under the picture.
+
 import { byId, isPressed, setAttributes, setText, togglePressed } from "./dom.js";
 import { seconds } from "./format.js";
 import { requestFrame } from "./frames.js";

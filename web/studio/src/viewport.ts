@@ -1,3 +1,5 @@
+// The area in which a session is drawn, with zooming and panning.
+
 import type { Point, Rect, View } from "../../src/api.js";
 import { byId, setAttributes, setText, svg, togglePressed } from "./dom.js";
 import { percent } from "./format.js";

@@ -1,3 +1,5 @@
+// The list from which an animation or a state is chosen.
+
 import type { FadeOptions } from "../../../src/api.js";
 import { byId, fill, html, rove, scrollWithin } from "../dom.js";
 import { count, seconds } from "../format.js";

@@ -1,3 +1,5 @@
+// The panel that shows the atlas's pages and images.
+
 import type { AtlasImage, Movie, Point, Rect } from "../../../src/api.js";
 import { byId, fill, html, rove, scrollWithin, showFacts, svg } from "../dom.js";
 import { brief, count, percent, size } from "../format.js";

@@ -1,3 +1,5 @@
+// The text editor for keyframe animations.
+
 import type { ReelError } from "../../../src/api.js";
 import { byId, fill, html, scrollWithin } from "../dom.js";
 

@@ -1,3 +1,5 @@
+// The panel in which keyframe animations are chosen, edited and played.
+
 import type { Keyframes } from "../../../src/api.js";
 import { byId, fill, html, showFacts } from "../dom.js";
 import { brief, channelsOf, seconds } from "../format.js";

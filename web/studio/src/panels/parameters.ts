@@ -1,3 +1,5 @@
+// The controls for a controller's parameters.
+
 import type { ParameterDefinition } from "../../../src/api.js";
 import { byId, html } from "../dom.js";
 import { onFrame, requestFrame } from "../frames.js";

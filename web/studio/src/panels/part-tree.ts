@@ -1,3 +1,5 @@
+// The tree view of a pose's parts.
+
 import type { Part, PartNode } from "../../../src/api.js";
 import { html, icon, rove, scrollWithin, setAttributes, setText } from "../dom.js";
 import { count } from "../format.js";

@@ -1,3 +1,5 @@
+// The panel in which a movie's parts are inspected, hidden and highlighted.
+
 import type { ColorTransform, Part, Point } from "../../../src/api.js";
 import { byId, setText, showFacts } from "../dom.js";
 import { brief, count } from "../format.js";

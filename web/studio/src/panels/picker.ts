@@ -1,3 +1,5 @@
+// The menu from which a keyframe animation is chosen.
+
 import type { Keyframes } from "../../../src/api.js";
 import { byId, html } from "../dom.js";
 import { count } from "../format.js";

@@ -1,3 +1,5 @@
+// The listing of a scene's script, which follows playback.
+
 import { byId, fill, html, rove, scrollWithin } from "../dom.js";
 import { onFrame } from "../frames.js";
 import type { SceneSession } from "../sessions/scene.js";

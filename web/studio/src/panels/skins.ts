@@ -1,3 +1,5 @@
+// The menus that choose a movie's skins.
+
 import type { MovieSymbol } from "../../../src/api.js";
 import { byId, html } from "../dom.js";
 import { naturalOrder } from "../format.js";

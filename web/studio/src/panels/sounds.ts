@@ -1,3 +1,5 @@
+// The list of a movie's sounds.
+
 import { byId, fill, html, rove } from "../dom.js";
 import { seconds } from "../format.js";
 import { requestFrame } from "../frames.js";

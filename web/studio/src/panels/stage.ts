@@ -1,3 +1,5 @@
+// The panel that lists a scene's pictures and the objects on its stage.
+
 import type { StageObject } from "../../../src/api.js";
 import { byId, fill, html, setText, showFacts, syncChildren } from "../dom.js";
 import { brief, channelsOf, size } from "../format.js";

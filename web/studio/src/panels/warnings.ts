@@ -1,3 +1,5 @@
+// The panel that lists warnings.
+
 import { byId, fill, html } from "../dom.js";
 import { onFrame } from "../frames.js";
 import type { Warning } from "../project.js";

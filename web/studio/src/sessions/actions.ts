@@ -1,3 +1,5 @@
+// The session that plays a movie from an actions file.
+
 import type { Actions, Movie } from "../../../src/api.js";
 import type { MovieProject, TextFile } from "../project.js";
 import { BEGINNING_MS, MovieSession } from "./movie.js";

@@ -1,3 +1,5 @@
+// The session that plays one keyframe animation.
+
 import type { DrawList, EnterOptions, Keyframes, Overrides, Stage, Transform } from "../../../src/api.js";
 import { seconds } from "../format.js";
 import { continuousTimeline, type Marker, type Session, stageMatte, type Timeline } from "./session.js";

@@ -1,3 +1,5 @@
+// The session that plays a movie through an animator.
+
 import type {
   Animation,
   Animator,

@@ -1,3 +1,5 @@
+// The session that plays a WebGAL scene.
+
 import type { DrawList, Scene, Stage } from "../../../src/api.js";
 import { continuousTimeline, type Session, stageMatte, type Timeline } from "./session.js";
 

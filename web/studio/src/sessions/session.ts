@@ -1,3 +1,5 @@
+// A session is whatever the studio is playing. This is the interface that every kind has.
+
 import type { Playable, Rect, SoundPlayer } from "../../../src/api.js";
 import { svg } from "../dom.js";
 
