@@ -40,7 +40,7 @@ class Docs(ReelTest):
 
     def test_links_lead_somewhere(self):
         for page in [*PAGES, SOURCE / "CONTRIBUTING.md", SOURCE / "web/README.md"]:
-            for path, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]*)#?([^)"]*)', prose(page)):
+            for path, anchor in re.findall(r'(?:\]\(|<img src=")(?!https?:)([^)"#]*)#?([^)"]*)', prose(page)):
                 target = page.parent / path if path else page
                 with self.subTest(page=page.name, link=f"{path}#{anchor}"):
                     self.assertTrue(target.exists())
