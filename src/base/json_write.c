@@ -5,8 +5,22 @@
 
 #include "base/text.h"
 
-static void json_write_quoted(reel_buffer *out, const char *text) {
-    reel_buffer_text(out, "\"");
+/* Most of what is written is one character at a time, which is not worth a call. */
+static void json_write_character(reel_buffer *out, char character) {
+    if (out->capacity - out->size < 2 || out->failed) {
+        reel_buffer_append(out, &character, 1);
+        return;
+    }
+    char *end = out->data + out->size++;
+    end[0] = character;
+    end[1] = '\0';
+}
+
+static bool json_is_plain_ascii(char c) {
+    return c >= ' ' && c <= '~' && c != '"' && c != '\\' && c != '<';
+}
+
+static void json_write_escaped(reel_buffer *out, const char *text) {
     const char *unwritten = text;
     for (size_t left = strlen(text), length; left > 0; text += length, left -= length) {
         uint32_t character;
@@ -19,7 +33,13 @@ static void json_write_quoted(reel_buffer *out, const char *text) {
         unwritten = text + length;
     }
     reel_buffer_text(out, unwritten);
-    reel_buffer_text(out, "\"");
+}
+
+static void json_write_quoted(reel_buffer *out, const char *text) {
+    json_write_character(out, '"');
+    while (json_is_plain_ascii(*text)) json_write_character(out, *text++);
+    if (*text) json_write_escaped(out, text);
+    json_write_character(out, '"');
 }
 
 static void json_write_new_line(const reel_json_writer *json) {
@@ -33,16 +53,19 @@ static void json_write_new_line(const reel_json_writer *json) {
 
 /* Writes all that comes before a value. */
 static void json_write_key(reel_json_writer *json, const char *key) {
-    if (json->begun & 1) reel_buffer_text(json->out, json->spaced && !(json->broken & 1) ? ", " : ",");
+    if (json->begun & 1) json_write_character(json->out, ',');
+    if (json->spaced && (json->begun & ~json->broken & 1)) json_write_character(json->out, ' ');
     if (json->broken & 1) json_write_new_line(json);
     json->begun |= 1;
     if (!key) return;
     json_write_quoted(json->out, key);
-    reel_buffer_text(json->out, json->spaced ? ": " : ":");
+    json_write_character(json->out, ':');
+    if (json->spaced) json_write_character(json->out, ' ');
 }
 
 static void json_write_begin(reel_json_writer *json, const char *key, bool is_array) {
-    reel_json_put_raw(json, key, is_array ? "[" : "{");
+    json_write_key(json, key);
+    json_write_character(json->out, is_array ? '[' : '{');
     json->arrays = json->arrays << 1 | is_array;
     json->broken <<= 1;
     json->begun <<= 1;
@@ -65,7 +88,7 @@ void reel_json_end(reel_json_writer *json) {
     json->broken >>= 1;
     json->begun >>= 1;
     if (ends_line) json_write_new_line(json);
-    reel_buffer_text(json->out, json->arrays & 1 ? "]" : "}");
+    json_write_character(json->out, json->arrays & 1 ? ']' : '}');
     json->arrays >>= 1;
 }
 
@@ -100,9 +123,14 @@ void reel_json_put_double(reel_json_writer *json, const char *key, double value)
 }
 
 void reel_json_put_float(reel_json_writer *json, const char *key, float value) {
-    char text[REEL_NUMBER_SIZE] = {value == 1 ? '1' : '0'};
-    if (value != 0 && value != 1) reel_format_float(value, text); /* Most numbers in a bundle are 0 or 1. */
-    reel_json_put_raw(json, key, text);
+    json_write_key(json, key);
+    if (value == 0 || value == 1) { /* Most numbers in a bundle are. */
+        json_write_character(json->out, value == 1 ? '1' : '0');
+        return;
+    }
+    char text[REEL_NUMBER_SIZE];
+    reel_format_float(value, text);
+    reel_buffer_text(json->out, text);
 }
 
 void reel_json_put_floats(reel_json_writer *json, const char *key, const float *values, uint32_t count) {

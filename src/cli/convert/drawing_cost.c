@@ -18,6 +18,7 @@ typedef struct cost_survey {
     reel_planner *planner;
     uint64_t quads;
     uint32_t frames, frames_losing[LOSS_COUNT];
+    uint32_t planned_marks, planned_filters; /* Of the frame that was planned last. */
     struct {
         uint32_t animation, frame, passes, draws;
     } busiest;
@@ -47,7 +48,11 @@ static bool survey_frame(cost_survey *survey, const reel_movie *movie, uint32_t 
     survey->frames++;
     survey->quads += data.quad_count + data.mark_count;
     count_losses(survey, &data);
-    if (data.mark_count == 0) return true;
+    /* Planning is the slow part, and a frame with the same groups and filters as the last takes much the same passes. */
+    bool is_alike = data.mark_count == survey->planned_marks && data.filter_count == survey->planned_filters;
+    if (data.mark_count == 0 || is_alike) return true;
+    survey->planned_marks = data.mark_count;
+    survey->planned_filters = data.filter_count;
 
     reel_render_target target = {.box = {-SCREEN_SIDE / 2, -SCREEN_SIDE / 2, SCREEN_SIDE / 2, SCREEN_SIDE / 2}};
     reel_render_plan plan;
