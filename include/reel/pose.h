@@ -38,7 +38,8 @@ REEL_API uint32_t reel_pose_frame(const reel_pose *pose);
 
 /* Around what shows, in the world, filters included. */
 REEL_API reel_rect reel_pose_bounds(const reel_pose *pose);
-/* The same around every frame of one pass through the animation; `time` is ignored. */
+/* The same around every frame of one pass through the animation; `time` is ignored. A few stray frames, which are
+ * over 16,384 stage pixels across and a hundred times the rest, are left out. */
 REEL_API reel_rect reel_pose_animation_bounds(const reel_pose *pose);
 
 /* One instance in a pose. Its strings belong to the movie. */

@@ -84,6 +84,19 @@ class Symbols(ReelTest):
         self.assertRegex(text, r"--prune would save about 9\d%")
         self.assertNotIn("Notes", self.reel("info", HERO).stdout)
 
+    def test_a_part_thrown_off_the_screen_does_not_spoil_the_view(self):
+        def throw(bundle):
+            image = int(next(iter(bundle["images"])))
+            lines = {"1": [key(image, 0, 12)], "2": [key(image, 5, 1, x=-300000)]}
+            bundle["animations"] = {"attack": {"time_lines": lines, "total_frames": 12}}
+
+        self.edit_hero("thrown", throw)
+        self.write("play.jsonl", '{"op":"play","state":"attack"}\n{"op":"update","dt":500}\n')
+        first = self.picture("thrown", "--frame", 0)
+        self.assertLess(first.width, 1000)
+        self.assert_same(first, self.picture("thrown", "--frame", 5))
+        self.assertEqual(first.size, self.picture("thrown", "--actions", "play.jsonl", "--frame", 0).size)
+
     def test_skins_are_listed_as_people_count(self):
         labels = [{"frame": frame, "name": name} for frame, name in enumerate(["skin_10", "skin_2", "1", "b9", "b10"])]
         slot = {"time_lines": {}, "total_frames": 5, "labels": labels}

@@ -245,6 +245,30 @@ static void test_a_late_clip_plays(void **state) {
     }
 }
 
+static void test_a_stray_frame_is_left_out_of_the_bounds(void **state) {
+    (void)state;
+    static const struct {
+        const char *name, *words;
+        float width;
+    } cases[] = {
+        {"one frame of ten", "+1:1 +2:2 .5 >2:60000 .1 >2:8 .4", 10},
+        {"far, but in sight", "+1:1 +2:2 .5 >2:9000 .1 >2:8 .4", 9002},
+        {"half of the frames", "+1:1 +2:2 .5 >2:60000 .5", 60002},
+        {"in a large scene", "+1:1 +2:2 .5 >2:20000 .1 >2:800 .4", 20002},
+        {"the whole character travels", "+2:2 .9 >2:60000 .1", 60002},
+        {"all that there is to see", ".9 +1:1 +2:2 >2:60000 .1", 60002},
+    };
+    for (size_t i = 0; i < REEL_COUNT(cases); i++) {
+        reel_movie *movie = convert(cases[i].words, (reel_convert_desc){0});
+        for (int zoom = 1; zoom <= 16; zoom *= 16) {
+            reel_matrix camera = reel_matrix_at(0, 0, (float)zoom / 4);
+            reel_rect bounds = reel_pose_animation_bounds(&(reel_pose){.movie = movie, .transform = &camera});
+            CHECK_NEAR(cases[i].name, bounds.width * 4 / zoom, cases[i].width, 0.1);
+        }
+        reel_movie_destroy(movie);
+    }
+}
+
 static void test_an_action_repeats_inside_a_still_clip(void **state) {
     (void)state;
     reel_movie *movie = convert("[ +1:1 .3 >1:60 stop .1 ] [ +1:5 +2:1 .3 ] @hit +1:6 .1", (reel_convert_desc){0});
@@ -434,6 +458,7 @@ int main(void) {
         cmocka_unit_test(test_symbols_play_and_fade),
         cmocka_unit_test(test_a_label_plays_as_it_would_on_the_root),
         cmocka_unit_test(test_a_late_clip_plays),
+        cmocka_unit_test(test_a_stray_frame_is_left_out_of_the_bounds),
         cmocka_unit_test(test_an_action_repeats_inside_a_still_clip),
         cmocka_unit_test(test_a_layer_may_drive_the_parts_of_a_symbol),
         cmocka_unit_test(test_early_stops),

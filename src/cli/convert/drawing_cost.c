@@ -48,7 +48,8 @@ static bool survey_frame(cost_survey *survey, const reel_movie *movie, uint32_t 
     survey->frames++;
     survey->quads += data.quad_count + data.mark_count;
     count_losses(survey, &data);
-    /* Planning is the slow part, and a frame with the same groups and filters as the last takes much the same passes. */
+    /* Planning is the slow part, and a frame with the same groups and filters as the last takes much the same passes.
+     */
     bool is_alike = data.mark_count == survey->planned_marks && data.filter_count == survey->planned_filters;
     if (data.mark_count == 0 || is_alike) return true;
     survey->planned_marks = data.mark_count;

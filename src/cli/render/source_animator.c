@@ -6,6 +6,7 @@
 #include "cli/input.h"
 #include "cli/render/source.h"
 #include "cli/report.h"
+#include "movie/strays.h"
 
 /* The default view is found by looking at this many moments at most. */
 enum { MOST_BOUNDS_SAMPLES = 2000 };
@@ -102,10 +103,14 @@ static bool measure_length(animator_source *source, double *length, reel_error *
 
 static bool measure(void *state, double start, double step, uint32_t count, reel_rect *bounds, reel_error *err) {
     animator_source *source = state;
+    reel_strays strays = {.scale = 1, .ordinary = *bounds};
     for (uint32_t i = 0; i < count; i++) {
         if (!play_until(source, start + i * step, err)) return false;
-        *bounds = reel_rect_union(*bounds, reel_animator_bounds(source->animator));
+        reel_rect frame = reel_animator_bounds(source->animator);
+        reel_strays_add_frame(&strays, frame);
+        *bounds = reel_rect_union(*bounds, frame);
     }
+    *bounds = reel_without_strays(&strays, *bounds);
     return restart(source, err);
 }
 

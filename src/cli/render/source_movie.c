@@ -4,6 +4,7 @@
 #include "cli/input.h"
 #include "cli/render/source.h"
 #include "cli/report.h"
+#include "movie/strays.h"
 #include "reel/player.h"
 
 typedef struct movie_source {
@@ -22,10 +23,15 @@ static bool draw(void *state, double ms, reel_draw_list *list, reel_error *err) 
 static bool measure(void *state, double start, double step, uint32_t count, reel_rect *bounds, reel_error *err) {
     movie_source *source = state;
     (void)err;
+    uint32_t first_pass = reel_movie_animation(source->movie, reel_player_animation(source->player)).frame_count;
+    reel_strays strays = {.scale = 1, .ordinary = *bounds, .frames = first_pass};
     for (uint32_t i = 0; i < count; i++) {
         reel_player_seek(source->player, start + i * step);
-        *bounds = reel_rect_union(*bounds, reel_player_bounds(source->player));
+        reel_rect frame = reel_player_bounds(source->player);
+        reel_strays_add_frame(&strays, frame);
+        *bounds = reel_rect_union(*bounds, frame);
     }
+    *bounds = reel_without_strays(&strays, *bounds);
     return true;
 }
 

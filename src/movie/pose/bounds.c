@@ -4,6 +4,7 @@
 #include "movie/pose/build.h"
 #include "movie/pose/events.h"
 #include "movie/pose/variants.h"
+#include "movie/strays.h"
 
 /* Deeper masks are taken to hide nothing, and deeper filters to spread all around. */
 enum { BOUNDS_MAX_DEPTH = 32 };
@@ -165,13 +166,18 @@ reel_rect reel_pose_animation_bounds_within(const reel_pose *pose, uint64_t *bud
     bounds_meter meter;
     bounds_begin(&meter, pose->movie, pose->transform);
     reel_pose frame = *pose;
+    reel_float4 all = bounds_nothing();
+    reel_strays strays = {.scale = fmaxf(meter.filter_scale.x, meter.filter_scale.y)};
     /* A part that rotates can be furthest out between two frames. */
     uint32_t steps = pose->smooth ? 4 : 1, count = reel_pose_playhead(pose).pass * steps;
     for (uint32_t i = 0; i < count; i++) {
-        if (*budget == 0) return bounds_rect(reel_float4_min(bounds_from_index(&meter, pose), meter.box));
+        if (*budget == 0) return bounds_rect(reel_float4_min(bounds_from_index(&meter, pose), all));
+        meter.box = bounds_nothing();
         frame.time = reel_movie_tick_time(pose->movie, i) / steps;
         uint64_t work = reel_build_pose(&frame, &(reel_build_desc){.visit = bounds_visit, .user = &meter});
         *budget -= work < *budget ? work : *budget;
+        reel_strays_add_frame(&strays, bounds_rect(meter.box));
+        all = reel_float4_min(meter.box, all);
     }
-    return bounds_rect(meter.box);
+    return reel_without_strays(&strays, bounds_rect(all));
 }
