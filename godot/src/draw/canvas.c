@@ -25,7 +25,8 @@ typedef GD_LIST(draw_item) draw_items;
 
 typedef struct offscreen {
     gd_rid viewport, canvas, texture;
-    uint32_t width, height;
+    reel_render_surface size;
+    gd_rid base, base_texture; /* An item under the draws that shows another viewport, and the texture that it has. */
     draw_items draws;
 } offscreen;
 
@@ -36,13 +37,13 @@ struct canvas {
     /* One for each offscreen pass. Godot renders viewports of one parent in the order that they were made, and before
      * that parent. */
     GD_LIST(offscreen) passes;
+    uint32_t passes_used;     /* By the present plan. */
     GD_LIST(gd_rid) surfaces; /* The texture that holds each of the plan's surfaces. */
     uint32_t idle_plans;      /* How many in a row have had no offscreen pass. */
     struct {
-        offscreen pass;
-        gd_rid unpremultiply_item; /* The last in its pass. */
-        gd_rid item;               /* The node's. */
-        reel_rect box;             /* In the plan's pixels. It only grows, so that a shader's UV stays put. */
+        offscreen pass; /* Turns the finished picture to straight alpha. */
+        gd_rid item;    /* The node's. */
+        reel_rect box;  /* In the plan's pixels. It only grows, so that a shader's UV stays put. */
         reel_matrix transform;
     } flat;
 };
@@ -72,13 +73,13 @@ static void release_draws(draw_items *draws) {
 
 static void release_offscreen(offscreen *pass) {
     release_draws(&pass->draws);
+    gd_server_free(&pass->base);
     gd_server_free(&pass->viewport);
     gd_server_free(&pass->canvas);
     *pass = (offscreen){0};
 }
 
 static void release_flat(canvas *self) {
-    gd_server_free(&self->flat.unpremultiply_item);
     release_offscreen(&self->flat.pass);
     memset(&self->flat, 0, sizeof self->flat);
 }
@@ -162,13 +163,15 @@ static void set_mesh(draw_item *draw, gd_rid mesh) {
     if (mesh) GD_SERVER("canvas_item_add_mesh", gd_from_rid(draw->item), gd_from_rid(mesh));
 }
 
-static void set_material(const canvas *self, draw_item *draw, const reel_render_draw *planned, bool linear) {
-    gd_rid shader = resources_shader(planned->shader, planned->blending);
+static void set_material(const canvas *self, draw_item *draw, const reel_render_draw *planned, bool linear,
+                         gd_rid backdrop) {
+    gd_rid shader = resources_shader(planned->shader, planned->blending, backdrop != 0);
     if (UPDATE(draw->shader, shader))
         GD_SERVER("material_set_shader", gd_from_rid(draw->material), gd_from_rid(shader));
 
     /* A texture that is not read is taken off: it may have been freed, or be the one that is drawn on. */
     gd_rid textures[UNIFORM_TEXTURE_COUNT] = {[UNIFORM_ITEMS] = self->items.rid, [UNIFORM_TABLE] = self->table.rid};
+    textures[UNIFORM_BACKDROP] = backdrop;
     if (planned->pages[0]) textures[UNIFORM_PAGE] = *(const gd_rid *)reel_texture_user(planned->pages[0]);
     for (uint32_t i = 0; i < REEL_PLAN_SOURCES; i++) {
         if (planned->surfaces[i] != REEL_NONE)
@@ -188,9 +191,10 @@ static void set_index(gd_rid item, int32_t index) {
     GD_SERVER("canvas_item_set_draw_index", gd_from_rid(item), gd_int(index));
 }
 
-/* Makes `draws`, the children of `target->item`, show one pass. */
+/* Makes `draws`, the children of `target->item`, show one pass. Its blend modes read the texture `backdrop`, or a
+ * copy of the screen if that is 0. */
 static void show_pass(canvas *self, draw_items *draws, const reel_render_plan *plan, const reel_render_pass *pass,
-                      const canvas_target *target) {
+                      const canvas_target *target, gd_rid backdrop) {
     int32_t index = FIRST_INDEX;
     uint32_t inserted = 0;
     reel_rect bounds = rect_of(pass->box);
@@ -206,9 +210,10 @@ static void show_pass(canvas *self, draw_items *draws, const reel_render_plan *p
             set_index(target->inserts[inserted++], index++);
         if (UPDATE(draw->index, index)) set_index(draw->item, index);
         index++;
-        set_material(self, draw, planned, target->linear);
+        bool blends = planned->shader == REEL_SHADER_BLEND;
+        set_material(self, draw, planned, target->linear, blends ? backdrop : 0);
         set_mesh(draw, resources_mesh(planned->item_count));
-        draw->backdrop = planned->shader == REEL_SHADER_BLEND ? rect_of(planned->backdrop) : (reel_rect){0};
+        draw->backdrop = blends && !backdrop ? rect_of(planned->backdrop) : (reel_rect){0};
         if (UPDATE(draw->transform, target->transform)) {
             GD_DO(engine.rendering_server, canvas_item_set_transform, &draw->item, &draw->transform);
         }
@@ -230,8 +235,10 @@ static void set_update_mode(const offscreen *pass, int64_t mode) {
     GD_DO(engine.rendering_server, viewport_set_update_mode, &pass->viewport, &mode);
 }
 
-/* Has the viewport cleared and rendered in this frame, and kept after that. */
-static void prepare_offscreen(offscreen *pass, gd_rid parent, uint32_t width, uint32_t height) {
+/* Has the viewport rendered in this frame, and kept after that. It starts as a copy of the texture `base`, which is of
+ * the same size, or transparent if that is 0. */
+static void prepare_offscreen(offscreen *pass, gd_rid parent, reel_render_surface size, gd_rid base,
+                              bool unpremultiply) {
     if (!pass->viewport) {
         pass->viewport = gd_server_create("viewport_create");
         pass->canvas = gd_server_create("canvas_create");
@@ -243,12 +250,43 @@ static void prepare_offscreen(offscreen *pass, gd_rid parent, uint32_t width, ui
         GD_SERVER("viewport_set_active", viewport, gd_bool(true));
         pass->texture = gd_to_rid(GD_SERVER("viewport_get_texture", viewport));
     }
-    if (pass->width != width || pass->height != height) {
-        GD_SERVER("viewport_set_size", gd_from_rid(pass->viewport), gd_int(width), gd_int(height));
-        pass->width = width;
-        pass->height = height;
-    }
+    bool resized = UPDATE(pass->size, size);
+    if (resized) GD_SERVER("viewport_set_size", gd_from_rid(pass->viewport), gd_int(size.width), gd_int(size.height));
     set_update_mode(pass, VIEWPORT_UPDATE_ONCE);
+
+    if (!UPDATE(pass->base_texture, base) && !resized) return;
+    gd_server_free(&pass->base);
+    if (!base) return;
+    pass->base = create_item(pass->canvas, resources_copy_material(unpremultiply));
+    set_index(pass->base, FIRST_INDEX - 1);
+    reel_rect all = {0, 0, (float)size.width, (float)size.height};
+    GD_SERVER("canvas_item_add_texture_rect", gd_from_rid(pass->base), gd_wrap(GD_RECT2, &all), gd_from_rid(base));
+}
+
+/* Draws a pass on the next free viewport, and returns the texture that has the result.
+ *
+ * A blend mode needs the backdrop's alpha. Where a back-buffer copy drops that, each blend mode starts another
+ * viewport, which reads the one before as a texture. */
+static gd_rid show_offscreen(canvas *self, const reel_render_plan *plan, reel_render_pass pass,
+                             reel_render_surface size, reel_matrix transform, const canvas_target *target) {
+    uint32_t end = pass.first_draw + pass.draw_count;
+    gd_rid drawn = 0;
+    do {
+        uint32_t next = pass.first_draw + (drawn ? 1 : 0);
+        while (next < end && !(target->copy_drops_alpha && plan->draws[next].shader == REEL_SHADER_BLEND)) next++;
+        pass.draw_count = next - pass.first_draw;
+        if (self->passes_used == self->passes.count) {
+            GD_PUSH(&self->passes, (offscreen){0});
+            release_offscreen(&self->flat.pass); /* It has to be made after the viewports that it reads. */
+        }
+        offscreen *onto = &self->passes.items[self->passes_used++];
+        prepare_offscreen(onto, target->viewport, size, drawn, false);
+        show_pass(self, &onto->draws, plan, &pass, &(canvas_target){.item = onto->canvas, .transform = transform},
+                  drawn);
+        drawn = onto->texture;
+        pass.first_draw = next;
+    } while (pass.first_draw < end);
+    return drawn;
 }
 
 static float step_down(float value) {
@@ -259,7 +297,7 @@ static float step_down(float value) {
 /* Draws the target's pass on a viewport. Returns whether the viewport's place changed. */
 static bool show_flat(canvas *self, const reel_render_plan *plan, const reel_render_pass *pass,
                       const canvas_target *target) {
-    bool rescaled = UPDATE(self->flat.transform, target->transform), is_new = !self->flat.pass.viewport;
+    bool rescaled = UPDATE(self->flat.transform, target->transform);
     reel_rect needed = rect_of(pass->box);
     float left = step_down(needed.x - 1), top = step_down(needed.y - 1);
     needed = (reel_rect){left, top, -step_down(-needed.x - needed.width - 1) - left,
@@ -268,19 +306,12 @@ static bool show_flat(canvas *self, const reel_render_plan *plan, const reel_ren
     if (rescaled || box.width * box.height > 4 * needed.width * needed.height) box = needed;
     bool moved = UPDATE(self->flat.box, box);
 
-    offscreen *flat = &self->flat.pass;
-    prepare_offscreen(flat, target->viewport, (uint32_t)box.width, (uint32_t)box.height);
-    canvas_target inside = {.item = flat->canvas, .transform = reel_matrix_at(-box.x, -box.y, 1)};
-    show_pass(self, &flat->draws, plan, pass, &inside);
-    if (is_new) {
-        self->flat.item = target->item;
-        self->flat.unpremultiply_item = create_item(flat->canvas, resources_unpremultiply_material());
-        gd_var item = gd_from_rid(self->flat.unpremultiply_item),
-               all = gd_wrap(GD_RECT2, &(reel_rect){0, 0, 16384, 16384});
-        GD_SERVER("canvas_item_set_copy_to_backbuffer", item, gd_bool(true), gd_empty(GD_RECT2));
-        GD_SERVER("canvas_item_add_rect", item, all, gd_wrap(GD_COLOR, &(gd_color){1, 1, 1, 1}));
-    }
-    return rescaled || moved;
+    reel_render_surface size = {(uint32_t)box.width, (uint32_t)box.height};
+    gd_rid picture = show_offscreen(self, plan, *pass, size, reel_matrix_at(-box.x, -box.y, 1), target);
+    bool is_new = !self->flat.pass.viewport;
+    prepare_offscreen(&self->flat.pass, target->viewport, size, picture, true);
+    self->flat.item = target->item;
+    return rescaled || moved || is_new;
 }
 
 void canvas_draw_flat(const canvas *self) {
@@ -293,28 +324,25 @@ void canvas_draw_flat(const canvas *self) {
 }
 
 /* Returns the target's pass, which is the last. */
-static reel_render_pass show_offscreen_passes(canvas *self, const reel_render_plan *plan, gd_rid parent) {
-    enum { IDLE_LIMIT = 120 }; /* Viewports that a fade needed are given back after this many plans without them. */
-    uint32_t used = 0;
+static reel_render_pass show_surfaces(canvas *self, const reel_render_plan *plan, const canvas_target *target) {
     GD_RESERVE(&self->surfaces, plan->surface_count);
     for (uint32_t i = 0; i < plan->surface_count; i++) self->surfaces.items[i] = 0;
-    for (; used < plan->pass_count && plan->passes[used].surface != REEL_NONE; used++) {
-        const reel_render_pass *pass = &plan->passes[used];
-        if (used == self->passes.count) {
-            GD_PUSH(&self->passes, (offscreen){0});
-            release_flat(self); /* It has to be made after the viewports that it reads. */
-        }
-        offscreen *onto = &self->passes.items[used];
-        prepare_offscreen(onto, parent, plan->surfaces[pass->surface].width, plan->surfaces[pass->surface].height);
-        canvas_target inside = {.item = onto->canvas, .transform = reel_matrix_identity()};
-        show_pass(self, &onto->draws, plan, pass, &inside);
-        self->surfaces.items[pass->surface] = onto->texture;
+    for (uint32_t i = 0; i < plan->pass_count; i++) {
+        reel_render_pass pass = plan->passes[i];
+        if (pass.surface == REEL_NONE) return pass;
+        self->surfaces.items[pass.surface] =
+            show_offscreen(self, plan, pass, plan->surfaces[pass.surface], reel_matrix_identity(), target);
     }
-    for (uint32_t i = used; i < self->passes.count; i++)
+    return (reel_render_pass){0};
+}
+
+static void stop_unused_passes(canvas *self) {
+    enum { IDLE_LIMIT = 120 }; /* Viewports that a fade needed are given back after this many plans without them. */
+    for (uint32_t i = self->passes_used; i < self->passes.count; i++) {
         set_update_mode(&self->passes.items[i], VIEWPORT_UPDATE_DISABLED);
-    self->idle_plans = used > 0 ? 0 : self->idle_plans + 1;
+    }
+    self->idle_plans = self->passes_used > 0 ? 0 : self->idle_plans + 1;
     if (self->idle_plans == IDLE_LIMIT) release_passes(self);
-    return used < plan->pass_count ? plan->passes[used] : (reel_render_pass){0};
 }
 
 bool canvas_show(canvas *self, const reel_render_plan *plan, const canvas_target *target) {
@@ -323,9 +351,11 @@ bool canvas_show(canvas *self, const reel_render_plan *plan, const canvas_target
                       (reel_bytes){plan->items, plan->item_count * sizeof *plan->items});
     data_texture_fill(&self->table, IMAGE_RGBA8, REEL_PLAN_TABLE_WIDTH,
                       (reel_bytes){plan->table, (size_t)plan->table_rows * REEL_PLAN_TABLE_WIDTH * 4});
-    reel_render_pass pass = show_offscreen_passes(self, plan, target->viewport);
-    show_pass(self, &self->draws, plan, target->flat ? &(reel_render_pass){0} : &pass, target);
-    if (target->flat) return show_flat(self, plan, &pass, target);
-    if (was_flat) release_flat(self);
-    return was_flat;
+    self->passes_used = 0;
+    reel_render_pass pass = show_surfaces(self, plan, target);
+    show_pass(self, &self->draws, plan, target->flat ? &(reel_render_pass){0} : &pass, target, 0);
+    bool flat_changed = target->flat ? show_flat(self, plan, &pass, target) : was_flat;
+    if (was_flat && !target->flat) release_flat(self);
+    stop_unused_passes(self);
+    return flat_changed;
 }

@@ -12,6 +12,7 @@ typedef struct canvas_target {
     gd_rid viewport;       /* The one that the node is in. */
     reel_matrix transform; /* From the plan's pixels to the node. */
     bool linear;           /* The viewport has HDR 2D. */
+    bool copy_drops_alpha; /* The renderer's back-buffer copies are opaque, as in Forward+ and Mobile. */
     /* Make one picture with straight alpha, and leave it to the node to draw: see canvas_draw_flat(). */
     bool flat;
     const gd_rid *inserts; /* For each of the plan's splits, a child of `item` to be put in order there. */

@@ -6,13 +6,13 @@
 enum { SMALLEST_MESH = 4, MESH_SIZES = 24, SHARED_IMAGE_SIZES = 6, PRIMITIVE_TRIANGLES = 3 };
 
 static struct {
-    gd_rid shaders[REEL_SHADER_COUNT][2], meshes[MESH_SIZES], unpremultiply_shader, unpremultiply_material;
+    gd_rid shaders[REEL_SHADER_COUNT][4], meshes[MESH_SIZES], copy_shaders[2], copy_materials[2];
     gd_text uniform_names[UNIFORM_COUNT];
     gd_var images[2][SHARED_IMAGE_SIZES]; /* By format, and by the logarithm of their rows. */
 } shared;
 
-static const char *const uniform_names[UNIFORM_COUNT] = {"items",    "page0",    "table",      "surface0",
-                                                         "surface1", "surface2", "items_drawn"};
+static const char *const uniform_names[UNIFORM_COUNT] = {"items",    "backdrop_texture", "page0",    "table",
+                                                         "surface0", "surface1",         "surface2", "items_drawn"};
 
 /* clang-format off */
 #define SHADER(...) #__VA_ARGS__
@@ -76,6 +76,14 @@ static const char screen_backdrop[] = SHADER(
     }
 );
 
+static const char texture_backdrop[] = SHADER(
+    uniform sampler2D backdrop_texture : filter_nearest, repeat_disable;
+
+    vec4 backdrop_at(vec2 uv) {
+        return textureLod(backdrop_texture, uv, 0.0);
+    }
+);
+
 /* When a draw replaces the backdrop, its colour includes the backdrop's, so `modulate` must scale only the difference.
  * Pixels that it leaves alone are discarded: shade() would clamp their HDR values. */
 static const char fragment_stage[] = SHADER(
@@ -90,16 +98,12 @@ static const char fragment_stage[] = SHADER(
 
 /* Turns a premultiplied picture into the straight alpha that users' shaders expect.
  * A transparent pixel takes its neighbours' colour, or filtering would darken the edges. */
-static const char unpremultiply_code[] = SHADER(
-    shader_type canvas_item;
-    render_mode blend_disabled, unshaded;
-    uniform sampler2D picture : hint_screen_texture, filter_linear, repeat_disable;
-
+static const char unpremultiply_fragment[] = SHADER(
     void fragment() {
-        vec4 color = textureLod(picture, SCREEN_UV, 0.0);
+        vec4 color = textureLod(TEXTURE, UV, 0.0);
         vec4 sum = color;
         for (int i = 0; i < 4 && color.a == 0.0; i++) {
-            sum += textureLod(picture, SCREEN_UV + (vec2(float(i % 2), float(i / 2)) - 0.5) * SCREEN_PIXEL_SIZE, 0.0);
+            sum += textureLod(TEXTURE, UV + (vec2(float(i % 2), float(i / 2)) - 0.5) * TEXTURE_PIXEL_SIZE, 0.0);
         }
         COLOR = vec4(sum.rgb / max(sum.a, 1e-4), color.a);
     }
@@ -114,9 +118,9 @@ static gd_rid create_shader(const char *code) {
     return shader;
 }
 
-gd_rid resources_shader(reel_render_shader shader, reel_render_blending blending) {
+gd_rid resources_shader(reel_render_shader shader, reel_render_blending blending, bool backdrop_is_texture) {
     bool replaces = blending == REEL_BLENDING_REPLACE, reads_backdrop = shader == REEL_SHADER_BLEND;
-    gd_rid *made = &shared.shaders[shader][replaces];
+    gd_rid *made = &shared.shaders[shader][2 * backdrop_is_texture + replaces];
     if (*made) return *made;
     const char *code = "";
     for (uint32_t i = 0; reel_render_shader_code(shader, i); i++) {
@@ -131,19 +135,20 @@ gd_rid resources_shader(reel_render_shader shader, reel_render_blending blending
     const char *header = gd_format("shader_type canvas_item; render_mode %s%s; const bool replaces_backdrop = %s;",
                                    replaces ? "blend_disabled" : "blend_premul_alpha",
                                    reads_backdrop ? ", unshaded" : "", replaces && reads_backdrop ? "true" : "false");
-    *made =
-        create_shader(gd_format("%s\n%s\n%s\n%s%s\n%s", header, declarations,
-                                reads_backdrop ? screen_backdrop : no_backdrop, code, vertex_stage, fragment_stage));
+    const char *backdrop = !reads_backdrop ? no_backdrop : backdrop_is_texture ? texture_backdrop : screen_backdrop;
+    *made = create_shader(
+        gd_format("%s\n%s\n%s\n%s%s\n%s", header, declarations, backdrop, code, vertex_stage, fragment_stage));
     return *made;
 }
 
-gd_rid resources_unpremultiply_material(void) {
-    if (shared.unpremultiply_material) return shared.unpremultiply_material;
-    shared.unpremultiply_shader = create_shader(unpremultiply_code);
-    shared.unpremultiply_material = gd_server_create("material_create");
-    GD_SERVER("material_set_shader", gd_from_rid(shared.unpremultiply_material),
-              gd_from_rid(shared.unpremultiply_shader));
-    return shared.unpremultiply_material;
+gd_rid resources_copy_material(bool unpremultiply) {
+    gd_rid *material = &shared.copy_materials[unpremultiply], *shader = &shared.copy_shaders[unpremultiply];
+    if (*material) return *material;
+    *shader = create_shader(gd_format("shader_type canvas_item; render_mode blend_disabled, unshaded; %s",
+                                      unpremultiply ? unpremultiply_fragment : ""));
+    *material = gd_server_create("material_create");
+    GD_SERVER("material_set_shader", gd_from_rid(*material), gd_from_rid(*shader));
+    return *material;
 }
 
 static gd_rid create_mesh(uint32_t count) {
@@ -186,11 +191,12 @@ void resources_set_uniform(gd_rid material, uniform which, gd_var value) {
 }
 
 void resources_release(void) {
-    gd_server_free(&shared.unpremultiply_material);
-    gd_server_free(&shared.unpremultiply_shader);
+    for (size_t i = 0; i < GD_COUNT(shared.copy_materials); i++) {
+        gd_server_free(&shared.copy_materials[i]);
+        gd_server_free(&shared.copy_shaders[i]);
+    }
     for (size_t i = 0; i < REEL_SHADER_COUNT; i++) {
-        gd_server_free(&shared.shaders[i][0]);
-        gd_server_free(&shared.shaders[i][1]);
+        for (size_t k = 0; k < GD_COUNT(shared.shaders[i]); k++) gd_server_free(&shared.shaders[i][k]);
     }
     for (size_t i = 0; i < MESH_SIZES; i++) gd_server_free(&shared.meshes[i]);
     for (size_t i = 0; i < UNIFORM_COUNT; i++) gd_destroy(GD_STRING_NAME, &shared.uniform_names[i]);

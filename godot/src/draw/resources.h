@@ -11,6 +11,7 @@ enum { ITEMS_PER_ROW = 16, ITEM_TEXELS = sizeof(reel_render_item) / sizeof(float
 /* The shaders' uniforms: first the textures, then `items_drawn`, which is (first, count, linear target, 0). */
 typedef enum uniform {
     UNIFORM_ITEMS,
+    UNIFORM_BACKDROP,
     UNIFORM_PAGE,
     UNIFORM_TABLE,
     UNIFORM_SURFACE,
@@ -19,12 +20,13 @@ typedef enum uniform {
     UNIFORM_COUNT,
 } uniform;
 
-/* Each is made on first use, and lasts until resources_release(). */
-gd_rid resources_shader(reel_render_shader shader, reel_render_blending blending);
+/* Each is made on first use, and lasts until resources_release(). A blend mode reads the screen, or with
+ * `backdrop_is_texture` UNIFORM_BACKDROP. */
+gd_rid resources_shader(reel_render_shader shader, reel_render_blending blending, bool backdrop_is_texture);
 /* A mesh with room for at least `count` items. */
 gd_rid resources_mesh(uint32_t count);
-/* A material that turns the viewport's premultiplied colour into straight colour. */
-gd_rid resources_unpremultiply_material(void);
+/* A material that copies a premultiplied texture, as it is or to straight alpha. */
+gd_rid resources_copy_material(bool unpremultiply);
 void resources_set_uniform(gd_rid material, uniform which, gd_var value);
 void resources_release(void);
 

@@ -28,7 +28,7 @@ static struct {
     reel_planner *planner; /* For lists without marks, which need no surfaces. */
     gd_var callback;
     uint32_t group_fades;
-    bool can_be_linear; /* The Compatibility renderer keeps sRGB values even with HDR 2D. */
+    bool uses_rendering_device; /* Forward+ or Mobile. The Compatibility renderer keeps sRGB values even with HDR 2D. */
 } shared;
 
 /* What a sprite inherits from above. It is read once for a run of siblings. */
@@ -148,7 +148,8 @@ static void redraw(sprite *self) {
         .item = self->view.item,
         .viewport = self->view.viewport_rid,
         .transform = to_node,
-        .linear = shared.can_be_linear && ask_bool(self->view.viewport, engine.is_using_hdr_2d),
+        .linear = shared.uses_rendering_device && ask_bool(self->view.viewport, engine.is_using_hdr_2d),
+        .copy_drops_alpha = shared.uses_rendering_device,
         .flat = self->view.flat,
         .inserts = shared.inserts.items,
         .insert_count = shared.inserts.count,
@@ -281,7 +282,7 @@ void picture_enter(sprite *self) {
     if (!shared.list) {
         shared.list = reel_draw_list_create(&(reel_draw_list_desc){.allocator = gd_allocator}, NULL);
         shared.planner = create_planner();
-        shared.can_be_linear =
+        shared.uses_rendering_device =
             strcmp(gd_to_text(gd_call(gd_server(), "get_current_rendering_method")), "gl_compatibility") != 0;
         gd_keep(&shared.callback, gd_callable(update_pictures));
         GD_SERVER("connect", gd_name("frame_pre_draw"), shared.callback);
