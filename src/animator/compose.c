@@ -213,11 +213,26 @@ static void compose_blended_spawns(compose_state *state) {
     }
 }
 
+/* Most of the time one track has all the weight. Returns false, having done nothing, if that is not so. */
+static bool compose_lone_track(const reel_animator *animator, reel_scratch *scratch, reel_branch *branch) {
+    const reel_layer_run *layer = animator->layers;
+    const reel_track *track = layer->tracks.items;
+    if (animator->controller->layer_count != 1 || layer->tracks.count != 1 || layer->held.tracks.count > 0 ||
+        layer->spawn_count > 0 || layer->def->additive || track->handle->state->clip->keyframes ||
+        reel_track_weight(layer, track) != 1 || layer->weight != 1)
+        return false;
+    branch->inputs = reel_scratch_take(scratch, 1, sizeof *branch->inputs);
+    branch->count = branch->inputs != NULL;
+    if (branch->inputs) *branch->inputs = reel_track_input(animator, layer, track, 1);
+    return true;
+}
+
 reel_branches reel_compose_branches(const reel_animator *animator, const reel_blend_desc *blend, bool dissolves) {
     compose_state state = {.animator = animator, .blend = blend, .dissolves = dissolves};
     state.branches = (reel_branches){reel_scratch_take(blend->scratch, 1, sizeof(reel_branch)), 1};
     if (!state.branches.items) return (reel_branches){0};
     state.branches.items[0] = (reel_branch){.weight = 1};
+    if (compose_lone_track(animator, blend->scratch, state.branches.items)) return state.branches;
     for (uint32_t i = 0; i < animator->controller->layer_count && !blend->scratch->failed; i++) {
         state.layer = &animator->layers[i];
         compose_list_sources(&state);
