@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "base/buffer.h"
+#include "reel/animator.h"
 #include "reel/convert.h"
 #include "reel/player.h"
 #include "reel/sound.h"
@@ -171,6 +172,37 @@ static void test_a_stream_plays_in_pieces(void **state) {
                         "restart x1 100% 500-600;");
 }
 
+/* A label of a sprite is cut from it at loading, and an animator has a queue of its own. Neither may lose the cue. */
+static void test_an_animator_hears_a_symbols_sounds(void **state) {
+    (void)state;
+    test_swf *swf = create();
+    test_swf_define(swf, SWF_TAG_SOUND, (reel_bytes)BYTES("\x2e\x44\xac\0\0\0\0frames"));
+    test_swf_begin_sprite(swf);
+    test_swf_place(swf, (test_place){.depth = 1, .id = 1});
+    test_swf_show(swf, 2);
+    test_swf_label(swf, "hit");
+    test_swf_show(swf, 1);
+    test_swf_tag(swf, SWF_TAG_START_SOUND, (reel_bytes)BYTES("\2\0\x04\3\0"));
+    test_swf_show(swf, 4);
+    test_swf_end_sprite(swf);
+    test_swf_show(swf, 1);
+    reel_conversion *conversion = convert(swf, (reel_convert_desc){0}, &(test_warnings){0});
+    reel_movie *movie = reel_conversion_movie(conversion, NULL);
+    reel_error err;
+    reel_animator *animator = reel_animator_create(&(reel_animator_desc){.movie = movie}, &err);
+    CHECK_OK(animator && reel_animator_cross_fade(animator, "hit", 0, &err), err);
+    reel_animator_update(animator, 150, NULL);
+    uint32_t plays = 0;
+    for (uint32_t i = 0; i < reel_animator_events(animator).count; i++) {
+        reel_sound_cue cue;
+        if (reel_movie_sound_cue(movie, reel_animator_events(animator).items[i].name, &cue)) plays += cue.plays;
+    }
+    CHECK_INT("plays", plays, 3);
+    reel_animator_destroy(animator);
+    reel_movie_destroy(movie);
+    reel_conversion_destroy(conversion);
+}
+
 static void test_pruning_keeps_what_is_started(void **state) {
     (void)state;
     for (int prune = 0; prune < 2; prune++) {
@@ -210,6 +242,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_each_codec_gives_its_file),          cmocka_unit_test(test_events_say_how_to_play),
         cmocka_unit_test(test_a_stream_plays_in_pieces),           cmocka_unit_test(test_pruning_keeps_what_is_started),
+        cmocka_unit_test(test_an_animator_hears_a_symbols_sounds),
         cmocka_unit_test(test_bad_sounds_in_a_bundle_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

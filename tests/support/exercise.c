@@ -7,6 +7,7 @@
 #include "reel/catalog.h"
 #include "reel/cpu.h"
 #include "reel/player.h"
+#include "reel/sound.h"
 
 enum { SIDE = 32, MAX_PAGE_SIDE = 256, MOST_ANIMATIONS = 3, MOST_FRAMES_MEASURED = 64, PRECOMPUTE_BYTES = 20000 };
 
@@ -36,6 +37,16 @@ static void ask_everything(const reel_movie *movie) {
     reel_movie_find_animation(movie, "none of them", &err);
 }
 
+/* A host uses a cue as it is, so it must name a file and a part of it that can be played. */
+static void check_sound_cues(const reel_movie *movie, reel_player_event_list events) {
+    for (uint32_t i = 0; i < events.count; i++) {
+        reel_sound_cue cue;
+        if (!reel_movie_sound_cue(movie, events.items[i].name, &cue)) continue;
+        bool can_play = cue.plays > 0 && cue.volume >= 0 && cue.volume <= 1 && cue.start >= 0 && cue.start <= cue.end;
+        if (!can_play || cue.command > REEL_SOUND_STOP || !reel_movie_sound(movie, cue.sound).file) abort();
+    }
+}
+
 static void play(const reel_movie *movie, uint32_t index, reel_draw_list *list, reel_cpu_renderer *renderer) {
     static const double frames[] = {0, 1.5, 1000};
     static uint8_t target[SIDE * SIDE * 4];
@@ -47,6 +58,7 @@ static void play(const reel_movie *movie, uint32_t index, reel_draw_list *list, 
     reel_matrix camera = reel_matrix_at(0, 0, 0.4f);
     for (size_t i = 0; i < REEL_COUNT(frames); i++) {
         reel_player_update(player, frames[i] * 1000 / reel_movie_frame_rate(movie));
+        check_sound_cues(movie, reel_player_events(player));
         /* Whole frames without a view are drawn from what was precomputed. */
         reel_draw_list_begin(list, &(reel_view){&camera, {0, 0, i == 0 ? 0 : SIDE, SIDE}});
         reel_player_draw(player, list);
