@@ -214,13 +214,37 @@ static suggest_rank suggest_rank_labels(const suggest_job *job, uint32_t index, 
     return moving >= 3 ? SUGGEST_MINOR_CHARACTER : SUGGEST_NEVER;
 }
 
+/* Whether two animations are as long, and open with the same symbols. */
+static bool suggest_look_alike(const reel_movie_data *data, uint32_t first, uint32_t second) {
+    const reel_timeline *a = &data->timelines.items[data->animations.items[first].timeline];
+    const reel_timeline *b = &data->timelines.items[data->animations.items[second].timeline];
+    bool alike = a->frame_count == b->frame_count && a->lanes.count == b->lanes.count;
+    for (uint32_t i = 0; alike && i < a->lanes.count; i++) {
+        reel_range left = data->lanes.items[a->lanes.first + i].keys,
+                   right = data->lanes.items[b->lanes.first + i].keys;
+        alike = left.count == right.count &&
+                (left.count == 0 || data->keys.items[left.first].symbol == data->keys.items[right.first].symbol);
+    }
+    return alike;
+}
+
+/* The sprite that `--symbol` made the root is still in the movie, and would offer each action a second time. */
+static bool suggest_repeats_root(const suggest_job *job, reel_range labels) {
+    bool repeats = labels.count > 0 && labels.count == job->movie->root_animation_count;
+    for (uint32_t i = 0; repeats && i < labels.count; i++) {
+        repeats = strcmp(suggest_label(job, i), suggest_label(job, labels.first + i)) == 0 &&
+                  suggest_look_alike(job->data, i, labels.first + i);
+    }
+    return repeats;
+}
+
 static suggest_entry suggest_rank_symbol(const suggest_job *job, uint32_t index) {
     static const char *const resting[] = {"idle", "static", "stand"};
     const suggest_symbol *symbol = &job->symbols[index];
     const reel_symbol *row = &job->data->symbols.items[index];
     suggest_content content = suggest_measure(job, row->timeline);
     suggest_entry entry = {SUGGEST_NEVER, content.parts, symbol->labels};
-    if (content.parts == 0) return entry;
+    if (content.parts == 0 || suggest_repeats_root(job, symbol->labels)) return entry;
     if (symbol->labels.count > 0) entry.rank = suggest_rank_labels(job, index, content.parts);
     if (entry.rank != SUGGEST_NEVER) return entry;
 
