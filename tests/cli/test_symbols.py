@@ -122,6 +122,13 @@ class Symbols(ReelTest):
             info = json.loads(self.reel("info", length, "--json").stdout)
             self.assertEqual(info["symbol_animations"]["Fox"]["total_frames"], frames)
 
+    def test_a_part_of_another_action_may_be_hidden(self):
+        library = self.shared("cases/swf/library.swf")
+        self.assert_same(self.picture(library, "-a", "walk", "--frame", 0),
+                         self.picture(library, "-a", "walk", "--frame", 0, "--hide", "@hit"))
+        refusal = self.reel("render", library, "-a", "walk", "--hide", "@wand", "-o", "no.png", status=1).stderr
+        self.assertIn("it exports walk, hit", refusal)
+
     def test_summaries_of_the_shared_files(self):
         for file, line in [
             ("cases/swf/library.swf", "2 to play by name: walk, hit\n"),

@@ -240,8 +240,10 @@ static void test_bad_sounds_in_a_bundle_are_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_each_codec_gives_its_file),          cmocka_unit_test(test_events_say_how_to_play),
-        cmocka_unit_test(test_a_stream_plays_in_pieces),           cmocka_unit_test(test_pruning_keeps_what_is_started),
+        cmocka_unit_test(test_each_codec_gives_its_file),
+        cmocka_unit_test(test_events_say_how_to_play),
+        cmocka_unit_test(test_a_stream_plays_in_pieces),
+        cmocka_unit_test(test_pruning_keeps_what_is_started),
         cmocka_unit_test(test_an_animator_hears_a_symbols_sounds),
         cmocka_unit_test(test_bad_sounds_in_a_bundle_are_refused),
     };

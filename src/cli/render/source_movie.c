@@ -53,9 +53,20 @@ static uint32_t choose_animation(const reel_movie *movie, const char *name, cons
     return index;
 }
 
-static bool apply_overrides(movie_source *source, const cli_args *args, reel_error *err) {
-    source->overrides = cli_read_overrides(args, source->movie, err);
-    return source->overrides && reel_player_set_overrides(source->player, source->overrides, err);
+/* Returns NULL on failure. */
+static movie_source *open_source(const cli_args *args, const char *path, const reel_convert_desc *convert,
+                                 const reel_player_desc *play, reel_error *err) {
+    movie_source *source = calloc(1, sizeof *source);
+    if (!source) reel_fail_memory(err, path);
+    if (source && (source->movie = cli_open_movie(path, convert, err)) &&
+        choose_animation(source->movie, play->animation, path, err) != REEL_NONE &&
+        (source->player = reel_player_create(source->movie, play, err)) &&
+        (source->overrides = cli_read_overrides(args, source->movie, err)) &&
+        reel_player_set_overrides(source->player, source->overrides, err)) {
+        return source;
+    }
+    close_source(source);
+    return NULL;
 }
 
 int cli_open_movie_source(cli_args *args, const cli_source_desc *desc, cli_source *source) {
@@ -74,16 +85,15 @@ int cli_open_movie_source(cli_args *args, const cli_source_desc *desc, cli_sourc
     if (args->misused) return CLI_BAD_USAGE;
 
     reel_error err;
-    movie_source *state = calloc(1, sizeof *state);
-    if (!state) reel_fail_memory(&err, desc->path);
-    if (state) state->movie = cli_open_movie(desc->path, &convert, &err);
-    uint32_t index =
-        state && state->movie ? choose_animation(state->movie, play.animation, desc->path, &err) : REEL_NONE;
-    if (index != REEL_NONE) state->player = reel_player_create(state->movie, &play, &err);
-    if (index == REEL_NONE || !state->player || !apply_overrides(state, args, &err)) {
-        close_source(state);
-        return cli_error(&err);
+    movie_source *state = open_source(args, desc->path, &convert, &play, &err);
+    if (!state && err.status == REEL_UNKNOWN_PART) {
+        /* The part may belong to another action, and have been pruned. The warnings have been given already. */
+        reel_convert_desc whole = convert;
+        whole.prune = false;
+        whole.warnings = (reel_warnings){0};
+        state = open_source(args, desc->path, &whole, &play, &err);
     }
+    if (!state) return cli_error(&err);
     if (convert.whole_movie && reel_movie_animation_count(state->movie) > 1) {
         reel_warn(&convert.warnings, REEL_UNSUPPORTED,
                   "%s: this bundle was not converted with --whole-movie, so its first animation is drawn", desc->path);
