@@ -263,8 +263,8 @@ static bool choose_pictures_to_tile(reel_converter *c, double factor) {
     }
     /* What a 9-slice grid stretches is never tiled: a slice could cover too small a part of a texel to be sampled
      * correctly. */
-    for (const reel_timeline *timeline = data->timelines.items;
-         timeline < data->timelines.items + data->timelines.count; timeline++) {
+    for (uint32_t row = 0; row < data->timelines.count; row++) {
+        const reel_timeline *timeline = &data->timelines.items[row];
         for (uint32_t i = 0; i < timeline->lanes.count && !reel_rect_is_empty(timeline->scale_grid); i++) {
             reel_range keys = data->lanes.items[timeline->lanes.first + i].keys;
             for (uint32_t key = keys.first; key < keys.first + keys.count; key++)

@@ -56,7 +56,8 @@ static void check_draw(const char *row, const reel_planner_desc *desc, const ree
 static void check_promises(const char *row, const reel_planner_desc *desc, const reel_render_plan *plan) {
     bool is_written[MOST_SURFACES] = {0};
     CHECK(row, plan->surface_count <= MOST_SURFACES);
-    for (const reel_render_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
+    for (uint32_t index = 0; index < plan->pass_count; index++) {
+        const reel_render_pass *pass = &plan->passes[index];
         for (uint32_t i = 0; i < pass->draw_count; i++) {
             check_draw(row, desc, plan, pass, &plan->draws[pass->first_draw + i], is_written);
         }
