@@ -16,6 +16,8 @@
 #define KEYS(keys) ANIMATION("'time_lines':{'1':[" keys "]}")
 #define KEY(members) KEYS("{'id':1,'place_frame':0,'duration':1," members "}")
 #define SHEET(image, frames) "{'meta':{'image':'" image "','size':{'w':64,'h':64}},'frames':" frames "}"
+/* A sheet that the bundle does not name is looked for only if there is an image to find. */
+#define ONE_IMAGE "'animations':{},'images':{'1':{'file':'1.png','size':[1,1]}}"
 #define FRAME "'frame':{'x':2,'y':3,'w':4,'h':6}"
 
 static void put_json(test_bundle *bundle, const char *name, const char *text) {
@@ -396,8 +398,8 @@ static void test_no_path_leads_out_of_the_folder(void **state) {
     static const char *const places[][2] = {
         {ROOT("'animations':{},'atlases':['%s']%.0s"), "%.0s"},
         {ROOT("'animations':{},'images':{'1':{'file':'%s','size':[1,1]}}%.0s"), SHEET("p.png", "{}") "%.0s"},
-        {ROOT("'animations':{}%.0s%.0s"), SHEET("%s", "{}")},
-        {ROOT("'animations':{}%.0s%.0s"), "{'frames':{},'meta':{'image':'p.png','related_multi_packs':['%s']}}"},
+        {ROOT(ONE_IMAGE "%.0s%.0s"), SHEET("%s", "{}")},
+        {ROOT(ONE_IMAGE "%.0s%.0s"), "{'frames':{},'meta':{'image':'p.png','related_multi_packs':['%s']}}"},
     };
     for (size_t i = 0; i < REEL_COUNT(paths) * REEL_COUNT(places); i++) {
         const char *path = paths[i % REEL_COUNT(paths)];

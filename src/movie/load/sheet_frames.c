@@ -194,6 +194,7 @@ static void frames_report_stale(reel_sheets *sheets, const reel_sheet_frame *fra
 
 const reel_sheet_frame *reel_sheets_find(reel_sheets *sheets, const char *file, uint32_t width, uint32_t height) {
     const reel_fields *fields = &sheets->reader->fields;
+    if (sheets->needs_search) reel_sheets_search(sheets);
     reel_page wanted = {.width = width, .height = height};
     uint32_t packed = frames_choose(sheets, file, width, height), loose = REEL_NONE;
     bool fits = packed != REEL_NONE && frames_fits(&sheets->frames.items[packed], width, height);

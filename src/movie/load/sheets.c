@@ -263,6 +263,18 @@ static void sheets_search_folder(reel_sheets *sheets) {
     REEL_ARRAY_FREE(&sheets->arena.allocator, &names);
 }
 
+static void sheets_read_files(reel_sheets *sheets) {
+    for (uint32_t i = 0; i < sheets->files.count && !sheets->reader->fields.failed; i++)
+        sheets_read_file(sheets, sheets->files.items[i]);
+}
+
+void reel_sheets_search(reel_sheets *sheets) {
+    sheets->needs_search = false;
+    sheets_guess_files(sheets);
+    if (sheets->files.count == 0 && !sheets->reader->fields.failed) sheets_search_folder(sheets);
+    sheets_read_files(sheets);
+}
+
 void reel_sheets_read(reel_sheets *sheets, reel_json_reader *reader) {
     reel_fields *fields = &reader->fields;
     *sheets = (reel_sheets){.reader = reader, .arena.allocator = *reader->allocator};
@@ -275,11 +287,9 @@ void reel_sheets_read(reel_sheets *sheets, reel_json_reader *reader) {
     } else if (given) {
         for (; *given; given++) sheets_name_file(sheets, *given);
     } else {
-        sheets_guess_files(sheets);
-        if (sheets->files.count == 0 && !fields->failed) sheets_search_folder(sheets);
+        sheets->needs_search = true;
     }
-    for (uint32_t i = 0; i < sheets->files.count && !fields->failed; i++)
-        sheets_read_file(sheets, sheets->files.items[i]);
+    sheets_read_files(sheets);
 }
 
 void reel_sheets_free(reel_sheets *sheets) {

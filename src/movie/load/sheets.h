@@ -26,12 +26,17 @@ typedef struct reel_sheets {
     uint64_t bytes_read;
     bool has_own, has_clash; /* Some frame is `own`; some file name is in two folders. */
     bool warned_of_twins;
+    /* No sheet was named. The search waits until an image is wanted, since on the web each guess is a request. */
+    bool needs_search;
     /* Some frame's size differs from its image's, so the sheet is out of date and loose files are preferred. */
     bool stale;
 } reel_sheets;
 
-/* Reads the bundle's sheets and adds their pages to the movie. Failures go to the reader's fields. */
+/* Reads the sheets that the bundle or the host names, and adds their pages to the movie. Failures go to the reader's
+ * fields. */
 void reel_sheets_read(reel_sheets *sheets, reel_json_reader *reader);
+/* The same for sheets that nobody named. */
+void reel_sheets_search(reel_sheets *sheets);
 void reel_sheets_free(reel_sheets *sheets);
 
 /* Adds a frame, with a copy of its name. */
