@@ -73,6 +73,9 @@ REEL_API void reel_scene_destroy(reel_scene *scene);
 REEL_API double reel_scene_length(const reel_scene *scene);
 /* The line of the last statement that has run by `ms`, from 1; 0 if there is none. */
 REEL_API uint32_t reel_scene_line_at(const reel_scene *scene, double ms);
+/* When the statement on a line runs, counting lines from 1. A comment or a blank line goes with the next statement, or
+ * if there is none, with the end of the last. */
+REEL_API double reel_scene_line_time(const reel_scene *scene, uint32_t line);
 
 /* A file that the script shows. Strings belong to the scene. */
 typedef struct reel_scene_picture {

@@ -40,7 +40,7 @@ static void clock_mark_group_start(reel_director *director) {
     reel_scene *scene = director->scene;
     if (scene->group_starts.count && scene->group_starts.items[scene->group_starts.count - 1].time == director->now)
         scene->group_starts.count--;
-    reel_group_start start = {director->now, director->statement.line};
+    reel_group_start start = {director->now, director->statement.line, director->statement.end_line};
     reel_director_check(director, REEL_PUSH(&scene->allocator, &scene->group_starts, start));
 }
 

@@ -81,6 +81,20 @@ uint32_t reel_scene_line_at(const reel_scene *scene, double ms) {
     return passed ? scene->group_starts.items[passed - 1].last_line : 0;
 }
 
+double reel_scene_line_time(const reel_scene *scene, uint32_t line) {
+    /* There is always a start, for the end of the scene. */
+    uint32_t low = 0, high = scene->group_starts.count - 1;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (scene->group_starts.items[middle].end_line < line) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return scene->group_starts.items[low].time;
+}
+
 uint32_t reel_scene_picture_count(const reel_scene *scene) {
     return scene->pictures.count;
 }

@@ -43,7 +43,7 @@ typedef struct reel_scene_cue {
 /* An instant at which groups of statements start, or the last one ends. A reader's click skips to the next. */
 typedef struct reel_group_start {
     double time;
-    uint32_t last_line; /* Of the last statement that runs then. */
+    uint32_t last_line, end_line; /* Where the last statement that runs then starts and ends. */
 } reel_group_start;
 
 struct reel_scene {

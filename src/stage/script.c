@@ -173,9 +173,13 @@ bool reel_script_next(reel_script *script, reel_statement *statement) {
         for (const char *at = line.start; at < line.end; at++) is_ascii &= (uint8_t)*at < 0x80 && *at != '\t';
         script->failed = !script_split(script, line);
         if (script->failed) break;
-        *statement = (reel_statement){
-            first_line, script->command.data, script->pieces.items, script->pieces.items + 1, script->pieces.count - 1,
-            is_ascii};
+        *statement = (reel_statement){.line = first_line,
+                                      .end_line = script->lines_read,
+                                      .command = script->command.data,
+                                      .content = script->pieces.items,
+                                      .arguments = script->pieces.items + 1,
+                                      .argument_count = script->pieces.count - 1,
+                                      .is_ascii = is_ascii};
         return true;
     }
     return false;

@@ -16,7 +16,7 @@ typedef struct reel_script_piece {
 
 /* Valid until the next one is read. */
 typedef struct reel_statement {
-    uint32_t line; /* Where it starts, since it may continue on later lines. */
+    uint32_t line, end_line; /* They differ if it continues on later lines. */
     const char *command;
     const reel_script_piece *content, *arguments;
     uint32_t argument_count;

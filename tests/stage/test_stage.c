@@ -180,6 +180,26 @@ static void test_text_with_nuls_is_one_error(void **state) {
     }
 }
 
+static void test_each_line_has_its_statements_time(void **state) {
+    (void)state;
+    static const struct {
+        const char *script;
+        double times[8];
+    } cases[] = {
+        {"", {0}},
+        {"wait:10\n -next\nwait:20;\n; note\n\nwait:\\\n40;\n; end", {0, 0, 0, 20, 20, 20, 20, 60}},
+        {"One\r\n |more\r\nTwo\r\n -concat\r\nwait:5\r\n  -nobreak", {0, 0, 100, 200, 300, 300, 305, 305}},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        show s;
+        open_show(&s, cases[i].script, 100);
+        for (uint32_t line = 1; line <= 8; line++) {
+            CHECK_NEAR(cases[i].script, reel_scene_line_time(s.scene, line), cases[i].times[line - 1], 0);
+        }
+        close_show(&s);
+    }
+}
+
 static void test_dialogue_holds_and_the_rest_is_counted(void **state) {
     (void)state;
     show s;
@@ -604,6 +624,7 @@ int main(void) {
         cmocka_unit_test(test_warnings_name_the_place),
         cmocka_unit_test(test_other_scripts_of_writing_get_no_warning),
         cmocka_unit_test(test_text_with_nuls_is_one_error),
+        cmocka_unit_test(test_each_line_has_its_statements_time),
         cmocka_unit_test(test_dialogue_holds_and_the_rest_is_counted),
         cmocka_unit_test(test_parallel_moves_neither_jump_nor_depend_on_a_skip),
         cmocka_unit_test(test_a_tween_eases_after_a_lone_keyframe),

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { reel, SHARED, scratch, screenshot } from "../web/browser.mjs";
-import { drive, useGrey } from "./driver.mjs";
+import { drive, useGrey, write } from "./driver.mjs";
 
 /** Opens a file of the corpus, which is also the bundle `bundle`. */
 function onCorpus(title, file, work) {
@@ -97,6 +97,32 @@ onCorpus("a library", "studios/dofus-1131.swf", async (studio, bundle) => {
   const soundsIn = (page) => readFileSync(join(scratch, page), "utf8").match(/"sounds":\[\{.*?\]/)[0];
   assert.equal(soundsIn("direct.html"), soundsIn("page.html"), "a SWF's page has the sounds that its bundle's has");
 });
+
+onCorpus("the actions of one symbol can be told apart in Tracks", "studios/aqw-zardmanboss.swf", async (studio) => {
+  await studio.choose("ZardmanBoss/Walk");
+  await studio.wait(100);
+  assert.deepEqual(await studio.texts("#tracks td:nth-child(2)"), ["…/Ready", "…/Walk"]);
+});
+
+// Its anim0R leaves a part 500,000 pixels away, so a view of every animation would show nothing.
+for (const [option, contents] of Object.entries({
+  controller: {
+    clips: { walk: { animation: "walkR" } },
+    layers: [{ name: "body", default_state: "walk", states: [{ name: "walk", clip: "walk" }] }],
+  },
+  actions: { op: "play", state: "walkR" },
+})) {
+  const path = join(SHARED, "corpus/studios/dofus-1435.swf");
+  test(`with --${option}, the view holds what is played`, { skip: !existsSync(path) && `there is no ${path}` }, () => {
+    write(`${option}.json`, contents);
+    reel("preview", path, `--${option}=${option}.json`, "-o", "page.html");
+    return drive("page.html", async (studio) => {
+      assert.equal(await studio.text("#zoom-actual"), "200%");
+      await screenshot(studio.page, `studio-library-${option}`);
+      assert.equal((await studio.colorAt(-6, -10))[3], 255);
+    });
+  });
+}
 
 onCorpus("a timeline's short sound is heard the first time", "studios/gameswf-sound1.swf", async (studio) => {
   const { page } = studio;

@@ -210,6 +210,9 @@ test("stepping back through a cross-fade, and many tracks", () =>
     }
     assert.ok((await studio.rows("#tracks")).length >= 5);
     assert.ok(await studio.isWithin("#tracks .current", "#tracks-box"), "the current track is in sight");
+    await studio.page.setViewportSize({ width: 390, height: 750 });
+    await studio.loaded();
+    assert.ok(await studio.isWithin("#tracks .current", "#tracks-box"), "also when the table has shrunk");
   }));
 
 test("shortcuts after a drop-down or Enter", () =>

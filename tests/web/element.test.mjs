@@ -1,6 +1,6 @@
 // <reel-player> and its view, as a page uses them.
 import assert from "node:assert/strict";
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { scratch, screenshot } from "./browser.mjs";
@@ -329,6 +329,36 @@ test("with a controller, once holds a looping state, and without animation the d
       assert.equal(finish.state, "walk");
     },
   );
+});
+
+test("with a controller, the view holds the symbols that its states play, and no others", async () => {
+  writeLibrary("library");
+  const layers = [{ name: "body", states: ["idle", "walk"].map((name) => ({ name, clip: name })) }];
+  const clips = { idle: { animation: "idle" }, walk: { animation: "walk" } };
+  write("two.json", JSON.stringify({ clips, layers }));
+  await onPage('<reel-player src="library" controller="two.json" paused>', async (page) => {
+    const [shown, played, all] = await page.$eval("reel-player", ({ view, animator: { movie } }) => [
+      view.world,
+      movie.bounds(["idle", "walk"]),
+      movie.bounds(),
+    ]);
+    assert.deepEqual(shown, played);
+    assert.notDeepEqual(shown, all);
+  });
+});
+
+test("a bundle with no images is one request", async () => {
+  mkdirSync(join(scratch, "blank"));
+  const animations = { default: { total_frames: 1, time_lines: {} } };
+  write("blank/animation.json", JSON.stringify({ name: "blank", frame_rate: 24, base_animations: {}, animations }));
+  server.requests.length = 0;
+  await onPage('<reel-player src="blank">', async (page) => {
+    assert.equal(await message(page), "");
+    assert.deepEqual(
+      server.requests.filter((path) => path.startsWith("/blank")),
+      ["/blank/animation.json"],
+    );
+  });
 });
 
 for (const script of ["reel.js", "reel.lite.js"]) {

@@ -30,6 +30,8 @@ export class Controller extends Resource {
   /** Bottom first. */
   readonly layers: readonly LayerDefinition[];
   readonly parameters: readonly ParameterDefinition[];
+  /** The names of the movie's animations that its states play. */
+  readonly animations: readonly string[];
   readonly warnings: readonly ReelError[];
 
   /** Reads a controller's JSON text, or its value. A fault throws, with its JSON path. */
@@ -46,13 +48,16 @@ export class Controller extends Resource {
     this.warnings = warnings;
 
     const controller = this.pointer;
+    const played = new Set<number>();
     this.layers = times(c.reel_controller_layer_count(controller), (layer) => ({
       name: c.reel_controller_layer_name(controller, layer) ?? "",
       states: times(c.reel_controller_state_count(controller, layer), (state) => {
-        const { name, length } = c.reel_controller_state(controller, layer, state);
+        const { name, length, animation } = c.reel_controller_state(controller, layer, state);
+        played.add(animation);
         return { name: name ?? "", length };
       }),
     }));
+    this.animations = [...played].flatMap((index) => movie?.animationAt(index)?.name ?? []);
     this.parameters = times(c.reel_controller_parameter_count(controller), (parameter) => {
       const { name, type } = c.reel_controller_parameter(controller, parameter);
       return { name: name ?? "", type };

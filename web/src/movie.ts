@@ -170,12 +170,12 @@ export class Movie extends Resource {
   }
 
   /**
-   * The box around every frame of an animation, filters included. Default: of every root animation, or in a library
-   * every suggested one.
+   * The box around every frame of one or more animations, filters included. Default: of every root animation, or in a
+   * library every suggested one.
    */
-  bounds(animation?: string, root: Root = "auto"): Rect {
+  bounds(animation?: string | readonly string[], root: Root = "auto"): Rect {
     const all = () => (this.animations.length > 0 ? [...this.animations.keys()] : this.#suggestedIndexes());
-    return (animation === undefined ? all() : [this.indexOf(animation)])
+    return (animation === undefined ? all() : [animation].flat().map((name) => this.indexOf(name)))
       .map((index) => c.reel_pose_animation_bounds({ movie: this.pointer, animation: index, root }))
       .reduce((all, bounds) => c.reel_rect_union(all, bounds), { x: 0, y: 0, width: 0, height: 0 });
   }

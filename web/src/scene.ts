@@ -78,6 +78,11 @@ export class Scene extends Resource {
     return c.reel_scene_line_at(this.pointer, ms);
   }
 
+  /** When the statement on a line runs, from 1. A comment or a blank line goes with the next statement. */
+  lineTime(line: number): number {
+    return c.reel_scene_line_time(this.pointer, line);
+  }
+
   async #addPicture(index: number, game: Folder, options: SceneOptions): Promise<void> {
     const { file, background, line } = c.reel_scene_picture_at(this.pointer, index);
     const name = file ?? "";

@@ -42,6 +42,7 @@ function animatorShow(movie: Movie, controller: Controller | undefined, first: S
     : [...movie.animations];
   /** The controller's layer that has the state which `animation` last named. */
   let drivenLayer: string | undefined;
+  let controllerWorld: Rect | undefined;
 
   function play({ animation, fadeMs, once }: Settings): void {
     const name = animation ?? (controller ? startingState(controller, drivenLayer) : movie.defaultAnimation?.name);
@@ -80,9 +81,13 @@ function animatorShow(movie: Movie, controller: Controller | undefined, first: S
         for (const { name, layer } of states) animator.setState(name, { layer, wrap: settings.once ? "once" : null });
       }
     },
-    // A controller's states need not have the names of animations.
-    world: ({ view }) =>
-      controller ? frame(view, undefined) : blendedWorld(animator, (animation) => frame(view, animation)),
+    world({ view }) {
+      if (!controller) return blendedWorld(animator, (animation) => frame(view, animation));
+      if (view === "stage") return movie.stage;
+      // A controller may go to any of its states, and those may play symbols as well as the root's animations.
+      controllerWorld ??= movie.bounds([...movie.animations.map(({ name }) => name), ...controller.animations]);
+      return controllerWorld;
+    },
     destroy() {
       animator.destroy();
       controller?.destroy();

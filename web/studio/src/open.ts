@@ -63,9 +63,9 @@ async function openScene(project: SceneProject): Promise<void> {
     ),
   });
   showFacts("scene", seconds(scene.length), count(pictures.length, "picture"));
-  const session = new SceneSession(scene);
+  const session = new SceneSession(scene, script.text);
   const studio = new Studio(session);
-  showScript(studio, session, script.text);
+  showScript(studio, session);
 
   const backgrounds = pictures.filter(({ background }) => background);
   const entering = ({ picture, background }: NamedPicture) =>

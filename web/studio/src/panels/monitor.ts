@@ -1,5 +1,5 @@
 // The live tables under the scrubber.
-import type { AnimatorEvent, Layer } from "../../../src/api.js";
+import type { AnimatorEvent, Layer, Movie } from "../../../src/api.js";
 import { byId, scrollWithin, showCells, syncChildren } from "../dom.js";
 import { percent, seconds } from "../format.js";
 import { onFrame } from "../frames.js";
@@ -22,10 +22,18 @@ function showTable(name: string, rows: () => Row[]): void {
   onFrame(() => syncChildren(table, () => "tr", rows(), write));
 }
 
-function trackRows({ name, tracks, rest, weight }: Layer, _: number, layers: Layer[]): Row[] {
+type Shorten = (state: string) => string;
+
+/** The columns are narrow, and the actions of one character differ only in the LABEL of SYMBOL/LABEL. */
+function shortener(movie: Movie): Shorten {
+  const symbols = new Set(movie.symbols().map(({ name }) => name));
+  return (state) => state.replace(/^.+(?=\/)/, (symbol) => (symbols.has(symbol) ? "…" : symbol));
+}
+
+function trackRows({ name, tracks, rest, weight }: Layer, namesLayer: boolean, shorten: Shorten): Row[] {
   const layer = weight < 1 ? `${name} at ${percent(weight)}` : name;
   const rows = tracks.map(({ id, state, role, weight, clipTime }) => ({
-    cells: [`#${id}`, layers.length > 1 ? `${state} (${layer})` : state, role, "", percent(weight), seconds(clipTime)],
+    cells: [`#${id}`, shorten(state) + (namesLayer ? ` (${layer})` : ""), role, "", percent(weight), seconds(clipTime)],
     kind: role,
     weight,
   }));
@@ -33,13 +41,17 @@ function trackRows({ name, tracks, rest, weight }: Layer, _: number, layers: Lay
   return rest < 0.005 ? rows : [...rows, { cells: ["", `(${layer})`, "rest", "", percent(rest), ""], weight: rest }];
 }
 
-function eventRow({ time, name, data, state }: AnimatorEvent): Row {
-  return { cells: [seconds(time), [name, data].filter(Boolean).join(": "), state ?? ""] };
+function eventRow({ time, name, data, state }: AnimatorEvent, shorten: Shorten): Row {
+  return { cells: [seconds(time), [name, data].filter(Boolean).join(": "), shorten(state ?? "")] };
 }
 
 export function showMonitor(session: MovieSession): void {
   byId("monitor").hidden = false;
-  showTable("tracks", () => session.animator.layers.flatMap(trackRows));
+  const shorten = shortener(session.movie);
+  showTable("tracks", () => {
+    const { layers } = session.animator;
+    return layers.flatMap((layer) => trackRows(layer, layers.length > 1, shorten));
+  });
   let followed: Element | undefined;
   onFrame(() => {
     // Rows are reused, so this is another one only when the current track has moved in the table.
@@ -47,5 +59,6 @@ export function showMonitor(session: MovieSession): void {
     if (row && row !== followed) scrollWithin(byId("tracks-box"), row);
     followed = row;
   });
-  showTable("events", () => session.events.map(eventRow));
+  new ResizeObserver(() => followed && scrollWithin(byId("tracks-box"), followed)).observe(byId("tracks-box"));
+  showTable("events", () => session.events.map((event) => eventRow(event, shorten)));
 }

@@ -5,6 +5,15 @@ import type { MovieProject, TextFile } from "../project.js";
 import { BEGINNING_MS, MovieSession } from "./movie.js";
 import { continuousTimeline, type Marker, type Timeline } from "./session.js";
 
+/** A track may play keyframes instead. */
+function isAnimation(movie: Movie, name: string): boolean {
+  try {
+    return !!movie.animation(name);
+  } catch {
+    return false;
+  }
+}
+
 /** A movie whose animator follows an actions file. The timeline is the file's, and going back plays it again. */
 export class ActionsSession extends MovieSession {
   readonly #actions: Actions;
@@ -19,6 +28,12 @@ export class ActionsSession extends MovieSession {
     this.#actions = new reel.Actions(file.text, file.name);
     this.#caption = file.name;
     this.#timeline = this.#rehearse();
+    if (!this.controller) {
+      // The root's animations are among them, since the user may click one.
+      const started = this.#timeline.markers.filter(({ kind }) => kind === "label");
+      const names = new Set([...movie.animations, ...started].map(({ name }) => name));
+      this.repertoire = [...names].filter((name) => isAnimation(movie, name));
+    }
     this.restart();
   }
 

@@ -51,6 +51,8 @@ export class MovieSession implements Session {
   readonly events: AnimatorEvent[] = [];
   readonly sounds: SoundPlayer | undefined;
   animator: Animator;
+  /** The animations that a controller or an actions file plays, which one view has to hold. */
+  protected repertoire: readonly string[];
 
   readonly #project: MovieProject;
   readonly #animations: Map<string, Animation>;
@@ -68,6 +70,7 @@ export class MovieSession implements Session {
     this.#animations = new Map(movie.suggested.map((animation) => [animation.name, animation]));
     const { controller } = project;
     this.controller = controller && new reel.Controller(controller.text, { movie, file: controller.name });
+    this.repertoire = this.controller?.animations ?? [];
     this.overrides = new reel.Overrides(movie);
     this.sounds = movie.sounds.length > 0 ? new reel.SoundPlayer({ muted: true }) : undefined;
     this.animator = this.createAnimator();
@@ -106,7 +109,7 @@ export class MovieSession implements Session {
 
   /** The SWF's stage if nothing is drawn. */
   get bounds(): Rect {
-    return this.#drawnBounds(this.#playsPlainly ? this.animation : undefined) ?? this.movie.stage;
+    return this.#drawnBounds(this.#playsPlainly ? this.animation : this.repertoire) ?? this.movie.stage;
   }
 
   get framing(): Rect {
@@ -245,8 +248,8 @@ export class MovieSession implements Session {
     this.animator.update(0);
   }
 
-  /** Of an animation or of all, unless they draw nothing. */
-  #drawnBounds(animation: string | undefined): Rect | undefined {
+  /** Of one animation or several, by default of all, unless they draw nothing. */
+  #drawnBounds(animation: string | readonly string[] | undefined): Rect | undefined {
     return remember(this.#bounds, JSON.stringify([animation]), () => {
       const bounds = this.movie.bounds(animation, this.#project.root);
       return bounds.width > 0 && bounds.height > 0 ? bounds : undefined;

@@ -7,34 +7,34 @@ const FRAME_MS = 1000 / 30;
 /** A scene in which nothing moves may still have a movie in it to watch. */
 const SHORTEST_MS = 2000;
 
-/** A moment at which the script moves on, and the last line that it runs then. */
-export interface Step {
+/** A line of the script that is not blank. */
+export interface Line {
+  number: number;
+  text: string;
+  isComment: boolean;
+  /** When its statement runs. */
   time: number;
-  line: number;
-}
-
-/** The scene only tells the line at a time, so this bisects, down to a millisecond. */
-function findSteps(scene: Scene, from: number, to: number): Step[] {
-  const line = scene.lineAt(to);
-  if (scene.lineAt(from) === line) return [];
-  const middle = Math.floor((from + to) / 2);
-  if (middle <= from || middle >= to) return [{ time: to, line }];
-  return [...findSteps(scene, from, middle), ...findSteps(scene, middle, to)];
 }
 
 export class SceneSession implements Session {
   readonly bounds = reel.Stage.bounds;
   readonly scenery = stageMatte();
   readonly caption = "";
-  readonly steps: readonly Step[];
+  readonly lines: readonly Line[];
   readonly stage: Stage;
   readonly timeline: Timeline;
+  readonly #scene: Scene;
 
-  constructor(scene: Scene) {
+  constructor(scene: Scene, script: string) {
+    this.#scene = scene;
     this.stage = new reel.Stage(scene);
     this.stage.update(0);
-    this.steps = [{ time: 0, line: scene.lineAt(0) }, ...findSteps(scene, 0, Math.ceil(scene.length))];
-    const markers = this.steps.map(({ time, line }) => ({ time, name: `line ${line}`, kind: "tick" as const }));
+    this.lines = script.split("\n").flatMap((written, index) => {
+      const [number, text] = [index + 1, written.trimEnd()];
+      return text ? { number, text, isComment: /^\s*;/.test(text), time: scene.lineTime(number) } : [];
+    });
+    const times = new Set(this.lines.flatMap(({ isComment, time }) => (isComment ? [] : time)));
+    const markers = [...times].map((time) => ({ time, name: `line ${scene.lineAt(time)}`, kind: "tick" as const }));
     this.timeline = continuousTimeline(Math.ceil(scene.length) || SHORTEST_MS, FRAME_MS, markers);
   }
 
@@ -44,6 +44,11 @@ export class SceneSession implements Session {
 
   set time(ms: number) {
     this.stage.time = Math.min(ms, this.timeline.length);
+  }
+
+  /** When the statements that ran last began. */
+  get stepTime(): number {
+    return this.#scene.lineTime(this.#scene.lineAt(this.time));
   }
 
   get ended(): boolean {
