@@ -171,7 +171,10 @@ async function measure(name, swf, folder) {
   for (let frame = 0; frame < 2 * FADE_FRAMES; frame++) for (const runFrame of fading) runFrame();
   const [mixing, fade] = compare(fading, BUDGET_MS);
   row("spine-core, a new mix every 250 ms", `${mixing.toFixed(0)} ns a quad`);
-  row("  reel in WebAssembly, a smooth pose fade", `${fade.toFixed(0)} ns a quad, ${(mixing / fade).toFixed(1)}x as fast`);
+  row(
+    "  reel in WebAssembly, a smooth pose fade",
+    `${fade.toFixed(0)} ns a quad, ${(mixing / fade).toFixed(1)}x as fast`,
+  );
 }
 
 const folder = mkdtempSync(join(tmpdir(), "reel-bench-"));
