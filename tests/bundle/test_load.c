@@ -178,147 +178,136 @@ static void test_keys_are_put_in_order_and_joined_into_instances(void **state) {
     reel_movie_destroy(movie);
 }
 
-static void test_images_are_found_wherever_they_were_put(void **state) {
-    (void)state;
 #define TRIMMED FRAME ",'rotated':true,'spriteSourceSize':{'x':1,'y':2},'sourceSize':{'w':8,'h':10}"
 #define OURS "'images':{'1':{'file':'1.png','size':[8,10],'origin':[-2,-3],'texels_per_pixel':[2,2]}}"
-    static const struct {
-        const char *name, *root, *file, *sheet, *page;
-        reel_rect rect;
-        bool rotated;
-    } cases[] = {
-        {"a hash", "'x':0", "atlas.json", SHEET("p.png", "{'1.png':{" FRAME "}}"), "p.png", {0, 0, 4, 6}, false},
-        {"an array",
-         "'x':0",
-         "texture-1.json",
-         SHEET("p.png", "[{'filename':'images/1'," FRAME "}]"),
-         "p.png",
-         {0, 0, 4, 6},
-         false},
-        {"Phaser's",
-         "'x':0",
-         "atlas-0.json",
-         "{'textures':[{'image':'p.png','size':{'w':64,'h':64},'frames':[{'filename':'1.png'," FRAME "}]}]}",
-         "p.png",
-         {0, 0, 4, 6},
-         false},
-        {"no size",
-         "'x':0",
-         "atlas.json",
-         "{'meta':{'image':'p.png'},'frames':{'1.png':{" FRAME "}}}",
-         "p.png",
-         {0, 0, 4, 6},
-         false},
-        {"centred",
-         "'shape_transform':{'1':[10,20]}",
-         "atlas.json",
-         SHEET("p.png", "{'1.png':{" TRIMMED "}}"),
-         "p.png",
-         {7, 17, 4, 6},
-         true},
-        {"trimmed at 2x",
-         OURS,
-         "atlas.json",
-         SHEET("p.png", "{'1.png':{" TRIMMED "}}"),
-         "p.png",
-         {-1.5f, -2, 2, 3},
-         true},
-        {"scaled by the packer",
-         OURS,
-         "atlas.json",
-         SHEET("p.png", "{'1.png':{" FRAME "}}"),
-         "p.png",
-         {-2, -3, 4, 5},
-         false},
-        {"backslashes",
-         "'atlases':['图 集\\\\a.json']",
-         "图 集/a.json",
-         SHEET("b\\\\p.png", "{'1.png':{" FRAME "}}"),
-         "图 集/b/p.png",
-         {0, 0, 4, 6},
-         false},
-        {"a related page",
-         "'atlases':['first.json']",
-         "more.json",
-         SHEET("p.png", "{'1.png':{" FRAME "}}"),
-         "p.png",
-         {0, 0, 4, 6},
-         false},
-        {"a .tpsheet",
-         "'shape_transform':{'1':[10,20]}",
-         "animation.tpsheet",
-         "{'textures':[{'image':'p.png','size':{'w':64,'h':64},'sprites':[{'filename':'1.png',"
-         "'region':{'x':2,'y':3,'w':4,'h':6},'margin':{'x':1,'y':2,'w':4,'h':4}}]}],'meta':{}}",
-         "p.png",
-         {7, 17, 4, 6},
-         false},
-        {"fractions",
-         OURS,
-         "atlas.json",
-         SHEET("p.png", "{'1.png':{'frame':{'x':1.5,'y':2.25,'w':4,'h':5}}}"),
-         "p.png",
-         {-2.5f, -3.25f, 5, 6},
-         false},
-        {"fractions, turned",
-         OURS,
-         "atlas.json",
-         SHEET("p.png", "{'1.png':{'rotated':true,'frame':{'x':1.25,'y':2.5,'w':4,'h':5}}}"),
-         "p.png",
-         {-2.5f, -3.75f, 5, 6},
-         true},
-        {"another writer's, scaled",
-         "'x':0",
-         "atlas.json",
-         "{'meta':{'image':'p.png','scale':'0.5'},'frames':{'1.png':{" FRAME "}}}",
-         "p.png",
-         {0, 0, 8, 12},
-         false},
-        {"two characters",
-         "'name':'hero'",
-         "atlas.json",
-         SHEET("p.png", "{'enemy/1.png':{" TRIMMED "},'art/Hero/images/1.png':{" FRAME "}}"),
-         "p.png",
-         {0, 0, 4, 6},
-         false},
-        {"two characters, told by size",
-         OURS,
-         "atlas.json",
-         SHEET("p.png", "{'a/1.png':{'frame':{'x':0,'y':0,'w':30,'h':5}},'b/1.png':{" TRIMMED "}}"),
-         "p.png",
-         {-1.5f, -2, 2, 3},
-         true},
-        {"beside the file", "'x':0", "other.json", "", "1.png", {0, 0, 64, 64}, false},
-        {"loose", OURS, "other.json", "", "images/1.png", {-2, -3, 4, 5}, false},
-        {"loose and centred",
-         "'shape_transform':{'1':[0,0]}",
-         "other.json",
-         "",
-         "images/1.png",
-         {-32, -32, 64, 64},
-         false},
-    };
-    for (size_t i = 0; i < REEL_COUNT(cases); i++) {
+static const struct {
+    const char *name, *root, *file, *sheet, *page;
+    reel_rect rect;
+    bool rotated;
+} packings[] = {
+    {"a hash", "'x':0", "atlas.json", SHEET("p.png", "{'1.png':{" FRAME "}}"), "p.png", {0, 0, 4, 6}, false},
+    {"an array",
+     "'x':0",
+     "texture-1.json",
+     SHEET("p.png", "[{'filename':'images/1'," FRAME "}]"),
+     "p.png",
+     {0, 0, 4, 6},
+     false},
+    {"Phaser's",
+     "'x':0",
+     "atlas-0.json",
+     "{'textures':[{'image':'p.png','size':{'w':64,'h':64},'frames':[{'filename':'1.png'," FRAME "}]}]}",
+     "p.png",
+     {0, 0, 4, 6},
+     false},
+    {"no size",
+     "'x':0",
+     "atlas.json",
+     "{'meta':{'image':'p.png'},'frames':{'1.png':{" FRAME "}}}",
+     "p.png",
+     {0, 0, 4, 6},
+     false},
+    {"centred",
+     "'shape_transform':{'1':[10,20]}",
+     "atlas.json",
+     SHEET("p.png", "{'1.png':{" TRIMMED "}}"),
+     "p.png",
+     {7, 17, 4, 6},
+     true},
+    {"trimmed at 2x", OURS, "atlas.json", SHEET("p.png", "{'1.png':{" TRIMMED "}}"), "p.png", {-1.5f, -2, 2, 3}, true},
+    {"scaled by the packer",
+     OURS,
+     "atlas.json",
+     SHEET("p.png", "{'1.png':{" FRAME "}}"),
+     "p.png",
+     {-2, -3, 4, 5},
+     false},
+    {"backslashes",
+     "'atlases':['图 集\\\\a.json']",
+     "图 集/a.json",
+     SHEET("b\\\\p.png", "{'1.png':{" FRAME "}}"),
+     "图 集/b/p.png",
+     {0, 0, 4, 6},
+     false},
+    {"a related page",
+     "'atlases':['first.json']",
+     "more.json",
+     SHEET("p.png", "{'1.png':{" FRAME "}}"),
+     "p.png",
+     {0, 0, 4, 6},
+     false},
+    {"a .tpsheet",
+     "'shape_transform':{'1':[10,20]}",
+     "animation.tpsheet",
+     "{'textures':[{'image':'p.png','size':{'w':64,'h':64},'sprites':[{'filename':'1.png',"
+     "'region':{'x':2,'y':3,'w':4,'h':6},'margin':{'x':1,'y':2,'w':4,'h':4}}]}],'meta':{}}",
+     "p.png",
+     {7, 17, 4, 6},
+     false},
+    {"fractions",
+     OURS,
+     "atlas.json",
+     SHEET("p.png", "{'1.png':{'frame':{'x':1.5,'y':2.25,'w':4,'h':5}}}"),
+     "p.png",
+     {-2.5f, -3.25f, 5, 6},
+     false},
+    {"fractions, turned",
+     OURS,
+     "atlas.json",
+     SHEET("p.png", "{'1.png':{'rotated':true,'frame':{'x':1.25,'y':2.5,'w':4,'h':5}}}"),
+     "p.png",
+     {-2.5f, -3.75f, 5, 6},
+     true},
+    {"another writer's, scaled",
+     "'x':0",
+     "atlas.json",
+     "{'meta':{'image':'p.png','scale':'0.5'},'frames':{'1.png':{" FRAME "}}}",
+     "p.png",
+     {0, 0, 8, 12},
+     false},
+    {"two characters",
+     "'name':'hero'",
+     "atlas.json",
+     SHEET("p.png", "{'enemy/1.png':{" TRIMMED "},'art/Hero/images/1.png':{" FRAME "}}"),
+     "p.png",
+     {0, 0, 4, 6},
+     false},
+    {"two characters, told by size",
+     OURS,
+     "atlas.json",
+     SHEET("p.png", "{'a/1.png':{'frame':{'x':0,'y':0,'w':30,'h':5}},'b/1.png':{" TRIMMED "}}"),
+     "p.png",
+     {-1.5f, -2, 2, 3},
+     true},
+    {"beside the file", "'x':0", "other.json", "", "1.png", {0, 0, 64, 64}, false},
+    {"loose", OURS, "other.json", "", "images/1.png", {-2, -3, 4, 5}, false},
+    {"loose and centred", "'shape_transform':{'1':[0,0]}", "other.json", "", "images/1.png", {-32, -32, 64, 64}, false},
+};
+
+static void test_images_are_found_wherever_they_were_put(void **state) {
+    (void)state;
+    for (size_t i = 0; i < REEL_COUNT(packings); i++) {
         char root[512];
         snprintf(root, sizeof root,
                  ROOT("%s,'animations':{'a':{'time_lines':{'1':[{'id':1,'place_frame':0,'duration':1}]}}}"),
-                 cases[i].root);
+                 packings[i].root);
         test_bundle bundle = {0};
         put_json(&bundle, "animation.json", root);
         put_json(&bundle, "first.json",
                  "{'frames':{},'meta':{'image':'p.png','related_multi_packs':['more.json','first.json']}}");
-        put_json(&bundle, cases[i].file, cases[i].sheet);
-        put_png(&bundle, cases[i].page, 64, 64);
+        put_json(&bundle, packings[i].file, packings[i].sheet);
+        put_png(&bundle, packings[i].page, 64, 64);
         reel_error err;
         reel_movie *movie = load_bundle(&bundle, (reel_movie_desc){.decoder = reel_image_decoder()}, &err);
-        if (!movie) FAIL("%s: %s", cases[i].name, err.message);
-        CHECK_INT(cases[i].name, reel_movie_image_count(movie), 1);
+        if (!movie) FAIL("%s: %s", packings[i].name, err.message);
+        CHECK_INT(packings[i].name, reel_movie_image_count(movie), 1);
         const reel_image *image = movie->data.images.items;
-        const reel_rect *want = &cases[i].rect;
-        CHECK(cases[i].name, image->rect.x == want->x && image->rect.y == want->y);
-        CHECK(cases[i].name, image->rect.width == want->width && image->rect.height == want->height);
-        CHECK_INT(cases[i].name, reel_movie_image(movie, 0).rotated, cases[i].rotated);
-        CHECK_STR(cases[i].name, reel_texture_name(reel_movie_page(movie, image->page)), cases[i].page);
-        CHECK(cases[i].name, reel_texture_pixels(reel_movie_page(movie, image->page)).data);
+        const reel_rect *want = &packings[i].rect;
+        CHECK(packings[i].name, image->rect.x == want->x && image->rect.y == want->y);
+        CHECK(packings[i].name, image->rect.width == want->width && image->rect.height == want->height);
+        CHECK_INT(packings[i].name, reel_movie_image(movie, 0).rotated, packings[i].rotated);
+        CHECK_STR(packings[i].name, reel_texture_name(reel_movie_page(movie, image->page)), packings[i].page);
+        CHECK(packings[i].name, reel_texture_pixels(reel_movie_page(movie, image->page)).data);
         reel_movie_destroy(movie);
     }
 }
