@@ -23,7 +23,7 @@ reel_draw_list *reel_draw_list_create(const reel_draw_list_desc *desc, reel_erro
 void reel_draw_list_destroy(reel_draw_list *list) {
     if (!list) return;
     reel_allocator allocator = list->allocator;
-    for (uint32_t i = 0; i < list->helpers.count; i++) reel_draw_list_destroy(list->helpers.items[i].list);
+    for (uint32_t i = 0; i < list->worker_lists.count; i++) reel_draw_list_destroy(list->worker_lists.items[i].list);
     reel_scratch_free(&list->scratch);
     void *blocks[] = {list->quads.items,
                       list->batches.items,
@@ -32,7 +32,7 @@ void reel_draw_list_destroy(reel_draw_list *list) {
                       list->filters.items,
                       list->values.items,
                       list->scopes.items,
-                      list->helpers.items,
+                      list->worker_lists.items,
                       list->slots.items,
                       list->slot_places.items,
                       list};
@@ -293,17 +293,17 @@ void reel_draw_end_or_undo(reel_draw_list *list) {
     }
 }
 
-bool reel_draw_begin_helpers(reel_draw_list *list, uint32_t count) {
-    while (list->helpers.count < count) {
-        if (!draw_check(list, REEL_RESERVE(&list->allocator, &list->helpers, 1))) return false;
-        reel_draw_list *helper = reel_draw_list_create(&(reel_draw_list_desc){.allocator = list->allocator}, NULL);
-        if (!helper) return draw_check(list, false);
-        list->helpers.items[list->helpers.count++].list = helper;
+bool reel_draw_begin_worker_lists(reel_draw_list *list, uint32_t count) {
+    while (list->worker_lists.count < count) {
+        if (!draw_check(list, REEL_RESERVE(&list->allocator, &list->worker_lists, 1))) return false;
+        reel_draw_list *worker_list = reel_draw_list_create(&(reel_draw_list_desc){.allocator = list->allocator}, NULL);
+        if (!worker_list) return draw_check(list, false);
+        list->worker_lists.items[list->worker_lists.count++].list = worker_list;
     }
     for (uint32_t i = 0; i < count; i++) {
-        reel_draw_list *helper = list->helpers.items[i].list;
-        reel_draw_list_begin(helper, &(reel_view){.camera = &list->camera, .visible = list->visible});
-        helper->scope = list->scope;
+        reel_draw_list *worker_list = list->worker_lists.items[i].list;
+        reel_draw_list_begin(worker_list, &(reel_view){.camera = &list->camera, .visible = list->visible});
+        worker_list->scope = list->scope;
     }
     return !list->failed;
 }

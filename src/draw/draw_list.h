@@ -18,9 +18,9 @@ typedef struct reel_draw_scope {
     uint32_t mark, first_quad, first_mask_batch, first_filter, first_value, first_slot; /* Where it began. */
 } reel_draw_scope;
 
-typedef struct reel_draw_helper {
+typedef struct reel_worker_list {
     reel_draw_list *list;
-} reel_draw_helper;
+} reel_worker_list;
 
 /* Where a slot lies in the arrays that reel_slot has no index into. */
 typedef struct reel_slot_place {
@@ -42,9 +42,9 @@ struct reel_draw_list {
     REEL_ARRAY(reel_filter) filters;
     REEL_ARRAY(float) values;
     REEL_ARRAY(reel_slot) slots;
-    REEL_ARRAY(reel_slot_place) slot_places; /* One for each slot. */
-    REEL_ARRAY(reel_draw_scope) scopes;      /* The scope outside each open mark. */
-    REEL_ARRAY(reel_draw_helper) helpers;    /* Lists that other threads fill, kept from frame to frame. */
+    REEL_ARRAY(reel_slot_place) slot_places;   /* One for each slot. */
+    REEL_ARRAY(reel_draw_scope) scopes;        /* The scope outside each open mark. */
+    REEL_ARRAY(reel_worker_list) worker_lists; /* Lists that other threads fill, kept from frame to frame. */
     reel_scratch
         scratch; /* Lent to whatever is being drawn, so that a whole crowd shares it and it stays in the cache. */
     reel_matrix camera;
@@ -133,7 +133,7 @@ static inline void reel_draw_fail(reel_draw_list *list) {
 }
 
 /* Makes `count` of the lists for other threads ready, each empty and with this list's view. */
-bool reel_draw_begin_helpers(reel_draw_list *list, uint32_t count);
+bool reel_draw_begin_worker_lists(reel_draw_list *list, uint32_t count);
 /* Makes room for all of `other`. */
 bool reel_draw_reserve_for(reel_draw_list *list, const reel_draw_list *other);
 /* Appends all of `other` but leaves its quads for the caller to copy, to the index returned. */

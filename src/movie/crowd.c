@@ -1,11 +1,12 @@
-/* Many players in one call, on the host's threads. */
+/* reel_players_step(): updates and draws many players on the host's threads. Each thread takes a share of the players
+ * and draws into a worker list, and the lists are then joined in order. */
 #include <string.h>
 
 #include "base/jobs.h"
 #include "draw/draw_list.h"
 #include "reel/player.h"
 
-/* A share must be worth the hand-over to another thread and the copy back. */
+/* A share needs enough players to be worth handing to another thread and copying back. */
 enum { CROWD_LEAST_SHARE = 32, CROWD_MOST_SHARES = 64 };
 
 typedef struct crowd_work {
@@ -30,15 +31,16 @@ static void crowd_step_share(void *context, uint32_t share) {
     }
 }
 
-/* Each task copies its part of every helper's quads, so that all threads have work. */
+/* Copies the worker lists' quads into the caller's list. Each task copies a slice of every list, so that all threads
+ * have work. */
 static void crowd_copy_share(void *context, uint32_t share) {
     const crowd_work *work = context;
     for (uint32_t i = 1; i < work->shares; i++) {
-        const reel_draw_list *helper = work->lists[i];
-        size_t start = crowd_share_start(helper->quads.count, share, work->shares);
-        size_t end = crowd_share_start(helper->quads.count, share + 1, work->shares);
+        const reel_draw_list *worker_list = work->lists[i];
+        size_t start = crowd_share_start(worker_list->quads.count, share, work->shares);
+        size_t end = crowd_share_start(worker_list->quads.count, share + 1, work->shares);
         if (start == end) continue;
-        memcpy(work->lists[0]->quads.items + work->first_quads[i] + start, helper->quads.items + start,
+        memcpy(work->lists[0]->quads.items + work->first_quads[i] + start, worker_list->quads.items + start,
                (end - start) * sizeof(reel_quad));
     }
 }
@@ -49,9 +51,9 @@ bool reel_players_step(reel_player *const *players, size_t count, double ms, ree
     if (shares > CROWD_MOST_SHARES) shares = CROWD_MOST_SHARES;
     if (shares > count / CROWD_LEAST_SHARE) shares = count / CROWD_LEAST_SHARE;
     crowd_work work = {.players = players, .count = count, .ms = ms, .shares = shares > 1 ? (uint32_t)shares : 1};
-    if (list && reel_draw_begin_helpers(list, work.shares - 1)) {
+    if (list && reel_draw_begin_worker_lists(list, work.shares - 1)) {
         work.lists[0] = list;
-        for (uint32_t i = 1; i < work.shares; i++) work.lists[i] = list->helpers.items[i - 1].list;
+        for (uint32_t i = 1; i < work.shares; i++) work.lists[i] = list->worker_lists.items[i - 1].list;
     }
     reel_jobs_run(jobs, crowd_step_share, &work, work.shares);
     if (!list || list->failed) return !list;
