@@ -105,7 +105,7 @@ static loaded_movie *load_bundle(bundle *from, const char *path) {
         return NULL;
     }
     loaded_movie *loaded = gd_allocate(sizeof *loaded);
-    *loaded = (loaded_movie){.references = 1, .movie = movie};
+    *loaded = (loaded_movie){.references = 1, .movie = movie, .frames = frame_cache_create()};
     loaded->pages = gd_allocate((reel_movie_page_count(movie) + 1) * sizeof *loaded->pages);
     for (uint32_t i = 0; i < reel_movie_page_count(movie); i++) {
         gd_temporary *scope = gd_begin_scope();
@@ -127,6 +127,7 @@ loaded_movie *loaded_movie_retain(loaded_movie *loaded) {
 
 void loaded_movie_release(loaded_movie *loaded) {
     if (!loaded || --loaded->references > 0) return;
+    frame_cache_destroy(loaded->frames);
     for (uint32_t i = 0; i < reel_movie_page_count(loaded->movie); i++) gd_server_free(&loaded->pages[i]);
     for (uint32_t i = 0; i < reel_movie_sound_count(loaded->movie); i++) gd_keep(&loaded->streams[i], GD_NULL);
     reel_movie_destroy(loaded->movie);

@@ -3,6 +3,7 @@
 #define REEL_GODOT_MOVIE_H
 
 #include "binding/class.h"
+#include "draw/frame_cache.h"
 #include "reel/catalog.h"
 
 /* A movie with its pages on the GPU. It has a reference count of its own, because a reimport replaces the resource's
@@ -11,6 +12,7 @@ typedef struct loaded_movie {
     uint32_t references;
     reel_movie *movie;
     gd_rid *pages;
+    frame_cache *frames;
     gd_var *streams; /* An AudioStream for each sound. */
 } loaded_movie;
 

@@ -20,6 +20,7 @@
     X(Object, notification, 4023243586) \
     X(RenderingServer, canvas_item_set_copy_to_backbuffer, 2429202503) \
     X(RenderingServer, canvas_item_set_custom_rect, 1333997032) \
+    X(RenderingServer, canvas_item_set_material, 395945892) \
     X(RenderingServer, canvas_item_set_self_modulate, 2948539648) \
     X(RenderingServer, canvas_item_set_transform, 1246044741) \
     X(RenderingServer, material_set_param, 3477296213) \

@@ -14,6 +14,7 @@ enum {
 /* A canvas item, with what it was last given. */
 typedef struct draw_item {
     gd_rid item, material, shader, mesh, textures[UNIFORM_TEXTURE_COUNT];
+    gd_rid shown_material; /* Its own `material`, or a cached frame's. */
     float items_drawn[4];
     reel_matrix transform;
     reel_rect bounds, backdrop; /* In the plan's pixels. */
@@ -202,7 +203,7 @@ static void show_pass(canvas *self, draw_items *draws, const reel_render_plan *p
         const reel_render_draw *planned = &plan->draws[pass->first_draw + i];
         if (i == draws->count) {
             gd_rid material = gd_server_create("material_create");
-            GD_PUSH(draws, ((draw_item){.item = create_item(target->item, material), .material = material}));
+            GD_PUSH(draws, ((draw_item){.item = create_item(target->item, 0), .material = material}));
             if (draws == &self->draws) apply_style(&draws->items[i], &self->style, true);
         }
         draw_item *draw = &draws->items[i];
@@ -211,7 +212,11 @@ static void show_pass(canvas *self, draw_items *draws, const reel_render_plan *p
         if (UPDATE(draw->index, index)) set_index(draw->item, index);
         index++;
         bool blends = planned->shader == REEL_SHADER_BLEND;
-        set_material(self, draw, planned, target->linear, blends ? backdrop : 0);
+        if (!target->material) set_material(self, draw, planned, target->linear, blends ? backdrop : 0);
+        gd_rid material = target->material ? target->material : draw->material;
+        if (UPDATE(draw->shown_material, material)) {
+            GD_DO(engine.rendering_server, canvas_item_set_material, &draw->item, &material);
+        }
         set_mesh(draw, resources_mesh(planned->item_count));
         draw->backdrop = blends && !backdrop ? rect_of(planned->backdrop) : (reel_rect){0};
         if (UPDATE(draw->transform, target->transform)) {

@@ -17,6 +17,7 @@ typedef struct canvas_target {
     bool flat;
     const gd_rid *inserts; /* For each of the plan's splits, a child of `item` to be put in order there. */
     uint32_t insert_count;
+    gd_rid material; /* If not 0, the plan is one draw without items, which this material already has. */
 } canvas_target;
 
 /* What a node's own canvas item has, which its children do not inherit. */

@@ -34,8 +34,9 @@ static struct {
 /* What a sprite inherits from above. It is read once for a run of siblings. */
 typedef struct inherited_state {
     gd_object *parent;
-    reel_matrix screen; /* From the canvas to the viewport's pixels. */
-    float alpha;        /* The product of the ancestors' `modulate.a`. */
+    reel_matrix screen;  /* From the canvas to the viewport's pixels. */
+    float alpha;         /* The product of the ancestors' `modulate.a`. */
+    bool opaque, linear; /* The viewport has no transparent background; it has HDR 2D. */
 } inherited_state;
 
 static reel_planner *create_planner(void) {
@@ -99,7 +100,6 @@ static void place_parts(sprite *self) {
 /* The pixels to plan: all of them, unless offscreen passes would then be huge. */
 static reel_box box_to_plan(sprite *self, reel_matrix to_node) {
     reel_box all = {-MAX_EXTENT, -MAX_EXTENT, MAX_EXTENT, MAX_EXTENT};
-    self->view.clipped = false;
     if (!self->view.has_marks && !self->view.flat && fmaxf(self->view.scale.x, self->view.scale.y) <= 1) return all;
     reel_rect bounds = reel_rect_transform(reel_animator_bounds(self->animator),
                                            (reel_matrix){self->view.scale.x, 0, 0, self->view.scale.y, 0, 0});
@@ -120,20 +120,10 @@ static reel_box box_to_plan(sprite *self, reel_matrix to_node) {
                       (int32_t)ceilf(seen.y + seen.height)};
 }
 
-static void redraw(sprite *self) {
-    reel_point scale = self->view.scale;
-    reel_draw_list_begin(shared.list, &(reel_view){.camera = &(reel_matrix){scale.x, 0, 0, scale.y, 0, 0}});
-    if (self->view.fade < 1) reel_animator_set_alpha(self->animator, self->view.fade);
-    reel_animator_draw(self->animator, shared.list);
-    if (self->view.fade < 1) reel_animator_set_alpha(self->animator, 1);
-    self->view.has_marks = reel_draw_list_data(shared.list).mark_count > 0;
-    if (self->view.has_marks && !self->view.planner) self->view.planner = create_planner();
-    place_parts(self);
-
-    reel_matrix flip = sprite_flip(self), to_node = {flip.a / scale.x, 0, 0, flip.d / scale.y, 0, 0};
+static reel_render_plan plan_picture(sprite *self, reel_matrix to_node, bool opaque) {
     reel_render_target wanted = {
         .box = box_to_plan(self, to_node),
-        .opaque = !self->view.flat && !ask_bool(self->view.viewport, engine.has_transparent_background),
+        .opaque = opaque,
         .splits = shared.splits.items,
         .split_count = shared.splits.count,
     };
@@ -143,16 +133,50 @@ static void redraw(sprite *self) {
     bool failed = !reel_planner_plan(planner, shared.list, &wanted, &plan, &err);
     if (failed && !self->view.failed) sprite_error(self, err.message);
     self->view.failed |= failed;
+    return plan;
+}
+
+static void use_cached(sprite *self, cached_frame *frame) {
+    if (self->view.cached) self->view.cached->users--;
+    self->view.cached = frame;
+    if (frame) frame->users++;
+}
+
+static void redraw(sprite *self, const inherited_state *inherited) {
+    reel_point scale = self->view.scale;
+    reel_draw_list_begin(shared.list, &(reel_view){.camera = &(reel_matrix){scale.x, 0, 0, scale.y, 0, 0}});
+    if (self->view.fade < 1) reel_animator_set_alpha(self->animator, self->view.fade);
+    reel_animator_draw(self->animator, shared.list);
+    if (self->view.fade < 1) reel_animator_set_alpha(self->animator, 1);
+    reel_draw_data list = reel_draw_list_data(shared.list);
+    self->view.has_marks = list.mark_count > 0;
+    if (self->view.has_marks && !self->view.planner) self->view.planner = create_planner();
+    place_parts(self);
+
+    reel_matrix flip = sprite_flip(self), to_node = {flip.a / scale.x, 0, 0, flip.d / scale.y, 0, 0};
+    bool opaque = inherited->opaque && !self->view.flat;
+    /* Only a sprite that steps by whole frames is likely to show a picture twice. */
+    bool may_cache = self->key.track && !self->view.flat && shared.splits.count == 0;
+    frame_key key = may_cache ? frame_key_of(&list, opaque, inherited->linear) : (frame_key){0};
+    cached_frame *frame = frame_cache_find(self->loaded->frames, &key);
+    reel_render_plan plan;
+    self->view.clipped = false;
+    if (!frame) plan = plan_picture(self, to_node, opaque);
+    if (!frame && !self->view.clipped) frame = frame_cache_add(self->loaded->frames, &key, &plan);
+    if (frame)
+        plan = (reel_render_plan){.passes = &frame->pass, .draws = &frame->draw, .pass_count = 1, .draw_count = 1};
+    use_cached(self, frame);
 
     canvas_target target = {
         .item = self->view.item,
         .viewport = self->view.viewport_rid,
         .transform = to_node,
-        .linear = shared.uses_rendering_device && ask_bool(self->view.viewport, engine.is_using_hdr_2d),
+        .linear = inherited->linear,
         .copy_drops_alpha = shared.uses_rendering_device,
         .flat = self->view.flat,
         .inserts = shared.inserts.items,
         .insert_count = shared.inserts.count,
+        .material = frame ? frame->material : 0,
     };
     if (!canvas_show(self->view.canvas, &plan, &target)) return;
     /* The flat picture has to move in this frame. What a script draws comes back with the redraw, in the next. */
@@ -171,6 +195,8 @@ static void read_inherited(const sprite *self, inherited_state *inherited) {
     GD_ASK(self->view.viewport, get_global_canvas_transform, &global);
     GD_ASK(self->instance.object, get_canvas_transform, &own);
     inherited->screen = reel_matrix_multiply(reel_matrix_multiply(stretch, global), own);
+    inherited->opaque = !ask_bool(self->view.viewport, engine.has_transparent_background);
+    inherited->linear = shared.uses_rendering_device && ask_bool(self->view.viewport, engine.is_using_hdr_2d);
     for (uint32_t i = 0; i < self->view.ancestors.count; i++) {
         gd_color modulate;
         GD_ASK(self->view.ancestors.items[i], get_modulate, &modulate);
@@ -240,7 +266,7 @@ static void update_picture(sprite *self, const inherited_state *inherited) {
         self->view.flat = flat;
         self->view.fade = fade;
         self->view.stale = false;
-        redraw(self);
+        redraw(self, inherited);
         self->view.reads_backdrop = canvas_reads_backdrop(self->view.canvas);
     }
     if (had_copies || self->view.reads_backdrop) {
@@ -307,6 +333,7 @@ void picture_enter(sprite *self) {
 void picture_clear(sprite *self) {
     if (self->view.flat) GD_SERVER("canvas_item_clear", gd_from_rid(self->view.item));
     canvas_destroy(self->view.canvas);
+    use_cached(self, NULL);
     reel_planner_destroy(self->view.planner);
     self->view.canvas = NULL;
     self->view.planner = NULL;

@@ -58,6 +58,7 @@ typedef struct sprite_view {
     canvas_style style;
     gd_object *parent; /* The first of `ancestors`. */
     canvas *canvas;
+    cached_frame *cached;  /* What the canvas shows, if that is from the movie's cache. */
     reel_planner *planner; /* Its own, once it has needed offscreen passes. */
     uint32_t number;       /* In the list of sprites that are on a canvas, from 1. */
     gd_rid item, viewport_rid;

@@ -83,6 +83,41 @@ func test_every_step_is_shown():
 		alike("step %d" % step, await shot(on), await shot(other), 0)
 
 
+## A movie that was just loaded has no frames to share yet, so it shows what a sprite would draw by itself.
+func test_shared_frames_look_the_same():
+	for changes in [{}, {"frame": 6}, {"skin": "crown"}, {"color_offset": Color.RED}, {"flip_h": true}, {"smooth": true}]:
+		var properties: Dictionary = {"animation": "walk", "frame": 5}.merged(changes, true)
+		var alone := view()
+		standing(alone, {"movie": ReelMovie.load_from_file("res://hero")}.merged(properties))
+		var on := view()
+		for i in 2:
+			standing(on, properties).position.x = -1000
+		standing(on, properties)
+		alike(str(changes.keys()), await shot(on), await shot(alone), 0)
+
+
+func texture_bytes() -> int:
+	await frames(5)  # Forward+ frees textures a few frames late.
+	return RenderingServer.get_rendering_info(RenderingServer.RENDERING_INFO_TEXTURE_MEM_USED)
+
+
+func test_shared_frames_are_bounded():
+	var on := view()
+	var movie := ReelMovie.load_from_file("res://hero")
+	var before := await texture_bytes()
+	var crowd := range(200).map(func(_i): return fox({"movie": movie, "position": Vector2(-1000, 0)}, on))
+	standing(on, {"movie": movie})
+	var taken := await texture_bytes() - before
+	check("a crowd on one frame takes %d bytes" % taken, taken > 0 and taken < 200_000)
+	for step in 12:
+		for i in crowd.size():
+			crowd[i].color_offset = Color((step + 1) / 12.0, i / 2 / 100.0, 0)
+		await frames(1)
+	taken = await texture_bytes() - before
+	check("1,200 frames take %d bytes" % taken, taken > 1_000_000 and taken < 4_500_000)
+	alike("a frame in use is kept", await shot(on), expected("idle"))
+
+
 func test_fades():
 	for mode in [ReelSprite2D.FADE_POSE, ReelSprite2D.FADE_DISSOLVE]:
 		var on := view()
