@@ -112,7 +112,7 @@ static bool sprite_differs(copier *c, const reel_timeline *timeline, reel_color_
 static uint32_t find_tinted(copier *c, uint32_t symbol, reel_color_transform color) {
     if (!can_clamp(&color) || c->failed) return REEL_NONE;
     uint64_t hash = reel_hash(&color, sizeof color, symbol);
-    for (uint32_t cursor = 0, row; (row = reel_hash_index_next(&c->index, hash, &cursor)) != REEL_NONE;) {
+    for (uint32_t cursor = 0, row; (row = reel_hash_index_next(&c->index, hash, &cursor)) < c->known.count;) {
         const tinted *known = &c->known.items[row];
         if (known->symbol == symbol && same_color(&known->color, &color)) return known->differs ? row : REEL_NONE;
     }

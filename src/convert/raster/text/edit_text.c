@@ -78,7 +78,7 @@ static shaped_letter shape_letter(reel_device_fonts *fonts, bool in_device_font,
         if (found) font = found;
     }
     shaped_letter result = {format, font, letter.code, code == '\n' ? REEL_NONE : find_glyph(font, code), 0};
-    if (result.glyph == REEL_NONE) {
+    if (!font || result.glyph == REEL_NONE) {
         result.advance = code == ' ' ? format->height / 4 : 0;
         return result;
     }
