@@ -54,8 +54,13 @@ static void check_same(const reel_stage *a, const reel_stage *b) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     reel_scene_desc desc = {.animations = "animation", .line_ms = 100, .warnings.report = check_warning};
     desc.files.read = read_file;
-    reel_scene *scene = reel_scene_parse((reel_bytes){data, size}, &desc, NULL);
-    if (!scene) abort();
+    reel_error err;
+    reel_scene *scene = reel_scene_parse((reel_bytes){data, size}, &desc, &err);
+    if (!scene) {
+        /* Only a NUL is a reason to refuse a scene: it shows that the file is not text. */
+        if (err.status != REEL_BAD_FORMAT || !memchr(data, 0, size)) abort();
+        return 0;
+    }
     uint8_t texels[] = {255, 0, 0, 255, 0, 255, 0, 128};
     reel_texture *texture = reel_texture_create(&(reel_texture_desc){.pixels = {texels, 1, 2, 0, false}}, NULL);
     reel_stage *played =

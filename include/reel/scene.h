@@ -63,8 +63,8 @@ typedef struct reel_scene_desc {
     reel_limits limits;
 } reel_scene_desc;
 
-/* Read a script and the animations that it names. They fail only if a file cannot be read or memory runs out. The
- * caller releases the result with reel_scene_destroy(). */
+/* Read a script and the animations that it names. They fail only if a file cannot be read, is over a limit or holds
+ * a NUL, if `line_ms` is not valid, or if memory runs out. Release the result with reel_scene_destroy(). */
 REEL_API reel_scene *reel_scene_load(const char *path, const reel_scene_desc *desc, reel_error *err);
 REEL_API reel_scene *reel_scene_parse(reel_bytes script, const reel_scene_desc *desc, reel_error *err);
 REEL_API void reel_scene_destroy(reel_scene *scene);
