@@ -31,6 +31,10 @@ func _initialize():
 		await call(method.name)
 		stage.free()
 		same("unexpected errors", take_errors(), [])
+	# Godot's mixer lets go of a stopped sound in real time, which --fixed-fps outruns. At exit that looks like a leak.
+	for i in 5:
+		OS.delay_msec(100)
+		await process_frame
 	OS.remove_logger(errors)
 	print("RESULT %d checks, %d failed" % [checks, failures])
 	quit(1 if failures else 0)
