@@ -24,7 +24,8 @@ typedef struct reel_movie_desc {
     const char *const *atlases;
     const char *name; /* When loading from memory: what messages call the animation file. Default: "animation". */
     /* When loading from memory: use a binary bundle without copying it, so its bytes must outlive the movie unchanged.
-     * Its keys are still copied if playing its symbols by name needs more of them. */
+     * They may be read-only. They are still copied unless they are aligned to four bytes, and its keys are if playing
+     * its symbols by name needs more of them. */
     bool in_place;
 } reel_movie_desc;
 
@@ -32,7 +33,7 @@ typedef struct reel_movie_desc {
  * checked in full, and can name no file outside its folder. The caller releases the movie with reel_movie_destroy(). */
 REEL_API reel_movie *reel_movie_load(const char *path, const reel_movie_desc *desc, reel_error *err);
 /* Loads a movie from the contents of its animation file. Any other file that it needs is read through `desc->files`, by
- * its name in the bundle. */
+ * its name in the bundle. A binary bundle needs none but its pages. */
 REEL_API reel_movie *reel_movie_load_memory(reel_bytes animation, const reel_movie_desc *desc, reel_error *err);
 /* Its players, animators and draw lists must no longer be used. */
 REEL_API void reel_movie_destroy(reel_movie *movie);

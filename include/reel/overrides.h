@@ -42,8 +42,9 @@ REEL_API reel_overrides *reel_overrides_create(const reel_movie *movie, const re
 REEL_API void reel_overrides_destroy(reel_overrides *overrides);
 
 /* Each replaces the same kind of change to the same path and keeps the others. Only a path's first change allocates.
- * `hidden` false also shows what the artist hid. The tint and the transform apply before the instance's own, so a
- * rotation turns it about its registration point. */
+ * Where two paths mean one instance, tints and transforms add up; otherwise the path that was added last wins.
+ * `hidden` false also shows what the artist hid, and a hidden mask clips nothing. The tint and the transform apply
+ * before the instance's own, so a rotation turns it about its registration point. */
 REEL_API bool reel_overrides_hide(reel_overrides *overrides, reel_part part, bool hidden, reel_error *err);
 REEL_API bool reel_overrides_tint(reel_overrides *overrides, reel_part part, reel_color_transform tint,
                                   reel_error *err);
@@ -68,7 +69,8 @@ REEL_API bool reel_overrides_slot(reel_overrides *overrides, reel_part part, uin
  * clip without the label is left alone. REEL_NONE or NULL lets it play again. */
 REEL_API bool reel_overrides_hold_frame(reel_overrides *overrides, reel_part part, uint32_t frame, reel_error *err);
 REEL_API bool reel_overrides_hold_label(reel_overrides *overrides, reel_part part, const char *label, reel_error *err);
-/* Shows another symbol in the instance's place, given by its exported name or its id in decimal. NULL undoes it. */
+/* Shows another symbol of the movie in the instance's place and on its clock. `symbol` is its exported name or its id
+ * in decimal, and NULL undoes it. */
 REEL_API bool reel_overrides_swap(reel_overrides *overrides, reel_part part, const char *symbol, reel_error *err);
 
 /* Chooses a skin, `red` or `skin_red`. `slot` is a path, or a slot's exported name or id, or NULL for every slot that
