@@ -186,9 +186,9 @@ static void measure_fill(swf_morph_change *change, const swf_fill *a, const swf_
     if (a->type == SWF_FILL_SOLID) return;
     const swf_matrix *m = &a->matrix, *n = &b->matrix;
     const double reach = 16384; /* Half of a gradient's square, and more than any bitmap's side. */
-    double across = fmax(hypot(m->a, m->b), hypot(n->a, n->b)) * reach;
+    double across = fmaxf(hypotf(m->a, m->b), hypotf(n->a, n->b)) * reach;
     double moved = hypot((double)m->tx - n->tx, (double)m->ty - n->ty) + fabsf(a->focus - b->focus) * across +
-                   (hypot(m->a - n->a, m->b - n->b) + hypot(m->c - n->c, m->d - n->d)) * reach;
+                   (hypotf(m->a - n->a, m->b - n->b) + hypotf(m->c - n->c, m->d - n->d)) * reach;
     change->twips = fmax(change->twips, moved);
     for (uint32_t i = 0; i < a->stop_count; i++) {
         measure_color(change, a->stops[i].color, b->stops[i].color);

@@ -24,7 +24,7 @@ static reel_overrides *dress(const rig *r) {
 static double arm_angle(const rig *r) {
     reel_matrix m;
     assert_true(reel_animator_find_part(r->animator, part(r, "arm"), &m));
-    return atan2(m.b, m.a);
+    return atan2f(m.b, m.a);
 }
 
 static void test_a_spawn_has_a_transform_of_its_own(void **state) {
