@@ -215,11 +215,11 @@ static void compose_blended_spawns(compose_state *state) {
 
 /* Most of the time one track has all the weight. Returns false, having done nothing, if that is not so. */
 static bool compose_lone_track(const reel_animator *animator, reel_scratch *scratch, reel_branch *branch) {
+    if (animator->controller->layer_count != 1) return false;
     const reel_layer_run *layer = animator->layers;
     const reel_track *track = layer->tracks.items;
-    if (animator->controller->layer_count != 1 || layer->tracks.count != 1 || layer->held.tracks.count > 0 ||
-        layer->spawn_count > 0 || layer->def->additive || track->handle->state->clip->keyframes ||
-        reel_track_weight(layer, track) != 1 || layer->weight != 1)
+    if (layer->tracks.count != 1 || layer->held.tracks.count > 0 || layer->spawn_count > 0 || layer->def->additive ||
+        track->handle->state->clip->keyframes || reel_track_weight(layer, track) != 1 || layer->weight != 1)
         return false;
     branch->inputs = reel_scratch_take(scratch, 1, sizeof *branch->inputs);
     branch->count = branch->inputs != NULL;

@@ -15,13 +15,17 @@ char *reel_copy_string(const reel_allocator *allocator, const char *text);
 
 enum { REEL_CACHE_LINE = 64 };
 
-/* Hints that a block will soon be read. In a crowd, each member's state has left the cache since its last frame. */
-static inline void reel_prefetch(const void *block, size_t size) {
+/* These hint that memory will soon be used. In a crowd, each member's state has left the cache since its last frame. */
+static inline void reel_prefetch_line(const void *address) {
 #ifdef __GNUC__
-    for (size_t at = 0; block && at < size; at += REEL_CACHE_LINE) __builtin_prefetch((const char *)block + at);
+    __builtin_prefetch(address);
 #else
-    (void)block, (void)size;
+    (void)address;
 #endif
+}
+
+static inline void reel_prefetch(const void *block, size_t size) {
+    for (size_t at = 0; block && at < size; at += REEL_CACHE_LINE) reel_prefetch_line((const char *)block + at);
 }
 
 /* Many small blocks that are freed together. Starts zeroed, apart from `allocator`. */

@@ -234,8 +234,7 @@ static void copy_task(void *context, uint32_t index) {
     /* The padding beyond the ring repeats the ring. */
     int32_t spare = (int32_t)(slot->width - c->width) / 2;
     for (int32_t y = 0; !c->is_repeat && y < (int32_t)slot->height; y++) {
-        const uint8_t *from =
-            c->texels + (size_t)reel_most(reel_least(y - spare, (int32_t)c->height - 1), 0) * c->stride;
+        const uint8_t *from = c->texels + (size_t)reel_max(reel_min(y - spare, (int32_t)c->height - 1), 0) * c->stride;
         uint8_t *to = page->data + (size_t)(slot->y + y) * page->stride + 4 * ((size_t)slot->x + spare);
         size_t bytes = 4 * (size_t)c->width;
         memcpy(to, from, bytes);

@@ -33,7 +33,7 @@ reel_box reel_drawn_visible_box(const reel_drawn *drawn) {
 }
 
 static uint32_t unpremultiply(uint32_t channel, float factor) {
-    return (uint32_t)reel_least((int32_t)((float)(int32_t)(channel & 255) * factor + 0.5f), 255);
+    return (uint32_t)reel_min((int32_t)((float)(int32_t)(channel & 255) * factor + 0.5f), 255);
 }
 
 /* Packs a texel so that its bytes lie in memory as red, green, blue and alpha. */
@@ -57,7 +57,7 @@ static void unpremultiply_block(uint32_t *restrict out, const uint32_t *restrict
     } else if (any) {
         for (int32_t x = 0; x < count; x++) {
             uint32_t texel = drawn[x];
-            float factor = 255.0f / (float)reel_most((int32_t)(texel >> 24), 1);
+            float factor = 255.0f / (float)reel_max((int32_t)(texel >> 24), 1);
             out[x] = rgba(unpremultiply(texel >> 16, factor), unpremultiply(texel >> 8, factor),
                           unpremultiply(texel, factor), texel >> 24);
         }

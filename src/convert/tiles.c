@@ -40,7 +40,7 @@ typedef struct cutter {
 
 /* Copies `count` texels from (x, y) rightwards. Those outside the picture are transparent. */
 static void read_row(const reel_drawn *drawn, int32_t x, int32_t y, int32_t count, uint32_t *out) {
-    int32_t from = reel_most(x, 0), to = reel_least(x + count, drawn->width);
+    int32_t from = reel_max(x, 0), to = reel_min(x + count, drawn->width);
     bool is_inside = y >= 0 && y < drawn->height && from < to;
     if (!is_inside || to - from < count) memset(out, 0, (size_t)count * sizeof *out);
     if (is_inside)

@@ -73,7 +73,7 @@ static void draw_open_batch(reel_draw_list *list, reel_batch *batch) {
 
 bool reel_draw_prepare_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend, uint32_t flags,
                              uint32_t count) {
-    if (!draw_check(list, REEL_RESERVE(&list->allocator, &list->quads, count ? count : 1))) return false;
+    if (!draw_check(list, REEL_RESERVE(&list->allocator, &list->quads, count + REEL_QUADS_AHEAD))) return false;
     if (texture == list->open_texture && reel_draw_kind(blend, flags) == list->open_kind) return true;
     reel_batches *batches = list->in_mask_shape ? &list->mask_batches : &list->batches;
     if (!draw_check(list, REEL_RESERVE(&list->allocator, batches, 1))) return false;

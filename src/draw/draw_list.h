@@ -60,11 +60,19 @@ static inline uint32_t reel_draw_kind(reel_blend blend, uint32_t flags) {
 bool reel_draw_prepare_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend, uint32_t flags,
                              uint32_t count);
 
+/* A crowd's list is larger than the processor's cache, so whoever fills a quad fetches the memory of a later one. The
+ * list always has room for that many more. */
+enum { REEL_QUADS_AHEAD = 24 };
+
+static inline void reel_prefetch_later_quad(const reel_quad *quad) {
+    reel_prefetch_line(quad + REEL_QUADS_AHEAD);
+}
+
 /* Appends `count` quads of a texture for the caller to fill, or returns NULL. */
 static inline reel_quad *reel_draw_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend,
                                          uint32_t flags, uint32_t count) {
     bool joins = texture == list->open_texture && reel_draw_kind(blend, flags) == list->open_kind;
-    if (REEL_UNLIKELY(!joins || count > list->quads.capacity - list->quads.count) &&
+    if (REEL_UNLIKELY(!joins || count + REEL_QUADS_AHEAD > list->quads.capacity - list->quads.count) &&
         !reel_draw_prepare_quads(list, texture, blend, flags, count)) {
         return NULL;
     }

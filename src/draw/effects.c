@@ -11,17 +11,17 @@ reel_effects reel_effects_read(const reel_filter *filter, const float *values) {
     float fields[EFFECTS_FIELDS];
     for (uint32_t i = 0; i < EFFECTS_FIELDS; i++) {
         float value = values[filter->first_value + i];
-        fields[i] = isnan(value) ? 0 : reel_within(value, -1e6f, 1e6f);
+        fields[i] = isnan(value) ? 0 : reel_clamp(value, -1e6f, 1e6f);
     }
     reel_effects effects;
     memcpy(&effects, fields, sizeof effects);
-    effects.pixel_scale = effects.pixel_scale > 0 ? reel_within(effects.pixel_scale, 1.0f / 1024, 64) : 1;
-    effects.bevel_softness = reel_within(effects.bevel_softness, 0, 1);
-    effects.gamma = reel_within(effects.gamma, 1e-4f, 1e4f);
-    effects.box.width = reel_within(effects.box.width, 1, 1e6f);
-    effects.box.height = reel_within(effects.box.height, 1, 1e6f);
+    effects.pixel_scale = effects.pixel_scale > 0 ? reel_clamp(effects.pixel_scale, 1.0f / 1024, 64) : 1;
+    effects.bevel_softness = reel_clamp(effects.bevel_softness, 0, 1);
+    effects.gamma = reel_clamp(effects.gamma, 1e-4f, 1e4f);
+    effects.box.width = reel_clamp(effects.box.width, 1, 1e6f);
+    effects.box.height = reel_clamp(effects.box.height, 1, 1e6f);
     float thickest = REEL_MAX_FILTER_REACH / 1.5f / effects.pixel_scale;
-    effects.bevel_thickness = reel_within(effects.bevel_thickness, -thickest, thickest);
+    effects.bevel_thickness = reel_clamp(effects.bevel_thickness, -thickest, thickest);
     return effects;
 }
 
@@ -31,7 +31,7 @@ static reel_box_blur effects_gaussian(float sigma) {
     float radius = floorf((sqrtf(12 * variance + 1) - 1) / 2);
     float edge =
         (2 * radius + 1) * (variance - radius * (radius + 1) / 3) / (2 * ((radius + 1) * (radius + 1) - variance));
-    return reel_box_blur_make(2 * (radius + reel_within(edge, 0, 1)) + 1, EFFECTS_BLUR_PASSES);
+    return reel_box_blur_make(2 * (radius + reel_clamp(edge, 0, 1)) + 1, EFFECTS_BLUR_PASSES);
 }
 
 reel_box_blur reel_effects_blur(const reel_effects *effects) {
@@ -90,7 +90,7 @@ reel_bevel_taps reel_effects_bevel_taps(const reel_effects *effects) {
     float angle = fmodf(effects->bevel_rotation, 360) * (EFFECTS_PI / 180);
     float length = effects->bevel_thickness * effects->pixel_scale;
     reel_point back = {-cosf(angle) * length, -sinf(angle) * length};
-    int32_t count = (int32_t)reel_within(ceilf(fabsf(length) * effects->bevel_softness), 1, EFFECTS_BEVEL_TAPS);
+    int32_t count = (int32_t)reel_clamp(ceilf(fabsf(length) * effects->bevel_softness), 1, EFFECTS_BEVEL_TAPS);
     float step = effects->bevel_softness / (float)count, first = 1 - step * (float)(count - 1) / 2;
     return (reel_bevel_taps){{back.x * first, back.y * first}, {back.x * step, back.y * step}, count};
 }
@@ -109,7 +109,7 @@ bool reel_effects_reflect(const reel_effects *effects, int32_t row, int32_t *sou
     int32_t middle = (int32_t)floorf(effects->box.y + effects->box.height / 2 + 0.5f);
     if (row < middle) return false;
     *source = 2 * middle - 1 - row;
-    float depth = (float)(row - middle) + 0.5f, down = reel_within(2 * depth / effects->box.height, 0, 1);
+    float depth = (float)(row - middle) + 0.5f, down = reel_clamp(2 * depth / effects->box.height, 0, 1);
     float waves = depth / effects->pixel_scale / (30 + 70 * down);
     *shift = 20 * down * effects->pixel_scale * cosf(2 * EFFECTS_PI * waves);
     return true;
@@ -131,6 +131,6 @@ void reel_effects_rays(uint8_t rays[REEL_RAY_COUNT]) {
             sum += gain * effects_noise((float)(i * period) / REEL_RAY_COUNT, period);
             gain *= 0.6f;
         }
-        rays[i] = (uint8_t)reel_within(fabsf(sum) * 255, 0, 255);
+        rays[i] = (uint8_t)reel_clamp(fabsf(sum) * 255, 0, 255);
     }
 }

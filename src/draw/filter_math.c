@@ -9,7 +9,7 @@ reel_box_blur reel_box_blur_make(float width, uint32_t passes) {
     if (!(width > 1) || passes == 0) return (reel_box_blur){0};
     reel_box_blur blur = {.passes = passes < REEL_MAX_BLUR_PASSES ? (int32_t)passes : REEL_MAX_BLUR_PASSES};
     int32_t widest = REEL_MAX_FILTER_REACH / blur.passes;
-    float half = reel_within((width - 1) / 2, 0, (float)widest);
+    float half = reel_clamp((width - 1) / 2, 0, (float)widest);
     blur.radius = (int32_t)half;
     blur.edge = half - (float)blur.radius;
     blur.reach = blur.passes * (blur.radius + (blur.edge > 0));
@@ -19,7 +19,7 @@ reel_box_blur reel_box_blur_make(float width, uint32_t passes) {
 static float filter_limit_offset(float offset) {
     if (isnan(offset)) return 0;
     /* The sine of a right angle must not leave a sliver of a pixel. */
-    return roundf(reel_within(offset, -REEL_MAX_FILTER_REACH, REEL_MAX_FILTER_REACH) * 256) / 256;
+    return roundf(reel_clamp(offset, -REEL_MAX_FILTER_REACH, REEL_MAX_FILTER_REACH) * 256) / 256;
 }
 
 reel_point reel_filter_offset(const reel_filter *filter) {
@@ -101,9 +101,9 @@ void reel_filter_ramp(const reel_filter *filter, const float *values, uint8_t ra
             from = to;
             to += FILTER_STOP_SIZE;
         }
-        float along = to[0] > from[0] ? reel_within(((float)i - from[0]) / (to[0] - from[0]), 0, 1) : 1;
+        float along = to[0] > from[0] ? reel_clamp(((float)i - from[0]) / (to[0] - from[0]), 0, 1) : 1;
         float color[4];
-        for (int c = 0; c < 4; c++) color[c] = reel_within(from[1 + c] + (to[1 + c] - from[1 + c]) * along, 0, 255);
+        for (int c = 0; c < 4; c++) color[c] = reel_clamp(from[1 + c] + (to[1 + c] - from[1 + c]) * along, 0, 255);
         for (int c = 0; c < 3; c++) ramp[i][c] = (uint8_t)lrintf(color[c] * color[3] / 255);
         ramp[i][3] = (uint8_t)lrintf(color[3]);
     }

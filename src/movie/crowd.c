@@ -8,6 +8,8 @@
 
 /* A share needs enough players to be worth handing to another thread and copying back. */
 enum { CROWD_LEAST_SHARE = 32, CROWD_MOST_SHARES = 64 };
+/* A player is fetched from memory while those before it are drawn. */
+enum { CROWD_PLAYERS_AHEAD = 2 };
 
 typedef struct crowd_work {
     reel_player *const *players;
@@ -26,6 +28,8 @@ static void crowd_step_share(void *context, uint32_t share) {
     const crowd_work *work = context;
     size_t end = crowd_share_start(work->count, share + 1, work->shares);
     for (size_t i = crowd_share_start(work->count, share, work->shares); i < end; i++) {
+        if (i + CROWD_PLAYERS_AHEAD < end)
+            reel_prefetch(work->players[i + CROWD_PLAYERS_AHEAD], 2 * (size_t)REEL_CACHE_LINE);
         reel_player_update(work->players[i], work->ms);
         if (work->lists[share]) reel_player_draw(work->players[i], work->lists[share]);
     }

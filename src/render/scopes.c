@@ -12,7 +12,7 @@ typedef struct scopes_builder {
 
 /* Rounds down, and clamps to REEL_BOX_LIMIT. Without SSE4, floorf() takes several times as long. */
 static int32_t scopes_floor(float value) {
-    value = reel_within(value, -REEL_BOX_LIMIT, REEL_BOX_LIMIT);
+    value = reel_clamp(value, -REEL_BOX_LIMIT, REEL_BOX_LIMIT);
     int32_t whole = (int32_t)value;
     return whole - ((float)whole > value);
 }

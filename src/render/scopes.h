@@ -52,7 +52,7 @@ void reel_scopes_free(reel_scopes *scopes, const reel_allocator *allocator);
 
 /* The weight of a branch, from 0 to 1. */
 static inline float reel_branch_weight(const reel_mark *mark) {
-    return reel_within(mark->weight, 0, 1);
+    return reel_clamp(mark->weight, 0, 1);
 }
 
 #endif

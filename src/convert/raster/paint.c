@@ -65,7 +65,7 @@ static void make_ramp(uint32_t *ramp, const swf_fill *fill) {
     int filled = 0;
     for (uint32_t i = 0; i < fill->stop_count; i++) {
         swf_stop stop = fill->stops[i];
-        int count = reel_most(stop.ratio + 1 - filled, 0);
+        int count = reel_max(stop.ratio + 1 - filled, 0);
         ramp_between(ramp + filled, count, last, stop.color, fill->linear_rgb);
         filled += count;
         last = stop.color;
@@ -106,12 +106,12 @@ static bool paint_bitmap(cairo_t *cr, const swf_fill *fill, const reel_bitmap *b
                          int width, int height) {
     double step = fmax(fabs(from_texels.xx) + fabs(from_texels.xy), fabs(from_texels.yx) + fabs(from_texels.yy));
     /* A bitmap so reduced that it is a blur anyway is drawn larger, to bound the number of squares. */
-    double enlarged = fmax(step * reel_most(width, height) / (MAX_SQUARES_ACROSS * SQUARE_REACH), step / SQUARE_REACH);
+    double enlarged = fmax(step * reel_max(width, height) / (MAX_SQUARES_ACROSS * SQUARE_REACH), step / SQUARE_REACH);
     if (enlarged > 1) {
         cairo_matrix_multiply(&from_texels, &from_texels, &(cairo_matrix_t){.xx = 1 / enlarged, .yy = 1 / enlarged});
         step /= enlarged;
     }
-    int side = (int)fmin(fmax(SQUARE_REACH / step, 1), reel_most(width, height));
+    int side = (int)fmin(fmax(SQUARE_REACH / step, 1), reel_max(width, height));
     cairo_surface_t *source = surface_of(bitmap->texels, (int)bitmap->width, (int)bitmap->height);
     cairo_pattern_t *pattern = cairo_pattern_create_for_surface(source);
     cairo_pattern_set_extend(pattern, fill->repeat ? CAIRO_EXTEND_REPEAT : CAIRO_EXTEND_PAD);

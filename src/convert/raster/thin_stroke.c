@@ -25,7 +25,7 @@ static void cover_piece(const thin_pen *pen, reel_vector from, reel_vector to) {
     double margin = pen->reach - 0.5;
     int32_t left = reel_floor_within(ends.left - margin, canvas->width),
             top = reel_floor_within(ends.top - margin, canvas->height);
-    int32_t count = reel_least(reel_floor_within(ends.right + margin + 1, canvas->width) - left, MAX_ROW);
+    int32_t count = reel_min(reel_floor_within(ends.right + margin + 1, canvas->width) - left, MAX_ROW);
     int32_t bottom = reel_floor_within(ends.bottom + margin + 1, canvas->height);
     float along_x = (float)(to.x - from.x), along_y = (float)(to.y - from.y), first_x = (float)(left + 0.5 - from.x);
     float inverse = 1 / (along_x * along_x + along_y * along_y + 1e-12f), reach = pen->reach, peak = pen->peak;
@@ -42,7 +42,7 @@ static void cover_piece(const thin_pen *pen, reel_vector from, reel_vector to) {
         }
         uint8_t *coverage = canvas->coverage + row * canvas->coverage_stride + left;
         for (int32_t i = 0; i < count; i++)
-            coverage[i] = (uint8_t)reel_most(reel_least(levels[i], (int32_t)peak), coverage[i]);
+            coverage[i] = (uint8_t)reel_max(reel_min(levels[i], (int32_t)peak), coverage[i]);
     }
 }
 

@@ -44,7 +44,7 @@ static uint32_t solve(uint32_t faded, uint32_t whole, float opacity, float benea
         channels[i] = ((float)(faded >> 8 * i & 255) - opacity * (float)(whole >> 8 * i & 255)) * factor;
     float fit = channels[3] > 255 ? 255 / channels[3] : 1;
     uint32_t texel = 0;
-    for (int i = 0; i < 4; i++) texel |= (uint32_t)(reel_within(channels[i], 0, channels[3]) * fit + 0.5f) << 8 * i;
+    for (int i = 0; i < 4; i++) texel |= (uint32_t)(reel_clamp(channels[i], 0, channels[3]) * fit + 0.5f) << 8 * i;
     return texel;
 }
 

@@ -95,12 +95,12 @@ static void advise_fill(uint64_t *rows, const float rect[4], reel_matrix m) {
     m = (reel_matrix){m.a * rect[2], m.b * rect[2], m.c * rect[3], m.d * rect[3], 0, 0};
     float height_squared = m.b * m.b + m.d * m.d + 1e-12f, height = sqrtf(height_squared);
     float slant = (m.a * m.b + m.c * m.d) / height_squared, width = fabsf(reel_matrix_determinant(&m)) / height_squared;
-    int last = (int)reel_within(centre.y + height + 0.5f, 0, ADVISE_SIDE);
-    for (int y = (int)reel_within(centre.y - height + 0.5f, 0, ADVISE_SIDE); y < last; y++) {
+    int last = (int)reel_clamp(centre.y + height + 0.5f, 0, ADVISE_SIDE);
+    for (int y = (int)reel_clamp(centre.y - height + 0.5f, 0, ADVISE_SIDE); y < last; y++) {
         float down = (float)y + 0.5f - centre.y, middle = centre.x + slant * down + 0.5f;
-        float half = width * sqrtf(reel_within(height_squared - down * down, 0, 1e30f));
-        int left = (int)reel_within(middle - half, 0, ADVISE_SIDE),
-            right = (int)reel_within(middle + half, 0, ADVISE_SIDE);
+        float half = width * sqrtf(reel_clamp(height_squared - down * down, 0, 1e30f));
+        int left = (int)reel_clamp(middle - half, 0, ADVISE_SIDE),
+            right = (int)reel_clamp(middle + half, 0, ADVISE_SIDE);
         rows[y] |= (1ull << right) - (1ull << left);
     }
 }
@@ -172,8 +172,8 @@ static reel_point advise_apart(const advise_sketch *sketches, float scale) {
             y = from_y + (i / 3 - 1) * step;
         }
     }
-    float unmoved = advise_overlap(sketches, (int)floorf(reel_within(0.5f - corner.x * scale, -99, 99)),
-                                   (int)floorf(reel_within(0.5f - corner.y * scale, -99, 99)));
+    float unmoved = advise_overlap(sketches, (int)floorf(reel_clamp(0.5f - corner.x * scale, -99, 99)),
+                                   (int)floorf(reel_clamp(0.5f - corner.y * scale, -99, 99)));
     return unmoved >= 0.9f * most ? (reel_point){0, 0}
                                   : (reel_point){corner.x + (float)x / scale, corner.y + (float)y / scale};
 }

@@ -104,7 +104,7 @@ static bool blend_begin_start(reel_pairs *pairs, const reel_blend_desc *blend, c
         reel_row newer = blend_start_row(blend, &start->poses[i], ahead);
         if (older.count == 0 || newer.count == 0 || !blend_begin_pairs(pairs, blend, older, newer, NULL)) return false;
         weight += start->poses[i].weight;
-        pairs->share = i + 1 < count && weight > 0 ? reel_within(start->poses[i].weight / weight, 0, 1) : 0.5f;
+        pairs->share = i + 1 < count && weight > 0 ? reel_clamp(start->poses[i].weight / weight, 0, 1) : 0.5f;
         if (i + 1 == count) return true;
         reel_pair_at_start(pairs);
         reel_order_pairs(pairs);

@@ -25,7 +25,7 @@ static float order_worth(const reel_pairs *pairs, uint32_t newer) {
         return ORDER_CLIP_WORTH;
     if (node->type != REEL_NODE_SHAPE) return ORDER_SCOPE_WORTH;
     const float *rect = pairs->movie->index->symbols[node->symbol].rect;
-    return 1 + 2 * sqrtf(reel_within(rect[2] * rect[3], 0, 1e18f));
+    return 1 + 2 * sqrtf(reel_clamp(rect[2] * rect[3], 0, 1e18f));
 }
 
 /* Of the newer nodes that have a `beside`, keeps the run of most worth in which it rises. `runs` is a Fenwick tree over

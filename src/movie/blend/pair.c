@@ -53,9 +53,11 @@ uint64_t reel_pairs_structure(const reel_pairs *pairs) {
     uint64_t hash = pairs->older.count;
     for (size_t s = 0; s < 2; s++) {
         for (const reel_node *node = sides[s]->nodes, *end = node + sides[s]->count; node < end; node++) {
-            uint64_t place = (uint64_t)node->id << 32 | node->parent, kind = (uint64_t)node->symbol << 32 | node->parts;
-            hash = (hash + place + pair_is_faint(node)) * 0x9e3779b97f4a7c15u;
-            hash = ((hash << 23 | hash >> 41) ^ kind) * 9 + (node->type | (uint32_t)node->flags << 8);
+            uint64_t place, kind; /* `parent` and `id`; and from `symbol` to `piece`. */
+            memcpy(&place, (const char *)node + offsetof(reel_node, parent), sizeof place);
+            memcpy(&kind, (const char *)node + offsetof(reel_node, symbol), sizeof kind);
+            uint64_t own = (place + pair_is_faint(node)) * 0x9e3779b97f4a7c15u + (kind ^ (uint64_t)node->parts << 20);
+            hash = ((hash << 23 | hash >> 41) ^ own) * 9;
         }
     }
     return hash;
@@ -167,7 +169,7 @@ static double pair_cost(const pair_state *state, uint32_t older, uint32_t newer)
     if (state->rule == PAIR_BY_SYMBOL && !siblings && a->type == REEL_NODE_SHAPE && a->symbol == a->shape) return -1;
     const float *rect = pairs->movie->index->symbols[a->symbol].rect;
     const reel_matrix *from = siblings ? &a->local : &a->world, *to = siblings ? &b->local : &b->world;
-    float area = reel_within(4 * rect[2] * rect[3] * fabsf(reel_matrix_determinant(from)), 0, 1e10f);
+    float area = reel_clamp(4 * rect[2] * rect[3] * fabsf(reel_matrix_determinant(from)), 0, 1e10f);
     double distance = pair_distance(rect, from, to);
     if (state->rule != PAIR_BY_NAME && a_note->is_faint != b_note->is_faint &&
         !pair_may_differ(state, a_note, b_note, distance, area))

@@ -62,7 +62,7 @@ static inline uint32_t reel_pair_id(const reel_node *node) {
 }
 
 static inline float reel_node_alpha(const reel_node *node) {
-    return reel_within(node->color.multiply[3] + node->color.add[3], 0, 1);
+    return reel_clamp(node->color.multiply[3] + node->color.add[3], 0, 1);
 }
 
 /* pair.c */

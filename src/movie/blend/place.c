@@ -48,8 +48,8 @@ REEL_INLINE reel_float4 place_unrotate(reel_float4 from, reel_float4 axes, float
 static reel_float4 place_pivot(const reel_movie *movie, const reel_node *node) {
     if (node->type != REEL_NODE_SHAPE) return reel_float4_all(0);
     const float *rect = movie->index->symbols[node->shape].rect;
-    return REEL_FLOAT4(reel_within(0, rect[0] - rect[2], rect[0] + rect[2]),
-                       reel_within(0, rect[1] - rect[3], rect[1] + rect[3]), 0, 0);
+    return REEL_FLOAT4(reel_clamp(0, rect[0] - rect[2], rect[0] + rect[2]),
+                       reel_clamp(0, rect[1] - rect[3], rect[1] + rect[3]), 0, 0);
 }
 
 /* `angle` is read as the one to stay near, and then set. Most pairs differ by so little that two terms of a series bend

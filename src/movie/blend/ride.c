@@ -112,8 +112,8 @@ static float ride_move(const reel_side *side, const ride_part *rider, ride_part 
 
     /* `motion` is now that of its parent. A part far larger than its carriers, such as a beam, keeps that one's
      * rotation and scale, since its far end would swing about. */
-    float fully = reel_within(sums.contact / RIDE_FULL_CONTACT, 0, 1);
-    float rigidly = fully * reel_within(sums.area / rider->area, 0, 1);
+    float fully = reel_clamp(sums.contact / RIDE_FULL_CONTACT, 0, 1);
+    float rigidly = fully * reel_clamp(sums.area / rider->area, 0, 1);
     float length = sqrtf(sums.direction.x * sums.direction.x + sums.direction.y * sums.direction.y);
     float factor = sums.scale / sums.weight / (length > 0.2f * sums.scale ? length : 0.2f * sums.scale + 1e-30f);
     reel_point from = {sums.from.x / sums.weight, sums.from.y / sums.weight}, carried = reel_matrix_apply(motion, from);

@@ -119,10 +119,10 @@ static void build_keys(build_state *state, const build_parent *parent) {
 /* From the row cache. */
 
 REEL_INLINE void build_copy_look(reel_node *node, const reel_cached_node *cached) {
-    uint32_t key = cached->key, symbol = cached->symbol, shape = cached->shape;
-    uint8_t type = cached->type, blend = cached->blend, flags = cached->flags;
-    node->key = key, node->symbol = symbol, node->shape = shape;
-    node->type = type, node->blend = blend, node->flags = flags, node->piece = 0;
+    enum { TO = offsetof(reel_node, key), FROM = offsetof(reel_cached_node, key), SIZE = 16 };
+    _Static_assert(offsetof(reel_node, piece) == TO + SIZE - 1 && offsetof(reel_cached_node, piece) == FROM + SIZE - 1,
+                   "a node and a cached node must be laid out alike");
+    memcpy((char *)node + TO, (const char *)cached + FROM, SIZE);
 }
 
 /* Whether an override, a skin or a watched part may concern it. */
@@ -331,13 +331,13 @@ static REEL_NOINLINE bool build_cached(build_state *state, const build_parent *p
     if (level + content->nesting > REEL_CACHED_LEVELS || parent->node->flags & REEL_NODE_IN_MASK) return false;
     if (!state->moment.scripts && (content->traits | inside) & REEL_TRAIT_SCRIPTED) return false;
     const reel_cached_row *row = reel_cached_row_at(cache, rows, parent->clip.position.age);
-    if (row->parts > state->parts_left) return false;
+    if (row->parts > state->parts_left || row->links_a_mask) return false;
 
     const reel_cached_node *first = cache->tree.items + row->tree, *end = cache->tree.items + row[1].tree;
     uint32_t watched = (state->watched.traits | state->rebuilt) & inside;
     if (state->watched.depth_levels >> level == 0) watched &= ~REEL_TRAIT_DEPTHS;
     /* A mask cannot be built again apart from what it clips. */
-    for (const reel_cached_node *at = first; inside & REEL_TRAIT_MASK && at < end; at++) {
+    for (const reel_cached_node *at = first; watched && inside & REEL_TRAIT_MASK && at < end; at++) {
         bool is_of_mask = at->traits & REEL_TRAIT_MASK || at->flags & REEL_NODE_IN_MASK;
         if (is_of_mask && build_is_watched(state, at, level + at->level)) return false;
     }
@@ -471,60 +471,92 @@ static bool build_is_hidden(const build_state *state, const build_parent *parent
            reel_instance_is_vacant(&state->moment, &parent->clip, instance);
 }
 
-static void build_instance(build_state *state, const build_parent *parent, uint32_t key) {
+/* Fills in what a node passes down to its children. */
+REEL_INLINE void build_inherit(reel_node *node, const reel_node *above, const reel_instance *instance) {
+    node->flags = above->flags;
+    reel_packed_store(&node->world, reel_matrix_carry(&above->world, reel_packed_from(instance->matrix)));
+    reel_tint tint = reel_tint_from(&above->color);
+    tint = reel_tint_multiply(&tint, instance->color);
+    reel_tint_store(&node->color, &tint);
+}
+
+/* The instances of a clip that has been opened. `is_held` says that an override chose its frame. */
+REEL_INLINE void build_inside(build_state *state, build_parent *inner, const reel_node *node, bool is_held) {
+    const reel_moment *moment = &state->moment;
+    const reel_timeline_index *notes = &moment->index->timelines[inner->clip.timeline];
+    const uint32_t *skins = moment->overrides ? moment->overrides->skin_frames : NULL;
+    reel_grid grid;
+    inner->node = node;
+    inner->grid = notes->has_grid && reel_grid_make(moment, &inner->clip, &grid) ? &grid : NULL;
+    is_held |= skins && skins[inner->clip.timeline] != REEL_NONE;
+    build_children(state, inner, is_held ? NULL : &notes->cached);
+    inner->grid = NULL;
+}
+
+/* An instance that may be a mask, a group, a shape or hidden, or whose node someone keeps. */
+static REEL_NOINLINE void build_whole_instance(build_state *state, const build_parent *parent,
+                                               reel_instance *instance) {
     const reel_moment *moment = &state->moment;
     const reel_build_desc *desc = state->desc;
     const reel_node *above = parent->node;
-    if (state->parts_left-- <= 0) return;
-    reel_instance instance;
-    reel_instance_read(moment, &parent->clip, key, &instance);
+    uint32_t key = instance->key;
     reel_node node;
-    build_begin_node(&node, parent->index, key, instance.symbol, desc->weight);
+    build_begin_node(&node, parent->index, key, instance->symbol, desc->weight);
     if (!desc->emitter) {
         node.id = build_id(above->id, reel_key_id(moment, key));
-        node.parts = above->parts | (desc->part_count ? build_parts_meaning(state, &instance) : 0);
+        node.parts = above->parts | (desc->part_count ? build_parts_meaning(state, instance) : 0);
     }
-    node.flags = above->flags;
-    node.local = *instance.matrix;
-    reel_packed_store(&node.world, reel_matrix_carry(&above->world, reel_packed_from(instance.matrix)));
-    reel_tint tint = reel_tint_from(&above->color);
-    tint = reel_tint_multiply(&tint, instance.color);
-    reel_tint_store(&node.color, &tint);
+    node.local = *instance->matrix;
+    build_inherit(&node, above, instance);
 
     if (desc->lane_is_linked && above->key == REEL_NONE && desc->lane_is_linked[moment->index->keys[key].lane])
         node.type = REEL_NODE_LINK;
-    bool is_held = instance.frame != REEL_NONE, is_mask = instance.style->clip_depth != 0;
-    bool is_hidden = build_is_hidden(state, parent, &instance);
-    uint32_t timeline = moment->index->symbols[instance.symbol].timeline;
+    bool is_held = instance->frame != REEL_NONE, is_mask = instance->style->clip_depth != 0;
+    bool is_hidden = build_is_hidden(state, parent, instance);
+    uint32_t timeline = moment->index->symbols[instance->symbol].timeline;
     build_parent inner;
-    if (timeline != REEL_NONE) reel_clip_open(moment, &parent->clip, &instance, &inner.clip);
-    if (!desc->visit && (!is_hidden || instance.hidden_by_rule)) node.source = instance.slot_rule;
+    if (timeline != REEL_NONE) reel_clip_open(moment, &parent->clip, instance, &inner.clip);
+    if (!desc->visit && (!is_hidden || instance->hidden_by_rule)) node.source = instance->slot_rule;
     if (node.type == REEL_NODE_LINK || is_hidden) {
-        build_add(state, &node, &instance);
+        build_add(state, &node, instance);
         return;
     }
 
-    if (is_mask) build_mark(state, REEL_NODE_MASK, above, parent->index, &instance);
+    if (is_mask) build_mark(state, REEL_NODE_MASK, above, parent->index, instance);
     if (is_mask) node.flags |= REEL_NODE_IN_MASK;
-    /* Most clips that are drawn from the keys only carry their children. */
-    bool only_carries = desc->emitter && timeline != REEL_NONE && !moment->index->timelines[timeline].wraps_shapes &&
-                        !build_has_effects(&instance);
-    inner.index = 0;
-    bool grouped =
-        !only_carries && build_own_node(state, parent, &node, &instance, timeline != REEL_NONE ? &inner : NULL);
-    if (timeline != REEL_NONE && node.type == REEL_NODE_CLIP) {
-        const reel_timeline_index *notes = &moment->index->timelines[timeline];
-        const uint32_t *skins = moment->overrides ? moment->overrides->skin_frames : NULL;
-        reel_grid grid;
-        inner.node = &node;
-        inner.grid = notes->has_grid && reel_grid_make(moment, &inner.clip, &grid) ? &grid : NULL;
-        is_held |= skins && skins[timeline] != REEL_NONE;
-        build_children(state, &inner, is_held ? NULL : &notes->cached);
-    }
+    bool grouped = build_own_node(state, parent, &node, instance, timeline != REEL_NONE ? &inner : NULL);
+    if (timeline != REEL_NONE && node.type == REEL_NODE_CLIP) build_inside(state, &inner, &node, is_held);
     if (grouped) build_mark(state, REEL_NODE_END, &node, parent->index, NULL);
     if (!is_mask) return;
     build_mark(state, REEL_NODE_MASKED, above, parent->index, NULL);
-    state->mask_depths[state->mask_count++] = instance.style->clip_depth;
+    state->mask_depths[state->mask_count++] = instance->style->clip_depth;
+}
+
+/* Most clips only carry their children, and then the emitter needs nothing else of them. */
+static REEL_NOINLINE void build_carrier(build_state *state, const build_parent *parent, reel_instance *instance) {
+    reel_node node;
+    build_begin_node(&node, 0, instance->key, instance->symbol, 0);
+    build_inherit(&node, parent->node, instance);
+    bool is_held = instance->frame != REEL_NONE;
+    build_parent inner;
+    inner.index = 0;
+    reel_clip_open(&state->moment, &parent->clip, instance, &inner.clip);
+    build_inside(state, &inner, &node, is_held);
+}
+
+/* Its two ways are kept out of line, so that a level of nesting takes the stack of only one. */
+static void build_instance(build_state *state, const build_parent *parent, uint32_t key) {
+    const reel_moment *moment = &state->moment;
+    if (state->parts_left-- <= 0) return;
+    reel_instance instance;
+    reel_instance_read(moment, &parent->clip, key, &instance);
+    uint32_t timeline = moment->index->symbols[instance.symbol].timeline;
+    if (!state->desc->emitter || timeline == REEL_NONE || moment->index->timelines[timeline].wraps_shapes ||
+        instance.hidden || instance.style->clip_depth || build_has_effects(&instance)) {
+        build_whole_instance(state, parent, &instance);
+    } else {
+        build_carrier(state, parent, &instance);
+    }
 }
 
 /* Whole poses. */

@@ -101,6 +101,7 @@ static reel_cached_node rows_describe(rows_job *job, const reel_node *node, cons
                                .flags = node->flags,
                                .level = (uint8_t)(instance->level - job->top_level)};
     if (node->type == REEL_NODE_LINK) cached.traits |= REEL_TRAIT_LINK;
+    job->row.links_a_mask |= node->type == REEL_NODE_LINK && cached.traits & REEL_TRAIT_MASK;
     if (reel_node_is_instance(node)) job->row.parts += 1 + wraps;
 
     /* Of a group and its instance, the group has the colour if it has filters, and otherwise the instance has. */
@@ -157,7 +158,7 @@ static void rows_record_one(rows_job *job, rows_subject subject, uint32_t age) {
     reel_clip_list_keys(&moment, &moment.index->timelines[clip.timeline], &clip);
     if (subject.symbol != REEL_NONE) reel_clip_open(&moment, &(reel_clip){.position.age = age}, &sprite, &clip);
     job->top_level = subject.symbol != REEL_NONE;
-    job->row = (reel_cached_row){cache->tree.count, cache->flat.count, cache->quads.count, 0, true};
+    job->row = (reel_cached_row){cache->tree.count, cache->flat.count, cache->quads.count, .is_still = true};
     job->open.count = 0;
     reel_build_desc desc = {.visit = rows_visit, .user = job, .lane_is_linked = job->repeats.lane_is_linked};
     uint64_t keys = reel_build_clip(job->movie, &moment, &clip, &desc);
@@ -183,7 +184,7 @@ static reel_cached_clip rows_record(rows_job *job, rows_subject subject, uint32_
     }
     if (fits) {
         cache->rows.items[cache->rows.count++] =
-            (reel_cached_row){cache->tree.count, cache->flat.count, cache->quads.count, 0, true};
+            (reel_cached_row){cache->tree.count, cache->flat.count, cache->quads.count, .is_still = true};
         return (reel_cached_clip){before.rows.count, repeat.prefix, repeat.period};
     }
     cache->rows.count = before.rows.count;

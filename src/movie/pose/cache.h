@@ -23,13 +23,15 @@ typedef struct reel_flat_place {
 typedef struct reel_cached_node {
     reel_matrix matrix;
     uint32_t color; /* In the cache's `colors`, where 0 is the identity. */
-    uint32_t key, symbol;
+    /* From `key` to `piece` it is laid out as a node is, and is copied to one at once. */
+    uint32_t key;
     uint32_t shape; /* GROUP: its style. QUADS: the first of them in the row, and `symbol` is their number. */
+    uint32_t symbol;
+    uint8_t type, blend, flags, piece;
     uint32_t next_key;
     uint32_t id;                   /* Its own term of a node's id. */
     uint32_t traits, shape_traits; /* The second are of the shape that it wraps, and the first include them. */
     reel_flat_place place;         /* Of a node of the tree. */
-    uint8_t type, blend, flags;    /* As a node's. */
     uint8_t how;                   /* reel_cached_flag bits. */
     uint8_t level;                 /* Below the row's clip, from 0. */
 } reel_cached_node;
@@ -37,8 +39,9 @@ typedef struct reel_cached_node {
 /* Each form ends where that of the next row starts. */
 typedef struct reel_cached_row {
     uint32_t tree, flat, quads;
-    uint32_t parts; /* How many instances it has. */
-    bool is_still;  /* `smooth` changes nothing in it, outside its links. */
+    uint32_t parts;    /* How many instances it has. */
+    bool is_still;     /* `smooth` changes nothing in it, outside its links. */
+    bool links_a_mask; /* Then it is of no use, since a mask cannot be built apart from what it clips. */
 } reel_cached_row;
 
 typedef REEL_ARRAY(reel_cached_node) reel_cached_nodes;

@@ -28,9 +28,10 @@ REEL_INLINE reel_matrix reel_emit_begin(reel_emitter *emitter, const reel_movie 
                                         reel_draw_list *list) {
     reel_matrix to_target = list->camera;
     if (transform) reel_packed_store(&to_target, reel_matrix_carry(&list->camera, reel_packed_from(transform)));
+    *emitter = (reel_emitter){movie, movie->index->symbols, list, .culls = !reel_rect_is_empty(list->visible)};
+    if (movie->data.filters.count == 0) return to_target;
     /* As reel_filters_scale(). */
     reel_float4 squares = reel_float4_mul(reel_float4_load(&to_target), reel_float4_load(&to_target));
-    *emitter = (reel_emitter){movie, movie->index->symbols, list, .culls = !reel_rect_is_empty(list->visible)};
     reel_float4_store_two(&emitter->filter_scale,
                           reel_float4_sqrt(reel_float4_add(squares, REEL_FLOAT4_PICK(squares, 2, 3, 0, 1))));
     return to_target;
@@ -55,6 +56,7 @@ REEL_INLINE void reel_emit_cell(const reel_emitter *emitter, const reel_cell *ce
         return;
     reel_quad *quad = reel_draw_quads(list, cell->texture, blend, flags, 1);
     if (!quad) return;
+    reel_prefetch_later_quad(quad);
     reel_float4_store(quad->corners, first);
     reel_float4_store(quad->corners + 2, second);
     reel_float4_store((char *)quad + offsetof(reel_quad, u0), reel_float4_load(cell->uv));
@@ -98,13 +100,17 @@ REEL_INLINE void reel_emit_baked(const reel_emitter *emitter, const reel_baked_q
     if (!culls && !quad) return;
     reel_affine outer = reel_affine_from(matrix);
     if (!color && !culls && matrix->b == 0 && matrix->c == 0) {
-        for (; quads < end; quads++)
-            reel_emit_baked_quad(quad++, quads, &outer, true, reel_tint_from(&colors[quads->color]));
+        for (; quads < end; quads++, quad++) {
+            reel_prefetch_later_quad(quad);
+            reel_emit_baked_quad(quad, quads, &outer, true, reel_tint_from(&colors[quads->color]));
+        }
         return;
     }
     reel_tint tint = reel_tint_from(color ? color : colors);
-    for (; !culls && quads < end; quads++)
-        reel_emit_baked_quad(quad++, quads, &outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
+    for (; !culls && quads < end; quads++, quad++) {
+        reel_prefetch_later_quad(quad);
+        reel_emit_baked_quad(quad, quads, &outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
+    }
     for (reel_quad made; quads < end; quads++) {
         reel_emit_baked_quad(&made, quads, &outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
         reel_float4 box = reel_float4_box(reel_float4_load(made.corners), reel_float4_load(made.corners + 2));

@@ -45,10 +45,10 @@ static void filters_add_spread(reel_spread *spread, const reel_filter *filter, c
     }
     bool blurs = filter->type == REEL_FILTER_BLUR, shifts = !blurs && filter->type != REEL_FILTER_GLOW;
     if (!blurs && (filter->flags & (REEL_FILTER_INNER | REEL_FILTER_ON_TOP)) == REEL_FILTER_INNER) return;
-    float across = reel_within(filter->blur_x * (float)filter->passes / 2, 0, REEL_MAX_FILTER_REACH);
-    float down = reel_within(filter->blur_y * (float)filter->passes / 2, 0, REEL_MAX_FILTER_REACH);
-    float x = shifts ? reel_within(fabsf(filter->offset_x), 0, REEL_MAX_FILTER_REACH) : 0;
-    float y = shifts ? reel_within(fabsf(filter->offset_y), 0, REEL_MAX_FILTER_REACH) : 0;
+    float across = reel_clamp(filter->blur_x * (float)filter->passes / 2, 0, REEL_MAX_FILTER_REACH);
+    float down = reel_clamp(filter->blur_y * (float)filter->passes / 2, 0, REEL_MAX_FILTER_REACH);
+    float x = shifts ? reel_clamp(fabsf(filter->offset_x), 0, REEL_MAX_FILTER_REACH) : 0;
+    float y = shifts ? reel_clamp(fabsf(filter->offset_y), 0, REEL_MAX_FILTER_REACH) : 0;
     bool both_ways = filter->type == REEL_FILTER_BEVEL || filter->type == REEL_FILTER_GRADIENT_BEVEL;
     spread->left += across + (both_ways || filter->offset_x < 0 ? x : 0);
     spread->right += across + (both_ways || filter->offset_x > 0 ? x : 0);
@@ -84,34 +84,35 @@ static bool filters_does_nothing(const reel_filter *filter, const float *values,
         return (filter->strength == 0 || filter->color[3] == 0) &&
                !(filter->flags & (REEL_FILTER_KNOCKOUT | REEL_FILTER_HIDE_OBJECT));
     case REEL_FILTER_COLOR_MATRIX:
-        return filter->value_count == REEL_COUNT(identity) &&
+        return filter->value_count == REEL_COUNT(identity) && values[filter->first_value] == 1 &&
                memcmp((const void *)(values + filter->first_value), (const void *)identity, sizeof identity) == 0;
     default: return false;
     }
 }
 
-/* For a filter that is on its way to another. */
-static REEL_NOINLINE void filters_draw_between(const reel_movie_data *data, reel_filter filter, const reel_filter *goal,
-                                               float fraction, reel_point scale, reel_draw_list *list) {
+/* Draws a group's filter on its way to the next key's. Returns false, having done nothing, if it stays as it is. */
+static REEL_NOINLINE bool filters_draw_between(const reel_movie_data *data, const reel_group_filters *filters,
+                                               uint32_t index, reel_point scale, reel_draw_list *list) {
+    const reel_filter *goal = filters_goal(data, *filters, index);
+    if (!goal) return false;
+    reel_filter filter = data->filters.items[data->styles.items[filters->style].filters.first + index].filter;
+    float fraction = filters->fraction;
     filters_move(&filter, goal, fraction);
     reel_draw_scaled_filter(list, &filter, data->values.items, scale);
     for (uint32_t i = 0; !list->failed && i < filter.value_count; i++) {
         float *value = &list->values.items[list->values.count - filter.value_count + i];
         *value = filters_lerp(*value, data->values.items[goal->first_value + i], fraction);
     }
+    return true;
 }
 
 void reel_filters_draw(const reel_movie_data *data, const reel_group_filters *filters, reel_point scale,
                        reel_draw_list *list) {
     reel_range range = data->styles.items[filters->style].filters;
-    bool moves = filters->fraction > 0;
     for (uint32_t i = 0; i < range.count; i++) {
         const reel_filter *filter = &data->filters.items[range.first + i].filter;
-        const reel_filter *goal = moves ? filters_goal(data, *filters, i) : NULL;
-        if (REEL_UNLIKELY(goal)) {
-            filters_draw_between(data, *filter, goal, filters->fraction, scale, list);
-        } else if (!filters_does_nothing(filter, data->values.items, scale)) {
+        if (REEL_UNLIKELY(filters->fraction > 0) && filters_draw_between(data, filters, i, scale, list)) continue;
+        if (!filters_does_nothing(filter, data->values.items, scale))
             reel_draw_scaled_filter(list, filter, data->values.items, scale);
-        }
     }
 }

@@ -1,4 +1,5 @@
-/* Works out the index of a movie: see index.h. */
+/* Works out, when a movie is loaded, what each of its symbols holds and how large it is, and each timeline's playhead.
+ */
 #include "movie/pose/index.h"
 
 #include <float.h>

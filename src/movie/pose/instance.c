@@ -8,11 +8,19 @@
 /* Ticks stay whole numbers as doubles, with room for sums. */
 #define INSTANCE_MAX_TICKS 1e15
 
-double reel_movie_ticks(const reel_movie *movie, double ms) {
+/* Returns the ticks, and gives their floor in `tick`. */
+static inline double instance_ticks(const reel_movie *movie, double ms, int64_t *tick) {
     double ticks = ms * (movie->data.frame_rate * 0.001);
-    if (!(fabs(ticks) < INSTANCE_MAX_TICKS)) return isnan(ticks) ? 0 : copysign(INSTANCE_MAX_TICKS, ticks);
-    double whole = (double)(int64_t)(ticks + copysign(0.5, ticks));
-    return fabs(ticks - whole) < 1e-5 ? whole : ticks;
+    if (!(fabs(ticks) < INSTANCE_MAX_TICKS)) ticks = isnan(ticks) ? 0 : copysign(INSTANCE_MAX_TICKS, ticks);
+    int64_t nearest = (int64_t)(ticks + copysign(0.5, ticks));
+    double past = ticks - (double)nearest;
+    *tick = nearest - (past <= -1e-5);
+    return fabs(past) < 1e-5 ? (double)nearest : ticks;
+}
+
+double reel_movie_ticks(const reel_movie *movie, double ms) {
+    int64_t tick;
+    return instance_ticks(movie, ms, &tick);
 }
 
 double reel_movie_tick_time(const reel_movie *movie, int64_t tick) {
@@ -61,8 +69,8 @@ static bool instance_begin(reel_moment *moment, const reel_pose *pose, int64_t t
 }
 
 bool reel_moment_begin(reel_moment *moment, const reel_pose *pose, reel_clip *root) {
-    double ticks = reel_movie_ticks(pose->movie, pose->time);
-    int64_t tick = reel_ticks_floor(ticks);
+    int64_t tick;
+    double ticks = instance_ticks(pose->movie, pose->time, &tick);
     return instance_begin(moment, pose, tick, pose->smooth ? (float)(ticks - (double)tick) : 0, root);
 }
 

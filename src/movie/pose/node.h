@@ -29,13 +29,14 @@ typedef struct reel_node {
     reel_matrix local, world;   /* To its parent, and through all its ancestors. */
     uint32_t parent;            /* In its row. The root has REEL_NONE. */
     uint32_t id;                /* A hash of its and its ancestors' depths and symbols: the same on every frame. */
-    uint32_t key, symbol;       /* Of its instance. The root has REEL_NONE. */
+    uint32_t key;               /* Of its instance. The root has REEL_NONE here and as its `symbol`. */
     uint32_t shape;             /* SHAPE: the symbol that it draws. */
-    uint32_t parts;             /* Bit i: it is, or is inside, an instance that the builder's i-th part means. */
-    uint8_t type;               /* A reel_node_type. */
-    uint8_t blend;              /* GROUP, and SHAPE, whose quads need no group for it. */
+    uint32_t symbol;
+    uint8_t type;  /* A reel_node_type. */
+    uint8_t blend; /* GROUP, and SHAPE, whose quads need no group for it. */
     uint8_t flags;
     uint8_t piece;   /* SHAPE: of a 9-slice, from 1; or 0. */
+    uint32_t parts;  /* Bit i: it is, or is inside, an instance that the builder's i-th part means. */
     float weight;    /* In a blend, that of the poses that it stands for. */
     uint32_t source; /* From 1: for a visitor, whatever it likes; otherwise the rule that dresses it, or 0. */
     union {

@@ -16,7 +16,7 @@ typedef struct compose_canvas {
 static void compose_children(const compose_canvas *canvas, uint32_t parent);
 
 uint64_t reel_compose_bytes(const reel_scope *scope) {
-    reel_box band = {0, 0, reel_box_width(scope->bounds), reel_least(reel_box_height(scope->bounds), REEL_BAND_ROWS)};
+    reel_box band = {0, 0, reel_box_width(scope->bounds), reel_min(reel_box_height(scope->bounds), REEL_BAND_ROWS)};
     switch (scope->type) {
     case REEL_SCOPE_GROUP: return reel_surface_bytes(band);
     case REEL_SCOPE_MIX: return 2 * reel_surface_bytes(band);

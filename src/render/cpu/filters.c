@@ -38,7 +38,7 @@ static reel_margins filters_convolution_margins(void) {
 }
 
 uint64_t reel_filters_scratch_bytes(reel_box area) {
-    return reel_blur_lines_bytes(reel_most(reel_box_width(area), reel_box_height(area)));
+    return reel_blur_lines_bytes(reel_max(reel_box_width(area), reel_box_height(area)));
 }
 
 uint64_t reel_filters_buffer_bytes(const reel_draw_data *data, const reel_mark *group, reel_box area) {
@@ -56,7 +56,7 @@ static reel_blur filters_blur_of(const reel_filter *filter) {
 }
 
 static float filters_finite(float value) {
-    return isnan(value) ? 0 : reel_within(value, -1e6f, 1e6f);
+    return isnan(value) ? 0 : reel_clamp(value, -1e6f, 1e6f);
 }
 
 static void filters_shade_band(void *context, reel_box band, uint8_t *scratch) {
@@ -81,7 +81,7 @@ static void filters_shade(const filters_step *step) {
         .is_bevel = filter->type == REEL_FILTER_BEVEL || filter->type == REEL_FILTER_GRADIENT_BEVEL,
         .keeps_object = !(filter->flags & (REEL_FILTER_KNOCKOUT | REEL_FILTER_HIDE_OBJECT)),
         .place = filter->flags & REEL_FILTER_INNER ? REEL_SHADE_INNER : REEL_SHADE_OUTER,
-        .strength = reel_within(filter->strength, 0, 65536),
+        .strength = reel_clamp(filter->strength, 0, 65536),
     };
     if ((filter->flags & REEL_FILTER_ON_TOP) && (shade.is_bevel || has_ramp)) shade.place = REEL_SHADE_ON_TOP;
     bool is_whole_shadow = !shade.keeps_object && !(filter->flags & REEL_FILTER_KNOCKOUT);
@@ -127,7 +127,7 @@ static void filters_surround_band(void *context, reel_box band, uint8_t *scratch
     uint32_t beyond;
     memcpy(&beyond, step->filter->color, sizeof beyond);
     for (int32_t y = band.y0; y < band.y1; y++) {
-        int32_t nearest = reel_least(reel_most(y, content.y0), content.y1 - 1);
+        int32_t nearest = reel_min(reel_max(y, content.y0), content.y1 - 1);
         uint32_t *row = reel_surface_at(&work->straight, band.x0, y);
         int32_t first = 0, last = 0;
         if (!reel_box_is_empty(content) && (clamps || y == nearest)) {

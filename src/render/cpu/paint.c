@@ -20,8 +20,8 @@ bool reel_span_paint_make(reel_span_paint *paint, const reel_color_transform *co
     if (!scales) {
         paint->tint = REEL_TINT_ANY;
         for (int i = 0; i < 4; i++) {
-            paint->color.multiply[i] = reel_within(multiply[i], -65536, 65536);
-            paint->color.add[i] = reel_within(add[i], -65536, 65536);
+            paint->color.multiply[i] = reel_clamp(multiply[i], -65536, 65536);
+            paint->color.add[i] = reel_clamp(add[i], -65536, 65536);
         }
     } else if (changes) {
         paint->tint = REEL_TINT_SCALE;

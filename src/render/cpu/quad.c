@@ -12,7 +12,7 @@ typedef struct quad_point {
 
 /* A texture coordinate in texels. One that misses a whole number only by rounding is put on it. */
 static double quad_texel(float coordinate, uint32_t side) {
-    double texel = (double)reel_within(coordinate, 0, 1) * side, whole = (int32_t)(texel + 0.5);
+    double texel = (double)reel_clamp(coordinate, 0, 1) * side, whole = (int32_t)(texel + 0.5);
     return fabs(texel - whole) < 1.0 / 128 ? whole : texel;
 }
 
@@ -23,8 +23,8 @@ static int32_t quad_prepare_axis(reel_quad_axis *axis, double from, double to, q
     double start = from < to ? from : to, end = from < to ? to : from;
     int32_t first = (int32_t)start, last = (int32_t)end + (end > (int32_t)end);
     if (tiled) {
-        first = reel_most(first - 1, 0);
-        last = reel_least(last + 1, (int32_t)side);
+        first = reel_max(first - 1, 0);
+        last = reel_min(last + 1, (int32_t)side);
     }
     double per_x = gradient.x * (to - from), per_y = gradient.y * (to - from);
     double footprint = sqrt(per_x * per_x + per_y * per_y);
@@ -41,9 +41,9 @@ static int32_t quad_prepare_axis(reel_quad_axis *axis, double from, double to, q
     axis->end = tiled ? 1e9f : (float)((end - first) * unit);
     axis->pixels_per_unit = tiled ? 1 : (float)(axis->step / footprint);
     axis->max_coverage = tiled || pixels > 1 ? 1 : (float)pixels;
-    axis->width = reel_within(width * (float)unit, 1, 32);
+    axis->width = reel_clamp(width * (float)unit, 1, 32);
     int32_t whole = (int32_t)axis->width, units = (last - first + axis->step - 1) / axis->step;
-    axis->taps = reel_least(whole + (axis->width > (float)whole) + 1, units);
+    axis->taps = reel_min(whole + (axis->width > (float)whole) + 1, units);
     axis->last_start = (float)(units - axis->taps);
     return first;
 }
@@ -95,8 +95,8 @@ static reel_quad_shape quad_shape(const reel_quad_walk *walk, const quad_point c
 static ptrdiff_t quad_prefetch_distance(const reel_quad_walk *walk) {
     float across = (float)walk->u.per_y, down = (float)walk->v.per_y;
     if (walk->shape != REEL_QUAD_ROTATED) down = down < 0 ? -1 : 1;
-    ptrdiff_t rows = (ptrdiff_t)(reel_within(down, -32, 32) * QUAD_PREFETCHED_ROWS);
-    return 4 * (rows * (ptrdiff_t)walk->stride + (ptrdiff_t)(reel_within(across, -32, 32) * QUAD_PREFETCHED_ROWS));
+    ptrdiff_t rows = (ptrdiff_t)(reel_clamp(down, -32, 32) * QUAD_PREFETCHED_ROWS);
+    return 4 * (rows * (ptrdiff_t)walk->stride + (ptrdiff_t)(reel_clamp(across, -32, 32) * QUAD_PREFETCHED_ROWS));
 }
 
 static void quad_prepare_skipper(reel_quad_walk *walk, const reel_texture *texture, int32_t column, int32_t row) {
@@ -121,8 +121,8 @@ bool reel_quad_prepare(reel_quad_walk *walk, const reel_quad *quad, const reel_t
                        reel_box clip) {
     walk->box = clip;
     const float limit = REEL_BOX_LIMIT;
-    walk->origin_x = (int32_t)floorf(reel_within((float)reel_quad_snap(quad->corners[0].x), -limit, limit));
-    walk->origin_y = (int32_t)floorf(reel_within((float)reel_quad_snap(quad->corners[0].y), -limit, limit));
+    walk->origin_x = (int32_t)floorf(reel_clamp((float)reel_quad_snap(quad->corners[0].x), -limit, limit));
+    walk->origin_y = (int32_t)floorf(reel_clamp((float)reel_quad_snap(quad->corners[0].y), -limit, limit));
     quad_point corners[4];
     for (int i = 0; i < 4; i++) {
         corners[i] = (quad_point){reel_quad_snap(quad->corners[i].x) - walk->origin_x,

@@ -77,8 +77,8 @@ static inline int32_t reel_quad_span(const reel_quad_walk *walk, int32_t y, int3
 
 /* How many pixels on each side of the one at (u, v) are sure to be transparent. Negative if that pixel may show. */
 static inline int32_t reel_quad_empty_run(const reel_quad_skipper *skipper, int64_t u, int64_t v) {
-    int32_t column = reel_least((int32_t)((u > 0 ? u : 0) >> (16 + REEL_EMPTY_SPACE_SHIFT)), skipper->columns - 1);
-    int32_t row = reel_least((int32_t)((v > 0 ? v : 0) >> (16 + REEL_EMPTY_SPACE_SHIFT)), skipper->rows - 1);
+    int32_t column = reel_min((int32_t)((u > 0 ? u : 0) >> (16 + REEL_EMPTY_SPACE_SHIFT)), skipper->columns - 1);
+    int32_t row = reel_min((int32_t)((v > 0 ? v : 0) >> (16 + REEL_EMPTY_SPACE_SHIFT)), skipper->rows - 1);
     int32_t texels = (skipper->map[row * skipper->columns + column] - 1) * REEL_EMPTY_SPACE_BLOCK - skipper->margin;
     return texels < 0 ? -1 : texels * skipper->pixels_per_texel >> 8;
 }

@@ -114,7 +114,7 @@ static void effect_glitch_band(void *context, reel_box band, uint8_t *scratch) {
     const effect_work *work = context;
     for (int32_t y = band.y0; y < band.y1; y++) {
         int32_t shift = reel_effects_glitch_shift(work->effects, y);
-        size_t gap = (size_t)reel_least(shift > 0 ? shift : -shift, reel_box_width(band));
+        size_t gap = (size_t)reel_min(shift > 0 ? shift : -shift, reel_box_width(band));
         size_t kept = (size_t)reel_box_width(band) - gap;
         uint32_t *row = reel_surface_at(work->picture, band.x0, y);
         memmove(shift > 0 ? row + gap : row, shift > 0 ? row : row + gap, kept * 4);
@@ -125,8 +125,8 @@ static void effect_glitch_band(void *context, reel_box band, uint8_t *scratch) {
 /* `count` pixels from (x, y) on, with the frame's edges repeated. */
 static void effect_read_row(uint32_t *out, const reel_surface *from, reel_box frame, int32_t x, int32_t y,
                             int32_t count) {
-    const uint32_t *row = reel_surface_at(from, frame.x0, reel_least(reel_most(y, frame.y0), frame.y1 - 1));
-    int32_t first = reel_least(reel_most(frame.x0 - x, 0), count), last = reel_least(reel_most(frame.x1 - x, 0), count);
+    const uint32_t *row = reel_surface_at(from, frame.x0, reel_min(reel_max(y, frame.y0), frame.y1 - 1));
+    int32_t first = reel_min(reel_max(frame.x0 - x, 0), count), last = reel_min(reel_max(frame.x1 - x, 0), count);
     for (int32_t i = 0; i < first; i++) out[i] = row[0];
     if (last > first) memcpy(out + first, row + (x + first - frame.x0), (size_t)(last - first) * 4);
     for (int32_t i = last; i < count; i++) out[i] = row[reel_box_width(frame) - 1];
@@ -140,7 +140,7 @@ static void effect_split_band(void *context, reel_box band, uint8_t *scratch) {
         effect_read_row(red, &work->copy, work->frame, band.x0 - shift, y, width);
         reel_effect_row row = effect_row_of(work, band, y);
         row.first = red;
-        row.second = reel_surface_at(&work->copy, band.x0, reel_least(y + shift, work->frame.y1 - 1));
+        row.second = reel_surface_at(&work->copy, band.x0, reel_min(y + shift, work->frame.y1 - 1));
         work->workers->kernels->effect(REEL_PASS_SPLIT, &row);
     }
 }

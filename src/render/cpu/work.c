@@ -19,7 +19,7 @@ static double work_of_batch(const reel_scopes *scopes, const reel_draw_data *dat
         double pixels = work_pixels(reel_box_intersect(scopes->quad_boxes.items[i], clip));
         if (pixels == 0) continue;
         /* A minified quad reads more texels than it has pixels. */
-        double texels = page * reel_within(fabsf((quad->u1 - quad->u0) * (quad->v1 - quad->v0)), 0, 1);
+        double texels = page * reel_clamp(fabsf((quad->u1 - quad->u0) * (quad->v1 - quad->v0)), 0, 1);
         double each = texels / work_pixels(scopes->quad_boxes.items[i]);
         work += pixels * (1 + (each < WORK_MAX_TEXELS_PER_PIXEL ? each : WORK_MAX_TEXELS_PER_PIXEL) / 2);
     }

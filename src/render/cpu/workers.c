@@ -22,7 +22,7 @@ static void workers_run_bands(void *context, uint32_t worker) {
     const workers_job *work = context;
     reel_box band = work->box;
     for (band.y0 += (int32_t)worker * work->size; band.y0 < work->box.y1; band.y0 += work->used * work->size) {
-        band.y1 = reel_least(band.y0 + work->size, work->box.y1);
+        band.y1 = reel_min(band.y0 + work->size, work->box.y1);
         work->task(work->context, band, work->workers->scratch + worker * work->workers->scratch_bytes);
     }
 }
@@ -31,7 +31,7 @@ static void workers_run_strip(void *context, uint32_t worker) {
     const workers_job *work = context;
     reel_box strip = work->box;
     strip.x0 += (int32_t)worker * work->size;
-    strip.x1 = reel_least(strip.x0 + work->size, strip.x1);
+    strip.x1 = reel_min(strip.x0 + work->size, strip.x1);
     if (strip.x0 < strip.x1)
         work->task(work->context, strip, work->workers->scratch + worker * work->workers->scratch_bytes);
 }

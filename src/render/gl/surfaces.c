@@ -81,7 +81,7 @@ void reel_gl_canvas_bind(reel_gl_frame *frame, const reel_gl_canvas *canvas, ree
 
 static int32_t grown_side(const reel_gl_frame *frame, int32_t side, int32_t needed) {
     if (side >= needed) return side;
-    return reel_most(needed, reel_least((needed + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP, frame->gl->max_texture_size));
+    return reel_max(needed, reel_min((needed + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP, frame->gl->max_texture_size));
 }
 
 /* Copies `source`, in window coordinates, to `box` of a surface. At equal sizes the filter changes no pixel, but with

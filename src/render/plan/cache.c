@@ -17,7 +17,7 @@ void reel_picture_cache_begin_frame(reel_planner *planner) {
     int32_t side = cache->shelves.width, most = (int32_t)planner->desc.cache_side;
     /* While one frame uses most of what it holds, emptying it would only trade those pictures for others. */
     if (side == 0 || (cache->is_full && (side < most || 2 * cache->used_count <= cache->count))) {
-        cache->shelves.width = cache->shelves.height = reel_least(side ? 2 * side : PICTURE_CACHE_FIRST_SIDE, most);
+        cache->shelves.width = cache->shelves.height = reel_min(side ? 2 * side : PICTURE_CACHE_FIRST_SIDE, most);
         reel_picture_cache_empty(cache);
     }
     cache->used_count = 0;
@@ -62,7 +62,7 @@ void reel_picture_cache_store(reel_planner *planner, const reel_scope *group, re
     /* One that takes over a quarter of the cache would push out too many others. */
     uint32_t side = planner->desc.cache_side;
     if (planner->desc.no_cache || !picture.picture || reel_box_area(picture.box) > side * side / 4 ||
-        (uint32_t)reel_most(reel_box_width(picture.box), reel_box_height(picture.box)) > side) {
+        (uint32_t)reel_max(reel_box_width(picture.box), reel_box_height(picture.box)) > side) {
         return;
     }
     if (cache->slots.count == 0) {

@@ -83,7 +83,7 @@ static draws_grid draws_make_grid(reel_planner *planner, const reel_picture_node
     draws_grid grid = {.box = node->place.box, .shift = DRAWS_MIN_CELL_SHIFT};
     if (!is_mixed) return grid;
     int32_t width = reel_box_width(grid.box), height = reel_box_height(grid.box);
-    while (reel_most(width, height) >> grid.shift >= DRAWS_GRID_SIDE) grid.shift++;
+    while (reel_max(width, height) >> grid.shift >= DRAWS_GRID_SIDE) grid.shift++;
     grid.columns = (width >> grid.shift) + 1;
     size_t count = (size_t)grid.columns * (size_t)((height >> grid.shift) + 1);
     if (REEL_PLANNER_RESERVE(planner, scratch_indices, count))

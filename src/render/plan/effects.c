@@ -41,7 +41,7 @@ static void fx_adjust_colors(fx_work *work) {
     }
     float matrix[20];
     reel_effects_matrix(effects, matrix);
-    float exponent = reel_within(1 / effects->gamma, 1e-6f, 1e6f);
+    float exponent = reel_clamp(1 / effects->gamma, 1e-6f, 1e6f);
     work->picture = reel_planner_recolor(work->planner, work->picture, matrix, exponent, work->frame);
 }
 

@@ -64,7 +64,7 @@ static reel_source steps_light(reel_planner *planner, reel_source picture, const
     reel_step step = {
         REEL_SHADER_LIGHT,
         .sources = {picture, steps_blur(planner, picture, filter, area)},
-        .values[3] = {offset.x, offset.y, reel_within(filter->strength, 0, 65536), (float)visibility},
+        .values[3] = {offset.x, offset.y, reel_clamp(filter->strength, 0, 65536), (float)visibility},
         .values[6] = {bevel, gradient, inner && !bevel},
         .box = box,
     };

@@ -23,7 +23,7 @@ static void items_set(float vector[4], float x, float y, float z, float w) {
 
 /* A coordinate that misses a texel's edge only by rounding is put on it. */
 static float items_texel(float share, uint32_t size) {
-    float texel = reel_within(share, 0, 1) * (float)size, edge = (float)(int32_t)(texel + 0.5f);
+    float texel = reel_clamp(share, 0, 1) * (float)size, edge = (float)(int32_t)(texel + 0.5f);
     return fabsf(texel - edge) < 1.0f / 128 ? edge : texel;
 }
 

@@ -13,7 +13,7 @@ enum {
 
 static uint32_t layout_round_up(const reel_planner *planner, int32_t side) {
     int32_t rounded = (side + LAYOUT_SIZE_STEP - 1) / LAYOUT_SIZE_STEP * LAYOUT_SIZE_STEP;
-    return (uint32_t)reel_least(rounded, (int32_t)planner->desc.max_side);
+    return (uint32_t)reel_min(rounded, (int32_t)planner->desc.max_side);
 }
 
 static reel_render_surface layout_larger(reel_render_surface a, reel_render_surface b) {
@@ -34,7 +34,7 @@ static bool layout_add_surface(reel_planner *planner) {
 /* The free surface that has to grow least, and of those that need not, the smallest. */
 static uint32_t layout_take_surface(reel_planner *planner, reel_box used) {
     int32_t width = reel_box_width(used), height = reel_box_height(used);
-    if (!planner->failed && (uint32_t)reel_most(width, height) > planner->desc.max_side) {
+    if (!planner->failed && (uint32_t)reel_max(width, height) > planner->desc.max_side) {
         planner->failed = !reel_fail(planner->err, REEL_OVER_LIMIT,
                                      "an offscreen picture of %d x %d is larger than the limit of %u a side",
                                      (int)width, (int)height, (unsigned)planner->desc.max_side);
@@ -85,17 +85,17 @@ static void layout_scratch(reel_planner *planner, uint32_t first) {
     reel_picture_node *nodes = planner->nodes.items;
     uint64_t area = 0;
     for (uint32_t i = first; i; i = nodes[i].next) area += reel_box_area(nodes[i].place.box);
-    int32_t page = reel_least(LAYOUT_PAGE_SIDE, (int32_t)planner->desc.max_side), widest = 0;
+    int32_t page = reel_min(LAYOUT_PAGE_SIDE, (int32_t)planner->desc.max_side), widest = 0;
     for (uint32_t i = first; i; i = nodes[i].next) {
         int32_t width = reel_box_width(nodes[i].place.box);
-        if (width <= page) widest = reel_most(widest, width);
+        if (width <= page) widest = reel_max(widest, width);
     }
     /* About square, with room for the gaps between pictures. */
-    int32_t width = reel_most(widest, (int32_t)reel_within(1.25f * sqrtf((float)area), 0, (float)page));
+    int32_t width = reel_max(widest, (int32_t)reel_clamp(1.25f * sqrtf((float)area), 0, (float)page));
     while (first && !planner->failed) {
         reel_box box = nodes[first].place.box;
-        reel_shelves_reset(&planner->shelves, reel_most((int32_t)layout_round_up(planner, width), reel_box_width(box)),
-                           reel_most(page, reel_box_height(box)));
+        reel_shelves_reset(&planner->shelves, reel_max((int32_t)layout_round_up(planner, width), reel_box_width(box)),
+                           reel_max(page, reel_box_height(box)));
         uint32_t *link = &first, head = first;
         while (*link && reel_shelves_place(planner, &planner->shelves, &nodes[*link].place)) link = &nodes[*link].next;
         first = *link;

@@ -205,8 +205,8 @@ static void marks_branches(reel_planner *planner, const marks_destination *onto,
 
 /* Gives up the far margins of an area that is too large for a surface. */
 static reel_box marks_fit_area(reel_box area, reel_box needed, int32_t largest) {
-    int32_t x = reel_box_width(area) <= largest ? REEL_BOX_LIMIT : reel_most(largest - reel_box_width(needed), 0) / 2;
-    int32_t y = reel_box_height(area) <= largest ? REEL_BOX_LIMIT : reel_most(largest - reel_box_height(needed), 0) / 2;
+    int32_t x = reel_box_width(area) <= largest ? REEL_BOX_LIMIT : reel_max(largest - reel_box_width(needed), 0) / 2;
+    int32_t y = reel_box_height(area) <= largest ? REEL_BOX_LIMIT : reel_max(largest - reel_box_height(needed), 0) / 2;
     return reel_box_intersect(area, reel_box_grow(needed, (reel_margins){x, y, x, y}));
 }
 

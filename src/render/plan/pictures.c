@@ -101,7 +101,7 @@ float reel_planner_end_rows(reel_planner *planner, size_t texels) {
     const uint8_t *table = planner->table.items;
     size_t bytes = pictures_row_bytes(texels);
     int32_t end = (int32_t)(planner->table.count / PICTURES_ROW_BYTES);
-    for (int32_t row = end - (int32_t)(bytes / PICTURES_ROW_BYTES); row >= reel_most(end - PICTURES_ROWS_SEARCHED, 0);
+    for (int32_t row = end - (int32_t)(bytes / PICTURES_ROW_BYTES); row >= reel_max(end - PICTURES_ROWS_SEARCHED, 0);
          row--) {
         if (memcmp(table + (size_t)row * PICTURES_ROW_BYTES, table + planner->table.count, bytes) == 0)
             return (float)row;

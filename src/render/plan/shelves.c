@@ -24,7 +24,7 @@ bool reel_shelves_place(reel_planner *planner, reel_shelves *shelves, reel_rende
         if (!reel_planner_check(planner, REEL_RESERVE(&planner->desc.allocator, &shelves->rows, 1))) return false;
         int32_t rounded = (height + SHELVES_HEIGHT_STEP - 1) / SHELVES_HEIGHT_STEP * SHELVES_HEIGHT_STEP;
         row = &shelves->rows.items[shelves->rows.count++];
-        *row = (reel_shelf){top, reel_least(rounded, shelves->height - top), 0};
+        *row = (reel_shelf){top, reel_min(rounded, shelves->height - top), 0};
     }
     picture->x = row->used;
     picture->y = row->y;

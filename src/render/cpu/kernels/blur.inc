@@ -78,7 +78,7 @@ LANES_LOOP void kernel_blur_columns(const reel_surface *surface, reel_box box, c
     lanes_u *lines[LINES + 1];
     lanes_blur_make_lines(lines, LINES + 1, memory, height, pass);
     for (int32_t x = box.x0; x < box.x1; x += REEL_BLUR_STRIP) {
-        int32_t width = reel_least(box.x1 - x, REEL_BLUR_STRIP);
+        int32_t width = reel_min(box.x1 - x, REEL_BLUR_STRIP);
         uint32_t *top = reel_surface_at(surface, x, box.y0);
         for (int32_t y = 0; y < height; y++) {
             for (int32_t i = 0; i * LANES < width; i++) {
@@ -123,7 +123,7 @@ LANES_LOOP void kernel_blur_rows(const reel_surface *surface, reel_box box, cons
     for (int32_t y = box.y0; y < box.y1; y += LANES) {
         /* Lanes past the last row repeat it. */
         uint32_t *rows[LANES];
-        for (int32_t i = 0; i < LANES; i++) rows[i] = reel_surface_at(surface, box.x0, reel_least(y + i, box.y1 - 1));
+        for (int32_t i = 0; i < LANES; i++) rows[i] = reel_surface_at(surface, box.x0, reel_min(y + i, box.y1 - 1));
         for (int32_t x = 0; x < width; x += LANES) {
             LANES_UNROLL for (int32_t i = 0; i < LANES; i++) square[i] = lanes_load(rows[i] + x, width - x);
             lanes_blur_put_square(lines[0] + x, square);
@@ -146,7 +146,7 @@ LANES_LOOP void kernel_blur_alpha_rows(uint8_t *plane, size_t plane_stride, cons
         const uint32_t *from[LANES][4];
         uint8_t *to[LANES][4];
         for (int32_t i = 0; i < 4 * LANES; i++) {
-            int32_t row = reel_least(y + i, height - 1);
+            int32_t row = reel_min(y + i, height - 1);
             from[i / 4][i % 4] = reel_surface_at(surface, box.x0, box.y0 + row);
             to[i / 4][i % 4] = plane + (size_t)row * plane_stride;
         }

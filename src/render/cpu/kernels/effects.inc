@@ -53,7 +53,7 @@ LANES_INLINE lanes_u lanes_effect_bevel(const reel_effects *effects, lanes_color
 LANES_INLINE lanes_u lanes_effect_rays(const reel_effects *effects, lanes_color c, lanes_f x, float y,
                                        const uint32_t *rays) {
     lanes_u ray = lanes_cell((x * 0.8660254f + y * 0.5f) * (REEL_RAY_COUNT / 2.0f / effects->box.width));
-    float fade = reel_within(1 - y / effects->box.height, 0, 1);
+    float fade = reel_clamp(1 - y / effects->box.height, 0, 1);
     lanes_f light = lanes_to_float(lanes_look_up(rays, ray % REEL_RAY_COUNT)) * c.a * (fade / 255);
     return lanes_pack_within_alpha((lanes_color){c.r + light, c.g + light, c.b + light, c.a});
 }

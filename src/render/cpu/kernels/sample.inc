@@ -106,8 +106,8 @@ LANES_INLINE void lanes_sample_span(const reel_quad_walk *walk, const reel_span_
     const reel_quad_skipper *skipper = &walk->skipper;
     int64_t map_u = 0, map_v = 0;
     if (skipper->map) {
-        map_u = skipper->u + (int64_t)(reel_within(u0, -1e6f, 1e6f) * 65536) + skipper->du * (LANES / 2);
-        map_v = skipper->v + (int64_t)(reel_within(v0, -1e6f, 1e6f) * 65536) + skipper->dv * (LANES / 2);
+        map_u = skipper->u + (int64_t)(reel_clamp(u0, -1e6f, 1e6f) * 65536) + skipper->du * (LANES / 2);
+        map_v = skipper->v + (int64_t)(reel_clamp(v0, -1e6f, 1e6f) * 65536) + skipper->dv * (LANES / 2);
     }
     for (int32_t x = 0; x < count;) {
         int32_t clear =

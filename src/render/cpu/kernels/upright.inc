@@ -82,7 +82,7 @@ LANES_INLINE void lanes_upright_block(const reel_surface *surface, const reel_qu
         lanes_u weights[REEL_MAX_UPRIGHT_TAPS];
         for (int32_t tap = 0; tap < tap_count; tap++) {
             /* Taps beyond the axis's own have no weight, and may be past the texture. */
-            uint32_t row = rows.first[y] + (uint32_t)reel_least(tap, walk->v.taps - 1),
+            uint32_t row = rows.first[y] + (uint32_t)reel_min(tap, walk->v.taps - 1),
                      slot = row % REEL_MAX_UPRIGHT_TAPS;
             const uint32_t *texels = walk->texels + row * walk->stride;
             if (held[slot] != row && is_dense)
@@ -101,10 +101,10 @@ LANES_INLINE void lanes_upright_block(const reel_surface *surface, const reel_qu
 
 LANES_LOOP void lanes_draw_upright(const reel_surface *surface, const reel_quad_walk *walk,
                                    const reel_span_paint *paint) {
-    int32_t x0, x1 = reel_quad_span(walk, walk->box.y0, &x0), tap_count = reel_most(walk->u.taps, walk->v.taps);
+    int32_t x0, x1 = reel_quad_span(walk, walk->box.y0, &x0), tap_count = reel_max(walk->u.taps, walk->v.taps);
     for (int32_t y = walk->box.y0; y < walk->box.y1; y += UPRIGHT_RUN) {
         for (int32_t x = x0; x < x1; x += UPRIGHT_RUN) {
-            reel_box box = {x, y, reel_least(x + UPRIGHT_RUN, x1), reel_least(y + UPRIGHT_RUN, walk->box.y1)};
+            reel_box box = {x, y, reel_min(x + UPRIGHT_RUN, x1), reel_min(y + UPRIGHT_RUN, walk->box.y1)};
             if (tap_count <= 2) lanes_upright_block(surface, walk, paint, box, 2);
             if (tap_count == 3) lanes_upright_block(surface, walk, paint, box, 3);
             if (tap_count == 4) lanes_upright_block(surface, walk, paint, box, 4);
