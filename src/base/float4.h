@@ -7,7 +7,8 @@
 #include <stdbool.h>
 #include <string.h>
 
-#ifdef __GNUC__
+/* Without optimising, each inlined call keeps stack of its own, and deep movies would overflow a small one. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
 #define REEL_INLINE static inline __attribute__((always_inline))
 #define REEL_NOINLINE __attribute__((noinline))
 #define REEL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
