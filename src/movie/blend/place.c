@@ -178,7 +178,8 @@ void reel_place_added(reel_pairs *pairs, const reel_pairs *rest) {
 }
 
 void reel_row_restore_locals(reel_row *row) {
-    for (reel_node *node = row->items; node < row->items + row->count; node++) {
+    for (uint32_t i = 0; i < row->count; i++) {
+        reel_node *node = &row->items[i];
         if (!reel_node_is_instance(node)) continue;
         reel_matrix inverse;
         /* A parent that is all but flat cannot carry it. */

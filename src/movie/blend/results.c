@@ -67,7 +67,8 @@ bool reel_blend_find(const reel_blend_desc *blend, const reel_part *part, reel_m
     }
     reel_row row = reel_blend_row(blend, results_mark, &(results_search){part, false});
     float heaviest = 0;
-    for (const reel_node *node = row.items; node != row.items + row.count; node++) {
+    for (uint32_t i = 0; i < row.count; i++) {
+        const reel_node *node = &row.items[i];
         if (!reel_node_is_instance(node) || !node->source || node->weight <= heaviest) continue;
         heaviest = node->weight;
         *matrix = results_to_world(blend, node);

@@ -128,6 +128,7 @@ void reel_emit_node(reel_emitter *emitter, const reel_node *node) {
 }
 
 void reel_emit_row(const reel_movie *movie, const reel_row *row, const reel_matrix *transform, reel_draw_list *list) {
+    if (row->count == 0) return;
     reel_emitter emitter;
     reel_matrix to_target = reel_emit_begin(&emitter, movie, transform, list);
     reel_affine outer = reel_affine_from(&to_target);
