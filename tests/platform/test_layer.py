@@ -34,13 +34,17 @@ class Layer(ReelTest):
             if not children.exists():
                 batch.kill()
                 self.skipTest("this system does not list a process's children")
-            while batch.poll() is None:
+            # Stop at two: a third child may be LeakSanitizer's, and the program cannot exit without it.
+            while batch.poll() is None and len(killed) < 2:
                 workers = children.read_text().split()
                 if (self.folder / "output/hero").exists() and len(workers) == 1 and workers[0] not in killed:
                     killed.add(workers[0])
                     os.kill(int(workers[0]), signal.SIGKILL)
                 time.sleep(0.01)
-            report = json.load(batch.stdout)
+            try:
+                report = json.loads(batch.communicate(timeout=60)[0])
+            finally:
+                batch.kill()
         self.assertEqual((len(killed), report["converted"]), (2, 1))
         self.assertEqual([row["message"] for row in report["failures"]], ["waits.swf: the converter stopped: Killed"])
 
