@@ -16,9 +16,6 @@
 
 enum { WIDTH = 970, HEIGHT = 570, SAMPLED_FRAMES = 8, STAGE_WIDTH = 2560, STAGE_HEIGHT = 1440 };
 
-/* FFDec 26's time for a frame of spirit2159src: a stated baseline, not measured here. */
-static const double ffdec_seconds = 0.138;
-
 static reel_error err;
 
 static reel_movie *convert(const test_path *path, reel_convert_desc desc) {
@@ -196,7 +193,7 @@ static void play(void *context) {
     if (!run->renderer) reel_cpu_destroy(renderer);
 }
 
-static void time_whole_frames(const char *name, const test_path *path, bool has_baseline, reel_jobs jobs) {
+static void time_whole_frames(const char *name, const test_path *path, reel_jobs jobs) {
     reel_movie *movie = convert(path, (reel_convert_desc){.whole_movie = true, .no_scripts = true});
     playback common = {.player = reel_player_create(movie, &(reel_player_desc){.root = REEL_ROOT_KEEP}, &err),
                        .list = reel_draw_list_create(NULL, &err),
@@ -215,10 +212,8 @@ static void time_whole_frames(const char *name, const test_path *path, bool has_
     bench_compare(work, REEL_COUNT(work), 1);
     for (size_t i = 0; i < REEL_COUNT(runs); i++) {
         double seconds = work[i].seconds / runs[i].frames;
-        char ratio[64] = "";
-        if (has_baseline) snprintf(ratio, sizeof ratio, "; FFDec's stated 138 ms: %.0fx", ffdec_seconds / seconds);
-        bench_row(titles[i], name, "%.2f ms a frame, with %.1f groups filtered and %.1f cached%s", seconds * 1e3,
-                  (double)runs[i].filtered / runs[i].frames, (double)runs[i].cached / runs[i].frames, ratio);
+        bench_row(titles[i], name, "%.2f ms a frame, with %.1f groups filtered and %.1f cached", seconds * 1e3,
+                  (double)runs[i].filtered / runs[i].frames, (double)runs[i].cached / runs[i].frames);
     }
     reel_cpu_destroy(runs[2].renderer);
     free(common.target.data);
@@ -276,7 +271,7 @@ int main(void) {
         snprintf(relative, sizeof relative, "corpus/swf/%s.swf", names[i]);
         if (i > 0 && !test_shared_path(relative, &path)) break;
         compare_with_pixman(names[i], &path);
-        if (i < 2) time_whole_frames(names[i], &path, i == 1, reel_threads_jobs(threads));
+        if (i < 2) time_whole_frames(names[i], &path, reel_threads_jobs(threads));
     }
     time_stage_effects();
     reel_threads_destroy(threads);
