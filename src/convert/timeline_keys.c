@@ -197,8 +197,9 @@ static gpointer clip_identity(uint16_t character, uint16_t ratio) {
  * one change. */
 static GHashTable *count_clips(const timeline_context *context, const swf_timeline *timeline, uint32_t first,
                                const uint32_t *next) {
+    if (next[first] == REEL_NONE) return NULL; /* One change cannot place a clip twice. */
     GHashTable *counts = NULL;
-    for (uint32_t i = first; next[first] != REEL_NONE && i != REEL_NONE; i = next[i]) {
+    for (uint32_t i = first; i != REEL_NONE; i = next[i]) {
         const swf_change *change = &timeline->changes[i];
         if ((change->flags & (SWF_MOVE | SWF_HAS_CHARACTER)) != SWF_HAS_CHARACTER) continue;
         const swf_character *character = swf_find(context->swf, change->character);

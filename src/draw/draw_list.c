@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "draw/blend.h"
 #include "draw/filter_math.h"
 #include "draw/texture.h"
 
@@ -130,10 +131,6 @@ void reel_draw_begin_masked(reel_draw_list *list) {
     mask->count = list->mask_batches.count - mask->first;
 }
 
-static bool draw_blend_erases(reel_blend blend) {
-    return blend == REEL_BLEND_ALPHA || blend == REEL_BLEND_ERASE;
-}
-
 static bool draw_blend_is_plain(reel_blend blend) {
     return blend == REEL_BLEND_NORMAL || blend == REEL_BLEND_LAYER;
 }
@@ -145,7 +142,7 @@ void reel_draw_begin_group(reel_draw_list *list, reel_blend blend, const reel_co
     group->blend = blend;
     group->color = color ? *color : reel_color_identity();
     if (color) list->scope.flat_alpha *= color->multiply[3];
-    if (draw_blend_erases(blend)) {
+    if (reel_blend_cuts(blend)) {
         list->scope.flat_alpha = 0;
     } else if (!draw_blend_is_plain(blend)) {
         list->scope.flat_blend = blend;
@@ -252,7 +249,7 @@ static bool draw_color_only_fades(const reel_color_transform *color) {
 /* Tries to do without a group that has batches but no filters or marks inside, by giving its fade and blend mode to its
  * quads. Returns false, changing nothing, if the picture would differ. */
 static bool draw_merge_group_into_quads(reel_draw_list *list, const reel_mark *group) {
-    if (draw_blend_erases(group->blend) || !draw_color_only_fades(&group->color)) return false;
+    if (reel_blend_cuts(group->blend) || !draw_color_only_fades(&group->color)) return false;
     reel_blend blend = draw_blend_is_plain(group->blend) ? REEL_BLEND_NORMAL : group->blend;
     reel_batch *batch = &list->batches.items[group->batch];
     reel_color_transform *color = &list->quads.items[batch->first_quad].color;

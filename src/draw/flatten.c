@@ -1,4 +1,5 @@
 /* Turns a draw list into plain quads, for a host that has no offscreen targets. */
+#include "draw/blend.h"
 #include "draw/draw_list.h"
 
 /* The walk goes through the marks once. It keeps its stack in the marks that it has passed: in an open one, `color` is
@@ -24,8 +25,7 @@ static void flatten_pass_mark(flatten_walk *walk) {
     if (mark->type == REEL_MARK_BRANCH) own.multiply[3] = mark->weight;
     own = reel_color_multiply(flatten_inherited(walk), own);
     /* What erases cannot be drawn as quads, and is better left out than shown. */
-    if (mark->type == REEL_MARK_GROUP && (mark->blend == REEL_BLEND_ALPHA || mark->blend == REEL_BLEND_ERASE))
-        own.multiply[3] = own.add[3] = 0;
+    if (mark->type == REEL_MARK_GROUP && reel_blend_cuts(mark->blend)) own.multiply[3] = own.add[3] = 0;
     mark->color = own;
     mark->first = walk->open;
     walk->open = walk->next - 1;

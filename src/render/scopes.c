@@ -2,6 +2,7 @@
 #include "render/scopes.h"
 
 #include "base/error.h"
+#include "draw/blend.h"
 #include "draw/filter_math.h"
 
 typedef struct scopes_builder {
@@ -81,7 +82,7 @@ static reel_box scopes_natural_bounds(scopes_builder *builder, reel_scope *scope
         }
         return reel_box_intersect(shape, scope->content);
     }
-    if (mark->blend == REEL_BLEND_ALPHA || mark->blend == REEL_BLEND_ERASE) {
+    if (reel_blend_cuts(mark->blend)) {
         scope->layer = scopes_find_layer(builder, scope);
         if (scope->layer == REEL_NONE) return (reel_box){0};
     }

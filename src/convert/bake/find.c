@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "convert/bake/baker.h"
+#include "draw/blend.h"
 #include "movie/timelines.h"
 
 /* Flags for what a symbol holds, at any depth. */
@@ -38,7 +39,7 @@ static unsigned key_holds(finder *f, const reel_key *key) {
     if (style->name) holds |= DYNAMIC;
     if (style->filters.count) holds = (holds & ~BLENDS) | FILTERED;
     if (style->blend == REEL_BLEND_LAYER) return holds & ~(BLENDS | ERASES);
-    if (style->blend == REEL_BLEND_ALPHA || style->blend == REEL_BLEND_ERASE) return holds | ERASES;
+    if (reel_blend_cuts(style->blend)) return holds | ERASES;
     return style->blend == REEL_BLEND_NORMAL ? holds : holds | BLENDS;
 }
 

@@ -125,10 +125,14 @@ REEL_INLINE void build_copy_look(reel_node *node, const reel_cached_node *cached
     memcpy((char *)node + TO, (const char *)cached + FROM, SIZE);
 }
 
+/* Whether it cannot be taken from the row: it is a link, may have another skin, or wraps a shape that is watched. */
+static inline bool build_needs_its_key(const build_state *state, const reel_cached_node *cached, uint32_t level) {
+    return cached->traits & state->rebuilt || cached->shape_traits & reel_path_filter_at(state->watched, level + 1);
+}
+
 /* Whether an override, a skin or a watched part may concern it. */
 static bool build_is_watched(const build_state *state, const reel_cached_node *cached, uint32_t level) {
-    if (cached->traits & state->rebuilt || cached->shape_traits & reel_path_filter_at(state->watched, level + 1))
-        return true;
+    if (build_needs_its_key(state, cached, level)) return true;
     return cached->traits & reel_path_filter_at(state->watched, level) &&
            (state->desc->part_count > 0 || reel_rules_may_mean(&state->moment, cached->key));
 }
@@ -138,8 +142,7 @@ static REEL_NOINLINE const reel_instance *build_passes(build_state *state, const
                                                        const reel_cached_node *cached, uint32_t *parts) {
     const reel_moment *moment = &state->moment;
     uint32_t first = build_level(top), level = first + cached->level;
-    if (cached->traits & state->rebuilt || cached->shape_traits & reel_path_filter_at(state->watched, level + 1))
-        return NULL;
+    if (build_needs_its_key(state, cached, level)) return NULL;
     bool is_watched = cached->traits & reel_path_filter_at(state->watched, level);
     reel_instance *instance = &state->instances[level];
     for (uint32_t i = is_watched ? first : level; i <= level; i++) {

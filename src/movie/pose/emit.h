@@ -29,11 +29,7 @@ REEL_INLINE reel_matrix reel_emit_begin(reel_emitter *emitter, const reel_movie 
     reel_matrix to_target = list->camera;
     if (transform) reel_packed_store(&to_target, reel_matrix_carry(&list->camera, reel_packed_from(transform)));
     *emitter = (reel_emitter){movie, movie->index->symbols, list, .culls = !reel_rect_is_empty(list->visible)};
-    if (movie->data.filters.count == 0) return to_target;
-    /* As reel_filters_scale(). */
-    reel_float4 squares = reel_float4_mul(reel_float4_load(&to_target), reel_float4_load(&to_target));
-    reel_float4_store_two(&emitter->filter_scale,
-                          reel_float4_sqrt(reel_float4_add(squares, REEL_FLOAT4_PICK(squares, 2, 3, 0, 1))));
+    if (movie->data.filters.count > 0) emitter->filter_scale = reel_filters_scale(&to_target);
     return to_target;
 }
 

@@ -68,11 +68,6 @@ reel_spread reel_filters_spread(const reel_movie_data *data, reel_group_filters 
     return spread;
 }
 
-reel_point reel_filters_scale(const reel_matrix *transform) {
-    return (reel_point){sqrtf(transform->a * transform->a + transform->c * transform->c),
-                        sqrtf(transform->b * transform->b + transform->d * transform->d)};
-}
-
 /* Tweens often start or end on such a filter. */
 static bool filters_does_nothing(const reel_filter *filter, const float *values, reel_point scale) {
     static const float identity[20] = {[0] = 1, [6] = 1, [12] = 1, [18] = 1};

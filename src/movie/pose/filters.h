@@ -2,6 +2,7 @@
 #ifndef REEL_MOVIE_POSE_FILTERS_H
 #define REEL_MOVIE_POSE_FILTERS_H
 
+#include "base/float4.h"
 #include "movie/data.h"
 #include "reel/draw.h"
 
@@ -19,7 +20,12 @@ typedef struct reel_spread {
 reel_spread reel_filters_spread(const reel_movie_data *data, reel_group_filters filters);
 
 /* What a stage pixel of a filter comes to along each axis. As in Flash, filters neither rotate nor mirror. */
-reel_point reel_filters_scale(const reel_matrix *transform);
+static inline reel_point reel_filters_scale(const reel_matrix *transform) {
+    reel_float4 squares = reel_float4_mul(reel_float4_load(transform), reel_float4_load(transform));
+    reel_point scale;
+    reel_float4_store_two(&scale, reel_float4_sqrt(reel_float4_add(squares, REEL_FLOAT4_PICK(squares, 2, 3, 0, 1))));
+    return scale;
+}
 
 /* Adds them to the group that was just begun, leaving out those that change nothing. */
 void reel_filters_draw(const reel_movie_data *data, const reel_group_filters *filters, reel_point scale,

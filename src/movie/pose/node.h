@@ -3,6 +3,7 @@
 #define REEL_MOVIE_POSE_NODE_H
 
 #include "base/scratch.h"
+#include "draw/blend.h"
 #include "movie/pose/instance.h"
 
 /* Scopes nest as GROUP, its instance, ... END and as MASK, its instance, ... MASKED, what it clips, END. */
@@ -62,11 +63,6 @@ static inline int reel_node_opens(const reel_node *node) {
 static inline uint32_t reel_node_end(const reel_node *nodes, uint32_t index) {
     for (int open = reel_node_opens(&nodes[index++]); open > 0;) open += reel_node_opens(&nodes[index++]);
     return index;
-}
-
-/* Alpha and Erase only cut into the Layer group around them. */
-static inline bool reel_blend_cuts(uint32_t blend) {
-    return blend == REEL_BLEND_ALPHA || blend == REEL_BLEND_ERASE;
 }
 
 /* Whether a shape or a group adds anything to the picture. */

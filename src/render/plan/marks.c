@@ -1,6 +1,7 @@
 /* Walks the scopes of a draw list, and describes its batches, masks, groups and mixes as pictures. */
 #include <string.h>
 
+#include "draw/blend.h"
 #include "render/plan/planner.h"
 
 /* Where a scope draws. */
@@ -72,8 +73,7 @@ static void marks_blend(reel_planner *planner, const marks_destination *onto, re
     bool acts_twice = onto->target && step.blending != REEL_BLENDING_OVER;
     if (step.blending == REEL_BLENDING_REPLACE || acts_twice) {
         /* The result of these cannot be had by laying some colour over the backdrop, so the shader replaces the box. */
-        bool replaces =
-            acts_twice || blend == REEL_BLEND_SUBTRACT || blend == REEL_BLEND_ALPHA || blend == REEL_BLEND_ERASE;
+        bool replaces = acts_twice || blend == REEL_BLEND_SUBTRACT || reel_blend_cuts(blend);
         if (replaces && step.texture) {
             marks_blend_as_pictures(planner, onto, &step, blend);
             return;
