@@ -213,17 +213,26 @@ static void compose_blended_spawns(compose_state *state) {
     }
 }
 
-/* Most of the time one track has all the weight. Returns false, having done nothing, if that is not so. */
-static bool compose_lone_track(const reel_animator *animator, reel_scratch *scratch, reel_branch *branch) {
-    if (animator->controller->layer_count != 1) return false;
-    const reel_layer_run *layer = animator->layers;
-    const reel_track *track = layer->tracks.items;
-    if (layer->tracks.count != 1 || layer->held.tracks.count > 0 || layer->spawn_count > 0 || layer->def->additive ||
-        track->handle->state->clip->keyframes || reel_track_weight(layer, track) != 1 || layer->weight != 1)
+/* Most of the time one layer has all the weight, and its tracks make one picture. Returns false if that is not so. */
+static bool compose_one_picture(const compose_state *state, reel_branch *branch) {
+    const reel_layer_run *layer = state->animator->layers;
+    if (state->animator->controller->layer_count != 1 || layer->held.tracks.count > 0 || layer->spawn_count > 0 ||
+        layer->def->additive)
         return false;
-    branch->inputs = reel_scratch_take(scratch, 1, sizeof *branch->inputs);
-    branch->count = branch->inputs != NULL;
-    if (branch->inputs) *branch->inputs = reel_track_input(animator, layer, track, 1);
+    reel_blend_input *inputs = reel_scratch_take(state->blend->scratch, layer->tracks.count, sizeof *inputs);
+    float total = 0;
+    for (uint32_t i = 0; inputs && i < layer->tracks.count; i++) {
+        const reel_track *track = &layer->tracks.items[i];
+        if (track->handle->state->clip->keyframes) return false;
+        inputs[i] = reel_track_input(state->animator, layer, track, reel_track_weight(layer, track));
+        inputs[i].start = &track->pairing.start;
+        total += inputs[i].weight;
+        if (inputs[i].weight < COMPOSE_NEGLIGIBLE_WEIGHT ||
+            (i > 0 && state->dissolves && !compose_advice(state, track->pairing.mode, &track->pairing.start).by_pose))
+            return false;
+    }
+    if (total < 1 - COMPOSE_NEGLIGIBLE_WEIGHT || total > 1 + COMPOSE_NEGLIGIBLE_WEIGHT) return false;
+    *branch = (reel_branch){inputs, layer->tracks.count, 1};
     return true;
 }
 
@@ -232,7 +241,7 @@ reel_branches reel_compose_branches(const reel_animator *animator, const reel_bl
     state.branches = (reel_branches){reel_scratch_take(blend->scratch, 1, sizeof(reel_branch)), 1};
     if (!state.branches.items) return (reel_branches){0};
     state.branches.items[0] = (reel_branch){.weight = 1};
-    if (compose_lone_track(animator, blend->scratch, state.branches.items)) return state.branches;
+    if (compose_one_picture(&state, state.branches.items)) return state.branches;
     for (uint32_t i = 0; i < animator->controller->layer_count && !blend->scratch->failed; i++) {
         state.layer = &animator->layers[i];
         compose_list_sources(&state);

@@ -54,6 +54,7 @@ static void pairing_record_start(const reel_animator *animator, const reel_layer
     if (pairing->start.count == 0) return;
     pairing->start.poses[pairing->start.count++] = pairing_track_pose(animator, layer, newest);
     pairing->start.parts = layer->def->part_bits;
+    reel_fade_start_set_key(&pairing->start);
 }
 
 static bool pairing_hides_layers_below(const reel_layer_run *layer) {
@@ -81,9 +82,11 @@ void reel_pairing_record_switch(reel_animator *animator, reel_layer_run *fading,
             if (!below) body = own;
             if (!below || !(covers || was_cut || own->pairing.below.count == 0)) continue;
             own->pairing.below = (reel_fade_start){
+                0,
                 {pairing_track_pose(animator, fading, below), pairing_track_pose(animator, fading, own)},
                 2,
                 layer->def->part_bits};
+            reel_fade_start_set_key(&own->pairing.below);
             if (covers) own->pairing.below_mode = (uint8_t)(layer == fading && !track ? mode : REEL_FADE_AUTO);
         }
     }

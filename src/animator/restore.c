@@ -98,6 +98,7 @@ static void restore_fade_start(restore_reader *reader, const reel_layer *layer, 
         pose->ahead = (float)reel_restore_double(in, -FLT_MAX, FLT_MAX, "time");
         pose->weight = (float)restore_weight(reader);
     }
+    reel_fade_start_set_key(start);
 }
 
 static void restore_pairing(restore_reader *reader, const reel_layer *layer, reel_pairing *pairing) {

@@ -1,5 +1,6 @@
 /* One playhead: the marks ahead of it, moving to them, and what happens there. */
 #include "animator/machine.h"
+#include "movie/pose/index.h"
 
 static int track_direction(double rate) {
     return (rate > 0) - (rate < 0);
@@ -156,7 +157,8 @@ double reel_track_time_to_mark(const reel_animator *animator, const reel_layer_r
     double rate = reel_track_rate(animator, track);
     if (rate == 0 || track->finished) return INFINITY;
     if (track->mark_direction != track_direction(rate)) track_find_mark(layer, track, track_direction(rate));
-    if (!track->handle->state->clip->keyframes) track_find_movie_mark(animator, track, fabs(rate) * most);
+    if (!track->handle->state->clip->keyframes && animator->pose.movie->index->has_events)
+        track_find_movie_mark(animator, track, fabs(rate) * most);
     double to_mark = fabs(track->mark - track->playhead);
     double to_distance = track_next_distance(layer, track) - track->distance;
     return (to_mark < to_distance ? to_mark : to_distance) / fabs(rate);

@@ -3,6 +3,7 @@
 
 #include "animator/machine.h"
 #include "base/error.h"
+#include "base/float4.h"
 
 /* An update that reaches `max_events` with only a rounding error's worth of time left should finish, not overflow. But
  * at the highest speeds even that time holds a billion loops, so it may queue only this many more events. */
@@ -23,7 +24,17 @@ static void update_end_tracks(reel_animator *animator, reel_layer_run *layer) {
     if (any) reel_layer_remove_ended(animator, layer);
 }
 
-static void update_instant(reel_animator *animator, reel_layer_run *layer) {
+/* Most of the time every track is between two marks, and nothing else has happened. */
+static bool update_is_quiet(const reel_layer_run *layer) {
+    for (const reel_track *track = layer->tracks.items, *end = track + layer->tracks.count; track != end; track++) {
+        if (!track->started || track->arrived || track->finished || !(track->playhead > REEL_MARK_TOLERANCE) ||
+            !(track->handle->state->length - track->playhead > REEL_MARK_TOLERANCE))
+            return false;
+    }
+    return !layer->must_decide && !(layer->spawn_count | layer->waiting.count) && !reel_fade_is_over(layer->fade);
+}
+
+static REEL_NOINLINE void update_instant(reel_animator *animator, reel_layer_run *layer) {
     for (uint32_t i = 0; i < layer->tracks.count; i++) {
         reel_track *track = &layer->tracks.items[i];
         bool just_finished = reel_track_arrive(animator, layer, track);
@@ -81,7 +92,9 @@ static void update_run(reel_animator *animator, double ms) {
     uint64_t counted_from = animator->event_total;
     double start = animator->time, tween_start = animator->tween_time, done = 0;
     for (;;) {
-        for (uint32_t i = 0; i < controller->layer_count; i++) update_instant(animator, &animator->layers[i]);
+        for (uint32_t i = 0; i < controller->layer_count; i++) {
+            if (!update_is_quiet(&animator->layers[i])) update_instant(animator, &animator->layers[i]);
+        }
         double left = ms - done;
         if (left <= 0) return;
 
@@ -93,7 +106,7 @@ static void update_run(reel_animator *animator, double ms) {
         double step = update_step(animator, left);
         done = step == left ? ms : done + step;
         animator->time = start + done;
-        animator->tween_time = fmin(tween_start + done * fabs(animator->speed), DBL_MAX);
+        animator->tween_time = update_lesser(DBL_MAX, tween_start + done * fabs(animator->speed));
     }
 }
 
@@ -112,14 +125,15 @@ static bool update_report(reel_animator *animator) {
 /* In a crowd, an animator's memory is seldom in the CPU's cache. Prefetching makes the misses overlap. */
 static void update_prefetch(const reel_animator *animator) {
     reel_prefetch(animator, offsetof(reel_animator, coloring.color));
-    const reel_controller *controller = animator->controller;
-    if (controller->state_count <= UPDATE_MOST_PREFETCHED_HANDLES)
-        reel_prefetch(animator->handles, controller->state_count * sizeof *animator->handles);
-    for (uint32_t i = 0; i < controller->layer_count; i++) {
+    reel_prefetch(animator->layers, sizeof *animator->layers);
+    reel_prefetch(animator->pairs.entries.items, 2 * REEL_CACHE_LINE);
+    for (uint32_t i = 0; i < animator->controller->layer_count; i++) {
         const reel_layer_run *layer = &animator->layers[i];
-        reel_prefetch(layer, sizeof *layer);
-        reel_prefetch(layer->tracks.items, layer->tracks.count * sizeof *layer->tracks.items);
+        for (uint32_t t = 0; t < layer->tracks.count; t++)
+            reel_prefetch(&layer->tracks.items[t], offsetof(reel_track, pairing.start.poses));
     }
+    if (animator->controller->state_count <= UPDATE_MOST_PREFETCHED_HANDLES)
+        reel_prefetch(animator->handles, animator->controller->state_count * sizeof *animator->handles);
 }
 
 static void update_tween(reel_animator *animator) {
@@ -137,6 +151,7 @@ bool reel_animator_update(reel_animator *animator, double ms, reel_error *err) {
     bool valid = ms >= 0 && isfinite(ms);
     update_prefetch(animator);
     if (valid) update_run(animator, ms);
+    reel_pair_cache_prefetch(&animator->pairs);
     update_tween(animator);
     bool had_memory = update_report(animator);
     if (!valid) return reel_fail(err, REEL_BAD_VALUE, "an update's time must be finite, and 0 or more");

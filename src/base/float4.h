@@ -139,6 +139,15 @@ REEL_INLINE reel_float4 reel_float4_max(reel_float4 a, reel_float4 b) {
 #endif
 }
 
+REEL_INLINE reel_float4 reel_float4_abs(reel_float4 v) {
+#ifdef REEL_FLOAT4_SSE
+    return _mm_andnot_ps(_mm_set1_ps(-0.0f), v);
+#else
+    for (int i = 0; i < 4; i++) REEL_FLOAT4_AT(v, i) = fabsf(REEL_FLOAT4_AT(v, i));
+    return v;
+#endif
+}
+
 REEL_INLINE bool reel_float4_any_less(reel_float4 a, reel_float4 b) {
 #ifdef REEL_FLOAT4_SSE
     return _mm_movemask_ps(_mm_cmplt_ps(a, b)) != 0;

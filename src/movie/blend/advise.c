@@ -57,34 +57,36 @@ static bool advise_is_soft(const reel_movie *movie, const reel_node *node) {
     return is_soft;
 }
 
-/* Lists the shapes that show, or only those that hide what is behind them. `links` may be NULL. */
-static bool advise_list(advise_sketch *sketch, const reel_pairs *pairs, const reel_node *nodes, uint32_t count,
-                        const reel_link *links, float least_alpha) {
-    *sketch = (advise_sketch){reel_float4_all(1e30f), nodes, reel_scratch_take(pairs->scratch, count, sizeof(uint32_t)),
-                              .solid_count = 0};
-    for (uint32_t i = 0; sketch->solids && i < count; i++) {
-        const reel_node *node = &nodes[i];
+/* Lists the shapes that show, or only those that hide what is behind them. `first` is where the row is among the pairs'
+ * nodes, or REEL_NONE for their blend. */
+static bool advise_list(advise_sketch *sketch, const reel_pairs *pairs, const reel_node *own, reel_row row,
+                        uint32_t first, float least_alpha) {
+    *sketch = (advise_sketch){reel_float4_all(1e30f), row.items,
+                              reel_scratch_take(pairs->scratch, row.count, sizeof(uint32_t)), .solid_count = 0};
+    const reel_link *links = pairs->plan.links;
+    for (uint32_t i = 0; sketch->solids && i < row.count; i++) {
+        const reel_node *node = reel_row_at(&row, i);
         bool is_light = least_alpha > 0 && advise_is_soft(pairs->movie, node);
-        bool is_solid = !is_light && reel_node_alpha(node) > least_alpha && !(node->flags & REEL_NODE_IN_MASK);
-        if (node->type == REEL_NODE_GROUP && !is_solid) i = reel_node_end(nodes, i) - 1;
+        bool is_solid = !is_light && reel_color_alpha(&node->color) > least_alpha && !(node->flags & REEL_NODE_IN_MASK);
+        if (node->type == REEL_NODE_GROUP && !is_solid) i = reel_row_end(&row, i) - 1;
         if (node->type != REEL_NODE_SHAPE || !is_solid || (pairs->parts && !(node->parts & pairs->parts))) continue;
         const float *rect = pairs->movie->index->symbols[node->shape].rect;
         float size = sqrtf(rect[2] * rect[3] * fabsf(reel_matrix_determinant(&node->world)));
         if (!(size > 0 && size < 1e9f)) continue;
-        reel_affine world = reel_affine_from(&node->world);
-        sketch->box = reel_float4_min(reel_affine_box(&world, reel_float4_load(rect)), sketch->box);
-        sketch->solids[sketch->solid_count++] = i;
+        sketch->box =
+            reel_float4_min(reel_affine_box(reel_affine_from(&node->world), reel_float4_load(rect)), sketch->box);
+        sketch->solids[sketch->solid_count++] = (uint32_t)(node - row.items);
         sketch->size += size;
+        if (first == REEL_NONE) continue;
         /* What a paired clip holds moves with it, like a face or a flame. */
-        bool is_carried =
-            links && node->parent - 1 < REEL_NONE - 1 && links[node->parent].partner != REEL_NONE &&
-            pairs->movie->data.styles.items[pairs->movie->data.keys.items[nodes[node->parent].key].style].name;
-        if (links && (links[i].partner != REEL_NONE || is_carried)) sketch->paired_size += size;
-        uint32_t partner = links == pairs->older.links ? links[i].partner : REEL_NONE;
-        if (partner == REEL_NONE) continue;
-        if (reel_matrix_determinant(&node->world) * reel_matrix_determinant(&pairs->newer.nodes[partner].world) < 0)
+        bool is_carried = node->parent != first && links[node->parent].partner != REEL_NONE &&
+                          reel_node_style(&pairs->movie->data, &own[node->parent])->name;
+        uint32_t partner = links[first + i].partner;
+        if (partner != REEL_NONE || is_carried) sketch->paired_size += size;
+        if (partner == REEL_NONE || first > 0) continue;
+        if (reel_matrix_determinant(&node->world) * reel_matrix_determinant(&own[partner].world) < 0)
             sketch->flipped_size += size;
-        if (fabsf(pairs->newer.links[partner].angle) > ADVISE_WOUND_ANGLE) sketch->wound_size += size;
+        if (fabsf(links[i].angle) > ADVISE_WOUND_ANGLE) sketch->wound_size += size;
     }
     return sketch->solid_count > 0;
 }
@@ -190,15 +192,22 @@ static bool advise_is_whole(const advise_sketch *older, const advise_sketch *new
            advise_scatter(blend) <= fmaxf(advise_scatter(older), advise_scatter(newer)) + ADVISE_MOST_SCATTER;
 }
 
-reel_fade_advice reel_advise_pairs(const reel_pairs *pairs, const reel_row *merged) {
+reel_fade_advice reel_advise_pairs(const reel_pairs *pairs) {
+    reel_node *own = reel_scratch_take(pairs->scratch, pairs->count, sizeof *own);
+    if (!own) return (reel_fade_advice){0};
+    memcpy(own, pairs->nodes, pairs->count * sizeof *own);
+    reel_note_angles(pairs);
+    reel_place_and_ride(pairs);
     advise_sketch sketches[3], *older = &sketches[0], *newer = &sketches[1];
     /* A character that has nothing solid is judged by all that shows of it. */
     uint32_t shown = 0;
     for (int attempt = 0; attempt < 2 && shown == 0; attempt++) {
         float alpha = attempt == 0 ? ADVISE_SOLID_ALPHA : 0;
-        shown += advise_list(older, pairs, pairs->older.nodes, pairs->older.count, pairs->older.links, alpha);
-        shown += advise_list(newer, pairs, pairs->newer.nodes, pairs->newer.count, pairs->newer.links, alpha);
-        advise_list(&sketches[2], pairs, merged->items, merged->count, NULL, alpha);
+        shown += advise_list(older, pairs, own, (reel_row){own, .count = pairs->split}, 0, alpha);
+        shown += advise_list(newer, pairs, own, (reel_row){own + pairs->split, .count = pairs->count - pairs->split},
+                             pairs->split, alpha);
+        advise_list(&sketches[2], pairs, own,
+                    (reel_row){pairs->nodes, pairs->plan.order_count, .order = pairs->plan.order}, REEL_NONE, alpha);
     }
     /* One body that comes or goes has nothing to be torn by. If there is none, it may be yet to be swapped in. */
     bool is_unpaired = older->paired_size + newer->paired_size == 0;

@@ -9,10 +9,11 @@
 #define REEL_MOVIE_BLEND_BLEND_H
 
 #include "base/array.h"
+#include "base/hash.h"
 #include "base/scratch.h"
 #include "reel/pose.h"
 
-/* A track's pose when a fade began. It has no padding, so that it can be compared as bytes. */
+/* A track's pose when a fade began. It has no padding, so that it can be hashed as bytes. */
 typedef struct reel_start_pose {
     double time;
     float ahead; /* How much later its time is expected to be halfway through the fade. */
@@ -26,10 +27,17 @@ enum { REEL_MAX_START_POSES = 4 };
 /* The poses from which a fade's pairs are chosen, once and for all: those fading out, oldest first, and last the one
  * fading in. With fewer than two, parts are paired afresh on each frame. Unused ones are zero. */
 typedef struct reel_fade_start {
+    uint64_t key; /* A hash of the rest, by which its pairs are cached. */
     reel_start_pose poses[REEL_MAX_START_POSES];
     uint32_t count;
     uint32_t parts; /* If not 0, the fade shows only these of the blend's `parts`. */
 } reel_fade_start;
+
+/* Call it whenever the rest has changed. */
+static inline void reel_fade_start_set_key(reel_fade_start *start) {
+    start->key = 0;
+    start->key = reel_hash(start, sizeof *start, 0);
+}
 
 typedef struct reel_blend_input {
     double time;
@@ -48,8 +56,11 @@ typedef struct reel_blend_input {
 typedef struct reel_pair_cache {
     REEL_ARRAY(struct reel_cached_pairs) entries;
     uint64_t clock; /* The owner advances it before each picture. */
+    uint64_t plans; /* How many it has made. */
 } reel_pair_cache;
 
+/* For the plans of the last picture, which the next is likely to need. */
+void reel_pair_cache_prefetch(const reel_pair_cache *cache);
 void reel_pair_cache_free(reel_pair_cache *cache, const reel_allocator *allocator);
 
 typedef struct reel_blend_desc {

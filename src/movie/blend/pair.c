@@ -9,34 +9,21 @@ enum { PAIR_MOST_CANDIDATES = 64 };
 enum { PAIR_MOST_HANDOVERS = 4 };
 /* Added to a squared distance, so that any candidate under the right parent comes before all that are not. */
 #define PAIR_STRANGER_COST 1e12
-/* A node with less alpha is faint, like an afterimage. */
-#define PAIR_FAINT_ALPHA 0.6f
 
 typedef enum pair_rule { PAIR_BY_ID, PAIR_BY_NAME, PAIR_BY_SYMBOL, PAIR_BY_SHAPE } pair_rule;
 
 typedef struct pair_note {
-    uint32_t key, next; /* What must be equal under the present rule, or 0; and the next node in its chain. */
-    uint32_t path;      /* A hash of its ancestors' names. */
-    float alpha;        /* With that of the groups around it. */
-    bool is_faint;
-    bool is_known; /* It was there as the fade began. */
+    uint32_t kind, next; /* What must be equal under the present rule, or 0; and the next node in its chain. */
 } pair_note;
-
-typedef struct pair_side {
-    const reel_side *side;
-    pair_note *notes;
-    uint32_t *free;  /* The instances that had no partner when they were last chained. */
-    uint32_t *heads; /* The chains, by key. */
-    uint32_t free_count, head_mask;
-    bool has_solid;
-} pair_side;
 
 typedef struct pair_state {
     const reel_pairs *pairs;
-    pair_side sides[2];
+    pair_note *notes;
+    uint32_t *free;  /* The instances that had no partner when they were last chained, the last first. */
+    uint32_t *heads; /* The chains by kind: for each, the older row's and then the newer's. */
+    uint32_t free_count, head_mask;
     pair_rule rule;
-    bool at_start;
-    bool went_by_place;
+    bool at_start, went_by_place, has_solid[2];
 } pair_state;
 
 static uint32_t pair_hash(uint32_t hash, uint32_t value) {
@@ -44,238 +31,275 @@ static uint32_t pair_hash(uint32_t hash, uint32_t value) {
     return (hash ^ hash >> 15) | 1;
 }
 
-static bool pair_is_faint(const reel_node *node) {
-    return node->color.multiply[3] + node->color.add[3] < PAIR_FAINT_ALPHA;
+static bool pair_can_have_partner(const reel_node *node) {
+    return reel_node_is_instance(node) && !(node->flags & REEL_NODE_COPY);
 }
 
-uint64_t reel_pairs_structure(const reel_pairs *pairs) {
-    const reel_side *sides[] = {&pairs->older, &pairs->newer};
-    uint64_t hash = pairs->older.count;
-    for (size_t s = 0; s < 2; s++) {
-        for (const reel_node *node = sides[s]->nodes, *end = node + sides[s]->count; node < end; node++) {
-            uint64_t place, kind; /* `parent` and `id`; and from `symbol` to `piece`. */
-            memcpy(&place, (const char *)node + offsetof(reel_node, parent), sizeof place);
-            memcpy(&kind, (const char *)node + offsetof(reel_node, symbol), sizeof kind);
-            uint64_t own = (place + pair_is_faint(node)) * 0x9e3779b97f4a7c15u + (kind ^ (uint64_t)node->parts << 20);
-            hash = ((hash << 23 | hash >> 41) ^ own) * 9;
-        }
+/* As the artist gave it to the node and its ancestors. A node's colour leaves out what comes after a filter. */
+static float pair_alpha(const reel_pairs *pairs, const reel_node *node) {
+    float alpha = 1;
+    for (; node->key != REEL_NONE; node = &pairs->nodes[node->parent])
+        alpha *= reel_color_alpha(&reel_node_style(&pairs->movie->data, node)->color);
+    return alpha;
+}
+
+/* A hash of its and its ancestors' names. */
+static uint32_t pair_path(const reel_pairs *pairs, const reel_node *node) {
+    uint32_t path = 0;
+    for (; node->key != REEL_NONE; node = &pairs->nodes[node->parent]) {
+        reel_string name = reel_node_style(&pairs->movie->data, node)->name;
+        if (name) path = pair_hash(path, name);
     }
-    return hash;
+    return path;
 }
 
-static reel_string pair_name(const reel_movie *movie, const reel_node *node) {
-    return node->key == REEL_NONE ? 0 : movie->data.styles.items[movie->data.keys.items[node->key].style].name;
-}
-
-static bool pair_prepare_side(pair_side *own, const reel_pairs *pairs, const reel_side *side) {
-    *own = (pair_side){side, reel_scratch_take(pairs->scratch, side->count, sizeof *own->notes),
-                       reel_scratch_take(pairs->scratch, side->count, sizeof *own->free),
-                       reel_scratch_take(pairs->scratch, side->count, 4 * sizeof *own->heads), .free_count = 0};
-    if (pairs->scratch->failed) return false;
-    /* Until its END, an open scope's `next` is the scope around it. The root is the outermost. */
-    own->notes[0] = (pair_note){.alpha = 1};
-    for (uint32_t i = 1, scope = 0; i < side->count; i++) {
-        const reel_node *node = &side->nodes[i];
-        const pair_note *outer = &own->notes[scope];
-        bool counts = node->type <= REEL_NODE_GROUP && !(node->flags & REEL_NODE_IN_MASK);
-        pair_note *note = &own->notes[i];
-        *note = (pair_note){.next = scope,
-                            .alpha = counts ? outer->alpha * reel_node_alpha(node) : outer->alpha,
-                            .is_faint = outer->is_faint || (counts && pair_is_faint(node))};
-        own->has_solid |= counts && node->type == REEL_NODE_SHAPE && !note->is_faint;
-        if (reel_node_opens(node)) scope = node->type == REEL_NODE_END ? outer->next : i;
-        if (reel_node_is_instance(node) && !(node->flags & REEL_NODE_COPY)) own->free[own->free_count++] = i;
-        side->links[i] = (reel_link){REEL_NONE, REEL_NONE, REEL_NONE, 0};
-    }
-    side->links[0] = (reel_link){0, 0, REEL_NONE, 0};
-    return true;
-}
-
-static bool pair_begin(pair_state *state, const reel_pairs *pairs) {
-    *state = (pair_state){.pairs = pairs};
-    return pair_prepare_side(&state->sides[0], pairs, &pairs->older) &&
-           pair_prepare_side(&state->sides[1], pairs, &pairs->newer);
-}
-
-static uint32_t pair_key(const pair_state *state, const reel_node *nodes, const reel_node *node, pair_note *note) {
-    const reel_movie *movie = state->pairs->movie;
+static uint32_t pair_kind(const pair_state *state, const reel_node *node) {
+    const reel_movie_data *data = &state->pairs->movie->data;
     uint32_t what = 0;
-    if (state->rule == PAIR_BY_NAME) {
-        what = pair_name(movie, node);
-        for (uint32_t above = node->parent; what && above != REEL_NONE; above = nodes[above].parent) {
-            reel_string name = pair_name(movie, &nodes[above]);
-            if (name) note->path = pair_hash(note->path, name);
-        }
-    } else if (state->rule == PAIR_BY_SYMBOL || node->type == REEL_NODE_SHAPE) {
-        what = reel_symbol_origin(&movie->data, state->rule == PAIR_BY_SYMBOL ? node->symbol : node->shape) + 1;
+    switch (state->rule) {
+    case PAIR_BY_ID: what = node->id | 1; break;
+    case PAIR_BY_NAME: what = reel_node_style(data, node)->name; break;
+    case PAIR_BY_SYMBOL: what = reel_symbol_origin(data, data->keys.items[node->key].symbol) + 1; break;
+    case PAIR_BY_SHAPE: what = node->type == REEL_NODE_SHAPE ? reel_symbol_origin(data, node->shape) + 1 : 0; break;
     }
     /* Nothing pairs across the edge of a layer's parts, or of a mask's shape. */
     return what ? pair_hash(pair_hash(node->parts, node->piece * 2u + (node->flags & REEL_NODE_IN_MASK)), what) : 0;
 }
 
-/* Chains the free nodes of both sides by their keys under a rule, in drawing order. Returns false if a side has none.
- */
-static bool pair_chain(pair_state *state, pair_rule rule) {
-    state->rule = rule;
-    for (pair_side *own = state->sides; own < state->sides + 2; own++) {
-        const reel_side *side = own->side;
-        uint32_t count = 0, mask = 0, *heads = own->heads, *free = own->free;
-        for (uint32_t i = 0, end = own->free_count; i < end; i++) {
-            if (side->links[free[i]].partner == REEL_NONE) free[count++] = free[i];
-        }
-        while (mask / 2 + 1 < count) mask = 2 * mask + 1;
-        own->free_count = count;
-        own->head_mask = mask;
-        memset(heads, 0xff, ((size_t)mask + 1) * sizeof *heads);
-        while (count-- > 0) {
-            const reel_node *node = &side->nodes[free[count]];
-            pair_note *note = &own->notes[free[count]];
-            uint32_t key = note->key =
-                rule == PAIR_BY_ID ? reel_pair_id(node) : pair_key(state, side->nodes, node, note);
-            if (!key) continue;
-            note->next = heads[key >> 1 & mask];
-            heads[key >> 1 & mask] = free[count];
-        }
-    }
-    return state->sides[0].free_count > 0 && state->sides[1].free_count > 0;
+static uint32_t *pair_head(const pair_state *state, uint32_t kind, bool is_newer) {
+    return &state->heads[(kind & state->head_mask) ^ is_newer];
 }
 
-/* The mean squared distance between the points of a symbol's rectangle under two matrices. */
-static double pair_distance(const float rect[4], const reel_matrix *a, const reel_matrix *b) {
-    reel_matrix apart = {a->a - b->a, a->b - b->b, a->c - b->c, a->d - b->d, a->tx - b->tx, a->ty - b->ty};
-    reel_point centre = reel_matrix_apply(apart, (reel_point){rect[0], rect[1]});
-    float across = (apart.a * apart.a + apart.b * apart.b) * rect[2] * rect[2];
-    float down = (apart.c * apart.c + apart.d * apart.d) * rect[3] * rect[3];
-    float distance = centre.x * centre.x + centre.y * centre.y + (across + down) / 3;
-    return distance < PAIR_STRANGER_COST / 2 ? distance : PAIR_STRANGER_COST / 2;
+/* Chains the free nodes by their kinds under the present rule, in drawing order. */
+static void pair_chain(pair_state *state) {
+    const reel_pairs *pairs = state->pairs;
+    uint32_t count = 0;
+    memset(state->heads, 0xff, ((size_t)state->head_mask + 1) * sizeof *state->heads);
+    for (const uint32_t *at = state->free, *end = at + state->free_count; at < end; at++) {
+        uint32_t index = *at;
+        if (pairs->plan.links[index].partner != REEL_NONE) continue;
+        state->free[count++] = index;
+        pair_note *note = &state->notes[index];
+        if (!(note->kind = pair_kind(state, &pairs->nodes[index]))) continue;
+        uint32_t *head = pair_head(state, note->kind, index >= pairs->split);
+        note->next = *head;
+        *head = index;
+    }
+    state->free_count = count;
+}
+
+static bool pair_are_siblings(const reel_pairs *pairs, const reel_node *older, const reel_node *newer) {
+    return older->parent > 0 && pairs->plan.links[older->parent].partner == newer->parent;
+}
+
+/* The mean squared distance between the points of a symbol's rectangle under the two nodes' matrices. */
+static float pair_distance(const reel_pairs *pairs, const reel_node *older, const reel_node *newer, float *area) {
+    bool siblings = pair_are_siblings(pairs, older, newer);
+    const float *rect = pairs->movie->index->symbols[older->shape].rect;
+    const reel_matrix *a = siblings ? &older->local : &older->world, *b = siblings ? &newer->local : &newer->world;
+    reel_affine from = reel_affine_from(a), to = reel_affine_from(b);
+    reel_affine apart = {reel_float4_sub(from.axes, to.axes), reel_float4_sub(from.origin, to.origin)};
+    reel_float4 box = reel_float4_load(rect), centre = reel_affine_apply(apart, box);
+    reel_float4 spread = reel_float4_mul(apart.axes, REEL_FLOAT4_PICK(box, 2, 2, 3, 3));
+    spread = reel_float4_mul(reel_float4_fold(reel_float4_mul(spread, spread)), reel_float4_all(1 / 3.0f));
+    reel_float4 squares = reel_float4_add(reel_float4_mul(centre, centre), spread);
+    float distance = REEL_FLOAT4_AT(squares, 0) + REEL_FLOAT4_AT(squares, 1);
+    *area = reel_clamp(4 * rect[2] * rect[3] * fabsf(reel_matrix_determinant(a)), 0, 1e10f);
+    return distance < PAIR_STRANGER_COST / 2 ? distance : (float)PAIR_STRANGER_COST / 2;
 }
 
 /* A solid part and a faint one are the same only if they differ little, or if the whole of a pose is faint. */
-static bool pair_may_differ(const pair_state *state, const pair_note *older, const pair_note *newer, double distance,
-                            float area) {
-    if (!state->at_start) return false;
-    return fabsf(older->alpha - newer->alpha) < 0.25f || distance < area / 100 ||
-           !state->sides[newer->is_faint].has_solid;
+static REEL_NOINLINE bool pair_may_differ(const pair_state *state, const reel_node *older, const reel_node *newer) {
+    float area, distance = pair_distance(state->pairs, older, newer, &area);
+    return distance < area / 100 || !state->has_solid[(newer->flags & REEL_NODE_FAINT) != 0] ||
+           fabsf(pair_alpha(state->pairs, older) - pair_alpha(state->pairs, newer)) < 0.25f;
 }
 
-/* Negative if they may not pair. */
+/* For two nodes of one kind. */
+static inline bool pair_is_allowed(const pair_state *state, uint32_t older, uint32_t newer) {
+    const reel_pairs *pairs = state->pairs;
+    const reel_node *a = &pairs->nodes[older], *b = &pairs->nodes[newer];
+    /* Two parts that have been shown apart would jump. */
+    if (pairs->plan.links[older].is_known && pairs->plan.links[newer].is_known) return false;
+    if (state->rule < PAIR_BY_SYMBOL) return true;
+    if (state->rule == PAIR_BY_SYMBOL && a->type == REEL_NODE_SHAPE && !pair_are_siblings(pairs, a, b) &&
+        pairs->movie->data.keys.items[a->key].symbol == a->shape)
+        return false;
+    return !((a->flags ^ b->flags) & REEL_NODE_FAINT) || (state->at_start && pair_may_differ(state, a, b));
+}
+
 static double pair_cost(const pair_state *state, uint32_t older, uint32_t newer) {
     const reel_pairs *pairs = state->pairs;
-    const reel_node *a = &pairs->older.nodes[older], *b = &pairs->newer.nodes[newer];
-    const pair_note *a_note = &state->sides[0].notes[older], *b_note = &state->sides[1].notes[newer];
-    /* Two parts that have been shown apart would jump. */
-    if (a_note->is_known && b_note->is_known) return -1;
-    bool siblings = reel_pairs_are_siblings(pairs, a, b);
-    if (state->rule == PAIR_BY_SYMBOL && !siblings && a->type == REEL_NODE_SHAPE && a->symbol == a->shape) return -1;
-    const float *rect = pairs->movie->index->symbols[a->symbol].rect;
-    const reel_matrix *from = siblings ? &a->local : &a->world, *to = siblings ? &b->local : &b->world;
-    float area = reel_clamp(4 * rect[2] * rect[3] * fabsf(reel_matrix_determinant(from)), 0, 1e10f);
-    double distance = pair_distance(rect, from, to);
-    if (state->rule != PAIR_BY_NAME && a_note->is_faint != b_note->is_faint &&
-        !pair_may_differ(state, a_note, b_note, distance, area))
-        return -1;
-    float paler = a_note->alpha - b_note->alpha;
-    bool family = state->rule == PAIR_BY_NAME ? a_note->path == b_note->path : siblings;
+    const reel_node *a = &pairs->nodes[older], *b = &pairs->nodes[newer];
+    float area, distance = pair_distance(pairs, a, b, &area);
+    float paler = reel_node_style(&pairs->movie->data, a)->color.multiply[3] -
+                  reel_node_style(&pairs->movie->data, b)->color.multiply[3];
+    bool family =
+        state->rule == PAIR_BY_NAME ? pair_path(pairs, a) == pair_path(pairs, b) : pair_are_siblings(pairs, a, b);
     return distance + 16 * paler * paler * area + (family ? 0 : PAIR_STRANGER_COST);
 }
 
-/* The nearest free node of the other side, or REEL_NONE. */
-static uint32_t pair_nearest(pair_state *state, uint32_t side, uint32_t index) {
-    pair_side *other = &state->sides[!side];
-    uint32_t key = state->sides[side].notes[index].key, best = REEL_NONE;
-    double least = 0;
-    uint32_t *link = &other->heads[key >> 1 & other->head_mask];
-    for (uint32_t seen = 0; *link != REEL_NONE && seen < PAIR_MOST_CANDIDATES;) {
-        uint32_t at = *link;
-        if (other->side->links[at].partner != REEL_NONE) {
-            *link = other->notes[at].next;
+/* The nearest free node of the other row, or REEL_NONE. Costs are worked out only if there is a choice. `given`, unless
+ * it is REEL_NONE, is known to be allowed. */
+static uint32_t pair_nearest(pair_state *state, uint32_t index, uint32_t given) {
+    bool is_older = index < state->pairs->split;
+    uint32_t kind = state->notes[index].kind, best = given, *link = pair_head(state, kind, is_older);
+    double least = -1;
+    for (uint32_t seen = 0, at; (at = *link) != REEL_NONE && seen < PAIR_MOST_CANDIDATES;) {
+        if (state->pairs->plan.links[at].partner != REEL_NONE) {
+            *link = state->notes[at].next;
             continue;
         }
-        link = &other->notes[at].next;
+        link = &state->notes[at].next;
         seen++;
-        double cost = other->notes[at].key != key ? -1
-                      : side                      ? pair_cost(state, at, index)
-                                                  : pair_cost(state, index, at);
-        if (cost < 0) continue;
-        state->went_by_place |= best != REEL_NONE;
-        if (best != REEL_NONE && cost >= least) continue;
-        best = at;
-        least = cost;
+        uint32_t older = is_older ? index : at, newer = is_older ? at : index;
+        if (at == given || state->notes[at].kind != kind || !pair_is_allowed(state, older, newer)) continue;
+        if (best == REEL_NONE) {
+            best = at;
+            continue;
+        }
+        state->went_by_place = true;
+        if (least < 0) least = is_older ? pair_cost(state, index, best) : pair_cost(state, best, index);
+        double cost = pair_cost(state, older, newer);
+        if (cost < least) best = at, least = cost;
     }
     return best;
 }
 
-static void pair_join(const reel_pairs *pairs, uint32_t older, uint32_t newer) {
-    pairs->older.links[older].partner = newer;
-    pairs->newer.links[newer].partner = older;
+static void pair_join(reel_link *links, uint32_t older, uint32_t newer, float angle) {
+    links[older].partner = newer;
+    links[older].angle = angle;
+    links[newer].partner = older;
 }
 
 /* Parents come first, so that their children can prefer each other. */
 static void pair_chained(pair_state *state) {
-    const reel_side *newer = &state->pairs->newer;
-    for (uint32_t n = 0; n < state->sides[1].free_count; n++) {
-        uint32_t i = state->sides[1].free[n];
-        while (state->sides[1].notes[i].key && newer->links[i].partner == REEL_NONE) {
-            uint32_t suitor = i, chosen = pair_nearest(state, 1, i);
-            if (chosen == REEL_NONE) break;
+    const reel_pairs *pairs = state->pairs;
+    for (uint32_t n = state->free_count; n-- > 0;) {
+        uint32_t index = state->free[n], chosen;
+        while (index >= pairs->split && state->notes[index].kind && pairs->plan.links[index].partner == REEL_NONE &&
+               (chosen = pair_nearest(state, index, REEL_NONE)) != REEL_NONE) {
+            uint32_t suitor = index;
             for (int handover = 0; handover < PAIR_MOST_HANDOVERS; handover++) {
-                uint32_t rival = pair_nearest(state, 0, chosen);
-                uint32_t its_choice = rival == suitor || rival == REEL_NONE ? REEL_NONE : pair_nearest(state, 1, rival);
-                if (its_choice == REEL_NONE) break;
+                uint32_t rival = pair_nearest(state, chosen, suitor);
+                if (rival == suitor) break;
                 suitor = rival;
-                chosen = its_choice;
+                chosen = pair_nearest(state, suitor, chosen);
             }
-            pair_join(state->pairs, chosen, suitor);
+            pair_join(pairs->plan.links, chosen, suitor, 0);
         }
     }
 }
 
-static void pair_by_rules(pair_state *state) {
-    for (pair_rule rule = PAIR_BY_NAME; rule <= PAIR_BY_SHAPE && pair_chain(state, rule); rule++) pair_chained(state);
+static void pair_begin(const reel_pairs *pairs) {
+    reel_link *links = pairs->plan.links;
+    for (reel_link *link = links, *end = link + pairs->count; link < end; link++)
+        *link = (reel_link){REEL_NONE, REEL_NONE, .rider = REEL_NONE};
+    pair_join(links, 0, pairs->split, 0);
 }
 
-/* The free node with this id, once the sides are chained by id; or REEL_NONE. */
-static uint32_t pair_find_id(const pair_side *own, uint32_t id) {
-    uint32_t at = id ? own->heads[id >> 1 & own->head_mask] : REEL_NONE;
-    while (at != REEL_NONE && (own->notes[at].key != id || own->notes[at].is_known)) at = own->notes[at].next;
-    if (at != REEL_NONE) own->notes[at].is_known = true;
-    return at;
-}
-
-void reel_pair_at_start(reel_pairs *pairs) {
-    pair_state state;
-    if (!pair_begin(&state, pairs)) return;
-    state.at_start = true;
-    pair_by_rules(&state);
-}
-
-bool reel_pair_again(reel_pairs *pairs, const reel_start_pair *start, uint32_t count) {
-    pair_state state;
-    if (!pair_begin(&state, pairs)) return false;
-    pair_chain(&state, PAIR_BY_ID);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t older = pair_find_id(&state.sides[0], start[i].older);
-        uint32_t newer = pair_find_id(&state.sides[1], start[i].newer);
-        if (older == REEL_NONE || newer == REEL_NONE) continue;
-        pair_join(pairs, older, newer);
-        pairs->newer.links[newer].angle = start[i].angle;
+/* Pairs what is still free. Returns whether that went by where the nodes are. */
+static bool pair_by_rules(const reel_pairs *pairs, pair_rule first, bool at_start) {
+    pair_state state = {pairs, reel_scratch_take(pairs->scratch, pairs->count, sizeof *state.notes),
+                        reel_scratch_take(pairs->scratch, pairs->count, sizeof *state.free), .at_start = at_start};
+    if (pairs->scratch->failed) return false;
+    const reel_node *nodes = pairs->nodes;
+    reel_link *links = pairs->plan.links;
+    uint32_t count = 0, mask = 3;
+    for (uint32_t i = pairs->count; i-- > 0;) {
+        if (links[i].partner != REEL_NONE || !pair_can_have_partner(&nodes[i])) continue;
+        state.free[count++] = i;
+        links[i].was_free = true;
+        if (nodes[i].type == REEL_NODE_SHAPE && !(nodes[i].flags & (REEL_NODE_IN_MASK | REEL_NODE_FAINT)))
+            state.has_solid[i > pairs->split] = true;
     }
-    bool has_newcomers = false;
-    for (const pair_side *own = state.sides; own < state.sides + 2; own++) {
-        for (uint32_t i = 0; i < own->free_count && !has_newcomers; i++)
-            has_newcomers = !own->notes[own->free[i]].is_known;
+    while (mask < 2 * count) mask += mask + 1;
+    state.free_count = count, state.head_mask = mask;
+    state.heads = reel_scratch_take(pairs->scratch, mask + 1, sizeof *state.heads);
+    for (state.rule = first; state.heads && state.rule <= PAIR_BY_SHAPE; state.rule++) {
+        if (state.rule == PAIR_BY_NAME && !pairs->movie->index->has_names) continue;
+        pair_chain(&state);
+        pair_chained(&state);
     }
-    if (has_newcomers) pair_by_rules(&state);
-    return !state.went_by_place;
+    return state.went_by_place;
 }
 
-void reel_pair_by_id(reel_pairs *pairs) {
-    pair_state state;
-    if (!pair_begin(&state, pairs)) return;
-    pair_chain(&state, PAIR_BY_ID);
-    for (uint32_t i = 1; i < pairs->newer.count; i++) {
-        uint32_t older = pair_find_id(&state.sides[0], state.sides[1].notes[i].key);
-        if (older != REEL_NONE) pair_join(pairs, older, i);
+void reel_pair_at_start(const reel_pairs *pairs) {
+    pair_begin(pairs);
+    pair_by_rules(pairs, PAIR_BY_NAME, true);
+}
+
+void reel_pair_by_id(const reel_pairs *pairs) {
+    pair_begin(pairs);
+    pair_by_rules(pairs, PAIR_BY_ID, false);
+}
+
+uint64_t reel_pairs_places(const reel_pairs *pairs) {
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < pairs->count; i++) {
+        if (!pairs->plan.links[i].was_free) continue;
+        uint64_t words[6];
+        memcpy(words, &pairs->nodes[i].world, sizeof words / 2);
+        memcpy(words + 3, &pairs->nodes[i].local, sizeof words / 2);
+        for (int w = 0; w < 6; w++) hash = (hash << 23 | hash >> 41) * 9 + words[w];
+        hash = reel_structure_add(hash, pairs->nodes[i].key);
     }
-    pair_by_rules(&state);
+    return hash;
+}
+
+static uint32_t pair_tag(const reel_node *node, bool is_newer) {
+    return (node->id * 2 + is_newer) * 0x9e3779b1u | 1;
+}
+
+/* The first slot for a tag that is empty, or that has the tag and is not `taken`. REEL_NONE if none is near. */
+static inline uint32_t pair_slot(const reel_start_node *start, uint32_t size, uint32_t tag, const uint32_t *taken) {
+    for (uint32_t i = 0, slot = (uint32_t)((uint64_t)tag * size >> 32); i < PAIR_MOST_CANDIDATES; i++) {
+        if ((taken && start[slot].tag == tag && !taken[slot]) || !start[slot].tag) return slot;
+        slot = (slot + 1) & (size - 1);
+    }
+    return REEL_NONE;
+}
+
+void reel_note_start(const reel_pairs *pairs, reel_start_node *start, uint32_t size) {
+    const reel_pairs own = *pairs;
+    uint32_t *slots = reel_scratch_take(own.scratch, own.count, sizeof *slots);
+    memset(start, 0, size * sizeof *start);
+    for (uint32_t i = 1; slots && i < own.count; i++) {
+        if (i == own.split || !pair_can_have_partner(&own.nodes[i])) continue;
+        uint32_t tag = pair_tag(&own.nodes[i], i > own.split), partner = own.plan.links[i].partner;
+        if ((slots[i] = pair_slot(start, size, tag, NULL)) == REEL_NONE) continue;
+        start[slots[i]] = partner < i ? (reel_start_node){tag, slots[partner], own.plan.links[partner].angle}
+                                      : (reel_start_node){tag, REEL_NONE, 0};
+    }
+}
+
+/* Looks one row's nodes up. `taken` says by which node each slot is, or 0. Returns whether all of them were there. */
+REEL_INLINE bool pair_as_at_start(const reel_pairs *pairs, const reel_start_node *start, uint32_t size, uint32_t *taken,
+                                  bool is_newer) {
+    const reel_pairs own = *pairs;
+    bool are_known = true;
+    for (uint32_t i = is_newer ? own.split + 1 : 1; i < (is_newer ? own.count : own.split); i++) {
+        if (!pair_can_have_partner(&own.nodes[i])) continue;
+        uint32_t slot = pair_slot(start, size, pair_tag(&own.nodes[i], is_newer), taken);
+        if (slot == REEL_NONE || !start[slot].tag) {
+            are_known = false;
+            continue;
+        }
+        taken[slot] = i;
+        own.plan.links[i].is_known = true;
+        uint32_t partner = is_newer && start[slot].partner != REEL_NONE ? taken[start[slot].partner] : 0;
+        if (partner - 1 < own.split) pair_join(own.plan.links, partner, i, start[slot].angle);
+    }
+    return are_known;
+}
+
+bool reel_pair_again(const reel_pairs *pairs, const reel_start_node *start, uint32_t size) {
+    uint32_t *taken = reel_scratch_take(pairs->scratch, size, sizeof *taken);
+    pair_begin(pairs);
+    if (taken && size > 0) {
+        memset(taken, 0, size * sizeof *taken);
+        bool are_known = pair_as_at_start(pairs, start, size, taken, false);
+        if (pair_as_at_start(pairs, start, size, taken, true) && are_known) return true;
+    }
+    return !pair_by_rules(pairs, PAIR_BY_NAME, false);
 }

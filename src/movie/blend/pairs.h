@@ -3,103 +3,100 @@
 #ifndef REEL_MOVIE_BLEND_PAIRS_H
 #define REEL_MOVIE_BLEND_PAIRS_H
 
-#include "draw/box.h"
 #include "movie/blend/blend.h"
 #include "movie/pose/build.h"
 
 /* What one node has to do with the other row. */
 typedef struct reel_link {
     uint32_t partner; /* Or REEL_NONE. */
-    uint32_t rider;   /* The rider that it is, or is inside; or REEL_NONE. The root has their number. */
-    /* These two are for the newer row. */
-    uint32_t beside; /* The older node that it is drawn with, or else just after; REEL_NONE if that is out of order. */
-    float angle;     /* From its partner as the fade began, so that one that passes 180 degrees goes on its way. */
+    /* The nearest ancestor that has a partner, other than the root; or REEL_NONE. An older node that has a partner
+     * itself keeps its anchor only if that is paired with its partner's. */
+    uint32_t anchor;
+    union {
+        float angle; /* Older, with a partner: to that, as the fade began. Passing 180 degrees then does not flip it. */
+        uint32_t rider; /* With no partner: the number of the rider that it is, or is inside; or REEL_NONE. */
+    };
+    bool is_shared; /* Older: it is drawn once, for its partner too. */
+    bool is_known;  /* It was there as the fade began. */
+    bool was_free;  /* The start gave it no partner that is still there. */
+    bool holds_pair;
 } reel_link;
 
-typedef struct reel_side {
-    reel_node *nodes; /* The first is the root. */
-    uint32_t count;
+/* All that depends only on the structure of the two rows, and so lasts for many frames. */
+typedef struct reel_blend_plan {
     reel_link *links;
-    reel_matrix *placed; /* Where each node is in the blend. */
-    bool *moved;         /* Whether that is not just where it is in its own pose. */
-} reel_side;
+    uint32_t *order; /* The nodes that the blend draws. */
+    uint32_t order_count;
+    uint32_t rider_counts[2], first_carriers[2]; /* For each row. */
+    uint32_t first_follower;                     /* The first newer node that has an anchor but no partner. */
+} reel_blend_plan;
 
 typedef struct reel_pairs {
     const reel_movie *movie;
     reel_scratch *scratch;
-    reel_side older, newer;
+    reel_node *nodes; /* The older row, and from `split` on the newer. Each begins with its root. */
+    uint32_t split, count;
+    reel_blend_plan plan;
     float share; /* Of the way from the older row to the newer. */
     bool masked; /* The share is 0 outside `parts`. */
     uint32_t parts;
 } reel_pairs;
 
-/* A node of each row as a fade began, by its id. One that had no partner has 0 for the other. */
-typedef struct reel_start_pair {
-    uint32_t older, newer;
+/* A node as a fade began, in a hash table whose size is a power of two. */
+typedef struct reel_start_node {
+    uint32_t tag;     /* Of its id and its row. An empty slot has 0. */
+    uint32_t partner; /* The slot of a newer node's, or REEL_NONE. */
     float angle;
-} reel_start_pair;
+} reel_start_node;
 
-static inline float reel_pairs_share(const reel_pairs *pairs, const reel_node *node) {
-    return !pairs->masked || node->parts & pairs->parts ? pairs->share : 0;
+REEL_INLINE void reel_node_follow_parent(reel_node *nodes, uint32_t index) {
+    reel_node *node = &nodes[index];
+    reel_affine_store(&node->world, reel_matrix_carry(&nodes[node->parent].world, reel_affine_from(&node->local)));
 }
 
-/* Whether their parents are a pair, other than the roots. */
-static inline bool reel_pairs_are_siblings(const reel_pairs *pairs, const reel_node *older, const reel_node *newer) {
-    return older->parent - 1 < REEL_NONE - 1 && newer->parent != REEL_NONE &&
-           pairs->older.links[older->parent].partner == newer->parent;
-}
+/* pair.c: the first three fill in the partners. */
 
-static inline reel_matrix reel_blend_input_matrix(const reel_blend_input *input) {
-    reel_matrix matrix = input->matrix ? *input->matrix : reel_matrix_identity();
-    matrix.tx += input->shift.x;
-    matrix.ty += input->shift.y;
-    return matrix;
-}
+void reel_pair_at_start(const reel_pairs *pairs);
+/* Keeps the pairs of the start. Returns false if others had to be chosen by where they are. */
+bool reel_pair_again(const reel_pairs *pairs, const reel_start_node *start, uint32_t size);
+/* For two rows of one animation. */
+void reel_pair_by_id(const reel_pairs *pairs);
+/* A hash of where those others are. */
+uint64_t reel_pairs_places(const reel_pairs *pairs);
+/* `start` has more slots than there are nodes. */
+void reel_note_start(const reel_pairs *pairs, reel_start_node *start, uint32_t size);
 
-/* Never 0. */
-static inline uint32_t reel_pair_id(const reel_node *node) {
-    return node->id | 1;
-}
+/* ride.c */
 
-static inline float reel_node_alpha(const reel_node *node) {
-    return reel_clamp(node->color.multiply[3] + node->color.add[3], 0, 1);
-}
-
-/* pair.c */
-
-/* A hash of all in the two rows that their links depend on, apart from where the nodes are. */
-uint64_t reel_pairs_structure(const reel_pairs *pairs);
-/* Fills in the partners at the start of a fade. */
-void reel_pair_at_start(reel_pairs *pairs);
-/* Fills them in later, keeping those of the start. Returns false if some had to be chosen by where they are. */
-bool reel_pair_again(reel_pairs *pairs, const reel_start_pair *start, uint32_t count);
-/* Fills them in for two rows of one animation. */
-void reel_pair_by_id(reel_pairs *pairs);
+/* Fills in the anchors and the riders. */
+void reel_find_riders(reel_pairs *pairs);
+/* Turns each node's `world` into its place in the blend, with reel_place_pairs() and by riding. */
+void reel_place_and_ride(const reel_pairs *pairs);
 
 /* place.c */
 
-/* Fills in `placed`; and with `notes_angles`, each pair's `angle`. */
-void reel_place_pairs(reel_pairs *pairs, bool notes_angles);
+void reel_note_angles(const reel_pairs *pairs);
+/* A shared node also takes its part of its partner's colour, and all its weight. */
+void reel_place_pairs(const reel_pairs *pairs);
 /* Adds to the older row `share` of how the newer differs from `rest`'s newer row, whose older row it is. */
-void reel_place_added(reel_pairs *pairs, const reel_pairs *rest);
+void reel_place_added(const reel_pairs *pairs, const reel_pairs *rest);
 /* Gives a blend's nodes the `local` matrices that a further blend needs. */
 void reel_row_restore_locals(reel_row *row);
 
-/* ride.c: the first fills in `rider`, and the second moves the riders in `placed`. */
-void reel_find_riders(const reel_pairs *pairs, const reel_side *side);
-void reel_ride(const reel_pairs *pairs, reel_side *side);
-
 /* order.c */
 
-/* Fills in `beside` and `rider`, which completes the links. */
+/* Fills in the order, and which nodes are shared, which completes the plan. */
 void reel_order_pairs(reel_pairs *pairs);
-reel_row reel_merge_pairs(const reel_pairs *pairs);
+/* Copies the nodes in that order into a row of their own. `structure` stands for the plan. */
+reel_row reel_merge_pairs(const reel_pairs *pairs, uint64_t structure);
 
-/* advise.c: for pairs that are placed and have their angles, whose blend is `merged`. */
-reel_fade_advice reel_advise_pairs(const reel_pairs *pairs, const reel_row *merged);
+/* advise.c: for a complete plan, whose nodes are still to be placed. */
+reel_fade_advice reel_advise_pairs(const reel_pairs *pairs);
 
-/* blend.c: the blend of a description's inputs. `visit`, which may be NULL, sees each input's nodes first. */
-reel_row reel_blend_row(const reel_blend_desc *blend, reel_node_visitor *visit, void *user);
-reel_pose reel_blend_input_pose(const reel_blend_desc *blend, const reel_blend_input *input);
+/* blend.c: the blend of a description's inputs. `visit`, which may be NULL, sees each input's nodes first. If the
+ * caller needs `no_parents`, the row may have an `order`. */
+reel_row reel_blend_row(const reel_blend_desc *blend, bool no_parents, reel_node_visitor *visit, void *user);
+/* Its `transform` is the blend's. Gives the input's own matrix too. */
+reel_pose reel_blend_input_pose(const reel_blend_desc *blend, const reel_blend_input *input, reel_matrix *matrix);
 
 #endif

@@ -1,191 +1,213 @@
-/* Blending matrices down the tree. Each side of a pair is first carried by its blended parent, so a paired clip moves
- * as one piece with whatever is inside it, paired or not. */
-#include "movie/blend/angle.h"
+/* Blending matrices down the tree. A pair is blended in the space of its anchor and then carried by it, so a paired
+ * clip moves as one piece with whatever is inside it, paired or not. */
 #include "movie/blend/pairs.h"
+
+#define PLACE_PI 3.14159265f
+
+/* The angle that points the same way as `angle` and is nearest to `near`. Both are of a modest size. */
+REEL_INLINE float place_nearest(float angle, float near) {
+    if (!REEL_UNLIKELY(fabsf(near - angle) > PLACE_PI)) return angle;
+    return angle + 2 * PLACE_PI * floorf((near - angle) / (2 * PLACE_PI) + 0.5f);
+}
+
+/* The cosine and sine of each angle. Polynomials are faster than libm, and the same on every machine. */
+REEL_INLINE reel_float4 place_directions(float first, float second) {
+    static const float terms[5][4] = {{-2.20683612e-7f, -2.05498567e-8f, -2.20683612e-7f, -2.05498567e-8f},
+                                      {2.42284857e-5f, 2.70513656e-6f, 2.42284857e-5f, 2.70513656e-6f},
+                                      {-1.38612651e-3f, -1.98144496e-4f, -1.38612651e-3f, -1.98144496e-4f},
+                                      {4.16608182e-2f, 8.33268521e-3f, 4.16608182e-2f, 8.33268521e-3f},
+                                      {-0.499995968f, -0.16666612f, -0.499995968f, -0.16666612f}};
+    reel_float4 firsts = REEL_FLOAT4(1, place_nearest(first, 0), 1, place_nearest(second, 0));
+    reel_float4 squares = REEL_FLOAT4_PICK(reel_float4_mul(firsts, firsts), 1, 1, 3, 3), sum = reel_float4_load(terms);
+    for (int i = 1; i < 5; i++) sum = reel_float4_add(reel_float4_mul(sum, squares), reel_float4_load(terms[i]));
+    return reel_float4_add(firsts, reel_float4_mul(sum, reel_float4_mul(squares, firsts)));
+}
 
 /* Both axes, rotated by a right angle. */
 REEL_INLINE reel_float4 place_across(reel_float4 axes) {
     return reel_float4_mul(REEL_FLOAT4_PICK(axes, 1, 0, 3, 2), REEL_FLOAT4(-1, 1, -1, 1));
 }
 
-/* Rotates both axes towards a direction of length 1. */
-REEL_INLINE reel_float4 place_rotate(reel_float4 axes, reel_point direction) {
-    return reel_float4_add(reel_float4_mul(axes, reel_float4_all(direction.x)),
-                           reel_float4_mul(place_across(axes), reel_float4_all(direction.y)));
+/* Rotates both axes by the direction in the first two lanes. */
+REEL_INLINE reel_float4 place_rotate(reel_float4 axes, reel_float4 direction) {
+    return reel_float4_add(reel_float4_mul(axes, REEL_FLOAT4_PICK(direction, 0, 0, 0, 0)),
+                           reel_float4_mul(place_across(axes), REEL_FLOAT4_PICK(direction, 1, 1, 1, 1)));
 }
 
-/* Of the rotation that brings `from` nearest to `to`, at any length. */
-REEL_INLINE reel_point place_direction(reel_float4 from, reel_float4 to) {
-    reel_float4 along = reel_float4_mul(from, to), across = reel_float4_mul(from, REEL_FLOAT4_PICK(to, 1, 0, 3, 2));
-    along = reel_float4_add(along, REEL_FLOAT4_PICK(along, 2, 3, 0, 1));
-    across = reel_float4_add(across, REEL_FLOAT4_PICK(across, 2, 3, 0, 1));
-    along = reel_float4_add(along, REEL_FLOAT4_PICK(along, 1, 0, 3, 2));
-    across = reel_float4_sub(across, REEL_FLOAT4_PICK(across, 1, 0, 3, 2));
-    return (reel_point){REEL_FLOAT4_AT(along, 0), REEL_FLOAT4_AT(across, 0)};
+/* The sum of the products, in every lane. With `from` and `to` it is the cosine of the rotation that brings the one
+ * nearest to the other, and with `from` turned across its sine, both at the same length. */
+REEL_INLINE reel_float4 place_dot(reel_float4 from, reel_float4 to) {
+    return reel_float4_fold(reel_axes_dot(from, to));
 }
 
-REEL_INLINE bool place_is_mirrored(reel_float4 axes) {
-    reel_float4 products = reel_float4_mul(axes, REEL_FLOAT4_PICK(axes, 3, 2, 1, 0));
-    return REEL_FLOAT4_AT(products, 0) < REEL_FLOAT4_AT(products, 1);
+/* The angle of that rotation, as near as can be to another. No rotation leads to a mirror image: that flips over. */
+REEL_INLINE float place_angle(reel_float4 from, reel_float4 to, float near) {
+    reel_point direction = {REEL_FLOAT4_AT(place_dot(from, to), 0),
+                            REEL_FLOAT4_AT(place_dot(place_across(from), to), 0)};
+    reel_float4 a = reel_float4_mul(from, REEL_FLOAT4_PICK(from, 3, 2, 1, 0));
+    reel_float4 b = reel_float4_mul(to, REEL_FLOAT4_PICK(to, 3, 2, 1, 0));
+    float x = fabsf(direction.x), y = fabsf(direction.y), most = x > y ? x : y;
+    if (!(x + y > 1e-15f && x + y < 1e15f) ||
+        (REEL_FLOAT4_AT(a, 0) < REEL_FLOAT4_AT(a, 1)) != (REEL_FLOAT4_AT(b, 0) < REEL_FLOAT4_AT(b, 1)))
+        return 0;
+    /* Abramowitz and Stegun, 4.4.47, which is good to 1e-5. */
+    float slope = (x < y ? x : y) / most, square = slope * slope;
+    float angle =
+        slope *
+        (0.9998660f + square * (-0.3302995f + square * (0.1801410f + square * (-0.0851330f + square * 0.0208351f))));
+    if (x < y) angle = PLACE_PI / 2 - angle;
+    if (direction.x < 0) angle = PLACE_PI - angle;
+    return place_nearest(copysignf(angle, direction.y), near);
 }
 
-/* Keeps the angle of that rotation in `angle`, and returns `axes` without it. What is left is scale and skew, which
- * blend as plain numbers. No rotation leads to a mirror image: that flips over. */
-REEL_INLINE reel_float4 place_unrotate(reel_float4 from, reel_float4 axes, float *angle) {
-    reel_point direction = place_direction(from, axes);
-    float square = direction.x * direction.x + direction.y * direction.y;
-    if (!(square > 1e-30f && square < 1e30f) || place_is_mirrored(from) != place_is_mirrored(axes)) {
-        *angle = 0;
-        return axes;
-    }
-    *angle = reel_angle_nearest(reel_angle_of(direction), *angle);
-    float scale = 1 / sqrtf(square);
-    return place_rotate(axes, (reel_point){direction.x * scale, -direction.y * scale});
-}
-
-/* An origin far outside a shape is no joint, and turning about it would fling the shape away. This gives the nearest
- * point that can be one. */
-static reel_float4 place_pivot(const reel_movie *movie, const reel_node *node) {
-    if (node->type != REEL_NODE_SHAPE) return reel_float4_all(0);
-    const float *rect = movie->index->symbols[node->shape].rect;
-    return REEL_FLOAT4(reel_clamp(0, rect[0] - rect[2], rect[0] + rect[2]),
-                       reel_clamp(0, rect[1] - rect[3], rect[1] + rect[3]), 0, 0);
-}
-
-/* `angle` is read as the one to stay near, and then set. Most pairs differ by so little that two terms of a series bend
- * the straight way between them into the arc. */
-REEL_INLINE reel_packed place_between(const reel_movie *movie, const reel_node *node, reel_packed from, reel_packed to,
-                                      float share, float *angle) {
-    reel_packed result = {from.axes, reel_float4_lerp(from.origin, to.origin, share)};
-    if (reel_float4_equal(from.axes, to.axes)) return result;
-    reel_point direction = place_direction(from.axes, to.axes);
-    if (!(direction.x > 5 * fabsf(direction.y) && fabsf(*angle) < 2.9f)) {
-        result.axes = reel_float4_lerp(from.axes, place_unrotate(from.axes, to.axes, angle), share);
-        result.axes = place_rotate(result.axes, reel_angle_direction(share * *angle));
-        reel_affine off = reel_affine_unpack(
-            (reel_packed){reel_float4_sub(reel_float4_lerp(from.axes, to.axes, share), result.axes), result.origin});
-        result.origin = reel_affine_apply(&off, place_pivot(movie, node));
-        return result;
-    }
-    float slope = direction.y / direction.x;
-    *angle = slope * (1 - slope * slope * (1 / 3.0f));
-    float bend = *angle * share * (1 - share);
+/* What is left without the rotation is scale and skew, which blend as plain numbers. Most pairs differ by so little
+ * that two terms of a series bend the straight way between them into the arc. */
+REEL_INLINE reel_affine place_between(const reel_pairs *pairs, const reel_node *node, reel_affine from, reel_affine to,
+                                      float share, float near) {
     reel_float4 way = reel_float4_sub(to.axes, from.axes), done = reel_float4_mul(way, reel_float4_all(share));
-    reel_float4 arc = reel_float4_add(place_across(way),
-                                      reel_float4_mul(reel_float4_sub(to.axes, done), reel_float4_all(*angle / 2)));
-    result.axes = reel_float4_sub(reel_float4_add(from.axes, done), reel_float4_mul(arc, reel_float4_all(bend)));
-    return result;
+    reel_affine straight = {reel_float4_add(from.axes, done), reel_float4_lerp(from.origin, to.origin, share)};
+    reel_float4 cosine = place_dot(from.axes, to.axes), sine = place_dot(place_across(from.axes), to.axes);
+    if (REEL_FLOAT4_AT(cosine, 0) > 5 * fabsf(REEL_FLOAT4_AT(sine, 0)) && fabsf(near) < 2.9f) {
+        reel_float4 half = reel_float4_div(sine, reel_float4_add(cosine, cosine));
+        reel_float4 arc = reel_float4_add(place_across(way), reel_float4_mul(reel_float4_sub(to.axes, done), half));
+        arc = reel_float4_mul(arc, reel_float4_mul(half, reel_float4_all(2 * share * (1 - share))));
+        return (reel_affine){reel_float4_sub(straight.axes, arc), straight.origin};
+    }
+    float angle = place_angle(from.axes, to.axes, near);
+    reel_float4 turns = place_directions(share * angle, (share - 1) * angle);
+    reel_float4 axes = reel_float4_lerp(place_rotate(from.axes, turns),
+                                        place_rotate(to.axes, REEL_FLOAT4_PICK(turns, 2, 3, 2, 3)), share);
+    if (node->type != REEL_NODE_SHAPE) return (reel_affine){axes, straight.origin};
+    /* An origin far outside a shape is no joint, and turning about it would fling the shape away. So it turns about the
+     * nearest point that can be one. */
+    reel_float4 rect = reel_float4_load(pairs->movie->index->symbols[node->shape].rect);
+    reel_float4 half = REEL_FLOAT4_PICK(rect, 2, 3, 2, 3);
+    reel_float4 pivot =
+        reel_float4_min(reel_float4_max(reel_float4_sub(rect, half), reel_float4_all(0)), reel_float4_add(rect, half));
+    straight.axes = reel_float4_sub(straight.axes, axes);
+    return (reel_affine){axes, reel_affine_apply(straight, pivot)};
 }
 
-/* A node's own matrix, under its parent as that is placed. */
-REEL_INLINE reel_packed place_carried(const reel_side *side, const reel_node *node) {
-    if (node->parent == REEL_NONE || !side->moved[node->parent]) return reel_packed_from(&node->world);
-    return reel_matrix_carry(&side->placed[node->parent], reel_packed_from(&node->local));
+/* A node's matrix in the space of an ancestor. */
+REEL_INLINE reel_affine place_within(const reel_node *nodes, const reel_node *node, uint32_t ancestor) {
+    reel_affine matrix = reel_affine_from(&node->local);
+    for (uint32_t at = node->parent; REEL_UNLIKELY(at != ancestor); at = nodes[at].parent)
+        matrix = reel_matrix_carry(&nodes[at].local, matrix);
+    return matrix;
 }
 
-REEL_INLINE void place_unpaired(const reel_side *side, uint32_t index) {
-    const reel_node *node = &side->nodes[index];
-    if (!reel_node_is_instance(node)) return;
-    reel_packed_store(&side->placed[index], place_carried(side, node));
-    side->moved[index] = node->parent != REEL_NONE && side->moved[node->parent];
+/* The two matrices of a pair, in the space of its anchor or else of the movie. */
+REEL_INLINE void place_sides(const reel_node *nodes, const reel_link *links, uint32_t older, reel_affine sides[2]) {
+    const reel_node *from = &nodes[older], *to = &nodes[links[older].partner];
+    uint32_t anchor = links[older].anchor;
+    sides[0] = anchor == REEL_NONE ? reel_affine_from(&from->world) : place_within(nodes, from, anchor);
+    sides[1] = anchor == REEL_NONE ? reel_affine_from(&to->world) : place_within(nodes, to, links[anchor].partner);
 }
 
-/* Places an unpaired node of the newer row for the sake of its children. A pair above it that has not been placed yet
- * cannot carry it, which is only so where two clips hold each other in turn. */
-static void place_ancestor(const reel_side *newer, uint32_t index) {
-    if (index == REEL_NONE || newer->links[index].partner != REEL_NONE) return;
-    place_ancestor(newer, newer->nodes[index].parent);
-    place_unpaired(newer, index);
+void reel_note_angles(const reel_pairs *pairs) {
+    reel_link *links = pairs->plan.links;
+    for (uint32_t i = 1; i < pairs->split; i++) {
+        if (links[i].partner == REEL_NONE || !reel_node_is_instance(&pairs->nodes[i])) continue;
+        reel_affine sides[2];
+        place_sides(pairs->nodes, links, i, sides);
+        links[i].angle = place_angle(sides[0].axes, sides[1].axes, links[i].angle);
+    }
 }
 
-void reel_place_pairs(reel_pairs *pairs, bool notes_angles) {
-    const reel_side older = pairs->older, newer = pairs->newer;
-    const reel_pairs own = *pairs;
-    uint32_t prepared = 0; /* Siblings come in runs, so their parent is placed once for many. */
+static float place_share(const reel_pairs *pairs, const reel_node *node) {
+    return !pairs->masked || node->parts & pairs->parts ? pairs->share : 0;
+}
+
+/* `masked` is a constant, so that the compiler makes a loop in which the share is too. */
+REEL_INLINE void place_older(const reel_pairs *pairs, bool masked) {
+    reel_node *const nodes = pairs->nodes;
+    const reel_link *const links = pairs->plan.links;
+    const float whole = pairs->share;
+    nodes[0].weight += nodes[pairs->split].weight;
     /* The roots stay where they are, since each animation has an origin of its own. */
-    older.placed[0] = older.nodes->world;
-    const reel_node *from = older.nodes + 1;
-    uint32_t single = newer.count - 1;
-    for (uint32_t i = 1; i < older.count; i++, from++) {
-        uint32_t partner = older.links[i].partner;
-        if (partner == REEL_NONE) {
-            place_unpaired(&older, i);
+    for (uint32_t i = 1, end = pairs->split; i < end; i++) {
+        const reel_link link = links[i];
+        if (link.partner == REEL_NONE) {
+            if (link.anchor != REEL_NONE) reel_node_follow_parent(nodes, i);
             continue;
         }
-        const reel_node *to = &newer.nodes[partner];
-        single--;
-        float share = reel_pairs_share(&own, from), angle = newer.links[partner].angle;
-        bool siblings = reel_pairs_are_siblings(&own, from, to);
-        if (!siblings && to->parent != prepared) place_ancestor(&newer, prepared = to->parent);
-        reel_packed matrix =
-            place_between(own.movie, from, siblings ? reel_packed_from(&from->local) : place_carried(&older, from),
-                          siblings ? reel_packed_from(&to->local) : place_carried(&newer, to), share, &angle);
-        if (siblings) matrix = reel_matrix_carry(&older.placed[from->parent], matrix);
-        reel_packed_store(&older.placed[i], matrix);
-        reel_packed_store(&newer.placed[partner], matrix);
-        older.moved[i] = newer.moved[partner] = true;
-        if (notes_angles) newer.links[partner].angle = angle;
+        reel_node *node = &nodes[i], *partner = &nodes[link.partner];
+        if (reel_node_is_instance(node)) {
+            reel_affine sides[2];
+            place_sides(nodes, links, i, sides);
+            float share = masked ? place_share(pairs, node) : whole;
+            reel_affine matrix = place_between(pairs, node, sides[0], sides[1], share, link.angle);
+            if (link.anchor != REEL_NONE) matrix = reel_matrix_carry(&nodes[link.anchor].world, matrix);
+            reel_affine_store(&node->world, matrix);
+            reel_affine_store(&partner->world, matrix);
+        }
+        if (!link.is_shared) continue;
+        float weight = node->weight + partner->weight;
+        reel_tint tint = reel_tint_lerp(&node->color, &partner->color, partner->weight / (weight + 1e-30f));
+        reel_tint_store(&node->color, &tint);
+        node->weight = weight;
     }
-    for (uint32_t i = 1; single > 0; i++) {
-        if (newer.links[i].partner != REEL_NONE) continue;
-        place_unpaired(&newer, i);
-        single--;
+}
+
+void reel_place_pairs(const reel_pairs *pairs) {
+    pairs->masked ? place_older(pairs, true) : place_older(pairs, false);
+    for (uint32_t i = pairs->plan.first_follower; i < pairs->count; i++) {
+        const reel_link *link = &pairs->plan.links[i];
+        if (link->partner == REEL_NONE && link->anchor != REEL_NONE) reel_node_follow_parent(pairs->nodes, i);
     }
 }
 
 /* `base`, moved by `share` of the way from `rest` to `now`. */
-static reel_packed place_add(reel_packed base, reel_packed now, reel_packed rest, float share) {
-    float now_angle = 0, rest_angle = 0;
-    reel_float4 rest_axes = place_unrotate(base.axes, rest.axes, &rest_angle), factor = reel_float4_all(share);
-    now_angle = rest_angle;
-    reel_float4 change = reel_float4_sub(place_unrotate(base.axes, now.axes, &now_angle), rest_axes);
-    base.axes = reel_float4_add(base.axes, reel_float4_mul(change, factor));
-    base.axes = place_rotate(base.axes, reel_angle_direction(share * (now_angle - rest_angle)));
-    base.origin = reel_float4_add(base.origin, reel_float4_mul(reel_float4_sub(now.origin, rest.origin), factor));
-    return base;
+static reel_affine place_add(reel_affine base, reel_affine now, reel_affine rest, float share) {
+    float rest_angle = place_angle(base.axes, rest.axes, 0), now_angle = place_angle(base.axes, now.axes, rest_angle);
+    reel_float4 back = place_directions(-now_angle, -rest_angle), factor = reel_float4_all(share);
+    reel_float4 change =
+        reel_float4_sub(place_rotate(now.axes, back), place_rotate(rest.axes, REEL_FLOAT4_PICK(back, 2, 3, 2, 3)));
+    return (reel_affine){
+        place_rotate(reel_float4_add(base.axes, reel_float4_mul(change, factor)),
+                     place_directions(share * (now_angle - rest_angle), 0)),
+        reel_float4_add(base.origin, reel_float4_mul(reel_float4_sub(now.origin, rest.origin), factor))};
 }
 
-void reel_place_added(reel_pairs *pairs, const reel_pairs *rest) {
-    const reel_side *base = &pairs->older, *added = &pairs->newer, *resting = &rest->newer;
-    for (uint32_t i = 0; i < base->count; i++) {
-        reel_node *node = &base->nodes[i];
+void reel_place_added(const reel_pairs *pairs, const reel_pairs *rest) {
+    reel_node *nodes = pairs->nodes;
+    const reel_link *links = pairs->plan.links;
+    for (uint32_t i = 1; i < pairs->split; i++) {
+        reel_node *node = &nodes[i];
         if (!reel_node_is_instance(node)) continue;
-        reel_packed matrix = place_carried(base, node);
-        uint32_t now = base->links[i].partner, then = now == REEL_NONE ? now : rest->older.links[now].partner;
-        if (i > 0 && then != REEL_NONE) {
-            /* Both are taken from the nearest ancestor that has had its own change added already. */
-            uint32_t above = added->nodes[now].parent, rest_above = resting->nodes[then].parent;
-            reel_packed moved = reel_packed_from(&added->nodes[now].local),
-                        still = reel_packed_from(&resting->nodes[then].local);
-            for (; above > 0 && added->links[above].partner >= i; above = added->nodes[above].parent)
-                moved = reel_matrix_carry(&added->nodes[above].local, moved);
-            for (; rest_above > 0 && resting->links[rest_above].partner != above;
-                 rest_above = resting->nodes[rest_above].parent)
-                still = reel_matrix_carry(&resting->nodes[rest_above].local, still);
-            const reel_matrix *frame = above > 0 ? &base->placed[added->links[above].partner] : &added->nodes->world;
-            float share = reel_pairs_share(pairs, node);
-            matrix = place_add(matrix, reel_matrix_carry(frame, moved), reel_matrix_carry(frame, still), share);
-            for (int c = 0; c < 4; c++) {
-                const reel_color_transform *to = &added->nodes[now].color, *from = &resting->nodes[then].color;
-                node->color.multiply[c] += share * (to->multiply[c] - from->multiply[c]);
-                node->color.add[c] += share * (to->add[c] - from->add[c]);
-            }
+        if (node->parent > 0) reel_node_follow_parent(nodes, i);
+        uint32_t now = links[i].partner, then = now == REEL_NONE ? now : rest->plan.links[now - pairs->split].partner;
+        if (then == REEL_NONE) continue;
+        /* Both are taken from the nearest ancestor that has had its own change added already. */
+        uint32_t above = nodes[now].parent, rest_above = rest->nodes[then].parent;
+        while (links[above].partner >= i) above = nodes[above].parent;
+        while (rest_above != rest->split && rest->plan.links[rest_above].partner != above - pairs->split)
+            rest_above = rest->nodes[rest_above].parent;
+        const reel_matrix *frame = &nodes[above == pairs->split ? above : links[above].partner].world;
+        reel_affine moved = reel_matrix_carry(frame, place_within(nodes, &nodes[now], above));
+        reel_affine still = reel_matrix_carry(frame, place_within(rest->nodes, &rest->nodes[then], rest_above));
+        float share = place_share(pairs, node);
+        reel_affine_store(&node->world, place_add(reel_affine_from(&node->world), moved, still, share));
+        const reel_color_transform *to = &nodes[now].color, *from = &rest->nodes[then].color;
+        for (int c = 0; c < 4; c++) {
+            node->color.multiply[c] += share * (to->multiply[c] - from->multiply[c]);
+            node->color.add[c] += share * (to->add[c] - from->add[c]);
         }
-        reel_packed_store(&base->placed[i], matrix);
-        node->world = base->placed[i];
-        base->moved[i] = true;
     }
 }
 
 void reel_row_restore_locals(reel_row *row) {
-    for (uint32_t i = 0; i < row->count; i++) {
+    for (uint32_t i = 1; i < row->count; i++) {
         reel_node *node = &row->items[i];
-        if (!reel_node_is_instance(node)) continue;
+        if (!reel_node_is_instance(node) || node->parent == 0) continue;
+        const reel_matrix *above = &row->items[node->parent].world;
         reel_matrix inverse;
-        /* A parent that is all but flat cannot carry it. */
-        if (node->parent != REEL_NONE && !(fabsf(reel_matrix_determinant(&row->items[node->parent].world)) > 1e-6f &&
-                                           reel_matrix_invert(row->items[node->parent].world, &inverse)))
-            node->parent = REEL_NONE;
-        node->local = node->parent == REEL_NONE ? node->world : reel_matrix_multiply(inverse, node->world);
+        if (fabsf(reel_matrix_determinant(above)) > 1e-6f && reel_matrix_invert(*above, &inverse)) {
+            node->local = reel_matrix_multiply(inverse, node->world);
+        } else {
+            /* A parent that is all but flat cannot carry it. */
+            node->parent = 0;
+            row->structure = reel_structure_add(row->structure, i);
+        }
     }
 }

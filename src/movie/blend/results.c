@@ -6,9 +6,8 @@
 static bool results_is_one_pose(const reel_blend_desc *blend, reel_pose *pose, reel_matrix *matrix) {
     const reel_blend_input *input = blend->inputs;
     if (blend->input_count != 1 || input->masked) return false;
-    *pose = reel_blend_input_pose(blend, input);
+    *pose = reel_blend_input_pose(blend, input, matrix);
     if (!input->matrix && input->shift.x == 0 && input->shift.y == 0) return true;
-    *matrix = reel_blend_input_matrix(input);
     if (pose->transform) *matrix = reel_matrix_multiply(*pose->transform, *matrix);
     pose->transform = matrix;
     return true;
@@ -25,8 +24,9 @@ void reel_blend_draw(const reel_blend_desc *blend, reel_draw_list *list) {
         reel_build_and_emit(&pose, blend->color, list);
         return;
     }
-    reel_row row = reel_blend_row(blend, NULL, NULL);
-    if (reel_pose_is_dressed(&blend->pose)) {
+    bool is_dressed = reel_pose_is_dressed(&blend->pose);
+    reel_row row = reel_blend_row(blend, !is_dressed, NULL, NULL);
+    if (is_dressed) {
         reel_emit_dressed_row(&blend->pose, &row, list);
     } else {
         reel_emit_row(blend->pose.movie, &row, blend->pose.transform, list);
@@ -37,7 +37,7 @@ reel_rect reel_blend_bounds(const reel_blend_desc *blend) {
     reel_pose pose;
     reel_matrix matrix;
     if (results_is_one_pose(blend, &pose, &matrix)) return reel_pose_bounds(&pose);
-    reel_row row = reel_blend_row(blend, NULL, NULL);
+    reel_row row = reel_blend_row(blend, true, NULL, NULL);
     return reel_row_bounds(blend->pose.movie, &row, blend->pose.transform);
 }
 
@@ -65,7 +65,7 @@ bool reel_blend_find(const reel_blend_desc *blend, const reel_part *part, reel_m
         *matrix = info.matrix;
         return true;
     }
-    reel_row row = reel_blend_row(blend, results_mark, &(results_search){part, false});
+    reel_row row = reel_blend_row(blend, false, results_mark, &(results_search){part, false});
     float heaviest = 0;
     for (uint32_t i = 0; i < row.count; i++) {
         const reel_node *node = &row.items[i];
@@ -116,7 +116,7 @@ bool reel_blend_hit(const reel_blend_desc *blend, reel_point point, reel_hit *hi
     reel_matrix matrix;
     if (results_is_one_pose(blend, &pose, &matrix)) return reel_pose_hit(&pose, point, hit);
     results_descriptions all = {.scratch = blend->scratch};
-    reel_row row = reel_blend_row(blend, hit ? results_describe : NULL, &all);
+    reel_row row = reel_blend_row(blend, false, hit ? results_describe : NULL, &all);
     uint32_t at = reel_row_hit(blend->pose.movie, &row, blend->pose.transform, point);
     if (at == REEL_NONE || !hit) return at != REEL_NONE;
     hit->named = hit->shape = results_info(blend, &all, &row.items[at], all.items[row.items[at].source - 1].count - 1);
@@ -149,15 +149,15 @@ bool reel_blend_visit(const reel_blend_desc *blend, bool (*visit)(void *user, co
         return visitor.goes_on;
     }
     results_descriptions all = {.scratch = blend->scratch};
-    reel_row row = reel_blend_row(blend, results_describe, &all);
+    reel_row row = reel_blend_row(blend, false, results_describe, &all);
     for (uint32_t i = 1; i < row.count; i++) {
         const reel_node *node = &row.items[i];
         if (!reel_node_is_instance(node) || !(node->weight > 0) || node->piece > 1) continue;
         /* The second copy of a pair is the same instance, though it may show another shape. */
-        const reel_node *first =
-            node->flags & REEL_NODE_COPY && node->parent != REEL_NONE ? &row.items[node->parent] : NULL;
-        uint32_t known =
-            first && first->weight > 0 && first->symbol == node->symbol ? 1 + (first->shape == node->shape) : 0;
+        const reel_node *first = &row.items[node->parent];
+        bool is_known = node->flags & REEL_NODE_COPY && first->source && first->weight > 0 &&
+                        all.items[first->source - 1].infos->symbol_id == all.items[node->source - 1].infos->symbol_id;
+        uint32_t known = is_known ? 1 + (first->shape == node->shape) : 0;
         for (uint32_t which = known; which < all.items[node->source - 1].count; which++) {
             reel_part_info info = results_info(blend, &all, node, which);
             if (!visit(user, &info)) return false;

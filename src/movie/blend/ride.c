@@ -13,194 +13,212 @@ enum { RIDE_ROUNDS = 3 };
 #define RIDE_FULL_CONTACT 0.02f
 
 typedef struct ride_part {
-    float box[4]; /* In its own pose, as in affine.h. */
+    float box[4];       /* In its own pose, as in affine.h. */
+    reel_matrix motion; /* Its `world` in that pose; once it is measured, from there to where it is placed. */
     uint32_t node;
-    /* A carrier's are filled in when it is first touched. Faint parts and light have less strength. */
-    float area, strength;
-    reel_matrix motion;
-    bool is_measured;
+    bool is_measured;     /* A carrier is when it is first touched. */
+    float area, strength; /* Faint parts and light have less. */
+    float turn[4];        /* The motion's rotation and scale as a complex number, its length, and 1. */
 } ride_part;
 
-static float ride_area(reel_float4 box) {
-    float width = -REEL_FLOAT4_AT(box, 2) - REEL_FLOAT4_AT(box, 0),
-          height = -REEL_FLOAT4_AT(box, 3) - REEL_FLOAT4_AT(box, 1);
-    return width > 0 && height > 0 ? width * height : 0;
+/* One row's. A rider that has moved is added to the carriers. */
+typedef struct ride_parts {
+    ride_part *riders, *carriers;
+    uint32_t *held; /* The nodes inside riders. */
+    uint32_t rider_count, carrier_count, held_count;
+} ride_parts;
+
+/* A rider is the largest clip that has no pair in it, or a lone shape, beside something that is paired. */
+static void ride_find(reel_pairs *pairs, uint32_t side, const uint32_t *single, const uint32_t *end) {
+    reel_link *links = pairs->plan.links;
+    uint32_t count = 0, first = REEL_NONE;
+    for (; single < end; single++) {
+        const reel_node *node = &pairs->nodes[*single];
+        reel_link *link = &links[*single];
+        if (side && link->anchor != REEL_NONE && *single < pairs->plan.first_follower)
+            pairs->plan.first_follower = *single;
+        if (link->holds_pair) continue;
+        if (links[node->parent].partner == REEL_NONE) link->rider = links[node->parent].rider;
+        if (!links[node->parent].holds_pair || node->flags & REEL_NODE_COPY) continue;
+        link->rider = count++;
+        uint32_t above = link->anchor == REEL_NONE ? side * pairs->split : link->anchor;
+        if (above < first) first = above;
+    }
+    pairs->plan.rider_counts[side] = count;
+    pairs->plan.first_carriers[side] = first + 1;
 }
 
-/* From where a node is in its own pose to where it is placed. */
-static bool ride_motion(const reel_side *side, uint32_t node, reel_matrix *motion) {
-    const reel_matrix *m = &side->nodes[node].world;
-    float determinant = reel_matrix_determinant(m);
-    if (!(fabsf(determinant) > 1e-12f)) return false;
-    float scale = 1 / determinant;
-    reel_affine placed = reel_affine_from(&side->placed[node]);
-    reel_packed moved = {
-        reel_float4_mul(REEL_FLOAT4_PICK(reel_float4_load(m), 3, 1, 2, 0), REEL_FLOAT4(scale, -scale, -scale, scale)),
-        reel_float4_all(0)};
-    moved = reel_affine_carry(&placed, moved);
-    placed = reel_affine_unpack(moved);
-    moved.origin = reel_affine_apply(&placed, REEL_FLOAT4(-m->tx, -m->ty, 0, 0));
-    reel_packed_store(motion, moved);
-    return true;
+void reel_find_riders(reel_pairs *pairs) {
+    uint32_t *singles = reel_scratch_take(pairs->scratch, pairs->count, sizeof *singles);
+    reel_link *links = pairs->plan.links;
+    const reel_node *nodes = pairs->nodes;
+    pairs->plan.first_follower = pairs->count;
+    for (uint32_t side = 0; side < 2 && singles; side++) {
+        uint32_t root = side * pairs->split, end = side ? pairs->count : pairs->split, *single = singles;
+        for (uint32_t i = root + 1; i < end; i++) {
+            if (!reel_node_is_instance(&nodes[i])) continue;
+            uint32_t above = nodes[i].parent, partner = links[i].partner;
+            uint32_t anchor = links[i].anchor =
+                links[above].partner != REEL_NONE && above != root ? above : links[above].anchor;
+            if (partner == REEL_NONE) {
+                *single++ = i;
+                continue;
+            }
+            if (side && (anchor == REEL_NONE || links[anchor].partner != links[partner].anchor))
+                links[partner].anchor = REEL_NONE;
+            for (; above != REEL_NONE && !links[above].holds_pair; above = nodes[above].parent)
+                links[above].holds_pair = true;
+        }
+        ride_find(pairs, side, singles, single);
+    }
 }
 
 static float ride_strength(const reel_node *node) {
-    return node->flags & REEL_NODE_IN_MASK ? 0 : reel_node_alpha(node) * (node->blend ? 0.1f : 1);
+    return node->flags & REEL_NODE_IN_MASK ? 0 : reel_color_alpha(&node->color) * (node->blend ? 0.1f : 1);
 }
 
-/* Returns whether it can carry. */
-static bool ride_measure(const reel_side *side, ride_part *carrier) {
-    if (!carrier->is_measured) {
-        carrier->is_measured = true;
-        carrier->area = ride_area(reel_float4_load(carrier->box));
-        if (side->links[carrier->node].rider == REEL_NONE)
-            carrier->strength = ride_strength(&side->nodes[carrier->node]);
-        if (!(carrier->area > 0) || !ride_motion(side, carrier->node, &carrier->motion)) carrier->strength = 0;
-    }
-    return carrier->strength > 0;
-}
-
-/* Only what is inside the same paired clip can carry it. */
-static bool ride_are_kin(const reel_side *side, uint32_t rider, uint32_t carrier) {
-    if (side->nodes[rider].parts != side->nodes[carrier].parts) return false;
-    while (rider != REEL_NONE && side->links[rider].partner == REEL_NONE) rider = side->nodes[rider].parent;
-    if (rider == REEL_NONE || rider == 0) return true;
-    while (carrier != REEL_NONE && carrier > rider) carrier = side->nodes[carrier].parent;
-    return carrier == rider;
-}
-
-/* Weighted sums over a rider's carriers. */
-typedef struct ride_sums {
-    float weight, contact, area;
-    reel_point from, to;  /* Where it touches them, before and after they move. */
-    reel_point direction; /* Their rotation and scale, as a complex number. */
-    float scale;
-} ride_sums;
-
-static void ride_add(ride_sums *sums, const ride_part *rider, const ride_part *carrier, reel_float4 overlap) {
-    const reel_matrix *motion = &carrier->motion;
-    float area = ride_area(overlap), weight = area / rider->area * area / carrier->area * carrier->strength;
-    reel_point from = {(REEL_FLOAT4_AT(overlap, 0) - REEL_FLOAT4_AT(overlap, 2)) / 2,
-                       (REEL_FLOAT4_AT(overlap, 1) - REEL_FLOAT4_AT(overlap, 3)) / 2};
-    reel_point to = reel_matrix_apply(*motion, from), direction = {motion->a + motion->d, motion->b - motion->c};
-    sums->weight += weight;
-    sums->contact += area / (rider->area < carrier->area ? rider->area : carrier->area) * carrier->strength;
-    sums->area += carrier->area * carrier->strength;
-    sums->from = (reel_point){sums->from.x + weight * from.x, sums->from.y + weight * from.y};
-    sums->to = (reel_point){sums->to.x + weight * to.x, sums->to.y + weight * to.y};
-    sums->direction = (reel_point){sums->direction.x + weight * direction.x, sums->direction.y + weight * direction.y};
-    sums->scale += weight * sqrtf(direction.x * direction.x + direction.y * direction.y) / 2;
-}
-
-static float ride_lerp(float from, float to, float share) {
-    return from + (to - from) * share;
-}
-
-/* Returns how fully it rides, from 0 to 1. */
-static float ride_move(const reel_side *side, const ride_part *rider, ride_part *carriers, uint32_t count,
-                       uint32_t stride) {
-    ride_sums sums = {0};
-    reel_matrix motion;
-    reel_float4 box = reel_float4_load(rider->box);
-    for (uint32_t i = 0; i < count; i += stride) {
-        reel_float4 other = reel_float4_load(carriers[i].box);
-        if (REEL_UNLIKELY(!reel_boxes_apart(other, box)) && ride_are_kin(side, rider->node, carriers[i].node) &&
-            ride_measure(side, &carriers[i]))
-            ride_add(&sums, rider, &carriers[i], reel_float4_max(box, other));
-    }
-    if (!(sums.weight > 1e-20f && sums.scale < 1e20f) || !ride_motion(side, rider->node, &motion)) return 0;
-
-    /* `motion` is now that of its parent. A part far larger than its carriers, such as a beam, keeps that one's
-     * rotation and scale, since its far end would swing about. */
-    float fully = reel_clamp(sums.contact / RIDE_FULL_CONTACT, 0, 1);
-    float rigidly = fully * reel_clamp(sums.area / rider->area, 0, 1);
-    float length = sqrtf(sums.direction.x * sums.direction.x + sums.direction.y * sums.direction.y);
-    float factor = sums.scale / sums.weight / (length > 0.2f * sums.scale ? length : 0.2f * sums.scale + 1e-30f);
-    reel_point from = {sums.from.x / sums.weight, sums.from.y / sums.weight}, carried = reel_matrix_apply(motion, from);
-    float cosine = sums.direction.x * factor, sine = sums.direction.y * factor;
-    motion = (reel_matrix){ride_lerp(motion.a, cosine, rigidly),
-                           ride_lerp(motion.b, sine, rigidly),
-                           ride_lerp(motion.c, -sine, rigidly),
-                           ride_lerp(motion.d, cosine, rigidly),
-                           0,
-                           0};
-    reel_point pivot = reel_matrix_apply(motion, from);
-    motion.tx = ride_lerp(carried.x, sums.to.x / sums.weight, fully) - pivot.x;
-    motion.ty = ride_lerp(carried.y, sums.to.y / sums.weight, fully) - pivot.y;
-    side->placed[rider->node] = reel_matrix_multiply(motion, side->nodes[rider->node].world);
-    return fully;
-}
-
-/* A rider is the largest clip that has no pair in it, or a lone shape, beside something that is paired. */
-void reel_find_riders(const reel_pairs *pairs, const reel_side *side) {
-    bool *holds_pair = reel_scratch_take(pairs->scratch, side->count, sizeof *holds_pair), has_single = false;
-    if (!holds_pair) return;
-    memset(holds_pair, 0, side->count * sizeof *holds_pair);
-    reel_link *links = side->links;
-    for (uint32_t i = side->count; i-- > 1;) {
-        uint32_t parent = side->nodes[i].parent;
-        if (links[i].partner != REEL_NONE || holds_pair[i]) holds_pair[parent == REEL_NONE ? 0 : parent] = true;
-    }
-    uint32_t count = 0;
-    for (uint32_t i = 1; i < side->count; i++) {
-        const reel_node *node = &side->nodes[i];
-        if (links[i].partner != REEL_NONE || holds_pair[i] || !reel_node_is_instance(node)) continue;
-        uint32_t parent = node->parent == REEL_NONE ? 0 : node->parent;
-        if (parent > 0) links[i].rider = links[parent].rider;
-        if (holds_pair[parent] && !(node->flags & REEL_NODE_COPY)) links[i].rider = count++;
-        has_single |= node->type == REEL_NODE_SHAPE;
-    }
-    links[0].rider = has_single ? count : 0;
-}
-
-void reel_ride(const reel_pairs *pairs, reel_side *side) {
-    uint32_t rider_count = side->links[0].rider, count = 0, begun = 0, held_count = 0;
-    if (rider_count == 0) return;
-    ride_part *riders = reel_scratch_take(pairs->scratch, rider_count, sizeof *riders);
-    ride_part *carriers = reel_scratch_take(pairs->scratch, side->count, sizeof *carriers);
-    uint32_t *held = reel_scratch_take(pairs->scratch, side->count, sizeof *held); /* The nodes inside riders. */
-    if (pairs->scratch->failed) return;
-
+/* Notes where a row's parts are, before they are placed. */
+static ride_parts ride_begin(const reel_pairs *pairs, uint32_t side) {
+    reel_range range = {pairs->plan.first_carriers[side],
+                        (side ? pairs->count : pairs->split) - pairs->plan.first_carriers[side]};
+    ride_part *riders = reel_scratch_take(pairs->scratch, pairs->plan.rider_counts[side] + range.count, sizeof *riders);
+    ride_parts parts = {riders, NULL, reel_scratch_take(pairs->scratch, range.count, sizeof *parts.held), 0, 0, 0};
+    if (pairs->scratch->failed) return parts;
+    ride_part *carrier = parts.carriers = riders + pairs->plan.rider_counts[side];
     const reel_symbol_index *symbols = pairs->movie->index->symbols;
-    const reel_node *node = side->nodes + 1;
-    const reel_link *links = side->links;
-    for (uint32_t i = 1, end = side->count; i < end; i++, node++) {
-        uint32_t own = links[i].rider;
-        if (own == begun) {
-            riders[begun++] = (ride_part){{1e30f, 1e30f, 1e30f, 1e30f}, i, .strength = 0};
+    const reel_node *node = pairs->nodes + range.first;
+    const reel_link *link = pairs->plan.links + range.first;
+    for (uint32_t i = range.first; i < range.first + range.count; i++, node++, link++) {
+        uint32_t own = link->partner == REEL_NONE ? link->rider : REEL_NONE;
+        if (own == parts.rider_count) {
+            riders[parts.rider_count++] = (ride_part){{1e30f, 1e30f, 1e30f, 1e30f}, node->world, i, .strength = 0};
         } else if (own != REEL_NONE) {
-            held[held_count++] = i;
+            parts.held[parts.held_count++] = i;
         }
         if (node->type != REEL_NODE_SHAPE) continue;
         reel_affine world = reel_affine_from(&node->world);
-        reel_float4 box = reel_affine_box(&world, reel_float4_load(symbols[node->shape].rect));
-        box = reel_float4_sub(box, reel_float4_all(RIDE_MARGIN / 2));
+        reel_float4 box = reel_affine_box(world, reel_float4_load(symbols[node->shape].rect));
         if (own == REEL_NONE) {
-            reel_float4_store(carriers[count].box, box);
-            carriers[count].node = i;
-            carriers[count++].is_measured = false;
+            reel_float4_store(carrier->box, box);
+            reel_affine_store(&carrier->motion, world);
+            carrier->node = i;
+            carrier++->is_measured = false;
             continue;
         }
         reel_float4_store(riders[own].box, reel_float4_min(box, reel_float4_load(riders[own].box)));
         if (ride_strength(node) > riders[own].strength) riders[own].strength = ride_strength(node);
     }
+    parts.carrier_count = (uint32_t)(carrier - parts.carriers);
+    return parts;
+}
 
-    /* Those that ride in one round carry in the next, for those that touched nothing. */
-    for (uint32_t round = 0, first = 0, left = rider_count; round < RIDE_ROUNDS && first < count && left > 0; round++) {
-        uint32_t end = count, stride = 1 + (uint32_t)((uint64_t)left * (end - first) / RIDE_MOST_TESTS), waiting = 0;
-        for (uint32_t i = 0; i < left; i++) {
-            ride_part rider = riders[i];
-            rider.area = ride_area(reel_float4_load(rider.box));
-            float fully = rider.area > 0 ? ride_move(side, &rider, carriers + first, end - first, stride) : 0;
-            rider.strength *= fully;
-            *(fully > 0 ? &carriers[count++] : &riders[waiting++]) = rider;
-        }
-        first = end;
-        left = waiting;
+/* Of a box that is not empty, with the margin. */
+REEL_INLINE float ride_area(reel_float4 box) {
+    reel_float4 size = reel_float4_sub(reel_float4_all(RIDE_MARGIN), reel_float4_fold(box));
+    return REEL_FLOAT4_AT(size, 0) * REEL_FLOAT4_AT(size, 1);
+}
+
+/* From where a part is in its own pose to where it is placed. */
+REEL_INLINE bool ride_motion(const reel_pairs *pairs, const ride_part *part, reel_affine *motion) {
+    float determinant = reel_matrix_determinant(&part->motion);
+    reel_affine own = reel_affine_from(&part->motion);
+    reel_float4 inverse = reel_float4_mul(REEL_FLOAT4_PICK(own.axes, 3, 1, 2, 0), REEL_FLOAT4(1, -1, -1, 1));
+    *motion = reel_affine_from(&pairs->nodes[part->node].world);
+    motion->axes = reel_float4_div(reel_axes_apply(motion->axes, inverse), reel_float4_all(determinant));
+    motion->origin = reel_affine_apply(*motion, reel_float4_sub(reel_float4_all(0), own.origin));
+    return fabsf(determinant) > 1e-12f;
+}
+
+static void ride_measure(const reel_pairs *pairs, ride_part *carrier) {
+    const reel_link *link = &pairs->plan.links[carrier->node];
+    reel_affine motion;
+    if (link->partner != REEL_NONE || link->rider == REEL_NONE)
+        carrier->strength = ride_strength(&pairs->nodes[carrier->node]);
+    if (!ride_motion(pairs, carrier, &motion)) carrier->strength = 0;
+    reel_affine_store(&carrier->motion, motion);
+    float x = carrier->motion.a + carrier->motion.d, y = carrier->motion.b - carrier->motion.c;
+    reel_float4_store(carrier->turn, REEL_FLOAT4(x, y, sqrtf(x * x + y * y), 1));
+    carrier->area = ride_area(reel_float4_load(carrier->box));
+    carrier->is_measured = true;
+}
+
+/* Only what is inside the same paired clip can carry it. */
+static bool ride_are_kin(const reel_pairs *pairs, uint32_t rider, uint32_t carrier) {
+    uint32_t anchor = pairs->plan.links[rider].anchor;
+    if (pairs->nodes[rider].parts != pairs->nodes[carrier].parts) return false;
+    while (carrier > anchor) carrier = pairs->nodes[carrier].parent;
+    return carrier == anchor || anchor == REEL_NONE;
+}
+
+/* Returns how fully it rides, from 0 to 1. */
+static float ride_move(const reel_pairs *pairs, const ride_part *rider, ride_part *carrier, const ride_part *end,
+                       uint32_t stride) {
+    /* Weighted sums over its carriers: where it touches them, before and after they move, and their turns. */
+    reel_float4 from = reel_float4_all(0), to = from, turn = from, box = reel_float4_load(rider->box);
+    reel_float4 reach = reel_float4_sub(reel_float4_all(RIDE_MARGIN), REEL_FLOAT4_PICK(box, 2, 3, 0, 1));
+    float area = ride_area(box), contact = 0, carrying = 0;
+    if (reel_float4_any_less(reach, box)) return 0;
+    for (uint32_t i = 0, count = (uint32_t)(end - carrier); i < count; i += stride) {
+        ride_part *other = carrier + i;
+        if (reel_float4_any_less(reach, reel_float4_load(other->box)) || !ride_are_kin(pairs, rider->node, other->node))
+            continue;
+        if (!other->is_measured) ride_measure(pairs, other);
+        if (!(other->strength > 0)) continue;
+        reel_float4 overlap = reel_float4_max(box, reel_float4_load(other->box));
+        reel_float4 at =
+            reel_float4_mul(reel_float4_sub(overlap, REEL_FLOAT4_PICK(overlap, 2, 3, 0, 1)), reel_float4_all(0.5f));
+        float shared = ride_area(overlap), grip = shared * other->strength;
+        reel_float4 weight = reel_float4_all(shared / other->area * grip);
+        from = reel_float4_add(from, reel_float4_mul(weight, at));
+        to = reel_float4_add(to, reel_float4_mul(weight, reel_affine_apply(reel_affine_from(&other->motion), at)));
+        turn = reel_float4_add(turn, reel_float4_mul(weight, reel_float4_load(other->turn)));
+        contact += grip / (area < other->area ? area : other->area);
+        carrying += other->area * other->strength;
     }
-    for (const uint32_t *at = held; at < held + held_count; at++) {
-        node = &side->nodes[*at];
-        reel_packed_store(&side->placed[*at],
-                          reel_matrix_carry(&side->placed[node->parent], reel_packed_from(&node->local)));
+    reel_affine motion;
+    float weight = REEL_FLOAT4_AT(turn, 3), scale = REEL_FLOAT4_AT(turn, 2);
+    if (!(weight > 1e-20f && scale < 1e30f) || !ride_motion(pairs, rider, &motion)) return 0;
+
+    /* `motion` is now that of its parent. A part far larger than its carriers, such as a beam, keeps that one's
+     * rotation and scale, since its far end would swing about. */
+    float fully = reel_clamp(contact / RIDE_FULL_CONTACT, 0, 1), rigidly = fully * reel_clamp(carrying / area, 0, 1);
+    float length = sqrtf(REEL_FLOAT4_AT(reel_axes_dot(turn, turn), 0));
+    float factor = scale / (2 * weight) / (length > 0.1f * scale ? length : 0.1f * scale + 1e-30f);
+    from = reel_float4_div(from, reel_float4_all(weight));
+    motion.origin =
+        reel_float4_lerp(reel_affine_apply(motion, from), reel_float4_div(to, reel_float4_all(weight)), fully);
+    turn = reel_float4_mul(REEL_FLOAT4_PICK(turn, 0, 1, 1, 0), REEL_FLOAT4(factor, factor, -factor, factor));
+    motion.axes = reel_float4_lerp(motion.axes, turn, rigidly);
+    reel_affine own = reel_affine_from(&rider->motion);
+    own.origin = reel_float4_sub(own.origin, from);
+    reel_affine_store(&pairs->nodes[rider->node].world, reel_affine_multiply(motion, own));
+    return fully;
+}
+
+static void ride(const reel_pairs *pairs, ride_parts *parts) {
+    /* Those that ride in one round carry in the next, for those that touched nothing. */
+    ride_part *first = parts->carriers, *end = first + parts->carrier_count;
+    for (uint32_t round = 0, left = parts->rider_count; round < RIDE_ROUNDS && first < end && left > 0; round++) {
+        uint32_t stride = 1 + (uint32_t)((uint64_t)left * (uint32_t)(end - first) / RIDE_MOST_TESTS), waiting = 0;
+        ride_part *moved = end;
+        for (ride_part *rider = parts->riders; rider < parts->riders + left; rider++) {
+            float fully = ride_move(pairs, rider, first, end, stride);
+            if (fully > 0) rider->strength *= fully;
+            *(fully > 0 ? moved++ : &parts->riders[waiting++]) = *rider;
+        }
+        first = end, end = moved, left = waiting;
+    }
+    for (uint32_t i = 0; i < parts->held_count; i++) reel_node_follow_parent(pairs->nodes, parts->held[i]);
+}
+
+void reel_place_and_ride(const reel_pairs *pairs) {
+    ride_parts parts[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        if (pairs->plan.rider_counts[side] > 0) parts[side] = ride_begin(pairs, side);
+    }
+    if (pairs->scratch->failed) return;
+    reel_place_pairs(pairs);
+    for (uint32_t side = 0; side < 2; side++) {
+        if (pairs->plan.rider_counts[side] > 0) ride(pairs, &parts[side]);
     }
 }

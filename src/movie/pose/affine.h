@@ -6,58 +6,45 @@
 #include "reel/geometry.h"
 
 /* A matrix as (a, b, c, d) and (tx, ty, any, any). */
-typedef struct reel_packed {
+typedef struct reel_affine {
     reel_float4 axes, origin;
-} reel_packed;
+} reel_affine;
 
-REEL_INLINE reel_packed reel_packed_from(const reel_matrix *m) {
-    return (reel_packed){reel_float4_load(m), reel_float4_load_two(&m->tx)};
+REEL_INLINE reel_affine reel_affine_from(const reel_matrix *m) {
+    return (reel_affine){reel_float4_load(m), reel_float4_load_two(&m->tx)};
 }
 
-REEL_INLINE void reel_packed_store(reel_matrix *matrix, reel_packed m) {
+REEL_INLINE void reel_affine_store(reel_matrix *matrix, reel_affine m) {
     reel_float4_store(matrix, m.axes);
     reel_float4_store_two(&matrix->tx, m.origin);
 }
 
-/* A matrix as (a, b, a, b), (c, d, c, d) and (tx, ty, tx, ty), which moves two points at a time. */
-typedef struct reel_affine {
-    reel_float4 x_axis, y_axis, origin;
-} reel_affine;
-
-REEL_INLINE reel_affine reel_affine_unpack(reel_packed m) {
-    return (reel_affine){REEL_FLOAT4_PICK(m.axes, 0, 1, 0, 1), REEL_FLOAT4_PICK(m.axes, 2, 3, 2, 3),
-                         REEL_FLOAT4_PICK(m.origin, 0, 1, 0, 1)};
+/* Moves two directions, given as (x0, y0, x1, y1). */
+REEL_INLINE reel_float4 reel_axes_apply(reel_float4 axes, reel_float4 two) {
+    return reel_float4_add(reel_float4_mul(REEL_FLOAT4_PICK(axes, 0, 1, 0, 1), REEL_FLOAT4_PICK(two, 0, 0, 2, 2)),
+                           reel_float4_mul(REEL_FLOAT4_PICK(axes, 2, 3, 2, 3), REEL_FLOAT4_PICK(two, 1, 1, 3, 3)));
 }
 
-REEL_INLINE reel_affine reel_affine_from(const reel_matrix *m) {
-    return reel_affine_unpack(reel_packed_from(m));
+REEL_INLINE reel_float4 reel_affine_apply_two(reel_affine m, reel_float4 points) {
+    return reel_float4_add(reel_axes_apply(m.axes, points), REEL_FLOAT4_PICK(m.origin, 0, 1, 0, 1));
 }
 
-/* Moves two directions, which the translation does not affect. */
-REEL_INLINE reel_float4 reel_affine_linear(const reel_affine *m, reel_float4 xs, reel_float4 ys) {
-    return reel_float4_add(reel_float4_mul(m->x_axis, xs), reel_float4_mul(m->y_axis, ys));
+/* The sum of the two halves, in each half. */
+REEL_INLINE reel_float4 reel_float4_fold(reel_float4 v) {
+    return reel_float4_add(v, REEL_FLOAT4_PICK(v, 2, 3, 0, 1));
 }
 
-/* Moves two points, given as (x0, y0, x1, y1). */
-REEL_INLINE reel_float4 reel_affine_apply(const reel_affine *m, reel_float4 points) {
-    reel_float4 moved =
-        reel_affine_linear(m, REEL_FLOAT4_PICK(points, 0, 0, 2, 2), REEL_FLOAT4_PICK(points, 1, 1, 3, 3));
-    return reel_float4_add(moved, m->origin);
+/* Moves the point in the first two lanes. */
+REEL_INLINE reel_float4 reel_affine_apply(reel_affine m, reel_float4 point) {
+    return reel_float4_add(reel_float4_fold(reel_float4_mul(m.axes, REEL_FLOAT4_PICK(point, 0, 0, 1, 1))), m.origin);
 }
 
-REEL_INLINE reel_packed reel_affine_carry(const reel_affine *parent, reel_packed child) {
-    return (reel_packed){
-        reel_affine_linear(parent, REEL_FLOAT4_PICK(child.axes, 0, 0, 2, 2), REEL_FLOAT4_PICK(child.axes, 1, 1, 3, 3)),
-        reel_affine_apply(parent, REEL_FLOAT4_PICK(child.origin, 0, 1, 0, 1))};
+REEL_INLINE reel_affine reel_affine_multiply(reel_affine parent, reel_affine child) {
+    return (reel_affine){reel_axes_apply(parent.axes, child.axes), reel_affine_apply(parent, child.origin)};
 }
 
-REEL_INLINE reel_packed reel_matrix_carry(const reel_matrix *parent, reel_packed child) {
-    reel_affine outer = reel_affine_from(parent);
-    return reel_affine_carry(&outer, child);
-}
-
-REEL_INLINE reel_affine reel_affine_multiply(const reel_affine *parent, const reel_matrix *child) {
-    return reel_affine_unpack(reel_affine_carry(parent, reel_packed_from(child)));
+REEL_INLINE reel_affine reel_matrix_carry(const reel_matrix *parent, reel_affine child) {
+    return reel_affine_multiply(reel_affine_from(parent), child);
 }
 
 /* The dot products of the x axes, twice, and of the y axes, twice. */
@@ -68,13 +55,13 @@ REEL_INLINE reel_float4 reel_axes_dot(reel_float4 a, reel_float4 b) {
 
 /* Part of the way from one key's matrix to the next one's. The straight mix of the axes is stretched back to the mix of
  * their lengths, so that a part does not shrink as it rotates. */
-REEL_INLINE reel_packed reel_packed_smooth(reel_packed from, const reel_matrix *to, float fraction) {
-    reel_packed goal = reel_packed_from(to);
+REEL_INLINE reel_affine reel_affine_smooth(reel_affine from, const reel_matrix *to, float fraction) {
+    reel_affine goal = reel_affine_from(to);
     reel_float4 axes = reel_float4_lerp(from.axes, goal.axes, fraction);
     reel_float4 length = reel_float4_lerp(reel_float4_sqrt(reel_axes_dot(from.axes, from.axes)),
                                           reel_float4_sqrt(reel_axes_dot(goal.axes, goal.axes)), fraction);
     reel_float4 shrunk = reel_float4_max(reel_float4_sqrt(reel_axes_dot(axes, axes)), reel_float4_all(1e-18f));
-    return (reel_packed){reel_float4_mul(axes, reel_float4_div(length, shrunk)),
+    return (reel_affine){reel_float4_mul(axes, reel_float4_div(length, shrunk)),
                          reel_float4_lerp(from.origin, goal.origin, fraction)};
 }
 
@@ -92,13 +79,11 @@ REEL_INLINE reel_float4 reel_float4_box(reel_float4 two, reel_float4 other_two) 
 }
 
 /* The box around a moved rectangle, which is given as its centre and half its size. */
-REEL_INLINE reel_float4 reel_affine_box(const reel_affine *m, reel_float4 rect) {
-    reel_float4 centre = reel_affine_linear(m, REEL_FLOAT4_PICK(rect, 0, 0, 0, 0), REEL_FLOAT4_PICK(rect, 1, 1, 1, 1));
-    reel_float4 across = reel_float4_mul(m->x_axis, REEL_FLOAT4_PICK(rect, 2, 2, 2, 2));
-    reel_float4 down = reel_float4_mul(m->y_axis, REEL_FLOAT4_PICK(rect, 3, 3, 3, 3));
-    reel_float4 half = reel_float4_add(reel_float4_max(across, reel_float4_sub(reel_float4_all(0), across)),
-                                       reel_float4_max(down, reel_float4_sub(reel_float4_all(0), down)));
-    return reel_float4_sub(reel_float4_mul(reel_float4_add(centre, m->origin), REEL_FLOAT4(1, 1, -1, -1)), half);
+REEL_INLINE reel_float4 reel_affine_box(reel_affine m, reel_float4 rect) {
+    reel_float4 centre = reel_float4_fold(reel_float4_mul(m.axes, REEL_FLOAT4_PICK(rect, 0, 0, 1, 1)));
+    reel_float4 half = reel_float4_fold(reel_float4_mul(reel_float4_abs(m.axes), REEL_FLOAT4_PICK(rect, 2, 2, 3, 3)));
+    centre = reel_float4_add(centre, REEL_FLOAT4_PICK(m.origin, 0, 1, 0, 1));
+    return reel_float4_sub(reel_float4_mul(centre, REEL_FLOAT4(1, 1, -1, -1)), half);
 }
 
 REEL_INLINE bool reel_boxes_apart(reel_float4 a, reel_float4 b) {

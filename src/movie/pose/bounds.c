@@ -53,8 +53,7 @@ static void bounds_begin(bounds_meter *meter, const reel_movie *movie, const ree
     meter->of_part = meter->in_mask_shape = false;
 }
 
-static reel_rect bounds_shape_rect(const reel_movie *movie, const reel_node *shape, const reel_affine *matrix,
-                                   bool as_mask) {
+static reel_rect bounds_shape_rect(const reel_movie *movie, const reel_node *shape, reel_affine matrix, bool as_mask) {
     if (shape->piece && !reel_rect_is_empty(shape->crop)) return shape->crop;
     reel_range fitting = reel_variants_that_fit(&movie->data, shape->shape, reel_node_ratio(movie, shape), as_mask);
     if (fitting.count == 0) return (reel_rect){0};
@@ -64,12 +63,12 @@ static reel_rect bounds_shape_rect(const reel_movie *movie, const reel_node *sha
 
 static void bounds_add_shape(bounds_meter *meter, const reel_node *shape) {
     if (!meter->of_part && !meter->in_mask_shape && !reel_node_shows(shape)) return;
-    reel_affine matrix = reel_affine_multiply(&meter->transform, &shape->world);
-    reel_rect rect = bounds_shape_rect(meter->movie, shape, &matrix, meter->in_mask_shape);
+    reel_affine matrix = reel_affine_multiply(meter->transform, reel_affine_from(&shape->world));
+    reel_rect rect = bounds_shape_rect(meter->movie, shape, matrix, meter->in_mask_shape);
     if (reel_rect_is_empty(rect)) return;
     float right = rect.x + rect.width, bottom = rect.y + rect.height;
-    reel_float4 box = reel_float4_box(reel_affine_apply(&matrix, REEL_FLOAT4(rect.x, rect.y, right, rect.y)),
-                                      reel_affine_apply(&matrix, REEL_FLOAT4(right, bottom, rect.x, bottom)));
+    reel_float4 box = reel_float4_box(reel_affine_apply_two(matrix, REEL_FLOAT4(rect.x, rect.y, right, rect.y)),
+                                      reel_affine_apply_two(matrix, REEL_FLOAT4(right, bottom, rect.x, bottom)));
     meter->box = reel_float4_min(box, meter->box);
 }
 
@@ -112,7 +111,7 @@ static void bounds_add(bounds_meter *meter, const reel_node *node) {
 reel_rect reel_row_bounds(const reel_movie *movie, const reel_row *row, const reel_matrix *transform) {
     bounds_meter meter;
     bounds_begin(&meter, movie, transform);
-    for (uint32_t i = 0; i < row->count; i++) bounds_add(&meter, &row->items[i]);
+    for (uint32_t i = 0; i < row->count; i++) bounds_add(&meter, reel_row_at(row, i));
     return bounds_rect(meter.box);
 }
 
@@ -147,9 +146,9 @@ static reel_float4 bounds_from_index(const bounds_meter *meter, const reel_pose 
     reel_moment_begin(&moment, pose, &root);
     const reel_symbol_index *content = &moment.index->timelines[root.timeline].content;
     reel_matrix shift = reel_matrix_at(-moment.origin.x, -moment.origin.y, 1);
-    reel_affine matrix = reel_affine_multiply(&meter->transform, &shift);
+    reel_affine matrix = reel_affine_multiply(meter->transform, reel_affine_from(&shift));
     float across = content->margin * meter->filter_scale.x, down = content->margin * meter->filter_scale.y;
-    return reel_float4_sub(reel_affine_box(&matrix, reel_float4_load(content->rect)),
+    return reel_float4_sub(reel_affine_box(matrix, reel_float4_load(content->rect)),
                            REEL_FLOAT4(across, down, across, down));
 }
 

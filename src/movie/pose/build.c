@@ -7,6 +7,9 @@
 
 /* Masks nested deeper than this inside each other are left out. */
 enum { BUILD_MAX_MASKS = 256 };
+#define BUILD_FAINT_ALPHA 0.6f
+/* A row grows by enough for both poses of most fades. */
+enum { BUILD_SPARE_NODES = 96 };
 /* Pixels that a filter's rounding can add to its margin. */
 enum { BUILD_FILTER_SLACK = 16 };
 
@@ -20,9 +23,9 @@ typedef struct build_state {
     uint64_t work;
     uint32_t mask_count;
     uint32_t mask_depths[BUILD_MAX_MASKS]; /* The last depth that each open mask clips. */
-    /* By level, the way to the present cached node: its ancestors' keys, and each level's parent in the row. With no
-     * row the parents are in `nodes`. The last two are filled in only when a path or a clock needs them. */
-    uint32_t keys[REEL_CACHED_LEVELS], parents[REEL_CACHED_LEVELS + 1];
+    /* By level, the way to the present cached node: each level's parent in the row, or with no row in `nodes`. The last
+     * two are filled in only when a path or a clock needs them. */
+    uint32_t parents[REEL_CACHED_LEVELS + 1];
     reel_node nodes[REEL_CACHED_LEVELS + 1];
     reel_instance instances[REEL_CACHED_LEVELS];
     reel_clip clips[REEL_CACHED_LEVELS];
@@ -42,16 +45,11 @@ static uint32_t build_level(const build_parent *parent) {
     return parent->clip.owner ? parent->clip.owner->level + 1 : 0;
 }
 
-REEL_INLINE uint32_t build_id(uint32_t parent, uint32_t own) {
-    uint32_t id = (parent ^ own) * 0x9e3779b1u;
-    return id ^ id >> 15;
-}
-
 static REEL_NOINLINE bool build_grow_row(const reel_build_desc *desc, uint32_t extra) {
     reel_row *row = desc->row;
-    uint32_t capacity = row->count + extra + row->count / 2 + 40;
+    uint32_t capacity = row->count + extra + row->count / 2 + BUILD_SPARE_NODES;
     reel_node *items = reel_scratch_grow(desc->scratch, row->items, row->capacity, capacity, sizeof *items);
-    if (items) *row = (reel_row){items, row->count, capacity};
+    if (items) row->items = items, row->capacity = capacity;
     return items != NULL;
 }
 
@@ -59,11 +57,32 @@ static inline bool build_reserve(const reel_build_desc *desc, uint32_t extra) {
     return !desc->scratch->failed && (extra <= desc->row->capacity - desc->row->count || build_grow_row(desc, extra));
 }
 
+uint64_t reel_structure_add_node(uint64_t structure, const reel_movie_data *data, const reel_node *node) {
+    uint64_t look, named = node->shape, effects = 0;
+    memcpy(&look, (const char *)node + offsetof(reel_node, id), sizeof look); /* From `id` to `piece`. */
+    if (node->key != REEL_NONE) {
+        const reel_style *style = reel_node_style(data, node);
+        named = named << 32 | style->name;
+        effects = style->filters.count > 0 ? (uint64_t)(style->filters.first + 1) << 16 | style->ratio : style->ratio;
+    }
+    return reel_structure_add(structure,
+                              look * 0xbf58476d1ce4e5b9u + reel_structure_add(effects * 0x94d049bb133111ebu, named));
+}
+
 /* A CLIP, but for its matrices and its colour. An initializer would clear those too, at several times the cost. */
 REEL_INLINE void build_begin_node(reel_node *node, uint32_t parent, uint32_t key, uint32_t symbol, float weight) {
-    node->parent = parent, node->key = key, node->symbol = symbol, node->weight = weight;
-    node->id = node->shape = node->parts = node->source = 0;
+    node->parent = parent, node->key = key, node->shape = symbol, node->weight = weight;
+    node->id = node->parts = node->source = 0;
     node->type = REEL_NODE_CLIP, node->blend = node->flags = node->piece = 0;
+}
+
+/* Returns its index in the row. */
+static uint32_t build_keep(const build_state *state, const reel_node *node) {
+    reel_row *row = state->desc->row;
+    if (!build_reserve(state->desc, 1)) return 0;
+    row->structure = reel_structure_add_node(row->structure, state->moment.data, node);
+    row->items[row->count] = *node;
+    return row->count++;
 }
 
 /* Passes a node on, and returns its index in the row. */
@@ -71,9 +90,7 @@ static inline uint32_t build_add(build_state *state, reel_node *node, const reel
     const reel_build_desc *desc = state->desc;
     if (desc->emitter && node->type != REEL_NODE_CLIP) reel_emit_node(desc->emitter, node);
     if (desc->visit) desc->visit(desc->user, node, &state->moment, instance);
-    if (!desc->row || !build_reserve(desc, 1)) return 0;
-    desc->row->items[desc->row->count] = *node;
-    return desc->row->count++;
+    return desc->row ? build_keep(state, node) : 0;
 }
 
 /* A mask's marks count with the clip that it is in, so that a mask that is asked about gives its own area. */
@@ -125,9 +142,18 @@ REEL_INLINE void build_copy_look(reel_node *node, const reel_cached_node *cached
     memcpy((char *)node + TO, (const char *)cached + FROM, SIZE);
 }
 
+/* The parent of the cached nodes on a level. */
+static const reel_node *build_parent_node(const build_state *state, uint32_t level) {
+    return state->desc->row ? &state->desc->row->items[state->parents[level]] : &state->nodes[level];
+}
+
 /* Whether it cannot be taken from the row: it is a link, may have another skin, or wraps a shape that is watched. */
 static inline bool build_needs_its_key(const build_state *state, const reel_cached_node *cached, uint32_t level) {
     return cached->traits & state->rebuilt || cached->shape_traits & reel_path_filter_at(state->watched, level + 1);
+}
+
+static inline bool build_may_be_watched(const build_state *state, const reel_cached_node *cached, uint32_t level) {
+    return build_needs_its_key(state, cached, level) || cached->traits & reel_path_filter_at(state->watched, level);
 }
 
 /* Whether an override, a skin or a watched part may concern it. */
@@ -143,11 +169,12 @@ static REEL_NOINLINE const reel_instance *build_passes(build_state *state, const
     const reel_moment *moment = &state->moment;
     uint32_t first = build_level(top), level = first + cached->level;
     if (build_needs_its_key(state, cached, level)) return NULL;
-    bool is_watched = cached->traits & reel_path_filter_at(state->watched, level);
+    bool is_watched = build_is_watched(state, cached, level);
     reel_instance *instance = &state->instances[level];
     for (uint32_t i = is_watched ? first : level; i <= level; i++) {
         const reel_instance *parent = i > first && is_watched ? &state->instances[i - 1] : top->clip.owner;
-        reel_instance_begin(moment, parent, i < level ? state->keys[i] : cached->key, &state->instances[i]);
+        reel_instance_begin(moment, parent, i < level ? build_parent_node(state, i + 1)->key : cached->key,
+                            &state->instances[i]);
     }
     instance->next_key = cached->next_key;
     if (cached->next_key != REEL_NONE && moment->fraction > 0) reel_smooth_pass(moment, instance);
@@ -168,13 +195,13 @@ static REEL_NOINLINE void build_again(build_state *state, const build_parent *to
     const reel_clip *clip = &top->clip;
     uint32_t first = build_level(top), above = first + cached->level - 1;
     for (uint32_t i = first; i <= above; clip = &state->clips[i++]) {
-        reel_instance_begin(&state->moment, clip->owner, state->keys[i], &state->instances[i]);
+        reel_instance_begin(&state->moment, clip->owner, build_parent_node(state, i + 1)->key, &state->instances[i]);
         reel_clip_open(&state->moment, clip, &state->instances[i], &state->clips[i]);
     }
     /* The row may move as it grows. */
-    uint32_t index = state->parents[above + 1];
-    if (state->desc->row) state->nodes[above + 1] = state->desc->row->items[index];
-    build_instance(state, &(build_parent){*clip, &state->nodes[above + 1], index, NULL}, cached->key);
+    state->nodes[above + 1] = *build_parent_node(state, above + 1);
+    build_instance(state, &(build_parent){*clip, &state->nodes[above + 1], state->parents[above + 1], NULL},
+                   cached->key);
 }
 
 /* The last of the cached nodes that stand for the same instance as `first`, or for what is inside it. */
@@ -184,89 +211,92 @@ static const reel_cached_node *build_last_of_instance(const reel_cached_node *fi
     return last;
 }
 
-/* `emits` is a constant, so that the compiler makes one loop for the emitter and one for rows. */
-REEL_INLINE void build_tree(build_state *state, const build_parent *top, const reel_cached_node *cached,
-                            const reel_cached_node *end, bool emits) {
+/* Takes cached nodes as they are, up to the first that may need the passes, which it returns. `emits` is a constant, so
+ * that the compiler makes one loop for the emitter and one for rows. */
+REEL_INLINE const reel_cached_node *build_nodes(build_state *state, uint32_t first_level,
+                                                const reel_cached_node *cached, const reel_cached_node *end,
+                                                const reel_color_transform *colors, bool emits) {
     const reel_build_desc *desc = state->desc;
-    const reel_color_transform *colors = state->cache->colors.items;
-    const reel_key *keys = state->moment.data->keys.items;
-    const float fraction = state->moment.fraction, weight = desc->weight;
-    const uint32_t first = build_level(top), watched = state->watched.traits | state->rebuilt;
-    const uint32_t smoothed = fraction > 0 ? REEL_CACHED_MOVES | REEL_CACHED_RECOLORS : 0;
-    if (!emits && !build_reserve(desc, (uint32_t)(end - cached))) return;
-    reel_emitter *emitter = desc->emitter;
-    reel_node *nodes = emits ? state->nodes : desc->row->items;
+    if (!emits && !build_reserve(desc, (uint32_t)(end - cached))) return end;
+    const uint32_t watched = state->watched.traits | state->rebuilt;
+    const uint32_t smoothed = state->moment.fraction > 0 ? REEL_CACHED_MOVES | REEL_CACHED_RECOLORS : 0;
+    uint32_t *parents = state->parents + first_level;
+    reel_node *nodes = emits ? state->nodes + first_level : desc->row->items;
     uint32_t count = emits ? 0 : desc->row->count;
     for (; cached < end; cached++) {
-        uint32_t level = first + cached->level, parts = 0, how = cached->how;
-        reel_packed local;
-        const reel_color_transform *color = &colors[cached->color];
-        if (REEL_UNLIKELY(how & smoothed & REEL_CACHED_RECOLORS ||
-                          (cached->traits & watched && build_is_watched(state, cached, level)))) {
-            uint32_t meant = 0;
-            const reel_instance *instance = build_passes(state, top, cached, &meant);
-            if (!instance) {
-                if (!emits) desc->row->count = count;
-                build_again(state, top, cached);
-                cached = build_last_of_instance(cached, end);
-                if (!emits && !build_reserve(desc, (uint32_t)(end - cached))) return;
-                if (!emits) nodes = desc->row->items, count = desc->row->count;
-                continue;
-            }
-            parts = meant;
-            local = reel_packed_from(instance->matrix);
-            if (how & REEL_CACHED_COLORED) color = instance->color;
-        } else {
-            local = reel_packed_from(&cached->matrix);
-            if (how & smoothed) local = reel_packed_smooth(local, &keys[cached->next_key].matrix, fraction);
-        }
-
-        uint32_t parent_index = emits ? level : state->parents[level];
+        size_t level = cached->level, parent_index = emits ? level : parents[level];
+        if (REEL_UNLIKELY(cached->traits & watched) && build_may_be_watched(state, cached, first_level + cached->level))
+            break;
         const reel_node *parent = &nodes[parent_index];
-        reel_packed world = reel_matrix_carry(&parent->world, local);
+        reel_node *node = &nodes[emits ? level + 1 : count];
+        reel_affine local = reel_affine_from(&cached->matrix);
         reel_tint tint = reel_tint_from(&parent->color);
-        if (REEL_UNLIKELY(how & REEL_CACHED_OWN_COLOR)) tint = reel_tint_identity();
-        if (color != colors) tint = reel_tint_multiply(&tint, color);
-        reel_affine affine = reel_affine_unpack(world);
+        if (cached->how & (smoothed | REEL_CACHED_TINTS | REEL_CACHED_OWN_COLOR)) {
+            if (cached->how & smoothed & REEL_CACHED_RECOLORS) break;
+            if (cached->how & smoothed)
+                local = reel_affine_smooth(local, &state->moment.data->keys.items[cached->next_key].matrix,
+                                           state->moment.fraction);
+            if (cached->how & REEL_CACHED_OWN_COLOR) tint = reel_tint_identity();
+            if (cached->color) tint = reel_tint_multiply(&tint, &colors[cached->color]);
+            if (cached->type == REEL_NODE_GROUP)
+                node->filters = build_filters(&state->moment, cached->shape, cached->next_key);
+        }
+        reel_affine world = reel_matrix_carry(&parent->world, local);
         if (emits && cached->type == REEL_NODE_SHAPE && !(cached->flags & REEL_NODE_IN_MASK) &&
-            reel_emit_simple(emitter, cached->shape, (reel_blend)cached->blend, &affine, &tint))
+            reel_emit_simple(desc->emitter, cached->shape, (reel_blend)cached->blend, world, &tint))
             continue;
 
-        reel_node *node = &nodes[emits ? level + 1 : count];
         reel_tint_store(&node->color, &tint);
-        reel_packed_store(&node->world, world);
+        reel_affine_store(&node->world, world);
         build_copy_look(node, cached);
-        state->keys[level] = cached->key;
-        if (REEL_UNLIKELY(cached->type == REEL_NODE_GROUP))
-            node->filters = build_filters(&state->moment, cached->shape, cached->next_key);
-        if (emits) {
-            node->id = node->parts = 0;
-            if (cached->type != REEL_NODE_CLIP) reel_emit_node(emitter, node);
-            continue;
-        }
-        state->parents[level + 1] = count++;
-        reel_packed_store(&node->local, local);
-        node->parent = parent_index;
-        node->id = build_id(parent->id, cached->id);
-        node->parts = parent->parts | parts;
-        node->weight = weight;
-        node->source = 0;
+        if (emits && cached->type != REEL_NODE_CLIP) reel_emit_node(desc->emitter, node);
+        if (emits) continue;
+        parents[level + 1] = count++;
+        reel_affine_store(&node->local, local);
+        node->parent = (uint32_t)parent_index, node->source = 0;
+        node->id = parent->id + cached->id;
+        node->flags = cached->flags | (parent->flags & REEL_NODE_FAINT);
+        memcpy((char *)node + offsetof(reel_node, parts), (const char *)parent + offsetof(reel_node, parts),
+               8); /* And `weight`. */
     }
     if (!emits) desc->row->count = count;
+    return cached;
 }
 
-static REEL_NOINLINE void build_tree_to_row(build_state *state, const build_parent *top, const reel_cached_node *first,
-                                            const reel_cached_node *end) {
-    state->parents[build_level(top)] = top->index;
-    build_tree(state, top, first, end, false);
+static REEL_NOINLINE const reel_cached_node *build_run(build_state *state, uint32_t level,
+                                                       const reel_cached_node *first, const reel_cached_node *end,
+                                                       const reel_color_transform *colors) {
+    return state->desc->emitter ? build_nodes(state, level, first, end, colors, true)
+                                : build_nodes(state, level, first, end, colors, false);
 }
 
-static REEL_NOINLINE void build_tree_to_emitter(build_state *state, const build_parent *top,
-                                                const reel_cached_node *first, const reel_cached_node *end) {
-    reel_node *parent = &state->nodes[build_level(top)];
-    parent->world = top->node->world;
-    parent->color = top->node->color;
-    build_tree(state, top, first, end, true);
+/* Builds one cached node with the passes, and returns the last that it took care of. */
+static REEL_NOINLINE const reel_cached_node *build_with_passes(build_state *state, const build_parent *top,
+                                                               const reel_cached_node *cached,
+                                                               const reel_cached_node *end) {
+    uint32_t parts = 0, level = build_level(top);
+    const reel_instance *instance = build_passes(state, top, cached, &parts);
+    if (!instance) {
+        build_again(state, top, cached);
+        return build_last_of_instance(cached, end);
+    }
+    reel_cached_node changed = *cached;
+    changed.matrix = *instance->matrix;
+    changed.color = cached->how & REEL_CACHED_COLORED ? 1 : 0;
+    changed.how = (cached->how & REEL_CACHED_OWN_COLOR) | REEL_CACHED_TINTS;
+    changed.traits = 0;
+    build_run(state, level, &changed, &changed + 1, (reel_color_transform[]){*instance->color, *instance->color});
+    if (parts && !state->desc->scratch->failed) state->desc->row->items[state->desc->row->count - 1].parts |= parts;
+    return cached;
+}
+
+static void build_tree(build_state *state, const build_parent *top, const reel_cached_node *cached,
+                       const reel_cached_node *end) {
+    uint32_t level = build_level(top);
+    state->parents[level] = top->index;
+    if (state->desc->emitter) state->nodes[level] = *top->node;
+    while ((cached = build_run(state, level, cached, end, state->cache->colors.items)) != end)
+        cached = build_with_passes(state, top, cached, end) + 1;
 }
 
 /* Emits a row's flat form from one place up to another. */
@@ -283,7 +313,7 @@ REEL_INLINE void build_flat(build_state *state, const build_parent *top, const r
         const reel_color_transform *outer = cached->how & REEL_CACHED_OWN_COLOR ? NULL : color;
         if (cached->type == REEL_NODE_QUADS) {
             uint32_t first = cached->shape > from.quads ? cached->shape : from.quads;
-            uint32_t last = cached->shape + cached->symbol < to.quads ? cached->shape + cached->symbol : to.quads;
+            uint32_t last = cached->shape + cached->id < to.quads ? cached->shape + cached->id : to.quads;
             if (first < last)
                 reel_emit_baked(emitter, &cache->quads.items[row->quads + first], last - first,
                                 (reel_blend)cached->blend, colors, &top->node->world, outer);
@@ -299,7 +329,7 @@ REEL_INLINE void build_flat(build_state *state, const build_parent *top, const r
             reel_tint tint = reel_tint_from(outer ? outer : colors);
             tint = reel_tint_multiply(&tint, &colors[cached->color]);
             reel_tint_store(&node.color, &tint);
-            reel_packed_store(&node.world, reel_matrix_carry(&top->node->world, reel_packed_from(&cached->matrix)));
+            reel_affine_store(&node.world, reel_matrix_carry(&top->node->world, reel_affine_from(&cached->matrix)));
             build_copy_look(&node, cached);
             node.filters = (reel_group_filters){cached->shape, cached->shape, 0};
             reel_emit_node(emitter, &node);
@@ -317,9 +347,9 @@ static REEL_NOINLINE reel_flat_place build_flat_around_watched(build_state *stat
         way[at->level] = at;
         if (!(at->traits & watched) || !build_is_watched(state, at, build_level(top) + at->level)) continue;
         build_flat(state, top, row, done, at->place);
-        for (uint32_t i = 0; i < at->level; i++) build_tree_to_emitter(state, top, way[i], way[i] + 1);
+        for (uint32_t i = 0; i < at->level; i++) build_tree(state, top, way[i], way[i] + 1);
         const reel_cached_node *after = build_last_of_instance(at, end) + 1;
-        build_tree_to_emitter(state, top, at, after);
+        build_tree(state, top, at, after);
         done = after < end ? after->place : last;
         at = after - 1;
     }
@@ -346,10 +376,10 @@ static REEL_NOINLINE bool build_cached(build_state *state, const build_parent *p
     }
     state->parts_left -= row->parts;
     const reel_color_transform *color = &parent->node->color;
-    if (!state->desc->emitter) {
-        build_tree_to_row(state, parent, first, end);
-    } else if ((state->moment.fraction > 0 && !row->is_still) || color->multiply[3] != 1 || color->add[3] != 0) {
-        build_tree_to_emitter(state, parent, first, end);
+    reel_row *kept = state->desc->row;
+    if (kept) kept->structure = reel_structure_add(kept->structure, row->structure);
+    if (kept || (state->moment.fraction > 0 && !row->is_still) || color->multiply[3] != 1 || color->add[3] != 0) {
+        build_tree(state, parent, first, end);
     } else {
         reel_flat_place done = {0, 0},
                         last = {(uint16_t)(row[1].flat - row->flat), (uint16_t)(row[1].quads - row->quads)};
@@ -365,10 +395,10 @@ static bool build_can_be_seen(const build_state *state, const reel_symbol_index 
     if (overrides && (overrides->swaps || overrides->moves)) return true;
     reel_emitter *emitter = state->desc->emitter;
     reel_affine matrix = reel_affine_from(world);
-    reel_float4 box = reel_affine_box(&matrix, reel_float4_load(symbol->rect));
+    reel_float4 box = reel_affine_box(matrix, reel_float4_load(symbol->rect));
     reel_float4 view = reel_float4_load(emitter->list->scope.view);
     emitter->culls = reel_float4_any_less(box, view);
-    if (state->moment.fraction > 0) box = reel_affine_box(&matrix, REEL_FLOAT4(0, 0, symbol->radius, symbol->radius));
+    if (state->moment.fraction > 0) box = reel_affine_box(matrix, REEL_FLOAT4(0, 0, symbol->radius, symbol->radius));
     if (symbol->margin > 0) {
         float across = symbol->margin * emitter->filter_scale.x + BUILD_FILTER_SLACK;
         float down = symbol->margin * emitter->filter_scale.y + BUILD_FILTER_SLACK;
@@ -451,7 +481,7 @@ static REEL_NOINLINE bool build_own_node(build_state *state, const build_parent 
     reel_instance wrapped;
     bool wraps = inner && build_wrapped_shape(state, &inner->clip, &wrapped), is_sliced = !inner && parent->grid;
     if (wraps || !inner) node->type = REEL_NODE_SHAPE;
-    node->shape = wraps ? wrapped.symbol : instance->symbol;
+    if (wraps) node->shape = wrapped.symbol;
     state->parts_left -= wraps;
     bool grouped = build_has_effects(instance) && !(node->flags & REEL_NODE_IN_MASK) &&
                    build_group(state, node, instance, node->type == REEL_NODE_SHAPE && !is_sliced);
@@ -474,13 +504,24 @@ static bool build_is_hidden(const build_state *state, const build_parent *parent
            reel_instance_is_vacant(&state->moment, &parent->clip, instance);
 }
 
-/* Fills in what a node passes down to its children. */
-REEL_INLINE void build_inherit(reel_node *node, const reel_node *above, const reel_instance *instance) {
+/* An instance's node, as a CLIP. */
+REEL_INLINE void build_node(const build_state *state, const build_parent *parent, const reel_instance *instance,
+                            reel_node *node) {
+    const reel_node *above = parent->node;
+    build_begin_node(node, parent->index, instance->key, instance->symbol, above->weight);
     node->flags = above->flags;
-    reel_packed_store(&node->world, reel_matrix_carry(&above->world, reel_packed_from(instance->matrix)));
+    reel_affine_store(&node->world, reel_matrix_carry(&above->world, reel_affine_from(instance->matrix)));
     reel_tint tint = reel_tint_from(&above->color);
     tint = reel_tint_multiply(&tint, instance->color);
     reel_tint_store(&node->color, &tint);
+    node->local = *instance->matrix;
+    if (state->desc->emitter) return;
+    const reel_color_transform *own = &instance->style->color;
+    if (own->multiply[3] + own->add[3] < BUILD_FAINT_ALPHA && !(above->flags & REEL_NODE_IN_MASK) &&
+        !instance->style->clip_depth)
+        node->flags |= REEL_NODE_FAINT;
+    node->id = above->id + reel_key_id(&state->moment, instance->key);
+    node->parts = above->parts | (state->desc->part_count ? build_parts_meaning(state, instance) : 0);
 }
 
 /* The instances of a clip that has been opened. `is_held` says that an override chose its frame. */
@@ -504,13 +545,7 @@ static REEL_NOINLINE void build_whole_instance(build_state *state, const build_p
     const reel_node *above = parent->node;
     uint32_t key = instance->key;
     reel_node node;
-    build_begin_node(&node, parent->index, key, instance->symbol, desc->weight);
-    if (!desc->emitter) {
-        node.id = build_id(above->id, reel_key_id(moment, key));
-        node.parts = above->parts | (desc->part_count ? build_parts_meaning(state, instance) : 0);
-    }
-    node.local = *instance->matrix;
-    build_inherit(&node, above, instance);
+    build_node(state, parent, instance, &node);
 
     if (desc->lane_is_linked && above->key == REEL_NONE && desc->lane_is_linked[moment->index->keys[key].lane])
         node.type = REEL_NODE_LINK;
@@ -535,14 +570,14 @@ static REEL_NOINLINE void build_whole_instance(build_state *state, const build_p
     state->mask_depths[state->mask_count++] = instance->style->clip_depth;
 }
 
-/* Most clips only carry their children, and then the emitter needs nothing else of them. */
+/* Most clips only carry their children, and then only a visitor needs anything else of them. */
 static REEL_NOINLINE void build_carrier(build_state *state, const build_parent *parent, reel_instance *instance) {
     reel_node node;
-    build_begin_node(&node, 0, instance->key, instance->symbol, 0);
-    build_inherit(&node, parent->node, instance);
+    build_node(state, parent, instance, &node);
     bool is_held = instance->frame != REEL_NONE;
     build_parent inner;
-    inner.index = 0;
+    node.source = instance->slot_rule;
+    inner.index = state->desc->row ? build_keep(state, &node) : 0;
     reel_clip_open(&state->moment, &parent->clip, instance, &inner.clip);
     build_inside(state, &inner, &node, is_held);
 }
@@ -554,7 +589,7 @@ static void build_instance(build_state *state, const build_parent *parent, uint3
     reel_instance instance;
     reel_instance_read(moment, &parent->clip, key, &instance);
     uint32_t timeline = moment->index->symbols[instance.symbol].timeline;
-    if (!state->desc->emitter || timeline == REEL_NONE || moment->index->timelines[timeline].wraps_shapes ||
+    if (state->desc->visit || timeline == REEL_NONE || moment->index->timelines[timeline].wraps_shapes ||
         instance.hidden || instance.style->clip_depth || build_has_effects(&instance)) {
         build_whole_instance(state, parent, &instance);
     } else {
@@ -588,9 +623,8 @@ uint64_t reel_build_pose(const reel_pose *pose, const reel_build_desc *desc) {
     if (!reel_moment_begin(&state.moment, pose, &root.clip)) return 1;
     reel_node node;
     build_begin(&state, pose->movie, desc, &node);
-    reel_affine outer = reel_affine_from(&node.world);
-    reel_float4_store_two(&node.world.tx,
-                          reel_affine_apply(&outer, REEL_FLOAT4(-state.moment.origin.x, -state.moment.origin.y, 0, 0)));
+    reel_float4 origin = REEL_FLOAT4(-state.moment.origin.x, -state.moment.origin.y, 0, 0);
+    reel_float4_store_two(&node.world.tx, reel_affine_apply(reel_affine_from(&node.world), origin));
     node.local = node.world;
     root.node = &node;
     root.grid = NULL;

@@ -14,7 +14,7 @@ typedef struct reel_build_desc {
     reel_emitter *emitter;
     reel_node_visitor *visit;
     void *user;
-    reel_row *row; /* An empty one, which grows in `scratch`. */
+    reel_row *row; /* They are added to it, and it grows in `scratch`. */
     reel_scratch *scratch;
     const reel_matrix *matrix;         /* Of the root, instead of the pose's `transform`. Default: the identity. */
     const reel_color_transform *color; /* Of the root. Default: the identity. */
@@ -39,7 +39,10 @@ reel_rect reel_pose_animation_bounds_within(const reel_pose *pose, uint64_t *bud
 
 /* What an instance adds to its parent's id. */
 static inline uint32_t reel_key_id(const reel_moment *moment, uint32_t key) {
-    return moment->index->keys[key].lane * 0x85ebca6bu + moment->data->keys.items[key].symbol * 0xc2b2ae35u;
+    uint64_t both = (uint64_t)moment->index->keys[key].lane << 32 | moment->data->keys.items[key].symbol;
+    return (uint32_t)reel_structure_add(reel_structure_add(0, both), 0);
 }
+
+uint64_t reel_structure_add_node(uint64_t structure, const reel_movie_data *data, const reel_node *node);
 
 #endif

@@ -55,11 +55,11 @@ static void rows_bake(rows_job *job, const reel_node *node, reel_cached_node qua
     reel_cached_node *last = cache->flat.count > job->row.flat ? &cache->flat.items[cache->flat.count - 1] : NULL;
     if (last && last->type == REEL_NODE_QUADS && last->blend == quads.blend && last->how == quads.how &&
         cache->quads.items[cache->quads.count - 1].cell->texture == cell->texture) {
-        last->symbol++;
+        last->id++;
     } else {
         quads.type = REEL_NODE_QUADS;
         quads.shape = cache->quads.count - job->row.quads;
-        quads.symbol = 1;
+        quads.id = 1;
         job->failed |= !REEL_PUSH(&job->movie->allocator, &cache->flat, quads);
     }
     job->failed |= !REEL_PUSH(&job->movie->allocator, &cache->quads, quad);
@@ -90,7 +90,6 @@ static reel_cached_node rows_describe(rows_job *job, const reel_node *node, cons
     const reel_key *key = &moment->data->keys.items[instance->key];
     reel_cached_node cached = {.matrix = key->matrix,
                                .key = instance->key,
-                               .symbol = node->symbol,
                                .shape = is_group ? key->style : node->shape,
                                .next_key = instance->next_key,
                                .id = reel_key_id(moment, instance->key),
@@ -113,6 +112,7 @@ static reel_cached_node rows_describe(rows_job *job, const reel_node *node, cons
     bool is_colored = is_group ? filtered : !(is_grouped && filtered);
     cached.how |= is_colored ? REEL_CACHED_COLORED : REEL_CACHED_OWN_COLOR;
     if (is_colored) cached.color = rows_add_color(job, instance->color);
+    if (cached.color || is_group) cached.how |= REEL_CACHED_TINTS;
     if (instance->next_key == REEL_NONE) return cached;
     const reel_key *next = &moment->data->keys.items[instance->next_key];
     if (!is_group && reel_smooth_moves(&key->matrix, &next->matrix)) cached.how |= REEL_CACHED_MOVES;
@@ -135,6 +135,7 @@ static void rows_visit(void *user, reel_node *node, const reel_moment *moment, c
         cached = (reel_cached_node){.key = first->key, .type = node->type, .level = first->level};
         job->open.count -= node->type == REEL_NODE_END;
     }
+    job->row.structure = reel_structure_add_node(job->row.structure, moment->data, node);
     cached.place = (reel_flat_place){(uint16_t)(cache->flat.count - job->row.flat),
                                      (uint16_t)(cache->quads.count - job->row.quads)};
     if (reel_node_opens(node) > 0) job->failed |= !REEL_PUSH(&job->movie->allocator, &job->open, cache->tree.count);

@@ -11,8 +11,9 @@
 enum reel_cached_flag {
     REEL_CACHED_OWN_COLOR = 1, /* Its parent's colour does not apply. */
     REEL_CACHED_COLORED = 2,   /* Its instance's colour applies. */
-    REEL_CACHED_MOVES = 4,     /* Its matrix changes on the way to `next_key`. */
-    REEL_CACHED_RECOLORS = 8,  /* Its colour does. */
+    REEL_CACHED_TINTS = 4,     /* It has a `color`, or is a group. */
+    REEL_CACHED_MOVES = 8,     /* Its matrix changes on the way to `next_key`. */
+    REEL_CACHED_RECOLORS = 16, /* Its colour does. */
 };
 
 /* How many of a row's flat nodes have begun before some place in it, and how many of its quads lie before that. */
@@ -25,11 +26,10 @@ typedef struct reel_cached_node {
     uint32_t color; /* In the cache's `colors`, where 0 is the identity. */
     /* From `key` to `piece` it is laid out as a node is, and is copied to one at once. */
     uint32_t key;
-    uint32_t shape; /* GROUP: its style. QUADS: the first of them in the row, and `symbol` is their number. */
-    uint32_t symbol;
+    uint32_t shape; /* GROUP: its style. QUADS: the first of them in the row, and `id` is their number. */
+    uint32_t id;    /* Its own term of a node's id. */
     uint8_t type, blend, flags, piece;
     uint32_t next_key;
-    uint32_t id;                   /* Its own term of a node's id. */
     uint32_t traits, shape_traits; /* The second are of the shape that it wraps, and the first include them. */
     reel_flat_place place;         /* Of a node of the tree. */
     uint8_t how;                   /* reel_cached_flag bits. */
@@ -39,7 +39,8 @@ typedef struct reel_cached_node {
 /* Each form ends where that of the next row starts. */
 typedef struct reel_cached_row {
     uint32_t tree, flat, quads;
-    uint32_t parts;    /* How many instances it has. */
+    uint32_t parts; /* How many instances it has. */
+    uint64_t structure;
     bool is_still;     /* `smooth` changes nothing in it, outside its links. */
     bool links_a_mask; /* Then it is of no use, since a mask cannot be built apart from what it clips. */
 } reel_cached_row;

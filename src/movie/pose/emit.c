@@ -37,7 +37,7 @@ static REEL_NOINLINE void emit_piece(const reel_emitter *emitter, const reel_nod
     for (uint32_t i = 0; i < images.count; i++) {
         reel_cell cell = emitter->movie->index->cells[images.first + i];
         if (emit_crop_cell(&cell, &node->crop))
-            reel_emit_cell(emitter, &cell, &matrix, &tint, REEL_BLEND_NORMAL, REEL_BATCH_TILED);
+            reel_emit_cell(emitter, &cell, matrix, &tint, REEL_BLEND_NORMAL, REEL_BATCH_TILED);
     }
 }
 
@@ -61,7 +61,7 @@ static REEL_NOINLINE void emit_shape(const reel_emitter *emitter, const reel_nod
         emit_piece(emitter, node, &movie->data.variants.items[fitting.first], matrix);
         return;
     }
-    const reel_variant *variant = reel_variants_nearest(&movie->data, fitting, &matrix);
+    const reel_variant *variant = reel_variants_nearest(&movie->data, fitting, matrix);
     const reel_cell *cells = movie->index->cells + variant->images.first;
     uint32_t count = reel_variant_tiles(variant).count, flags = count > 1 ? REEL_BATCH_TILED : 0;
     reel_blend blend = (reel_blend)node->blend;
@@ -74,9 +74,9 @@ static REEL_NOINLINE void emit_shape(const reel_emitter *emitter, const reel_nod
     }
     if (has_underlay) {
         reel_tint stacked = emit_stacked_tint(&tint, variant->underlay_layers);
-        reel_emit_cell(emitter, &cells[count], &matrix, &stacked, blend, 0);
+        reel_emit_cell(emitter, &cells[count], matrix, &stacked, blend, 0);
     }
-    for (uint32_t i = 0; i < count; i++) reel_emit_cell(emitter, &cells[i], &matrix, &tint, blend, flags);
+    for (uint32_t i = 0; i < count; i++) reel_emit_cell(emitter, &cells[i], matrix, &tint, blend, flags);
     if (blend != node->blend) reel_draw_end_or_undo(emitter->list);
 }
 
@@ -108,13 +108,12 @@ void reel_emit_mark(reel_emitter *emitter, reel_node_type type) {
     }
 }
 
-/* `outer`, which may be NULL, leads from the node's `world` to the target. */
-REEL_INLINE void emit_any(reel_emitter *emitter, const reel_node *node, const reel_affine *outer) {
+/* `matrix` takes the place of the node's `world`. */
+REEL_INLINE void emit_any(reel_emitter *emitter, const reel_node *node, reel_affine matrix) {
     if (node->type == REEL_NODE_SHAPE) {
-        reel_affine matrix = outer ? reel_affine_multiply(outer, &node->world) : reel_affine_from(&node->world);
         reel_tint tint = reel_tint_from(&node->color);
         if (REEL_UNLIKELY(node->piece || node->flags & REEL_NODE_IN_MASK ||
-                          !reel_emit_simple(emitter, node->shape, (reel_blend)node->blend, &matrix, &tint)))
+                          !reel_emit_simple(emitter, node->shape, (reel_blend)node->blend, matrix, &tint)))
             emit_shape(emitter, node, matrix);
     } else if (node->type == REEL_NODE_GROUP) {
         reel_emit_group(emitter, (reel_blend)node->blend, &node->color, &node->filters);
@@ -124,14 +123,15 @@ REEL_INLINE void emit_any(reel_emitter *emitter, const reel_node *node, const re
 }
 
 void reel_emit_node(reel_emitter *emitter, const reel_node *node) {
-    emit_any(emitter, node, NULL);
+    emit_any(emitter, node, reel_affine_from(&node->world));
 }
 
 void reel_emit_row(const reel_movie *movie, const reel_row *row, const reel_matrix *transform, reel_draw_list *list) {
-    if (row->count == 0) return;
     reel_emitter emitter;
-    reel_matrix to_target = reel_emit_begin(&emitter, movie, transform, list);
-    reel_affine outer = reel_affine_from(&to_target);
-    for (const reel_node *node = row->items, *end = node + row->count; node != end; node++)
-        emit_any(&emitter, node, &outer);
+    const reel_matrix to_target = reel_emit_begin(&emitter, movie, transform, list);
+    const reel_row own = *row;
+    for (uint32_t i = 0; i < own.count; i++) {
+        const reel_node *node = reel_row_at(&own, i);
+        emit_any(&emitter, node, reel_matrix_carry(&to_target, reel_affine_from(&node->world)));
+    }
 }

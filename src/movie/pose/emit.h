@@ -27,7 +27,7 @@ typedef struct reel_baked_quad {
 REEL_INLINE reel_matrix reel_emit_begin(reel_emitter *emitter, const reel_movie *movie, const reel_matrix *transform,
                                         reel_draw_list *list) {
     reel_matrix to_target = list->camera;
-    if (transform) reel_packed_store(&to_target, reel_matrix_carry(&list->camera, reel_packed_from(transform)));
+    if (transform) reel_affine_store(&to_target, reel_matrix_carry(&list->camera, reel_affine_from(transform)));
     *emitter = (reel_emitter){movie, movie->index->symbols, list, .culls = !reel_rect_is_empty(list->visible)};
     if (movie->data.filters.count > 0) emitter->filter_scale = reel_filters_scale(&to_target);
     return to_target;
@@ -42,10 +42,10 @@ void reel_emit_mark(reel_emitter *emitter, reel_node_type type);
 /* For a whole row in the movie's space. */
 void reel_emit_row(const reel_movie *movie, const reel_row *row, const reel_matrix *transform, reel_draw_list *list);
 
-REEL_INLINE void reel_emit_cell(const reel_emitter *emitter, const reel_cell *cell, const reel_affine *matrix,
+REEL_INLINE void reel_emit_cell(const reel_emitter *emitter, const reel_cell *cell, reel_affine matrix,
                                 const reel_tint *tint, reel_blend blend, uint32_t flags) {
-    reel_float4 first = reel_affine_apply(matrix, reel_float4_load(cell->corners));
-    reel_float4 second = reel_affine_apply(matrix, reel_float4_load(cell->corners + 2));
+    reel_float4 first = reel_affine_apply_two(matrix, reel_float4_load(cell->corners));
+    reel_float4 second = reel_affine_apply_two(matrix, reel_float4_load(cell->corners + 2));
     reel_draw_list *list = emitter->list;
     if (REEL_UNLIKELY(emitter->culls) &&
         reel_boxes_apart(reel_float4_box(first, second), reel_float4_load(list->scope.view)))
@@ -61,8 +61,8 @@ REEL_INLINE void reel_emit_cell(const reel_emitter *emitter, const reel_cell *ce
 
 /* Most shapes are simply one quad. This emits such a one, which is no piece and no part of a mask, without the need for
  * a node. It returns false for any other. */
-REEL_INLINE bool reel_emit_simple(const reel_emitter *emitter, uint32_t shape, reel_blend blend,
-                                  const reel_affine *matrix, const reel_tint *tint) {
+REEL_INLINE bool reel_emit_simple(const reel_emitter *emitter, uint32_t shape, reel_blend blend, reel_affine matrix,
+                                  const reel_tint *tint) {
     const reel_symbol_index *symbol = &emitter->symbols[shape];
     if (REEL_UNLIKELY(!(REEL_FLOAT4_AT(tint->multiply, 3) > symbol->least_alpha) || emitter->skip_depth)) return false;
     reel_emit_cell(emitter, &symbol->cell, matrix, tint, blend, 0);
@@ -70,13 +70,12 @@ REEL_INLINE bool reel_emit_simple(const reel_emitter *emitter, uint32_t shape, r
 }
 
 /* Most characters stand upright, and then each coordinate only needs scaling. */
-REEL_INLINE void reel_emit_baked_quad(reel_quad *quad, const reel_baked_quad *from, const reel_affine *matrix,
-                                      bool is_upright, reel_tint tint) {
-    reel_float4 scale = reel_float4_add(matrix->x_axis, matrix->y_axis);
+REEL_INLINE void reel_emit_baked_quad(reel_quad *quad, const reel_baked_quad *from, reel_affine matrix, bool is_upright,
+                                      reel_tint tint) {
+    reel_float4 scale = REEL_FLOAT4_PICK(matrix.axes, 0, 3, 0, 3), origin = REEL_FLOAT4_PICK(matrix.origin, 0, 1, 0, 1);
     for (int i = 0; i < 4; i += 2) {
         reel_float4 two = reel_float4_load(from->corners + i);
-        two =
-            is_upright ? reel_float4_add(reel_float4_mul(two, scale), matrix->origin) : reel_affine_apply(matrix, two);
+        two = is_upright ? reel_float4_add(reel_float4_mul(two, scale), origin) : reel_affine_apply_two(matrix, two);
         reel_float4_store(quad->corners + i, two);
     }
     reel_float4_store((char *)quad + offsetof(reel_quad, u0), reel_float4_load(from->cell->uv));
@@ -98,17 +97,17 @@ REEL_INLINE void reel_emit_baked(const reel_emitter *emitter, const reel_baked_q
     if (!color && !culls && matrix->b == 0 && matrix->c == 0) {
         for (; quads < end; quads++, quad++) {
             reel_prefetch_later_quad(quad);
-            reel_emit_baked_quad(quad, quads, &outer, true, reel_tint_from(&colors[quads->color]));
+            reel_emit_baked_quad(quad, quads, outer, true, reel_tint_from(&colors[quads->color]));
         }
         return;
     }
     reel_tint tint = reel_tint_from(color ? color : colors);
     for (; !culls && quads < end; quads++, quad++) {
         reel_prefetch_later_quad(quad);
-        reel_emit_baked_quad(quad, quads, &outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
+        reel_emit_baked_quad(quad, quads, outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
     }
     for (reel_quad made; quads < end; quads++) {
-        reel_emit_baked_quad(&made, quads, &outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
+        reel_emit_baked_quad(&made, quads, outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
         reel_float4 box = reel_float4_box(reel_float4_load(made.corners), reel_float4_load(made.corners + 2));
         if (reel_boxes_apart(box, reel_float4_load(list->scope.view))) continue;
         if ((quad = reel_draw_quads(list, texture, blend, 0, 1))) *quad = made;

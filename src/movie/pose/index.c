@@ -35,10 +35,11 @@ static reel_cell index_cell(const reel_movie *movie, const reel_image *image) {
     return cell;
 }
 
-static void index_style_margins(const index_builder *builder) {
+static void index_styles(const index_builder *builder) {
     const reel_movie_data *data = &builder->movie->data;
     for (uint32_t i = 0; i < data->styles.count; i++) {
         const reel_style *style = &data->styles.items[i];
+        builder->movie->index->has_names |= style->name != 0;
         if (style->filters.count == 0) continue;
         reel_spread spread = reel_filters_spread(data, (reel_group_filters){i, i, 0});
         float across = spread.left > spread.right ? spread.left : spread.right;
@@ -142,8 +143,7 @@ static bool index_content(const index_builder *builder, reel_range lanes, reel_t
             const reel_key *key = &data->keys.items[i];
             if (!builder->symbol_done[key->symbol] && !index_symbol(builder, key->symbol)) return false;
             const reel_symbol_index *child = &index->symbols[key->symbol];
-            reel_affine matrix = reel_affine_from(&key->matrix);
-            box = reel_float4_min(reel_affine_box(&matrix, reel_float4_load(child->rect)), box);
+            box = reel_float4_min(reel_affine_box(reel_affine_from(&key->matrix), reel_float4_load(child->rect)), box);
             index->keys[i].traits = index_key_traits(builder->movie, key, data->lanes.items[lane].depth);
             notes->wraps_shapes = notes->wraps_shapes && index_key_is_bare_shape(builder->movie, key);
             content->inner_traits |= index->keys[i].traits | child->inner_traits;
@@ -279,7 +279,7 @@ bool reel_pose_index_build(reel_movie *movie, const reel_limits *limits) {
     bool ok = builder.style_margins && builder.symbol_done && first_animation;
     if (ok) {
         builder.timeline_done = builder.symbol_done + data->symbols.count;
-        index_style_margins(&builder);
+        index_styles(&builder);
     }
     for (uint32_t i = 0; ok && i < data->symbols.count; i++) ok = builder.symbol_done[i] || index_symbol(&builder, i);
     ok = ok && index_animations(&builder, first_animation);

@@ -93,7 +93,7 @@ struct reel_pose_index {
     reel_runs runs;
     struct reel_row_cache *cache;    /* Or NULL. */
     uint32_t max_parts, max_nesting; /* The limits that the movie was checked against, which swaps must keep to. */
-    bool has_events;                 /* On any timeline. */
+    bool has_events, has_names;      /* On any timeline. */
 };
 
 /* The keys that may be on a frame, by depth. */

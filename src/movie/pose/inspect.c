@@ -135,10 +135,9 @@ static bool inspect_shape_covers(const inspect_probe *probe, const reel_node *sh
                                        point.y <= crop.y + crop.height)) {
         return false;
     }
-    reel_affine matrix = reel_affine_from(&world);
     reel_range fitting =
         reel_variants_that_fit(&movie->data, shape->shape, reel_node_ratio(movie, shape), probe->in_mask_shape);
-    reel_range images = reel_variants_images(&movie->data, fitting, &matrix);
+    reel_range images = reel_variants_images(&movie->data, fitting, reel_affine_from(&world));
     for (uint32_t i = images.first; i < images.first + images.count; i++) {
         if (inspect_image_covers(movie, &movie->data.images.items[i], point)) return true;
     }

@@ -50,8 +50,8 @@ void reel_smooth_pass(const reel_moment *moment, reel_instance *instance) {
     const reel_key *goal = &moment->data->keys.items[instance->next_key];
     const reel_style *goal_style = &moment->data->styles.items[goal->style];
     if (reel_smooth_moves(instance->matrix, &goal->matrix)) {
-        reel_packed_store(&instance->own_matrix,
-                          reel_packed_smooth(reel_packed_from(instance->matrix), &goal->matrix, moment->fraction));
+        reel_affine_store(&instance->own_matrix,
+                          reel_affine_smooth(reel_affine_from(instance->matrix), &goal->matrix, moment->fraction));
         instance->matrix = &instance->own_matrix;
     }
     if (goal_style == instance->style) return;

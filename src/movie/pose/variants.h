@@ -42,9 +42,8 @@ static inline reel_range reel_variants_that_fit(const reel_movie_data *data, uin
 
 /* Of one or more, the one whose scale is nearest, as a ratio, to the root mean square of the matrix's two. */
 REEL_INLINE const reel_variant *reel_variants_nearest(const reel_movie_data *data, reel_range fitting,
-                                                      const reel_affine *matrix) {
-    reel_float4 squares = reel_float4_add(reel_float4_mul(matrix->x_axis, matrix->x_axis),
-                                          reel_float4_mul(matrix->y_axis, matrix->y_axis));
+                                                      reel_affine matrix) {
+    reel_float4 squares = reel_float4_fold(reel_float4_mul(matrix.axes, matrix.axes));
     float shown_squared = (REEL_FLOAT4_AT(squares, 0) + REEL_FLOAT4_AT(squares, 1)) / 2;
     const reel_variant *variant = &data->variants.items[fitting.first];
     for (uint32_t count = fitting.count; count > 1; count -= count / 2) {
@@ -55,8 +54,7 @@ REEL_INLINE const reel_variant *reel_variants_nearest(const reel_movie_data *dat
 }
 
 /* That one's images, without its underlay. */
-REEL_INLINE reel_range reel_variants_images(const reel_movie_data *data, reel_range fitting,
-                                            const reel_affine *matrix) {
+REEL_INLINE reel_range reel_variants_images(const reel_movie_data *data, reel_range fitting, reel_affine matrix) {
     return fitting.count == 0 ? fitting : reel_variant_tiles(reel_variants_nearest(data, fitting, matrix));
 }
 
