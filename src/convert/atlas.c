@@ -124,7 +124,8 @@ static bool add_variants(atlas *a) {
         reel_variant variant = {.images.first = data->images.count,
                                 .scale = picture->scale,
                                 .ratio = picture->ratio,
-                                .is_mask = picture->is_mask};
+                                .is_mask = picture->is_mask,
+                                .holes = {(uint32_t)picture->holes, (uint32_t)(picture->holes >> 32)}};
         const reel_cutout *underlay = &picture->underlay;
         uint32_t room = reel_page_room(&c->desc);
         bool shows = picture->image.texels || picture->tiles.count > 0;

@@ -105,6 +105,7 @@ static bool draw_picture(const drawing_batch *b, reel_atlas_picture *picture, re
     bool ok = image.texels && (!picture->may_be_tiled || reel_cut_into_tiles(picture, &image)) &&
               (picture->tiles.count > 0 || reel_cutout_make(&picture->image, &image)) &&
               (!underlay.texels || reel_cutout_make(&picture->underlay, &underlay));
+    if (ok) picture->holes = reel_drawn_holes(&image);
     picture->underlay_layers = drawn.underlay_layers;
     free(drawn.texels);
     free(drawn.underlay);

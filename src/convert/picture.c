@@ -32,6 +32,23 @@ reel_box reel_drawn_visible_box(const reel_drawn *drawn) {
     return box;
 }
 
+uint64_t reel_drawn_holes(const reel_drawn *drawn) {
+    enum { CELLS = 8, SAMPLES = 4, SIDE = CELLS * SAMPLES, SOLID_ALPHA = 195 };
+    reel_box box = reel_drawn_visible_box(drawn);
+    if (reel_box_is_empty(box)) return 0;
+    uint8_t solid[CELLS * CELLS] = {0};
+    for (int32_t y = 0; y < SIDE; y++) {
+        const uint32_t *row =
+            drawn->texels + (size_t)(box.y0 + (2 * y + 1) * reel_box_height(box) / (2 * SIDE)) * drawn->width;
+        for (int32_t x = 0; x < SIDE; x++)
+            solid[y / SAMPLES * CELLS + x / SAMPLES] +=
+                row[box.x0 + (2 * x + 1) * reel_box_width(box) / (2 * SIDE)] >> 24 >= SOLID_ALPHA;
+    }
+    uint64_t holes = 0;
+    for (int i = 0; i < CELLS * CELLS; i++) holes |= (uint64_t)(solid[i] < SAMPLES * SAMPLES / 2) << i;
+    return holes;
+}
+
 static uint32_t unpremultiply(uint32_t channel, float factor) {
     return (uint32_t)reel_min((int32_t)((float)(int32_t)(channel & 255) * factor + 0.5f), 255);
 }

@@ -52,6 +52,7 @@ typedef struct reel_atlas_picture {
     REEL_ARRAY(reel_cutout) tiles;
     reel_extent inked; /* With tiles: the area that `image` would have covered. */
     uint8_t underlay_layers;
+    uint64_t holes; /* As a variant's. */
 } reel_atlas_picture;
 
 static inline size_t reel_cutout_stride(const reel_cutout *cutout) {
@@ -61,6 +62,9 @@ static inline size_t reel_cutout_stride(const reel_cutout *cutout) {
 /* The box around the texels that are not transparent, and the area of the graphic that a box of texels covers. */
 reel_box reel_drawn_visible_box(const reel_drawn *drawn);
 reel_extent reel_drawn_extent(const reel_drawn *drawn, reel_box box);
+
+/* The `holes` of its variant, from the box around the texels that are not transparent. */
+uint64_t reel_drawn_holes(const reel_drawn *drawn);
 
 /* Both return false if memory ran out. The first trims `drawn` and adds a ring. The second takes premultiplied ARGB32
  * that already has its ring. */

@@ -102,6 +102,9 @@ typedef struct reel_variant {
      * only while the shape is faded, and with the opacity that so many layers add up to. */
     uint8_t underlay_layers;
     reel_rect bounds; /* The bounds of what it shows, if its tiles have a transparent margin. Otherwise empty. */
+    /* Its silhouette, by which `auto` judges a fade. Cut what it shows into 8 by 8 cells: a bit, row by row and from
+     * the lowest, is set for each that is mostly see-through. With none it is taken for an ellipse. */
+    uint32_t holes[2];
 } reel_variant;
 
 enum { REEL_MAX_UNDERLAY_LAYERS = 4 };

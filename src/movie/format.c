@@ -8,7 +8,7 @@ _Static_assert(sizeof(reel_binary_header) == 24 && sizeof(reel_binary_entry) == 
 _Static_assert(sizeof(reel_binary_movie) == 36 && sizeof(reel_movie_filter) == 52, "binary layout");
 _Static_assert(sizeof(reel_style) == 52 && sizeof(reel_key) == 44 && sizeof(reel_lane) == 12, "binary layout");
 _Static_assert(sizeof(reel_label) == 8 && sizeof(reel_action) == 12 && sizeof(reel_timeline) == 44, "binary layout");
-_Static_assert(sizeof(reel_image) == 36 && sizeof(reel_variant) == 32 && sizeof(reel_symbol) == 24, "binary layout");
+_Static_assert(sizeof(reel_image) == 36 && sizeof(reel_variant) == 40 && sizeof(reel_symbol) == 24, "binary layout");
 _Static_assert(sizeof(reel_animation) == 16 && sizeof(reel_page) == 16, "binary layout");
 _Static_assert(sizeof(reel_sound) == 16 && sizeof(reel_playback) == 24, "binary layout");
 

@@ -310,6 +310,11 @@ static void write_variant(const movie_writer *writer, const reel_variant *varian
     if (!reel_rect_is_empty(bounds)) {
         reel_json_put_floats(json, "bounds", (float[]){bounds.x, bounds.y, bounds.width, bounds.height}, 4);
     }
+    if (variant->holes[0] | variant->holes[1]) {
+        reel_json_begin_array(json, "holes");
+        for (int i = 0; i < 2; i++) reel_json_put_integer(json, NULL, variant->holes[i]);
+        reel_json_end(json);
+    }
     uint32_t own = reel_variant_tiles(variant).count;
     bool begun = false;
     for (uint32_t i = 1; i < own; i++) {

@@ -87,6 +87,9 @@ static void symbols_read_variant(reel_sheets *sheets, const reel_json *entry) {
     if (reel_fields_floats(fields, reel_json_get(entry, "bounds"), bounds, 4)) {
         variant.bounds = (reel_rect){bounds[0], bounds[1], bounds[2], bounds[3]};
     }
+    const reel_json *holes = reel_fields_as(fields, reel_json_get(entry, "holes"), REEL_JSON_ARRAY);
+    for (uint32_t i = 0; i < reel_fields_count(holes) && i < REEL_COUNT(variant.holes); i++)
+        variant.holes[i] = reel_fields_integer(fields, &holes->items[i], UINT32_MAX, 0);
     variant.is_mask = reel_fields_bool(fields, reel_json_get(entry, "mask"), false);
     REEL_READER_PUSH(reader, variants, variant);
 }
