@@ -72,16 +72,30 @@ static void draw_open_batch(reel_draw_list *list, reel_batch *batch) {
     list->open_kind = reel_draw_kind(batch->blend, batch->flags);
 }
 
-bool reel_draw_prepare_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend, uint32_t flags,
-                             uint32_t count) {
-    if (!draw_check(list, REEL_RESERVE(&list->allocator, &list->quads, count + REEL_QUADS_AHEAD))) return false;
-    if (texture == list->open_texture && reel_draw_kind(blend, flags) == list->open_kind) return true;
-    reel_batches *batches = list->in_mask_shape ? &list->mask_batches : &list->batches;
-    if (!draw_check(list, REEL_RESERVE(&list->allocator, batches, 1))) return false;
+static inline void draw_add_batch(reel_draw_list *list, reel_batches *batches, const reel_texture *texture,
+                                  reel_blend blend, uint32_t flags) {
     reel_blend flat_blend = blend != REEL_BLEND_NORMAL ? blend : list->scope.flat_blend;
     reel_batch *batch = &batches->items[batches->count++];
     *batch = (reel_batch){texture, list->quads.count, 0, blend, flags, flat_blend, list->scope.flat_alpha};
     draw_open_batch(list, batch);
+}
+
+static REEL_NOINLINE bool draw_grow_for_quads(reel_draw_list *list, reel_batches *batches, const reel_texture *texture,
+                                              reel_blend blend, uint32_t flags, uint32_t count) {
+    if (!draw_check(list, REEL_RESERVE(&list->allocator, &list->quads, count + REEL_QUADS_AHEAD))) return false;
+    if (texture == list->open_texture && reel_draw_kind(blend, flags) == list->open_kind) return true;
+    if (!draw_check(list, REEL_RESERVE(&list->allocator, batches, 1))) return false;
+    draw_add_batch(list, batches, texture, blend, flags);
+    return true;
+}
+
+bool reel_draw_prepare_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend, uint32_t flags,
+                             uint32_t count) {
+    reel_batches *batches = list->in_mask_shape ? &list->mask_batches : &list->batches;
+    if (list->failed || count + REEL_QUADS_AHEAD > list->quads.capacity - list->quads.count ||
+        batches->count == batches->capacity)
+        return draw_grow_for_quads(list, batches, texture, blend, flags, count);
+    draw_add_batch(list, batches, texture, blend, flags);
     return true;
 }
 
@@ -149,15 +163,8 @@ void reel_draw_begin_group(reel_draw_list *list, reel_blend blend, const reel_co
     }
 }
 
-void reel_draw_filter(reel_draw_list *list, const reel_filter *filter, const float *values) {
-    reel_draw_scaled_filter(list, filter, values, (reel_point){1, 1});
-}
-
-bool reel_draw_reserve_filter(reel_draw_list *list) {
-    return draw_check(list, REEL_RESERVE(&list->allocator, &list->filters, 1));
-}
-
-void reel_draw_complete_filter(reel_draw_list *list, const float *values, uint32_t first_value) {
+/* Copies the last filter's values, and widens the view by its reach. */
+static void draw_complete_filter(reel_draw_list *list, const float *values, uint32_t first_value) {
     const reel_filter *filter = &list->filters.items[list->filters.count - 1];
     if (!draw_check(list, REEL_RESERVE(&list->allocator, &list->values, filter->value_count))) return;
     if (filter->value_count > 0) {
@@ -170,6 +177,19 @@ void reel_draw_complete_filter(reel_draw_list *list, const float *values, uint32
     list->scope.view[1] -= (float)reach.top;
     list->scope.view[2] -= (float)reach.right;
     list->scope.view[3] -= (float)reach.bottom;
+}
+
+bool reel_draw_reserve_filters(reel_draw_list *list, uint32_t count) {
+    return draw_check(list, REEL_RESERVE(&list->allocator, &list->filters, count));
+}
+
+void reel_draw_filter(reel_draw_list *list, const reel_filter *filter, const float *values) {
+    if (!reel_draw_reserve_filters(list, 1)) return;
+    reel_filter *copy = &list->filters.items[list->filters.count++];
+    *copy = *filter;
+    copy->first_value = list->values.count;
+    list->marks.items[list->marks.count - 1].count++;
+    draw_complete_filter(list, values, filter->first_value);
 }
 
 void reel_draw_effects(reel_draw_list *list, const reel_effects *effects) {

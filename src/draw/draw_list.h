@@ -56,7 +56,7 @@ static inline uint32_t reel_draw_kind(reel_blend blend, uint32_t flags) {
     return (uint32_t)blend | flags << 8;
 }
 
-/* The part of reel_draw_quads() that grows the list and starts batches. */
+/* The part of reel_draw_quads() that grows the list or starts a batch, one of which is needed. */
 bool reel_draw_prepare_quads(reel_draw_list *list, const reel_texture *texture, reel_blend blend, uint32_t flags,
                              uint32_t count);
 
@@ -90,27 +90,8 @@ void reel_draw_begin_group(reel_draw_list *list, reel_blend blend, const reel_co
 void reel_draw_filter(reel_draw_list *list, const reel_filter *filter, const float *values);
 void reel_draw_effects(reel_draw_list *list, const reel_effects *effects);
 
-/* The parts of reel_draw_scaled_filter() that most filters do without. */
-bool reel_draw_reserve_filter(reel_draw_list *list);
-void reel_draw_complete_filter(reel_draw_list *list, const float *values, uint32_t first_value);
-
-/* As reel_draw_filter(), with its lengths multiplied by `scale`. */
-static inline void reel_draw_scaled_filter(reel_draw_list *list, const reel_filter *filter, const float *values,
-                                           reel_point scale) {
-    if ((list->failed || list->filters.count == list->filters.capacity) && !reel_draw_reserve_filter(list)) return;
-    reel_filter *copy = &list->filters.items[list->filters.count++];
-    float lengths[4] = {filter->blur_x * scale.x, filter->blur_y * scale.y, filter->offset_x * scale.x,
-                        filter->offset_y * scale.y};
-    *copy = *filter;
-    copy->blur_x = lengths[0];
-    copy->blur_y = lengths[1];
-    copy->offset_x = lengths[2];
-    copy->offset_y = lengths[3];
-    copy->first_value = list->values.count;
-    list->marks.items[list->marks.count - 1].count++;
-    if (filter->value_count > 0 || list->visible.width > 0)
-        reel_draw_complete_filter(list, values, filter->first_value);
-}
+/* Makes room for filters that the caller adds by hand, as it may if they have no values and nothing is culled. */
+bool reel_draw_reserve_filters(reel_draw_list *list, uint32_t count);
 
 /* Notes a slot here. Unlike the other coordinates here, `matrix` leads to the world and not to the target. */
 void reel_draw_slot(reel_draw_list *list, uint32_t id, reel_matrix matrix, const reel_color_transform *color);

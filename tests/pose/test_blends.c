@@ -63,8 +63,8 @@ static void test_every_machine_gives_the_same_bits(void **state) {
         rig_close(&r);
         reel_movie_destroy(movie);
     }
-    CHECK_INT("poses", poses >> 32, 3016679580);
-    CHECK_INT("fades", fades >> 32, 3883952282);
+    CHECK_INT("poses", poses >> 32, 3679319349);
+    CHECK_INT("fades", fades >> 32, 2455053410);
 }
 
 static void test_drawing_changes_no_later_picture(void **state) {

@@ -142,9 +142,10 @@ REEL_INLINE void build_copy_look(reel_node *node, const reel_cached_node *cached
     memcpy((char *)node + TO, (const char *)cached + FROM, SIZE);
 }
 
-/* The parent of the cached nodes on a level. */
-static const reel_node *build_parent_node(const build_state *state, uint32_t level) {
-    return state->desc->row ? &state->desc->row->items[state->parents[level]] : &state->nodes[level];
+/* On a level of its row. */
+static const reel_cached_node *build_ancestor(const reel_cached_node *cached, uint32_t level) {
+    while (cached->level > level) cached -= cached->up;
+    return cached;
 }
 
 /* Whether it cannot be taken from the row: it is a link, may have another skin, or wraps a shape that is watched. */
@@ -165,21 +166,20 @@ static bool build_is_watched(const build_state *state, const reel_cached_node *c
 
 /* Runs the passes on a cached node's instance. Returns NULL if they change more than its matrix and its colour. */
 static REEL_NOINLINE const reel_instance *build_passes(build_state *state, const build_parent *top,
-                                                       const reel_cached_node *cached, uint32_t *parts) {
+                                                       const reel_cached_node *cached, bool is_watched,
+                                                       uint32_t *parts) {
     const reel_moment *moment = &state->moment;
     uint32_t first = build_level(top), level = first + cached->level;
     if (build_needs_its_key(state, cached, level)) return NULL;
-    bool is_watched = build_is_watched(state, cached, level);
     reel_instance *instance = &state->instances[level];
     for (uint32_t i = is_watched ? first : level; i <= level; i++) {
         const reel_instance *parent = i > first && is_watched ? &state->instances[i - 1] : top->clip.owner;
-        reel_instance_begin(moment, parent, i < level ? build_parent_node(state, i + 1)->key : cached->key,
-                            &state->instances[i]);
+        reel_instance_begin(moment, parent, build_ancestor(cached, i - first)->key, &state->instances[i]);
     }
     instance->next_key = cached->next_key;
     if (cached->next_key != REEL_NONE && moment->fraction > 0) reel_smooth_pass(moment, instance);
     if (!is_watched) return instance;
-    *parts = build_parts_meaning(state, instance);
+    if (state->desc->part_count) *parts = build_parts_meaning(state, instance);
     if (!moment->overrides || !reel_override_pass(moment, instance)) return instance;
     bool is_same = !instance->swapped_by && instance->frame == REEL_NONE && !instance->hidden_by_rule &&
                    instance->hidden == instance->style->hidden && !instance->slot_rule && !instance->matrix_rule;
@@ -195,11 +195,11 @@ static REEL_NOINLINE void build_again(build_state *state, const build_parent *to
     const reel_clip *clip = &top->clip;
     uint32_t first = build_level(top), above = first + cached->level - 1;
     for (uint32_t i = first; i <= above; clip = &state->clips[i++]) {
-        reel_instance_begin(&state->moment, clip->owner, build_parent_node(state, i + 1)->key, &state->instances[i]);
+        reel_instance_begin(&state->moment, clip->owner, build_ancestor(cached, i - first)->key, &state->instances[i]);
         reel_clip_open(&state->moment, clip, &state->instances[i], &state->clips[i]);
     }
     /* The row may move as it grows. */
-    state->nodes[above + 1] = *build_parent_node(state, above + 1);
+    if (state->desc->row) state->nodes[above + 1] = state->desc->row->items[state->parents[above + 1]];
     build_instance(state, &(build_parent){*clip, &state->nodes[above + 1], state->parents[above + 1], NULL},
                    cached->key);
 }
@@ -275,7 +275,8 @@ static REEL_NOINLINE const reel_cached_node *build_with_passes(build_state *stat
                                                                const reel_cached_node *cached,
                                                                const reel_cached_node *end) {
     uint32_t parts = 0, level = build_level(top);
-    const reel_instance *instance = build_passes(state, top, cached, &parts);
+    const reel_instance *instance =
+        build_passes(state, top, cached, build_is_watched(state, cached, level + cached->level), &parts);
     if (!instance) {
         build_again(state, top, cached);
         return build_last_of_instance(cached, end);
@@ -299,92 +300,138 @@ static void build_tree(build_state *state, const build_parent *top, const reel_c
         cached = build_with_passes(state, top, cached, end) + 1;
 }
 
-/* Emits a row's flat form from one place up to another. */
-REEL_INLINE void build_flat(build_state *state, const build_parent *top, const reel_cached_row *row,
-                            reel_flat_place from, reel_flat_place to) {
-    const reel_row_cache *cache = state->cache;
-    const reel_color_transform *colors = cache->colors.items, *color = &top->node->color;
-    const reel_cached_node *cached = cache->flat.items + row->flat + from.nodes,
-                           *end = cached + (to.nodes - from.nodes);
+/* Emits a flat node that is not QUADS. `color` is that from above, or NULL for the identity. */
+REEL_INLINE void build_flat_node(build_state *state, const build_parent *top, const reel_cached_node *cached,
+                                 const reel_color_transform *color) {
+    const reel_color_transform *colors = state->cache->colors.items;
     reel_emitter *emitter = state->desc->emitter;
-    if (reel_colors_equal(color, colors)) color = NULL;
-    if (from.nodes > 0 && cached[-1].type == REEL_NODE_QUADS) cached--;
+    if (cached->type == REEL_NODE_LINK) {
+        build_instance(state, top, cached->key);
+    } else if (cached->type > REEL_NODE_GROUP) {
+        reel_emit_mark(emitter, (reel_node_type)cached->type);
+    } else {
+        reel_node node;
+        reel_tint tint = reel_tint_from(&colors[cached->color]);
+        if (color) tint = reel_tint_from(color), tint = reel_tint_multiply(&tint, &colors[cached->color]);
+        reel_tint_store(&node.color, &tint);
+        node.filters = (reel_group_filters){cached->shape, cached->shape, 0};
+        if (cached->type == REEL_NODE_GROUP) {
+            reel_emit_group(emitter, (reel_blend)cached->blend, &node.color, &node.filters);
+            return;
+        }
+        reel_affine_store(&node.world, reel_matrix_carry(&top->node->world, reel_affine_from(&cached->matrix)));
+        build_copy_look(&node, cached);
+        reel_emit_node(emitter, &node);
+    }
+}
+
+/* Emits a row's flat form, or if `part` is not NULL, from one place in it up to another. */
+REEL_INLINE void build_flat(build_state *state, const build_parent *top, const reel_cached_row *row,
+                            const reel_flat_place part[2], const reel_color_transform *color) {
+    const reel_row_cache *cache = state->cache;
+    const reel_color_transform *colors = cache->colors.items;
+    const reel_cached_node *cached = cache->flat.items + row->flat, *end = cache->flat.items + row[1].flat;
+    const reel_baked_quad *quads = cache->quads.items + row->quads;
+    const reel_matrix *world = &top->node->world;
+    const reel_emitter *emitter = state->desc->emitter;
+    const bool is_upright = !color && fabsf(world->b) + fabsf(world->c) <= 0 && !emitter->culls;
+    if (part) end = cached + part[1].nodes, cached += part[0].nodes;
+    if (part && part[0].nodes > 0 && cached[-1].type == REEL_NODE_QUADS) cached--;
     for (; cached < end; cached++) {
-        const reel_color_transform *outer = cached->how & REEL_CACHED_OWN_COLOR ? NULL : color;
-        if (cached->type == REEL_NODE_QUADS) {
-            uint32_t first = cached->shape > from.quads ? cached->shape : from.quads;
-            uint32_t last = cached->shape + cached->id < to.quads ? cached->shape + cached->id : to.quads;
-            if (first < last)
-                reel_emit_baked(emitter, &cache->quads.items[row->quads + first], last - first,
-                                (reel_blend)cached->blend, colors, &top->node->world, outer);
-        } else if (cached->type == REEL_NODE_LINK) {
-            build_instance(state, top, cached->key);
-        } else if (cached->type == REEL_NODE_GROUP && !outer) {
-            reel_emit_group(emitter, (reel_blend)cached->blend, &colors[cached->color],
-                            &(reel_group_filters){cached->shape, cached->shape, 0});
-        } else if (cached->type > REEL_NODE_GROUP) {
-            reel_emit_mark(emitter, (reel_node_type)cached->type);
+        const reel_color_transform *outer = color && !(cached->how & REEL_CACHED_OWN_COLOR) ? color : NULL;
+        if (cached->type != REEL_NODE_QUADS) {
+            build_flat_node(state, top, cached, outer);
+            continue;
+        }
+        uint32_t first = cached->shape, last = first + cached->id;
+        if (part && first < part[0].quads) first = part[0].quads;
+        if (part && last > part[1].quads) last = part[1].quads;
+        if (part && first >= last) continue;
+        if (is_upright && !emitter->skip_depth) {
+            reel_emit_baked_upright(emitter->list, quads + first, last - first, cached->texture,
+                                    (reel_blend)cached->blend, colors, world);
         } else {
-            reel_node node;
-            reel_tint tint = reel_tint_from(outer ? outer : colors);
-            tint = reel_tint_multiply(&tint, &colors[cached->color]);
-            reel_tint_store(&node.color, &tint);
-            reel_affine_store(&node.world, reel_matrix_carry(&top->node->world, reel_affine_from(&cached->matrix)));
-            build_copy_look(&node, cached);
-            node.filters = (reel_group_filters){cached->shape, cached->shape, 0};
-            reel_emit_node(emitter, &node);
+            reel_emit_baked(emitter, quads + first, last - first, (reel_blend)cached->blend, colors, world, outer);
         }
     }
 }
 
-/* Emits the flat form up to the end of the last watched instance, with each of those taken from the tree. */
-static REEL_NOINLINE reel_flat_place build_flat_around_watched(build_state *state, const build_parent *top,
-                                                               const reel_cached_row *row, uint32_t watched,
-                                                               reel_flat_place last) {
-    const reel_cached_node *way[REEL_CACHED_LEVELS], *end = state->cache->tree.items + row[1].tree;
-    reel_flat_place done = {0, 0};
-    for (const reel_cached_node *at = state->cache->tree.items + row->tree; at < end; at++) {
-        way[at->level] = at;
-        if (!(at->traits & watched) || !build_is_watched(state, at, build_level(top) + at->level)) continue;
-        build_flat(state, top, row, done, at->place);
-        for (uint32_t i = 0; i < at->level; i++) build_tree(state, top, way[i], way[i] + 1);
-        const reel_cached_node *after = build_last_of_instance(at, end) + 1;
-        build_tree(state, top, at, after);
-        done = after < end ? after->place : last;
-        at = after - 1;
+static REEL_NOINLINE void build_flat_part(build_state *state, const build_parent *top, const reel_cached_row *row,
+                                          reel_flat_place from, reel_flat_place to, const reel_color_transform *color) {
+    build_flat(state, top, row, (reel_flat_place[]){from, to}, color);
+}
+
+/* A faded shape may need its underlay, which the flat form lacks. */
+static bool build_keeps_alpha(const reel_color_transform *color) {
+    return color->multiply[3] == 1 && color->add[3] == 0;
+}
+
+static inline const reel_cached_node *build_next_watched(const build_state *state, uint32_t level,
+                                                         const reel_cached_node *at, const reel_cached_node *end,
+                                                         uint32_t watched) {
+    while (at < end && !(REEL_UNLIKELY(at->traits & watched) && build_is_watched(state, at, level + at->level))) at++;
+    return at;
+}
+
+/* Emits the flat form, but takes each watched instance from the tree, unless it is only tinted. */
+static REEL_NOINLINE void build_flat_around_watched(build_state *state, const build_parent *top,
+                                                    const reel_cached_row *row, uint32_t watched,
+                                                    const reel_color_transform *color) {
+    const reel_cached_node *done = state->cache->tree.items + row->tree, *end = state->cache->tree.items + row[1].tree;
+    const reel_flat_place last = {(uint16_t)(row[1].flat - row->flat), (uint16_t)(row[1].quads - row->quads)};
+    const uint32_t level = build_level(top);
+    for (const reel_cached_node *at = build_next_watched(state, level, done, end, watched), *next; done < end;
+         at = next) {
+        if (at > done) build_flat_part(state, top, row, done->place, at < end ? at->place : last, color);
+        if (at == end) return;
+        done = build_last_of_instance(at, end) + 1;
+        next = build_next_watched(state, level, at + 1, end, watched);
+        const reel_instance *instance =
+            at->how & REEL_CACHED_PLAIN && next >= done ? build_passes(state, top, at, true, &(uint32_t){0}) : NULL;
+        if (instance && instance->matrix != &instance->own_matrix && build_keeps_alpha(instance->color)) {
+            reel_color_transform tint = color ? reel_color_multiply(*color, *instance->color) : *instance->color;
+            build_flat_part(state, top, row, at->place, done < end ? done->place : last, &tint);
+            continue;
+        }
+        /* Its ancestors give it its matrix and its colour. */
+        for (uint32_t above = 0; above < at->level; above++) {
+            const reel_cached_node *ancestor = build_ancestor(at, above);
+            build_tree(state, top, ancestor, ancestor + 1);
+        }
+        build_tree(state, top, at, done);
+        if (next < done) next = build_next_watched(state, level, done, end, watched);
     }
-    return done;
 }
 
 /* Returns false, having done nothing, if the cache has no row that holds for the clip. */
-static REEL_NOINLINE bool build_cached(build_state *state, const build_parent *parent, const reel_cached_clip *rows) {
+static REEL_NOINLINE bool build_cached(build_state *state, const build_parent *parent, const reel_symbol_index *content,
+                                       const reel_cached_clip *rows) {
     const reel_row_cache *cache = state->cache;
-    const reel_symbol_index *content = &state->moment.index->timelines[parent->clip.timeline].content;
     uint32_t level = build_level(parent), inside = content->inner_traits;
     if (level + content->nesting > REEL_CACHED_LEVELS || parent->node->flags & REEL_NODE_IN_MASK) return false;
     if (!state->moment.scripts && (content->traits | inside) & REEL_TRAIT_SCRIPTED) return false;
     const reel_cached_row *row = reel_cached_row_at(cache, rows, parent->clip.position.age);
     if (row->parts > state->parts_left || row->links_a_mask) return false;
 
-    const reel_cached_node *first = cache->tree.items + row->tree, *end = cache->tree.items + row[1].tree;
+    const reel_cached_node *nodes = cache->tree.items;
     uint32_t watched = (state->watched.traits | state->rebuilt) & inside;
-    if (state->watched.depth_levels >> level == 0) watched &= ~REEL_TRAIT_DEPTHS;
+    if (watched && state->watched.depth_levels >> level == 0) watched &= ~REEL_TRAIT_DEPTHS;
     /* A mask cannot be built again apart from what it clips. */
-    for (const reel_cached_node *at = first; watched && inside & REEL_TRAIT_MASK && at < end; at++) {
-        bool is_of_mask = at->traits & REEL_TRAIT_MASK || at->flags & REEL_NODE_IN_MASK;
-        if (is_of_mask && build_is_watched(state, at, level + at->level)) return false;
+    for (uint32_t i = row->tree; watched && inside & REEL_TRAIT_MASK && i < row[1].tree; i++) {
+        bool is_of_mask = nodes[i].traits & REEL_TRAIT_MASK || nodes[i].flags & REEL_NODE_IN_MASK;
+        if (is_of_mask && build_is_watched(state, &nodes[i], level + nodes[i].level)) return false;
     }
     state->parts_left -= row->parts;
     const reel_color_transform *color = &parent->node->color;
     reel_row *kept = state->desc->row;
     if (kept) kept->structure = reel_structure_add(kept->structure, row->structure);
-    if (kept || (state->moment.fraction > 0 && !row->is_still) || color->multiply[3] != 1 || color->add[3] != 0) {
-        build_tree(state, parent, first, end);
+    if (!kept && reel_colors_equal(color, cache->colors.items)) color = NULL;
+    if (kept || (!row->is_still && state->moment.fraction > 0) || (color && !build_keeps_alpha(color))) {
+        build_tree(state, parent, nodes + row->tree, nodes + row[1].tree);
+    } else if (watched) {
+        build_flat_around_watched(state, parent, row, watched, color);
     } else {
-        reel_flat_place done = {0, 0},
-                        last = {(uint16_t)(row[1].flat - row->flat), (uint16_t)(row[1].quads - row->quads)};
-        if (watched) done = build_flat_around_watched(state, parent, row, watched, last);
-        build_flat(state, parent, row, done, last);
+        build_flat(state, parent, row, NULL, color);
     }
     return true;
 }
@@ -413,7 +460,7 @@ static inline void build_children(build_state *state, const build_parent *parent
     bool culls = emitter && emitter->culls;
     const reel_symbol_index *content = &state->moment.index->timelines[parent->clip.timeline].content;
     if (!culls || !rows || build_can_be_seen(state, content, &parent->node->world)) {
-        if (!rows || rows->period == 0 || !state->cache || !build_cached(state, parent, rows))
+        if (!rows || rows->period == 0 || !state->cache || !build_cached(state, parent, content, rows))
             build_keys(state, parent);
     }
     if (culls) emitter->culls = true;
@@ -424,7 +471,7 @@ static inline void build_children(build_state *state, const build_parent *parent
 static REEL_NOINLINE void build_pieces(build_state *state, const build_parent *parent, const reel_node *whole,
                                        const reel_instance *instance) {
     reel_grid_piece pieces[9];
-    uint32_t count = reel_grid_cut(parent->grid, &state->moment.index->symbols[whole->shape], &whole->local, pieces);
+    uint32_t count = reel_grid_cut(parent->grid, &state->moment.index->symbols[whole->shape], instance->matrix, pieces);
     for (uint32_t i = 0; i < count; i++) {
         reel_node piece = *whole;
         piece.local = pieces[i].matrix;
@@ -514,8 +561,8 @@ REEL_INLINE void build_node(const build_state *state, const build_parent *parent
     reel_tint tint = reel_tint_from(&above->color);
     tint = reel_tint_multiply(&tint, instance->color);
     reel_tint_store(&node->color, &tint);
-    node->local = *instance->matrix;
     if (state->desc->emitter) return;
+    node->local = *instance->matrix;
     const reel_color_transform *own = &instance->style->color;
     if (own->multiply[3] + own->add[3] < BUILD_FAINT_ALPHA && !(above->flags & REEL_NODE_IN_MASK) &&
         !instance->style->clip_depth)
@@ -617,10 +664,19 @@ REEL_INLINE void build_begin(build_state *state, const reel_movie *movie, const 
     root->world = desc->matrix ? *desc->matrix : reel_matrix_identity();
 }
 
+/* Dropping the translation of a lone key that stays where it is only moves the origin, and then the cache holds. */
+static void build_drop_by_origin(reel_moment *moment, const reel_clip *root) {
+    const reel_key *key = root->keys + 1 == root->keys_end ? &moment->data->keys.items[*root->keys] : NULL;
+    if (!key || root->next_frame - key->start >= key->duration) return;
+    moment->origin = (reel_point){moment->origin.x + key->matrix.tx, moment->origin.y + key->matrix.ty};
+    moment->drops_root = false;
+}
+
 uint64_t reel_build_pose(const reel_pose *pose, const reel_build_desc *desc) {
     build_state state;
     build_parent root;
     if (!reel_moment_begin(&state.moment, pose, &root.clip)) return 1;
+    if (state.moment.drops_root) build_drop_by_origin(&state.moment, &root.clip);
     reel_node node;
     build_begin(&state, pose->movie, desc, &node);
     reel_float4 origin = REEL_FLOAT4(-state.moment.origin.x, -state.moment.origin.y, 0, 0);

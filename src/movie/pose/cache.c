@@ -23,9 +23,10 @@ typedef struct rows_job {
     uint32_t *root_of; /* By timeline: an animation that was recorded from it, plus 1. */
     size_t max_bytes;
     uint64_t keys_left;
-    reel_cached_row row;       /* The one being recorded. */
-    uint32_t top_level;        /* That of its instances on the clip's own timeline. */
-    REEL_ARRAY(uint32_t) open; /* The nodes that began the open scopes, in the cache's `tree`. */
+    reel_cached_row row;                 /* The one being recorded. */
+    uint32_t top_level;                  /* That of its instances on the clip's own timeline. */
+    REEL_ARRAY(uint32_t) open;           /* The nodes that began the open scopes, in the cache's `tree`. */
+    uint32_t latest[REEL_CACHED_LEVELS]; /* By level, the last node in the cache's `tree`. */
     bool failed;
 } rows_job;
 
@@ -50,16 +51,17 @@ static uint32_t rows_add_color(rows_job *job, const reel_color_transform *color)
 static void rows_bake(rows_job *job, const reel_node *node, reel_cached_node quads) {
     reel_row_cache *cache = job->cache;
     const reel_cell *cell = &job->movie->index->symbols[node->shape].cell;
-    reel_baked_quad quad = {.cell = cell, .color = quads.color};
+    reel_baked_quad quad = {.cell = cell, .color = quads.color * sizeof(reel_color_transform)};
     for (int i = 0; i < 4; i++) quad.corners[i] = reel_matrix_apply(node->world, cell->corners[i]);
     reel_cached_node *last = cache->flat.count > job->row.flat ? &cache->flat.items[cache->flat.count - 1] : NULL;
     if (last && last->type == REEL_NODE_QUADS && last->blend == quads.blend && last->how == quads.how &&
-        cache->quads.items[cache->quads.count - 1].cell->texture == cell->texture) {
+        last->texture == cell->texture) {
         last->id++;
     } else {
         quads.type = REEL_NODE_QUADS;
         quads.shape = cache->quads.count - job->row.quads;
         quads.id = 1;
+        quads.texture = cell->texture;
         job->failed |= !REEL_PUSH(&job->movie->allocator, &cache->flat, quads);
     }
     job->failed |= !REEL_PUSH(&job->movie->allocator, &cache->quads, quad);
@@ -112,6 +114,9 @@ static reel_cached_node rows_describe(rows_job *job, const reel_node *node, cons
     bool is_colored = is_group ? filtered : !(is_grouped && filtered);
     cached.how |= is_colored ? REEL_CACHED_COLORED : REEL_CACHED_OWN_COLOR;
     if (is_colored) cached.color = rows_add_color(job, instance->color);
+    if (!is_mask && !(node->flags & (REEL_NODE_FILTERED | REEL_NODE_IN_MASK)) && !cached.color &&
+        reel_colors_equal(&node->color, job->cache->colors.items) && (!is_group || filtered))
+        cached.how |= REEL_CACHED_PLAIN;
     if (cached.color || is_group) cached.how |= REEL_CACHED_TINTS;
     if (instance->next_key == REEL_NONE) return cached;
     const reel_key *next = &moment->data->keys.items[instance->next_key];
@@ -136,6 +141,8 @@ static void rows_visit(void *user, reel_node *node, const reel_moment *moment, c
         job->open.count -= node->type == REEL_NODE_END;
     }
     job->row.structure = reel_structure_add_node(job->row.structure, moment->data, node);
+    job->latest[cached.level] = cache->tree.count;
+    if (cached.level > 0) cached.up = (uint16_t)(cache->tree.count - job->latest[cached.level - 1]);
     cached.place = (reel_flat_place){(uint16_t)(cache->flat.count - job->row.flat),
                                      (uint16_t)(cache->quads.count - job->row.quads)};
     if (reel_node_opens(node) > 0) job->failed |= !REEL_PUSH(&job->movie->allocator, &job->open, cache->tree.count);
@@ -226,11 +233,9 @@ static void rows_animation(rows_job *job, uint32_t animation) {
         return;
     }
     job->root_of[timeline] = animation + 1;
-    /* A lone clip is better recorded by itself, for every animation and root option that shows it. */
-    if (job->movie->data.timelines.items[timeline].lanes.count > 1) {
-        reel_repeat repeat = reel_animation_repeat(&job->repeats, animation);
+    reel_repeat repeat = reel_animation_repeat(&job->repeats, animation);
+    if (!repeat.has_links || job->movie->data.timelines.items[timeline].lanes.count > 1)
         notes[animation].cached = rows_record(job, (rows_subject){REEL_NONE, animation}, timeline, repeat);
-    }
     rows_inside(job, timeline, notes[animation].cached.period > 0);
 }
 

@@ -12,8 +12,9 @@ enum reel_cached_flag {
     REEL_CACHED_OWN_COLOR = 1, /* Its parent's colour does not apply. */
     REEL_CACHED_COLORED = 2,   /* Its instance's colour applies. */
     REEL_CACHED_TINTS = 4,     /* It has a `color`, or is a group. */
-    REEL_CACHED_MOVES = 8,     /* Its matrix changes on the way to `next_key`. */
-    REEL_CACHED_RECOLORS = 16, /* Its colour does. */
+    REEL_CACHED_PLAIN = 8,     /* It has no colour from within the row, and no filters around it. */
+    REEL_CACHED_MOVES = 16,    /* Its matrix changes on the way to `next_key`. */
+    REEL_CACHED_RECOLORS = 32, /* Its colour does. */
 };
 
 /* How many of a row's flat nodes have begun before some place in it, and how many of its quads lie before that. */
@@ -22,7 +23,10 @@ typedef struct reel_flat_place {
 } reel_flat_place;
 
 typedef struct reel_cached_node {
-    reel_matrix matrix;
+    union {
+        reel_matrix matrix;
+        const reel_texture *texture; /* QUADS. */
+    };
     uint32_t color; /* In the cache's `colors`, where 0 is the identity. */
     /* From `key` to `piece` it is laid out as a node is, and is copied to one at once. */
     uint32_t key;
@@ -32,6 +36,7 @@ typedef struct reel_cached_node {
     uint32_t next_key;
     uint32_t traits, shape_traits; /* The second are of the shape that it wraps, and the first include them. */
     reel_flat_place place;         /* Of a node of the tree. */
+    uint16_t up;                   /* How many nodes of the tree before it its parent is. */
     uint8_t how;                   /* reel_cached_flag bits. */
     uint8_t level;                 /* Below the row's clip, from 0. */
 } reel_cached_node;

@@ -20,7 +20,7 @@ typedef struct reel_emitter {
 typedef struct reel_baked_quad {
     reel_point corners[4];
     const reel_cell *cell;
-    uint32_t color;
+    size_t color; /* An offset in bytes among the colours. */
 } reel_baked_quad;
 
 /* Returns the matrix from the movie to the target. `transform` may be NULL. */
@@ -42,21 +42,27 @@ void reel_emit_mark(reel_emitter *emitter, reel_node_type type);
 /* For a whole row in the movie's space. */
 void reel_emit_row(const reel_movie *movie, const reel_row *row, const reel_matrix *transform, reel_draw_list *list);
 
-REEL_INLINE void reel_emit_cell(const reel_emitter *emitter, const reel_cell *cell, reel_affine matrix,
-                                const reel_tint *tint, reel_blend blend, uint32_t flags) {
-    reel_float4 first = reel_affine_apply_two(matrix, reel_float4_load(cell->corners));
-    reel_float4 second = reel_affine_apply_two(matrix, reel_float4_load(cell->corners + 2));
+REEL_INLINE void reel_quad_fill(reel_quad *quad, reel_float4 two, reel_float4 other_two, const reel_cell *cell,
+                                const reel_tint *tint) {
+    reel_float4 uv = reel_float4_load(cell->uv);
+    reel_prefetch_later_quad(quad);
+    reel_float4_store(quad->corners, two);
+    reel_float4_store(quad->corners + 2, other_two);
+    reel_float4_store((char *)quad + offsetof(reel_quad, u0), uv);
+    reel_tint_store(&quad->color, tint);
+}
+
+/* `corners` take the place of the cell's. */
+REEL_INLINE void reel_emit_cell(const reel_emitter *emitter, const reel_cell *cell, const reel_point *corners,
+                                reel_affine matrix, const reel_tint *tint, reel_blend blend, uint32_t flags) {
+    reel_float4 first = reel_affine_apply_two(matrix, reel_float4_load(corners));
+    reel_float4 second = reel_affine_apply_two(matrix, reel_float4_load(corners + 2));
     reel_draw_list *list = emitter->list;
     if (REEL_UNLIKELY(emitter->culls) &&
         reel_boxes_apart(reel_float4_box(first, second), reel_float4_load(list->scope.view)))
         return;
     reel_quad *quad = reel_draw_quads(list, cell->texture, blend, flags, 1);
-    if (!quad) return;
-    reel_prefetch_later_quad(quad);
-    reel_float4_store(quad->corners, first);
-    reel_float4_store(quad->corners + 2, second);
-    reel_float4_store((char *)quad + offsetof(reel_quad, u0), reel_float4_load(cell->uv));
-    reel_tint_store(&quad->color, tint);
+    if (quad) reel_quad_fill(quad, first, second, cell, tint);
 }
 
 /* Most shapes are simply one quad. This emits such a one, which is no piece and no part of a mask, without the need for
@@ -65,52 +71,28 @@ REEL_INLINE bool reel_emit_simple(const reel_emitter *emitter, uint32_t shape, r
                                   const reel_tint *tint) {
     const reel_symbol_index *symbol = &emitter->symbols[shape];
     if (REEL_UNLIKELY(!(REEL_FLOAT4_AT(tint->multiply, 3) > symbol->least_alpha) || emitter->skip_depth)) return false;
-    reel_emit_cell(emitter, &symbol->cell, matrix, tint, blend, 0);
+    reel_emit_cell(emitter, &symbol->cell, symbol->cell.corners, matrix, tint, blend, 0);
     return true;
 }
 
-/* Most characters stand upright, and then each coordinate only needs scaling. */
-REEL_INLINE void reel_emit_baked_quad(reel_quad *quad, const reel_baked_quad *from, reel_affine matrix, bool is_upright,
-                                      reel_tint tint) {
-    reel_float4 scale = REEL_FLOAT4_PICK(matrix.axes, 0, 3, 0, 3), origin = REEL_FLOAT4_PICK(matrix.origin, 0, 1, 0, 1);
-    for (int i = 0; i < 4; i += 2) {
-        reel_float4 two = reel_float4_load(from->corners + i);
-        two = is_upright ? reel_float4_add(reel_float4_mul(two, scale), origin) : reel_affine_apply_two(matrix, two);
-        reel_float4_store(quad->corners + i, two);
-    }
-    reel_float4_store((char *)quad + offsetof(reel_quad, u0), reel_float4_load(from->cell->uv));
-    reel_tint_store(&quad->color, &tint);
-}
-
 /* For quads of one texture, in a clip that is not faded. `color` is NULL for the identity. */
-REEL_INLINE void reel_emit_baked(const reel_emitter *emitter, const reel_baked_quad *quads, uint32_t count,
-                                 reel_blend blend, const reel_color_transform *colors, const reel_matrix *matrix,
-                                 const reel_color_transform *color) {
-    if (emitter->skip_depth) return;
-    const reel_baked_quad *end = quads + count;
-    const reel_texture *texture = quads->cell->texture;
-    reel_draw_list *list = emitter->list;
-    bool culls = emitter->culls;
-    reel_quad *quad = culls ? NULL : reel_draw_quads(list, texture, blend, 0, count);
-    if (!culls && !quad) return;
-    reel_affine outer = reel_affine_from(matrix);
-    if (!color && !culls && matrix->b == 0 && matrix->c == 0) {
-        for (; quads < end; quads++, quad++) {
-            reel_prefetch_later_quad(quad);
-            reel_emit_baked_quad(quad, quads, outer, true, reel_tint_from(&colors[quads->color]));
-        }
-        return;
-    }
-    reel_tint tint = reel_tint_from(color ? color : colors);
-    for (; !culls && quads < end; quads++, quad++) {
-        reel_prefetch_later_quad(quad);
-        reel_emit_baked_quad(quad, quads, outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
-    }
-    for (reel_quad made; quads < end; quads++) {
-        reel_emit_baked_quad(&made, quads, outer, false, reel_tint_multiply(&tint, &colors[quads->color]));
-        reel_float4 box = reel_float4_box(reel_float4_load(made.corners), reel_float4_load(made.corners + 2));
-        if (reel_boxes_apart(box, reel_float4_load(list->scope.view))) continue;
-        if ((quad = reel_draw_quads(list, texture, blend, 0, 1))) *quad = made;
+void reel_emit_baked(const reel_emitter *emitter, const reel_baked_quad *quads, uint32_t count, reel_blend blend,
+                     const reel_color_transform *colors, const reel_matrix *matrix, const reel_color_transform *color);
+
+/* The same where nothing is tinted, culled or left out, and the matrix only scales and moves, as for most characters.
+ */
+REEL_INLINE void reel_emit_baked_upright(reel_draw_list *list, const reel_baked_quad *quads, uint32_t count,
+                                         const reel_texture *texture, reel_blend blend,
+                                         const reel_color_transform *colors, const reel_matrix *matrix) {
+    reel_quad *quad = reel_draw_quads(list, texture, blend, 0, count);
+    reel_affine m = reel_affine_from(matrix);
+    reel_float4 scale = REEL_FLOAT4_PICK(m.axes, 0, 3, 0, 3), origin = REEL_FLOAT4_PICK(m.origin, 0, 1, 0, 1);
+    if (!quad) return;
+    for (const reel_baked_quad *end = quads + count; quads < end; quads++, quad++) {
+        reel_tint tint = reel_tint_from((const reel_color_transform *)((const char *)colors + quads->color));
+        reel_quad_fill(quad, reel_float4_add(reel_float4_mul(reel_float4_load(quads->corners), scale), origin),
+                       reel_float4_add(reel_float4_mul(reel_float4_load(quads->corners + 2), scale), origin),
+                       quads->cell, &tint);
     }
 }
 

@@ -68,6 +68,13 @@ reel_spread reel_filters_spread(const reel_movie_data *data, reel_group_filters 
     return spread;
 }
 
+/* Multiplies the four lengths, which lie together. */
+static inline void filters_scale(reel_filter *scaled, const reel_filter *filter, reel_point scale) {
+    reel_float4 lengths = reel_float4_load((const char *)filter + offsetof(reel_filter, blur_x));
+    lengths = reel_float4_mul(lengths, REEL_FLOAT4(scale.x, scale.y, scale.x, scale.y));
+    reel_float4_store((char *)scaled + offsetof(reel_filter, blur_x), lengths);
+}
+
 /* Tweens often start or end on such a filter. */
 static bool filters_does_nothing(const reel_filter *filter, const float *values, reel_point scale) {
     static const float identity[20] = {[0] = 1, [6] = 1, [12] = 1, [18] = 1};
@@ -85,29 +92,39 @@ static bool filters_does_nothing(const reel_filter *filter, const float *values,
     }
 }
 
-/* Draws a group's filter on its way to the next key's. Returns false, having done nothing, if it stays as it is. */
-static REEL_NOINLINE bool filters_draw_between(const reel_movie_data *data, const reel_group_filters *filters,
-                                               uint32_t index, reel_point scale, reel_draw_list *list) {
-    const reel_filter *goal = filters_goal(data, *filters, index);
-    if (!goal) return false;
-    reel_filter filter = data->filters.items[data->styles.items[filters->style].filters.first + index].filter;
-    float fraction = filters->fraction;
-    filters_move(&filter, goal, fraction);
-    reel_draw_scaled_filter(list, &filter, data->values.items, scale);
-    for (uint32_t i = 0; !list->failed && i < filter.value_count; i++) {
+/* Adds a filter with its values, on its way to a goal, which may be NULL. */
+static REEL_NOINLINE void filters_draw_any(const reel_movie_data *data, const reel_filter *own, const reel_filter *goal,
+                                           float fraction, reel_point scale, reel_draw_list *list) {
+    reel_filter filter = *own;
+    if (goal) filters_move(&filter, goal, fraction);
+    filters_scale(&filter, &filter, scale);
+    reel_draw_filter(list, &filter, data->values.items);
+    for (uint32_t i = 0; goal && !list->failed && i < filter.value_count; i++) {
         float *value = &list->values.items[list->values.count - filter.value_count + i];
         *value = filters_lerp(*value, data->values.items[goal->first_value + i], fraction);
     }
-    return true;
 }
 
 void reel_filters_draw(const reel_movie_data *data, const reel_group_filters *filters, reel_point scale,
                        reel_draw_list *list) {
     reel_range range = data->styles.items[filters->style].filters;
+    if (list->failed ||
+        (range.count > list->filters.capacity - list->filters.count && !reel_draw_reserve_filters(list, range.count)))
+        return;
+    const bool are_simple = !(filters->fraction > 0 || list->visible.width > 0);
+    uint32_t *count = &list->marks.items[list->marks.count - 1].count;
     for (uint32_t i = 0; i < range.count; i++) {
-        const reel_filter *filter = &data->filters.items[range.first + i].filter;
-        if (REEL_UNLIKELY(filters->fraction > 0) && filters_draw_between(data, filters, i, scale, list)) continue;
-        if (!filters_does_nothing(filter, data->values.items, scale))
-            reel_draw_scaled_filter(list, filter, data->values.items, scale);
+        const reel_movie_filter *own = &data->filters.items[range.first + i];
+        const reel_filter *goal = are_simple ? NULL : filters_goal(data, *filters, i);
+        if (!goal && filters_does_nothing(&own->filter, data->values.items, scale)) continue;
+        if (!are_simple || own->filter.value_count > 0) {
+            filters_draw_any(data, &own->filter, goal, filters->fraction, scale, list);
+            continue;
+        }
+        reel_filter *copy = &list->filters.items[list->filters.count++];
+        *copy = own->filter;
+        filters_scale(copy, &own->filter, scale);
+        copy->first_value = list->values.count;
+        ++*count;
     }
 }
