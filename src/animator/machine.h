@@ -146,6 +146,8 @@ struct reel_animator {
     const reel_controller *controller;
     reel_layer_run *layers;
     reel_handle *handles;
+    reel_pair_cache pairs;
+    const reel_track *last_tracks; /* The first layer's, at the last update. Only to prefetch: it may dangle. */
     double *parameters;
     uint8_t *transitions_taken;  /* By transition number, in the present instant: to detect a cycle. */
     reel_animations *animations; /* NULL until the first is played. */
@@ -162,7 +164,6 @@ struct reel_animator {
     reel_matrix transform;
     reel_matrix to_world; /* What the result of reel_animator_pose() points to. */
     float alpha;
-    reel_pair_cache pairs;
 
     reel_coloring coloring;
 

@@ -125,13 +125,10 @@ static bool update_report(reel_animator *animator) {
 /* In a crowd, an animator's memory is seldom in the CPU's cache. Prefetching makes the misses overlap. */
 static void update_prefetch(const reel_animator *animator) {
     reel_prefetch(animator, offsetof(reel_animator, coloring.color));
-    reel_prefetch(animator->layers, sizeof *animator->layers);
+    for (int i = 0; i < 2 && animator->last_tracks; i++)
+        reel_prefetch(animator->last_tracks + i, offsetof(reel_track, pairing.start.poses));
+    reel_prefetch(animator->layers, animator->controller->layer_count * sizeof *animator->layers);
     reel_prefetch(animator->pairs.entries.items, 2 * REEL_CACHE_LINE);
-    for (uint32_t i = 0; i < animator->controller->layer_count; i++) {
-        const reel_layer_run *layer = &animator->layers[i];
-        for (uint32_t t = 0; t < layer->tracks.count; t++)
-            reel_prefetch(&layer->tracks.items[t], offsetof(reel_track, pairing.start.poses));
-    }
     if (animator->controller->state_count <= UPDATE_MOST_PREFETCHED_HANDLES)
         reel_prefetch(animator->handles, animator->controller->state_count * sizeof *animator->handles);
 }
@@ -152,6 +149,8 @@ bool reel_animator_update(reel_animator *animator, double ms, reel_error *err) {
     update_prefetch(animator);
     if (valid) update_run(animator, ms);
     reel_pair_cache_prefetch(&animator->pairs);
+    const reel_layer_run *first = animator->controller->layer_count > 0 ? animator->layers : NULL;
+    animator->last_tracks = first && first->tracks.capacity >= 2 ? first->tracks.items : NULL;
     update_tween(animator);
     bool had_memory = update_report(animator);
     if (!valid) return reel_fail(err, REEL_BAD_VALUE, "an update's time must be finite, and 0 or more");

@@ -139,6 +139,7 @@ static bool blend_plan(reel_pairs *pairs, const reel_blend_desc *blend, reel_cac
                        const reel_fade_start *start) {
     reel_pairs first;
     if (!entry->has_start) entry->start.count = 0;
+    reel_prefetch(entry->start.items, entry->start.count * sizeof *entry->start.items);
     if (!entry->has_start && start && blend_begin_start(&first, blend, start, false)) {
         uint32_t size = 4;
         while (size < first.count + first.count / 2) size *= 2;

@@ -219,6 +219,8 @@ static bool pair_by_rules(const reel_pairs *pairs, pair_rule first, bool at_star
     for (state.rule = first; state.heads && state.rule <= PAIR_BY_SHAPE; state.rule++) {
         if (state.rule == PAIR_BY_NAME && !pairs->movie->index->has_names) continue;
         pair_chain(&state);
+        if (state.free_count == 0 || state.free[0] < pairs->split || state.free[state.free_count - 1] > pairs->split)
+            break;
         pair_chained(&state);
     }
     return state.went_by_place;

@@ -66,6 +66,7 @@ REEL_INLINE reel_affine place_between(const reel_pairs *pairs, const reel_node *
                                       float share, float near) {
     reel_float4 way = reel_float4_sub(to.axes, from.axes), done = reel_float4_mul(way, reel_float4_all(share));
     reel_affine straight = {reel_float4_add(from.axes, done), reel_float4_lerp(from.origin, to.origin, share)};
+    if (reel_float4_equal(from.axes, to.axes) && fabsf(near) < 2.9f) return straight;
     reel_float4 cosine = place_dot(from.axes, to.axes), sine = place_dot(place_across(from.axes), to.axes);
     if (REEL_FLOAT4_AT(cosine, 0) > 5 * fabsf(REEL_FLOAT4_AT(sine, 0)) && fabsf(near) < 2.9f) {
         reel_float4 half = reel_float4_div(sine, reel_float4_add(cosine, cosine));

@@ -617,14 +617,17 @@ static REEL_NOINLINE void build_whole_instance(build_state *state, const build_p
     state->mask_depths[state->mask_count++] = instance->style->clip_depth;
 }
 
-/* Most clips only carry their children, and then only a visitor needs anything else of them. */
-static REEL_NOINLINE void build_carrier(build_state *state, const build_parent *parent, reel_instance *instance) {
+/* Most instances are only a shape, or a clip that carries its children. */
+static REEL_NOINLINE void build_simple_instance(build_state *state, const build_parent *parent, reel_instance *instance,
+                                                bool is_clip) {
     reel_node node;
-    build_node(state, parent, instance, &node);
-    bool is_held = instance->frame != REEL_NONE;
     build_parent inner;
+    build_node(state, parent, instance, &node);
     node.source = instance->slot_rule;
-    inner.index = state->desc->row ? build_keep(state, &node) : 0;
+    node.type = is_clip ? REEL_NODE_CLIP : REEL_NODE_SHAPE;
+    inner.index = build_add(state, &node, NULL);
+    if (!is_clip) return;
+    bool is_held = instance->frame != REEL_NONE;
     reel_clip_open(&state->moment, &parent->clip, instance, &inner.clip);
     build_inside(state, &inner, &node, is_held);
 }
@@ -636,11 +639,11 @@ static void build_instance(build_state *state, const build_parent *parent, uint3
     reel_instance instance;
     reel_instance_read(moment, &parent->clip, key, &instance);
     uint32_t timeline = moment->index->symbols[instance.symbol].timeline;
-    if (state->desc->visit || timeline == REEL_NONE || moment->index->timelines[timeline].wraps_shapes ||
-        instance.hidden || instance.style->clip_depth || build_has_effects(&instance)) {
+    if (state->desc->visit || instance.hidden || instance.style->clip_depth || build_has_effects(&instance) ||
+        (timeline == REEL_NONE ? parent->grid != NULL : moment->index->timelines[timeline].wraps_shapes)) {
         build_whole_instance(state, parent, &instance);
     } else {
-        build_carrier(state, parent, &instance);
+        build_simple_instance(state, parent, &instance, timeline != REEL_NONE);
     }
 }
 
