@@ -204,6 +204,26 @@ static void test_packed_rectangles_never_overlap(void **state) {
     }
 }
 
+static void test_silhouettes(void **state) {
+    (void)state;
+    static const struct {
+        const char *name, *path;
+        uint32_t color, upper, lower;
+    } cases[] = {
+        {"solid", "M 0 0 L 80 0 L 80 80 L 0 80 L 0 0", RED, 0, 0},
+        {"see-through", "M 0 0 L 80 0 L 80 80 L 0 80 L 0 0", RED - 0x80, UINT32_MAX, UINT32_MAX},
+        {"an L", "M 0 0 L 20 0 L 20 70 L 80 70 L 80 80 L 0 80 L 0 0", RED, 0xfcfcfcfc, 0x00fcfcfc},
+    };
+    for (size_t i = 0; i < REEL_COUNT(cases); i++) {
+        test_swf *swf = test_swf_create(NULL);
+        uint16_t id = test_swf_shape(swf, &(test_fill){.color = cases[i].color}, NULL, "%s", cases[i].path);
+        converted c = convert(showing(swf, (test_place){.id = id}), (reel_convert_desc){0});
+        CHECK_INT(cases[i].name, c.conversion->data.variants.items[0].holes[0], cases[i].upper);
+        CHECK_INT(cases[i].name, c.conversion->data.variants.items[0].holes[1], cases[i].lower);
+        converted_free(&c);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_resolution),
@@ -212,6 +232,7 @@ int main(void) {
         cmocka_unit_test(test_no_foreign_colour),
         cmocka_unit_test(test_shapes_wider_than_a_page),
         cmocka_unit_test(test_a_budget_scales_down),
+        cmocka_unit_test(test_silhouettes),
         cmocka_unit_test(test_bad_options),
         cmocka_unit_test(test_packed_rectangles_never_overlap),
     };

@@ -229,6 +229,43 @@ static void test_auto_dissolves_what_would_flip_over(void **state) {
     }
 }
 
+/* Three squares pair up, and each pose has one large shape of its own, on opposite sides of them. */
+static void test_auto_goes_by_what_is_solid(void **state) {
+    (void)state;
+    static const struct {
+        const char *name;
+        uint32_t holes;
+        bool is_masked_away, dissolves;
+    } cases[] = {
+        {"both would be solid at once", 0, false, true},
+        {"a glow hides nothing", UINT32_MAX, false, false},
+        {"nor does what is masked away", 0, true, false},
+    };
+    EACH_ROW(i, cases) {
+        reel_movie_builder builder;
+        begin_letters(&builder);
+        for (int side = 0; side < 2; side++) {
+            uint32_t own =
+                test_add_shape(&builder, (reel_rect){0, side ? SQUARE - 2 : 2 - 2 * SQUARE, 3 * SQUARE, 2 * SQUARE});
+            reel_variant *variant = &builder.data.variants.items[builder.data.variants.count - 1];
+            variant->holes[0] = variant->holes[1] = cases[i].holes;
+            test_key keys[] = {
+                {1, .symbol = A}, {2, B, .x = SQUARE - 2}, {3, C, .x = 2 * SQUARE - 4}, {5, .symbol = own}, {0}};
+            if (cases[i].is_masked_away) keys[4] = keys[3], keys[3] = (test_key){4, D, .x = 500, .clip_depth = 5};
+            test_add_animation(&builder,
+                               (test_timeline){side ? "b" : "a", 9, keys, .key_count = 4u + cases[i].is_masked_away});
+        }
+        reel_movie *movie = test_movie_finish(&builder);
+        rig r = rig_open(movie, NULL);
+        fade_to(&r, "a", REEL_FADE_AUTO, 0, 0);
+        fade_to(&r, "b", REEL_FADE_AUTO, 100, 50);
+        reel_draw_data data = rig_draw(&r);
+        CHECK_INT(cases[i].name, data.mark_count > 0 && data.marks[0].type == REEL_MARK_MIX, cases[i].dissolves);
+        rig_close(&r);
+        reel_movie_destroy(movie);
+    }
+}
+
 static void test_a_shape_turns_in_place_however_far_its_origin(void **state) {
     (void)state;
     reel_movie_builder builder;
@@ -257,6 +294,7 @@ int main(void) {
         cmocka_unit_test(test_questions_see_the_blend),
         cmocka_unit_test(test_no_switch_pops_between_two_layers),
         cmocka_unit_test(test_auto_dissolves_what_would_flip_over),
+        cmocka_unit_test(test_auto_goes_by_what_is_solid),
         cmocka_unit_test(test_a_shape_turns_in_place_however_far_its_origin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,10 +3,11 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { BUILD, DIST, launch, SOURCE, scratch, screenshot, serve, visit } from "./browser.mjs";
 
 const browser = await launch();
+after(() => browser.close());
 
 test("the character walks, reports its footfall, and stands at a click", async () => {
   const env = { ...process.env, PATH: BUILD + delimiter + process.env.PATH };
@@ -28,7 +29,6 @@ test("the character walks, reports its footfall, and stands at a click", async (
       await page.waitForFunction(() => playing() === "idle");
     });
   } finally {
-    await browser.close();
     server.close();
   }
 });

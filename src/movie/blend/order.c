@@ -9,7 +9,7 @@ typedef struct order_state {
 } order_state;
 
 /* Adds the nodes from `first` up to `end` for their own row only. */
-static void order_add(reel_blend_plan *plan, uint32_t first, uint32_t end) {
+static REEL_NOINLINE void order_add(reel_blend_plan *plan, uint32_t first, uint32_t end) {
     uint32_t *order = plan->order + plan->order_count;
     plan->order_count += end - first;
     while (first < end) *order++ = first++;
@@ -45,7 +45,7 @@ static uint32_t order_same_heads(const reel_pairs *pairs, uint32_t older, uint32
 
 /* An item goes with the one that holds the first of its partners from `first` up to `end`. REEL_NONE if there is none.
  */
-static uint32_t order_match(const order_state *state, uint32_t item, uint32_t first, uint32_t end) {
+static REEL_NOINLINE uint32_t order_match(const order_state *state, uint32_t item, uint32_t first, uint32_t end) {
     for (uint32_t i = item; i < state->ends[item]; i++) {
         uint32_t match = state->pairs.plan.links[i].partner;
         if (match < first || match >= end) continue;

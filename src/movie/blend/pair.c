@@ -36,7 +36,7 @@ static bool pair_can_have_partner(const reel_node *node) {
 }
 
 /* As the artist gave it to the node and its ancestors. A node's colour leaves out what comes after a filter. */
-static float pair_alpha(const reel_pairs *pairs, const reel_node *node) {
+static REEL_NOINLINE float pair_alpha(const reel_pairs *pairs, const reel_node *node) {
     float alpha = 1;
     for (; node->key != REEL_NONE; node = &pairs->nodes[node->parent])
         alpha *= reel_color_alpha(&reel_node_style(&pairs->movie->data, node)->color);
@@ -44,7 +44,7 @@ static float pair_alpha(const reel_pairs *pairs, const reel_node *node) {
 }
 
 /* A hash of its and its ancestors' names. */
-static uint32_t pair_path(const reel_pairs *pairs, const reel_node *node) {
+static REEL_NOINLINE uint32_t pair_path(const reel_pairs *pairs, const reel_node *node) {
     uint32_t path = 0;
     for (; node->key != REEL_NONE; node = &pairs->nodes[node->parent]) {
         reel_string name = reel_node_style(&pairs->movie->data, node)->name;
@@ -191,7 +191,7 @@ static void pair_chained(pair_state *state) {
     }
 }
 
-static void pair_begin(const reel_pairs *pairs) {
+static REEL_NOINLINE void pair_begin(const reel_pairs *pairs) {
     reel_link *links = pairs->plan.links;
     for (reel_link *link = links, *end = link + pairs->count; link < end; link++)
         *link = (reel_link){REEL_NONE, REEL_NONE, .rider = REEL_NONE};
@@ -275,33 +275,24 @@ void reel_note_start(const reel_pairs *pairs, reel_start_node *start, uint32_t s
     }
 }
 
-/* Looks one row's nodes up. `taken` says by which node each slot is, or 0. Returns whether all of them were there. */
-REEL_INLINE bool pair_as_at_start(const reel_pairs *pairs, const reel_start_node *start, uint32_t size, uint32_t *taken,
-                                  bool is_newer) {
+bool reel_pair_again(const reel_pairs *pairs, const reel_start_node *start, uint32_t size) {
     const reel_pairs own = *pairs;
-    bool are_known = true;
-    for (uint32_t i = is_newer ? own.split + 1 : 1; i < (is_newer ? own.count : own.split); i++) {
-        if (!pair_can_have_partner(&own.nodes[i])) continue;
-        uint32_t slot = pair_slot(start, size, pair_tag(&own.nodes[i], is_newer), taken);
+    uint32_t *taken = reel_scratch_take(own.scratch, size, sizeof *taken); /* By which node each slot is, or 0. */
+    pair_begin(pairs);
+    if (!taken) return false;
+    memset(taken, 0, size * sizeof *taken);
+    bool has_newcomers = size == 0;
+    for (uint32_t i = 1; i < own.count && size > 0; i++) {
+        if (i == own.split || !pair_can_have_partner(&own.nodes[i])) continue;
+        uint32_t slot = pair_slot(start, size, pair_tag(&own.nodes[i], i > own.split), taken);
         if (slot == REEL_NONE || !start[slot].tag) {
-            are_known = false;
+            has_newcomers = true;
             continue;
         }
         taken[slot] = i;
         own.plan.links[i].is_known = true;
-        uint32_t partner = is_newer && start[slot].partner != REEL_NONE ? taken[start[slot].partner] : 0;
+        uint32_t partner = i > own.split && start[slot].partner != REEL_NONE ? taken[start[slot].partner] : 0;
         if (partner - 1 < own.split) pair_join(own.plan.links, partner, i, start[slot].angle);
     }
-    return are_known;
-}
-
-bool reel_pair_again(const reel_pairs *pairs, const reel_start_node *start, uint32_t size) {
-    uint32_t *taken = reel_scratch_take(pairs->scratch, size, sizeof *taken);
-    pair_begin(pairs);
-    if (taken && size > 0) {
-        memset(taken, 0, size * sizeof *taken);
-        bool are_known = pair_as_at_start(pairs, start, size, taken, false);
-        if (pair_as_at_start(pairs, start, size, taken, true) && are_known) return true;
-    }
-    return !pair_by_rules(pairs, PAIR_BY_NAME, false);
+    return !has_newcomers || !pair_by_rules(pairs, PAIR_BY_NAME, false);
 }

@@ -41,7 +41,7 @@ REEL_INLINE reel_float4 place_dot(reel_float4 from, reel_float4 to) {
 }
 
 /* The angle of that rotation, as near as can be to another. No rotation leads to a mirror image: that flips over. */
-REEL_INLINE float place_angle(reel_float4 from, reel_float4 to, float near) {
+static REEL_NOINLINE float place_angle(reel_float4 from, reel_float4 to, float near) {
     reel_point direction = {REEL_FLOAT4_AT(place_dot(from, to), 0),
                             REEL_FLOAT4_AT(place_dot(place_across(from), to), 0)};
     reel_float4 a = reel_float4_mul(from, REEL_FLOAT4_PICK(from, 3, 2, 1, 0));
@@ -119,11 +119,9 @@ static float place_share(const reel_pairs *pairs, const reel_node *node) {
     return !pairs->masked || node->parts & pairs->parts ? pairs->share : 0;
 }
 
-/* `masked` is a constant, so that the compiler makes a loop in which the share is too. */
-REEL_INLINE void place_older(const reel_pairs *pairs, bool masked) {
+void reel_place_pairs(const reel_pairs *pairs) {
     reel_node *const nodes = pairs->nodes;
     const reel_link *const links = pairs->plan.links;
-    const float whole = pairs->share;
     nodes[0].weight += nodes[pairs->split].weight;
     /* The roots stay where they are, since each animation has an origin of its own. */
     for (uint32_t i = 1, end = pairs->split; i < end; i++) {
@@ -136,7 +134,7 @@ REEL_INLINE void place_older(const reel_pairs *pairs, bool masked) {
         if (reel_node_is_instance(node)) {
             reel_affine sides[2];
             place_sides(nodes, links, i, sides);
-            float share = masked ? place_share(pairs, node) : whole;
+            float share = place_share(pairs, node);
             reel_affine matrix = place_between(pairs, node, sides[0], sides[1], share, link.angle);
             if (link.anchor != REEL_NONE) matrix = reel_matrix_carry(&nodes[link.anchor].world, matrix);
             reel_affine_store(&node->world, matrix);
@@ -148,13 +146,8 @@ REEL_INLINE void place_older(const reel_pairs *pairs, bool masked) {
         reel_tint_store(&node->color, &tint);
         node->weight = weight;
     }
-}
-
-void reel_place_pairs(const reel_pairs *pairs) {
-    pairs->masked ? place_older(pairs, true) : place_older(pairs, false);
     for (uint32_t i = pairs->plan.first_follower; i < pairs->count; i++) {
-        const reel_link *link = &pairs->plan.links[i];
-        if (link->partner == REEL_NONE && link->anchor != REEL_NONE) reel_node_follow_parent(pairs->nodes, i);
+        if (links[i].partner == REEL_NONE && links[i].anchor != REEL_NONE) reel_node_follow_parent(nodes, i);
     }
 }
 

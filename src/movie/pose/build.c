@@ -301,8 +301,8 @@ static void build_tree(build_state *state, const build_parent *top, const reel_c
 }
 
 /* Emits a flat node that is not QUADS. `color` is that from above, or NULL for the identity. */
-REEL_INLINE void build_flat_node(build_state *state, const build_parent *top, const reel_cached_node *cached,
-                                 const reel_color_transform *color) {
+static void build_flat_node(build_state *state, const build_parent *top, const reel_cached_node *cached,
+                            const reel_color_transform *color) {
     const reel_color_transform *colors = state->cache->colors.items;
     reel_emitter *emitter = state->desc->emitter;
     if (cached->type == REEL_NODE_LINK) {
