@@ -285,6 +285,36 @@ static void test_a_shape_turns_in_place_however_far_its_origin(void **state) {
     reel_movie_destroy(movie);
 }
 
+static void test_a_fade_survives_each_lack_of_memory(void **state) {
+    (void)state;
+    for (uint32_t seed = 0; seed < 8; seed++) {
+        random_recipe recipe = {{seed}, .effects = true, .more_animations = 3};
+        reel_movie *movie = random_movie(&recipe);
+        rig r = rig_open(movie, TWO_LAYERS("a", "b", "c"));
+        uint64_t want = 0;
+        for (size_t fail_at = 0, calls = 0; fail_at <= calls; fail_at++) {
+            test_heap heap = {0};
+            rig own = r;
+            own.list = create_list(&heap);
+            own.animator = reel_animator_create(
+                &(reel_animator_desc){.controller = r.controller, .allocator = test_heap_allocator(&heap)}, NULL);
+            rig_update(&own, 1);
+            fade_to(&own, "b", REEL_FADE_AUTO, 100, 40);
+            fade_to(&own, "c", REEL_FADE_AUTO, 100, 40);
+            heap.calls = 0, heap.fail_at = fail_at;
+            rig_begin(&own);
+            reel_animator_draw(own.animator, own.list);
+            heap.fail_at = 0;
+            if (fail_at == 0) calls = heap.calls, want = add_animator_to_hash(0, &own);
+            if (add_animator_to_hash(0, &own) != want) FAIL("seed %u, after request %zu failed", seed, fail_at);
+            reel_animator_destroy(own.animator);
+            reel_draw_list_destroy(own.list);
+        }
+        rig_close(&r);
+        reel_movie_destroy(movie);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_machine_gives_the_same_bits),
@@ -296,6 +326,7 @@ int main(void) {
         cmocka_unit_test(test_auto_dissolves_what_would_flip_over),
         cmocka_unit_test(test_auto_goes_by_what_is_solid),
         cmocka_unit_test(test_a_shape_turns_in_place_however_far_its_origin),
+        cmocka_unit_test(test_a_fade_survives_each_lack_of_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

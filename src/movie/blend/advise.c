@@ -242,6 +242,7 @@ reel_fade_advice reel_advise_pairs(const reel_pairs *pairs) {
 
     reel_place_and_ride(pairs);
     advise_list(blend, pairs, 2, level);
+    if (pairs->scratch->failed) return (reel_fade_advice){0};
     float scale = 1e6f;
     for (advise_sketch *sketch = sketches; sketch <= blend; sketch++) {
         reel_float4 extent = reel_float4_fold(sketch->box);
