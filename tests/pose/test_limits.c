@@ -37,6 +37,36 @@ static void test_a_swap_keeps_to_the_limit_of_parts(void **state) {
     reel_movie_destroy(movie);
 }
 
+/* Hiding a part changes the row, even when the limit leaves no room to build its node. */
+static void test_a_fade_at_the_limit_of_parts_sees_a_new_override(void **state) {
+    (void)state;
+    reel_movie_builder builder;
+    begin_letters(&builder);
+    test_add_sprite(&builder, (test_timeline){"Large", 1, TEST_KEYS({1, .symbol = E}, {2, .symbol = F})});
+    test_add_animation(&builder, STILL({1, A, .name = "dot"}, {2, B, .name = "hat"}, {3, C, .x = 20}, {4, D, .x = 40}));
+    reel_movie *movie = reel_movie_from_data(&builder.data, "test", &(reel_movie_desc){.limits.max_parts = 6}, NULL);
+    reel_builder_free(&builder);
+    CHECK("movie", movie && reel_movie_precompute(movie, REEL_DEFAULT_PRECOMPUTE_BYTES, NULL));
+    words pictures[2];
+    EACH_ROW(drew_before, pictures) {
+        reel_overrides *overrides = create_overrides(movie);
+        CHECK("swap", reel_overrides_swap(overrides, find_part(movie, "dot"), "Large", NULL));
+        rig r = rig_open(movie, NULL);
+        CHECK("overrides", reel_animator_set_overrides(r.animator, overrides, NULL));
+        rig_switch(&r, (reel_switch_desc){.state = "default"});
+        rig_switch(&r, (reel_switch_desc){.state = "default", .duration = 100, .mode = REEL_FADE_POSE});
+        rig_update(&r, 50);
+        if (drew_before) rig_draw(&r);
+        CHECK("hide", reel_overrides_hide(overrides, find_part(movie, "hat"), true, NULL));
+        rig_draw(&r);
+        pictures[drew_before] = describe_list(r.list);
+        rig_close(&r);
+        reel_overrides_destroy(overrides);
+    }
+    CHECK_STR("the same picture", pictures[1].text, pictures[0].text);
+    reel_movie_destroy(movie);
+}
+
 static bool count_visit(void *user, const reel_part_info *info) {
     (void)info;
     return ++*(uint32_t *)user;
@@ -113,6 +143,7 @@ static void test_the_deepest_movie_plays_on_a_small_stack(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_a_swap_keeps_to_the_limit_of_parts),
+                                       cmocka_unit_test(test_a_fade_at_the_limit_of_parts_sees_a_new_override),
                                        cmocka_unit_test(test_the_deepest_movie_plays_on_a_small_stack)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

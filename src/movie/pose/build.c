@@ -188,6 +188,9 @@ static REEL_NOINLINE const reel_instance *build_passes(build_state *state, const
 
 /* Builds a cached node's instance from its key instead. The clips above it are opened for their clocks. */
 static REEL_NOINLINE void build_again(build_state *state, const build_parent *top, const reel_cached_node *cached) {
+    /* Its cached nodes are left out, even if the limit of parts lets none take their place. */
+    reel_row *row = state->desc->row;
+    if (row) row->structure = reel_structure_add(row->structure, cached->key);
     if (cached->level == 0) {
         build_instance(state, top, cached->key);
         return;
@@ -199,7 +202,7 @@ static REEL_NOINLINE void build_again(build_state *state, const build_parent *to
         reel_clip_open(&state->moment, clip, &state->instances[i], &state->clips[i]);
     }
     /* The row may move as it grows. */
-    if (state->desc->row) state->nodes[above + 1] = state->desc->row->items[state->parents[above + 1]];
+    if (row) state->nodes[above + 1] = row->items[state->parents[above + 1]];
     build_instance(state, &(build_parent){*clip, &state->nodes[above + 1], state->parents[above + 1], NULL},
                    cached->key);
 }
