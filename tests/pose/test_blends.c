@@ -315,6 +315,32 @@ static void test_a_fade_survives_each_lack_of_memory(void **state) {
     }
 }
 
+static void test_a_layer_s_part_fades_as_one_group(void **state) {
+    (void)state;
+    for (size_t budget = 0; budget <= REEL_DEFAULT_PRECOMPUTE_BYTES; budget += REEL_DEFAULT_PRECOMPUTE_BYTES) {
+        reel_movie_builder builder;
+        begin_letters(&builder);
+        uint32_t arm = test_add_sprite(&builder, PAIR);
+        test_add_animation(
+            &builder,
+            (test_timeline){"a", 9, TEST_KEYS({1, .symbol = C}, {2, arm, .name = "arm", .blend = REEL_BLEND_ADD})});
+        test_add_animation(&builder, (test_timeline){"b", 9, TEST_KEYS({1, .symbol = C})});
+        reel_movie *movie = test_movie_finish(&builder);
+        CHECK("precompute", reel_movie_precompute(movie, budget, NULL));
+        rig r = rig_open(movie, "{'clips': {'a': {'animation': 'a'}, 'b': {'animation': 'b'}}, 'layers': ["
+                                " {'name': 'low', 'states': [{'name': 'a', 'clip': 'a'}]},"
+                                " {'name': 'high', 'weight': 0.75, 'parts': ['arm'],"
+                                "  'states': [{'name': 'b', 'clip': 'b'}]}]}");
+        r.camera = reel_matrix_identity();
+        fade_to(&r, "a", REEL_FADE_POSE, 0, 0);
+        fade_to(&r, "b", REEL_FADE_POSE, 0, 0);
+        rig_draw(&r);
+        CHECK_STR(budget ? "from the cache" : "from the keys", describe_list(r.list).text, "C add*0.5 ( A B )");
+        rig_close(&r);
+        reel_movie_destroy(movie);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_machine_gives_the_same_bits),
@@ -327,6 +353,7 @@ int main(void) {
         cmocka_unit_test(test_auto_goes_by_what_is_solid),
         cmocka_unit_test(test_a_shape_turns_in_place_however_far_its_origin),
         cmocka_unit_test(test_a_fade_survives_each_lack_of_memory),
+        cmocka_unit_test(test_a_layer_s_part_fades_as_one_group),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

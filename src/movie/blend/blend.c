@@ -323,8 +323,10 @@ static REEL_NOINLINE void blend_fade(const reel_row *row, uint32_t index, bool h
     reel_node *node = reel_row_at(row, index);
     uint32_t end = node->type == REEL_NODE_GROUP ? reel_row_end(row, index) : 0;
     /* A layer's parts may lie inside a group that is not one of them. */
-    for (uint32_t i = index + 1; has_parts && i < end; i++)
-        node->weight = fmaxf(node->weight, reel_row_at(row, i)->weight);
+    for (uint32_t i = index + 1; has_parts && i < end; i++) {
+        const reel_node *inner = reel_row_at(row, i);
+        if (reel_node_is_instance(inner)) node->weight = fmaxf(node->weight, inner->weight);
+    }
     float opacity = node->weight < 0.5f ? 2 * node->weight : 1;
     node->color.multiply[3] *= opacity;
     node->color.add[3] *= opacity;
