@@ -64,7 +64,7 @@ static void test_every_machine_gives_the_same_bits(void **state) {
         reel_movie_destroy(movie);
     }
     CHECK_INT("poses", poses >> 32, 3679319349);
-    CHECK_INT("fades", fades >> 32, 2455053410);
+    CHECK_INT("fades", fades >> 32, 1517117347);
 }
 
 static void test_drawing_changes_no_later_picture(void **state) {
@@ -341,6 +341,27 @@ static void test_a_layer_s_part_fades_as_one_group(void **state) {
     }
 }
 
+/* The panel of "b" is sliced as the fade begins, and later, at its own size, is not. */
+static void test_a_whole_shape_does_not_pair_with_a_piece(void **state) {
+    (void)state;
+    reel_movie_builder builder;
+    begin_letters(&builder);
+    uint32_t panel = test_add_sprite(
+        &builder, (test_timeline){.frame_count = 1, TEST_KEYS({1, .symbol = A}), .scale_grid = {3, 3, 4, 4}});
+    reel_matrix wide = {2, 0, 0, 1, 0, 0};
+    test_add_animation(&builder, (test_timeline){"a", 50, TEST_KEYS({1, panel, .matrix = wide})});
+    test_add_animation(
+        &builder,
+        (test_timeline){"b", 50, TEST_KEYS({1, panel, .duration = 1, .matrix = wide}, {1, panel, 1, .moves = true})});
+    reel_movie *movie = test_movie_finish(&builder);
+    rig r = rig_open(movie, NULL);
+    fade_to(&r, "a", REEL_FADE_POSE, 0, 0);
+    fade_to(&r, "b", REEL_FADE_POSE, 400, 390);
+    CHECK_INT("nine pieces and the whole", rig_draw(&r).quad_count, 10);
+    rig_close(&r);
+    reel_movie_destroy(movie);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_machine_gives_the_same_bits),
@@ -354,6 +375,7 @@ int main(void) {
         cmocka_unit_test(test_a_shape_turns_in_place_however_far_its_origin),
         cmocka_unit_test(test_a_fade_survives_each_lack_of_memory),
         cmocka_unit_test(test_a_layer_s_part_fades_as_one_group),
+        cmocka_unit_test(test_a_whole_shape_does_not_pair_with_a_piece),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

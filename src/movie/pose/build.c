@@ -481,7 +481,7 @@ static REEL_NOINLINE void build_pieces(build_state *state, const build_parent *p
         piece.world = reel_matrix_multiply(parent->node->world, piece.local);
         piece.crop = pieces[i].crop;
         piece.piece = (uint8_t)(i + 1);
-        piece.id += i;
+        piece.id += i + 1;
         build_add(state, &piece, instance);
     }
 }
