@@ -64,7 +64,7 @@ static void test_every_machine_gives_the_same_bits(void **state) {
         reel_movie_destroy(movie);
     }
     CHECK_INT("poses", poses >> 32, 3679319349);
-    CHECK_INT("fades", fades >> 32, 1517117347);
+    CHECK_INT("fades", fades >> 32, 2659202761);
 }
 
 static void test_drawing_changes_no_later_picture(void **state) {
@@ -362,6 +362,24 @@ static void test_a_whole_shape_does_not_pair_with_a_piece(void **state) {
     reel_movie_destroy(movie);
 }
 
+/* A part that pairs with its mirror image is seen edge-on halfway, and the next fade begins from there. */
+static void test_an_interrupted_flip_flings_nothing_away(void **state) {
+    (void)state;
+    for (uint32_t seed = 0; seed < 300; seed++) {
+        random_recipe recipe = {{seed}, .more_animations = 3};
+        reel_movie *movie = random_movie(&recipe);
+        rig r = rig_open(movie, TWO_LAYERS("a", "b", "c"));
+        for (int frame = 0; frame < 40; frame++) {
+            play_random_frame(&recipe, &r, seed % 2);
+            reel_rect bounds = reel_animator_bounds(r.animator);
+            if (!(bounds.width + bounds.height < 500))
+                FAIL("seed %u, frame %d: it is %g by %g", seed, frame, bounds.width, bounds.height);
+        }
+        rig_close(&r);
+        reel_movie_destroy(movie);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_machine_gives_the_same_bits),
@@ -376,6 +394,7 @@ int main(void) {
         cmocka_unit_test(test_a_fade_survives_each_lack_of_memory),
         cmocka_unit_test(test_a_layer_s_part_fades_as_one_group),
         cmocka_unit_test(test_a_whole_shape_does_not_pair_with_a_piece),
+        cmocka_unit_test(test_an_interrupted_flip_flings_nothing_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

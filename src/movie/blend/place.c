@@ -3,6 +3,8 @@
 #include "movie/blend/pairs.h"
 
 #define PLACE_PI 3.14159265f
+/* A matrix is thin if it leaves a square about this much as wide as it is long. */
+#define PLACE_THIN 0.1f
 
 /* The angle that points the same way as `angle` and is nearest to `near`. Both are of a modest size. */
 REEL_INLINE float place_nearest(float angle, float near) {
@@ -190,18 +192,24 @@ void reel_place_added(const reel_pairs *pairs, const reel_pairs *rest) {
     }
 }
 
+/* The sum of the squares of its axes. */
+static float place_size(const reel_matrix *matrix) {
+    return REEL_FLOAT4_AT(place_dot(reel_float4_load(matrix), reel_float4_load(matrix)), 0);
+}
+
 void reel_row_restore_locals(reel_row *row) {
     for (uint32_t i = 1; i < row->count; i++) {
         reel_node *node = &row->items[i];
         if (!reel_node_is_instance(node) || node->parent == 0) continue;
         const reel_matrix *above = &row->items[node->parent].world;
+        float area = fabsf(reel_matrix_determinant(above)), before = place_size(&node->local);
         reel_matrix inverse;
-        if (fabsf(reel_matrix_determinant(above)) > 1e-6f && reel_matrix_invert(*above, &inverse)) {
+        if (area > 1e-6f && reel_matrix_invert(*above, &inverse)) {
             node->local = reel_matrix_multiply(inverse, node->world);
-        } else {
-            /* A parent that is all but flat cannot carry it. */
-            node->parent = 0;
-            row->structure = reel_structure_add(row->structure, i);
+            if (area > PLACE_THIN * place_size(above) || place_size(&node->local) < 2 * before) continue;
         }
+        /* A parent that is all but flat, as it flips over, would fling away what has not been flattened with it. */
+        node->parent = 0;
+        row->structure = reel_structure_add(row->structure, i);
     }
 }

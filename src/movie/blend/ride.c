@@ -11,6 +11,8 @@ enum { RIDE_ROUNDS = 3 };
 #define RIDE_MARGIN 1.0f
 /* A part rides fully once this much of it, or of a carrier, overlaps the other. */
 #define RIDE_FULL_CONTACT 0.02f
+/* A carrier begins to let go when it grows about this much more one way than the other, and at twice that it has. */
+#define RIDE_MOST_STRETCH 4.0f
 
 typedef struct ride_part {
     float box[4];       /* In its own pose, as in affine.h. */
@@ -136,6 +138,10 @@ static void ride_measure(const reel_pairs *pairs, ride_part *carrier) {
         carrier->strength = ride_strength(&pairs->nodes[carrier->node]);
     if (!ride_motion(pairs, carrier, &motion)) carrier->strength = 0;
     reel_affine_store(&carrier->motion, motion);
+    /* A part that was edge-on, as it flipped over, is stretched without bound and would fling its riders away. */
+    float stretch = REEL_FLOAT4_AT(reel_float4_fold(reel_axes_dot(motion.axes, motion.axes)), 0) /
+                    reel_clamp(fabsf(reel_matrix_determinant(&carrier->motion)), 1, 1e30f);
+    carrier->strength *= reel_clamp(2 - stretch / RIDE_MOST_STRETCH, 0, 1);
     float x = carrier->motion.a + carrier->motion.d, y = carrier->motion.b - carrier->motion.c;
     reel_float4_store(carrier->turn, REEL_FLOAT4(x, y, sqrtf(x * x + y * y), 1));
     carrier->area = ride_area(reel_float4_load(carrier->box));
