@@ -35,6 +35,8 @@ enum { ADVISE_SIDE = 48, ADVISE_CELLS = 1200, ADVISE_MOST_PIECES = 16 };
  * has nothing solid. */
 typedef enum advise_level { ADVISE_SILHOUETTES, ADVISE_SOLID_ELLIPSES, ADVISE_ALL } advise_level;
 
+typedef enum advise_subject { ADVISE_OLDER, ADVISE_NEWER, ADVISE_BLEND } advise_subject;
+
 typedef struct advise_shape {
     reel_matrix matrix; /* From the cells of its silhouette. */
     uint64_t silhouette;
@@ -98,9 +100,8 @@ static float advise_add_shape(advise_sketch *sketch, const reel_movie *movie, co
     return size;
 }
 
-/* Lists the shapes of the older row, the newer, or (2) their blend. The pairs
- * are placed for that one only. */
-static void advise_list(advise_sketch *sketch, const reel_pairs *pairs, int which, advise_level level) {
+/* The pairs must have been placed for the blend, and not yet for either pose. */
+static void advise_list(advise_sketch *sketch, const reel_pairs *pairs, advise_subject which, advise_level level) {
     reel_node *own = pairs->nodes;
     const reel_row rows[] = {{own, .count = pairs->split},
                              {own + pairs->split, .count = pairs->count - pairs->split},
@@ -118,13 +119,13 @@ static void advise_list(advise_sketch *sketch, const reel_pairs *pairs, int whic
         if (node->type != REEL_NODE_SHAPE || !counts) continue;
         float size = advise_add_shape(sketch, pairs->movie, node, i < mask_end, level);
         sketch->size += size;
-        if (which == 2) continue;
+        if (which == ADVISE_BLEND) continue;
         /* What a paired clip with a name holds moves with it, like a face or a flame. */
         const reel_link *link = &links[node - own];
         bool is_carried = links[node->parent].partner != REEL_NONE && own[node->parent].key != REEL_NONE &&
                           reel_node_style(&pairs->movie->data, &own[node->parent])->name;
         if (link->partner != REEL_NONE || is_carried) sketch->paired_size += size;
-        if (link->partner == REEL_NONE || which > 0) continue;
+        if (link->partner == REEL_NONE || which == ADVISE_NEWER) continue;
         if (reel_matrix_determinant(&node->world) * reel_matrix_determinant(&own[link->partner].world) < 0)
             sketch->flipped_size += size;
         if (fabsf(link->angle) > ADVISE_TURNED_ANGLE) sketch->turned_size += size;
@@ -132,7 +133,7 @@ static void advise_list(advise_sketch *sketch, const reel_pairs *pairs, int whic
     }
 }
 
-/* A point as two fixed-point halves of one number, so that one addition moves it. */
+/* A point as one number, so that one addition moves it: y above x, each in 32 bits of which 12 are a fraction. */
 static uint64_t advise_pack(float x, float y) {
     return (uint64_t)((int64_t)(reel_clamp(y, -1e4f, 1e4f) * 4096) * 0x100000000 +
                       (int64_t)(reel_clamp(x, -1e4f, 1e4f) * 4096));
@@ -152,14 +153,14 @@ static REEL_NOINLINE void advise_fill(uint64_t *rows, const uint64_t *mask, uint
     for (int y = edges[1]; y < edges[3]; y++, start += down) {
         uint64_t bits = 0, at = start;
         for (uint64_t cell = 1ull << edges[0]; cell < 1ull << edges[2]; cell *= 2, at += across) {
+            /* Only if x and y are both from 0 up to 8. The silhouette's bit is then 8 * y + x. */
             if (!(at & ~0x7fff00007fffull)) bits |= cell * (silhouette >> ((at >> 41 & 56) | (at >> 12 & 7)) & 1);
         }
         rows[y] |= mask ? bits & mask[y] : bits;
     }
 }
 
-/* Removes the piece that has the first cell of row `first`, and returns its area. Cells that touch at a corner are one.
- */
+/* Removes the piece that has the first cell of row `first`, and returns its area. Cells join at corners too. */
 static float advise_take_piece(uint64_t *rows, int first) {
     uint64_t padded[ADVISE_SIDE + 2] = {0}, *piece = padded + 1;
     piece[first] = rows[first] & (0 - rows[first]);
@@ -228,7 +229,8 @@ reel_fade_advice reel_advise_pairs(const reel_pairs *pairs) {
     advise_sketch sketches[3], *older = &sketches[0], *newer = &sketches[1], *blend = &sketches[2];
     advise_level level = ADVISE_SILHOUETTES;
     for (;; level++) {
-        for (int i = 0; i < 2; i++) advise_list(&sketches[i], pairs, i, level);
+        advise_list(older, pairs, ADVISE_OLDER, level);
+        advise_list(newer, pairs, ADVISE_NEWER, level);
         int shown = (older->size > 0) + (newer->size > 0);
         if (shown == 2 || (shown == 1 && level > ADVISE_SILHOUETTES)) break;
         /* There may be a body that is yet to be swapped in. */
@@ -241,7 +243,7 @@ reel_fade_advice reel_advise_pairs(const reel_pairs *pairs) {
         return (reel_fade_advice){.by_pose = true};
 
     reel_place_and_ride(pairs);
-    advise_list(blend, pairs, 2, level);
+    advise_list(blend, pairs, ADVISE_BLEND, level);
     if (pairs->scratch->failed) return (reel_fade_advice){0};
     float scale = 1e6f;
     for (advise_sketch *sketch = sketches; sketch <= blend; sketch++) {

@@ -4,7 +4,7 @@
  * each pair is placed between its two sides (place.c), what has no partner rides with the pairs that it touches
  * (ride.c), and the two drawing orders are merged (order.c). The result is a row again.
  *
- * A blend is a function of its description alone: nothing is carried over from one frame to the next. */
+ * A blend is a function of its description alone: what is kept from one frame to the next only saves time. */
 #ifndef REEL_MOVIE_BLEND_BLEND_H
 #define REEL_MOVIE_BLEND_BLEND_H
 

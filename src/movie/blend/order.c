@@ -43,8 +43,7 @@ static uint32_t order_same_heads(const reel_pairs *pairs, uint32_t older, uint32
     }
 }
 
-/* An item goes with the one that holds the first of its partners from `first` up to `end`. REEL_NONE if there is none.
- */
+/* An item goes with the one that holds the first of its partners from `first` up to `end`, or REEL_NONE. */
 static REEL_NOINLINE uint32_t order_match(const order_state *state, uint32_t item, uint32_t first, uint32_t end) {
     for (uint32_t i = item; i < state->ends[item]; i++) {
         uint32_t match = state->pairs.plan.links[i].partner;
@@ -60,6 +59,7 @@ static REEL_NOINLINE uint32_t order_match(const order_state *state, uint32_t ite
 static void order_scope(order_state *state, uint32_t a, uint32_t a_end, uint32_t b, uint32_t b_end) {
     const reel_pairs *pairs = &state->pairs;
     reel_blend_plan *plan = &state->pairs.plan;
+    /* `for_a` is the item that `a` goes with, or 0 until that has been looked for; and so is `for_b` for `b`. */
     for (uint32_t for_a = 0, for_b = 0; a < a_end && b < b_end;) {
         if (plan->links[a].partner == b && order_look_alike(pairs->movie, &pairs->nodes[a], &pairs->nodes[b])) {
             order_share(plan, a++, b++);

@@ -16,10 +16,10 @@ typedef struct reel_link {
         float angle; /* Older, with a partner: to that, as the fade began. Passing 180 degrees then does not flip it. */
         uint32_t rider; /* With no partner: the number of the rider that it is, or is inside; or REEL_NONE. */
     };
-    bool is_shared; /* Older: it is drawn once, for its partner too. */
-    bool is_known;  /* It was there as the fade began. */
-    bool was_free;  /* The start gave it no partner that is still there. */
-    bool holds_pair;
+    bool is_shared;  /* Older: it is drawn once, for its partner too. */
+    bool is_known;   /* It was there as the fade began. */
+    bool was_free;   /* The start gave it no partner that is still there. */
+    bool holds_pair; /* Something inside it has a partner. */
 } reel_link;
 
 /* All that depends only on the structure of the two rows, and so lasts for many frames. */
@@ -27,7 +27,7 @@ typedef struct reel_blend_plan {
     reel_link *links;
     uint32_t *order; /* The nodes that the blend draws. */
     uint32_t order_count;
-    uint32_t rider_counts[2], first_carriers[2]; /* For each row. */
+    uint32_t rider_counts[2], first_carriers[2]; /* For each row. No rider, nor what carries one, comes earlier. */
     uint32_t first_follower;                     /* The first newer node that has an anchor but no partner. */
 } reel_blend_plan;
 

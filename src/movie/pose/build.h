@@ -43,6 +43,7 @@ static inline uint32_t reel_key_id(const reel_moment *moment, uint32_t key) {
     return (uint32_t)reel_structure_add(reel_structure_add(0, both), 0);
 }
 
+/* It must take in all that pairing and ordering read of a node, apart from its matrices and colour. */
 uint64_t reel_structure_add_node(uint64_t structure, const reel_movie_data *data, const reel_node *node);
 
 #endif
