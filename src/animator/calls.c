@@ -111,6 +111,7 @@ reel_track_id reel_animator_spawn(reel_animator *animator, const reel_spawn_desc
         return 0;
     }
     uint32_t needed = layer->def->max_tracks + layer->spawn_count + 1;
+    animator->last_tracks = NULL;
     if (!REEL_RESERVE(&animator->allocator, &layer->tracks, needed - layer->tracks.count) ||
         !REEL_RESERVE(&animator->allocator, &animator->queued, 1)) {
         reel_fail_memory(err, NULL);

@@ -147,7 +147,7 @@ struct reel_animator {
     reel_layer_run *layers;
     reel_handle *handles;
     reel_pair_cache pairs;
-    const reel_track *last_tracks; /* The first layer's, at the last update. Only to prefetch: it may dangle. */
+    const reel_track *last_tracks; /* The first layer's, so that they can be prefetched without it; or NULL. */
     double *parameters;
     uint8_t *transitions_taken;  /* By transition number, in the present instant: to detect a cycle. */
     reel_animations *animations; /* NULL until the first is played. */

@@ -349,6 +349,7 @@ static void restore_accept(const restore_reader *reader) {
     reel_staging *staging = reader->staging;
     reel_layer_run *layers = animator->layers;
     animator->layers = staging->layers;
+    animator->last_tracks = NULL;
     staging->layers = layers;
     for (uint32_t i = 0; i < animator->controller->parameter_count; i++)
         animator->parameters[i] = staging->parameters[i];

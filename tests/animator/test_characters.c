@@ -70,8 +70,32 @@ static void test_a_shipped_character(void **state) {
     check_character(path.text, &(character){0.18f, {110, -60}, {60, -40}, fades, REEL_COUNT(fades)});
 }
 
+/* The lower layer has only begun a fade, or has all but ended it, when the upper one gets its first track. */
+static void test_a_first_track_on_a_second_layer_does_not_pop(void **state) {
+    (void)state;
+    reel_movie *movie = convert(test_source_path("samples/hero.swf").text, 0.33f);
+    for (int late = 0; late < 2; late++) {
+        rig r = rig_open(movie, "{'clips': {'walk': {'animation': 'walk'}, 'hit': {'animation': 'hit'}}, 'layers': ["
+                                " {'name': 'low', 'default_state': 'walk',"
+                                "  'states': [{'name': 'walk', 'clip': 'walk'}, {'name': 'hit', 'clip': 'hit'}]},"
+                                " {'name': 'high', 'weight': 0.5, 'states': [{'name': 'over', 'clip': 'walk'}]}]}");
+        r.camera = reel_matrix_at(r.camera.tx + 7, r.camera.ty + 39, 0.33f);
+        rig_update(&r, 10);
+        rig_switch(&r, (reel_switch_desc){"hit", "low", .offset = 0.3, .duration = 400, .mode = REEL_FADE_POSE});
+        rig_update(&r, late ? 370 : 30);
+        picture before = rig_picture(&r);
+        rig_switch(&r, (reel_switch_desc){"over", "high", .duration = 400, .mode = REEL_FADE_POSE});
+        rig_update(&r, 0.01);
+        picture after = rig_picture(&r);
+        CHECK_NEAR(late ? "late" : "early", picture_compare(&before, &after).mean, 0, 0.02);
+        rig_close(&r);
+    }
+    reel_movie_destroy(movie);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_the_demo_character),
+                                       cmocka_unit_test(test_a_first_track_on_a_second_layer_does_not_pop),
                                        cmocka_unit_test(test_a_shipped_character)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -293,9 +293,15 @@ static reel_row blend_layers(const blend_state *state, const reel_blend_input *i
 static reel_row blend_eased(const blend_state *state, const reel_blend_input *inputs, uint32_t count, uint32_t end,
                             uint32_t most) {
     for (uint32_t light = end; most > 0 && light-- > 0;) {
-        float total = 0;
-        for (uint32_t i = 0; i < count; i++) total += inputs[i].layer == inputs[light].layer ? inputs[i].weight : 0;
-        if (inputs[light].additive || !(inputs[light].weight < BLEND_LIGHT_SHARE * total)) continue;
+        float total = 0, others = 0; /* How much its own layer shows, and the rest. */
+        for (uint32_t i = 0; i < count; i++) {
+            if (inputs[i].layer == inputs[light].layer) total += inputs[i].weight;
+            if (inputs[i].layer != inputs[light].layer && i > light) others += inputs[i].weight;
+        }
+        if (inputs->layer != inputs[light].layer) others += inputs[light].masked ? 1 : 1 - total;
+        /* The need for it comes and goes gradually with the other layers. */
+        float heavy = reel_clamp(others, 0, BLEND_LIGHT_SHARE) * total;
+        if (inputs[light].additive || !(inputs[light].weight < heavy)) continue;
         reel_blend_input *rest = reel_scratch_take(state->blend->scratch, count, sizeof *rest);
         if (!rest) break;
         for (uint32_t i = 0; i + 1 < count; i++) {
@@ -307,7 +313,7 @@ static reel_row blend_eased(const blend_state *state, const reel_blend_input *in
         reel_row with = blend_eased(&inner, inputs, count, light, most - 1);
         reel_pairs pairs;
         if (!blend_begin_pairs(&pairs, state->blend, &both, blend_append(state->blend, &both, &with), NULL)) break;
-        pairs.share = inputs[light].weight / (BLEND_LIGHT_SHARE * total);
+        pairs.share = inputs[light].weight / heavy;
         for (uint32_t i = 0; i < both.count; i++)
             both.items[i].weight *= i < pairs.split ? 1 - pairs.share : pairs.share;
         reel_pair_by_id(&pairs);
