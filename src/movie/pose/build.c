@@ -58,8 +58,9 @@ static inline bool build_reserve(const reel_build_desc *desc, uint32_t extra) {
 }
 
 uint64_t reel_structure_add_node(uint64_t structure, const reel_movie_data *data, const reel_node *node) {
-    uint64_t look, named = node->shape, effects = 0;
-    memcpy(&look, (const char *)node + offsetof(reel_node, id), sizeof look); /* From `id` to `piece`. */
+    uint64_t look =
+        (uint64_t)node->id << 32 | (uint32_t)(node->type | node->blend << 4 | node->flags << 12 | node->piece << 20);
+    uint64_t named = node->shape, effects = 0;
     if (node->key != REEL_NONE) {
         const reel_style *style = reel_node_style(data, node);
         named = named << 32 | style->name;
@@ -335,6 +336,7 @@ REEL_INLINE void build_flat(build_state *state, const build_parent *top, const r
     const reel_color_transform *colors = cache->colors.items;
     const reel_cached_node *cached = cache->flat.items + row->flat, *end = cache->flat.items + row[1].flat;
     const reel_baked_quad *quads = cache->quads.items + row->quads;
+    reel_prefetch(quads, 3 * REEL_CACHE_LINE);
     const reel_matrix *world = &top->node->world;
     const reel_emitter *emitter = state->desc->emitter;
     const bool is_upright = !color && fabsf(world->b) + fabsf(world->c) <= 0 && !emitter->culls;
@@ -665,8 +667,8 @@ REEL_INLINE void build_begin(build_state *state, const reel_movie *movie, const 
     state->work = 1;
     state->mask_count = 0;
     build_begin_node(root, REEL_NONE, REEL_NONE, REEL_NONE, desc->weight);
-    reel_tint tint = desc->color ? reel_tint_from(desc->color) : reel_tint_identity();
-    reel_tint_store(&root->color, &tint);
+    static const reel_color_transform plain = {{1, 1, 1, 1}, {0}};
+    root->color = *(desc->color ? desc->color : &plain);
     root->world = desc->matrix ? *desc->matrix : reel_matrix_identity();
 }
 

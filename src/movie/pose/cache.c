@@ -47,62 +47,62 @@ static uint32_t rows_add_color(rows_job *job, const reel_color_transform *color)
     return count;
 }
 
-/* Adds a shape to the QUADS before it if it can, or else to new ones. */
-static void rows_bake(rows_job *job, const reel_node *node, reel_cached_node quads) {
+/* There is room for one more flat node. A shape that is one quad joins the QUADS before it if it can. */
+static void rows_add_flat(rows_job *job, const reel_node *node, const reel_cached_node *cached) {
     reel_row_cache *cache = job->cache;
-    const reel_cell *cell = &job->movie->index->symbols[node->shape].cell;
-    reel_baked_quad quad = {.cell = cell, .color = quads.color * sizeof(reel_color_transform)};
-    for (int i = 0; i < 4; i++) quad.corners[i] = reel_matrix_apply(node->world, cell->corners[i]);
-    reel_cached_node *last = cache->flat.count > job->row.flat ? &cache->flat.items[cache->flat.count - 1] : NULL;
-    if (last && last->type == REEL_NODE_QUADS && last->blend == quads.blend && last->how == quads.how &&
-        last->texture == cell->texture) {
-        last->id++;
-    } else {
-        quads.type = REEL_NODE_QUADS;
-        quads.shape = cache->quads.count - job->row.quads;
-        quads.id = 1;
-        quads.texture = cell->texture;
-        job->failed |= !REEL_PUSH(&job->movie->allocator, &cache->flat, quads);
-    }
-    job->failed |= !REEL_PUSH(&job->movie->allocator, &cache->quads, quad);
-}
-
-static void rows_add_flat(rows_job *job, const reel_node *node, reel_cached_node flat) {
     bool is_art = node->type == REEL_NODE_SHAPE && !(node->flags & REEL_NODE_IN_MASK);
     reel_tint tint = reel_tint_from(&node->color);
     if (node->type == REEL_NODE_CLIP || (is_art && reel_tint_is_clear(&tint))) return;
-    flat.matrix = node->world;
-    flat.color = rows_add_color(job, &node->color);
-    flat.level = 0;
-    flat.how = node->flags & REEL_NODE_FILTERED ? REEL_CACHED_OWN_COLOR : flat.how & REEL_CACHED_OWN_COLOR;
-    if (is_art && node->color.multiply[3] > job->movie->index->symbols[node->shape].least_alpha) {
-        rows_bake(job, node, flat);
-    } else {
-        job->failed |= !REEL_PUSH(&job->movie->allocator, &job->cache->flat, flat);
+    uint32_t color = rows_add_color(job, &node->color);
+    uint8_t how = node->flags & REEL_NODE_FILTERED ? REEL_CACHED_OWN_COLOR : cached->how & REEL_CACHED_OWN_COLOR;
+    const reel_symbol_index *symbol = is_art ? &job->movie->index->symbols[node->shape] : NULL;
+    reel_cached_node *flat = &cache->flat.items[cache->flat.count];
+    if (!symbol || !(node->color.multiply[3] > symbol->least_alpha)) {
+        *flat = *cached;
+        flat->matrix = node->world, flat->color = color, flat->how = how;
+        cache->flat.count++;
+        return;
     }
+    if (cache->flat.count > job->row.flat && flat[-1].type == REEL_NODE_QUADS && flat[-1].blend == node->blend &&
+        flat[-1].how == how && flat[-1].texture == symbol->cell.texture) {
+        flat[-1].id++;
+    } else {
+        *flat = (reel_cached_node){.texture = symbol->cell.texture,
+                                   .shape = cache->quads.count - job->row.quads,
+                                   .id = 1,
+                                   .type = REEL_NODE_QUADS,
+                                   .blend = node->blend,
+                                   .how = how};
+        cache->flat.count++;
+    }
+    reel_baked_quad quad = {.cell = &symbol->cell, .color = color * sizeof(reel_color_transform)};
+    for (int i = 0; i < 4; i += 2)
+        reel_float4_store(quad.corners + i, reel_affine_apply_two(reel_affine_from(&node->world),
+                                                                  reel_float4_load(symbol->cell.corners + i)));
+    job->failed |= !REEL_PUSH(&job->movie->allocator, &cache->quads, quad);
 }
 
-static reel_cached_node rows_describe(rows_job *job, const reel_node *node, const reel_moment *moment,
-                                      const reel_instance *instance) {
+static void rows_describe(rows_job *job, reel_cached_node *cached, const reel_node *node, const reel_moment *moment,
+                          const reel_instance *instance) {
     const reel_key_index *notes = moment->index->keys;
     bool is_mask = node->type == REEL_NODE_MASK, is_group = node->type == REEL_NODE_GROUP;
     bool wraps = !is_mask && instance->key != node->key;
     uint32_t shape_traits = wraps ? notes[instance->key].traits : 0;
     if (wraps) instance = instance->parent;
     const reel_key *key = &moment->data->keys.items[instance->key];
-    reel_cached_node cached = {.matrix = key->matrix,
-                               .key = instance->key,
-                               .shape = is_group ? key->style : node->shape,
-                               .next_key = instance->next_key,
-                               .id = reel_key_id(moment, instance->key),
-                               .traits = notes[instance->key].traits | shape_traits,
-                               .shape_traits = shape_traits,
-                               .type = node->type,
-                               .blend = node->blend,
-                               .flags = node->flags,
-                               .level = (uint8_t)(instance->level - job->top_level)};
-    if (node->type == REEL_NODE_LINK) cached.traits |= REEL_TRAIT_LINK;
-    job->row.links_a_mask |= node->type == REEL_NODE_LINK && cached.traits & REEL_TRAIT_MASK;
+    *cached = (reel_cached_node){.matrix = key->matrix,
+                                 .key = instance->key,
+                                 .shape = is_group ? key->style : node->shape,
+                                 .next_key = instance->next_key,
+                                 .id = reel_key_id(moment, instance->key),
+                                 .traits = notes[instance->key].traits | shape_traits,
+                                 .shape_traits = shape_traits,
+                                 .type = node->type,
+                                 .blend = node->blend,
+                                 .flags = node->flags,
+                                 .level = (uint8_t)(instance->level - job->top_level)};
+    if (node->type == REEL_NODE_LINK) cached->traits |= REEL_TRAIT_LINK;
+    job->row.links_a_mask |= node->type == REEL_NODE_LINK && cached->traits & REEL_TRAIT_MASK;
     if (reel_node_is_instance(node)) job->row.parts += 1 + wraps;
 
     /* Of a group and its instance, the group has the colour if it has filters, and otherwise the instance has. */
@@ -112,41 +112,43 @@ static reel_cached_node rows_describe(rows_job *job, const reel_node *node, cons
     /* What builds the instance again must take its group too. */
     if (is_grouped) before->traits |= before->shape_traits = shape_traits;
     bool is_colored = is_group ? filtered : !(is_grouped && filtered);
-    cached.how |= is_colored ? REEL_CACHED_COLORED : REEL_CACHED_OWN_COLOR;
-    if (is_colored) cached.color = rows_add_color(job, instance->color);
-    if (!is_mask && !(node->flags & (REEL_NODE_FILTERED | REEL_NODE_IN_MASK)) && !cached.color &&
+    cached->how |= is_colored ? REEL_CACHED_COLORED : REEL_CACHED_OWN_COLOR;
+    if (is_colored) cached->color = rows_add_color(job, instance->color);
+    if (!is_mask && !(node->flags & (REEL_NODE_FILTERED | REEL_NODE_IN_MASK)) && !cached->color &&
         reel_colors_equal(&node->color, job->cache->colors.items) && (!is_group || filtered))
-        cached.how |= REEL_CACHED_PLAIN;
-    if (cached.color || is_group) cached.how |= REEL_CACHED_TINTS;
-    if (instance->next_key == REEL_NONE) return cached;
+        cached->how |= REEL_CACHED_PLAIN;
+    if (cached->color || is_group) cached->how |= REEL_CACHED_TINTS;
+    if (instance->next_key == REEL_NONE) return;
     const reel_key *next = &moment->data->keys.items[instance->next_key];
-    if (!is_group && reel_smooth_moves(&key->matrix, &next->matrix)) cached.how |= REEL_CACHED_MOVES;
+    if (!is_group && reel_smooth_moves(&key->matrix, &next->matrix)) cached->how |= REEL_CACHED_MOVES;
     if (is_colored && !reel_colors_equal(instance->color, &moment->data->styles.items[next->style].color))
-        cached.how |= REEL_CACHED_RECOLORS;
-    if (node->type != REEL_NODE_LINK) job->row.is_still &= !is_group && cached.how < REEL_CACHED_MOVES;
-    return cached;
+        cached->how |= REEL_CACHED_RECOLORS;
+    if (node->type != REEL_NODE_LINK) job->row.is_still &= !is_group && cached->how < REEL_CACHED_MOVES;
 }
 
 static void rows_visit(void *user, reel_node *node, const reel_moment *moment, const reel_instance *instance) {
     rows_job *job = user;
     reel_row_cache *cache = job->cache;
     if (job->failed || rows_size(cache) > job->max_bytes) return;
-    reel_cached_node cached;
+    if ((job->failed = !REEL_RESERVE(&job->movie->allocator, &cache->tree, 1) ||
+                       !REEL_RESERVE(&job->movie->allocator, &cache->flat, 1)))
+        return;
+    reel_cached_node *cached = &cache->tree.items[cache->tree.count];
     if (instance) {
-        cached = rows_describe(job, node, moment, instance);
+        rows_describe(job, cached, node, moment, instance);
     } else {
         /* A scope's later marks go with its first, so that they are passed over together. */
         const reel_cached_node *first = &cache->tree.items[job->open.items[job->open.count - 1]];
-        cached = (reel_cached_node){.key = first->key, .type = node->type, .level = first->level};
+        *cached = (reel_cached_node){.key = first->key, .type = node->type, .level = first->level};
         job->open.count -= node->type == REEL_NODE_END;
     }
     job->row.structure = reel_structure_add_node(job->row.structure, moment->data, node);
-    job->latest[cached.level] = cache->tree.count;
-    if (cached.level > 0) cached.up = (uint16_t)(cache->tree.count - job->latest[cached.level - 1]);
-    cached.place = (reel_flat_place){(uint16_t)(cache->flat.count - job->row.flat),
-                                     (uint16_t)(cache->quads.count - job->row.quads)};
+    job->latest[cached->level] = cache->tree.count;
+    if (cached->level > 0) cached->up = (uint16_t)(cache->tree.count - job->latest[cached->level - 1]);
+    cached->place = (reel_flat_place){(uint16_t)(cache->flat.count - job->row.flat),
+                                      (uint16_t)(cache->quads.count - job->row.quads)};
     if (reel_node_opens(node) > 0) job->failed |= !REEL_PUSH(&job->movie->allocator, &job->open, cache->tree.count);
-    job->failed |= !REEL_PUSH(&job->movie->allocator, &cache->tree, cached);
+    cache->tree.count++;
     rows_add_flat(job, node, cached);
 }
 

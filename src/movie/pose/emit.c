@@ -37,7 +37,7 @@ static REEL_NOINLINE void emit_piece(const reel_emitter *emitter, const reel_nod
     for (uint32_t i = 0; i < images.count; i++) {
         reel_cell cell = emitter->movie->index->cells[images.first + i];
         if (emit_crop_cell(&cell, &node->crop))
-            reel_emit_cell(emitter, &cell, cell.corners, matrix, &tint, REEL_BLEND_NORMAL, REEL_BATCH_TILED);
+            reel_emit_cell(emitter, &cell, matrix, &tint, REEL_BLEND_NORMAL, REEL_BATCH_TILED);
     }
 }
 
@@ -74,22 +74,30 @@ static REEL_NOINLINE void emit_shape(const reel_emitter *emitter, const reel_nod
     }
     if (has_underlay) {
         reel_tint stacked = emit_stacked_tint(&tint, variant->underlay_layers);
-        reel_emit_cell(emitter, &cells[count], cells[count].corners, matrix, &stacked, blend, 0);
+        reel_emit_cell(emitter, &cells[count], matrix, &stacked, blend, 0);
     }
-    for (uint32_t i = 0; i < count; i++)
-        reel_emit_cell(emitter, &cells[i], cells[i].corners, matrix, &tint, blend, flags);
+    for (uint32_t i = 0; i < count; i++) reel_emit_cell(emitter, &cells[i], matrix, &tint, blend, flags);
     if (blend != node->blend) reel_draw_end_or_undo(emitter->list);
 }
 
 void reel_emit_baked(const reel_emitter *emitter, const reel_baked_quad *quads, uint32_t count, reel_blend blend,
                      const reel_color_transform *colors, const reel_matrix *matrix, const reel_color_transform *color) {
-    const reel_emitter own = *emitter;
+    reel_draw_list *list = emitter->list;
+    const bool culls = emitter->culls;
+    reel_quad *quad =
+        culls || emitter->skip_depth ? NULL : reel_draw_quads(list, quads->cell->texture, blend, 0, count);
+    if (emitter->skip_depth || (!culls && !quad)) return;
     reel_affine outer = reel_affine_from(matrix);
     reel_tint above = reel_tint_from(color ? color : colors);
-    for (const reel_baked_quad *end = own.skip_depth ? quads : quads + count; quads < end; quads++) {
+    for (const reel_baked_quad *end = quads + count; quads < end; quads++) {
         reel_tint tint =
             reel_tint_multiply(&above, (const reel_color_transform *)((const char *)colors + quads->color));
-        reel_emit_cell(&own, quads->cell, quads->corners, outer, &tint, blend, 0);
+        reel_float4 two = reel_affine_apply_two(outer, reel_float4_load(quads->corners));
+        reel_float4 other_two = reel_affine_apply_two(outer, reel_float4_load(quads->corners + 2));
+        if (culls && (reel_boxes_apart(reel_float4_box(two, other_two), reel_float4_load(list->scope.view)) ||
+                      !(quad = reel_draw_quads(list, quads->cell->texture, blend, 0, 1))))
+            continue;
+        reel_quad_fill(quad++, two, other_two, quads->cell, &tint);
     }
 }
 

@@ -52,11 +52,10 @@ REEL_INLINE void reel_quad_fill(reel_quad *quad, reel_float4 two, reel_float4 ot
     reel_tint_store(&quad->color, tint);
 }
 
-/* `corners` take the place of the cell's. */
-REEL_INLINE void reel_emit_cell(const reel_emitter *emitter, const reel_cell *cell, const reel_point *corners,
-                                reel_affine matrix, const reel_tint *tint, reel_blend blend, uint32_t flags) {
-    reel_float4 first = reel_affine_apply_two(matrix, reel_float4_load(corners));
-    reel_float4 second = reel_affine_apply_two(matrix, reel_float4_load(corners + 2));
+REEL_INLINE void reel_emit_cell(const reel_emitter *emitter, const reel_cell *cell, reel_affine matrix,
+                                const reel_tint *tint, reel_blend blend, uint32_t flags) {
+    reel_float4 first = reel_affine_apply_two(matrix, reel_float4_load(cell->corners));
+    reel_float4 second = reel_affine_apply_two(matrix, reel_float4_load(cell->corners + 2));
     reel_draw_list *list = emitter->list;
     if (REEL_UNLIKELY(emitter->culls) &&
         reel_boxes_apart(reel_float4_box(first, second), reel_float4_load(list->scope.view)))
@@ -71,7 +70,7 @@ REEL_INLINE bool reel_emit_simple(const reel_emitter *emitter, uint32_t shape, r
                                   const reel_tint *tint) {
     const reel_symbol_index *symbol = &emitter->symbols[shape];
     if (REEL_UNLIKELY(!(REEL_FLOAT4_AT(tint->multiply, 3) > symbol->least_alpha) || emitter->skip_depth)) return false;
-    reel_emit_cell(emitter, &symbol->cell, symbol->cell.corners, matrix, tint, blend, 0);
+    reel_emit_cell(emitter, &symbol->cell, matrix, tint, blend, 0);
     return true;
 }
 

@@ -12,10 +12,11 @@
 static inline double instance_ticks(const reel_movie *movie, double ms, int64_t *tick) {
     double ticks = ms * (movie->data.frame_rate * 0.001);
     if (!(fabs(ticks) < INSTANCE_MAX_TICKS)) ticks = isnan(ticks) ? 0 : copysign(INSTANCE_MAX_TICKS, ticks);
-    int64_t nearest = (int64_t)(ticks + copysign(0.5, ticks));
-    double past = ticks - (double)nearest;
-    *tick = nearest - (past <= -1e-5);
-    return fabs(past) < 1e-5 ? (double)nearest : ticks;
+    /* A time that rounding left just short of a tick counts as that tick. */
+    double late = ticks + 1e-5;
+    *tick = (int64_t)late;
+    if (REEL_UNLIKELY(late < 0)) *tick = reel_ticks_floor(late);
+    return ticks - (double)*tick < 1e-5 ? (double)*tick : ticks;
 }
 
 double reel_movie_ticks(const reel_movie *movie, double ms) {
