@@ -64,7 +64,7 @@ static void test_every_machine_gives_the_same_bits(void **state) {
         reel_movie_destroy(movie);
     }
     CHECK_INT("poses", poses >> 32, 3679319349);
-    CHECK_INT("fades", fades >> 32, 3316582237);
+    CHECK_INT("fades", fades >> 32, 1754261251);
 }
 
 static void test_drawing_changes_no_later_picture(void **state) {

@@ -236,7 +236,7 @@ reel_fade_advice reel_advise_pairs(const reel_pairs *pairs) {
         /* There may be a body that is yet to be swapped in. */
         if (level == ADVISE_ALL) return (reel_fade_advice){.by_pose = true};
     }
-    older->size += 1e-9f, newer->size += 1e-9f;
+    older->size += 1e-9f, newer->size += 1e-9f; /* One may be 0. */
     float old_share = older->paired_size / older->size, new_share = newer->paired_size / newer->size;
     if (fmaxf(1 - old_share + (older->flipped_size + older->turned_size) / older->size, 1 - new_share) <
         ADVISE_LEAST_DOUBT)

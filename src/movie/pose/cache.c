@@ -20,6 +20,7 @@ typedef struct rows_job {
     reel_row_cache *cache;
     reel_repeats repeats;
     bool *visited;     /* By timeline: as a sprite. */
+    bool *claimed;     /* By symbol. */
     uint32_t *root_of; /* By timeline: an animation that was recorded from it, plus 1. */
     size_t max_bytes;
     uint64_t keys_left;
@@ -178,7 +179,8 @@ static void rows_record_one(rows_job *job, rows_subject subject, uint32_t age) {
 
 /* Keeps nothing, and gives a period of 0, if it does not fit. */
 static reel_cached_clip rows_record(rows_job *job, rows_subject subject, uint32_t timeline, reel_repeat repeat) {
-    if (repeat.period == 0 || job->movie->index->timelines[timeline].content.nesting > REEL_CACHED_LEVELS)
+    if (repeat.period == 0 || job->keys_left == 0 ||
+        job->movie->index->timelines[timeline].content.nesting > REEL_CACHED_LEVELS)
         return (reel_cached_clip){0};
     reel_row_cache *cache = job->cache, before = *cache;
     uint32_t count = repeat.prefix + repeat.period;
@@ -227,6 +229,17 @@ static void rows_inside(rows_job *job, uint32_t timeline, bool has_rows) {
     }
 }
 
+/* Only the first animation that shows a clip alone has it in its own rows. The others share the clip's. */
+static bool rows_claim_lone_clip(rows_job *job, uint32_t timeline) {
+    const reel_movie_data *data = &job->movie->data;
+    reel_range lanes = data->timelines.items[timeline].lanes;
+    if (lanes.count == 0 || data->lanes.items[lanes.first].keys.count == 0) return false;
+    bool *claimed = &job->claimed[data->keys.items[data->lanes.items[lanes.first].keys.first].symbol];
+    bool was_claimed = *claimed;
+    *claimed = true;
+    return !was_claimed;
+}
+
 static void rows_animation(rows_job *job, uint32_t animation) {
     uint32_t timeline = job->movie->data.animations.items[animation].timeline;
     reel_animation_index *notes = job->movie->index->animations;
@@ -236,7 +249,8 @@ static void rows_animation(rows_job *job, uint32_t animation) {
     }
     job->root_of[timeline] = animation + 1;
     reel_repeat repeat = reel_animation_repeat(&job->repeats, animation);
-    if (!repeat.has_links || job->movie->data.timelines.items[timeline].lanes.count > 1)
+    if (job->movie->data.timelines.items[timeline].lanes.count > 1 ||
+        (!repeat.has_links && rows_claim_lone_clip(job, timeline)))
         notes[animation].cached = rows_record(job, (rows_subject){REEL_NONE, animation}, timeline, repeat);
     rows_inside(job, timeline, notes[animation].cached.period > 0);
 }
@@ -282,7 +296,8 @@ bool reel_movie_precompute(reel_movie *movie, size_t max_bytes, reel_error *err)
     uint32_t timelines = movie->data.timelines.count;
     rows_job job = {.movie = movie, .max_bytes = max_bytes, .keys_left = max_bytes / ROWS_BYTES_PER_KEY};
     job.cache = movie->index->cache = reel_allocate(allocator, 1, sizeof *job.cache);
-    job.visited = reel_allocate(allocator, timelines, sizeof *job.visited);
+    job.visited = reel_allocate(allocator, (size_t)timelines + movie->data.symbols.count, sizeof *job.visited);
+    job.claimed = job.visited ? job.visited + timelines : NULL;
     job.root_of = reel_allocate(allocator, timelines, sizeof *job.root_of);
     job.repeats = (reel_repeats){movie, reel_allocate(allocator, timelines, sizeof(reel_repeat)),
                                  reel_allocate(allocator, movie->data.lanes.count, sizeof(bool))};

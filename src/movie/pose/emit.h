@@ -78,8 +78,7 @@ REEL_INLINE bool reel_emit_simple(const reel_emitter *emitter, uint32_t shape, r
 void reel_emit_baked(const reel_emitter *emitter, const reel_baked_quad *quads, uint32_t count, reel_blend blend,
                      const reel_color_transform *colors, const reel_matrix *matrix, const reel_color_transform *color);
 
-/* The same where nothing is tinted, culled or left out, and the matrix only scales and moves, as for most characters.
- */
+/* The same where nothing is tinted, culled or left out, and the matrix only scales and moves, as most do. */
 REEL_INLINE void reel_emit_baked_upright(reel_draw_list *list, const reel_baked_quad *quads, uint32_t count,
                                          const reel_texture *texture, reel_blend blend,
                                          const reel_color_transform *colors, const reel_matrix *matrix) {
