@@ -16,6 +16,7 @@ enum { ROUNDS = 7 };
 static const crowd_options rows[] = {
     {"Plain", .fade = -1},
     {"smooth", .smooth = true, .fade = -1},
+    {"With a skin", .skinned = true, .fade = -1},
     {"One part tinted, by name", .fade = -1, .tint = ""},
     {"One part tinted, by depth", .fade = -1, .tint = "/#1"},
     {"Animators that do not fade", true, .fade = -1},

@@ -2,6 +2,7 @@
 #ifndef REEL_TEST_RANDOM_MOVIE_H
 #define REEL_TEST_RANDOM_MOVIE_H
 
+#include "draw/draw_list.h"
 #include "showing.h"
 
 enum { RANDOM_MAX_FRAMES = 12, RANDOM_MAX_LANES = 4, RANDOM_SHAPES = 5 };
@@ -11,6 +12,7 @@ typedef struct random_recipe {
     bool effects; /* Masks, blend modes and filters. */
     bool whole_movie;
     bool oddities;            /* What the simulator lacks: variants, morphs, 9-slice grids and stretched animations. */
+    bool slots;               /* Most labels are skins, and some clips only wrap shapes. */
     uint32_t more_animations; /* After "default": up to three, named "a", "b" and "c". */
 } random_recipe;
 
@@ -109,10 +111,14 @@ static inline void random_timeline(random_recipe *recipe, reel_movie_builder *bu
     uint32_t frames = random_one_in(recipe, 6) ? 1 : 1 + test_random_below(&recipe->random, RANDOM_MAX_FRAMES);
     test_timeline timeline = {.frame_count = frames, .keys = keys, .labels = labels, .actions = actions};
     timeline.key_count = random_keys(recipe, frames, builder->data.symbols.count, keys);
+    if (recipe->slots && !is_root && random_one_in(recipe, 3)) {
+        for (test_key *key = keys; key < keys + timeline.key_count; key++)
+            *key = (test_key){key->depth, key->symbol % RANDOM_SHAPES, key->start, .duration = key->duration};
+    }
     timeline.action_count = random_actions(recipe, frames, is_root && !recipe->whole_movie, actions);
     for (uint32_t frame = 0; frame < frames; frame++) {
         if (!random_one_in(recipe, 5)) continue;
-        const char *kind = random_one_in(recipe, 10) ? "skin" : "event";
+        const char *kind = random_one_in(recipe, 10) != recipe->slots ? "skin" : "event";
         snprintf(names[frame], sizeof names[frame], "%s_%u.%u", kind, builder->data.timelines.count, frame);
         labels[timeline.label_count++] = (test_label){frame, names[frame]};
     }
@@ -173,6 +179,44 @@ static inline reel_pose random_pose(random_recipe *recipe, const reel_movie *mov
     pose.smooth = random_one_in(recipe, 4);
     pose.no_scripts = random_one_in(recipe, 8);
     return pose;
+}
+
+/* A movie may lack the part, and a label be no skin; such changes are refused. */
+static inline reel_overrides *create_random_overrides(const reel_movie *movie, uint32_t seed) {
+    random_recipe recipe = {.random = {seed}};
+    reel_overrides *overrides = create_overrides(movie);
+    static const char *const paths[] = {"part", "part", "#1", "/#2", "/#1/#2", "#3/part"};
+    reel_part part = reel_movie_find_part(movie, paths[seed / 2 % REEL_COUNT(paths)], NULL);
+    /* More rules than are tried one by one. */
+    for (uint32_t depth = 20; seed % 3 == 0 && depth < 30; depth++) {
+        char path[8];
+        snprintf(path, sizeof path, "#%u", depth);
+        CHECK(path, reel_overrides_hide(overrides, reel_movie_find_part(movie, path, NULL), true, NULL));
+    }
+    if (seed % 5 == 0) part = reel_movie_symbol_part(movie, 1 + seed / 5 % movie->data.symbols.count);
+    if (random_one_in(&recipe, 2))
+        reel_overrides_tint(overrides, part, (reel_color_transform){{1, 0.5f, 1, seed % 3 ? 1 : 0.5f}, {0.1f}}, NULL);
+    char id[16];
+    snprintf(id, sizeof id, "%u", 1 + test_random_below(&recipe.random, movie->data.symbols.count));
+    if (random_one_in(&recipe, 3)) reel_overrides_swap(overrides, part, id, NULL);
+    if (random_one_in(&recipe, 3)) reel_overrides_hold_frame(overrides, part, seed % RANDOM_MAX_FRAMES, NULL);
+    if (random_one_in(&recipe, 3)) reel_overrides_transform(overrides, part, random_matrix(&recipe), NULL);
+    if (random_one_in(&recipe, 6)) reel_overrides_hide(overrides, part, random_one_in(&recipe, 2), NULL);
+    for (uint32_t i = 0; i < movie->data.labels.count; i++) {
+        const char *label = reel_movie_string(&movie->data, movie->data.labels.items[i].name);
+        if (random_one_in(&recipe, 4)) reel_overrides_skin(overrides, seed % 2 ? "part" : NULL, label, NULL);
+    }
+    return overrides;
+}
+
+static inline void check_same_quads(const char *row, const reel_draw_list *got, const reel_draw_list *want) {
+    CHECK_INT(row, got->quads.count, want->quads.count);
+    for (uint32_t i = 0; i < got->quads.count; i++) {
+        float a[sizeof(reel_quad) / sizeof(float)], b[REEL_COUNT(a)];
+        memcpy(a, &got->quads.items[i], sizeof a);
+        memcpy(b, &want->quads.items[i], sizeof b);
+        for (size_t j = 0; j < REEL_COUNT(a); j++) CHECK_NEAR(row, a[j], b[j], 1e-3);
+    }
 }
 
 #endif

@@ -63,7 +63,7 @@ static void test_every_machine_gives_the_same_bits(void **state) {
         rig_close(&r);
         reel_movie_destroy(movie);
     }
-    CHECK_INT("poses", poses >> 32, 3679319349);
+    CHECK_INT("poses", poses >> 32, 4216647560);
     CHECK_INT("fades", fades >> 32, 1754261251);
 }
 
@@ -88,6 +88,45 @@ static void test_drawing_changes_no_later_picture(void **state) {
         rig_close(&watched);
         rig_close(&unwatched);
         reel_movie_destroy(movie);
+    }
+}
+
+static void test_the_row_cache_keeps_a_fade(void **state) {
+    (void)state;
+    for (uint32_t seed = 0; seed < 1000; seed++) {
+        reel_movie *movies[2];
+        reel_overrides *overrides[2];
+        random_recipe recipes[2];
+        rig rigs[2];
+        for (int cached = 0; cached < 2; cached++) {
+            recipes[cached] =
+                (random_recipe){{seed}, .effects = seed % 7 > 2, .slots = seed % 11 > 3, .more_animations = 3};
+            movies[cached] = random_movie(&recipes[cached]);
+            CHECK("precompute",
+                  reel_movie_precompute(movies[cached], cached ? REEL_DEFAULT_PRECOMPUTE_BYTES : 0, NULL));
+            overrides[cached] = create_random_overrides(movies[cached], seed);
+            rigs[cached] = rig_open(movies[cached], TWO_LAYERS("a", "b", "c"));
+            CHECK("overrides", reel_animator_set_overrides(rigs[cached].animator, overrides[cached], NULL));
+            reel_animator_set_smooth(rigs[cached].animator, seed % 13 < 4);
+        }
+        for (uint32_t frame = 0; frame < 20; frame++) {
+            char row[64];
+            snprintf(row, sizeof row, "seed %u, frame %u", seed, frame);
+            for (int cached = 0; cached < 2; cached++) {
+                const reel_movie_data *data = &movies[cached]->data;
+                if (frame >= 8 && frame - 8 < data->labels.count)
+                    reel_overrides_skin(overrides[cached], NULL,
+                                        reel_movie_string(data, data->labels.items[frame - 8].name), NULL);
+                play_random_frame(&recipes[cached], &rigs[cached], false);
+                rig_draw(&rigs[cached]);
+            }
+            check_same_quads(row, rigs[1].list, rigs[0].list);
+        }
+        for (int cached = 0; cached < 2; cached++) {
+            rig_close(&rigs[cached]);
+            reel_overrides_destroy(overrides[cached]);
+            reel_movie_destroy(movies[cached]);
+        }
     }
 }
 
@@ -384,6 +423,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_machine_gives_the_same_bits),
         cmocka_unit_test(test_drawing_changes_no_later_picture),
+        cmocka_unit_test(test_the_row_cache_keeps_a_fade),
         cmocka_unit_test(test_what_has_no_partner),
         cmocka_unit_test(test_an_interrupted_fade_turns_the_short_way),
         cmocka_unit_test(test_questions_see_the_blend),

@@ -3,16 +3,6 @@
 #include "reel/cpu.h"
 #include "simulator.h"
 
-static void check_same_quads(const char *row, const reel_draw_list *got, const reel_draw_list *want) {
-    CHECK_INT(row, got->quads.count, want->quads.count);
-    for (uint32_t i = 0; i < got->quads.count; i++) {
-        float a[sizeof(reel_quad) / sizeof(float)], b[REEL_COUNT(a)];
-        memcpy(a, &got->quads.items[i], sizeof a);
-        memcpy(b, &want->quads.items[i], sizeof b);
-        for (size_t j = 0; j < REEL_COUNT(a); j++) CHECK_NEAR(row, a[j], b[j], 1e-3);
-    }
-}
-
 static void check_events(const char *row, const reel_player *player, const char *want) {
     reel_player_event_list events = reel_player_events(player);
     CHECK(row, !events.overflowed);
@@ -155,34 +145,6 @@ static void test_shortcuts_keep_the_picture(void **state) {
     reel_draw_list_destroy(want);
 }
 
-/* A movie may lack the part, and a label be no skin; such changes are refused. */
-static reel_overrides *create_random_overrides(const reel_movie *movie, uint32_t seed) {
-    random_recipe recipe = {.random = {seed}};
-    reel_overrides *overrides = create_overrides(movie);
-    static const char *const paths[] = {"part", "part", "#1", "/#2", "/#1/#2", "#3/part"};
-    reel_part part = reel_movie_find_part(movie, paths[seed / 2 % REEL_COUNT(paths)], NULL);
-    /* More rules than are tried one by one. */
-    for (uint32_t depth = 20; seed % 3 == 0 && depth < 30; depth++) {
-        char path[8];
-        snprintf(path, sizeof path, "#%u", depth);
-        CHECK(path, reel_overrides_hide(overrides, reel_movie_find_part(movie, path, NULL), true, NULL));
-    }
-    if (seed % 5 == 0) part = reel_movie_symbol_part(movie, 1 + seed / 5 % movie->data.symbols.count);
-    if (random_one_in(&recipe, 2))
-        reel_overrides_tint(overrides, part, (reel_color_transform){{1, 0.5f, 1, seed % 3 ? 1 : 0.5f}, {0.1f}}, NULL);
-    char id[16];
-    snprintf(id, sizeof id, "%u", 1 + test_random_below(&recipe.random, movie->data.symbols.count));
-    if (random_one_in(&recipe, 3)) reel_overrides_swap(overrides, part, id, NULL);
-    if (random_one_in(&recipe, 3)) reel_overrides_hold_frame(overrides, part, seed % RANDOM_MAX_FRAMES, NULL);
-    if (random_one_in(&recipe, 3)) reel_overrides_transform(overrides, part, random_matrix(&recipe), NULL);
-    if (random_one_in(&recipe, 6)) reel_overrides_hide(overrides, part, random_one_in(&recipe, 2), NULL);
-    for (uint32_t i = 0; i < movie->data.labels.count; i++) {
-        const char *label = reel_movie_string(&movie->data, movie->data.labels.items[i].name);
-        if (random_one_in(&recipe, 4)) reel_overrides_skin(overrides, seed % 2 ? "part" : NULL, label, NULL);
-    }
-    return overrides;
-}
-
 static void draw_pose(const reel_pose *pose, reel_draw_list *list) {
     reel_draw_list_begin(list, NULL);
     CHECK("draw", reel_pose_draw(pose, 1, list));
@@ -202,15 +164,19 @@ static void test_the_row_cache_keeps_the_picture(void **state) {
     (void)state;
     reel_draw_list *got = create_list(NULL), *want = create_list(NULL);
     reel_cpu_renderer *renderer = reel_cpu_create(NULL, NULL);
-    uint64_t types[REEL_NODE_QUADS + 1] = {0};
-    for (uint32_t seed = 0; seed < 600; seed++) {
-        random_recipe recipe = {
-            {seed}, .effects = seed % 4 > 0, .whole_movie = seed % 3 == 0, .oddities = seed % 5 > 1};
+    uint64_t types[REEL_NODE_QUADS + 1] = {0}, slots = 0;
+    for (uint32_t seed = 0; seed < 1200; seed++) {
+        random_recipe recipe = {{seed},
+                                .effects = seed % 4 > 0,
+                                .whole_movie = seed % 3 == 0,
+                                .oddities = seed % 5 > 1,
+                                .slots = seed >= 600};
         random_recipe same = recipe;
         reel_movie *movie = random_movie(&recipe), *bare = random_movie(&same);
         CHECK("precompute", reel_movie_precompute(movie, seed % 7 ? REEL_DEFAULT_PRECOMPUTE_BYTES : 8000, NULL));
         const reel_row_cache *cache = movie->index->cache;
         for (uint32_t i = 0; i < cache->tree.count; i++) types[cache->tree.items[i].type]++;
+        for (uint32_t i = 0; i < cache->rows.count; i++) slots += cache->rows.items[i].slots;
         for (uint32_t i = 0; i < cache->flat.count; i++) types[cache->flat.items[i].type]++;
         reel_overrides *overrides = create_random_overrides(movie, seed), *twin = create_random_overrides(bare, seed);
         for (uint32_t i = 0; i < 12; i++) {
@@ -219,6 +185,7 @@ static void test_the_row_cache_keeps_the_picture(void **state) {
             reel_pose pose = random_pose(&recipe, movie);
             pose.transform = &(reel_matrix){1, 0.1f, 0, 1, SIDE / 2.0f, SIDE / 2.0f};
             pose.overrides = i % 2 ? NULL : overrides;
+            if (i == 11) pose.time = -TEST_FRAME_MS / 2.0, pose.smooth = true;
             draw_pose(&pose, got);
             pose.movie = bare;
             pose.overrides = i % 2 ? NULL : twin;
@@ -231,6 +198,7 @@ static void test_the_row_cache_keeps_the_picture(void **state) {
         reel_movie_destroy(bare);
     }
     EACH_ROW(type, types) CHECK("the cache has every type of node", types[type] > 500);
+    CHECK("and slots whose skins it holds", slots > 500);
     reel_cpu_destroy(renderer);
     reel_draw_list_destroy(got);
     reel_draw_list_destroy(want);

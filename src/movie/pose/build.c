@@ -10,6 +10,10 @@ enum { BUILD_MAX_MASKS = 256 };
 #define BUILD_FAINT_ALPHA 0.6f
 /* A row grows by enough for both poses of most fades. */
 enum { BUILD_SPARE_NODES = 96 };
+/* How many cached nodes are copied at once to put skins among them. */
+enum { BUILD_SKINNED_NODES = 48 };
+/* With fewer parts than this for each slot, a skinned row's tree is quicker than its flat form in pieces. */
+enum { BUILD_PARTS_PER_SLOT = 8 };
 /* Pixels that a filter's rounding can add to its margin. */
 enum { BUILD_FILTER_SLACK = 16 };
 
@@ -149,7 +153,8 @@ static const reel_cached_node *build_ancestor(const reel_cached_node *cached, ui
     return cached;
 }
 
-/* Whether it cannot be taken from the row: it is a link, may have another skin, or wraps a shape that is watched. */
+/* Whether it cannot be taken from the row: it is a link, may have another skin or group, or wraps a shape that is
+ * watched. */
 static inline bool build_needs_its_key(const build_state *state, const reel_cached_node *cached, uint32_t level) {
     return cached->traits & state->rebuilt || cached->shape_traits & reel_path_filter_at(state->watched, level + 1);
 }
@@ -274,11 +279,64 @@ static REEL_NOINLINE const reel_cached_node *build_run(build_state *state, uint3
                                 : build_nodes(state, level, first, end, colors, false);
 }
 
+/* Turns the copy of a cached slot into one with its chosen skin, whose nodes it writes after it. Returns the last, or
+ * NULL if they do not fit before `end` or may need the passes. */
+REEL_INLINE reel_cached_node *build_copy_skin(build_state *state, reel_cached_node *slot, const reel_cached_node *end) {
+    const reel_pose_index *index = state->moment.index;
+    slot->shape = state->moment.data->keys.items[slot->key].symbol;
+    uint32_t timeline = index->symbols[slot->shape].timeline, frame = state->moment.overrides->skin_frames[timeline];
+    const reel_timeline_index *notes = &index->timelines[timeline];
+    if (notes->cached.period == 0 || notes->content.inner_traits & (state->watched.traits | state->rebuilt))
+        return NULL;
+    if (frame == REEL_NONE) frame = notes->skin_frame;
+    const reel_cached_row *row = &state->cache->rows.items[notes->cached.first_row + frame];
+    const reel_cached_node *skin = state->cache->tree.items + row->tree;
+    uint32_t count = row[1].tree - row->tree;
+    if (count >= (size_t)(end - slot) || row->parts > state->parts_left) return NULL;
+    state->parts_left -= row->parts;
+    reel_row *kept = state->desc->row;
+    if (kept) kept->structure = reel_structure_add(kept->structure, (uint64_t)slot->key << 32 | frame);
+    slot->traits = 0;
+    const uint32_t *keys, *keys_end;
+    reel_index_slice(index, notes, frame, &keys, &keys_end);
+    slot->type = notes->wraps_shapes && keys + 1 == keys_end && count == 1 ? REEL_NODE_SHAPE : REEL_NODE_CLIP;
+    if (slot->type == REEL_NODE_SHAPE) slot->shape = skin->shape, count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        slot[1 + i] = skin[i];
+        slot[1 + i].level += slot->level + 1;
+    }
+    return slot + count;
+}
+
+/* Takes cached nodes with their chosen skins, up to the first that may need the passes, which it returns. */
+static REEL_NOINLINE const reel_cached_node *
+build_skinned(build_state *state, uint32_t level, const reel_cached_node *cached, const reel_cached_node *end) {
+    reel_cached_node nodes[BUILD_SKINNED_NODES], *to = nodes;
+    for (; cached < end && to < nodes + BUILD_SKINNED_NODES; cached++, to++) {
+        if (cached->traits & (state->watched.traits | (state->rebuilt & ~REEL_TRAIT_SKINS)) ||
+            cached->how & REEL_CACHED_RECOLORS)
+            break;
+        *to = *cached;
+        if (!(cached->traits & REEL_TRAIT_SKINS)) continue;
+        reel_cached_node *last =
+            cached->how & REEL_CACHED_SLOT ? build_copy_skin(state, to, nodes + BUILD_SKINNED_NODES) : NULL;
+        if (!last) break;
+        to = last;
+        cached = build_last_of_instance(cached, end);
+    }
+    build_run(state, level, nodes, to, state->cache->colors.items);
+    return cached;
+}
+
 /* Builds one cached node with the passes, and returns the last that it took care of. */
 static REEL_NOINLINE const reel_cached_node *build_with_passes(build_state *state, const build_parent *top,
                                                                const reel_cached_node *cached,
                                                                const reel_cached_node *end) {
     uint32_t parts = 0, level = build_level(top);
+    if (cached->traits & state->rebuilt & REEL_TRAIT_SKINS) {
+        const reel_cached_node *next = build_skinned(state, level, cached, end);
+        if (next > cached) return next - 1;
+    }
     const reel_instance *instance =
         build_passes(state, top, cached, build_is_watched(state, cached, level + cached->level), &parts);
     if (!instance) {
@@ -415,7 +473,7 @@ static REEL_NOINLINE bool build_cached(build_state *state, const build_parent *p
     uint32_t level = build_level(parent), inside = content->inner_traits;
     if (level + content->nesting > REEL_CACHED_LEVELS || parent->node->flags & REEL_NODE_IN_MASK) return false;
     if (!state->moment.scripts && (content->traits | inside) & REEL_TRAIT_SCRIPTED) return false;
-    const reel_cached_row *row = reel_cached_row_at(cache, rows, parent->clip.position.age);
+    const reel_cached_row *row = reel_cached_row_at(cache, rows, &parent->clip.position);
     if (row->parts > state->parts_left || row->links_a_mask) return false;
 
     const reel_cached_node *nodes = cache->tree.items;
@@ -431,7 +489,8 @@ static REEL_NOINLINE bool build_cached(build_state *state, const build_parent *p
     reel_row *kept = state->desc->row;
     if (kept) kept->structure = reel_structure_add(kept->structure, row->structure);
     if (!kept && reel_colors_equal(color, cache->colors.items)) color = NULL;
-    if (kept || (!row->is_still && state->moment.fraction > 0) || (color && !build_keeps_alpha(color))) {
+    if (kept || (!row->is_still && state->moment.fraction > 0) || (color && !build_keeps_alpha(color)) ||
+        (watched & REEL_TRAIT_SKINS && (uint32_t)row->slots * BUILD_PARTS_PER_SLOT > row->parts)) {
         build_tree(state, parent, nodes + row->tree, nodes + row[1].tree);
     } else if (watched) {
         build_flat_around_watched(state, parent, row, watched, color);
@@ -506,8 +565,8 @@ static bool build_group(build_state *state, reel_node *node, const reel_instance
     reel_blend blend = (reel_blend)instance->style->blend;
     bool filtered = instance->style->filters.count > 0 || instance->matrix_rule;
     if (!filtered && blend == REEL_BLEND_LAYER) {
-        bool swaps = moment->overrides && moment->overrides->swaps;
-        if (!(moment->index->symbols[instance->symbol].inner_traits & REEL_TRAIT_BLEND) && !swaps) return false;
+        if (!((moment->index->symbols[instance->symbol].inner_traits | state->rebuilt) & REEL_TRAIT_BLEND))
+            return false;
     } else if (!filtered && is_one_shape && !reel_blend_cuts(blend)) {
         node->blend = (uint8_t)blend;
         return false;
@@ -585,7 +644,7 @@ REEL_INLINE void build_inside(build_state *state, build_parent *inner, const ree
     inner->node = node;
     inner->grid = notes->has_grid && reel_grid_make(moment, &inner->clip, &grid) ? &grid : NULL;
     is_held |= skins && skins[inner->clip.timeline] != REEL_NONE;
-    build_children(state, inner, is_held ? NULL : &notes->cached);
+    build_children(state, inner, is_held && !notes->cached.by_frame ? NULL : &notes->cached);
     inner->grid = NULL;
 }
 
@@ -659,10 +718,12 @@ REEL_INLINE void build_begin(build_state *state, const reel_movie *movie, const 
                              reel_node *root) {
     const reel_overrides *overrides = state->moment.overrides;
     state->desc = desc;
-    state->cache = desc->visit ? NULL : movie->index->cache;
+    /* The tick before the start leads to the first, and not on round the period as its row does. */
+    state->cache = desc->visit || state->moment.tick == -1 ? NULL : movie->index->cache;
     state->watched = state->moment.overridden;
     for (uint32_t i = 0; i < desc->part_count; i++) reel_path_filter_add(&state->watched, &desc->parts[i]);
     state->rebuilt = REEL_TRAIT_LINK | (overrides && overrides->skin_frames ? REEL_TRAIT_SKINS : 0);
+    if (overrides && overrides->swaps_blends) state->rebuilt |= REEL_TRAIT_BLEND;
     state->parts_left = overrides && overrides->swaps ? movie->index->max_parts : INT64_MAX;
     state->work = 1;
     state->mask_count = 0;

@@ -37,6 +37,12 @@ static size_t rows_size(const reel_row_cache *cache) {
            cache->quads.count * sizeof *cache->quads.items + (cache->colors.count - 1) * sizeof *cache->colors.items;
 }
 
+/* Whether a symbol is a slot with nothing inside it that changes. */
+static bool rows_is_still_slot(const reel_symbol_index *symbol) {
+    return (symbol->traits & (REEL_TRAIT_SKINS | REEL_TRAIT_GRID)) == REEL_TRAIT_SKINS &&
+           !(symbol->inner_traits & (REEL_TRAIT_CHANGES | REEL_TRAIT_GRID | REEL_TRAIT_SKINS));
+}
+
 static uint32_t rows_add_color(rows_job *job, const reel_color_transform *color) {
     reel_row_cache *cache = job->cache;
     uint32_t count = cache->colors.count;
@@ -119,6 +125,11 @@ static void rows_describe(rows_job *job, reel_cached_node *cached, const reel_no
         reel_colors_equal(&node->color, job->cache->colors.items) && (!is_group || filtered))
         cached->how |= REEL_CACHED_PLAIN;
     if (cached->color || is_group) cached->how |= REEL_CACHED_TINTS;
+    if (rows_is_still_slot(&moment->index->symbols[key->symbol]) && reel_node_is_instance(node) && !is_grouped &&
+        !node->blend && !instance->hidden) {
+        cached->how |= REEL_CACHED_SLOT;
+        job->row.slots++;
+    }
     if (instance->next_key == REEL_NONE) return;
     const reel_key *next = &moment->data->keys.items[instance->next_key];
     if (!is_group && reel_smooth_moves(&key->matrix, &next->matrix)) cached->how |= REEL_CACHED_MOVES;
@@ -167,7 +178,10 @@ static void rows_record_one(rows_job *job, rows_subject subject, uint32_t age) {
     reel_moment_begin_at(&moment, &pose, age, &clip);
     moment.looks_ahead = true;
     reel_clip_list_keys(&moment, &moment.index->timelines[clip.timeline], &clip);
-    if (subject.symbol != REEL_NONE) reel_clip_open(&moment, &(reel_clip){.position.age = age}, &sprite, &clip);
+    if (subject.symbol != REEL_NONE) {
+        if (rows_is_still_slot(&moment.index->symbols[subject.symbol])) sprite.frame = age;
+        reel_clip_open(&moment, &(reel_clip){.position.age = age}, &sprite, &clip);
+    }
     job->top_level = subject.symbol != REEL_NONE;
     job->row = (reel_cached_row){cache->tree.count, cache->flat.count, cache->quads.count, .is_still = true};
     job->open.count = 0;
@@ -197,7 +211,7 @@ static reel_cached_clip rows_record(rows_job *job, rows_subject subject, uint32_
     if (fits) {
         cache->rows.items[cache->rows.count++] =
             (reel_cached_row){cache->tree.count, cache->flat.count, cache->quads.count, .is_still = true};
-        return (reel_cached_clip){before.rows.count, repeat.prefix, repeat.period};
+        return (reel_cached_clip){before.rows.count, repeat.prefix, repeat.period, false};
     }
     cache->rows.count = before.rows.count;
     cache->tree.count = before.tree.count;
@@ -217,7 +231,7 @@ static void rows_inside(rows_job *job, uint32_t timeline, bool has_rows) {
         reel_range keys = data->lanes.items[lane].keys;
         for (uint32_t i = keys.first; i < keys.first + keys.count && !job->failed && job->keys_left > 0; i++) {
             uint32_t symbol = data->keys.items[i].symbol, inner = index->symbols[symbol].timeline;
-            if (inner == REEL_NONE || job->visited[inner]) continue;
+            if (inner == REEL_NONE || job->visited[inner] || rows_is_still_slot(&index->symbols[symbol])) continue;
             job->visited[inner] = true;
             reel_timeline_index *notes = &index->timelines[inner];
             bool is_one_node = notes->wraps_shapes && data->timelines.items[inner].lanes.count <= 1;
@@ -255,6 +269,17 @@ static void rows_animation(rows_job *job, uint32_t animation) {
     rows_inside(job, timeline, notes[animation].cached.period > 0);
 }
 
+/* Gives a still slot a row for each of its frames. */
+static void rows_skins(rows_job *job, uint32_t symbol) {
+    uint32_t timeline = job->movie->index->symbols[symbol].timeline;
+    if (!rows_is_still_slot(&job->movie->index->symbols[symbol]) || job->visited[timeline]) return;
+    job->visited[timeline] = true;
+    reel_timeline_index *notes = &job->movie->index->timelines[timeline];
+    notes->cached =
+        rows_record(job, (rows_subject){symbol, 0}, timeline, (reel_repeat){.period = notes->playhead.frame_count});
+    notes->cached.by_frame = true;
+}
+
 void reel_row_cache_free(reel_movie *movie) {
     reel_row_cache *cache = movie->index ? movie->index->cache : NULL;
     if (!cache) return;
@@ -281,6 +306,7 @@ static void rows_fill(rows_job *job) {
     for (uint32_t i = 0; i < movie->root_animation_count && !job->failed; i++) rows_animation(job, i);
     for (uint32_t i = 0; i < movie->suggested.count && !job->failed; i++)
         rows_animation(job, movie->suggested.items[i]);
+    for (uint32_t i = 0; i < movie->data.symbols.count && !job->failed; i++) rows_skins(job, i);
     ROWS_TRIM(job, job->cache->rows);
     ROWS_TRIM(job, job->cache->tree);
     ROWS_TRIM(job, job->cache->flat);

@@ -13,8 +13,9 @@ enum reel_cached_flag {
     REEL_CACHED_COLORED = 2,   /* Its instance's colour applies. */
     REEL_CACHED_TINTS = 4,     /* It has a `color`, or is a group. */
     REEL_CACHED_PLAIN = 8,     /* It has no colour from within the row, and no filters around it. */
-    REEL_CACHED_MOVES = 16,    /* Its matrix changes on the way to `next_key`. */
-    REEL_CACHED_RECOLORS = 32, /* Its colour does. */
+    REEL_CACHED_SLOT = 16,  /* A still slot that shows, and has no effects: another skin changes only what it holds. */
+    REEL_CACHED_MOVES = 32, /* Its matrix changes on the way to `next_key`. */
+    REEL_CACHED_RECOLORS = 64, /* Its colour does. */
 };
 
 /* How many of a row's flat nodes have begun before some place in it, and how many of its quads lie before that. */
@@ -46,6 +47,7 @@ typedef struct reel_cached_row {
     uint32_t tree, flat, quads;
     uint32_t parts; /* How many instances it has. */
     uint64_t structure;
+    uint16_t slots;    /* How many of its nodes are REEL_CACHED_SLOT. */
     bool is_still;     /* `smooth` changes nothing in it, outside its links. */
     bool links_a_mask; /* Then it is of no use, since a mask cannot be built apart from what it clips. */
 } reel_cached_row;
@@ -63,7 +65,8 @@ typedef struct reel_row_cache {
 enum { REEL_CACHED_LEVELS = 24 };
 
 static inline const reel_cached_row *reel_cached_row_at(const reel_row_cache *cache, const reel_cached_clip *clip,
-                                                        int64_t age) {
+                                                        const reel_position *position) {
+    int64_t age = clip->by_frame ? position->frame : position->age;
     uint32_t row = (uint32_t)age;
     if ((uint64_t)age >= clip->prefix) row = clip->prefix + reel_wrap_ticks(age - clip->prefix, clip->period);
     return &cache->rows.items[clip->first_row + row];

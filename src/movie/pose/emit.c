@@ -101,8 +101,8 @@ void reel_emit_baked(const reel_emitter *emitter, const reel_baked_quad *quads, 
     }
 }
 
-void reel_emit_group(reel_emitter *emitter, reel_blend blend, const reel_color_transform *color,
-                     const reel_group_filters *filters) {
+REEL_NOINLINE void reel_emit_group(reel_emitter *emitter, reel_blend blend, const reel_color_transform *color,
+                                   const reel_group_filters *filters) {
     reel_tint tint = reel_tint_from(color);
     emitter->depth++;
     if (emitter->skip_depth) return;
@@ -115,7 +115,7 @@ void reel_emit_group(reel_emitter *emitter, reel_blend blend, const reel_color_t
     reel_filters_draw(&emitter->movie->data, filters, emitter->filter_scale, emitter->list);
 }
 
-void reel_emit_mark(reel_emitter *emitter, reel_node_type type) {
+REEL_NOINLINE void reel_emit_mark(reel_emitter *emitter, reel_node_type type) {
     emitter->depth += (uint32_t)((type == REEL_NODE_MASK) - (type == REEL_NODE_END));
     if (emitter->skip_depth) {
         if (emitter->depth < emitter->skip_depth) emitter->skip_depth = 0;

@@ -55,6 +55,7 @@ typedef struct reel_symbol_index {
 /* A clip's rows in the cache, by age: a prefix, then a period that repeats. With a period of 0 it has none. */
 typedef struct reel_cached_clip {
     uint32_t first_row, prefix, period;
+    bool by_frame; /* Instead of by age: it is a slot, and its skin alone decides what it shows. */
 } reel_cached_clip;
 
 typedef struct reel_timeline_index {

@@ -72,15 +72,21 @@ static bool overrides_index_path(reel_overrides *overrides, const reel_part *par
     return reel_hash_index_add(&overrides->paths, &overrides->allocator, overrides_hash_from(part, 0), rule);
 }
 
+static void overrides_note_swap(reel_overrides *overrides, uint32_t symbol) {
+    if (symbol == REEL_NONE) return;
+    overrides->swaps = true;
+    if (overrides->movie->index->symbols[symbol].inner_traits & REEL_TRAIT_BLEND) overrides->swaps_blends = true;
+}
+
 /* After rules were removed. The index keeps its room, so this cannot fail. */
 static void overrides_reindex(reel_overrides *overrides) {
     overrides->filter = (reel_path_filter){0};
-    overrides->swaps = overrides->moves = overrides->dresses = false;
+    overrides->swaps = overrides->swaps_blends = overrides->moves = overrides->dresses = false;
     reel_hash_index_clear(&overrides->paths);
     for (uint32_t i = 0; i < overrides->rules.count; i++) {
         const reel_rule *rule = &overrides->rules.items[i];
         overrides_index_path(overrides, &rule->part, i);
-        overrides->swaps |= rule->symbol != REEL_NONE;
+        overrides_note_swap(overrides, rule->symbol);
         overrides->moves |= rule->transforms;
         overrides->dresses |= rule->has_slot || rule->has_color_matrix;
     }
@@ -235,7 +241,7 @@ bool reel_overrides_swap(reel_overrides *overrides, reel_part part, const char *
     reel_rule *rule = overrides_rule(overrides, &part, err);
     if (!rule) return false;
     rule->symbol = found;
-    overrides->swaps |= found != REEL_NONE;
+    overrides_note_swap(overrides, found);
     return true;
 }
 

@@ -67,6 +67,7 @@ struct reel_overrides {
     reel_path_filter filter;     /* Of the rules' paths. */
     reel_hash_index paths; /* Each rule by its path's hash, and REEL_PATH_TAIL by that of each shorter end of it. */
     bool swaps, moves;     /* Some rule does, so a symbol can show more than the index says. */
+    bool swaps_blends;     /* A symbol that is swapped in holds a blend mode, so any Layer may need its group. */
     bool dresses;          /* Some rule has a slot or a colour matrix. */
     reel_allocator allocator;
 };

@@ -46,7 +46,8 @@ uint32_t reel_smooth_next_key(const reel_moment *moment, const reel_clip *clip, 
     return goal && goal->symbol == key->symbol ? (uint32_t)(goal - keys) : REEL_NONE;
 }
 
-void reel_smooth_pass(const reel_moment *moment, reel_instance *instance) {
+/* Copies of it in each caller would add half a kilobyte to the web builds. */
+REEL_NOINLINE void reel_smooth_pass(const reel_moment *moment, reel_instance *instance) {
     const reel_key *goal = &moment->data->keys.items[instance->next_key];
     const reel_style *goal_style = &moment->data->styles.items[goal->style];
     if (reel_smooth_moves(instance->matrix, &goal->matrix)) {
