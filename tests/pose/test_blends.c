@@ -402,6 +402,30 @@ static void test_a_whole_shape_does_not_pair_with_a_piece(void **state) {
 }
 
 /* A part that pairs with its mirror image is seen edge-on halfway, and the next fade begins from there. */
+/* The art lies elsewhere under the grid in each pose, so its pieces are cut differently. */
+static void test_a_fade_between_panels_ends_on_the_new_one(void **state) {
+    (void)state;
+    reel_movie_builder builder;
+    begin_letters(&builder);
+    for (int i = 0; i < 2; i++) {
+        uint32_t panel = test_add_sprite(
+            &builder,
+            (test_timeline){.frame_count = 1, TEST_KEYS({1, A, .x = 2.0f * (float)i}), .scale_grid = {3, 3, 4, 4}});
+        test_add_animation(&builder, (test_timeline){i ? "b" : "a", 50, TEST_KEYS({1, panel, .matrix = {2, 0, 0, 1}})});
+    }
+    reel_movie *movie = test_movie_finish(&builder);
+    rig fading = rig_open(movie, NULL), arrived = rig_open(movie, NULL);
+    fade_to(&fading, "a", REEL_FADE_POSE, 0, 0);
+    fade_to(&fading, "b", REEL_FADE_POSE, 400, 399.99);
+    fade_to(&arrived, "b", REEL_FADE_POSE, 0, 0);
+    CHECK_INT("pieces", rig_draw(&fading).quad_count, 9);
+    rig_draw(&arrived);
+    check_same_quads("the last moment of the fade", fading.list, arrived.list);
+    rig_close(&fading);
+    rig_close(&arrived);
+    reel_movie_destroy(movie);
+}
+
 static void test_an_interrupted_flip_flings_nothing_away(void **state) {
     (void)state;
     for (uint32_t seed = 0; seed < 300; seed++) {
@@ -434,6 +458,7 @@ int main(void) {
         cmocka_unit_test(test_a_fade_survives_each_lack_of_memory),
         cmocka_unit_test(test_a_layer_s_part_fades_as_one_group),
         cmocka_unit_test(test_a_whole_shape_does_not_pair_with_a_piece),
+        cmocka_unit_test(test_a_fade_between_panels_ends_on_the_new_one),
         cmocka_unit_test(test_an_interrupted_flip_flings_nothing_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

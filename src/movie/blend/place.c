@@ -143,8 +143,11 @@ void reel_place_pairs(const reel_pairs *pairs) {
             reel_affine_store(&partner->world, matrix);
         }
         if (!link.is_shared) continue;
-        float weight = node->weight + partner->weight;
-        reel_tint tint = reel_tint_lerp(&node->color, &partner->color, partner->weight / (weight + 1e-30f));
+        float weight = node->weight + partner->weight, newer = partner->weight / (weight + 1e-30f);
+        if (REEL_UNLIKELY(node->piece) && node->crop.width > 0 && partner->crop.width > 0)
+            reel_float4_store(&node->crop,
+                              reel_float4_lerp(reel_float4_load(&node->crop), reel_float4_load(&partner->crop), newer));
+        reel_tint tint = reel_tint_lerp(&node->color, &partner->color, newer);
         reel_tint_store(&node->color, &tint);
         node->weight = weight;
     }
