@@ -20,9 +20,12 @@ static uint64_t add_animator_to_hash(uint64_t hash, const rig *r) {
     return add_picture_to_hash(hash, r->list, reel_animator_bounds(r->animator));
 }
 
+#define CLIPS(a, b, c) \
+    "'clips': {'a': {'animation': '" a "'}, 'b': {'animation': '" b "'}, 'c': {'animation': '" c "'}}"
 #define TWO_LAYERS(a, b, c) \
-    "{'clips': {'a': {'animation': '" a "'}, 'b': {'animation': '" b "'}, 'c': {'animation': '" c "'}}, 'layers': [" \
-    " {'name': 'low', 'default_state': 'a', " STATES "}, {'name': 'high', 'weight': 0.5, " STATES "}]}"
+    "{" CLIPS(a, b, c) ", 'layers': [" \
+                       " {'name': 'low', 'default_state': 'a', " STATES "}, {'name': 'high', 'weight': 0.5, " STATES \
+                       "}]}"
 #define STATES "'states': [{'name': 'a', 'clip': 'a'}, {'name': 'b', 'clip': 'b'}, {'name': 'c', 'clip': 'c'}]"
 
 /* One frame of a game that now and then starts a fade, which often interrupts another. */
@@ -64,7 +67,7 @@ static void test_every_machine_gives_the_same_bits(void **state) {
         reel_movie_destroy(movie);
     }
     CHECK_INT("poses", poses >> 32, 4216647560);
-    CHECK_INT("fades", fades >> 32, 1754261251);
+    CHECK_INT("fades", fades >> 32, 1365946486);
 }
 
 static void test_drawing_changes_no_later_picture(void **state) {
@@ -177,6 +180,71 @@ static void test_what_has_no_partner(void **state) {
         rig_close(&r);
         reel_movie_destroy(movie);
     }
+}
+
+static void test_a_rider_keeps_its_size(void **state) {
+    (void)state;
+    const struct {
+        const char *name;
+        uint32_t carriers;
+        float growth, rider_scale;
+    } cases[] = {
+        {"a backdrop, behind a body whose parts overlap", 14, 2, 4},
+        {"a body, on a ring of light that bursts", 1, 19, 1},
+    };
+    EACH_ROW(i, cases) {
+        test_key from[15] = {{1, B, .matrix = reel_matrix_at(0, 0, cases[i].rider_scale)}}, to[14];
+        for (uint32_t k = 0; k < cases[i].carriers; k++) {
+            from[k + 1] = (test_key){k + 2, .symbol = A};
+            to[k] = (test_key){k + 2, A, .matrix = reel_matrix_at(0, 0, cases[i].growth)};
+        }
+        reel_movie *movie = three_poses((test_timeline[]){
+            {.keys = from, .key_count = cases[i].carriers + 1}, {.keys = to, .key_count = cases[i].carriers}, PAIR});
+        rig r = rig_open(movie, NULL);
+        r.camera = reel_matrix_identity();
+        fade_to(&r, "a", REEL_FADE_POSE, 0, 0);
+        fade_to(&r, "b", REEL_FADE_POSE, 100, 50);
+        const reel_point *corners = rig_draw(&r).quads->corners;
+        CHECK_NEAR(cases[i].name, (corners[1].x - corners[0].x) / SQUARE, cases[i].rider_scale, 0.2);
+        rig_close(&r);
+        reel_movie_destroy(movie);
+    }
+}
+
+static void test_a_layer_s_part_does_not_pair_with_a_mask(void **state) {
+    (void)state;
+    reel_movie *movie = three_poses((test_timeline[]){
+        STILL({1, A, .name = "arm"}), STILL({1, A, .x = 100, .clip_depth = 2}, {2, B, .x = 100}), PAIR});
+    rig r = rig_open(movie, "{" CLIPS("a", "b", "c") ", 'layers': [{'name': 'low', " STATES "},"
+                                                     " {'name': 'high', 'parts': ['arm'], " STATES "}]}");
+    r.camera = reel_matrix_identity();
+    fade_to(&r, "a", REEL_FADE_POSE, 0, 0);
+    fade_to(&r, "b", REEL_FADE_POSE, 100, 50);
+    CHECK_NEAR("the arm stays", rig_draw(&r).quads->corners[0].x, 0, 1e-3);
+    rig_close(&r);
+    reel_movie_destroy(movie);
+}
+
+/* A leaves a tiny clip, and halfway there a third pose takes it back in as the clip grows. */
+static void test_a_tiny_clip_flings_nothing_away(void **state) {
+    (void)state;
+    reel_movie_builder builder;
+    begin_letters(&builder);
+    uint32_t full = test_add_sprite(&builder, PAIR), rest = test_add_sprite(&builder, STILL({1, B, .x = 1}));
+    reel_matrix tiny = reel_matrix_at(0, 0, 0.01f);
+    test_add_animation(&builder, (test_timeline){"a", 50, TEST_KEYS({1, full, .matrix = tiny, .name = "bud"})});
+    test_add_animation(
+        &builder, (test_timeline){
+                      "b", 50, TEST_KEYS({1, rest, .matrix = tiny, .name = "bud"}, {2, A, .matrix = tiny, .x = 100})});
+    test_add_animation(&builder, (test_timeline){"c", 50, TEST_KEYS({1, full, .name = "bud"})});
+    reel_movie *movie = test_movie_finish(&builder);
+    rig r = rig_open(movie, NULL);
+    fade_to(&r, "a", REEL_FADE_POSE, 0, 0);
+    fade_to(&r, "b", REEL_FADE_POSE, 100, 40);
+    fade_to(&r, "c", REEL_FADE_POSE, 100, 50);
+    CHECK("it stays between its poses", reel_animator_bounds(r.animator).width < 110);
+    rig_close(&r);
+    reel_movie_destroy(movie);
 }
 
 static void test_an_interrupted_fade_turns_the_short_way(void **state) {
@@ -449,6 +517,9 @@ int main(void) {
         cmocka_unit_test(test_drawing_changes_no_later_picture),
         cmocka_unit_test(test_the_row_cache_keeps_a_fade),
         cmocka_unit_test(test_what_has_no_partner),
+        cmocka_unit_test(test_a_rider_keeps_its_size),
+        cmocka_unit_test(test_a_layer_s_part_does_not_pair_with_a_mask),
+        cmocka_unit_test(test_a_tiny_clip_flings_nothing_away),
         cmocka_unit_test(test_an_interrupted_fade_turns_the_short_way),
         cmocka_unit_test(test_questions_see_the_blend),
         cmocka_unit_test(test_no_switch_pops_between_two_layers),

@@ -223,6 +223,25 @@ static void test_hiding_a_wrapped_shape_closes_its_group(void **state) {
     reel_movie_destroy(movie);
 }
 
+static void test_a_layer_has_a_group_while_an_eraser_is_swapped_in(void **state) {
+    (void)state;
+    const test_timeline sprites[] = {STILL({1, .symbol = A}, {2, B, .name = "hand"}),
+                                     {"Hole", 1, TEST_KEYS({1, D, .blend = REEL_BLEND_ERASE})}};
+    reel_movie *movie = letter_movie(STILL({1, LETTERS, .blend = REEL_BLEND_LAYER}), sprites, 2);
+    reel_overrides *overrides = create_overrides(movie);
+    reel_draw_list *list = create_list(NULL);
+    for (int i = 0; i < 4; i++) {
+        CHECK("precompute", reel_movie_precompute(movie, i < 2 ? 0 : REEL_DEFAULT_PRECOMPUTE_BYTES, NULL));
+        CHECK("swap", reel_overrides_swap(overrides, find_part(movie, "hand"), i % 2 ? NULL : "Hole", NULL));
+        draw_pose(&(reel_pose){.movie = movie, .overrides = overrides}, list);
+        CHECK_STR(i < 2 ? "built" : "cached", describe_list(list).text, i % 2 ? "A B" : "layer ( A erase ( D ) )");
+        CHECK_INT("a fade would see the group", overrides->swaps_blends, i % 2 == 0);
+    }
+    reel_draw_list_destroy(list);
+    reel_overrides_destroy(overrides);
+    reel_movie_destroy(movie);
+}
+
 static void test_culling_keeps_the_picture(void **state) {
     (void)state;
     reel_draw_list *got = create_list(NULL), *want = create_list(NULL);
@@ -309,6 +328,7 @@ int main(void) {
         cmocka_unit_test(test_shortcuts_keep_the_picture),
         cmocka_unit_test(test_the_row_cache_keeps_the_picture),
         cmocka_unit_test(test_hiding_a_wrapped_shape_closes_its_group),
+        cmocka_unit_test(test_a_layer_has_a_group_while_an_eraser_is_swapped_in),
         cmocka_unit_test(test_culling_keeps_the_picture),
         cmocka_unit_test(test_the_row_cache_keeps_to_its_budget),
         cmocka_unit_test(test_frames_allocate_nothing),

@@ -63,7 +63,8 @@ static uint32_t pair_kind(const pair_state *state, const reel_node *node) {
     case PAIR_BY_SHAPE: what = node->type == REEL_NODE_SHAPE ? reel_symbol_origin(data, node->shape) + 1 : 0; break;
     }
     /* Nothing pairs across the edge of a layer's parts, or of a mask's shape. */
-    return what ? pair_hash(pair_hash(node->parts, node->piece * 2u + (node->flags & REEL_NODE_IN_MASK)), what) : 0;
+    uint32_t parts = node->parts * 0x85ebca6bu; /* Spread, so that its bits do not cancel the other two's. */
+    return what ? pair_hash(pair_hash(parts, node->piece * 2u + (node->flags & REEL_NODE_IN_MASK)), what) : 0;
 }
 
 static uint32_t *pair_head(const pair_state *state, uint32_t kind, bool is_newer) {

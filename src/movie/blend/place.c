@@ -5,6 +5,8 @@
 #define PLACE_PI 3.14159265f
 /* A matrix is thin if it leaves a square about this much as wide as it is long. */
 #define PLACE_THIN 0.1f
+/* It is tiny if it leaves less than this of an area. */
+#define PLACE_TINY 0.002f
 
 /* The angle that points the same way as `angle` and is nearest to `near`. Both are of a modest size. */
 REEL_INLINE float place_nearest(float angle, float near) {
@@ -144,7 +146,7 @@ void reel_place_pairs(const reel_pairs *pairs) {
         }
         if (!link.is_shared) continue;
         float weight = node->weight + partner->weight, newer = partner->weight / (weight + 1e-30f);
-        if (REEL_UNLIKELY(node->piece) && node->crop.width > 0 && partner->crop.width > 0)
+        if (REEL_UNLIKELY(node->piece) && partner->piece && node->crop.width > 0 && partner->crop.width > 0)
             reel_float4_store(&node->crop,
                               reel_float4_lerp(reel_float4_load(&node->crop), reel_float4_load(&partner->crop), newer));
         reel_tint tint = reel_tint_lerp(&node->color, &partner->color, newer);
@@ -200,18 +202,23 @@ static float place_size(const reel_matrix *matrix) {
     return REEL_FLOAT4_AT(place_dot(reel_float4_load(matrix), reel_float4_load(matrix)), 0);
 }
 
+/* The same with its translation, in hundreds of pixels. */
+static float place_reach(const reel_matrix *matrix) {
+    return place_size(matrix) + 1e-4f * (matrix->tx * matrix->tx + matrix->ty * matrix->ty);
+}
+
 void reel_row_restore_locals(reel_row *row) {
     for (uint32_t i = 1; i < row->count; i++) {
         reel_node *node = &row->items[i];
         if (!reel_node_is_instance(node) || node->parent == 0) continue;
         const reel_matrix *above = &row->items[node->parent].world;
-        float area = fabsf(reel_matrix_determinant(above)), before = place_size(&node->local);
+        float area = fabsf(reel_matrix_determinant(above)), before = place_reach(&node->local);
         reel_matrix inverse;
         if (area > 1e-6f && reel_matrix_invert(*above, &inverse)) {
             node->local = reel_matrix_multiply(inverse, node->world);
-            if (area > PLACE_THIN * place_size(above) || place_size(&node->local) < 2 * before) continue;
+            if (area > PLACE_THIN * place_size(above) + PLACE_TINY || place_reach(&node->local) < 2 * before) continue;
         }
-        /* A parent that is all but flat, as it flips over, would fling away what has not been flattened with it. */
+        /* A parent that is all but flat or gone would fling away, as it grows again, what has not shrunk with it. */
         node->parent = 0;
         row->structure = reel_structure_add(row->structure, i);
     }

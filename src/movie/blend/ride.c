@@ -13,6 +13,8 @@ enum { RIDE_ROUNDS = 3 };
 #define RIDE_FULL_CONTACT 0.02f
 /* A carrier begins to let go when it grows about this much more one way than the other, and at twice that it has. */
 #define RIDE_MOST_STRETCH 4.0f
+/* Growth past this many times its area counts as stretch, or a ring of light would blow up the body that it touches. */
+#define RIDE_MOST_GROWTH 4.0f
 
 typedef struct ride_part {
     float box[4];       /* In its own pose, as in affine.h. */
@@ -140,7 +142,7 @@ static void ride_measure(const reel_pairs *pairs, ride_part *carrier) {
     reel_affine_store(&carrier->motion, motion);
     /* A part that was edge-on, as it flipped over, is stretched without bound and would fling its riders away. */
     float stretch = REEL_FLOAT4_AT(reel_float4_fold(reel_axes_dot(motion.axes, motion.axes)), 0) /
-                    reel_clamp(fabsf(reel_matrix_determinant(&carrier->motion)), 1, 1e30f);
+                    reel_clamp(fabsf(reel_matrix_determinant(&carrier->motion)), 1, RIDE_MOST_GROWTH);
     carrier->strength *= reel_clamp(2 - stretch / RIDE_MOST_STRETCH, 0, 1);
     float x = carrier->motion.a + carrier->motion.d, y = carrier->motion.b - carrier->motion.c;
     reel_float4_store(carrier->turn, REEL_FLOAT4(x, y, sqrtf(x * x + y * y), 1));
@@ -162,6 +164,7 @@ static float ride_move(const reel_pairs *pairs, const ride_part *rider, ride_par
     /* Weighted sums over its carriers: where it touches them, before and after they move, and their turns. */
     reel_float4 from = reel_float4_all(0), to = from, turn = from, box = reel_float4_load(rider->box);
     reel_float4 reach = reel_float4_sub(reel_float4_all(RIDE_MARGIN), REEL_FLOAT4_PICK(box, 2, 3, 0, 1));
+    reel_float4 around = reel_float4_all(1e30f); /* The box around its carriers, which overlap each other. */
     float area = ride_area(box), contact = 0, carrying = 0;
     if (reel_float4_any_less(reach, box)) return 0;
     for (uint32_t i = 0, count = (uint32_t)(end - carrier); i < count; i += stride) {
@@ -180,6 +183,7 @@ static float ride_move(const reel_pairs *pairs, const ride_part *rider, ride_par
         turn = reel_float4_add(turn, reel_float4_mul(weight, reel_float4_load(other->turn)));
         contact += grip / (area < other->area ? area : other->area);
         carrying += other->area * other->strength;
+        around = reel_float4_min(around, reel_float4_load(other->box));
     }
     reel_affine motion;
     float weight = REEL_FLOAT4_AT(turn, 3), scale = REEL_FLOAT4_AT(turn, 2);
@@ -187,6 +191,7 @@ static float ride_move(const reel_pairs *pairs, const ride_part *rider, ride_par
 
     /* `motion` is now that of its parent. A part far larger than its carriers, such as a beam, keeps that one's
      * rotation and scale, since its far end would swing about. */
+    carrying = fminf(carrying, ride_area(around));
     float fully = reel_clamp(contact / RIDE_FULL_CONTACT, 0, 1), rigidly = fully * reel_clamp(carrying / area, 0, 1);
     float length = sqrtf(REEL_FLOAT4_AT(reel_axes_dot(turn, turn), 0));
     float factor = scale / (2 * weight) / (length > 0.1f * scale ? length : 0.1f * scale + 1e-30f);

@@ -8,9 +8,11 @@ static reel_matrix inspect_base(const reel_pose *pose, const reel_moment *moment
     return pose->transform ? reel_matrix_multiply(*pose->transform, shift) : shift;
 }
 
+/* From the inside out, since recursing from the deepest level would take as much stack again. */
 static reel_matrix inspect_world_matrix(reel_matrix base, const reel_instance *instance) {
-    return reel_matrix_multiply(instance->parent ? inspect_world_matrix(base, instance->parent) : base,
-                                *instance->matrix);
+    reel_matrix matrix = *instance->matrix;
+    while ((instance = instance->parent) != NULL) matrix = reel_matrix_multiply(*instance->matrix, matrix);
+    return reel_matrix_multiply(base, matrix);
 }
 
 reel_part_info reel_instance_describe(const reel_moment *moment, const reel_instance *instance) {

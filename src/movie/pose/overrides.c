@@ -240,8 +240,10 @@ bool reel_overrides_swap(reel_overrides *overrides, reel_part part, const char *
     }
     reel_rule *rule = overrides_rule(overrides, &part, err);
     if (!rule) return false;
+    bool drops_one = rule->symbol != REEL_NONE && rule->symbol != found;
     rule->symbol = found;
     overrides_note_swap(overrides, found);
+    if (drops_one && overrides->swaps_blends) overrides_reindex(overrides);
     return true;
 }
 
