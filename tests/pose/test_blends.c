@@ -67,7 +67,7 @@ static void test_every_machine_gives_the_same_bits(void **state) {
         reel_movie_destroy(movie);
     }
     CHECK_INT("poses", poses >> 32, 4216647560);
-    CHECK_INT("fades", fades >> 32, 1365946486);
+    CHECK_INT("fades", fades >> 32, 2729241126);
 }
 
 static void test_drawing_changes_no_later_picture(void **state) {
@@ -337,6 +337,23 @@ static void test_auto_dissolves_what_would_flip_over(void **state) {
 }
 
 /* Three squares pair up, and each pose has one large shape of its own, on opposite sides of them. */
+static void test_a_dissolve_moves_the_bodies_together_and_not_the_effects(void **state) {
+    (void)state;
+    reel_movie *movie =
+        three_poses((test_timeline[]){STILL({1, .symbol = A}, {2, B, .matrix = reel_matrix_at(60, 0, 3)}),
+                                      STILL({1, A, .x = 20}, {2, C, .matrix = reel_matrix_at(0, 30, 3)}), PAIR});
+    rig r = rig_open(movie, NULL);
+    r.camera = reel_matrix_identity();
+    fade_to(&r, "a", REEL_FADE_AUTO, 0, 0);
+    fade_to(&r, "b", REEL_FADE_AUTO, 100, 50);
+    reel_draw_data drawn = rig_draw(&r);
+    CHECK_INT("both pictures", drawn.quad_count, 4);
+    CHECK_NEAR("across", drawn.quads[0].corners->x, drawn.quads[2].corners->x, 3);
+    CHECK_NEAR("down", drawn.quads[0].corners->y, drawn.quads[2].corners->y, 3);
+    rig_close(&r);
+    reel_movie_destroy(movie);
+}
+
 static void test_auto_goes_by_what_is_solid(void **state) {
     (void)state;
     static const struct {
@@ -524,6 +541,7 @@ int main(void) {
         cmocka_unit_test(test_questions_see_the_blend),
         cmocka_unit_test(test_no_switch_pops_between_two_layers),
         cmocka_unit_test(test_auto_dissolves_what_would_flip_over),
+        cmocka_unit_test(test_a_dissolve_moves_the_bodies_together_and_not_the_effects),
         cmocka_unit_test(test_auto_goes_by_what_is_solid),
         cmocka_unit_test(test_a_shape_turns_in_place_however_far_its_origin),
         cmocka_unit_test(test_a_fade_survives_each_lack_of_memory),

@@ -45,6 +45,7 @@ typedef struct advise_shape {
 
 typedef struct advise_sketch {
     reel_float4 box;
+    reel_float4 way; /* The sum of x and y from each paired shape to its partner, and of 1, weighted by its width. */
     advise_shape *shapes;
     uint32_t shape_count;
     uint64_t rows[ADVISE_SIDE]; /* A bit for each cell, from the box's corner. */
@@ -128,6 +129,11 @@ static void advise_list(advise_sketch *sketch, const reel_pairs *pairs, advise_s
         if (link->partner == REEL_NONE || which == ADVISE_NEWER) continue;
         if (reel_matrix_determinant(&node->world) * reel_matrix_determinant(&own[link->partner].world) < 0)
             sketch->flipped_size += size;
+        reel_float4 centre = reel_float4_load(pairs->movie->index->symbols[node->shape].rect);
+        reel_float4 way = reel_float4_sub(reel_affine_apply(reel_affine_from(&own[link->partner].world), centre),
+                                          reel_affine_apply(reel_affine_from(&node->world), centre));
+        way = REEL_FLOAT4(REEL_FLOAT4_AT(way, 0), REEL_FLOAT4_AT(way, 1), 1, 1);
+        sketch->way = reel_float4_add(sketch->way, reel_float4_mul(way, reel_float4_all(size)));
         if (fabsf(link->angle) > ADVISE_TURNED_ANGLE) sketch->turned_size += size;
         if (fabsf(link->angle) > ADVISE_WOUND_ANGLE) sketch->wound_size += size;
     }
@@ -206,14 +212,25 @@ static float advise_overlap(const advise_sketch *sketches, int x, int y) {
     return advise_count(rows, count);
 }
 
-/* Searches in ever smaller steps for where the poses overlap most, and gives that area. Those that nearly do stay. */
+static int advise_cells(float pixels, float scale) {
+    return (int)floorf(reel_clamp(0.5f + pixels * scale, -99, 99));
+}
+
+/* Searches in ever smaller steps for where the poses overlap most, and gives that area. Those that nearly do stay. If
+ * enough pairs up, it keeps near to where the pairs meet, or a ball of fire could pass for the body. */
 static reel_point advise_apart(const advise_sketch *sketches, float scale, float *most) {
-    reel_float4 corners = reel_float4_sub(sketches[1].box, sketches[0].box);
+    reel_float4 corners = reel_float4_sub(sketches[1].box, sketches[0].box), way = sketches[0].way;
     reel_point corner = {REEL_FLOAT4_AT(corners, 0), REEL_FLOAT4_AT(corners, 1)};
-    int x = (int)floorf(reel_clamp(0.5f - corner.x * scale, -99, 99)),
-        y = (int)floorf(reel_clamp(0.5f - corner.y * scale, -99, 99));
-    float unmoved = *most = advise_overlap(sketches, x, y);
-    for (int step = ADVISE_SIDE / 3, from_x = 0, from_y = 0; step > 0; step /= 2, from_x = x, from_y = y) {
+    int x = advise_cells(-corner.x, scale), y = advise_cells(-corner.y, scale);
+    int step = ADVISE_SIDE / 3, from_x = 0, from_y = 0;
+    float unmoved = *most = advise_overlap(sketches, x, y), paired = REEL_FLOAT4_AT(way, 2);
+    if (paired > ADVISE_PAIRED_OF_EACH * sketches[0].size &&
+        sketches[1].paired_size > ADVISE_PAIRED_OF_EACH * sketches[1].size) {
+        x = from_x = advise_cells(REEL_FLOAT4_AT(way, 0) / paired - corner.x, scale);
+        y = from_y = advise_cells(REEL_FLOAT4_AT(way, 1) / paired - corner.y, scale);
+        step = ADVISE_SIDE / 12, *most = 0;
+    }
+    for (; step > 0; step /= 2, from_x = x, from_y = y) {
         for (int i = 0; i < 9; i++) {
             int across = from_x + (i % 3 - 1) * step, down = from_y + (i / 3 - 1) * step;
             float overlap = advise_overlap(sketches, across, down);
