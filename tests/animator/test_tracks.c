@@ -32,7 +32,7 @@ static event_digest player_digest(const reel_player *player) {
     return digest;
 }
 
-static void check_same_quads(const char *row, const rig *r, const reel_player *player) {
+static void check_draws_as_player(const char *row, const rig *r, const reel_player *player) {
     static reel_quad drawn[4096];
     reel_draw_data got = rig_draw(r);
     CHECK(row, got.quad_count <= REEL_COUNT(drawn));
@@ -70,7 +70,7 @@ static void test_random_movies_play_as_under_the_player(void **state) {
             CHECK_INT(row, got.count, want.count);
             CHECK(row, got.sum == want.sum);
             events += got.count;
-            check_same_quads(row, &r, player);
+            check_draws_as_player(row, &r, player);
 
             if (random_one_in(&recipe, 6)) speed = -speed;
             CHECK(row, reel_animator_set_speed(r.animator, speed, NULL));
