@@ -496,7 +496,8 @@ static void test_a_fade_between_panels_ends_on_the_new_one(void **state) {
         uint32_t panel = test_add_sprite(
             &builder,
             (test_timeline){.frame_count = 1, TEST_KEYS({1, A, .x = 2.0f * (float)i}), .scale_grid = {3, 3, 4, 4}});
-        test_add_animation(&builder, (test_timeline){i ? "b" : "a", 50, TEST_KEYS({1, panel, .matrix = {2, 0, 0, 1}})});
+        test_add_animation(&builder,
+                           (test_timeline){i ? "b" : "a", 50, TEST_KEYS({1, panel, .matrix = {2, 0, 0, 1, 0, 0}})});
     }
     reel_movie *movie = test_movie_finish(&builder);
     rig fading = rig_open(movie, NULL), arrived = rig_open(movie, NULL);
