@@ -336,7 +336,6 @@ static void test_auto_dissolves_what_would_flip_over(void **state) {
     }
 }
 
-/* Three squares pair up, and each pose has one large shape of its own, on opposite sides of them. */
 static void test_a_dissolve_moves_the_bodies_together_and_not_the_effects(void **state) {
     (void)state;
     reel_movie *movie =
@@ -354,6 +353,7 @@ static void test_a_dissolve_moves_the_bodies_together_and_not_the_effects(void *
     reel_movie_destroy(movie);
 }
 
+/* Three squares pair up, and each pose has one large shape of its own, on opposite sides of them. */
 static void test_auto_goes_by_what_is_solid(void **state) {
     (void)state;
     static const struct {
@@ -486,7 +486,6 @@ static void test_a_whole_shape_does_not_pair_with_a_piece(void **state) {
     reel_movie_destroy(movie);
 }
 
-/* A part that pairs with its mirror image is seen edge-on halfway, and the next fade begins from there. */
 /* The art lies elsewhere under the grid in each pose, so its pieces are cut differently. */
 static void test_a_fade_between_panels_ends_on_the_new_one(void **state) {
     (void)state;
@@ -512,6 +511,7 @@ static void test_a_fade_between_panels_ends_on_the_new_one(void **state) {
     reel_movie_destroy(movie);
 }
 
+/* A part that pairs with its mirror image is seen edge-on halfway, and the next fade begins from there. */
 static void test_an_interrupted_flip_flings_nothing_away(void **state) {
     (void)state;
     for (uint32_t seed = 0; seed < 300; seed++) {

@@ -284,11 +284,10 @@ static REEL_NOINLINE const reel_cached_node *build_run(build_state *state, uint3
 REEL_INLINE reel_cached_node *build_copy_skin(build_state *state, reel_cached_node *slot, const reel_cached_node *end) {
     const reel_pose_index *index = state->moment.index;
     slot->shape = state->moment.data->keys.items[slot->key].symbol;
-    uint32_t timeline = index->symbols[slot->shape].timeline, frame = state->moment.overrides->skin_frames[timeline];
+    uint32_t timeline = index->symbols[slot->shape].timeline, frame = reel_skin_frame(&state->moment, timeline);
     const reel_timeline_index *notes = &index->timelines[timeline];
     if (notes->cached.period == 0 || notes->content.inner_traits & (state->watched.traits | state->rebuilt))
         return NULL;
-    if (frame == REEL_NONE) frame = notes->skin_frame;
     const reel_cached_row *row = &state->cache->rows.items[notes->cached.first_row + frame];
     const reel_cached_node *skin = state->cache->tree.items + row->tree;
     uint32_t count = row[1].tree - row->tree;

@@ -85,16 +85,10 @@ uint32_t reel_pose_frame(const reel_pose *pose) {
     return reel_moment_begin(&moment, pose, &root) ? root.position.frame : 0;
 }
 
-static uint32_t instance_skin_frame(const reel_moment *moment, uint32_t timeline) {
-    const uint32_t *chosen = moment->overrides ? moment->overrides->skin_frames : NULL;
-    if (chosen && chosen[timeline] != REEL_NONE) return chosen[timeline];
-    return moment->scripts ? moment->index->timelines[timeline].skin_frame : REEL_NONE;
-}
-
 void reel_clip_follow_script(const reel_moment *moment, const reel_clip *parent, uint32_t held, reel_clip *clip) {
     const reel_timeline_index *timeline = &moment->index->timelines[clip->timeline];
     const reel_playhead *playhead = &timeline->playhead;
-    if (timeline->skin_frame != REEL_NONE && held == REEL_NONE) held = instance_skin_frame(moment, clip->timeline);
+    if (timeline->skin_frame != REEL_NONE && held == REEL_NONE) held = reel_skin_frame(moment, clip->timeline);
     if (held != REEL_NONE) {
         clip->playhead = NULL;
         clip->repeats = false;

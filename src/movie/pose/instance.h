@@ -131,6 +131,13 @@ REEL_INLINE void reel_clip_list_keys(const reel_moment *moment, const reel_timel
     }
 }
 
+/* The frame that a slot is held on, or REEL_NONE if it plays. */
+static inline uint32_t reel_skin_frame(const reel_moment *moment, uint32_t timeline) {
+    const uint32_t *chosen = moment->overrides ? moment->overrides->skin_frames : NULL;
+    if (chosen && chosen[timeline] != REEL_NONE) return chosen[timeline];
+    return moment->scripts ? moment->index->timelines[timeline].skin_frame : REEL_NONE;
+}
+
 /* The part of reel_clip_open() for a clip that has frame actions or skins, or is `held` by an override. */
 void reel_clip_follow_script(const reel_moment *moment, const reel_clip *parent, uint32_t held, reel_clip *clip);
 
